@@ -1,0 +1,160 @@
+// Package loop is a single-threaded event loop on a real or a virtual clock.
+//
+// A turn is one event and all that it triggers at once. The two clocks differ
+// only when there is nothing to do: the real one sleeps until the next event
+// and the virtual one jumps to it. The package does no I/O for its callers;
+// that happens on other goroutines and comes back through [Loop.Post].
+package loop
+
+import (
+	"container/heap"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A Loop runs callbacks one at a time. Post may be called from any goroutine,
+// and so may Now on the real clock. Everything else belongs to the loop's own
+// callbacks, or to its creator before Run.
+type Loop struct {
+	epoch   time.Time
+	alarm   *alarm        // nil on the virtual clock
+	alarmAt time.Duration // when the alarm was last set to ring
+	virtual time.Duration
+
+	timers   timerHeap
+	sequence uint64
+	deferred []func()
+	stopped  bool
+
+	mu      sync.Mutex
+	inbox   []func()
+	pending atomic.Bool // inbox is not empty
+	wake    chan struct{}
+	posted  []func() // taken from inbox, and run up to next
+	next    int
+}
+
+// NewVirtual returns a loop whose clock starts at zero and jumps from event to event.
+func NewVirtual() *Loop {
+	return &Loop{wake: make(chan struct{}, 1)}
+}
+
+// NewReal returns a loop whose clock starts at zero, now. The caller must
+// call Run, which releases the loop's timer when it returns.
+func NewReal() (*Loop, error) {
+	l := NewVirtual()
+	var err error
+	if l.alarm, err = newAlarm(l.rouse); err != nil {
+		return nil, fmt.Errorf("creating a timer: %w", err)
+	}
+	l.epoch = time.Now()
+	return l, nil
+}
+
+// Now is the time since the loop was made.
+func (l *Loop) Now() time.Duration {
+	if l.alarm == nil {
+		return l.virtual
+	}
+	return time.Since(l.epoch)
+}
+
+// Defer runs fn at the end of this turn, after those deferred before it.
+func (l *Loop) Defer(fn func()) {
+	l.deferred = append(l.deferred, fn)
+}
+
+// Post runs fn in a turn of its own. It never blocks; after Stop, fn is not run.
+func (l *Loop) Post(fn func()) {
+	l.mu.Lock()
+	l.inbox = append(l.inbox, fn)
+	first := !l.pending.Swap(true)
+	l.mu.Unlock()
+	if first {
+		l.rouse()
+	}
+}
+
+// Stop makes Run return when this turn ends.
+func (l *Loop) Stop() { l.stopped = true }
+
+// Run runs turns until Stop. On the virtual clock it also returns when no event is left.
+func (l *Loop) Run() {
+	if l.alarm != nil {
+		defer l.alarm.close()
+	}
+	l.turn(func() {})
+	for !l.stopped {
+		// Timers and posts take turns, so that neither can starve the other.
+		fired := l.fireTimer()
+		if !l.stopped && !l.runPost() && !fired {
+			l.idle()
+		}
+	}
+}
+
+func (l *Loop) turn(fn func()) {
+	fn()
+	for i := 0; i < len(l.deferred); i++ { // the list may grow meanwhile
+		l.deferred[i]()
+	}
+	clear(l.deferred)
+	l.deferred = l.deferred[:0]
+}
+
+func (l *Loop) fireTimer() bool {
+	if len(l.timers) == 0 || l.timers[0].at > l.Now() {
+		return false
+	}
+	l.turn(heap.Pop(&l.timers).(*Timer).fn)
+	return true
+}
+
+func (l *Loop) runPost() bool {
+	if l.next == len(l.posted) {
+		if !l.pending.Load() {
+			return false
+		}
+		l.mu.Lock()
+		l.posted, l.inbox, l.next = l.inbox, l.posted[:0], 0
+		l.pending.Store(false)
+		l.mu.Unlock()
+	}
+	fn := l.posted[l.next]
+	l.posted[l.next] = nil
+	l.next++
+	l.turn(fn)
+	return true
+}
+
+func (l *Loop) idle() {
+	switch {
+	case l.alarm != nil:
+		l.sleep()
+	case len(l.timers) > 0:
+		l.virtual = l.timers[0].at
+	default:
+		l.stopped = true
+	}
+}
+
+func (l *Loop) sleep() {
+	if len(l.timers) > 0 {
+		// An alarm that rings too early costs one empty wake-up, which is
+		// cheaper than a system call each time that a timeout is stopped.
+		if at, now := l.timers[0].at, l.Now(); at < l.alarmAt || l.alarmAt <= now {
+			l.alarmAt = at
+			l.alarm.set(max(at-now, 1))
+		}
+	}
+	<-l.wake
+}
+
+func (l *Loop) rouse() {
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+}
