@@ -1,0 +1,76 @@
+// Package jev is the vocabulary of the Jev model: states, questions and
+// answers, how they are checked, written on the wire and billed, and the
+// Gateway that takes them. It does no I/O and keeps no time.
+package jev
+
+import (
+	"strconv"
+	"time"
+)
+
+// A Gateway makes attempts. It belongs to one loop: Send and cancel are called
+// on it, and done is called on it, once, in a later turn, unless cancel came first.
+type Gateway interface {
+	Send(a Attempt, done func(*Reply)) (cancel func())
+}
+
+// A Request is a state and the questions about it. It never changes once it is sent.
+type Request struct {
+	Model     string
+	State     State
+	Questions Questions
+}
+
+// An Attempt is one try at a request.
+type Attempt struct {
+	*Request
+	// Luck keys the mock's draws for this attempt. Zero means by order of arrival.
+	Luck uint64
+}
+
+// LuckHeader carries Attempt.Luck, in hexadecimal, to the embedded mock and to no other target.
+const LuckHeader = "X-Probe-Luck"
+
+// A Reply is how an attempt ended. It belongs to whoever receives it.
+type Reply struct {
+	Status  int    // the HTTP status, or 0 when there was none
+	Fault   Fault  // what went wrong that the status does not tell
+	Message string // the reason for a failure, free of keys
+
+	RetryAfter    time.Duration // the wait that the server asked for, if HasRetryAfter
+	HasRetryAfter bool
+
+	Model   string   // the model that answered
+	Answers []Answer // one for each question, in the request's order, when OK
+	Usage   Usage
+
+	Lag      time.Duration // time lost in the generator before the attempt went out
+	Connect  time.Duration // connection set-up; zero on a warm connection
+	Provider time.Duration // the provider's own time, where the gateway reports it
+}
+
+// OK reports whether the reply holds answers. Each may still be invalid.
+func (r *Reply) OK() bool { return r.Fault == "" && r.Status/100 == 2 }
+
+// Cause names a failure for grouping: its fault, or else its status.
+func (r *Reply) Cause() string {
+	if r.Fault != "" {
+		return string(r.Fault)
+	}
+	return strconv.Itoa(r.Status)
+}
+
+// A Fault is a way for an attempt to fail other than by its status.
+type Fault string
+
+// The faults. Their names appear in records and summaries.
+const (
+	Timeout     Fault = "timeout"      // no whole reply in the time allowed
+	Abandoned   Fault = "abandoned"    // given up because no call was waiting any more
+	Unreachable Fault = "unreachable"  // no connection could be made
+	Untrusted   Fault = "tls"          // the target's certificate or TLS was refused
+	Broken      Fault = "connection"   // the connection broke before the whole reply came
+	Stale       Fault = "stale"        // the connection had been closed while idle
+	BadResponse Fault = "bad response" // the reply is not what the wire prescribes, or is too large
+	Exhausted   Fault = "generator"    // this machine ran out of descriptors or ports
+)

@@ -1,0 +1,63 @@
+package jev
+
+import "github.com/goccy/go-json/jsontext"
+
+// Usage is the tokens that an attempt was billed for.
+type Usage struct{ Input, Output int }
+
+// NanodollarsPerToken is the list price of an input token. Output is free.
+const NanodollarsPerToken = 42
+
+// Cost is the list price of so many input tokens, in US dollars.
+func Cost(inputTokens float64) float64 { return inputTokens * NanodollarsPerToken / 1e9 }
+
+const (
+	requestTokens = 261 // billed for every request
+	entryTokens   = 8   // billed for each question, option and level
+	bytesPerToken = 4
+)
+
+// EstimateTokens is about how many input tokens a request bills. It counts too
+// few for digits, hexadecimal and Chinese; TokenCeiling does not.
+func (r *Request) EstimateTokens() int {
+	tokens := requestTokens + r.State.Tokens()
+	for _, q := range r.Questions {
+		tokens += q.tokens
+	}
+	return tokens
+}
+
+// TokenCeiling is the most input tokens that a request can bill: a token is at least a byte.
+func (r *Request) TokenCeiling() int {
+	tokens := requestTokens + len(r.State.JSON)
+	for _, q := range r.Questions {
+		tokens += q.tokens*bytesPerToken + len(q.ID) + len(q.Criteria)
+	}
+	return tokens
+}
+
+// Tokens is about how many input tokens the state bills.
+func (s State) Tokens() int { return textTokens(s.JSON) }
+
+// Tokens is about how many input tokens the question bills.
+func (q *Question) Tokens() int { return q.tokens }
+
+func questionTokens(instructions jsontext.Value, criteria []member) int {
+	tokens := entryTokens + textTokens(instructions)
+	for _, m := range criteria {
+		tokens += entryTokens + textTokens(m.value)
+	}
+	return tokens
+}
+
+// textTokens counts compact JSON: a string without its quotes, and null as nothing.
+func textTokens[T ~string | ~[]byte](value T) int {
+	size := len(value)
+	switch {
+	case size == 0 || value[0] == 'n':
+		return 0
+	case value[0] == '"':
+		size -= 2
+	}
+	return (size + bytesPerToken - 1) / bytesPerToken
+}

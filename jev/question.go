@@ -1,0 +1,192 @@
+package jev
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+	json "github.com/goccy/go-json"
+	"github.com/goccy/go-json/jsontext"
+)
+
+// A Type is what kind of answer a question takes.
+type Type string
+
+// The three types.
+const (
+	Boolean Type = "boolean"
+	Choice  Type = "choice"
+	Score   Type = "score"
+)
+
+// The service's limits on a question.
+const (
+	MaxOptions = 255
+	MaxLevels  = 10
+)
+
+// ParseType reads a type's name in any letter case. "noul" is TypeSafe's word for boolean.
+func ParseType(name string) (Type, error) {
+	switch t := Type(strings.ToLower(strings.TrimSpace(name))); t {
+	case Boolean, Choice, Score:
+		return t, nil
+	case "noul":
+		return Boolean, nil
+	}
+	return "", fmt.Errorf("the type is %q; want boolean (or noul), choice or score", name)
+}
+
+// A Question is what is asked, apart from its id. Make one with NewQuestion or
+// ParseQuestion, and do not change it.
+type Question struct {
+	Type         Type
+	Instructions jsontext.Value // nil when absent
+	Criteria     jsontext.Value // nil when absent
+	// Options names the possible answers, and labels index it: "false" and
+	// "true", a choice's options, or a score's levels from the lowest.
+	Options []string
+	// Digest is equal for questions that ask the same thing.
+	Digest uint64
+
+	index  map[string]int // by the key that the wire gives an option's probability
+	tokens int
+}
+
+// NoLabel stands where a question's right answer is not known.
+const NoLabel = -1
+
+// NewQuestion makes a question from its instructions and, for a choice or a
+// score, the names of its options or levels.
+func NewQuestion(t Type, instructions string, options ...string) (*Question, error) {
+	var criteria []byte
+	brackets, description := "{}", ":null"
+	if t == Score {
+		brackets, description = "[]", ""
+	}
+	for _, option := range options {
+		criteria = append(appendQuoted(append(criteria, ','), option), description...)
+	}
+	if criteria != nil {
+		criteria[0] = brackets[0]
+		criteria = append(criteria, brackets[1])
+	}
+	return build(t, appendQuoted(nil, instructions), criteria)
+}
+
+// ParseQuestion reads {type, instructions, criteria}, ignoring other keys.
+func ParseQuestion(data []byte) (*Question, error) {
+	var fields struct {
+		Type                   string
+		Instructions, Criteria jsontext.Value
+	}
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return nil, errors.New("a question is an object with a type, instructions and criteria")
+	}
+	t, err := ParseType(fields.Type)
+	if err != nil {
+		return nil, err
+	}
+	return build(t, fields.Instructions, fields.Criteria)
+}
+
+func build(t Type, instructions, criteria jsontext.Value) (*Question, error) {
+	q := &Question{Type: t, Instructions: instructions, Criteria: criteria}
+	for _, part := range []*jsontext.Value{&q.Instructions, &q.Criteria} {
+		if len(*part) == 0 || part.Kind() == 'n' {
+			*part = nil
+		} else if err := part.Format(); err != nil {
+			return nil, err
+		}
+	}
+	members, err := membersOf(q.Criteria)
+	if err != nil {
+		return nil, fmt.Errorf("criteria: %w", err)
+	}
+	if err := q.checkCriteria(len(members)); err != nil {
+		return nil, err
+	}
+	q.nameOptions(members)
+	q.tokens = questionTokens(q.Instructions, members)
+	q.Digest = xxhash.Sum64(q.AppendJSON(nil, string(Boolean)))
+	return q, nil
+}
+
+// A CriteriaError says that a question has too few or too many options.
+type CriteriaError struct {
+	Type  Type
+	Count int
+}
+
+func (e *CriteriaError) Error() string {
+	switch e.Type {
+	case Choice:
+		return fmt.Sprintf("a choice takes 1 to %d options in its criteria, not %d", MaxOptions, e.Count)
+	case Score:
+		return fmt.Sprintf("a score takes 1 to %d levels in its criteria, not %d", MaxLevels, e.Count)
+	}
+	return "a boolean needs instructions or criteria"
+}
+
+func (q *Question) checkCriteria(count int) error {
+	kind, shape, fits := jsontext.Kind('{'), "an object that maps each option to its description", count >= 1 && count <= MaxOptions
+	switch q.Type {
+	case Boolean:
+		shape, fits = `an object with the keys "true" and "false"`, count > 0 || q.Instructions != nil && string(q.Instructions) != `""`
+	case Score:
+		kind, shape, fits = '[', "a list of levels, lowest first", count >= 1 && count <= MaxLevels
+	case Choice:
+	default:
+		return fmt.Errorf("%q is not a type of question", q.Type)
+	}
+	if q.Criteria != nil && q.Criteria.Kind() != kind {
+		return fmt.Errorf("the criteria of a %s are %s", q.Type, shape)
+	}
+	if !fits {
+		return &CriteriaError{Type: q.Type, Count: count}
+	}
+	return nil
+}
+
+func (q *Question) nameOptions(members []member) {
+	if q.Type == Boolean {
+		q.Options = []string{"false", "true"}
+		return
+	}
+	q.index = make(map[string]int, len(members))
+	for i, m := range members {
+		name := m.name
+		if text, err := jsontext.AppendUnquote(nil, m.value); q.Type == Score && err == nil {
+			name = string(text)
+		}
+		q.Options = append(q.Options, name)
+		q.index[m.name] = i
+	}
+}
+
+// Key is how the wire names option i: a choice's option by name, a score's level by number.
+func (q *Question) Key(i int) string {
+	if q.Type == Score {
+		return strconv.Itoa(i)
+	}
+	return q.Options[i]
+}
+
+// AppendJSON appends the question, with boolean as the name of that type.
+func (q *Question) AppendJSON(dst []byte, boolean string) []byte {
+	dst = append(dst, `{"type":"`...)
+	if q.Type == Boolean {
+		dst = append(dst, boolean...)
+	} else {
+		dst = append(dst, q.Type...)
+	}
+	dst = append(dst, '"')
+	if q.Instructions != nil {
+		dst = append(append(dst, `,"instructions":`...), q.Instructions...)
+	}
+	if q.Criteria != nil {
+		dst = append(append(dst, `,"criteria":`...), q.Criteria...)
+	}
+	return append(dst, '}')
+}
