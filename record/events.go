@@ -1,0 +1,178 @@
+// Package record is the append-only account of a run: its events, and their
+// JSON Lines file. It computes no figure. A record holds no key, header or state.
+//
+// Instants count from the start of the run. They and all durations are written
+// as whole nanoseconds.
+package record
+
+import "time"
+
+// An Event is one line of a record. Exactly one field is set.
+type Event struct {
+	Run            *Run            `json:"run,omitempty"`
+	IterationStart *IterationStart `json:"iteration_start,omitempty"`
+	CallStart      *CallStart      `json:"call_start,omitempty"`
+	Attempt        *Attempt        `json:"attempt,omitempty"`
+	Call           *Call           `json:"call,omitempty"`
+	Node           *Node           `json:"node,omitempty"`
+	Iteration      *Iteration      `json:"iteration,omitempty"`
+	End            *End            `json:"end,omitempty"`
+}
+
+// A Sink takes a run's events in order, Run first. The sender reuses what an
+// event points to, Run apart, so a sink copies what it keeps.
+type Sink interface {
+	Add(Event)
+}
+
+// Sinks gives each event to all of its members.
+type Sinks []Sink
+
+// Add implements Sink.
+func (sinks Sinks) Add(e Event) {
+	for _, s := range sinks {
+		s.Add(e)
+	}
+}
+
+// An Outcome is how an iteration, a node or a call ended.
+type Outcome string
+
+// The outcomes. Work that started and has no end in the record is unfinished.
+const (
+	OK        Outcome = "ok"
+	Failed    Outcome = "failed"
+	Cancelled Outcome = "cancelled" // a call or node whose result was no longer wanted
+	Halted    Outcome = "halted"    // an iteration or node that a gate stopped
+	Dropped   Outcome = "dropped"   // an iteration that was due while too many were unfinished
+)
+
+// Causes of a failed call, beside the status or fault of its last attempt.
+const (
+	InvalidAnswer = "invalid answer"
+	Deadline      = "deadline"
+	NoQuestions   = "no questions"
+)
+
+// IterationStart opens an iteration, a dropped one too. Iterations are
+// numbered from 0 and start in that order.
+type IterationStart struct {
+	ID  int64         `json:"id"`
+	Due time.Duration `json:"due"`
+}
+
+// Iteration closes an iteration.
+type Iteration struct {
+	ID      int64         `json:"id"`
+	Due     time.Duration `json:"due"`
+	End     time.Duration `json:"end"`
+	Outcome Outcome       `json:"outcome"`
+	Node    string        `json:"node,omitempty"` // the path of the innermost node that failed or halted
+	Cause   string        `json:"cause,omitempty"`
+	Message string        `json:"message,omitempty"` // when no call's own message explains the failure
+}
+
+// CallStart opens a call. Calls are numbered from 0.
+type CallStart struct {
+	ID        int64         `json:"id"`
+	Iteration int64         `json:"iteration"`
+	Node      string        `json:"node"` // a path in Scenario.Nodes
+	Due       time.Duration `json:"due"`
+}
+
+// Call closes a call. It follows the attempts that ended while it waited.
+type Call struct {
+	CallStart
+	End     time.Duration `json:"end"`
+	Outcome Outcome       `json:"outcome"`
+	Cause   string        `json:"cause,omitempty"`
+	Message string        `json:"message,omitempty"`
+
+	Case string `json:"case,omitempty"` // the case's id, when it has one
+	// State numbers the iteration's input among the Scenario.States distinct
+	// ones, from 1. It is 0 when every iteration has an input of its own.
+	State int `json:"state,omitempty"`
+
+	Request  int64 `json:"request,omitempty"`  // 0 when the call ended before it was packed
+	Batch    int   `json:"batch,omitempty"`    // calls in that request, when more than one
+	Attempts int   `json:"attempts,omitempty"` // begun for that request, stale ones apart
+	// InputTokens is an even share of what the request had been billed when the call ended.
+	InputTokens float64 `json:"input_tokens,omitempty"`
+
+	Parts
+	Answers []Answer `json:"answers,omitempty"` // of a call that is ok
+}
+
+// Parts are where a call's time went. They add up to End less Due.
+type Parts struct {
+	Late      time.Duration `json:"late,omitempty"` // the generator's own lateness
+	BatchWait time.Duration `json:"batch_wait,omitempty"`
+	LimitWait time.Duration `json:"limit_wait,omitempty"`
+	Connect   time.Duration `json:"connect,omitempty"`
+	Wire      time.Duration `json:"wire,omitempty"`
+	Backoff   time.Duration `json:"backoff,omitempty"`
+}
+
+// An Answer is a valid answer and its label. Pick and Label index the question's options.
+type Answer struct {
+	Question      string    `json:"question"` // a Question.Key
+	Pick          int       `json:"pick"`
+	Label         int       `json:"label"`           // or jev.NoLabel
+	Value         float64   `json:"value,omitempty"` // a boolean's probability of true, or a score's mean level
+	Probabilities []float64 `json:"probabilities,omitempty"`
+}
+
+// Attempt is one exchange with the target, written when it ends.
+type Attempt struct {
+	Request int64 `json:"request"` // numbered from 1
+	// Number counts the request's attempts from 1. A stale attempt has the
+	// number of the one that repeats it.
+	Number    int           `json:"number"`
+	Iteration int64         `json:"iteration"` // of the request's first call
+	Calls     []int64       `json:"calls"`     // all that were packed, cancelled since or not
+	Questions int           `json:"questions"`
+	Start     time.Duration `json:"start"`
+	End       time.Duration `json:"end"`
+
+	Status  int    `json:"status,omitempty"`
+	Fault   string `json:"fault,omitempty"` // a jev.Fault
+	Message string `json:"message,omitempty"`
+	Model   string `json:"model,omitempty"`
+
+	InputTokens  int `json:"input_tokens,omitempty"`
+	OutputTokens int `json:"output_tokens,omitempty"`
+	// Estimated is set when the attempt may have been billed and no usage came back.
+	Estimated bool `json:"estimated,omitempty"`
+
+	Connect  time.Duration `json:"connect,omitempty"`  // zero on a warm connection
+	Provider time.Duration `json:"provider,omitempty"` // where the gateway reports it
+}
+
+// Node closes one visit to a node. A plain ask has none: its call says it all.
+type Node struct {
+	Iteration int64         `json:"iteration"`
+	Path      string        `json:"path"` // in Scenario.Nodes
+	Start     time.Duration `json:"start"`
+	End       time.Duration `json:"end"`
+	Outcome   Outcome       `json:"outcome"`
+	Taken     string        `json:"taken,omitempty"` // the edge, tier or decision outcome that it chose
+	Flap      bool          `json:"flap,omitempty"`  // a decision that differs from its key's last
+}
+
+// End closes a run. A record without one was cut short.
+type End struct {
+	At      time.Duration `json:"at"`
+	Stop    Stop          `json:"stop,omitempty"` // empty when the load ran to its end
+	Message string        `json:"message,omitempty"`
+}
+
+// A Stop is why a run ended early.
+type Stop string
+
+// The reasons to stop.
+const (
+	Interrupted Stop = "interrupted"
+	KeyRefused  Stop = "key refused"
+	SpendCap    Stop = "spend cap"
+	Unwritable  Stop = "record not writable"
+)
