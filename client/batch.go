@@ -1,0 +1,83 @@
+package client
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// The batcher holds calls about one model and state until their window closes.
+type batcher struct {
+	client *Client
+	open   map[groupKey]int // a group's place in groups
+	// groups are in opening order, which is closing order, as all have one window.
+	groups      [][]*Call
+	closed      int    // groups at the front that have closed
+	forgotten   int    // closed groups cut from the front, which places count too
+	closeOldest func() // bound once, to spare an allocation for each group
+	merged      int
+}
+
+type groupKey struct{ model, state string }
+
+func keyOf(c *Call) groupKey { return groupKey{c.Model, c.State.Canonical} }
+
+func (b *batcher) init(c *Client) {
+	b.client, b.open, b.closeOldest = c, map[groupKey]int{}, b.close
+}
+
+func (b *batcher) add(call *Call) {
+	if place, ok := b.open[keyOf(call)]; ok {
+		group := &b.groups[place-b.forgotten]
+		call.closes = (*group)[0].closes
+		*group = append(*group, call)
+		return
+	}
+	b.open[keyOf(call)] = b.forgotten + len(b.groups)
+	b.groups = append(b.groups, call.alone())
+	window := b.client.settings.Window
+	call.closes = call.asked + window
+	if window == 0 {
+		b.client.loop.Defer(b.closeOldest)
+	} else {
+		b.client.loop.At(call.closes, b.closeOldest)
+	}
+}
+
+// close packs the oldest group's calls into requests, in order and never splitting one.
+func (b *batcher) close() {
+	calls := b.groups[b.closed]
+	delete(b.open, keyOf(calls[0]))
+	if b.closed++; 2*b.closed >= len(b.groups) {
+		b.groups = slices.Delete(b.groups, 0, b.closed)
+		b.forgotten, b.closed = b.forgotten+b.closed, 0
+	}
+	calls = slices.DeleteFunc(calls, func(c *Call) bool { return c.ended })
+	for len(calls) > 0 {
+		size, questions := 1, len(calls[0].Questions)
+		for ; size < len(calls); size++ {
+			if questions += len(calls[size].Questions); questions > b.client.settings.MaxQuestions {
+				break
+			}
+		}
+		b.client.submit(calls[:size])
+		calls = calls[size:]
+	}
+}
+
+// merge gives the questions of several calls as one request asks them.
+func (b *batcher) merge(calls []*Call) (jev.Questions, Batch) {
+	b.merged++
+	batch := Batch{Number: b.merged, Size: len(calls)}
+	for _, c := range calls {
+		batch.Questions += len(c.Questions)
+	}
+	questions := make(jev.Questions, 0, batch.Questions)
+	for i, c := range calls {
+		for _, q := range c.Questions {
+			questions = append(questions, jev.Named{ID: "b" + strconv.Itoa(i) + "." + q.ID, Question: q.Question})
+		}
+	}
+	return questions, batch
+}

@@ -1,0 +1,57 @@
+package client
+
+import (
+	"math"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// A budget keeps the input tokens that were or may be billed under a cap. An
+// attempt claims the most that it could bill before it is sent.
+type budget struct {
+	limit, spent, reserved float64
+	// excess is the most by which a target has billed above a request's ceiling, as a factor.
+	excess float64
+}
+
+func newBudget(maxCost float64) budget {
+	b := budget{limit: math.Inf(1), excess: 1}
+	if maxCost > 0 {
+		b.limit = maxCost / jev.Cost(1)
+	}
+	return b
+}
+
+func (b *budget) reserve(r *request) bool {
+	claim := float64(r.TokenCeiling())
+	if b.spent+(b.reserved+claim)*b.excess > b.limit {
+		return false
+	}
+	r.reserved = claim
+	b.reserved += claim
+	return true
+}
+
+// settle releases an attempt's claim and returns its bill. An attempt that may
+// have run without reporting usage is estimated, and its whole claim stays spent.
+func (b *budget) settle(r *request, reply *jev.Reply) (tokens int, estimated bool) {
+	b.reserved -= r.reserved
+	if tokens := reply.Usage.Input; tokens > 0 || !mayHaveRun(reply) {
+		b.spent += float64(tokens)
+		b.excess = max(b.excess, float64(tokens)/r.reserved)
+		return tokens, false
+	}
+	b.spent += r.reserved * b.excess
+	return r.EstimateTokens(), true
+}
+
+func mayHaveRun(reply *jev.Reply) bool {
+	if reply.Status != 0 {
+		return reply.Status/100 == 2
+	}
+	switch reply.Fault {
+	case jev.Timeout, jev.Abandoned, jev.Broken, jev.BadResponse:
+		return true
+	}
+	return false
+}

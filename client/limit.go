@@ -1,0 +1,71 @@
+package client
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+)
+
+// enqueue gives r a slot, or a place at the back of the queue.
+func (c *Client) enqueue(r *request, now time.Duration) {
+	r.enter(&r.parts.LimitWait, now)
+	if c.queued.Len() == 0 && c.reserve(r) {
+		c.launch(r, now)
+		return
+	}
+	r.place = c.queued.PushBack(r)
+}
+
+// admit gives the free slots to the requests that have waited longest.
+func (c *Client) admit(now time.Duration) {
+	for c.queued.Len() > 0 {
+		r := c.queued.Front().Value.(*request)
+		if !c.reserve(r) {
+			return
+		}
+		c.queued.Remove(r.place)
+		c.launch(r, now)
+	}
+}
+
+// reserve reports whether r may go now, and if so claims its share of the budget.
+func (c *Client) reserve(r *request) bool {
+	if limit := c.settings.MaxInFlight; c.stopped || limit > 0 && c.inFlight.Len() >= limit {
+		return false
+	}
+	if c.budget.reserve(r) {
+		return true
+	}
+	// Attempts in flight may yet bill less than they claimed.
+	if c.inFlight.Len() == 0 {
+		c.stop(record.SpendCap, nil)
+	}
+	return false
+}
+
+func (c *Client) launch(r *request, now time.Duration) {
+	r.place = c.inFlight.PushBack(r)
+	r.send(now)
+	c.watch()
+}
+
+// watch keeps one timer, for the oldest attempt: few ever time out, and a timer each would cost more.
+func (c *Client) watch() {
+	if c.watching || c.inFlight.Len() == 0 {
+		return
+	}
+	c.watching = true
+	c.loop.At(c.inFlight.Front().Value.(*request).started+c.settings.Timeout, c.timeOut)
+}
+
+func (c *Client) timeOut() {
+	if c.inFlight.Len() > 0 {
+		if r := c.inFlight.Front().Value.(*request); r.started+c.settings.Timeout <= c.loop.Now() {
+			r.cancel()
+			r.replied(&jev.Reply{Fault: jev.Timeout, Message: "no reply in " + c.settings.Timeout.String()})
+		}
+	}
+	c.watching = false
+	c.watch()
+}

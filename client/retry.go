@@ -1,0 +1,101 @@
+package client
+
+import (
+	"math"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/jev"
+)
+
+// A Policy is when and after how long a request is tried again.
+type Policy struct {
+	Name       string
+	Attempts   int           // in one round
+	Backoff    time.Duration // the first wait, which then doubles
+	MaxBackoff time.Duration // 0 for no cap
+	Jitter     float64       // the largest share that chance takes off a wait
+
+	statuses      []int
+	serverErrors  bool            // every status from 500 is retried too
+	timeouts      bool            // a timeout is retried
+	maxRetryAfter time.Duration   // the longest Retry-After that is obeyed; 0 for none
+	only429       bool            // Retry-After counts on a 429 only
+	rounds        []time.Duration // the waits before each repeat of all the attempts
+}
+
+// longestWait keeps an uncapped doubling from overflowing the clock.
+const longestWait = 24 * time.Hour
+
+// retryState is how far a request has come in its policy.
+type retryState struct{ round, failures int }
+
+// MostAttempts is the most attempts that one request can make, stale ones apart.
+func (p *Policy) MostAttempts() int {
+	if p.Attempts == 1 {
+		return 1
+	}
+	return p.Attempts * (1 + len(p.rounds))
+}
+
+// Span is the longest that one request backs off in all, Retry-After apart.
+func (p *Policy) Span() time.Duration {
+	var round time.Duration
+	for failures := 1; failures < p.Attempts; failures++ {
+		round += p.wait(failures)
+	}
+	span := round
+	for _, wait := range p.rounds[:p.MostAttempts()/p.Attempts-1] {
+		span += wait + round
+	}
+	return span
+}
+
+// next says whether to try again after reply, and how long to wait first.
+func (p *Policy) next(s *retryState, reply *jev.Reply, key luck.Key) (time.Duration, bool) {
+	if reply.OK() {
+		return 0, false
+	}
+	if s.failures++; s.failures < p.Attempts && p.retries(reply) {
+		if p.obeys(reply) {
+			return reply.RetryAfter, true
+		}
+		wait := p.wait(s.failures)
+		if p.Jitter > 0 {
+			cut := time.Duration(float64(wait) * p.Jitter * key.For("jitter").Uniform())
+			wait -= cut.Round(time.Millisecond)
+		}
+		return max(wait, 0), true
+	}
+	// An outer loop knows a failure only by the inner one having retried.
+	if s.failures < 2 || s.round == len(p.rounds) {
+		return 0, false
+	}
+	s.round, s.failures = s.round+1, 0
+	return p.rounds[s.round-1], true
+}
+
+func (p *Policy) wait(failures int) time.Duration {
+	ceiling := longestWait
+	if p.MaxBackoff > 0 {
+		ceiling = p.MaxBackoff
+	}
+	return time.Duration(min(math.Ldexp(float64(p.Backoff), failures-1), float64(ceiling)))
+}
+
+func (p *Policy) retries(reply *jev.Reply) bool {
+	switch reply.Fault {
+	case jev.Timeout:
+		return p.timeouts
+	case jev.Broken, jev.Unreachable, jev.Exhausted:
+		return true
+	}
+	return p.serverErrors && reply.Status >= 500 || slices.Contains(p.statuses, reply.Status)
+}
+
+func (p *Policy) obeys(reply *jev.Reply) bool {
+	return reply.HasRetryAfter && p.maxRetryAfter > 0 && reply.RetryAfter <= p.maxRetryAfter &&
+		(!p.only429 || reply.Status == http.StatusTooManyRequests)
+}
