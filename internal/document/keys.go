@@ -1,0 +1,122 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// SameKey reports whether two keys of our own formats are the same: letter
+// case, spaces, hyphens and underscores do not count.
+func SameKey(a, b string) bool {
+	for {
+		a, b = trimFiller(a), trimFiller(b)
+		if a == "" || b == "" {
+			return a == b
+		}
+		if lower(a[0]) != lower(b[0]) {
+			return false
+		}
+		a, b = a[1:], b[1:]
+	}
+}
+
+func trimFiller(key string) string {
+	for key != "" && (key[0] == '_' || key[0] == '-' || key[0] == ' ') {
+		key = key[1:]
+	}
+	return key
+}
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
+// Member returns the member whose key is key, or else the first for which
+// SameKey holds. It returns nil if there is none or n is not an object.
+func (n *Node) Member(key string) *Node {
+	if !n.Is(Object) {
+		return nil
+	}
+	var loose *Node
+	for _, m := range n.children {
+		if m.Key == key {
+			return m
+		}
+		if loose == nil && SameKey(m.Key, key) {
+			loose = m
+		}
+	}
+	return loose
+}
+
+// Get is Member, with a null taken as absent.
+func (n *Node) Get(key string) *Node {
+	if m := n.Member(key); !m.Is(Null) {
+		return m
+	}
+	return nil
+}
+
+// Need is Get for a member that must be there. n must not be nil.
+func (n *Node) Need(key string) (*Node, error) {
+	if n.Kind != Object {
+		return nil, n.Want(fmt.Sprintf("an object with the key %q", key))
+	}
+	if m := n.Get(key); m != nil {
+		return m, nil
+	}
+	return nil, n.Errorf("%q is missing", key)
+}
+
+// Only checks that n is absent, or an object with no key but these, and none of them twice.
+func (n *Node) Only(keys ...string) error {
+	members, err := n.Members()
+	if err != nil {
+		return err
+	}
+	seen := make([]*Node, len(keys))
+	for _, m := range members {
+		i := slices.IndexFunc(keys, func(key string) bool { return SameKey(key, m.Key) })
+		if i < 0 {
+			return m.Errorf("unknown key %.60q; %s", m.Key, Suggest(m.Key, keys))
+		}
+		if seen[i] != nil {
+			return duplicateError(m, seen[i])
+		}
+		seen[i] = m
+	}
+	return nil
+}
+
+func duplicateError(second, first *Node) error {
+	return second.Errorf("the key %.60q is already on line %d", second.Key, first.Line)
+}
+
+// Suggest ends a message about an unknown word: `did you mean "x"?` when one
+// of the known words is close, and otherwise `want one of "x", "y"`.
+func Suggest(word string, known []string) string {
+	const longest, listed = 100, 20
+	word = strings.ToLower(word[:min(len(word), longest)])
+	best, least := "", max(2, len(word)/3)+1
+	quoted := make([]string, len(known))
+	for i, k := range known {
+		quoted[i] = fmt.Sprintf("%.60q", k)
+		d := levenshtein.ComputeDistance(word, strings.ToLower(k[:min(len(k), longest)]))
+		if d < least && d < len(word) {
+			best, least = quoted[i], d
+		}
+	}
+	if best != "" {
+		return "did you mean " + best + "?"
+	}
+	if len(quoted) > listed {
+		quoted = append(quoted[:listed], "...")
+	}
+	return "want one of " + strings.Join(quoted, ", ")
+}

@@ -1,0 +1,74 @@
+// Package textfile reads a user's file as text, under a limit on its size.
+// It guesses no encoding: a file is UTF-8 unless a byte order mark says UTF-16.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Read returns the file's text as valid UTF-8, without a byte order mark.
+// A file of more than limit bytes is refused, unread if its size is known.
+func Read(path string, limit Size) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	defer f.Close()
+	return ReadFile(f, path, limit)
+}
+
+// ReadFile is Read for a file that is already open. Errors call it name.
+func ReadFile(f fs.File, name string, limit Size) ([]byte, error) {
+	info, err := f.Stat()
+	if err != nil {
+		return nil, fileError(name, err)
+	}
+	if info.IsDir() {
+		return nil, Errorf(name, 0, "is a directory, not a file")
+	}
+	var raw bytes.Buffer
+	if info.Size() <= int64(limit) {
+		raw.Grow(int(info.Size()) + bytes.MinRead)
+		if _, err := raw.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
+			return nil, fileError(name, err)
+		}
+	}
+	if max(info.Size(), int64(raw.Len())) > int64(limit) {
+		return nil, Errorf(name, 0, "the file is larger than the limit of %v", limit)
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw.Bytes())
+	if err != nil {
+		return nil, fileError(name, err)
+	}
+	if err := checkText(name, text); err != nil {
+		return nil, err
+	}
+	return text, nil
+}
+
+func checkText(name string, text []byte) error {
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return Errorf(name, number, "this is not UTF-8 text; save the file as UTF-8")
+		}
+	}
+	return nil
+}
+
+// fileError drops the operation and the second copy of the path from an error of package os.
+func fileError(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return &Error{File: name, Err: err}
+}
