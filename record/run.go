@@ -32,6 +32,8 @@ type Run struct {
 type Shard struct {
 	Index int `json:"index"`
 	Count int `json:"count"`
+	// StartAt is the instant at which the shards were told to start, if they were.
+	StartAt time.Time `json:"start_at,omitzero"`
 }
 
 // Target is where attempts went.

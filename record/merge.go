@@ -1,0 +1,150 @@
+package record
+
+import (
+	"cmp"
+	"container/heap"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Read gives sink the events of one run, from its folder or from the folders
+// of all its shards. Shards are merged by time into what one process would
+// have written: one Run, one End, and numbers that do not collide.
+func Read(sink Sink, dirs ...string) (warnings []string, err error) {
+	var readers []*Reader
+	for _, dir := range dirs {
+		file, err := open(dir)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		r, err := NewReader(file, file.Name())
+		if err != nil {
+			return nil, err
+		}
+		readers = append(readers, r)
+	}
+	run, err := wholeRun(readers)
+	if err != nil {
+		return nil, err
+	}
+	sink.Add(Event{Run: run})
+	if err := merge(sink, readers); err != nil {
+		return nil, err
+	}
+	for _, r := range readers {
+		if r.CutOff {
+			warnings = append(warnings, fmt.Sprintf("The last line of %s was cut off, and is skipped.", r.name))
+		}
+		if shard := r.Run.Shard; !r.ended && shard.Count > 1 {
+			warnings = append(warnings, fmt.Sprintf("Shard %d/%d was cut short.", shard.Index, shard.Count))
+		}
+	}
+	return warnings, nil
+}
+
+// open takes a run's folder, or the record itself.
+func open(path string) (*os.File, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist", path)
+	} else if err != nil || !info.IsDir() {
+		return os.Open(path)
+	}
+	file, err := os.Open(filepath.Join(path, FileName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is not a run's folder: it has no %s", path, FileName)
+	}
+	return file, err
+}
+
+func merge(sink Sink, readers []*Reader) error {
+	var heads headHeap
+	for _, r := range readers {
+		// Each starts with no event, at a time before any.
+		heads = append(heads, &head{reader: r, at: -1})
+	}
+	end, ended := End{}, 0
+	for len(heads) > 0 {
+		h := heads[0]
+		if e := h.event.End; e != nil {
+			end, ended = End{At: max(end.At, e.At), Stop: cmp.Or(end.Stop, e.Stop), Message: cmp.Or(end.Message, e.Message)}, ended+1
+		} else if h.at >= 0 {
+			sink.Add(h.event)
+		}
+		switch err := h.advance(); {
+		case errors.Is(err, io.EOF):
+			heap.Pop(&heads)
+		case err != nil:
+			return err
+		default:
+			heap.Fix(&heads, 0)
+		}
+	}
+	if ended == len(readers) {
+		sink.Add(Event{End: &end})
+	}
+	return nil
+}
+
+// A head is a shard's next event.
+type head struct {
+	reader *Reader
+	event  Event
+	at     time.Duration
+}
+
+// advance reads an event, and interleaves the shard's call and request numbers with the others'.
+func (h *head) advance() (err error) {
+	if h.event, err = h.reader.Next(); err != nil {
+		return err
+	}
+	index, count := int64(h.reader.Run.Shard.Index), int64(max(h.reader.Run.Shard.Count, 1))
+	call := func(id *int64) { *id = *id*count + index }
+	request := func(id *int64) { *id = max(0, (*id-1)*count+index+1) }
+	switch e := h.event; {
+	case e.IterationStart != nil:
+		h.at = e.IterationStart.Due
+	case e.CallStart != nil:
+		h.at = e.CallStart.Due
+		call(&e.CallStart.ID)
+	case e.Attempt != nil:
+		h.at = e.Attempt.End
+		request(&e.Attempt.Request)
+		for i := range e.Attempt.Calls {
+			call(&e.Attempt.Calls[i])
+		}
+	case e.Call != nil:
+		h.at = e.Call.End
+		call(&e.Call.ID)
+		request(&e.Call.Request)
+	case e.Node != nil:
+		h.at = e.Node.End
+	case e.Iteration != nil:
+		h.at = e.Iteration.End
+	default:
+		h.at = e.End.At
+	}
+	return nil
+}
+
+type headHeap []*head
+
+func (h headHeap) Len() int      { return len(h) }
+func (h headHeap) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
+func (h *headHeap) Push(x any)   { *h = append(*h, x.(*head)) }
+
+func (h headHeap) Less(i, j int) bool {
+	return cmp.Or(cmp.Compare(h[i].at, h[j].at), h[i].reader.Run.Shard.Index-h[j].reader.Run.Shard.Index) < 0
+}
+
+func (h *headHeap) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}

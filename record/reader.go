@@ -1,0 +1,147 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	json "github.com/goccy/go-json"
+)
+
+// MaxLine is the longest line that a Reader takes, in bytes.
+const MaxLine = 256 << 20
+
+// A Reader reads one record.
+type Reader struct {
+	// Run is the record's first line.
+	Run *Run
+	// CutOff is set once the last line has been skipped for being only part of one.
+	CutOff bool
+
+	name    string
+	lines   *bufio.Scanner
+	line    int
+	partial bool // the line has no newline after it
+	ended   bool
+	options map[string]int // how many, by question
+
+	// The events are reused.
+	event          Event
+	iterationStart IterationStart
+	callStart      CallStart
+	attempt        Attempt
+	call           Call
+	node           Node
+	iteration      Iteration
+}
+
+// NewReader reads the first line of a record. Errors call the record name.
+func NewReader(in io.Reader, name string) (*Reader, error) {
+	r := &Reader{name: name, lines: bufio.NewScanner(in), options: map[string]int{}}
+	r.lines.Buffer(make([]byte, 256<<10), MaxLine)
+	r.lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		n, line, err := bufio.ScanLines(data, atEOF)
+		r.partial = n > 0 && data[n-1] != '\n'
+		return n, line, err
+	})
+	line, err := r.scan()
+	if errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("%s is empty: the run ended before it sent anything", name)
+	} else if err != nil {
+		return nil, err
+	}
+	// The version first, and alone: in a newer format the rest may not decode.
+	var version struct{ Run struct{ Format int } }
+	if err := json.Unmarshal(line, &version); err != nil || version.Run.Format < 1 {
+		return nil, r.errorf("this is not the first line of a probe record")
+	}
+	if version.Run.Format > Format {
+		return nil, r.errorf("the record has format version %d and this probe reads up to %d; use a newer probe", version.Run.Format, Format)
+	}
+	var first Event
+	if err := json.Unmarshal(line, &first); err != nil {
+		return nil, r.errorf("the line is damaged: %w", err)
+	}
+	r.Run = first.Run
+	if err := r.checkRun(); err != nil {
+		return nil, r.errorf("the line is damaged: %w", err)
+	}
+	return r, nil
+}
+
+// Next returns the next event after the first line, which is good until the
+// next call, or io.EOF.
+func (r *Reader) Next() (Event, error) {
+	line, err := r.scan()
+	if err != nil {
+		return Event{}, err
+	}
+	if r.ended {
+		return Event{}, r.errorf("there is more after the run's end")
+	}
+	if err = r.decode(line); err == nil {
+		r.ended = r.event.End != nil
+		return r.event, nil
+	}
+	if r.partial {
+		r.CutOff = true
+		return Event{}, io.EOF
+	}
+	return Event{}, r.errorf("the line is damaged: %w", err)
+}
+
+func (r *Reader) scan() ([]byte, error) {
+	for r.line++; r.lines.Scan(); r.line++ {
+		if line := bytes.TrimSpace(r.lines.Bytes()); len(line) > 0 {
+			return line, nil
+		}
+	}
+	if err := r.lines.Err(); err != nil {
+		return nil, r.errorf("%w", err)
+	}
+	return nil, io.EOF
+}
+
+// decode points the event at the struct that the line's key names, so that decoding need not allocate one.
+func (r *Reader) decode(line []byte) error {
+	_, key, _ := bytes.Cut(line, []byte{'"'})
+	key, _, _ = bytes.Cut(key, []byte{'"'})
+	switch string(key) {
+	case "iteration_start":
+		r.event = Event{IterationStart: emptied(&r.iterationStart)}
+	case "call_start":
+		r.event = Event{CallStart: emptied(&r.callStart)}
+	case "attempt":
+		r.event = Event{Attempt: emptied(&r.attempt)}
+	case "call":
+		r.event = Event{Call: emptied(&r.call)}
+	case "node":
+		r.event = Event{Node: emptied(&r.node)}
+	case "iteration":
+		r.event = Event{Iteration: emptied(&r.iteration)}
+	case "end":
+		r.event = Event{End: &End{}}
+	default:
+		return errors.New("it is not an event")
+	}
+	named := r.event
+	if err := json.Unmarshal(line, &r.event); err != nil {
+		return err
+	}
+	if r.event != named {
+		return errors.New("it does not hold exactly one event")
+	}
+	return r.check(r.event)
+}
+
+func emptied[T any](p *T) *T {
+	var zero T
+	*p = zero
+	return p
+}
+
+func (r *Reader) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", r.name, r.line, fmt.Errorf(format, args...))
+}
