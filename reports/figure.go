@@ -1,0 +1,65 @@
+package reports
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/jevprobe/probe/stats"
+)
+
+// A Figure is a measured number. It is NaN when there were no samples, and may
+// be infinite where it is a bound or counts lost work. JSON has null for both.
+type Figure float64
+
+// None is the figure from no samples.
+func None() Figure { return Figure(math.NaN()) }
+
+// Known reports whether f is a finite number.
+func (f Figure) Known() bool { return !math.IsNaN(float64(f)) && !math.IsInf(float64(f), 0) }
+
+// MarshalJSON writes twelve significant digits, which leaves out the dust of arithmetic.
+func (f Figure) MarshalJSON() ([]byte, error) {
+	if !f.Known() {
+		return []byte("null"), nil
+	}
+	return strconv.AppendFloat(nil, float64(f), 'g', 12, 64), nil
+}
+
+// UnmarshalJSON reads null as None.
+func (f *Figure) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		*f = None()
+		return nil
+	}
+	value, err := strconv.ParseFloat(string(data), 64)
+	*f = Figure(value)
+	return err
+}
+
+// An Interval holds the true value with 95% confidence.
+type Interval struct {
+	Low  Figure `json:"low"`
+	High Figure `json:"high"`
+}
+
+// An Estimate is a figure and its interval.
+type Estimate struct {
+	Value Figure `json:"value"`
+	Interval
+}
+
+func estimateOf(e stats.Estimate) Estimate {
+	return Estimate{Figure(e.Value), Interval{Figure(e.Low), Figure(e.High)}}
+}
+
+func proportion(hits, n int64) Estimate {
+	return estimateOf(stats.Proportion(float64(hits), float64(n)))
+}
+
+// ratio is a over b, or None when b is zero.
+func ratio[A, B ~int | ~int64 | ~float64](a A, b B) Figure {
+	if b == 0 {
+		return None()
+	}
+	return Figure(float64(a) / float64(b))
+}

@@ -1,0 +1,38 @@
+package reports
+
+import "github.com/jevprobe/probe/stats"
+
+// Latency describes a sample of durations, in milliseconds.
+type Latency struct {
+	Count int64  `json:"count"`
+	Min   Figure `json:"min"`
+	P50   Figure `json:"p50"`
+	P90   Figure `json:"p90"`
+	P95   Figure `json:"p95"`
+	P99   Figure `json:"p99"`
+	Max   Figure `json:"max"`
+
+	// A percentile whose interval has no upper bound is thin.
+	P50Interval Interval `json:"p50_interval"`
+	P90Interval Interval `json:"p90_interval"`
+	P95Interval Interval `json:"p95_interval"`
+	P99Interval Interval `json:"p99_interval"`
+
+	// Distribution is the whole sample: Values gives a histogram, and Estimate a percentile curve.
+	Distribution stats.Distribution `json:"-"`
+}
+
+// LatencyOf describes the durations in h.
+func LatencyOf(h *stats.Histogram) Latency {
+	d := h.Distribution()
+	percentile := func(q float64) (Figure, Interval) {
+		e := estimateOf(d.Estimate(q))
+		return e.Value, e.Interval
+	}
+	l := Latency{Count: d.Count(), Min: Figure(d.Quantile(0)), Max: Figure(d.Quantile(1)), Distribution: d}
+	l.P50, l.P50Interval = percentile(0.50)
+	l.P90, l.P90Interval = percentile(0.90)
+	l.P95, l.P95Interval = percentile(0.95)
+	l.P99, l.P99Interval = percentile(0.99)
+	return l
+}

@@ -1,0 +1,61 @@
+package reports
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/record"
+)
+
+// A Timeline has a row for each call, or for a fair sample of them.
+type Timeline struct {
+	Rows    []Row // at most 200, by due time
+	Sampled bool
+}
+
+// A Row is one call. Its spans run without a gap from Due to End.
+type Row struct {
+	Call, Iteration int64
+	Node, Case      string
+	Due, End        time.Duration
+	Outcome         record.Outcome // empty when unfinished; End is then the end of the run
+	Cause           string
+	Spans           []Span
+}
+
+// A Span is a stretch of a call's time.
+type Span struct {
+	Kind       SpanKind
+	Start, End time.Duration
+	Cause      string // of a failed attempt
+}
+
+// A SpanKind is what a call was doing. Its value suits a legend.
+type SpanKind string
+
+// The kinds of span.
+const (
+	Waiting       SpanKind = "waiting to be sent"
+	Answered      SpanKind = "answered attempt"
+	FailedAttempt SpanKind = "failed attempt"
+	BackingOff    SpanKind = "back-off"
+	Unresolved    SpanKind = "given up or unfinished"
+)
+
+// A Series is the run in equal steps of time.
+type Series struct {
+	Step   time.Duration
+	Points []Point // at most 128
+}
+
+// A Point covers one step from Start. Divide a count by the step for a rate.
+type Point struct {
+	Start time.Duration
+
+	Due, Dropped             int64 // iterations that came due in the step
+	Calls                    int64 // calls that came due in it
+	OK, Failed               int64 // calls that ended in it
+	Attempts, FailedAttempts int64 // attempts that began in it
+
+	// The latency in milliseconds, to two digits, of the ok calls that came due in the step.
+	P50, P95, Max Figure
+}

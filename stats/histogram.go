@@ -1,0 +1,104 @@
+package stats
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	hdr "github.com/HdrHistogram/hdrhistogram-go"
+)
+
+// A Histogram collects durations in bounded memory. It keeps them exactly
+// while they are few, and then in an HDR histogram of three significant
+// digits. The zero Histogram is empty and ready.
+type Histogram struct {
+	// Coarse trades a digit for a tenth of the memory. Set it before the first Add.
+	Coarse bool
+
+	count    int64
+	min, max time.Duration
+	few      []time.Duration
+	many     *hdr.Histogram
+}
+
+// Add takes one duration. A negative one counts as zero.
+func (h *Histogram) Add(d time.Duration) {
+	d = max(d, 0)
+	h.widen(d, d, 1)
+	if h.many == nil && len(h.few) < h.exact() {
+		h.few = append(h.few, d)
+	} else if h.many == nil || h.many.RecordValue(int64(d)) != nil {
+		h.grow()
+		_ = h.many.RecordValue(int64(d)) // grow made room
+	}
+}
+
+// Merge adds all that other holds. Both are coarse, or neither.
+func (h *Histogram) Merge(other *Histogram) {
+	for _, d := range other.few {
+		h.Add(d)
+	}
+	if other.many != nil {
+		h.widen(other.min, other.max, other.count)
+		h.grow()
+		h.many.Merge(other.many)
+	}
+}
+
+// Count is how many durations there are.
+func (h *Histogram) Count() int64 { return h.count }
+
+// exact is how many durations are kept as they came.
+func (h *Histogram) exact() int {
+	if h.Coarse {
+		return 256
+	}
+	return 2048
+}
+
+func (h *Histogram) widen(low, high time.Duration, count int64) {
+	if h.count == 0 || low < h.min {
+		h.min = low
+	}
+	h.max = max(h.max, high)
+	h.count += count
+}
+
+// grow moves the values to an HDR histogram whose range holds the maximum.
+func (h *Histogram) grow() {
+	if h.many != nil && h.many.HighestTrackableValue() >= int64(h.max) {
+		return
+	}
+	digits, highest := 3, int64(math.MaxInt64)
+	if h.Coarse {
+		digits = 2
+	}
+	if h.max < math.MaxInt64/16 {
+		highest = int64(max(16*h.max, time.Second))
+	}
+	wider := hdr.New(1, highest, digits)
+	if h.many != nil {
+		wider.Merge(h.many)
+	}
+	for _, d := range h.few {
+		_ = wider.RecordValue(int64(d)) // none is above the maximum
+	}
+	h.few, h.many = nil, wider
+}
+
+// Distribution is a snapshot of the durations so far.
+func (h *Histogram) Distribution() Distribution {
+	d := Distribution{min: h.min}
+	if h.many != nil {
+		for _, bar := range h.many.Distribution() {
+			d.push(min(time.Duration(bar.To), h.max), bar.Count)
+		}
+		return d
+	}
+	slices.Sort(h.few)
+	d.steps = make([]step, 0, len(h.few))
+	for _, value := range h.few {
+		d.push(value, 1)
+	}
+	return d
+}

@@ -1,0 +1,79 @@
+// Package stats estimates percentiles, rates and calibration, each with its
+// uncertainty. It knows nothing of runs, and prints nothing.
+//
+// An estimate from no samples is NaN. Every interval has 95% confidence.
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// tail is the chance that an interval misses on one side.
+const tail = 0.025
+
+// An Estimate is a value and its interval. A bound that the sample is too
+// small to give is infinite.
+type Estimate struct{ Value, Low, High float64 }
+
+// Unknown is the estimate from no samples.
+func Unknown() Estimate { return Estimate{math.NaN(), math.NaN(), math.NaN()} }
+
+// Proportion is hits over n, with the Clopper-Pearson interval. The counts
+// may be fractions, as they are when repeats have been discounted.
+func Proportion(hits, n float64) Estimate {
+	if n <= 0 {
+		return Unknown()
+	}
+	e := Estimate{Value: hits / n, Low: 0, High: 1}
+	if hits > 0 {
+		e.Low = betaQuantile(hits, n-hits+1, tail)
+	}
+	if hits < n {
+		e.High = betaQuantile(hits+1, n-hits, 1-tail)
+	}
+	return e
+}
+
+// manyEvents is the count past which the incomplete beta function's continued
+// fraction stops converging, and the normal curve is as good to six digits.
+const manyEvents = 1e5
+
+func betaQuantile(alpha, beta, p float64) float64 {
+	d := distuv.Beta{Alpha: alpha, Beta: beta}
+	if min(alpha, beta) > manyEvents {
+		return distuv.Normal{Mu: d.Mean(), Sigma: d.StdDev()}.Quantile(p)
+	}
+	return d.Quantile(p)
+}
+
+// A Mean averages values of a modest size, such as scores. It sums whole
+// multiples of 1e-8, so that the order of the values does not matter.
+type Mean struct{ n, sum, squares float64 }
+
+const meanScale = 1e8
+
+// Add takes one value.
+func (m *Mean) Add(x float64) {
+	m.n++
+	m.sum += math.RoundToEven(x * meanScale)
+	m.squares += math.RoundToEven(x * x * meanScale)
+}
+
+// Value is the mean.
+func (m *Mean) Value() float64 { return m.sum / (m.n * meanScale) }
+
+// Estimate is the mean with its t interval, when the values are worth n independent ones.
+func (m *Mean) Estimate(n float64) Estimate {
+	if m.n == 0 {
+		return Unknown()
+	}
+	mean := m.Value()
+	if n < 2 {
+		return Estimate{mean, math.Inf(-1), math.Inf(1)}
+	}
+	variance := max(0, m.squares/(m.n*meanScale)-mean*mean)
+	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-tail) * math.Sqrt(variance/(n-1))
+	return Estimate{mean, mean - half, mean + half}
+}
