@@ -1,0 +1,52 @@
+package client
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+)
+
+func TestSpendCapHoldsWithAttemptsInFlight(t *testing.T) {
+	const limit = 10_000 // tokens
+	for name, c := range map[string]struct {
+		latency  time.Duration
+		perReply int // tokens that the target bills
+		least    int // attempts that the cap should still have allowed
+	}{
+		"answered":  {100 * ms, 210, 45},
+		"timed out": {time.Hour, 276, 25},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, Options{}, limit*0.042/1e6)
+			r.script = func(int) (jev.Reply, time.Duration) { return jev.Reply{Status: 200}, c.latency }
+			for i := range 500 {
+				r.askAt(0, r.call(fmt.Sprint(i), 1))
+			}
+			r.loop.Run()
+			if n := len(r.sent); n*c.perReply > limit || n < c.least {
+				t.Errorf("%d attempts billed %d tokens", n, n*c.perReply)
+			}
+			if !slices.Equal(r.stops, []record.Stop{record.SpendCap}) {
+				t.Errorf("stops: %v", r.stops)
+			}
+		})
+	}
+}
+
+func TestCloseRecordsAttemptsInFlightAsBilled(t *testing.T) {
+	r := newRig(t, Options{MaxInFlight: new(2)}, 0)
+	r.askAt(0, r.call(`1`, 1), r.call(`2`, 1), r.call(`3`, 1))
+	r.loop.At(10*ms, r.client.Close)
+	r.loop.Run()
+	if len(r.sent) != 2 || len(r.attempts) != 2 || len(r.calls) != 0 {
+		t.Fatalf("%d sent, %d recorded, %d calls ended", len(r.sent), len(r.attempts), len(r.calls))
+	}
+	// 261 for the request, 1 for the state, 8 for the question and 3 for its nine bytes.
+	if a := r.attempts[0]; a.Fault != "abandoned" || !a.Estimated || a.InputTokens != 273 {
+		t.Errorf("got %+v", a)
+	}
+}

@@ -1,0 +1,164 @@
+package client
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+)
+
+type vectorReply struct {
+	Status    int
+	Fault     string
+	LatencyMs time.Duration
+	Headers   map[string]string
+}
+
+type retryVector struct {
+	Name    string
+	Replies []vectorReply
+	Expect  map[string]struct {
+		AttemptMs, EarliestAttemptMs []time.Duration
+		Outcome                      record.Outcome
+		DoneMs                       time.Duration
+	}
+}
+
+// replying gives the replies in turn, and the last for ever.
+func replying(replies ...vectorReply) func(int) (jev.Reply, time.Duration) {
+	return func(n int) (jev.Reply, time.Duration) {
+		v := replies[min(n, len(replies)-1)]
+		reply := jev.Reply{Status: v.Status, Fault: jev.Fault(strings.Replace(v.Fault, "not-json", string(jev.BadResponse), 1))}
+		if millis, err := strconv.Atoi(v.Headers["retry-after-ms"]); err == nil {
+			reply.RetryAfter, reply.HasRetryAfter = time.Duration(millis)*ms, true
+		} else if seconds, err := strconv.Atoi(v.Headers["retry-after"]); err == nil {
+			reply.RetryAfter, reply.HasRetryAfter = time.Duration(seconds)*time.Second, true
+		}
+		return reply, cmp.Or(v.LatencyMs, 100) * ms
+	}
+}
+
+// askOnce runs one call and returns when its attempts began, in milliseconds.
+func askOnce(t *testing.T, o Options, luck uint64, replies ...vectorReply) (*rig, []time.Duration) {
+	t.Helper()
+	r := newRig(t, o, 0)
+	r.script = replying(replies...)
+	c := r.call(`{}`, 1)
+	c.Luck = luck
+	r.askAt(0, c)
+	r.loop.Run()
+	starts := r.starts()
+	for i := range starts {
+		starts[i] /= ms
+	}
+	return r, starts
+}
+
+func TestRetryVectors(t *testing.T) {
+	for _, v := range readVectors[retryVector](t, "retry.json") {
+		for preset, want := range v.Expect {
+			t.Run(v.Name+"/"+preset, func(t *testing.T) {
+				r, starts := askOnce(t, Options{Retry: preset, Jitter: new(0.0)}, 0, v.Replies...)
+				if got := r.calls[0]; !slices.Equal(starts, want.AttemptMs) || got.Outcome != want.Outcome || got.End != want.DoneMs*ms {
+					t.Errorf("attempts at %d, %s at %v; want %+v", starts, got.Outcome, got.End, want)
+				}
+				for luck := range uint64(20) {
+					_, starts := askOnce(t, Options{Retry: preset}, luck, v.Replies...)
+					for i, earliest := range want.EarliestAttemptMs {
+						if starts[i] < earliest || starts[i] > want.AttemptMs[i] {
+							t.Errorf("with jitter, attempts at %d; want %+v", starts, want)
+						}
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestPresetsBeyondTheVectors(t *testing.T) {
+	after := func(seconds string) vectorReply {
+		return vectorReply{Status: 503, Headers: map[string]string{"retry-after": seconds}}
+	}
+	ok, typesafe := vectorReply{Status: 200}, Options{Retry: "typesafe-sdk", Jitter: new(0.0)}
+	for name, c := range map[string]struct {
+		options Options
+		replies []vectorReply
+		want    []time.Duration
+	}{
+		"typesafe-sdk doubles from half a second": {typesafe, []vectorReply{{Status: 529}}, []time.Duration{0, 600, 1700}},
+		"typesafe-sdk does not retry 409":         {typesafe, []vectorReply{{Status: 409}}, []time.Duration{0}},
+		"typesafe-sdk obeys 60 s":                 {typesafe, []vectorReply{after("60"), ok}, []time.Duration{0, 60100}},
+		"typesafe-sdk ignores 61 s":               {typesafe, []vectorReply{after("61"), ok}, []time.Duration{0, 600}},
+		"typesafe-sdk retries its 10 s timeout":   {typesafe, []vectorReply{{Status: 200, LatencyMs: 11000}, ok}, []time.Duration{0, 10500}},
+		"none tries once":                         {Options{Retry: "none"}, []vectorReply{{Status: 503}}, []time.Duration{0}},
+		"parts can be overridden": {
+			Options{Retry: "none", Attempts: 4, Backoff: new(10 * ms), MaxBackoff: 30 * ms}, []vectorReply{{Status: 503}}, []time.Duration{0, 110, 230, 360},
+		},
+		"a stale attempt is resent at once, outside the budget": {Options{Retry: "none"}, []vectorReply{{Fault: "stale"}, ok}, []time.Duration{0, 100}},
+		"but only once": {Options{Retry: "none"}, []vectorReply{{Fault: "stale"}}, []time.Duration{0, 100}},
+	} {
+		if _, got := askOnce(t, c.options, 0, c.replies...); !slices.Equal(got, c.want) {
+			t.Errorf("%s: attempts at %d, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestJitterSpreadsWaitsOverAQuarter(t *testing.T) {
+	var waits []time.Duration
+	for luck := range uint64(300) {
+		_, starts := askOnce(t, Options{Retry: "typesafe-sdk"}, luck, vectorReply{Status: 503})
+		waits = append(waits, starts[1]-100)
+	}
+	if lo, hi := slices.Min(waits), slices.Max(waits); lo < 375 || lo > 380 || hi < 495 || hi > 500 {
+		t.Errorf("waits from %d to %d ms, want 375 to 500", lo, hi)
+	}
+}
+
+func TestTimeoutIsAFailureWithItsOwnLatency(t *testing.T) {
+	r, starts := askOnce(t, Options{Timeout: 2 * time.Second}, 0, vectorReply{Status: 200, LatencyMs: 5000})
+	if got := r.calls[0]; len(starts) != 1 || got.Cause != "timeout" || got.End != 2*time.Second {
+		t.Errorf("%d attempts; %+v", len(starts), got)
+	}
+}
+
+func TestNoWaitOutlastsTheDeadline(t *testing.T) {
+	r := newRig(t, Options{}, 0)
+	r.script = replying(vectorReply{Status: 429, Headers: map[string]string{"retry-after": "50"}})
+	c := r.call(`{}`, 1)
+	r.askAt(0, c)
+	r.loop.At(time.Second, c.Expire)
+	r.loop.Run()
+	if got := r.calls[0]; len(r.sent) != 1 || got.Cause != record.Deadline || got.End != time.Second {
+		t.Errorf("%d attempts; %+v", len(r.sent), got)
+	}
+}
+
+func TestRefusedKeyStopsTheClientUnretried(t *testing.T) {
+	for _, status := range []int{401, 402, 403} {
+		r := newRig(t, Options{Retry: "ai-sdk-outer"}, 0)
+		r.script = statuses(503, status)
+		r.askAt(0, r.call(`1`, 1))
+		r.askAt(time.Minute, r.call(`2`, 1))
+		r.loop.Run()
+		if len(r.sent) != 2 || !slices.Equal(r.stops, []record.Stop{record.KeyRefused}) {
+			t.Errorf("%d: attempts at %v, stops %v", status, r.starts(), r.stops)
+		}
+	}
+}
+
+func TestPolicyBounds(t *testing.T) {
+	for preset, want := range map[string]struct {
+		attempts int
+		span     time.Duration
+	}{"ai-sdk": {3, 6 * time.Second}, "ai-sdk-outer": {15, 75 * time.Second}, "huncho": {5, 6 * time.Second}, "none": {1, 0}} {
+		s, err := Options{Retry: preset}.Resolve("")
+		if err != nil || s.Policy.MostAttempts() != want.attempts || s.Policy.Span() != want.span {
+			t.Errorf("%s: %d attempts over %v (%v), want %v", preset, s.Policy.MostAttempts(), s.Policy.Span(), err, want)
+		}
+	}
+}

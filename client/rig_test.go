@@ -1,0 +1,135 @@
+package client
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
+	"github.com/jevprobe/probe/record"
+)
+
+const ms = time.Millisecond
+
+// A rig is a client on the virtual clock, with a scripted gateway and a transcript of both.
+type rig struct {
+	t      *testing.T
+	loop   *loop.Loop
+	client *Client
+	// script gives the nth attempt's reply, from 0, and how long it takes.
+	script   func(n int) (jev.Reply, time.Duration)
+	sent     []*exchange
+	calls    map[int64]record.Call
+	attempts []record.Attempt
+	stops    []record.Stop
+}
+
+type exchange struct {
+	jev.Attempt
+	start, end time.Duration
+	result     string
+}
+
+func newRig(t *testing.T, o Options, maxCost float64) *rig {
+	t.Helper()
+	settings, err := o.Resolve("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	settings.MaxCost = maxCost
+	r := &rig{t: t, loop: loop.NewVirtual(), calls: map[int64]record.Call{}, script: statuses()}
+	r.client = New(r.loop, r, r, settings)
+	r.client.OnStop = func(why record.Stop, _ *jev.Reply) { r.stops = append(r.stops, why) }
+	return r
+}
+
+// statuses answers with these statuses and then with 200, each after 100 ms.
+func statuses(list ...int) func(int) (jev.Reply, time.Duration) {
+	return func(n int) (jev.Reply, time.Duration) {
+		if n < len(list) {
+			return jev.Reply{Status: list[n]}, 100 * ms
+		}
+		return jev.Reply{Status: 200}, 100 * ms
+	}
+}
+
+func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) func() {
+	reply, latency := r.script(len(r.sent))
+	if n := len(a.Questions); reply.OK() && reply.Answers == nil {
+		reply.Usage = jev.Usage{Input: 200 + 10*n, Output: n}
+		for i := range n {
+			reply.Answers = append(reply.Answers, jev.BooleanAnswer(float64(i)/100))
+		}
+	}
+	e := &exchange{Attempt: a, start: r.loop.Now()}
+	r.sent = append(r.sent, e)
+	timer := r.loop.After(latency, func() {
+		e.end, e.result = r.loop.Now(), reply.Cause()
+		done(&reply)
+	})
+	return func() {
+		e.end, e.result = r.loop.Now(), "aborted"
+		timer.Stop()
+	}
+}
+
+func (r *rig) Add(e record.Event) {
+	if e.Attempt != nil {
+		a := *e.Attempt
+		a.Calls = slices.Clone(a.Calls)
+		r.attempts = append(r.attempts, a)
+	}
+	if e.Call == nil {
+		return
+	}
+	c := *e.Call
+	c.Answers = slices.Clone(c.Answers)
+	if _, twice := r.calls[c.ID]; twice {
+		r.t.Errorf("call %d ended twice", c.ID)
+	}
+	r.calls[c.ID] = c
+	parts := []time.Duration{c.Late, c.BatchWait, c.LimitWait, c.Connect, c.Wire, c.Backoff}
+	var sum time.Duration
+	for _, part := range parts {
+		sum += part
+	}
+	if sum != c.End-c.Due || slices.Min(parts) < 0 {
+		r.t.Errorf("call %d took %v, but its parts are %+v", c.ID, c.End-c.Due, c.Parts)
+	}
+}
+
+// call is a call of n boolean questions, q0 and on, about a state.
+func (r *rig) call(state string, n int) *Call {
+	s, err := jev.ParseState([]byte(state))
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	q, err := jev.NewQuestion(jev.Boolean, "Is it so?")
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	c := &Call{State: s}
+	for i := range n {
+		c.Questions = append(c.Questions, jev.Named{ID: fmt.Sprint("q", i), Question: q})
+	}
+	return c
+}
+
+// askAt asks the calls in one turn.
+func (r *rig) askAt(at time.Duration, calls ...*Call) {
+	r.loop.At(at, func() {
+		for _, c := range calls {
+			c.Due = at
+			r.client.Ask(c)
+		}
+	})
+}
+
+func (r *rig) starts() (starts []time.Duration) {
+	for _, e := range r.sent {
+		starts = append(starts, e.start)
+	}
+	return starts
+}
