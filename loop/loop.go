@@ -61,6 +61,13 @@ func (l *Loop) Now() time.Duration {
 	return time.Since(l.epoch)
 }
 
+// SetZero moves the real clock's zero to the instant t, so that set-up does not
+// count as part of a run. Call it before anything has read the clock.
+func (l *Loop) SetZero(t time.Time) {
+	now := time.Now()
+	l.epoch = now.Add(t.Sub(now)) // keeps the monotonic reading, which t may lack
+}
+
 // Defer runs fn at the end of this turn, after those deferred before it.
 func (l *Loop) Defer(fn func()) {
 	l.deferred = append(l.deferred, fn)

@@ -41,6 +41,8 @@ type Target struct {
 	Name  string `json:"name"` // mock, vercel, typesafe, or a URL with its secrets left out
 	Wire  string `json:"wire,omitempty"`
 	Model string `json:"model"`
+	// Default is set when the user named no target, and so may not know that the answers are a mock's.
+	Default bool `json:"default,omitempty"`
 	// Profile and ProfileSpec are set when the target is the run's own mock.
 	Profile     string         `json:"profile,omitempty"`
 	ProfileSpec jsontext.Value `json:"profile_spec,omitempty"`

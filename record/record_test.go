@@ -1,0 +1,181 @@
+package record
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	json "github.com/goccy/go-json"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// kept is a sink that copies its events.
+type kept []Event
+
+func (k *kept) Add(e Event) {
+	data, err := json.Marshal(e)
+	var clone Event
+	if err := errors.Join(err, json.Unmarshal(data, &clone)); err != nil {
+		panic(err)
+	}
+	*k = append(*k, clone)
+}
+
+// oneCall is a whole run of one call, due at the instant due.
+func oneCall(shard Shard, due time.Duration) []Event {
+	id := int64(shard.Index)
+	start := CallStart{Iteration: id, Node: "$", Due: due}
+	return []Event{
+		{Run: &Run{Format: Format, Seed: 7, Shard: shard, Scenario: Scenario{Questions: []Question{{Key: "<q>", Type: jev.Boolean, Options: []string{"false", "true"}}}}}},
+		{IterationStart: &IterationStart{ID: id, Due: due}},
+		{CallStart: &start},
+		{Attempt: &Attempt{Request: 1, Number: 1, Iteration: id, Calls: []int64{0}, Questions: 1, Start: due, End: due + 10, Status: 200}},
+		{Call: &Call{CallStart: start, End: due + 10, Outcome: OK, Request: 1, Attempts: 1, Parts: Parts{Wire: 10}, Answers: []Answer{{Question: "<q>", Pick: 1, Value: 0.7}}}},
+		{Iteration: &Iteration{ID: id, Due: due, End: due + 10, Outcome: OK}},
+		{End: &End{At: due + 10}},
+	}
+}
+
+func encode(t testing.TB, events []Event) string {
+	t.Helper()
+	var out bytes.Buffer
+	w := NewWriter(&out, func(err error) { t.Error(err) })
+	for _, e := range events {
+		w.Add(e)
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func folder(t *testing.T, text string) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, FileName), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestEventsComeBackAsWritten(t *testing.T) {
+	want := oneCall(Shard{}, 5)
+	text := encode(t, want)
+	for _, saved := range []string{text, strings.ReplaceAll(text, "\n", "\r\n\r\n"), strings.TrimSpace(text)} {
+		var got kept
+		if warnings, err := Read(&got, folder(t, saved)); err != nil || warnings != nil {
+			t.Fatal(warnings, err)
+		}
+		if diff := cmp.Diff(want, []Event(got)); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	}
+}
+
+func TestCutOffLastLineIsSkippedWithAWarning(t *testing.T) {
+	text := encode(t, oneCall(Shard{}, 0))
+	var got kept
+	warnings, err := Read(&got, folder(t, text[:strings.Index(text, `"answers"`)]))
+	if err != nil || len(got) != 4 || len(warnings) != 1 || !strings.Contains(warnings[0], "cut off") {
+		t.Errorf("%d events, warnings %q, error %v", len(got), warnings, err)
+	}
+}
+
+func TestDamageIsNamed(t *testing.T) {
+	text := encode(t, oneCall(Shard{}, 0))
+	for _, c := range []struct{ old, new, want string }{
+		{`"format":1,`, `"format":2,"seed":"x",`, "record.jsonl:1: the record has format version 2"},
+		{`{"run"`, `{"id"`, "record.jsonl:1: this is not the first line"},
+		{`"calls":[0]`, `"calls":[0`, "record.jsonl:4: the line is damaged"},
+		{`"pick":1`, `"pick":2`, "record.jsonl:5: the line is damaged"},
+		{`"value":0.7`, `"value":7`, "record.jsonl:5: the line is damaged"},
+		{`"outcome":"ok"`, `"outcome":"of"`, "record.jsonl:5: the line is damaged"},
+		{`{"iteration":{`, `{"iteration":null,"x":{`, "record.jsonl:6: the line is damaged"},
+		{text, text + text, "record.jsonl:8: there is more after"},
+		{text, "", "is empty"},
+	} {
+		if _, err := Read(&kept{}, folder(t, strings.Replace(text, c.old, c.new, 1))); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("with %s: got %v, want %q", c.new, err, c.want)
+		}
+	}
+}
+
+func TestShardsMergeByTimeWithDistinctNumbers(t *testing.T) {
+	first, second := folder(t, encode(t, oneCall(Shard{Index: 0, Count: 2}, 0))), folder(t, encode(t, oneCall(Shard{Index: 1, Count: 2}, 5)))
+	var got kept
+	if _, err := Read(&got, second, first); err != nil {
+		t.Fatal(err)
+	}
+	a, b := oneCall(Shard{}, 0), oneCall(Shard{Index: 1}, 5)
+	b[2].CallStart.ID, b[3].Attempt.Request, b[3].Attempt.Calls[0], b[4].Call.ID, b[4].Call.Request = 1, 2, 1, 1, 2
+	want := []Event{a[0], a[1], a[2], b[1], b[2], a[3], a[4], a[5], b[3], b[4], b[5], b[6]}
+	if diff := cmp.Diff(want, []Event(got)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestWrongShardsAreNamed(t *testing.T) {
+	shard := func(index int) string { return folder(t, encode(t, oneCall(Shard{Index: index, Count: 3}, 0))) }
+	foreign := oneCall(Shard{Index: 2, Count: 3}, 0)
+	foreign[0].Run.Seed++
+	whole := folder(t, encode(t, oneCall(Shard{}, 0)))
+	for want, dirs := range map[string][]string{
+		"missing shard 1/3;":      {shard(0), shard(2)},
+		"shard 1/3 is repeated":   {shard(0), shard(1), shard(1), shard(2)},
+		"they differ in the seed": {shard(0), shard(1), folder(t, encode(t, foreign))},
+		"is a whole run":          {whole, whole},
+		"has no record.jsonl":     {t.TempDir()},
+	} {
+		if _, err := Read(&kept{}, dirs...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestEventsReachTheDiskWithoutClose(t *testing.T) {
+	in, out := io.Pipe()
+	w := NewWriter(out, func(error) {})
+	for _, e := range oneCall(Shard{}, 0)[1:3] {
+		w.Add(e)
+	}
+	lines := make([]byte, 1000)
+	if n, err := in.Read(lines); err != nil || !bytes.HasPrefix(lines[:n], []byte(`{"iteration_start"`)) {
+		t.Errorf("read %q, %v", lines[:n], err)
+	}
+	in.Close()
+	_ = w.Close()
+}
+
+func TestStuckDiskFailsARealTimeRun(t *testing.T) {
+	in, out := io.Pipe()
+	var failure error
+	w := NewWriter(out, func(err error) { failure = err })
+	big := Event{End: &End{Message: strings.Repeat("x", 1<<20)}}
+	for range 2 * (realBacklog>>20 + 2) {
+		w.Add(big)
+	}
+	in.Close()
+	if err := w.Close(); !errors.Is(err, ErrBacklog) || !errors.Is(failure, ErrBacklog) {
+		t.Errorf("Close gave %v and the callback %v", err, failure)
+	}
+}
+
+func TestFailedDiskDoesNotHangASimulation(t *testing.T) {
+	in, out := io.Pipe()
+	in.Close()
+	w := NewWriter(out, func(error) {})
+	w.Add(Event{Run: &Run{Simulated: true}})
+	for range 10 {
+		w.Add(Event{End: &End{Message: strings.Repeat("x", simulatedBacklog)}})
+	}
+	if err := w.Close(); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v", err)
+	}
+}
