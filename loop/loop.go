@@ -42,7 +42,7 @@ func NewVirtual() *Loop {
 }
 
 // NewReal returns a loop whose clock starts at zero, now. The caller must
-// call Run, which releases the loop's timer when it returns.
+// call Run or Close, to release its timer.
 func NewReal() (*Loop, error) {
 	l := NewVirtual()
 	var err error
@@ -89,9 +89,7 @@ func (l *Loop) Stop() { l.stopped = true }
 
 // Run runs turns until Stop. On the virtual clock it also returns when no event is left.
 func (l *Loop) Run() {
-	if l.alarm != nil {
-		defer l.alarm.close()
-	}
+	defer l.Close()
 	l.turn(func() {})
 	for !l.stopped {
 		// Timers and posts take turns, so that neither can starve the other.
@@ -99,6 +97,13 @@ func (l *Loop) Run() {
 		if !l.stopped && !l.runPost() && !fired {
 			l.idle()
 		}
+	}
+}
+
+// Close releases a loop that may not have been run. Closing again does nothing.
+func (l *Loop) Close() {
+	if l.alarm != nil {
+		l.alarm.close()
 	}
 }
 
