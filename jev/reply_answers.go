@@ -1,0 +1,93 @@
+package jev
+
+import (
+	"math"
+	"slices"
+)
+
+// An answerReader matches a reply's answers to the questions that were asked.
+type answerReader struct {
+	walker jsonWalker
+	given  givenAnswer
+	// places maps ids to questions. It is filled when answers come in an order of their own.
+	places map[string]int
+	// unstated lists the answers that came without a confidence.
+	unstated []bool
+}
+
+const noAnswer = "the reply has no answer to it"
+
+// read returns an answer for each question. Confidences is the object of
+// confidences by id that the Vercel AI Gateway keeps apart from the answers.
+func (r *answerReader) read(w *Wire, questions Questions, data, confidences []byte) ([]Answer, error) {
+	answers := make([]Answer, len(questions))
+	for i := range answers {
+		answers[i].Invalid = noAnswer
+	}
+	clear(r.places)
+	r.unstated = slices.Grow(r.unstated[:0], len(questions))[:len(questions)]
+	clear(r.unstated)
+
+	r.walk(data, questions, func(i int) {
+		q := questions[i].Question
+		r.given.read(&r.walker, w, q)
+		if answers[i].Invalid != noAnswer {
+			answers[i] = InvalidAnswer("the reply answers it twice")
+			return
+		}
+		answers[i] = r.given.check(w, q)
+		r.unstated[i] = q.Type != Boolean && math.IsNaN(r.given.confidence)
+	})
+	if r.walker.err != nil {
+		return nil, r.walker.err
+	}
+	if len(confidences) > 0 && slices.Contains(r.unstated, true) {
+		r.walk(confidences, questions, func(i int) {
+			if c := r.walker.number(); r.unstated[i] && answers[i].Invalid == "" {
+				answers[i] = withConfidence(answers[i], c)
+			}
+		})
+	}
+	return answers, nil
+}
+
+// walk calls readValue for each member of an object that is named by a question's id.
+func (r *answerReader) walk(object []byte, questions Questions, readValue func(i int)) {
+	r.walker.reset(object)
+	if !r.walker.enter() {
+		return
+	}
+	for next := 0; ; {
+		id, more := r.walker.name()
+		if !more {
+			return
+		}
+		if i := r.place(questions, id, next); i >= 0 {
+			readValue(i)
+			next = i + 1
+		} else {
+			r.walker.value()
+		}
+	}
+}
+
+func (r *answerReader) place(questions Questions, id []byte, likely int) int {
+	if likely < len(questions) && questions[likely].ID == string(id) {
+		return likely
+	}
+	if len(questions) <= 8 {
+		return slices.IndexFunc(questions, func(q Named) bool { return q.ID == string(id) })
+	}
+	if len(r.places) == 0 {
+		if r.places == nil {
+			r.places = make(map[string]int, len(questions))
+		}
+		for i, q := range questions {
+			r.places[q.ID] = i
+		}
+	}
+	if i, ok := r.places[string(id)]; ok {
+		return i
+	}
+	return -1
+}

@@ -1,0 +1,124 @@
+package jev
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	json "github.com/goccy/go-json"
+	"github.com/goccy/go-json/jsontext"
+)
+
+// A ReplyDecoder reads the bodies of responses. It keeps its buffers from one
+// to the next, so it serves one goroutine at a time. The zero value is ready.
+type ReplyDecoder struct {
+	body    replyBody
+	model   string // of the last reply, which the next most likely shares
+	answers answerReader
+}
+
+// replyBody is a successful response on any wire.
+type replyBody struct {
+	Model   string          `json:"model"`
+	Answers json.RawMessage `json:"answers"`
+	Usage   struct {
+		Input       float64 `json:"inputTokens"`
+		Output      float64 `json:"outputTokens"`
+		SnakeInput  float64 `json:"input_tokens"`
+		SnakeOutput float64 `json:"output_tokens"`
+	} `json:"usage"`
+	Metadata      replyMetadata `json:"providerMetadata"`
+	SnakeMetadata replyMetadata `json:"provider_metadata"`
+}
+
+type replyMetadata struct {
+	TypeSafe struct {
+		Confidence json.RawMessage `json:"confidence"`
+	} `json:"typesafe"`
+	Gateway struct {
+		Routing struct {
+			Models []modelTries `json:"modelAttempts"`
+		} `json:"routing"`
+	} `json:"gateway"`
+}
+
+type modelTries struct {
+	Tries []struct {
+		Start float64 `json:"startTime"` // Unix milliseconds
+		End   float64 `json:"endTime"`
+	} `json:"providerAttempts"`
+}
+
+// Decode fills r from the status and body of the response to questions on wire w.
+// Text in r may come from the server, and r does not refer to body.
+func (d *ReplyDecoder) Decode(r *Reply, w *Wire, questions Questions, status int, body []byte) {
+	r.Status = status
+	if status/100 != 2 {
+		r.Message = failureMessage(status, body)
+		return
+	}
+	b := &d.body
+	*b = replyBody{Answers: b.Answers[:0], Metadata: b.Metadata.emptied(), SnakeMetadata: b.SnakeMetadata.emptied()}
+	// All but the answers is optional, so a part of another type is as good as absent.
+	if err := json.UnmarshalWithOption(body, b, json.DecodeNoCopyString()); err != nil {
+		if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); !mistyped {
+			r.Fault, r.Message = BadResponse, "the response is not JSON: "+bodyText(body)
+			return
+		}
+	}
+	metadata := &b.Metadata
+	r.Usage = Usage{Input: tokenCount(b.Usage.Input, b.Usage.SnakeInput), Output: tokenCount(b.Usage.Output, b.Usage.SnakeOutput)}
+	if w.TypeSafe {
+		metadata = &b.SnakeMetadata
+	}
+	if jsontext.Value(b.Answers).Kind() != '{' {
+		r.Fault, r.Message = BadResponse, "the response has no answers: "+failureMessage(status, body)
+		return
+	}
+	answers, err := d.answers.read(w, questions, b.Answers, metadata.TypeSafe.Confidence)
+	if err != nil {
+		r.Fault, r.Message = BadResponse, "the response's answers are not JSON: "+bodyText(b.Answers)
+		return
+	}
+	if b.Model != d.model {
+		d.model = strings.Clone(b.Model) // b.Model points into body
+	}
+	r.Model, r.Answers, r.Provider = d.model, answers, metadata.providerTime()
+}
+
+// tokenCount takes whichever spelling is present. A count that no request could reach is absent.
+func tokenCount(camel, snake float64) int {
+	if n := max(camel, snake); n > 0 && n <= 1e9 {
+		return int(n)
+	}
+	return 0
+}
+
+// emptied is the zero metadata, with m's buffers.
+func (m *replyMetadata) emptied() (empty replyMetadata) {
+	models := m.Gateway.Routing.Models
+	for i := range models {
+		clear(models[i].Tries)
+		models[i].Tries = models[i].Tries[:0]
+	}
+	empty.Gateway.Routing.Models = models[:0]
+	empty.TypeSafe.Confidence = m.TypeSafe.Confidence[:0]
+	return empty
+}
+
+// providerTime adds up the gateway's tries: it may go to a second provider within one attempt.
+func (m *replyMetadata) providerTime() time.Duration {
+	const longest = float64(24 * time.Hour / time.Millisecond)
+	var ms float64
+	for _, model := range m.Gateway.Routing.Models {
+		for _, try := range model.Tries {
+			if try.Start > 0 && try.End > try.Start {
+				ms += try.End - try.Start
+			}
+		}
+	}
+	if ms > longest {
+		return 0
+	}
+	return time.Duration(ms * float64(time.Millisecond))
+}
