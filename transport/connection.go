@@ -1,0 +1,162 @@
+package transport
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// A connection carries one exchange at a time. Its goroutine is always
+// reading, so it also sees the target close the connection while it is idle.
+type connection struct {
+	pool      *directPool
+	socket    *socket
+	stream    net.Conn // the socket, or TLS over it
+	in        *bufio.Reader
+	roundTrip time.Duration // as long as the TCP handshake took
+
+	// current is the exchange under way, nil when idle, and closed at the end.
+	current atomic.Pointer[exchange]
+	// These pass between the loop and the goroutine along with current.
+	sentAt, idleSince time.Duration
+	finished          *exchange
+	starting          sync.Mutex // held from claiming the connection to the end of the write
+
+	abort, deliver func() // made once, not for each exchange
+}
+
+var closed = new(exchange)
+
+func newConnection(p *directPool, s *socket, stream net.Conn, roundTrip time.Duration) *connection {
+	c := &connection{pool: p, socket: s, stream: stream, in: bufio.NewReaderSize(stream, 4096), roundTrip: roundTrip, idleSince: p.now()}
+	c.abort = func() {
+		c.current.Store(closed)
+		_ = s.Close()
+	}
+	c.deliver = func() {
+		if c.current.Load() == nil {
+			p.idle = append(p.idle, c)
+		}
+		x := c.finished
+		c.finished = nil
+		p.deliver(x)
+	}
+	return c
+}
+
+// start sends x on an idle connection, unless that has closed meanwhile.
+func (c *connection) start(x *exchange, message []byte) bool {
+	c.starting.Lock()
+	defer c.starting.Unlock()
+	c.sentAt = c.pool.now()
+	x.reply.Lag = c.sentAt - x.begun
+	if !c.current.CompareAndSwap(nil, x) {
+		return false
+	}
+	c.write(message)
+	return true
+}
+
+// write leaves a failure for the reader to meet, since a response may have come before it.
+func (c *connection) write(message []byte) { _, _ = c.stream.Write(message) }
+
+func (c *connection) serve() {
+	defer context.AfterFunc(c.pool.ctx, c.abort)()
+	defer c.socket.Close()
+	for {
+		_, err := c.in.Peek(1)
+		if err != nil {
+			c.end(err)
+			return
+		}
+		x := c.current.Load()
+		if x == closed || x == nil && c.current.CompareAndSwap(nil, closed) {
+			return // what comes unasked is a farewell, such as a 408
+		}
+		if x != nil && !c.receive(x) {
+			return
+		}
+	}
+}
+
+// end deals with a connection that closed with no byte of a response.
+func (c *connection) end(err error) {
+	c.starting.Lock()
+	x := c.current.Swap(closed)
+	c.starting.Unlock()
+	switch {
+	case x == closed:
+	case x == nil:
+		c.pool.idling.sawClose(c.pool.now() - c.idleSince)
+	case x.reply.Connect == 0 && c.wasStale(err):
+		c.pool.fail(x, jev.Stale, err)
+	default:
+		c.pool.fail(x, readFault(err), err)
+	}
+}
+
+// receive reads x's response, and reports whether the connection can carry another.
+func (c *connection) receive(x *exchange) (reusable bool) {
+	r := c.pool.readers.Get().(*replyReader)
+	defer c.pool.readers.Put(r)
+	response, in := &r.response, c.in
+
+	err := response.ReadLimitBody(in, maxBody)
+	if tooLong(err) && !hasStatus(&response.Header) { // the headers are still unread
+		in = bufio.NewReaderSize(in, maxHeaders)
+		err = response.ReadLimitBody(in, maxBody)
+	}
+	header := &response.Header
+	if err != nil && !hasStatus(header) {
+		err = headerError(err)
+		if c.current.Swap(closed) == x {
+			c.pool.fail(x, readFault(err), err)
+		}
+		return false
+	}
+	peek := func(name string) string { return string(header.Peek(name)) }
+	r.read(x, header.StatusCode(), peek, string(header.ContentEncoding()), response.Body(), err)
+
+	reusable = err == nil && !header.ConnectionClose() && header.StatusCode() >= 200 && in.Buffered()+c.in.Buffered() == 0 && !c.socket.behind()
+	next := closed
+	if reusable {
+		next = nil
+	}
+	c.finished, c.idleSince = x, c.pool.now()
+	if !c.current.CompareAndSwap(x, next) {
+		return false
+	}
+	c.pool.loop.Post(c.deliver)
+	return reusable
+}
+
+func tooLong(err error) bool {
+	if err == nil {
+		return false
+	}
+	_, ok := errors.AsType[*fasthttp.ErrSmallBuffer](err)
+	return ok
+}
+
+// hasStatus reports whether the headers were read. StatusCode cannot tell: it defaults to 200.
+func hasStatus(h *fasthttp.ResponseHeader) bool { return h.ContentLength() != 0 }
+
+// headerError words a failure to read headers. fasthttp's own words quote pieces of them.
+func headerError(err error) error {
+	switch {
+	case tooLong(err):
+		return fmt.Errorf("the response's headers are larger than %d KiB", maxHeaders>>10)
+	case readFault(err) == jev.BadResponse:
+		return errors.New("the response is not valid HTTP/1.1")
+	}
+	return err
+}

@@ -1,0 +1,121 @@
+package transport
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"net"
+	"strconv"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// A directPool speaks HTTP/1.1 straight to the target. It is the tuned path:
+// the loop writes a request to an idle connection within Send, and wakes no goroutine to do so.
+type directPool struct {
+	*Transport
+	address string
+	tls     *tls.Config // nil for plain HTTP
+	head    []byte      // of every request, up to the value of Content-Length
+	idling  idling
+
+	// These belong to the loop.
+	idle          []*connection // the most recently used last
+	body, message []byte
+}
+
+func newDirectPool(t *Transport) *directPool {
+	e := t.endpoint
+	p := &directPool{Transport: t, address: e.address()}
+	if e.url.Scheme == "https" {
+		p.tls = e.tls.Clone()
+		p.tls.ServerName, p.tls.NextProtos = e.url.Hostname(), []string{"http/1.1"}
+	}
+	head := bytes.NewBufferString("POST " + e.url.RequestURI() + " HTTP/1.1\r\nHost: " + e.url.Host + "\r\n")
+	_ = e.header.Write(head) // a buffer takes every write
+	p.head = append(head.Bytes(), "Content-Length: "...)
+	return p
+}
+
+func (p *directPool) send(x *exchange, fresh bool) {
+	p.encode(x.Attempt)
+	for !fresh && len(p.idle) > 0 {
+		last := len(p.idle) - 1
+		c := p.idle[last]
+		p.idle[last], p.idle = nil, p.idle[:last]
+		x.abort = c.abort
+		if c.start(x, p.message) {
+			return
+		}
+	}
+	ctx, cancel := context.WithCancel(p.ctx)
+	x.abort = cancel
+	message := bytes.Clone(p.message)
+	p.goroutines.Go(func() { p.sendCold(ctx, cancel, x, message) })
+}
+
+// encode leaves the request in p.message.
+func (p *directPool) encode(a jev.Attempt) {
+	p.body = p.endpoint.Wire.AppendRequest(p.body[:0], a.Request)
+	m := strconv.AppendInt(append(p.message[:0], p.head...), int64(len(p.body)), 10)
+	if p.endpoint.luck && a.Luck != 0 {
+		m = strconv.AppendUint(append(m, "\r\n"+jev.LuckHeader+": "...), a.Luck, 16)
+	}
+	p.message = append(append(m, "\r\n\r\n"...), p.body...)
+}
+
+// sendCold connects and sends at once, without waiting for a turn of the loop.
+func (p *directPool) sendCold(ctx context.Context, cancel func(), x *exchange, message []byte) {
+	defer cancel()
+	began := p.now()
+	c, err := p.dial(ctx)
+	x.reply.Lag, x.reply.Connect = began-x.begun, max(p.now()-began, 1)
+	if err != nil {
+		p.fail(x, dialFault(err), err)
+		return
+	}
+	// From here on, to cancel is to close. The loop learns that before any reply.
+	p.loop.Post(func() {
+		if x.abort = c.abort; x.ended {
+			c.abort()
+		}
+	})
+	if ctx.Err() == nil {
+		c.current.Store(x)
+		c.write(message)
+	}
+	// The handshake has grown this goroutine's stack, so a new one does the waiting.
+	p.goroutines.Go(c.serve)
+}
+
+func (p *directPool) warm(ctx context.Context) (release func(), err error) {
+	c, err := p.dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.goroutines.Go(c.serve)
+	return func() { p.idle = append(p.idle, c) }, nil
+}
+
+// Keep-alive probes would cost four system calls a connection, and hide what an application meets.
+var dialer = net.Dialer{KeepAlive: -1}
+
+func (p *directPool) dial(ctx context.Context) (*connection, error) {
+	began := p.now()
+	tcp, err := dialer.DialContext(ctx, "tcp", p.address)
+	if err != nil {
+		return nil, err
+	}
+	roundTrip := p.now() - began
+	s, err := newSocket(tcp.(*net.TCPConn))
+	var stream net.Conn = s
+	if err == nil && p.tls != nil {
+		secure := tls.Client(s, p.tls)
+		stream, err = secure, secure.HandshakeContext(ctx)
+	}
+	if err != nil {
+		_ = tcp.Close()
+		return nil, err
+	}
+	return newConnection(p, s, stream, roundTrip), nil
+}

@@ -1,0 +1,93 @@
+package transport
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"maps"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/textfile"
+	"github.com/jevprobe/probe/jev"
+)
+
+// An Endpoint is a target with all that it takes to call it. It never changes,
+// and may serve many transports.
+type Endpoint struct {
+	Wire  *jev.Wire
+	Model string
+	Named bool // it is on the host of a named target, however it was given
+	Keyed bool // it is sent a key or another credential
+
+	name    string
+	options map[string]string
+	vendor  *namedTarget // nil unless Named
+	keyEnv  string       // where the key came from, if there is one
+
+	url     *url.URL
+	header  http.Header
+	proxy   *url.URL
+	tls     *tls.Config
+	http2   bool
+	luck    bool
+	secrets secrets
+}
+
+// Info is the target's name and the settings that differ from the defaults, by flag. Neither holds a secret.
+func (e *Endpoint) Info() (name string, options map[string]string) {
+	return e.name, maps.Clone(e.options)
+}
+
+// Format prints the name alone, so that no verb can print the key.
+func (e *Endpoint) Format(f fmt.State, _ rune) { fmt.Fprint(f, e.name) }
+
+func (e *Endpoint) note(flag, value string) {
+	if value == "" {
+		return
+	}
+	if e.options == nil {
+		e.options = map[string]string{}
+	}
+	e.options[flag] = e.secrets.hide(value)
+}
+
+// address is the target's host and port.
+func (e *Endpoint) address() string {
+	port := e.url.Port()
+	if port == "" {
+		port = map[string]string{"http": "80", "https": "443"}[e.url.Scheme]
+	}
+	return net.JoinHostPort(e.url.Hostname(), port)
+}
+
+// private reports whether nobody on the network can read what the target is sent.
+func (e *Endpoint) private() bool {
+	ip, _ := netip.ParseAddr(e.url.Hostname())
+	return e.url.Scheme == "https" || e.proxy == nil && (ip.IsLoopback() || strings.EqualFold(e.url.Hostname(), "localhost"))
+}
+
+// trust loads the certificates now, so that the first connection's time does not include it.
+func (e *Endpoint) trust(caFile string) error {
+	if e.url.Scheme != "https" && caFile == "" {
+		return nil
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return fmt.Errorf("reading the system's certificates: %w", err)
+	}
+	if caFile != "" {
+		pem, err := textfile.Read(caFile, 16*textfile.MiB)
+		if err != nil {
+			return fmt.Errorf("--ca: %w", err)
+		}
+		if !roots.AppendCertsFromPEM(pem) {
+			return fmt.Errorf("--ca: %w", textfile.Errorf(caFile, 0, "the file holds no certificate in PEM form"))
+		}
+	}
+	e.tls = &tls.Config{RootCAs: roots}
+	return nil
+}

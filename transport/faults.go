@@ -1,0 +1,125 @@
+package transport
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// Winsock's numbers for the same two shortages.
+const (
+	wsaTooManyFiles = syscall.Errno(10024)
+	wsaNoBuffers    = syscall.Errno(10055)
+)
+
+func outOfDescriptors(err error) bool {
+	// A failed look-up keeps only the text of its cause.
+	lookup, ok := errors.AsType[*net.DNSError](err)
+	return isAny(err, syscall.EMFILE, syscall.ENFILE, wsaTooManyFiles) || ok && strings.Contains(lookup.Err, syscall.EMFILE.Error())
+}
+
+func outOfPorts(err error) bool {
+	// A machine that has no IPv6 gives the same error for any such address.
+	if op, ok := errors.AsType[*net.OpError](err); ok && op.Addr != nil && strings.HasPrefix(op.Addr.String(), "[") {
+		return false
+	}
+	return isAny(err, syscall.EADDRNOTAVAIL, syscall.ENOBUFS, wsaNoBuffers)
+}
+
+func isAny(err error, targets ...error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
+}
+
+// dialFault classifies a failure to connect.
+func dialFault(err error) jev.Fault {
+	switch {
+	case outOfDescriptors(err), outOfPorts(err):
+		return jev.Exhausted
+	case refusedTLS(err):
+		return jev.Untrusted
+	}
+	return jev.Unreachable
+}
+
+// refusedTLS reports whether either side refused the other's TLS, which no retry will mend.
+func refusedTLS(err error) bool {
+	// Package tls gives most of its errors no type.
+	return strings.Contains(err.Error(), "tls: ")
+}
+
+// readFault classifies a failure to read a response.
+func readFault(err error) jev.Fault {
+	if err == nil {
+		return ""
+	}
+	_, network := errors.AsType[*net.OpError](err)
+	_, chunk := errors.AsType[fasthttp.ErrBrokenChunk](err)
+	switch {
+	case network && refusedTLS(err): // a server asks for a client's certificate after the handshake
+		return jev.Untrusted
+	case network, chunk, isAny(err, io.EOF, io.ErrUnexpectedEOF, errInterrupted):
+		return jev.Broken
+	}
+	return jev.BadResponse
+}
+
+// errInterrupted marks an error that ended an exchange part way.
+var errInterrupted = errors.New("the connection broke")
+
+// explain words a fault. Equal causes get equal words, so that reports can group them.
+func (e *Endpoint) explain(fault jev.Fault, err error) string {
+	return e.secrets.hide(e.describe(fault, err))
+}
+
+func (e *Endpoint) describe(fault jev.Fault, err error) string {
+	_, unknownCA := errors.AsType[x509.UnknownAuthorityError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	switch {
+	case fault == jev.Stale:
+		return "the target had closed the idle connection"
+	case outOfDescriptors(err):
+		return "probe ran out of file descriptors, which is no fault of the target: raise `ulimit -n`, or lower the load with -c or --max-in-flight"
+	case outOfPorts(err):
+		return "probe found no local address or port free, which is no fault of the target: lower the load with -c or --max-in-flight, or widen the range of ports"
+	case unknownCA:
+		return "the certificate is signed by an unknown authority; to trust a private one, name its PEM file with --ca"
+	case notTLS:
+		return "the server does not speak TLS; should the URL start with http://?"
+	case errors.Is(err, fasthttp.ErrBodyTooLarge):
+		return fmt.Sprintf("the response is larger than %d MiB", maxBody>>20)
+	case fault == jev.Unreachable && e.proxy != nil:
+		return "connecting to " + e.address() + " through the proxy " + e.proxy.Host + ": " + rootCause(err)
+	case fault == jev.Unreachable:
+		return "connecting to " + e.address() + ": " + rootCause(err)
+	case fault == jev.Broken:
+		return "the connection broke before the whole response came: " + rootCause(err)
+	}
+	return rootCause(err)
+}
+
+// rootCause leaves out the addresses in an error, whose local port differs every time.
+func rootCause(err error) string {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return lookup.Err[strings.LastIndex(lookup.Err, ": ")+1:]
+	}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno.Error()
+	}
+	if isAny(err, io.EOF, io.ErrUnexpectedEOF) {
+		return "closed by the other end"
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok {
+		return op.Err.Error()
+	}
+	return strings.TrimPrefix(err.Error(), errInterrupted.Error()+": ")
+}

@@ -1,0 +1,115 @@
+package transport
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"github.com/jevprobe/probe/internal/textfile"
+)
+
+var (
+	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.]*$`)
+	// usualVariable matches the names that are safe to repeat: the user may have given the key itself.
+	usualVariable = regexp.MustCompile(`^[A-Z]{1,16}[0-9]{0,2}(_[A-Z]{0,16}[0-9]{0,2})*$`)
+	keyText       = regexp.MustCompile(`^[!-~]+$`)
+)
+
+// authorize gives the endpoint the credentials that are meant for it, and no others.
+func (e *Endpoint) authorize(o Options) error {
+	e.header = http.Header{}
+	e.secrets.addURL(e.url)
+	for _, segment := range pathPrefix(e.url, e.Wire) {
+		if !plainSegment.MatchString(segment) {
+			e.secrets.addValue(segment)
+		}
+	}
+	if user := e.url.User; user != nil {
+		e.Keyed = true
+		e.header.Set("Authorization", "Basic "+basicCredentials(user.Username(), password(user)))
+		e.url.User = nil
+	}
+	for name := range e.url.Query() {
+		e.Keyed = e.Keyed || credentialName.MatchString(name)
+	}
+
+	variable, err := e.keyVariable(o)
+	if err != nil || variable == "" {
+		return err
+	}
+	key, err := readKey(variable, o.EnvFile)
+	if err != nil {
+		return err
+	}
+	e.Keyed, e.keyEnv = true, "the variable that --key-env names"
+	if usualVariable.MatchString(variable) {
+		e.keyEnv = variable
+	}
+	switch {
+	case key == "" && o.KeyOptional:
+		return nil
+	case key == "" && o.EnvFile != "":
+		return fmt.Errorf("no key: %s is set neither in the environment nor in the --env-file", e.keyEnv)
+	case key == "":
+		return fmt.Errorf("no key: %s is not set; export it, or name a file that sets it with --env-file", e.keyEnv)
+	case !keyText.MatchString(key):
+		return fmt.Errorf("the key in %s has a space, a control character or one outside ASCII", e.keyEnv)
+	}
+	e.secrets.addKey(key)
+	e.name = e.secrets.hideKeys(e.name)
+	e.header.Set("Authorization", "Bearer "+key)
+	return nil
+}
+
+// keyVariable is where the target's key is, or "" when it gets none.
+func (e *Endpoint) keyVariable(o Options) (string, error) {
+	if o.KeyEnv != "" && !variableName.MatchString(o.KeyEnv) {
+		return "", errors.New("--key-env takes the name of an environment variable, not a key")
+	}
+	for _, t := range namedTargets {
+		if e.Named && t != e.vendor && o.KeyEnv == t.keyEnv {
+			return "", fmt.Errorf("--key-env: %s is the key of %s, and is not sent to %s", t.keyEnv, t.name, e.vendor.name)
+		}
+	}
+	if e.Named && o.Target == e.vendor.name {
+		return cmp.Or(o.KeyEnv, e.vendor.keyEnv), nil
+	}
+	if o.KeyEnv == "" && o.EnvFile != "" {
+		return "", errors.New("--env-file: a URL gets no key unless --key-env names its variable")
+	}
+	return o.KeyEnv, nil
+}
+
+// readKey prefers the environment to the file, as other readers of .env files do.
+func readKey(variable, envFile string) (string, error) {
+	var inFile map[string]string
+	if envFile != "" {
+		text, err := textfile.Read(envFile, textfile.MiB)
+		if err != nil {
+			return "", fmt.Errorf("--env-file: %w", err)
+		}
+		// The parser's own error quotes the rest of the file.
+		if inFile, err = godotenv.UnmarshalBytes(text); err != nil {
+			return "", fmt.Errorf("--env-file: %w", textfile.Errorf(envFile, 0, "a line is not NAME=value, or a quote is not closed"))
+		}
+	}
+	return cmp.Or(strings.TrimSpace(os.Getenv(variable)), strings.TrimSpace(inFile[variable])), nil
+}
+
+func (e *Endpoint) checkSecretsAreSafe() error {
+	if e.Keyed && !e.private() {
+		return errors.New("--target: a key or password is never sent over plain HTTP beyond loopback; use https")
+	}
+	return nil
+}
+
+func basicCredentials(user, password string) string {
+	return base64.StdEncoding.EncodeToString([]byte(user + ":" + password))
+}

@@ -1,0 +1,67 @@
+package transport
+
+import (
+	"net"
+	"sync"
+	"sync/atomic"
+)
+
+// A socket is a TCP connection whose Write never blocks, so that the loop may call it.
+// What the kernel does not take at once, a goroutine writes.
+type socket struct {
+	net.Conn
+	kernel
+	refused atomic.Bool // a write failed outright: the other end had gone
+
+	mu      sync.Mutex
+	backlog []byte
+	writing bool // the goroutine is running
+}
+
+func newSocket(tcp *net.TCPConn) (*socket, error) {
+	s := &socket{Conn: tcp}
+	return s, s.attach(tcp)
+}
+
+func (s *socket) Write(data []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	rest := data
+	if !s.writing {
+		n, err := s.writeNow(data)
+		if err != nil {
+			s.refused.Store(true)
+			return 0, err
+		}
+		if rest = data[n:]; len(rest) == 0 {
+			return n, nil
+		}
+		s.writing = true
+		go s.drain()
+	}
+	s.backlog = append(s.backlog, rest...)
+	return len(data), nil
+}
+
+// drain ends with the backlog or the connection.
+func (s *socket) drain() {
+	for {
+		s.mu.Lock()
+		data := s.backlog
+		s.backlog, s.writing = nil, len(data) > 0
+		s.mu.Unlock()
+		if len(data) == 0 {
+			return
+		}
+		if _, err := s.Conn.Write(data); err != nil {
+			return
+		}
+	}
+}
+
+// behind reports whether data is queued behind a write that the other end has not taken.
+func (s *socket) behind() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.backlog) > 0
+}

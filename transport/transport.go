@@ -1,0 +1,141 @@
+// Package transport is the jev.Gateway over HTTP, and the table of named targets.
+//
+// Every attempt is one exchange: nothing here retries, follows a redirect or
+// times out. The client does the first and the last, and cancels by closing.
+// No reply or error holds a key.
+package transport
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
+)
+
+// A Transport makes attempts on one endpoint, for one loop on the real clock.
+// It opens a connection whenever it has none free.
+type Transport struct {
+	loop     *loop.Loop
+	endpoint *Endpoint
+	pool     pool
+	epoch    time.Time
+
+	// burnt holds the requests whose last attempt was stale. Their next gets a
+	// new connection, since the other idle ones are likely to be dead too.
+	burnt map[*jev.Request]bool
+
+	ctx        context.Context // ends at Close
+	stop       context.CancelFunc
+	goroutines sync.WaitGroup
+	readers    sync.Pool // of *replyReader
+}
+
+// A pool owns the connections of one protocol.
+type pool interface {
+	// send starts x, on a new connection if fresh is set. It is called on the loop.
+	send(x *exchange, fresh bool)
+	// warm makes room for one more attempt, which release frees for use.
+	// Calls of warm may overlap; calls of release are made in turn.
+	warm(ctx context.Context) (release func(), err error)
+}
+
+// An exchange is an attempt under way.
+type exchange struct {
+	jev.Attempt
+	reply jev.Reply
+	done  func(*jev.Reply)
+	begun time.Duration // when Send was called
+
+	// These belong to the loop.
+	ended bool
+	abort func()
+}
+
+// New returns a transport that has no connection yet.
+func New(l *loop.Loop, e *Endpoint) *Transport {
+	t := &Transport{loop: l, endpoint: e, epoch: time.Now(), burnt: map[*jev.Request]bool{}}
+	t.ctx, t.stop = context.WithCancel(context.Background())
+	t.readers.New = func() any { return &replyReader{endpoint: e} }
+	if e.http2 || e.proxy != nil {
+		t.pool = newStandardPool(t)
+	} else {
+		t.pool = newDirectPool(t)
+	}
+	return t
+}
+
+// Send implements jev.Gateway.
+func (t *Transport) Send(a jev.Attempt, done func(*jev.Reply)) (cancel func()) {
+	x := &exchange{Attempt: a, done: done, begun: t.now()}
+	fresh := t.burnt[a.Request]
+	if fresh {
+		delete(t.burnt, a.Request)
+	}
+	t.pool.send(x, fresh)
+	return x.cancel
+}
+
+func (x *exchange) cancel() {
+	if !x.ended {
+		x.ended = true
+		x.abort()
+	}
+}
+
+// deliver hands over the reply, on the loop.
+func (t *Transport) deliver(x *exchange) {
+	if x.ended {
+		return
+	}
+	x.ended = true
+	if x.reply.Fault == jev.Stale {
+		if len(t.burnt) >= 1<<16 { // their sender does not resend them
+			clear(t.burnt)
+		}
+		t.burnt[x.Request] = true
+	}
+	x.done(&x.reply)
+}
+
+// fail ends x with a fault, from any goroutine.
+func (t *Transport) fail(x *exchange, fault jev.Fault, err error) {
+	x.reply.Fault, x.reply.Message = fault, t.endpoint.explain(fault, err)
+	t.loop.Post(func() { t.deliver(x) })
+}
+
+// Preconnect opens the connections for n attempts at once, and sends nothing on
+// them. Call it before the loop runs. Those that it opened stay, even if it fails.
+func (t *Transport) Preconnect(ctx context.Context, n int) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(64) // a server's queue of connections to accept is short
+	releases := make([]func(), n)
+	for i := 0; i < n && ctx.Err() == nil; i++ {
+		group.Go(func() (err error) {
+			releases[i], err = t.pool.warm(ctx)
+			return err
+		})
+	}
+	err := group.Wait()
+	for _, release := range releases {
+		if release != nil {
+			release()
+		}
+	}
+	if err != nil {
+		return errors.New("--preconnect: " + t.endpoint.explain(dialFault(err), err))
+	}
+	return nil
+}
+
+// Close closes every connection. Call it when the loop sends no more.
+func (t *Transport) Close() {
+	t.stop()
+	t.goroutines.Wait()
+}
+
+func (t *Transport) now() time.Duration { return time.Since(t.epoch) }
