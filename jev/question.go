@@ -51,6 +51,7 @@ type Question struct {
 	Digest uint64
 
 	index  map[string]int // by the key that the wire gives an option's probability
+	levels []member       // a score's criteria, which a server repeats as its legend
 	tokens int
 }
 
@@ -153,6 +154,9 @@ func (q *Question) nameOptions(members []member) {
 	if q.Type == Boolean {
 		q.Options = []string{"false", "true"}
 		return
+	}
+	if q.Type == Score {
+		q.levels = members
 	}
 	q.index = make(map[string]int, len(members))
 	for i, m := range members {

@@ -10,7 +10,15 @@ type Wire struct {
 	Model   string // the model's usual name on it
 	// TypeSafe wires have TypeSafe's shapes; the others have the Vercel AI Gateway's.
 	TypeSafe bool
+	// AISDK wires are the AI SDK's own, which name the model in a header.
+	AISDK bool
 }
+
+// The AI SDK's wires, which only the mock serves.
+var (
+	WireA = &Wire{Name: "A", Path: "/v4/ai/evaluation-model", Boolean: "boolean", Model: "typesafe-ai/jev", AISDK: true}
+	WireB = &Wire{Name: "B", Path: "/v4/ai/decision-model", Boolean: "boolean", Model: "typesafe-ai/jev", AISDK: true}
+)
 
 // The wires on which the model is named in the body.
 var (
@@ -21,6 +29,9 @@ var (
 
 // ClientWires are the wires that the client speaks. D precedes E, whose path it ends with.
 var ClientWires = []*Wire{WireC, WireD, WireE}
+
+// Wires are all five.
+var Wires = []*Wire{WireA, WireB, WireC, WireD, WireE}
 
 // WireAt returns the client wire that an endpoint's path ends with, or nil.
 func WireAt(path string) *Wire {

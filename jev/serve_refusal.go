@@ -1,0 +1,133 @@
+package jev
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+// A Refusal is an error as a server sends it. Each wire has its own words for it.
+type Refusal struct {
+	Status  int
+	Message string // the gateway's
+
+	kind  string // the gateway's error.type
+	extra string // further members of the gateway's error, each after a comma
+
+	detail       string // TypeSafe's detail, as JSON
+	detailStatus int    // TypeSafe's status, where it differs
+	upstream     bool   // it is the provider's, so wire D passes the detail on
+}
+
+const (
+	unavailable = "Service temporarily unavailable. Please try again shortly."
+	overloaded  = "We are currently experiencing high traffic and cannot process your request. Please try again later."
+	tooLong     = `{"error_type":"max_tokens_exceeded"}`
+)
+
+// The refusals that are not the usual one of their status.
+var (
+	TooManyTokens     = &Refusal{Status: 400, Message: tooLong, kind: "AI_APICallError", detail: tooLong, upstream: true}
+	TokenRateExceeded = &Refusal{
+		Status: 429, Message: "The upstream provider is currently experiencing high demand. Please retry shortly.",
+		kind: "rate_limit_exceeded", detail: detailOf("rate_limit_error", "Rate limit exceeded"), upstream: true,
+	}
+	NoProtocolVersion = &Refusal{Status: 400, Message: "Unsupported gateway protocol version", kind: "invalid_request_error", extra: `,"code":400`}
+)
+
+var refusals = map[int]*Refusal{
+	401: {
+		Status: 401, Message: "Authentication failed. Check that your Vercel credential is valid and has access to AI Gateway.",
+		kind:   "authentication_error",
+		detail: detailOf("authentication_error", "Cannot authenticate with the server. Please check your API key and try again."),
+	},
+	402: {Status: 402, Message: "The budget is spent.", kind: "quota_for_entity_exceeded", detail: detailOf("billing_error", "No credit is left.")},
+	403: {
+		Status: 403, Message: "Forbidden", kind: "authentication_error",
+		detail: detailOf("authentication_error", "Must supply an API key! Check your request and try again."),
+	},
+	429: {Status: 429, Message: "Rate limit exceeded", kind: "rate_limit_exceeded", detail: detailOf("rate_limit_error", "Rate limit exceeded")},
+	503: {
+		Status: 503, Message: unavailable, kind: "service_unavailable_error",
+		extra:  `,"param":{"error":"` + unavailable + `","type":"service_unavailable_error","statusCode":503}`,
+		detail: detailOf("service_unavailable_error", unavailable),
+	},
+	529: {Status: 529, Message: overloaded, kind: "AI_APICallError", detail: detailOf("system_overloaded", overloaded), upstream: true},
+}
+
+// RefusalOf returns the service's usual error with this status.
+func RefusalOf(status int) *Refusal {
+	if r := refusals[status]; r != nil {
+		return r
+	}
+	return NewRefusal(status, strings.TrimSpace(fmt.Sprint("Error ", status, " ", http.StatusText(status))))
+}
+
+// NewRefusal returns an error in the wires' shapes, with a message of the caller's.
+func NewRefusal(status int, message string) *Refusal {
+	if status >= 500 {
+		return &Refusal{Status: status, Message: message, kind: "internal_server_error", detail: detailOf("api_error", message)}
+	}
+	return &Refusal{Status: status, Message: message, kind: "invalid_request_error", detail: detailOf("api_usage_error", message)}
+}
+
+// UnknownModel is the error for a model that is not served.
+func UnknownModel(name string) *Refusal {
+	r := NewRefusal(404, fmt.Sprintf("Unknown model: %.200s", name))
+	r.kind, r.detailStatus = "model_not_found", 400
+	return r
+}
+
+// invalid is a request that is wrong in a way that TypeSafe does not spell out.
+func invalid(format string, args ...any) *Refusal {
+	r := NewRefusal(400, fmt.Sprintf("Invalid request: %.300s", fmt.Sprintf(format, args...)))
+	r.detail = detailOf("api_usage_error", "Invalid request.")
+	return r
+}
+
+// unprocessable is a field that is missing or has no usable value. TypeSafe echoes the request, which must be JSON.
+func unprocessable(field, kind, message string, request []byte) *Refusal {
+	r := invalid("%s: %s", field, message)
+	r.detailStatus = 422
+	r.detail = fmt.Sprintf(`[{"type":"%s","loc":["body","%s"],"msg":"%s","input":%s}]`, kind, field, message, request)
+	return r
+}
+
+func badCriteria(id string, e *CriteriaError) *Refusal {
+	var message string
+	switch {
+	case e.Type == Boolean:
+		message = "Noul question must have criteria or instructions: " + id
+	case e.Type == Choice && e.Count == 0:
+		message = "Choice question must have at least one choice: " + id
+	case e.Type == Choice:
+		message = fmt.Sprintf("Too many choices. Must have at most %d choices.", MaxOptions)
+	case e.Count == 0:
+		message = "Score question must have at least one level: " + id
+	default:
+		message = fmt.Sprintf("Too many score levels. Must have at most %d levels.", MaxLevels)
+	}
+	r := NewRefusal(400, message)
+	r.detail, r.upstream = string(appendQuoted(nil, message)), true
+	return r
+}
+
+func detailOf(kind, message string) string {
+	return `{"error_type":"` + kind + `","message":` + string(appendQuoted(nil, message)) + "}"
+}
+
+// AppendRefusal appends the body of r, and returns the status that goes with it on this wire.
+func (w *Wire) AppendRefusal(dst []byte, r *Refusal) (body []byte, status int) {
+	switch {
+	case !w.TypeSafe:
+		dst = appendQuoted(append(dst, `{"error":{"message":`...), r.Message)
+		dst = appendQuoted(append(dst, `,"type":`...), r.kind)
+		return append(append(dst, r.extra...), "}}"...), r.Status
+	case w == WireD && !r.upstream:
+		dst = appendQuoted(append(dst, `{"message":`...), r.Message)
+		dst = appendQuoted(append(dst, `,"error_type":`...), strings.Replace(r.kind, "request_error", "request", 1))
+		return append(dst, '}'), r.Status
+	}
+	return append(append(append(dst, `{"detail":`...), r.detail...), '}'), cmp.Or(r.detailStatus, r.Status)
+}
