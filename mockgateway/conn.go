@@ -1,0 +1,150 @@
+package mockgateway
+
+import (
+	"bufio"
+	"io"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// A conn is one client's connection. fasthttp's own server cannot tell that a
+// client has hung up, so fasthttp only parses here. While the model has an
+// attempt, the goroutine that read it watches the socket, and another sends the reply.
+type conn struct {
+	server *Server
+	socket *net.TCPConn
+	closed chan struct{} // by Server.Close
+	reader *bufio.Reader
+	opened time.Duration
+	busy   atomic.Bool // from a request's first byte to its reply's last
+
+	reading  bool      // a request has begun to arrive
+	deadline time.Time // for the rest of it; zero until a read has to wait
+
+	// The request in hand. The loop has these from admit until it signals settled.
+	wire     *jev.Wire // nil if it is no attempt
+	luck     uint64
+	last     bool // the connection ends with this reply
+	headOnly bool
+	x        *exchange
+	settled  chan struct{}
+
+	// Method values, made once.
+	admitFunc, finishFunc, replyFunc func()
+}
+
+const maxHeaderSize = 8 << 10
+
+func newConn(s *Server, socket *net.TCPConn) *conn {
+	c := &conn{server: s, socket: socket, opened: s.loop.Now(), closed: make(chan struct{}), settled: make(chan struct{}, 1)}
+	c.admitFunc, c.replyFunc = c.admit, c.reply
+	c.finishFunc = func() { go c.replyFunc() }
+	return c
+}
+
+func (c *conn) serve() {
+	defer c.socket.Close()
+	c.reader = bufio.NewReaderSize(c, maxHeaderSize)
+	for {
+		_, err := c.reader.Peek(1)
+		if c.x != nil {
+			c.settle(err != nil)
+		}
+		if err != nil {
+			return
+		}
+		if c.last {
+			// Closing with input unread would reset the connection, and the client could lose the reply.
+			_, _ = io.Copy(io.Discard, c.reader)
+			return
+		}
+		c.busy.Store(true)
+		c.handle()
+	}
+}
+
+// settle waits for the attempt in hand to end, and abandons it if there is nobody to answer.
+func (c *conn) settle(hungUp bool) {
+	x := c.x
+	defer func() { c.x = nil }()
+	if !hungUp {
+		select {
+		case <-c.settled:
+			return
+		case <-c.closed:
+		}
+	}
+	c.server.loop.Post(func() { c.abandon(x) })
+	<-c.settled
+}
+
+func (c *conn) handle() {
+	c.reading = true
+	req := fasthttp.AcquireRequest()
+	request, page, refusal := c.readRequest(req)
+	fasthttp.ReleaseRequest(req)
+	if c.reading = false; !c.deadline.IsZero() {
+		c.deadline = time.Time{}
+		_ = c.socket.SetReadDeadline(c.deadline) // a closed socket shows in the next read
+	}
+	switch {
+	case request != nil:
+		c.x = &exchange{request: request, connectionAge: c.server.loop.Now() - c.opened, done: c.finishFunc}
+		c.server.loop.Post(c.admitFunc)
+	case refusal != nil:
+		c.send(&exchange{refusal: refusal})
+	default:
+		c.sendPage(page)
+	}
+}
+
+// Read sets a deadline only for a request that has come in part, which is rare.
+func (c *conn) Read(p []byte) (int, error) {
+	if c.reading && c.deadline.IsZero() {
+		c.deadline = time.Now().Add(c.server.patience)
+		_ = c.socket.SetReadDeadline(c.deadline)
+	}
+	return c.socket.Read(p)
+}
+
+func (c *conn) admit() { c.server.model().admit(c.x, c.luck) }
+
+func (c *conn) reply() {
+	c.send(c.x)
+	c.settled <- struct{}{}
+}
+
+// abandon runs on the loop, where it cannot race with the attempt's end.
+func (c *conn) abandon(x *exchange) {
+	if !x.over {
+		x.abandon()
+		c.server.countOutcome(abandoned, x)
+		c.settled <- struct{}{}
+	}
+}
+
+// rest follows every reply. After the last, the client has a second to close its side.
+func (c *conn) rest() {
+	c.busy.Store(false)
+	if c.last || c.server.draining.Load() {
+		c.last = true
+		_ = c.socket.CloseWrite()
+		_ = c.socket.SetReadDeadline(time.Now().Add(time.Second))
+	}
+}
+
+func (c *conn) close() {
+	c.socket.Close()
+	close(c.closed)
+}
+
+func (c *conn) closeIfIdle() {
+	if !c.busy.Load() {
+		c.socket.Close()
+	}
+}

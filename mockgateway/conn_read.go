@@ -1,0 +1,160 @@
+package mockgateway
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"time"
+
+	json "github.com/goccy/go-json"
+	"github.com/valyala/fasthttp"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// maxBodySize holds before and after decompression. It is 16 times the text that the token limits let through.
+const maxBodySize = 4 << 20
+
+var tooLarge = jev.NewRefusal(413, "The request body is over the limit of 4 MiB.")
+
+// readRequest returns one of three: an attempt for the model, the JSON of a page, or a refusal.
+func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *jev.Refusal) {
+	header := &req.Header
+	c.wire, c.headOnly = nil, false
+	if err := header.Read(c.reader); err != nil {
+		return nil, nil, c.unreadable(err)
+	}
+	c.last, c.headOnly = header.ConnectionClose(), header.IsHead()
+	path, _, _ := bytes.Cut(header.RequestURI(), []byte{'?'})
+	if c.wire = wireAt(path); c.wire == nil || !header.IsPost() {
+		c.wire = nil
+		c.last = c.last || header.ContentLength() > 0 || header.ContentLength() == chunked // its body stays unread
+		page, refusal := c.server.page(string(header.Method()), string(path))
+		return nil, page, refusal
+	}
+	c.server.countArrival(c.wire)
+	request, refusal := c.readAttempt(req)
+	return request, nil, refusal
+}
+
+func wireAt(path []byte) *jev.Wire {
+	for _, w := range jev.Wires {
+		if string(path) == w.Path {
+			return w
+		}
+	}
+	return nil
+}
+
+// chunked is fasthttp's content length for a body that comes in chunks.
+const chunked = -1
+
+func (c *conn) readAttempt(req *fasthttp.Request) (*jev.Request, *jev.Refusal) {
+	size := req.Header.ContentLength()
+	if size > maxBodySize {
+		return nil, c.unreadable(fasthttp.ErrBodyTooLarge)
+	}
+	if size == chunked || len(req.Header.ContentEncoding()) > 0 {
+		size = maxBodySize
+	}
+	if size > maxHeaderSize {
+		if !c.server.reserve(size) {
+			c.last = true
+			return nil, jev.NewRefusal(503, "The mock is reading too many large requests at once.")
+		}
+		defer c.server.bodies.Release(int64(size))
+	}
+	body, refusal := c.readBody(req)
+	if refusal != nil {
+		return nil, refusal
+	}
+	if c.wire.AISDK && len(req.Header.Peek("Ai-Gateway-Protocol-Version")) == 0 {
+		return nil, jev.NoProtocolVersion
+	}
+	request, refusal := c.server.decoder.Decode(c.wire, body)
+	if refusal != nil {
+		return nil, refusal
+	}
+	if c.wire.AISDK {
+		request.Model = string(req.Header.Peek("Ai-Model-Id"))
+	}
+	c.luck = 0
+	if luck := req.Header.Peek(jev.LuckHeader); len(luck) > 0 {
+		// The embedded mock takes any model, as a simulation does.
+		c.luck, _ = strconv.ParseUint(string(luck), 16, 64)
+	} else if request.Model != c.wire.Model && !jevModel.MatchString(request.Model) {
+		return nil, jev.UnknownModel(request.Model)
+	}
+	return request, nil
+}
+
+var jevModel = regexp.MustCompile(`^(typesafe(-ai)?/)?jev(-latest|-\d+(\.\d+)*)?$`)
+
+func (s *Server) reserve(size int) bool {
+	if s.bodies.TryAcquire(int64(size)) {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), s.patience)
+	defer cancel()
+	return s.bodies.Acquire(ctx, int64(size)) == nil
+}
+
+func (c *conn) readBody(req *fasthttp.Request) ([]byte, *jev.Refusal) {
+	if req.MayContinue() {
+		c.write([]byte("HTTP/1.1 100 Continue\r\n\r\n"))
+	}
+	const parseMultipart = false
+	if err := req.ContinueReadBody(c.reader, maxBodySize, parseMultipart); err != nil {
+		return nil, c.unreadable(err)
+	}
+	body, err := req.BodyUncompressedWithLimit(maxBodySize)
+	switch {
+	case err == nil:
+		return body, nil
+	case errors.Is(err, fasthttp.ErrBodyTooLarge):
+		return nil, tooLarge
+	case errors.Is(err, fasthttp.ErrContentEncodingUnsupported):
+		return nil, jev.NewRefusal(415, "The Content-Encoding must be zstd, gzip, deflate or br.")
+	}
+	return nil, jev.NewRefusal(400, "The request body cannot be decompressed.")
+}
+
+// unreadable refuses a request whose end cannot be found, so that the connection must end with it.
+// The cause is not repeated, since fasthttp's errors quote the headers, and so the key.
+func (c *conn) unreadable(err error) *jev.Refusal {
+	c.last = true
+	_, longHeader := errors.AsType[*fasthttp.ErrSmallBuffer](err)
+	switch {
+	case errors.Is(err, fasthttp.ErrBodyTooLarge):
+		return tooLarge
+	case longHeader:
+		return jev.NewRefusal(431, "The request's headers are over the limit of 8 KiB.")
+	case !c.deadline.IsZero() && !time.Now().Before(c.deadline):
+		return jev.NewRefusal(408, fmt.Sprintf("The request took more than %v to arrive.", c.server.patience))
+	}
+	return jev.NewRefusal(400, "The request is not valid HTTP/1.1.")
+}
+
+func (s *Server) page(method, path string) ([]byte, *jev.Refusal) {
+	var page []byte
+	switch path {
+	case "/health":
+		page = []byte(`{"status":"ok"}`)
+	case "/counts":
+		page, _ = json.Marshal(s.Counts()) // numbers and strings cannot fail
+	case "/v1/models", "/typesafe/v1/models":
+		page = []byte(`{"models":[{"name":"` + jev.WireE.Model + `","description":"A mock of Jev","release_date":"2026-09-01"}]}`)
+	default:
+		if wireAt([]byte(path)) != nil {
+			return nil, jev.NewRefusal(405, "This path takes POST.")
+		}
+		return nil, jev.NewRefusal(404, "No such path. Post to /v1/evaluate, /v1/systemone, /typesafe/v1/systemone, /v4/ai/evaluation-model or /v4/ai/decision-model.")
+	}
+	if method != fasthttp.MethodGet && method != fasthttp.MethodHead {
+		return nil, jev.NewRefusal(405, "This path takes GET.")
+	}
+	return page, nil
+}

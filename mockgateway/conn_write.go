@@ -1,0 +1,97 @@
+package mockgateway
+
+import (
+	"cmp"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// A response is a reply's parts, and the buffers that it is built in.
+type response struct {
+	status      int
+	contentType string
+	headers     []byte // whole lines
+	body        []byte
+	message     []byte
+}
+
+var responses = sync.Pool{New: func() any { return new(response) }}
+
+func newResponse() *response {
+	r := responses.Get().(*response)
+	r.status, r.contentType, r.headers, r.body = 200, "application/json", r.headers[:0], r.body[:0]
+	return r
+}
+
+func (c *conn) sendPage(page []byte) {
+	r := newResponse()
+	r.body = append(r.body, page...)
+	c.deliver(r, intact)
+}
+
+// send writes the reply that the exchange ended with.
+func (c *conn) send(x *exchange) {
+	r, wire, id := newResponse(), cmp.Or(c.wire, jev.WireC), c.server.serial.Add(1)
+	switch {
+	case x.refusal != nil:
+		r.body, r.status = wire.AppendRefusal(r.body, x.refusal)
+	case x.damage == notJSON:
+		r.body, r.contentType = append(r.body, proxyPage...), "text/html"
+	default:
+		r.body = wire.AppendReply(r.body, x.request, &x.reply, jev.Stamp{ID: id, Time: time.Now()})
+	}
+	if wire == jev.WireE {
+		r.number("X-Typesafe-Request-Id: req_mock", int64(id))
+	}
+	if x.reply.HasRetryAfter {
+		r.number("Retry-After: ", int64(x.reply.RetryAfter/time.Second))
+	}
+	if c.wire != nil {
+		c.server.countOutcome(outcomeOf(r.status, x.damage), x)
+	}
+	c.deliver(r, x.damage)
+}
+
+func (r *response) number(prefix string, n int64) {
+	r.headers = append(strconv.AppendInt(append(r.headers, prefix...), n, 10), "\r\n"...)
+}
+
+func (c *conn) deliver(r *response, d damage) {
+	defer responses.Put(r)
+	r.number("Content-Length: ", int64(len(r.body)))
+	if c.last = c.last || c.server.draining.Load(); c.last {
+		r.headers = append(r.headers, "Connection: close\r\n"...)
+	}
+	switch {
+	case d == reset:
+		_ = c.socket.SetLinger(0)
+		c.socket.Close()
+		c.last = true
+		return
+	case d == cutOff:
+		r.body, c.last = r.body[:len(r.body)/2], true
+	case c.headOnly:
+		r.body = r.body[:0]
+	}
+	m := strconv.AppendInt(append(r.message[:0], "HTTP/1.1 "...), int64(r.status), 10)
+	m = append(append(m, ' '), fasthttp.StatusMessage(r.status)...)
+	m = append(append(m, "\r\nContent-Type: "...), r.contentType...)
+	m = append(append(m, "\r\n"...), r.headers...)
+	r.message = append(append(m, "\r\n"...), r.body...)
+	c.write(r.message)
+	c.rest()
+}
+
+// write closes the connection of a client that is gone or does not read.
+func (c *conn) write(p []byte) {
+	_ = c.socket.SetWriteDeadline(time.Now().Add(c.server.patience))
+	if _, err := c.socket.Write(p); err != nil {
+		c.socket.Close()
+		c.last = true
+	}
+}

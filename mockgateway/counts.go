@@ -1,0 +1,67 @@
+package mockgateway
+
+import (
+	"maps"
+	"strconv"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// Counts are what a Server has served.
+type Counts struct {
+	Connections int64 `json:"connections"`
+	// Attempts are the requests on the five wires: those in flight, and those in ByOutcome.
+	Attempts int64 `json:"attempts"`
+	InFlight int64 `json:"in_flight"`
+	// ByOutcome is keyed by status, or by "reset", "cut_off", "not_json" or, if the client hung up, "abandoned".
+	ByOutcome map[string]int64 `json:"by_outcome"`
+	ByWire    map[string]int64 `json:"by_wire"`
+	// Questions and InputTokens are those of the attempts that got a 200.
+	Questions   int64 `json:"questions"`
+	InputTokens int64 `json:"input_tokens"`
+}
+
+const (
+	answered  = "200"
+	abandoned = "abandoned"
+)
+
+var damageNames = [...]string{reset: "reset", cutOff: "cut_off", notJSON: "not_json"}
+
+// Counts returns a snapshot. An attempt's outcome is in it before the client has the reply.
+func (s *Server) Counts() Counts {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	counts := s.counts
+	counts.ByOutcome, counts.ByWire = maps.Clone(counts.ByOutcome), maps.Clone(counts.ByWire)
+	return counts
+}
+
+func (s *Server) countArrival(w *jev.Wire) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.counts.Attempts++
+	s.counts.InFlight++
+	s.counts.ByWire[w.Name]++
+}
+
+func (s *Server) countOutcome(outcome string, x *exchange) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.counts.InFlight--
+	s.counts.ByOutcome[outcome]++
+	if outcome == answered {
+		s.counts.Questions += int64(len(x.request.Questions))
+		s.counts.InputTokens += int64(x.reply.Usage.Input)
+	}
+}
+
+func outcomeOf(status int, d damage) string {
+	switch {
+	case d != intact:
+		return damageNames[d]
+	case status == 200:
+		return answered
+	}
+	return strconv.Itoa(status)
+}

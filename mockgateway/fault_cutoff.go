@@ -1,0 +1,18 @@
+package mockgateway
+
+import (
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/jev"
+)
+
+// A CutOff closes the connection halfway through the body of a share of the replies.
+type CutOff struct {
+	Rate Share `json:"rate"`
+	Span
+}
+
+func (f *CutOff) arm(luck.Key) strike {
+	return sometimes(f.Rate, func(x *exchange, _ luck.Key) {
+		x.spoil(cutOff, 0, jev.Broken, "the connection closed before the whole reply came")
+	})
+}

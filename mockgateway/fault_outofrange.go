@@ -1,0 +1,31 @@
+package mockgateway
+
+import (
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/jev"
+)
+
+// OutOfRange puts a probability of 1.2 in one answer of a share of the replies.
+type OutOfRange struct {
+	Rate Share `json:"rate"`
+	Span
+}
+
+const impossible = 1.2
+
+func (f *OutOfRange) arm(luck.Key) strike {
+	return sometimes(f.Rate, func(x *exchange, k luck.Key) {
+		if a := &x.reply.Answers[below(k, len(x.reply.Answers))]; a.Probabilities != nil {
+			a.Probabilities[a.Pick] = impossible
+		} else {
+			a.Value = impossible
+		}
+	})
+}
+
+func isOutOfRange(a jev.Answer) bool {
+	if a.Probabilities != nil {
+		return a.Probabilities[a.Pick] > 1
+	}
+	return a.Value > 1
+}

@@ -1,0 +1,65 @@
+package mockgateway
+
+import (
+	"errors"
+	"time"
+
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/jev"
+)
+
+// A RateLimit answers 429 beyond so many requests, or input tokens, in a
+// period. One period's allowance may be spent at once, and comes back evenly.
+type RateLimit struct {
+	Requests float64  `json:"requests,omitempty" range:"positive"`
+	Tokens   float64  `json:"tokens,omitempty" range:"positive"`
+	Per      Duration `json:"per,omitempty" range:"positive"` // zero means a second
+	// NoRetryAfter is the share of the 429s that do not say how long to wait.
+	NoRetryAfter Share `json:"no_retry_after,omitempty"`
+	Span
+}
+
+func (f *RateLimit) check() error {
+	if f.Requests == 0 && f.Tokens == 0 {
+		return errors.New("a rate_limit needs requests, tokens or both")
+	}
+	return nil
+}
+
+func (f *RateLimit) arm(luck.Key) strike {
+	period := f.Per.or(time.Second).Seconds()
+	requests, tokens := allowance{size: f.Requests, period: period}, allowance{size: f.Tokens, period: period}
+	return func(x *exchange, k luck.Key) {
+		now, size := x.elapsed().Seconds(), float64(x.reply.Usage.Input)
+		requestsWait, tokensWait := requests.wait(now, 1), tokens.wait(now, size)
+		if requestsWait <= 0 && tokensWait <= 0 {
+			requests.spent++
+			tokens.spent += size
+			return
+		}
+		if requestsWait > 0 {
+			x.refuse(jev.RefusalOf(429))
+		} else {
+			x.refuse(jev.TokenRateExceeded)
+		}
+		if k.Uniform() >= float64(f.NoRetryAfter) {
+			x.retryAfter(max(requestsWait, tokensWait))
+		}
+	}
+}
+
+// An allowance is a leaky bucket. Times are in seconds, and a size of zero is no limit.
+type allowance struct {
+	size, period float64
+	spent, at    float64
+}
+
+// wait is how long until amount fits. An amount above the size fits an empty bucket.
+func (a *allowance) wait(now, amount float64) float64 {
+	if a.size == 0 {
+		return 0
+	}
+	a.spent, a.at = max(0, a.spent-(now-a.at)*a.size/a.period), now
+	const roundingError = 1e-9
+	return (a.spent+min(amount, a.size)-a.size)*a.period/a.size - roundingError
+}

@@ -1,0 +1,132 @@
+package mockgateway
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
+)
+
+const ms = time.Millisecond
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+var (
+	even    = jev.Named{ID: "even", Question: must(jev.NewQuestion(jev.Boolean, "Is the number even?"))}
+	team    = jev.Named{ID: "team", Question: must(jev.NewQuestion(jev.Choice, "Which team?", "billing", "technical", "other"))}
+	urgency = jev.Named{ID: "urgency", Question: must(jev.NewQuestion(jev.Score, "How urgent?", "never", "later", "soon", "now"))}
+)
+
+func request(n int, questions ...jev.Named) *jev.Request {
+	if questions == nil {
+		questions = jev.Questions{even}
+	}
+	text := fmt.Sprintf(`{"n":%d}`, n)
+	return &jev.Request{Model: jev.WireC.Model, State: jev.State{JSON: text, Canonical: text}, Questions: questions}
+}
+
+func profile(text string) *Profile { return must(ParseProfile("test.yaml", []byte(text))) }
+
+func builtInProfile(name string) *Profile { return must(Options{Profile: name}.Resolve("")) }
+
+// A trial sends attempts to a model on the virtual clock.
+type trial struct {
+	loop    *loop.Loop
+	model   *Model
+	results []*result
+}
+
+type result struct {
+	*jev.Reply
+	sent, took time.Duration
+	cancel     func()
+}
+
+func newTrial(p *Profile, seed uint64, truth Truth) *trial {
+	l := loop.NewVirtual()
+	return &trial{loop: l, model: New(l, p, seed, truth)}
+}
+
+func (t *trial) send(at time.Duration, a jev.Attempt) *result {
+	r := &result{sent: at}
+	t.results = append(t.results, r)
+	t.loop.At(at, func() {
+		r.cancel = t.model.Send(a, func(reply *jev.Reply) { r.Reply, r.took = reply, t.loop.Now()-at })
+	})
+	return r
+}
+
+func (t *trial) run() []*result {
+	t.loop.Run()
+	return t.results
+}
+
+// every sends n attempts on distinct states, a gap apart.
+func every(p *Profile, gap time.Duration, n int, questions ...jev.Named) []*result {
+	t := newTrial(p, 1, nil)
+	for i := range n {
+		t.send(time.Duration(i)*gap, jev.Attempt{Request: request(i, questions...)})
+	}
+	return t.run()
+}
+
+func transcript(results []*result) string {
+	var lines []string
+	for _, r := range results {
+		switch {
+		case r.Reply == nil:
+			lines = append(lines, "none")
+		case r.HasRetryAfter:
+			lines = append(lines, fmt.Sprintf("%s@%v+%v", r.Cause(), r.sent+r.took, r.RetryAfter))
+		default:
+			lines = append(lines, fmt.Sprintf("%s@%v", r.Cause(), r.sent+r.took))
+		}
+	}
+	return fmt.Sprint(lines)
+}
+
+func quantile(results []*result, q float64) time.Duration {
+	var times []time.Duration
+	for _, r := range results {
+		if r.OK() {
+			times = append(times, r.took)
+		}
+	}
+	slices.Sort(times)
+	return times[int(q*float64(len(times)-1))]
+}
+
+func count[T any](items []T, is func(T) bool) (n int) {
+	for _, item := range items {
+		if is(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// checkRate fails if got of n is outside the central 99.9% of the binomial distribution.
+func checkRate(t *testing.T, what string, got, n int, p float64) {
+	t.Helper()
+	b := distuv.Binomial{N: float64(n), P: p}
+	if b.CDF(float64(got)) < 0.0005 || b.CDF(float64(got-1)) > 0.9995 {
+		t.Errorf("%s: %d of %d, want about %.0f", what, got, n, b.Mean())
+	}
+}
+
+func checkNear(t *testing.T, what string, got, want time.Duration, tolerance float64) {
+	t.Helper()
+	if ratio := float64(got) / float64(want); ratio < 1-tolerance || ratio > 1+tolerance {
+		t.Errorf("%s is %v, want %v", what, got, want)
+	}
+}

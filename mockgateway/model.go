@@ -1,0 +1,107 @@
+package mockgateway
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
+)
+
+// A Model is the mock as a jev.Gateway: a state machine on one loop.
+type Model struct {
+	loop     *loop.Loop
+	origin   time.Duration // when the spans of faults start counting
+	key      luck.Key
+	latency  Latency
+	noise    Share
+	oracle   *oracle
+	faults   []armedFault
+	arrivals uint64
+	inFlight int
+	idle     int // connections that a simulated client holds open
+}
+
+// New returns a model on l. Without a truth it makes up a label for each state and question.
+func New(l *loop.Loop, p *Profile, seed uint64, truth Truth) *Model {
+	key := luck.Key(seed).For("mock")
+	return &Model{
+		loop: l, origin: l.Now(), key: key.For("attempts"), latency: p.Latency, noise: p.Answers.RepeatNoise,
+		oracle: newOracle(p, key.For("answers"), truth),
+		faults: arm(p.Faults, key.For("faults")),
+	}
+}
+
+// Send makes an attempt with no HTTP in between. The reply is what a client
+// would make of a Server's, and its connections are reused as a client's are.
+func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) (cancel func()) {
+	x := &exchange{request: a.Request, connectionAge: warm}
+	if m.idle == 0 {
+		x.connectionAge = 0
+	} else {
+		m.idle--
+	}
+	x.done = func() {
+		if x.reply.Fault != jev.Broken {
+			m.idle++
+		}
+		x.markInvalid()
+		done(&x.reply)
+	}
+	m.admit(x, a.Luck)
+	return x.abandon
+}
+
+// warm is the age of a connection that was set up long ago.
+const warm = maxDuration
+
+// The draws that make an attempt.
+const (
+	drawLatency = iota
+	drawNoise
+	drawFault
+)
+
+// admit decides how an attempt will end, and starts it on its way there.
+func (m *Model) admit(x *exchange, attemptLuck uint64) {
+	m.arrivals++
+	m.inFlight++
+	x.model, x.arrived, x.key = m, m.loop.Now(), m.key.With(cmp.Or(attemptLuck, m.arrivals))
+	if x.request.TooLong() {
+		x.refuse(jev.TooManyTokens)
+	} else {
+		m.answer(x)
+	}
+	for i, f := range m.faults {
+		if !x.failed() && f.span.covers(x.elapsed()) {
+			f.strike(x, x.key.With(drawFault+uint64(i)))
+		}
+	}
+	x.start()
+}
+
+func (m *Model) answer(x *exchange) {
+	r := x.request
+	x.reply = jev.Reply{
+		Status:  200,
+		Model:   r.Model,
+		Answers: m.oracle.answerAll(r),
+		Usage:   jev.Usage{Input: r.EstimateTokens(), Output: outputTokens(r.Questions)},
+	}
+	if m.noise > 0 {
+		x.nudge(x.key.With(drawNoise), m.noise)
+	}
+}
+
+// outputTokens fits the service's: 20 for one boolean, and about 68 for one question of each type.
+func outputTokens(questions jev.Questions) int {
+	tokens := 4
+	for _, q := range questions {
+		tokens += 16
+		if q.Type != jev.Boolean {
+			tokens += 3 * len(q.Options)
+		}
+	}
+	return tokens
+}

@@ -1,0 +1,53 @@
+// Package mockgateway stands in for a Jev gateway. One Model, shaped by a
+// Profile, decides how long each attempt takes, whether it fails and what it
+// answers. A simulation calls the model directly; a Server puts it behind HTTP.
+//
+// It understands no question. It is told the right answers, and gives them
+// with a stated accuracy and a stated miscalibration.
+package mockgateway
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// A Profile is how the mock behaves. As JSON it is a valid profile file.
+// Do not change one that a Model or a Server is using.
+type Profile struct {
+	Name  string `json:"name,omitempty"`
+	About string `json:"about,omitempty"`
+	// Measured and Assumed say where the numbers come from.
+	Measured []string `json:"measured,omitempty"`
+	Assumed  []string `json:"assumed,omitempty"`
+
+	Latency Latency `json:"latency,omitzero"`
+	Answers Answers `json:"answers,omitzero"`
+	// Faults act in this order, and none acts on an attempt that an earlier one has failed.
+	Faults []Fault `json:"faults,omitempty"`
+
+	// BaseRate tells how often the label of a boolean question is true; nil
+	// means half the time. Answers are calibrated on P(true) only if it is right.
+	BaseRate func(q *jev.Question) float64 `json:"-"`
+}
+
+// Instant reports whether an attempt can end in no time, so that a closed
+// loop would never advance a virtual clock.
+func (p *Profile) Instant() bool { return p.Latency.median(1, 1) == 0 && p.Latency.Settle == 0 }
+
+// A Duration is a time.Duration that is written with its unit.
+type Duration time.Duration
+
+// MarshalText writes d as time.Duration prints it.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
+
+// or returns d, or fallback if d is not set.
+func (d Duration) or(fallback time.Duration) time.Duration {
+	if d == 0 {
+		return fallback
+	}
+	return time.Duration(d)
+}
+
+// A Share is a number from 0 to 1. A file may give it as a percentage.
+type Share float64

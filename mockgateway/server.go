@@ -1,0 +1,152 @@
+package mockgateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
+)
+
+// A Server serves a Model over HTTP/1.1 on all five wires, on a loop of its own. It takes any key, or none.
+type Server struct {
+	listener net.Listener
+	loop     *loop.Loop
+	model    func() *Model // made at the first attempt, from which spans count
+	decoder  jev.RequestDecoder
+	bodies   *semaphore.Weighted // bytes of large bodies that are being read
+	patience time.Duration       // how long a request may take to arrive, or a reply to be taken
+	serial   atomic.Uint64
+	draining atomic.Bool
+
+	accepting chan struct{} // closed when no connection can be added
+	stopped   chan struct{} // closed when the loop has ended
+	serving   sync.WaitGroup
+	close     sync.Once
+
+	mu     sync.Mutex
+	conns  map[*conn]struct{}
+	counts Counts
+}
+
+const (
+	maxConnections = 1 << 17
+	bodyBudget     = 256 << 20
+	patience       = 5 * time.Second
+)
+
+// Listen serves p at addr, such as "127.0.0.1:0", until Close. The truth may be nil.
+func Listen(addr string, p *Profile, seed uint64, truth Truth) (*Server, error) {
+	return listen(addr, p, seed, truth, patience)
+}
+
+func listen(addr string, p *Profile, seed uint64, truth Truth, patience time.Duration) (*Server, error) {
+	if err := p.Check(); err != nil {
+		return nil, err
+	}
+	// Keep-alive probes would cost four system calls for each connection of a burst.
+	listener, err := (&net.ListenConfig{KeepAlive: -1}).Listen(context.Background(), "tcp", addr)
+	if err != nil {
+		return nil, fmt.Errorf("starting the mock: %w", err)
+	}
+	l, err := loop.NewReal()
+	if err != nil {
+		listener.Close()
+		return nil, fmt.Errorf("starting the mock: %w", err)
+	}
+	s := &Server{
+		listener: listener, loop: l, patience: patience,
+		model:     sync.OnceValue(func() *Model { return New(l, p, seed, truth) }),
+		bodies:    semaphore.NewWeighted(bodyBudget),
+		accepting: make(chan struct{}), stopped: make(chan struct{}),
+		conns:  map[*conn]struct{}{},
+		counts: Counts{ByOutcome: map[string]int64{}, ByWire: map[string]int64{}},
+	}
+	go func() {
+		defer close(s.stopped)
+		l.Run()
+	}()
+	go s.accept()
+	return s, nil
+}
+
+// URL is the server's base, http://host:port. A server on every address gives its loopback one.
+func (s *Server) URL() string {
+	addr := *s.listener.Addr().(*net.TCPAddr)
+	if addr.IP.IsUnspecified() {
+		addr.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + addr.String()
+}
+
+func (s *Server) accept() {
+	defer close(s.accepting)
+	for {
+		socket, err := s.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			time.Sleep(10 * time.Millisecond) // out of descriptors, until a connection ends
+			continue
+		}
+		c := newConn(s, socket.(*net.TCPConn))
+		if !s.track(c) {
+			socket.Close()
+			continue
+		}
+		s.serving.Go(func() {
+			c.serve()
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			delete(s.conns, c)
+		})
+	}
+}
+
+func (s *Server) track(c *conn) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.conns) >= maxConnections {
+		return false
+	}
+	s.conns[c] = struct{}{}
+	s.counts.Connections++
+	return true
+}
+
+// Shutdown takes no more requests, lets the attempts in flight end until ctx is done, and then closes.
+func (s *Server) Shutdown(ctx context.Context) {
+	s.draining.Store(true)
+	s.stopAccepting((*conn).closeIfIdle)
+	defer context.AfterFunc(ctx, s.Close)()
+	s.serving.Wait()
+	s.Close()
+}
+
+// Close ends every connection at once, and returns when the server's goroutines have ended.
+func (s *Server) Close() {
+	s.close.Do(func() {
+		s.stopAccepting((*conn).close)
+		s.serving.Wait()
+		s.loop.Post(s.loop.Stop)
+		<-s.stopped
+	})
+}
+
+func (s *Server) stopAccepting(end func(*conn)) {
+	s.listener.Close()
+	<-s.accepting
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for c := range s.conns {
+		end(c)
+	}
+}
