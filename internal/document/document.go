@@ -39,7 +39,7 @@ func Parse(file string, text []byte) (*Node, error) {
 	if IsJSON(file, text) {
 		return parseJSON(file, text)
 	}
-	return parseYAML(file, text)
+	return ParseYAML(file, text)
 }
 
 // IsJSON tells JSON from YAML by the file's extension or, failing that, by its first character.

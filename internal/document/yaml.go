@@ -3,76 +3,57 @@ package document
 import (
 	"bytes"
 	"errors"
+	"io"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-json/jsontext"
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/jevprobe/probe/internal/textfile"
 )
 
-func parseYAML(file string, text []byte) (*Node, error) {
+// ParseYAML is Parse for text that is known to be YAML.
+func ParseYAML(file string, text []byte) (*Node, error) {
 	if textfile.Size(len(text)) > MaxSize {
 		return nil, textfile.Errorf(file, 0, "the file is larger than the limit of %v for YAML", MaxSize)
 	}
-	// The lexer miscounts lines that end in CRLF.
-	tokens := lexer.Tokenize(string(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))))
-	if err := checkNesting(file, tokens); err != nil {
-		return nil, err
-	}
-	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-		return nil, textfile.Errorf(file, syntax.GetToken().Position.Line, "not valid YAML: %s", syntax.GetMessage())
-	} else if err != nil {
-		return nil, textfile.Errorf(file, 0, "not valid YAML: %w", err)
-	}
-	var body ast.Node
-	for _, doc := range parsed.Docs {
-		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType {
-			continue
+	var body *yaml.Node
+	for dec := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var doc yaml.Node
+		err := dec.Decode(&doc)
+		switch {
+		case errors.Is(err, io.EOF) && body == nil:
+			return nil, emptyError(file)
+		case errors.Is(err, io.EOF):
+			b := yamlBuilder{file: file, anchors: map[*yaml.Node]anchor{}}
+			return b.node(body, 0)
+		case err != nil:
+			return nil, yamlError(file, text, err)
+		case len(doc.Content) == 0 || doc.Content[0].Kind == yaml.ScalarNode && doc.Content[0].Value == "":
+		case body != nil:
+			return nil, textfile.Errorf(file, doc.Content[0].Line, "a second YAML document starts here; want one")
+		default:
+			body = doc.Content[0]
 		}
-		if body != nil {
-			return nil, textfile.Errorf(file, lineOf(doc.Body), "a second YAML document starts here; want one")
-		}
-		body = doc.Body
 	}
-	if body == nil {
-		return nil, emptyError(file)
-	}
-	b := yamlBuilder{file: file, anchors: map[string]anchor{}}
-	return b.node(body, 0)
 }
 
-// checkNesting refuses deep nesting before the parser, whose time grows with its square, sees it.
-func checkNesting(file string, tokens token.Tokens) error {
-	var brackets, dashes int
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
-		case token.SequenceEntryType, token.MappingKeyType:
-			if dashes++; t.Prev == nil || t.Prev.Position.Line != t.Position.Line {
-				dashes = 1
-			}
-		}
-		if max(brackets, dashes) > MaxDepth {
-			return depthError(file, t.Position.Line)
-		}
+func yamlError(file string, text []byte, err error) error {
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return textfile.Errorf(file, 0, "not valid YAML: %w", err)
 	}
-	return nil
+	line := min(load.Mark.Line, bytes.Count(bytes.TrimRight(text, jsonSpace), []byte{'\n'})+1)
+	if strings.Contains(load.Message, "max depth") {
+		return depthError(file, line)
+	}
+	return textfile.Errorf(file, line, "not valid YAML: %s", load.Message)
 }
-
-func lineOf(source ast.Node) int { return source.GetToken().Position.Line }
 
 type yamlBuilder struct {
 	file    string
-	anchors map[string]anchor
+	anchors map[*yaml.Node]anchor
 	// size is about the bytes built so far, aliases expanded; aliased is the aliases' share of it.
 	size, aliased textfile.Size
 	deepest       int
@@ -85,58 +66,49 @@ type anchor struct {
 	height int
 }
 
-func (b *yamlBuilder) node(source ast.Node, depth int) (*Node, error) {
-	n := &Node{File: b.file, Line: lineOf(source)}
-	b.size += 2
-	switch source := source.(type) {
-	case *ast.AnchorNode:
-		return b.anchor(source, depth)
-	case *ast.AliasNode:
+func (b *yamlBuilder) node(source *yaml.Node, depth int) (*Node, error) {
+	if source.Anchor == "" {
+		return b.build(source, depth)
+	}
+	size, deepest := b.size, b.deepest
+	b.deepest = depth
+	n, err := b.build(source, depth)
+	b.anchors[source] = anchor{node: n, size: b.size - size, height: b.deepest - depth}
+	b.deepest = max(b.deepest, deepest)
+	return n, err
+}
+
+func (b *yamlBuilder) build(source *yaml.Node, depth int) (*Node, error) {
+	n := &Node{File: b.file, Line: source.Line}
+	// Dropping the tag would turn the expression !urgent into its opposite, or into nothing.
+	if strings.HasPrefix(source.Tag, "!") && !strings.HasPrefix(source.Tag, "!!") {
+		return nil, n.Errorf("YAML takes %.60q for a tag; put text that starts with ! in quotes", source.Tag)
+	}
+	b.size += textfile.Size(2 + len(source.Value))
+	switch source.Kind {
+	case yaml.AliasNode:
 		return b.alias(source, depth)
-	case *ast.MappingKeyNode:
-		return b.node(source.Value, depth)
-	case *ast.TagNode:
-		return b.tagged(source, depth)
-	case *ast.MappingNode:
-		return n, b.object(n, source.Values, depth+1)
-	case *ast.MappingValueNode:
-		return n, b.object(n, []*ast.MappingValueNode{source}, depth+1)
-	case *ast.SequenceNode:
-		return n, b.list(n, source.Values, depth+1)
+	case yaml.MappingNode:
+		return n, b.object(n, source.Content, depth+1)
+	case yaml.SequenceNode:
+		return n, b.list(n, source.Content, depth+1)
 	}
 	n.Kind, n.text = scalarOf(source)
-	b.size += textfile.Size(len(n.text))
 	return n, nil
 }
 
 // scalarOf takes as a number only what JSON would: 007, 0x1F and 1_000 stay as they were typed.
-func scalarOf(source ast.Node) (Kind, string) {
-	t := source.GetToken()
-	switch source := source.(type) {
-	case *ast.NullNode:
+func scalarOf(source *yaml.Node) (Kind, string) {
+	value, tag := jsontext.Value(source.Value), source.ShortTag()
+	switch text := strings.ToLower(source.Value); {
+	case tag == "!!null":
 		return Null, ""
-	case *ast.BoolNode:
-		return Bool, strings.ToLower(t.Value)
-	case *ast.LiteralNode:
-		return String, source.Value.Value
+	case tag == "!!bool" && (text == "true" || text == "false"):
+		return Bool, text
+	case (source.Style == 0 || tag != "!!str") && value.Kind() == '0' && value.IsValid():
+		return Number, strings.TrimSpace(source.Value)
 	}
-	quoted := t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType
-	if value := jsontext.Value(t.Value); !quoted && value.Kind() == '0' && value.IsValid() {
-		return Number, t.Value
-	}
-	return String, t.Value
-}
-
-func (b *yamlBuilder) tagged(source *ast.TagNode, depth int) (*Node, error) {
-	tag := source.Start.Value
-	if !strings.HasPrefix(tag, "!!") || source.Value == nil {
-		return nil, textfile.Errorf(b.file, lineOf(source), "YAML takes %.60q for a tag; put text that starts with ! in quotes", tag)
-	}
-	n, err := b.node(source.Value, depth)
-	if err == nil && tag == "!!str" && (n.Kind == Number || n.Kind == Bool) {
-		n.Kind = String
-	}
-	return n, err
+	return String, source.Value
 }
 
 func (b *yamlBuilder) reach(depth, line int) error {
@@ -146,31 +118,21 @@ func (b *yamlBuilder) reach(depth, line int) error {
 	return nil
 }
 
-func (b *yamlBuilder) anchor(source *ast.AnchorNode, depth int) (*Node, error) {
-	size, deepest := b.size, b.deepest
-	b.deepest = depth
-	n, err := b.node(source.Value, depth)
-	b.anchors[source.Name.GetToken().Value] = anchor{node: n, size: b.size - size, height: b.deepest - depth}
-	b.deepest = max(b.deepest, deepest)
-	return n, err
-}
-
-func (b *yamlBuilder) alias(source *ast.AliasNode, depth int) (*Node, error) {
-	name, line := source.Value.GetToken().Value, lineOf(source)
-	a, ok := b.anchors[name]
+func (b *yamlBuilder) alias(source *yaml.Node, depth int) (*Node, error) {
+	a, ok := b.anchors[source.Alias]
 	if !ok {
-		return nil, textfile.Errorf(b.file, line, "no anchor %.60q is complete before this alias", name)
+		return nil, textfile.Errorf(b.file, source.Line, "the alias %.60q is inside its own anchor", source.Value)
 	}
 	b.size += a.size
 	if b.aliased += a.size; b.aliased > MaxSize {
-		return nil, textfile.Errorf(b.file, line, "aliases expand to more than the limit of %v", MaxSize)
+		return nil, textfile.Errorf(b.file, source.Line, "aliases expand to more than the limit of %v", MaxSize)
 	}
 	n := *a.node
-	n.Key, n.Line = "", line
-	return &n, b.reach(depth+a.height, line)
+	n.Key, n.Line = "", source.Line
+	return &n, b.reach(depth+a.height, source.Line)
 }
 
-func (b *yamlBuilder) list(n *Node, items []ast.Node, depth int) error {
+func (b *yamlBuilder) list(n *Node, items []*yaml.Node, depth int) error {
 	n.Kind = List
 	if err := b.reach(depth, n.Line); err != nil {
 		return err
@@ -185,46 +147,47 @@ func (b *yamlBuilder) list(n *Node, items []ast.Node, depth int) error {
 	return nil
 }
 
-func (b *yamlBuilder) object(n *Node, pairs []*ast.MappingValueNode, depth int) error {
+// object builds n from keys and values, which alternate in content.
+func (b *yamlBuilder) object(n *Node, content []*yaml.Node, depth int) error {
 	n.Kind = Object
 	if err := b.reach(depth, n.Line); err != nil {
 		return err
 	}
-	own := make(map[string]*Node, len(pairs))
-	for _, pair := range pairs {
-		m, err := b.member(pair, depth)
+	own, mergeAt := make(map[string]*Node, len(content)/2), -1
+	for pair := range slices.Chunk(content, 2) {
+		m, err := b.member(pair[0], pair[1], depth)
 		if err != nil {
 			return err
 		}
 		if first := own[m.Key]; first != nil {
 			return duplicateError(m, first)
 		}
-		own[m.Key] = m
-		n.children = append(n.children, m)
-	}
-	for i, pair := range pairs {
-		if pair.Key.IsMergeKey() {
-			return merge(n, i, own)
+		if m.Key == "<<" && pair[0].Style == 0 {
+			mergeAt = len(n.children)
 		}
+		own[m.Key], n.children = m, append(n.children, m)
+	}
+	if mergeAt >= 0 {
+		return merge(n, mergeAt, own)
 	}
 	return nil
 }
 
-func (b *yamlBuilder) member(pair *ast.MappingValueNode, depth int) (*Node, error) {
-	key, err := b.node(pair.Key, depth)
+func (b *yamlBuilder) member(keySource, valueSource *yaml.Node, depth int) (*Node, error) {
+	key, err := b.node(keySource, depth)
 	if err != nil {
 		return nil, err
 	}
 	if key.Kind == List || key.Kind == Object {
 		return nil, key.Want("text as a key")
 	}
-	m, err := b.node(pair.Value, depth)
+	m, err := b.node(valueSource, depth)
 	if err != nil {
 		return nil, err
 	}
 	m.Key, m.Line = key.text, key.Line
 	if key.Kind == Null {
-		m.Key = pair.Key.GetToken().Value
+		m.Key = keySource.Value
 	}
 	return m, nil
 }

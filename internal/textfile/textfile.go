@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Read returns the file's text as valid UTF-8, without a byte order mark.
+// Read returns the file's text as valid UTF-8, without a byte order mark and with lines that end in LF.
 // A file of more than limit bytes is refused, unread if its size is known.
 func Read(path string, limit Size) ([]byte, error) {
 	f, err := os.Open(path)
@@ -22,33 +22,31 @@ func Read(path string, limit Size) ([]byte, error) {
 		return nil, fileError(path, err)
 	}
 	defer f.Close()
-	return ReadFile(f, path, limit)
-}
-
-// ReadFile is Read for a file that is already open. Errors call it name.
-func ReadFile(f fs.File, name string, limit Size) ([]byte, error) {
 	info, err := f.Stat()
 	if err != nil {
-		return nil, fileError(name, err)
+		return nil, fileError(path, err)
 	}
 	if info.IsDir() {
-		return nil, Errorf(name, 0, "is a directory, not a file")
+		return nil, Errorf(path, 0, "is a directory, not a file")
 	}
 	var raw bytes.Buffer
 	if info.Size() <= int64(limit) {
 		raw.Grow(int(info.Size()) + bytes.MinRead)
 		if _, err := raw.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
-			return nil, fileError(name, err)
+			return nil, fileError(path, err)
 		}
 	}
 	if max(info.Size(), int64(raw.Len())) > int64(limit) {
-		return nil, Errorf(name, 0, "the file is larger than the limit of %v", limit)
+		return nil, Errorf(path, 0, "the file is larger than the limit of %v", limit)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw.Bytes())
 	if err != nil {
-		return nil, fileError(name, err)
+		return nil, fileError(path, err)
 	}
-	if err := checkText(name, text); err != nil {
+	if bytes.IndexByte(text, '\r') >= 0 {
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
+	if err := checkText(path, text); err != nil {
 		return nil, err
 	}
 	return text, nil
