@@ -1,17 +1,22 @@
-// Package cases reads the user's states, questions and labels from files.
+// Package cases reads the user's states, questions and labels from files:
+// JSON Lines, JSON, YAML, CSV and TSV. It checks every label against its
+// question, and sends nothing.
 package cases
 
 import (
-	"fmt"
-	"slices"
-	"strconv"
+	"errors"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/jev"
+)
+
+// The limits on a case file.
+const (
+	maxFile  = 512 * textfile.MiB // and as much again for all the files that state_file names
+	maxLine  = 1 * textfile.MiB   // of JSON Lines or a table
+	maxState = 1 * textfile.MiB
+	maxCases = 5_000_000
 )
 
 // Options name the files to read.
@@ -23,8 +28,9 @@ type Options struct {
 
 // A Set is what the files hold.
 type Set struct {
+	// Cases are in the file's order, or in order of arrival if they have times.
 	Cases []Case
-	// Questions are the distinct questions of all the cases.
+	// Questions has one question for each id that the cases use.
 	Questions jev.Questions
 	// Digest is equal for sets that hold the same, however their files are written.
 	Digest string
@@ -34,13 +40,17 @@ type Set struct {
 
 // A Case is a state, the questions about it and their right answers.
 type Case struct {
+	// ID is the file's, or else "#" and the number of the case, or of the one that it repeats.
+	// Cases that share an id share a state.
 	ID    string
 	State jev.State
-	// Questions is Set.Questions, unless the file gives each row its own. Do not change it.
+	// Questions is Set.Questions, unless the file gives each row its own. One of
+	// those may be pooled: then it has only its type and its number of options
+	// in common with the question of that id in Set.Questions. Do not change it.
 	Questions jev.Questions
 	// Labels has, for each of Questions, an index of its Options or jev.NoLabel.
 	Labels []int
-	// At is when the case arrives, counted from the first, if HasAt.
+	// At is when the case arrives, counted from the first. All cases have one, or none.
 	At    time.Duration
 	HasAt bool
 }
@@ -48,62 +58,26 @@ type Case struct {
 // Load reads the files that o names. When they hold no questions, labels are
 // checked against asked, the questions that the scenario asks.
 func Load(o Options, asked jev.Questions) (*Set, error) {
-	set := &Set{Questions: asked}
-	if o.Questions != "" {
-		root, err := document.Read(o.Questions)
+	if o.OneBased && o.Cases == "" {
+		return nil, errors.New("--one-based is about the labels in --cases, which is not given")
+	}
+	l := &loader{Options: o}
+	if o.Questions == "" {
+		l.ask(asked)
+	} else {
+		questions, err := readQuestions(o.Questions)
 		if err != nil {
 			return nil, err
 		}
-		if inner := root.Get("questions"); inner != nil {
-			root = inner
-		}
-		if set.Questions, err = jev.ParseQuestions(root.JSON()); err != nil {
-			return nil, root.Errorf("%w", err)
-		}
+		l.ask(questions)
+		l.given = true
 	}
-	if o.Cases == "" {
-		return set, nil
-	}
-	text, err := textfile.Read(o.Cases, 256*textfile.MiB)
-	if err != nil {
-		return nil, err
-	}
-	set.Digest = fmt.Sprintf("%016x", xxhash.Sum64(text))
-	for row, err := range document.Records(o.Cases, text) {
-		if err != nil {
-			return nil, err
-		}
-		if err := set.add(row); err != nil {
+	if o.Cases != "" {
+		if err := l.read(); err != nil {
 			return nil, err
 		}
 	}
-	return set, nil
-}
-
-func (s *Set) add(row *document.Node) error {
-	state, err := row.Need("state")
-	if err != nil {
-		return err
-	}
-	c := Case{Questions: s.Questions}
-	if c.State, err = jev.ParseState(state.JSON()); err != nil {
-		return state.Errorf("%w", err)
-	}
-	if c.ID, err = row.Get("id").Text(); err != nil {
-		return err
-	}
-	for _, q := range s.Questions {
-		label := jev.NoLabel
-		if n := row.Get("labels").Get(q.ID); n != nil {
-			text, _ := n.Text()
-			if label = slices.Index(q.Options, text); label < 0 {
-				if label, err = strconv.Atoi(text); err != nil || label < 0 || label >= len(q.Options) {
-					return n.Want("one of the question's answers")
-				}
-			}
-		}
-		c.Labels = append(c.Labels, label)
-	}
-	s.Cases = append(s.Cases, c)
-	return nil
+	set := l.set
+	set.Digest = digest(&set)
+	return &set, nil
 }

@@ -1,0 +1,85 @@
+package cases_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func labelled(question, label string) sample {
+	return sample{name: "c.jsonl", questions: questions, text: fmt.Sprintf("\n"+`{"id": "a", "state": "x", "labels": {%q: %s}}`, question, label)}
+}
+
+func TestLabelSpellings(t *testing.T) {
+	for want, labels := range map[string][]string{
+		"refund=true":            {`true`, `"true"`, `"TRUE"`, `" Yes "`, `"y"`, `1`, `"1"`, `1.0`},
+		"refund=false":           {`false`, `"False"`, `"NO"`, `"f"`, `0`, `"0.0"`},
+		"owner=tech support":     {`"tech support"`, `"Tech_Support"`, `"tech\u00a0support "`},
+		"owner=Café":             {`"CAFÉ"`, `"cafe\u0301"`},
+		"anger=calm":             {`0`, `"0"`, `"Calm"`},
+		"anger=Irritated: sighs": {`1`, `1.0`, `"irritated"`, `"Irritated: sighs"`},
+	} {
+		for _, label := range labels {
+			question, _, _ := strings.Cut(want, "=")
+			labelled(question, label).want(t, `a "x" `+want)
+		}
+	}
+	for _, missing := range []string{`null`, `""`, `" "`, `"N/A"`, `"NaN"`, `"-"`} {
+		for _, question := range []string{"refund", "owner", "anger"} {
+			labelled(question, missing).want(t, `a "x"`)
+		}
+	}
+}
+
+func TestImpossibleLabels(t *testing.T) {
+	for _, c := range [][3]string{
+		{"refund", `"maybe"`, `c.jsonl:2: the label "maybe" does not fit the question "refund": want true or false`},
+		{"refund", `2`, "c.jsonl:2: "},
+		{"refund", `-1`, "c.jsonl:2: "},
+		{"refund", `0.5`, "c.jsonl:2: "},
+		{"owner", `"biling"`, `c.jsonl:2: the label "biling" does not fit the question "owner": did you mean "billing"?`},
+		{"owner", `1`, `want one of "billing", "tech support", "Café"`},
+		{"owner", `["billing"]`, `c.jsonl:2: "owner" is a list; want one answer`},
+		{"anger", `3`, "a whole number from 0 to 2; if your scores start at 1, give --one-based"},
+		{"anger", `1.5`, "a whole number from 0 to 2"},
+		{"anger", `-1`, "a whole number from 0 to 2"},
+		{"refnud", `true`, `c.jsonl:2: there is no question "refnud" to label; did you mean "refund"?`},
+		{"tone", `true`, `the labels are for "tone", but the questions are "refund", "owner", "anger"`},
+	} {
+		labelled(c[0], c[1]).refused(t, c[2])
+	}
+}
+
+func TestOneBasedScores(t *testing.T) {
+	s := sample{name: "c.csv", text: "state,anger,refund\nx,1,1\ny,3,0\nz,calm,0\n", questions: questions, oneBased: true}
+	s.want(t, `#1 "x" refund=true anger=calm`, `#2 "y" refund=false anger=furious`, `#3 "z" refund=false anger=calm`)
+	s.text = "state,anger\nx,0\n"
+	s.refused(t, "c.csv:2: the label \"0\" does not fit the question \"anger\": want a level's name or a whole number from 1 to 3; if your scores start at 0, leave out --one-based")
+
+	set, err := sample{name: "c.csv", text: "state,anger\na,1\nb,2\nc,1\nd,1\ne,2\nf,1\n", questions: questions}.load(t)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantNote(t, set, "--one-based")
+}
+
+func TestLevelsNamedByNumbers(t *testing.T) {
+	for _, oneBased := range []bool{false, true} {
+		s := sample{name: "c.csv", text: "state,stars\nx,1\ny,3.0\n", questions: "stars: {type: score, criteria: [1, 2, 3]}", oneBased: oneBased}
+		s.want(t, `#1 "x" stars=1`, `#2 "y" stars=3`)
+		s.questions = `stars: {type: score, criteria: ["1: bad", "2: fair", "3: good"]}`
+		s.want(t, `#1 "x" stars=1: bad`, `#2 "y" stars=3: good`)
+		s.text = "state,stars\nx,0\n"
+		s.refused(t, "c.csv:2: ")
+	}
+	// Levels that are objects have no names, so they go by their indexes, from 0.
+	sample{name: "c.csv", text: "state,stars\nx,1\n", questions: "stars: {type: score, criteria: [{is: bad}, {is: good}]}", oneBased: true}.
+		want(t, `#1 "x" stars=0`)
+}
+
+func TestOptionsThatLookAlike(t *testing.T) {
+	s := sample{name: "c.csv", text: "state,q\na,US\nb,us\nc,n/a\nd,-1\ne,1\n", questions: "q: {type: choice, options: [US, us, N/A, -1, 1]}"}
+	s.want(t, `#1 "a" q=US`, `#2 "b" q=us`, `#3 "c" q=N/A`, `#4 "d" q=-1`, `#5 "e" q=1`)
+	s.text = "state,q\na,Us\n"
+	s.refused(t, "spell it exactly")
+}

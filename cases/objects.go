@@ -1,0 +1,198 @@
+package cases
+
+import (
+	"slices"
+
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/jev"
+)
+
+// first returns the first of these members that n has.
+func first(n *document.Node, keys ...string) *document.Node {
+	for _, key := range keys {
+		if m := n.Get(key); m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+func (l *loader) readJSON(text []byte) error {
+	bundled := false
+	for n, err := range document.Records(l.Cases, text) {
+		switch {
+		case err != nil:
+		case bundled:
+			err = n.Errorf("there is more after the object that lists the cases")
+		case len(l.set.Cases) == 0 && casesIn(n) != nil:
+			bundled, err = true, l.readBundle(n)
+		default:
+			err = l.addObject(n)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) readYAML(text []byte) error {
+	root, err := document.ParseYAML(l.Cases, text)
+	switch {
+	case err != nil:
+		return err
+	case casesIn(root) != nil:
+		return l.readBundle(root)
+	case root.Is(document.List):
+		return l.addObjects(root)
+	}
+	return l.addObject(root)
+}
+
+// casesIn returns the list of cases in a bundle, which may hold questions too. It returns nil for a lone case.
+func casesIn(n *document.Node) *document.Node {
+	if first(n, "state", "state_file") != nil {
+		return nil
+	}
+	return first(n, "cases", "examples", "samples")
+}
+
+func (l *loader) readBundle(bundle *document.Node) error {
+	if first(bundle, "questions", "question") != nil {
+		if l.given {
+			l.notef("the questions in --questions replace those in the case file")
+		} else {
+			questions, err := questionsIn(bundle)
+			if err != nil {
+				return err
+			}
+			l.ask(questions)
+			l.given = true
+		}
+	}
+	return l.addObjects(casesIn(bundle))
+}
+
+func (l *loader) addObjects(list *document.Node) error {
+	items, err := list.Items()
+	if err != nil {
+		return err
+	}
+	for _, item := range items {
+		if err := l.addObject(item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) addObject(n *document.Node) (err error) {
+	if !n.Is(document.Object) {
+		return n.Want(`a case: an object with a "state"`)
+	}
+	r := row{line: n.Line}
+	if r.id, err = first(n, "id", "case_id").Text(); err != nil {
+		return err
+	}
+	if r.at, err = n.Get("at_ms").Text(); err != nil {
+		return err
+	}
+	if r.state, r.stateFile, err = stateIn(n); err != nil {
+		return err
+	}
+	if r.own, err = l.ownQuestionsIn(n); err != nil {
+		return err
+	}
+	questions := l.common
+	if r.own != nil {
+		questions = r.own
+	}
+	if r.labels, err = l.labelsIn(n, questions); err != nil {
+		return err
+	}
+	return l.add(&r)
+}
+
+func stateIn(n *document.Node) (state jev.State, file string, err error) {
+	inline := n.Get("state")
+	file, err = n.Get("state_file").Text()
+	switch {
+	case err != nil:
+	case inline != nil && file != "":
+		err = n.Errorf(`the case has both "state" and "state_file"`)
+	case file != "":
+	case inline == nil:
+		err = n.Errorf(`the case has no "state"`)
+	case inline.Is(document.String):
+		text, _ := inline.Text()
+		state = jev.TextState(text)
+	default:
+		if state, err = jev.ParseState(inline.JSON()); err != nil {
+			err = inline.Errorf("%w", err)
+		}
+	}
+	return state, file, err
+}
+
+// labelsIn finds a case's labels: in an object by question id, as one bare value, or beside the state.
+func (l *loader) labelsIn(n *document.Node, questions []*question) ([]cell, error) {
+	found := make([]*document.Node, len(questions))
+	switch labels := first(n, "labels", "expected", "label"); {
+	case labels == nil:
+		for i, q := range questions {
+			if q.ID != "" && !isOneOf(q.ID, "id", "state", "type", "question") {
+				found[i] = n.Get(q.ID)
+			}
+		}
+	case labels.Is(document.Object):
+		if err := l.matchLabels(labels, questions, found); err != nil {
+			return nil, err
+		}
+	case len(questions) == 1:
+		found[0] = labels
+	case len(questions) > 1:
+		return nil, labels.Want("an object that maps question ids to labels, since there are several questions")
+	}
+	cells := make([]cell, len(found))
+	for i, label := range found {
+		if label == nil || label.Is(document.Null) {
+			continue
+		}
+		text, err := label.Text()
+		if err != nil {
+			return nil, label.Want("one answer as the label")
+		}
+		cells[i] = cell{text, label.Line}
+	}
+	return cells, nil
+}
+
+func (l *loader) matchLabels(labels *document.Node, questions []*question, found []*document.Node) error {
+	members, _ := labels.Members()
+	var strays []*document.Node
+	for _, m := range members {
+		switch i := indexOf(questions, m.Key); {
+		case i < 0:
+			strays = append(strays, m)
+		case found[i] != nil:
+			return m.Errorf("%.60q and %.60q label the same question", found[i].Key, m.Key)
+		default:
+			found[i] = m
+		}
+	}
+	for _, m := range strays {
+		for i, q := range questions {
+			if found[i] == nil && misspells(m.Key, q.ID) {
+				return m.Errorf("there is no question %.60q to label; did you mean %.60q?", m.Key, q.ID)
+			}
+		}
+		l.skipLabel(m.Key)
+	}
+	return nil
+}
+
+func (l *loader) skipLabel(name string) {
+	if len(l.unasked) <= listed && !slices.Contains(l.unasked, name) {
+		l.unasked = append(l.unasked, name)
+	}
+}

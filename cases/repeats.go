@@ -1,0 +1,88 @@
+package cases
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// An asking is a state and what is asked about it.
+type asking struct {
+	state     string
+	questions uint64
+}
+
+// checkRepeats names the cases that have no id, and looks at those that share an id or a state.
+// A case may be repeated, as in a log of real traffic, but an id cannot mean two things.
+func (l *loader) checkRepeats() error {
+	cases := l.set.Cases
+	byID, byAsking := make(map[string]int, len(cases)), make(map[asking]int, len(cases))
+	var repeats, disputes int
+	var disputed [2]int
+	for i := range cases {
+		c := &cases[i]
+		key := asking{state: c.State.Canonical}
+		if l.own.all != nil {
+			for _, q := range c.Questions {
+				key.questions = key.questions*31 + q.Digest
+			}
+		}
+		twin, repeated := byAsking[key]
+		if !repeated {
+			twin, byAsking[key] = i, i
+		}
+		agrees := agree(c.Labels, cases[twin].Labels)
+		if repeated {
+			repeats++
+		}
+		if !agrees {
+			if disputes++; disputes == 1 {
+				disputed = [2]int{l.lines[twin], l.lines[i]}
+			}
+		}
+		switch {
+		case c.ID != "":
+		case repeated && agrees:
+			c.ID = cases[twin].ID
+		default:
+			c.ID = "#" + strconv.Itoa(i+1)
+		}
+		switch namesake, taken := byID[c.ID]; {
+		case !taken:
+			byID[c.ID] = i
+		case cases[namesake].State.Canonical != c.State.Canonical:
+			return l.errorf(l.lines[i], "the id %.60q is already on line %d, with another state", c.ID, l.lines[namesake])
+		case sameQuestions(c, &cases[namesake]) && !agree(c.Labels, cases[namesake].Labels):
+			return l.errorf(l.lines[i], "the id %.60q is already on line %d, with other labels", c.ID, l.lines[namesake])
+		case missing(c.Labels) < missing(cases[namesake].Labels):
+			byID[c.ID] = i
+		}
+	}
+	if repeats > 0 {
+		l.notef("%s with the state and questions of an earlier one", plural(repeats, "case"))
+	}
+	if disputes > 0 {
+		l.notef("%s labelled unlike an earlier one with the same state, first on lines %d and %d; no model can get both right",
+			plural(disputes, "case"), disputed[0], disputed[1])
+	}
+	return nil
+}
+
+func sameQuestions(a, b *Case) bool {
+	return slices.EqualFunc(a.Questions, b.Questions, func(p, q jev.Named) bool { return p.Digest == q.Digest })
+}
+
+// agree reports whether two cases' labels are the same wherever both have one.
+func agree(a, b []int) bool {
+	return slices.EqualFunc(a, b, func(x, y int) bool { return x == y || x == jev.NoLabel || y == jev.NoLabel })
+}
+
+func missing(labels []int) (n int) {
+	for _, label := range labels {
+		if label == jev.NoLabel {
+			n++
+		}
+	}
+	return n
+}
