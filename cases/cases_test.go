@@ -119,7 +119,7 @@ func utf16LE(text string) string {
 }
 
 func TestEveryShapeGivesTheSameCases(t *testing.T) {
-	lines, body := rowA+"\n"+rowB+"\n", csv[strings.Index(csv, "\n"):]
+	lines, body := rowA+"\n"+rowB+"\n", strings.TrimPrefix(csv, "id,text,sum,refund,owner,anger")
 	semicolons := "id;text;sum;refund;owner;anger\na;\"Pay me, \"\"now\"\"\";12,5;true;billing;2\n7;환불;3;false;;\n"
 	digests := map[string]bool{}
 	for name, s := range map[string]sample{

@@ -42,9 +42,12 @@ var (
 	thousands   = regexp.MustCompile(`^-?[1-9]\d{0,2}([.,]\d{3})+$`)
 )
 
-// number gives a decimal comma a point, where it cannot be a mark between thousands.
+// unclear reports whether the mark in a number, as in 1.500, could be a decimal one or one between thousands.
+func (t *table) unclear(text string) bool { return t.decimalComma && thousands.MatchString(text) }
+
+// number gives a decimal comma a point.
 func (t *table) number(text string) string {
-	if t.decimalComma && commaNumber.MatchString(text) && !thousands.MatchString(text) {
+	if t.decimalComma && commaNumber.MatchString(text) && !t.unclear(text) {
 		return strings.Replace(text, ",", ".", 1)
 	}
 	return text
@@ -59,7 +62,7 @@ func (t *table) appendValue(dst []byte, text string) []byte {
 		return append(dst, strings.ToLower(text)...)
 	case isNested(text):
 		return append(dst, text...)
-	case text[0] <= '9' && plainNumber.MatchString(t.number(text)) && !(t.decimalComma && thousands.MatchString(text)):
+	case text[0] <= '9' && plainNumber.MatchString(t.number(text)) && !t.unclear(text):
 		return append(dst, t.number(text)...)
 	}
 	dst, _ = jsontext.AppendQuote(dst, text) // fails only on invalid UTF-8, which textfile refuses

@@ -71,7 +71,7 @@ func TestBadQuestions(t *testing.T) {
 		"a:\n  instructions: So?":                           `questions.yaml:1: "type" is missing`,
 		"a:\n  instructions: So?\n  type: rank":             `questions.yaml:3: the type is "rank"`,
 		"\na: {type: choice, instructions: So}":             `questions.yaml:2: question "a": a choice takes 1 to 255 options`,
-		"a:\n  type: noul\n  instructions: So\n  critera:":  `questions.yaml:4: unknown key "critera"; did you mean "criteria"?`,
+		"a:\n  type: noul\n  instructions: So\n  kriteria:": `questions.yaml:4: unknown key "kriteria"; did you mean "criteria"?`,
 		"a: {type: choice, options: [x, x]}":                "questions.yaml:1: ",
 		"- {type: noul, question: A}":                       "questions.yaml:1: the question has no id",
 		"- &a {id: a, type: noul, question: A}\n- {<<: *a}": `questions.yaml:2: the question id "a" is already on line 1`,

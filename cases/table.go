@@ -75,7 +75,7 @@ func (t *table) addRow(cells sheetRow) (err error) {
 		return err
 	}
 	r := row{line: cells.line, id: cells.cell(t.id), at: cells.cell(t.at), stateFile: cells.cell(t.stateFile)}
-	if t.decimalComma && thousands.MatchString(r.at) {
+	if t.unclear(r.at) {
 		return t.errorf(r.line, "at_ms is %q, which is thousands in some countries and a fraction in others; write it without grouping", r.at)
 	}
 	r.at = t.number(r.at)

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jevprobe/probe/internal/export"
+)
+
+func exportCommand() *cobra.Command {
+	var name string
+	var formats strings.Builder
+	for _, f := range export.Formats {
+		fmt.Fprintf(&formats, "\n  %-8s %s", f.Name, f.About)
+	}
+	cmd := &cobra.Command{
+		Use:   "export DIR...",
+		Short: "Write a run's calls or answers for other tools",
+		Long:  "Export writes the run in DIR, or in the folders of all its shards, to standard output.\n\nFormats:" + formats.String(),
+		Example: `  probe export results --format answers > answers.csv
+  probe export results --format vegeta | vegeta report`,
+		RunE: func(cmd *cobra.Command, dirs []string) error {
+			if len(dirs) == 0 {
+				return errors.New("name the folder of the run to export")
+			}
+			format, err := export.FormatNamed(name)
+			if err != nil {
+				return err
+			}
+			warnings, err := format.Write(cmd.OutOrStdout(), dirs...)
+			for _, warning := range warnings {
+				fmt.Fprintln(cmd.ErrOrStderr(), warning)
+			}
+			if _, ok := errors.AsType[*export.WriteError](err); ok {
+				return exitWith(exitRunFailed, err)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&name, "format", export.Formats[0].Name, "one of the formats above, by `NAME`")
+	return cmd
+}

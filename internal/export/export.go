@@ -1,0 +1,72 @@
+// Package export writes a run's record in the formats of other tools. It
+// streams: it holds only the calls that were in flight at one time.
+package export
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/record"
+)
+
+// A Format is one way to write a run.
+type Format struct {
+	Name, About string
+	open        func(w *bufio.Writer, run *record.Run) writer
+}
+
+// Formats are all that there are. The first is the default.
+var Formats = []Format{
+	{"calls", "CSV, a row for each call", newCallsWriter},
+	{"answers", "CSV, a row for each answer, with its label", newAnswersWriter},
+	{"vegeta", "vegeta's results, one for each call", newVegetaWriter},
+	{"hdr", "HdrHistogram's percentiles of the calls that succeeded, in ms", newHDRWriter},
+}
+
+// A writer may ignore errors of its bufio.Writer, which keeps the first for Flush.
+type writer interface {
+	add(*call)
+	// finish returns what a reader of the output should know.
+	finish() (warnings []string, err error)
+}
+
+// FormatNamed finds a format by its name, in any letter case.
+func FormatNamed(name string) (Format, error) {
+	i := slices.IndexFunc(Formats, func(f Format) bool { return strings.EqualFold(f.Name, name) })
+	if i >= 0 {
+		return Formats[i], nil
+	}
+	var names []string
+	for _, f := range Formats {
+		names = append(names, f.Name)
+	}
+	return Format{}, fmt.Errorf("--format %.40q is unknown; %s", name, document.Suggest(name, names))
+}
+
+// A WriteError is a fault of the output, and none of the record.
+type WriteError struct{ Err error }
+
+func (e *WriteError) Error() string { return "writing the export: " + e.Err.Error() }
+func (e *WriteError) Unwrap() error { return e.Err }
+
+// Write exports the run in dirs: its folder, or the folders of all its shards.
+func (f Format) Write(w io.Writer, dirs ...string) (warnings []string, err error) {
+	out := bufio.NewWriterSize(w, 64<<10)
+	t := newTracker(func(run *record.Run) writer { return f.open(out, run) })
+	if warnings, err = record.Read(t, dirs...); err != nil {
+		return nil, err
+	}
+	warnings = append(warnings, t.finish()...)
+	more, err := t.writer.finish()
+	if err != nil {
+		return nil, err
+	}
+	if err := out.Flush(); err != nil {
+		return nil, &WriteError{err}
+	}
+	return append(warnings, more...), nil
+}
