@@ -86,11 +86,11 @@ func invalid(format string, args ...any) *Refusal {
 	return r
 }
 
-// unprocessable is a field that is missing or has no usable value. TypeSafe echoes the request, which must be JSON.
-func unprocessable(field, kind, message string, request []byte) *Refusal {
-	r := invalid("%s: %s", field, message)
+// missing is a field that is absent, null or empty. TypeSafe echoes the request, which must be JSON.
+func missing(field string, request []byte) *Refusal {
+	r := invalid("%s is missing or empty", field)
 	r.detailStatus = 422
-	r.detail = fmt.Sprintf(`[{"type":"%s","loc":["body","%s"],"msg":"%s","input":%s}]`, kind, field, message, request)
+	r.detail = fmt.Sprintf(`[{"type":"missing","loc":["body","%s"],"msg":"Field required","input":%s}]`, field, request)
 	return r
 }
 

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Version is the model that TypeSafe's aliases stand for.
-const Version = "jev-1.13.0"
+// latestModel is the version that TypeSafe's alias stands for.
+const latestModel = "jev-1.13.0"
 
 // A Stamp is what a gateway adds to a reply to tell it from others.
 type Stamp struct {
@@ -23,7 +23,7 @@ func (w *Wire) AppendReply(dst []byte, r *Request, reply *Reply, stamp Stamp) []
 	if w != WireA {
 		model := reply.Model
 		if w == WireE && model == w.Model {
-			model = Version
+			model = latestModel
 		}
 		dst = append(appendQuoted(append(dst, `"model":`...), model), ',')
 	}
