@@ -1,0 +1,35 @@
+// Usage: node ask.mjs BASE CLIENT
+// Asks the mock at BASE one question of each type through a real SDK, and prints what the SDK returned.
+const [base, client] = process.argv.slice(2);
+if (new URL(base).hostname !== "127.0.0.1") throw new Error("BASE must be on 127.0.0.1");
+
+const apiKey = "mock-key";
+// Long enough for an SDK that compresses large bodies to do so.
+const state = { ticket: "My card was charged twice. ".repeat(50) };
+const questions = (boolean) => ({
+  refund: { type: boolean, instructions: "Is a refund requested?" },
+  team: { type: "choice", instructions: "Which team?", criteria: { billing: "Charges", technical: "Bugs", other: null } },
+  urgency: { type: "score", instructions: "How urgent?", criteria: ["can wait", "this week", "today"] },
+});
+
+async function aiSDK(name) {
+  const { createGateway, experimental_evaluate } = await import(name);
+  const model = createGateway({ baseURL: `${base}/v4/ai`, apiKey }).evaluationModel("typesafe-ai/jev");
+  const { answers, usage } = await experimental_evaluate({ model, state, questions: questions("boolean") });
+  return { refund: answers.refund.probability, team: answers.team.choice, urgency: answers.urgency.score, tokens: usage.inputTokens };
+}
+
+async function typeSafeSDK(name, baseURL, model) {
+  const { TypeSafeClient } = await import(name);
+  const { answers, usage } = await new TypeSafeClient({ baseURL, apiKey }).systemOne({ model, state, questions: questions("noul") });
+  return { refund: answers.refund.noul, team: answers.team.choice, urgency: answers.urgency.score, tokens: usage.input_tokens };
+}
+
+const clients = {
+  "ai-7.0.107": () => aiSDK("ai"),
+  "ai-7.1.5": () => aiSDK("ai-next"),
+  "typesafe-0.6.0": () => typeSafeSDK("@typesafe-ai/sdk", base, "jev-latest"),
+  "typesafe-0.6.0-gateway": () => typeSafeSDK("@typesafe-ai/sdk", `${base}/typesafe`, "typesafe-ai/jev"),
+  "typesafe-0.7.0": () => typeSafeSDK("typesafe-sdk-next", base, "jev-latest"),
+};
+console.log(JSON.stringify(await clients[client]().catch((error) => ({ error: error.message }))));
