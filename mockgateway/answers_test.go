@@ -60,7 +60,8 @@ func checkCalibrated(t *testing.T, answers []graded, event func(graded) (p float
 	var chi2, cells float64
 	for h, n := range stated {
 		if p := float64(h) / 100; n*p*(1-p) >= 3 {
-			chi2 += math.Pow(happened[h]-n*p, 2) / (n * p * (1 - p))
+			off := happened[h] - n*p
+			chi2 += off * off / (n * p * (1 - p))
 			cells++
 		}
 	}
@@ -157,7 +158,7 @@ func TestAnswersAreWholeHundredthsThatAddUp(t *testing.T) {
 }
 
 func ask(p *Profile, seed uint64, attempts ...jev.Attempt) []*result {
-	t := newTrial(p, seed, nil)
+	t := newTrial(p, seed)
 	for _, a := range attempts {
 		t.send(0, a)
 	}

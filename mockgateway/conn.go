@@ -31,29 +31,35 @@ type conn struct {
 	luck     uint64
 	last     bool // the connection ends with this reply
 	headOnly bool
+	reserved int // of the server's budget for bodies
 	x        *exchange
+	finished chan struct{} // wakes the goroutine that replies; nil until there is one
 	settled  chan struct{}
 
-	// Method values, made once.
-	admitFunc, finishFunc, replyFunc func()
+	admitFunc, finishFunc func() // method values, made once
 }
 
 const maxHeaderSize = 8 << 10
 
 func newConn(s *Server, socket *net.TCPConn) *conn {
 	c := &conn{server: s, socket: socket, opened: s.loop.Now(), closed: make(chan struct{}), settled: make(chan struct{}, 1)}
-	c.admitFunc, c.replyFunc = c.admit, c.reply
-	c.finishFunc = func() { go c.replyFunc() }
+	c.admitFunc, c.finishFunc = c.admit, c.finish
 	return c
 }
 
 func (c *conn) serve() {
-	defer c.socket.Close()
+	defer func() {
+		c.socket.Close()
+		if c.finished != nil {
+			close(c.finished)
+		}
+	}()
 	c.reader = bufio.NewReaderSize(c, maxHeaderSize)
 	for {
 		_, err := c.reader.Peek(1)
 		if c.x != nil {
 			c.settle(err != nil)
+			c.x = nil
 		}
 		if err != nil {
 			return
@@ -71,7 +77,6 @@ func (c *conn) serve() {
 // settle waits for the attempt in hand to end, and abandons it if there is nobody to answer.
 func (c *conn) settle(hungUp bool) {
 	x := c.x
-	defer func() { c.x = nil }()
 	if !hungUp {
 		select {
 		case <-c.settled:
@@ -97,6 +102,7 @@ func (c *conn) handle() {
 		c.x = &exchange{request: request, connectionAge: c.server.loop.Now() - c.opened, done: c.finishFunc}
 		c.server.loop.Post(c.admitFunc)
 	case refusal != nil:
+		c.release()
 		c.send(&exchange{refusal: refusal})
 	default:
 		c.sendPage(page)
@@ -114,9 +120,22 @@ func (c *conn) Read(p []byte) (int, error) {
 
 func (c *conn) admit() { c.server.model().admit(c.x, c.luck) }
 
+// finish hands the reply over, since the loop must not wait for a client. The
+// goroutine is kept for the next reply: growing a new one's stack costs a microsecond.
+func (c *conn) finish() {
+	if c.finished == nil {
+		c.finished = make(chan struct{}, 1)
+		c.server.serving.Go(c.reply)
+	}
+	c.finished <- struct{}{}
+}
+
 func (c *conn) reply() {
-	c.send(c.x)
-	c.settled <- struct{}{}
+	for range c.finished {
+		c.send(c.x)
+		c.release()
+		c.settled <- struct{}{}
+	}
 }
 
 // abandon runs on the loop, where it cannot race with the attempt's end.
@@ -124,6 +143,7 @@ func (c *conn) abandon(x *exchange) {
 	if !x.over {
 		x.abandon()
 		c.server.countOutcome(abandoned, x)
+		c.release()
 		c.settled <- struct{}{}
 	}
 }

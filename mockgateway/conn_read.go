@@ -15,8 +15,12 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-// maxBodySize holds before and after decompression. It is 16 times the text that the token limits let through.
-const maxBodySize = 4 << 20
+const (
+	maxBodySize = 4 << 20 // before and after decompression
+	// ordinaryBodySize is twice the text that the token limits let through. A
+	// larger body counts against the server's budget until its reply, and not only while it is read.
+	ordinaryBodySize = 512 << 10
+)
 
 var tooLarge = jev.NewRefusal(413, "The request body is over the limit of 4 MiB.")
 
@@ -60,14 +64,14 @@ func (c *conn) readAttempt(req *fasthttp.Request) (*jev.Request, *jev.Refusal) {
 	if size == chunked || len(req.Header.ContentEncoding()) > 0 {
 		size = maxBodySize
 	}
-	if size > maxHeaderSize {
-		if !c.server.reserve(size) {
-			c.last = true
-			return nil, jev.NewRefusal(503, "The mock is reading too many large requests at once.")
-		}
-		defer c.server.bodies.Release(int64(size))
+	if size > maxHeaderSize && !c.reserve(size) {
+		c.last = true
+		return nil, jev.NewRefusal(503, "The mock is holding too many large requests at once.")
 	}
 	body, refusal := c.readBody(req)
+	if len(body) <= ordinaryBodySize {
+		defer c.release()
+	}
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -93,13 +97,24 @@ func (c *conn) readAttempt(req *fasthttp.Request) (*jev.Request, *jev.Refusal) {
 
 var jevModel = regexp.MustCompile(`^(typesafe(-ai)?/)?jev(-latest|-\d+(\.\d+)*)?$`)
 
-func (s *Server) reserve(size int) bool {
-	if s.bodies.TryAcquire(int64(size)) {
-		return true
+// reserve waits for room in the server's budget for bodies.
+func (c *conn) reserve(size int) bool {
+	if s := c.server; !s.bodies.TryAcquire(int64(size)) {
+		ctx, cancel := context.WithTimeout(context.Background(), s.patience)
+		defer cancel()
+		if s.bodies.Acquire(ctx, int64(size)) != nil {
+			return false
+		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), s.patience)
-	defer cancel()
-	return s.bodies.Acquire(ctx, int64(size)) == nil
+	c.reserved = size
+	return true
+}
+
+func (c *conn) release() {
+	if c.reserved > 0 {
+		c.server.bodies.Release(int64(c.reserved))
+		c.reserved = 0
+	}
 }
 
 func (c *conn) readBody(req *fasthttp.Request) ([]byte, *jev.Refusal) {

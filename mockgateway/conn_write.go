@@ -37,13 +37,9 @@ func (c *conn) sendPage(page []byte) {
 // send writes the reply that the exchange ended with.
 func (c *conn) send(x *exchange) {
 	r, wire, id := newResponse(), cmp.Or(c.wire, jev.WireC), c.server.serial.Add(1)
-	switch {
-	case x.refusal != nil:
-		r.body, r.status = wire.AppendRefusal(r.body, x.refusal)
-	case x.damage == notJSON:
-		r.body, r.contentType = append(r.body, proxyPage...), "text/html"
-	default:
-		r.body = wire.AppendReply(r.body, x.request, &x.reply, jev.Stamp{ID: id, Time: time.Now()})
+	r.body, r.status = x.appendBody(r.body, wire, jev.Stamp{ID: id, Time: time.Now()})
+	if x.damage == notJSON {
+		r.contentType = "text/html"
 	}
 	if wire == jev.WireE {
 		r.number("X-Typesafe-Request-Id: req_mock", int64(id))

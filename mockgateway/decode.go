@@ -29,7 +29,7 @@ func decode(n *document.Node, v reflect.Value) error {
 	default:
 		err = decodeScalar(n, v)
 	}
-	if checker, ok := v.Addr().Interface().(interface{ check() error }); ok && err == nil {
+	if checker, ok := reflect.TypeAssert[interface{ check() error }](v.Addr()); ok && err == nil {
 		if err := checker.check(); err != nil {
 			return n.Errorf("%w", err)
 		}

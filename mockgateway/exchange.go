@@ -26,6 +26,7 @@ type exchange struct {
 	reply   jev.Reply
 	refusal *jev.Refusal
 	damage  damage
+	garbled bool          // the body is not one that a client will accept in full
 	fixed   time.Duration // if set, the time to answer
 	stall   time.Duration // added to the time to answer
 	queue   *queue
@@ -51,9 +52,10 @@ func (x *exchange) refuse(r *jev.Refusal) {
 	x.reply = jev.Reply{Status: r.Status, Message: r.Message, Connect: x.reply.Connect}
 }
 
-// spoil keeps the answers, of which a server may send a part.
-func (x *exchange) spoil(d damage, status int, fault jev.Fault, message string) {
-	x.damage, x.reply.Status, x.reply.Fault, x.reply.Message = d, status, fault, message
+// breakOff keeps the answers, of which a server may send a part.
+func (x *exchange) breakOff(d damage, status int, cause string) {
+	x.damage, x.reply.Status, x.reply.Fault = d, status, jev.Broken
+	x.reply.Message = "the connection broke before the whole response came: " + cause
 }
 
 func (x *exchange) nudge(k luck.Key, size Share) {
@@ -62,16 +64,15 @@ func (x *exchange) nudge(k luck.Key, size Share) {
 	}
 }
 
-// markInvalid leaves only what a client would accept of the reply.
-func (x *exchange) markInvalid() {
-	if x.failed() {
-		x.reply.Answers, x.reply.Usage, x.reply.Model, x.reply.Provider = nil, jev.Usage{}, "", 0
+// appendBody appends the body of the reply on wire w, and returns its status.
+func (x *exchange) appendBody(dst []byte, w *jev.Wire, stamp jev.Stamp) (body []byte, status int) {
+	switch {
+	case x.refusal != nil:
+		return w.AppendRefusal(dst, x.refusal)
+	case x.damage == notJSON:
+		return append(dst, proxyPage...), 200
 	}
-	for i, a := range x.reply.Answers {
-		if isOutOfRange(a) {
-			x.reply.Answers[i] = jev.InvalidAnswer("a probability is outside 0 to 1")
-		}
-	}
+	return w.AppendReply(dst, x.request, &x.reply, stamp), 200
 }
 
 func (x *exchange) start() {

@@ -1,9 +1,6 @@
 package mockgateway
 
-import (
-	"github.com/jevprobe/probe/internal/luck"
-	"github.com/jevprobe/probe/jev"
-)
+import "github.com/jevprobe/probe/internal/luck"
 
 // A CutOff closes the connection halfway through the body of a share of the replies.
 type CutOff struct {
@@ -13,6 +10,6 @@ type CutOff struct {
 
 func (f *CutOff) arm(luck.Key) strike {
 	return sometimes(f.Rate, func(x *exchange, _ luck.Key) {
-		x.spoil(cutOff, 0, jev.Broken, "the connection closed before the whole reply came")
+		x.breakOff(cutOff, 200, "closed by the other end")
 	})
 }

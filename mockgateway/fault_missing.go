@@ -13,6 +13,7 @@ type MissingAnswer struct {
 
 func (f *MissingAnswer) arm(luck.Key) strike {
 	return sometimes(f.Rate, func(x *exchange, k luck.Key) {
-		x.reply.Answers[below(k, len(x.reply.Answers))] = jev.InvalidAnswer("no answer")
+		x.garbled = true
+		x.reply.Answers[below(k, len(x.reply.Answers))] = jev.InvalidAnswer("left out")
 	})
 }

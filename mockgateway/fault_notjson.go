@@ -15,6 +15,6 @@ const proxyPage = "<html><head><title>Just a moment</title></head><body>Checking
 
 func (f *NotJSON) arm(luck.Key) strike {
 	return sometimes(f.Rate, func(x *exchange, _ luck.Key) {
-		x.spoil(notJSON, 200, jev.BadResponse, "the reply is not JSON")
+		x.damage, x.garbled, x.reply.Fault = notJSON, true, jev.BadResponse
 	})
 }

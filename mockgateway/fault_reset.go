@@ -1,9 +1,6 @@
 package mockgateway
 
-import (
-	"github.com/jevprobe/probe/internal/luck"
-	"github.com/jevprobe/probe/jev"
-)
+import "github.com/jevprobe/probe/internal/luck"
 
 // A Reset ends a share of the attempts by resetting the connection.
 type Reset struct {
@@ -13,6 +10,6 @@ type Reset struct {
 
 func (f *Reset) arm(luck.Key) strike {
 	return sometimes(f.Rate, func(x *exchange, _ luck.Key) {
-		x.spoil(reset, 0, jev.Broken, "connection reset by peer")
+		x.breakOff(reset, 0, "connection reset by peer")
 	})
 }

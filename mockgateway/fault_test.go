@@ -38,7 +38,7 @@ func TestInjectedRates(t *testing.T) {
 		{"out_of_range: {rate: 0.06}", 0.06, invalid},
 		{"errors: {rate: 0.5}, reset: {rate: 0.5}", 0.25, ended("connection")},
 	} {
-		trial := newTrial(withFaults(c.fault), 1, nil)
+		trial := newTrial(withFaults(c.fault), 1)
 		sent, got := 0, 0
 		var next func()
 		next = func() {
@@ -117,7 +117,7 @@ func TestRateLimitPassesItsRate(t *testing.T) {
 }
 
 func TestCancelLeavesTheQueue(t *testing.T) {
-	trial := newTrial(withFaults("capacity: {slots: 1, queue: 2}"), 1, nil)
+	trial := newTrial(withFaults("capacity: {slots: 1, queue: 2}"), 1)
 	for i := range 3 {
 		trial.send(0, jev.Attempt{Request: request(i)})
 	}
@@ -132,7 +132,7 @@ func TestCancelLeavesTheQueue(t *testing.T) {
 }
 
 func TestCacheKnowsAStateOnceItIsAnswered(t *testing.T) {
-	trial := newTrial(withFaults("cache: {}"), 1, nil)
+	trial := newTrial(withFaults("cache: {}"), 1)
 	trial.send(0, jev.Attempt{Request: request(1)})
 	trial.send(50*ms, jev.Attempt{Request: request(1)})
 	trial.send(200*ms, jev.Attempt{Request: request(1, team)})

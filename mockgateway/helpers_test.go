@@ -52,9 +52,9 @@ type result struct {
 	cancel     func()
 }
 
-func newTrial(p *Profile, seed uint64, truth Truth) *trial {
+func newTrial(p *Profile, seed uint64) *trial {
 	l := loop.NewVirtual()
-	return &trial{loop: l, model: New(l, p, seed, truth)}
+	return &trial{loop: l, model: New(l, p, seed, nil)}
 }
 
 func (t *trial) send(at time.Duration, a jev.Attempt) *result {
@@ -73,7 +73,7 @@ func (t *trial) run() []*result {
 
 // every sends n attempts on distinct states, a gap apart.
 func every(p *Profile, gap time.Duration, n int, questions ...jev.Named) []*result {
-	t := newTrial(p, 1, nil)
+	t := newTrial(p, 1)
 	for i := range n {
 		t.send(time.Duration(i)*gap, jev.Attempt{Request: request(i, questions...)})
 	}

@@ -3,6 +3,7 @@ package mockgateway
 import (
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
@@ -71,8 +72,8 @@ func (l *Latency) draw(k luck.Key, inFlight, questions int) time.Duration {
 // median is in nanoseconds.
 func (l *Latency) median(inFlight, questions int) float64 {
 	d := l.underLoad(inFlight)
-	for i := len(l.PerQuestion) - 1; i >= 0; i-- {
-		if cost := l.PerQuestion[i]; questions > cost.Above {
+	for _, cost := range slices.Backward(l.PerQuestion) {
+		if questions > cost.Above {
 			d += float64(questions-cost.Above) * float64(cost.Each)
 			questions = cost.Above
 		}

@@ -18,6 +18,7 @@ type Model struct {
 	noise    Share
 	oracle   *oracle
 	faults   []armedFault
+	decoder  jev.ReplyDecoder
 	arrivals uint64
 	inFlight int
 	idle     int // connections that a simulated client holds open
@@ -46,11 +47,23 @@ func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) (cancel func()) {
 		if x.reply.Fault != jev.Broken {
 			m.idle++
 		}
-		x.markInvalid()
-		done(&x.reply)
+		done(m.received(x))
 	}
 	m.admit(x, a.Luck)
 	return x.abandon
+}
+
+// received is the reply as a client sees it. A garbled one is put through the client's own decoder.
+func (m *Model) received(x *exchange) *jev.Reply {
+	switch r := &x.reply; {
+	case x.garbled && r.Fault != jev.Broken && x.refusal == nil:
+		body, status := x.appendBody(nil, jev.WireC, jev.Stamp{Time: time.Unix(0, 0).Add(maxDuration)})
+		*r = jev.Reply{Connect: r.Connect}
+		m.decoder.Decode(r, jev.WireC, x.request.Questions, status, body)
+	case x.failed():
+		r.Answers, r.Usage, r.Model, r.Provider = nil, jev.Usage{}, "", 0
+	}
+	return &x.reply
 }
 
 // warm is the age of a connection that was set up long ago.

@@ -37,7 +37,7 @@ func TestProfilesGiveThePublishedTimes(t *testing.T) {
 		{"self-hosted", 1, 50, 519 * ms, 0},
 		{"outage", 1, 1, 186 * ms, 266 * ms},
 	} {
-		trial, questions := newTrial(builtInProfile(c.profile), 1, nil), manyQuestions(c.questions)
+		trial, questions := newTrial(builtInProfile(c.profile), 1), manyQuestions(c.questions)
 		for i := range max(3000/c.questions, 300) {
 			trial.send(time.Duration(i/c.atOnce)*time.Hour, jev.Attempt{Request: request(i, questions...)})
 		}
@@ -51,7 +51,7 @@ func TestProfilesGiveThePublishedTimes(t *testing.T) {
 
 // burst makes 50 calls at once with the AI SDK's retries, and returns the sorted times of those that succeeded.
 func burst(p *Profile, seed uint64) (times []time.Duration) {
-	t := newTrial(p, seed, nil)
+	t := newTrial(p, seed)
 	var try func(r *jev.Request, waits []time.Duration)
 	try = func(r *jev.Request, waits []time.Duration) {
 		t.model.Send(jev.Attempt{Request: r}, func(reply *jev.Reply) {
@@ -110,7 +110,7 @@ func TestLuckFixesTheDrawsWhateverTheOrder(t *testing.T) {
 }
 
 func TestCancelFreesTheLoad(t *testing.T) {
-	trial := newTrial(profile("latency: {median: 100ms, load: [{in_flight: 3, median: 300ms}]}"), 1, nil)
+	trial := newTrial(profile("latency: {median: 100ms, load: [{in_flight: 3, median: 300ms}]}"), 1)
 	first := trial.send(0, jev.Attempt{Request: request(0)})
 	second := trial.send(0, jev.Attempt{Request: request(1)})
 	trial.loop.At(10*ms, func() { first.cancel(); first.cancel() })

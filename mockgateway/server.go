@@ -21,7 +21,7 @@ type Server struct {
 	loop     *loop.Loop
 	model    func() *Model // made at the first attempt, from which spans count
 	decoder  jev.RequestDecoder
-	bodies   *semaphore.Weighted // bytes of large bodies that are being read
+	bodies   *semaphore.Weighted // bytes of large bodies in hand
 	patience time.Duration       // how long a request may take to arrive, or a reply to be taken
 	serial   atomic.Uint64
 	draining atomic.Bool

@@ -280,3 +280,24 @@ func TestShutdownGivesUpOnAHangAndLeavesNoGoroutine(t *testing.T) {
 	}
 	await(t, "the goroutines end", func() bool { return runtime.NumGoroutine() <= before })
 }
+
+func TestLargeBodiesShareABudget(t *testing.T) {
+	s := must(listen("127.0.0.1:0", profile("faults: [hang: {rate: 1}]"), 1, nil, 500*ms))
+	defer s.Close()
+	// A compressed body reserves the most that it could come to, so two of these fill what is left.
+	s.bodies.TryAcquire(bodyBudget - 2*maxBodySize)
+	packed := must(zstd.NewWriter(nil)).EncodeAll([]byte(bodyOf(request(1))+strings.Repeat(" ", ordinaryBodySize)), nil)
+	large := post(jev.WireC.Path, string(packed), "Content-Encoding: zstd")
+	refusals := make(chan received, 3)
+	var clients []*rawClient
+	for range 3 {
+		c := dial(t, s).send(large)
+		clients = append(clients, c)
+		go func() { refusals <- c.receive() }()
+	}
+	(<-refusals).want(t, 503, "too many large requests")
+	for _, c := range clients {
+		c.Close()
+	}
+	await(t, "the budget comes back", func() bool { return s.bodies.TryAcquire(2 * maxBodySize) })
+}

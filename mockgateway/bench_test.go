@@ -1,0 +1,105 @@
+package mockgateway
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
+)
+
+const serverEnv = "MOCKGATEWAY_BENCHMARK_SERVER"
+
+// TestMain lets the benchmark run the server as a process of its own, whose CPU time is the server's alone.
+func TestMain(m *testing.M) {
+	if os.Getenv(serverEnv) == "" {
+		os.Exit(m.Run())
+	}
+	s := must(Listen("127.0.0.1:0", &Profile{}, 1, nil))
+	defer s.Close()
+	fmt.Println(strings.TrimPrefix(s.URL(), "http://"))
+	must(io.Copy(io.Discard, os.Stdin))
+}
+
+// BenchmarkServer gives the CPU time, user and system, that a request with no delay costs a server on one core.
+func BenchmarkServer(b *testing.B) {
+	large := must(jev.ParseState([]byte(`{"text":"` + strings.Repeat("word ", 6000) + `"}`)))
+	for _, c := range []struct {
+		name string
+		*jev.Request
+	}{
+		{"boolean", request(1)},
+		{"three-types", request(1, even, team, urgency)},
+		{"64-questions", request(1, manyQuestions(64)...)},
+		{"255-options", request(1, jev.Named{ID: "q", Question: choiceOf(255)})},
+		{"30KB-state", &jev.Request{Model: jev.WireC.Model, State: large, Questions: jev.Questions{even}}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			server := exec.Command(os.Args[0])
+			server.Env = append(os.Environ(), serverEnv+"=1", "GOMAXPROCS=1")
+			stop, out := must(server.StdinPipe()), must(server.StdoutPipe())
+			if err := server.Start(); err != nil {
+				b.Fatal(err)
+			}
+			addr := strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))
+			b.ResetTimer()
+			sendMany(b, addr, []byte(post(jev.WireC.Path, bodyOf(c.Request))), b.N)
+			b.StopTimer()
+			stop.Close()
+			if err := server.Wait(); err != nil {
+				b.Fatal(err)
+			}
+			user, system := server.ProcessState.UserTime(), server.ProcessState.SystemTime()
+			b.ReportMetric(float64((user+system).Microseconds())/float64(b.N), "server-µs/op")
+			b.ReportMetric(float64(user.Microseconds())/float64(b.N), "server-user-µs/op")
+		})
+	}
+}
+
+// sendMany sends a message n times over 64 connections.
+func sendMany(tb testing.TB, addr string, message []byte, n int) {
+	var sent atomic.Int64
+	var clients sync.WaitGroup
+	for range 64 {
+		clients.Go(func() {
+			c := must(net.Dial("tcp", addr))
+			defer c.Close()
+			var response fasthttp.Response
+			for reader := bufio.NewReader(c); sent.Add(1) <= int64(n); {
+				must(c.Write(message))
+				if err := response.Read(reader); err != nil || response.StatusCode() != 200 {
+					tb.Errorf("status %d: %v", response.StatusCode(), err)
+					return
+				}
+			}
+		})
+	}
+	clients.Wait()
+}
+
+// BenchmarkModel gives what an attempt costs a simulation.
+func BenchmarkModel(b *testing.B) {
+	l := loop.NewVirtual()
+	m, a := New(l, builtInProfile("direct"), 1, nil), jev.Attempt{Request: request(1)}
+	sent := 0
+	var next func(*jev.Reply)
+	next = func(*jev.Reply) {
+		if sent++; sent <= b.N {
+			m.Send(a, next)
+		}
+	}
+	b.ReportAllocs()
+	b.ResetTimer()
+	next(nil)
+	l.Run()
+}

@@ -1,0 +1,63 @@
+package mockgateway
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
+	"github.com/jevprobe/probe/transport"
+)
+
+// oneByOne makes each attempt when the last has ended.
+func oneByOne(l *loop.Loop, g jev.Gateway, n int) (replies []jev.Reply) {
+	var next func()
+	next = func() {
+		i := len(replies)
+		if i == n {
+			l.Stop()
+			return
+		}
+		g.Send(jev.Attempt{Request: request(i, even, team, urgency), Luck: uint64(i + 1)}, func(r *jev.Reply) {
+			replies = append(replies, *r)
+			next()
+		})
+	}
+	l.Defer(next)
+	l.Run()
+	return replies
+}
+
+func TestSimulatedRepliesAreThoseOverHTTP(t *testing.T) {
+	p := profile(`
+latency: {median: 500us, sigma: 0.5}
+answers: {accuracy: 0.7, temperature: 1.5, repeat_noise: 0.01}
+faults:
+  - missing_answer: {rate: 0.2}
+  - out_of_range: {rate: 0.2}
+  - errors: {rate: 0.1}
+  - errors: {rate: 0.1, status: 529}
+  - cut_off: {rate: 0.1}
+  - not_json: {rate: 0.1}
+  - reset: {rate: 0.1}
+  - crosstalk: {size: 0.05}`)
+	const n = 200
+	virtual := loop.NewVirtual()
+	want := oneByOne(virtual, New(virtual, p, 1, nil), n)
+
+	l := must(loop.NewReal())
+	client := transport.New(l, must(transport.Options{}.ResolveMock(serve(t, p).URL())))
+	defer client.Close()
+	got := oneByOne(l, client, n)
+
+	for i := range got {
+		if got[i].Fault == jev.Broken {
+			got[i].Message, want[i].Message = "", "" // the operating system's words
+		}
+	}
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(jev.Reply{}, "Lag", "Connect")); diff != "" {
+		t.Error(diff)
+	}
+}
