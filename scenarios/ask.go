@@ -1,0 +1,33 @@
+package scenarios
+
+import (
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/jev"
+)
+
+// An Ask makes one call, and outputs the answers by question id.
+type Ask struct {
+	ID, Title string
+	Questions jev.Questions // none for the case's own
+	State     Code          // nil for the input
+	Model     string        // empty for the run's
+}
+
+func (a *Ask) names() (kind, id, title string) { return "ask", a.ID, a.Title }
+
+func (a *Ask) compile(c *compiler, n *node) behaviour {
+	q := c.query(n, a.Questions, a.Model, "questions")
+	q.state = c.code(n, a.State, nodeRoots, "state")
+	if len(a.Questions) == 0 {
+		q.questions = nil
+	}
+	return &ask{query: q}
+}
+
+type ask struct {
+	plain
+	query *query
+}
+
+func (a *ask) start(f *frame)                    { f.ask(a.query) }
+func (*ask) answered(f *frame, _ *client.Result) { f.finish(&f.call.answers) }

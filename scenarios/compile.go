@@ -1,0 +1,142 @@
+package scenarios
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+)
+
+// The limits on a scenario's tree.
+const (
+	MaxDepth = 32     // nodes from the root to a leaf
+	MaxNodes = 10_000 // in all, counting a node once for each place that it has
+)
+
+// A compiler turns Nodes into nodes. It keeps the first error and carries on
+// cheaply, so that a kind's compile method reads as a list of checks.
+type compiler struct {
+	options *Options
+	sources map[Node]*document.Node // where each node is written, if in a file
+	err     error
+
+	nodes     []*node // parents first
+	queries   []*query
+	reads     []read
+	decisions []*decision     // children first
+	policies  []*Policy       // by decision.instance
+	used      map[string]bool // the flags and bindings that some node took
+	notes     []string
+	asked     jev.Questions // the distinct questions, under their keys
+	keyPrefix string
+
+	inWalk bool
+	built  bool // the tree is made while a run goes on, and may read nodes outside it
+	inCopy bool // under a parallel's second or later copy
+}
+
+func newCompiler(o *Options, sources map[Node]*document.Node) *compiler {
+	return &compiler{options: o, sources: sources, used: map[string]bool{}}
+}
+
+// tree compiles a whole scenario, or a part of one that is built while it runs.
+func (c *compiler) tree(spec Node, info record.NodeInfo) (*node, error) {
+	root := c.place(spec, &node{NodeInfo: info})
+	if c.err != nil {
+		return nil, c.err
+	}
+	c.checkReads()
+	c.nameQuestions()
+	c.linkDecisions()
+	root.measure()
+	return root, c.err
+}
+
+// child compiles spec under parent. at is where in the parent it is written.
+func (c *compiler) child(parent *node, edge string, spec Node, at ...string) *node {
+	switch {
+	case absent(spec):
+		c.fail(parent, at, "%q needs a node", edge)
+	case parent.depth+1 >= MaxDepth:
+		c.fail(parent, at, "nodes nest more than %d deep", MaxDepth)
+	case len(c.nodes) >= MaxNodes:
+		c.fail(parent, at, "the scenario has more than %d nodes", MaxNodes)
+	}
+	if c.err != nil {
+		return &node{}
+	}
+	n := &node{parent: parent, index: len(parent.children), depth: parent.depth + 1}
+	n.NodeInfo = record.NodeInfo{Path: parent.Path + "/" + pathEscaper.Replace(edge), Parent: parent.Path, Edge: edge, ID: edge}
+	parent.children = append(parent.children, n)
+	return c.place(spec, n)
+}
+
+// pathEscaper keeps the branch "a/b" apart from the branch "b" of the branch "a".
+var pathEscaper = strings.NewReplacer("%", "%25", "/", "%2F")
+
+// optional is child for a node that may be absent, and then returns nil.
+func (c *compiler) optional(parent *node, edge string, spec Node, at ...string) *node {
+	if absent(spec) {
+		return nil
+	}
+	return c.child(parent, edge, spec, at...)
+}
+
+func absent(spec Node) bool { return spec == nil || reflect.ValueOf(spec).IsNil() }
+
+func (c *compiler) place(spec Node, n *node) *node {
+	kind, id, title := spec.names()
+	n.spec, n.Kind, n.ID, n.title = spec, kind, cmp.Or(id, n.ID), title
+	n.luck = uint64(luck.Key(0).For(n.Path))
+	_, isAsk := spec.(*Ask)
+	n.recorded = !isAsk
+	c.nodes = append(c.nodes, n)
+	n.behaviour = spec.compile(c, n)
+	edges := make(map[string]bool, len(n.children))
+	for _, child := range n.children {
+		if edges[child.Edge] {
+			c.fail(n, nil, "two of its branches are named %q", child.Edge)
+		}
+		edges[child.Edge] = true
+	}
+	return n
+}
+
+// fail notes a fault in n. at leads from the node to the key that is wrong.
+func (c *compiler) fail(n *node, at []string, format string, args ...any) {
+	if c.err != nil {
+		return
+	}
+	cause := fmt.Errorf(format, args...)
+	source := c.sources[n.spec]
+	if source == nil {
+		c.err = fmt.Errorf("%s %q at %s: %w", n.Kind, n.ID, n.Path, cause)
+		return
+	}
+	for _, key := range at {
+		next := source.Member(key)
+		if i, err := strconv.Atoi(key); err == nil && source.Is(document.List) {
+			if items, _ := source.Items(); i < len(items) {
+				next = items[i]
+			}
+		}
+		source = cmp.Or(next, source)
+	}
+	c.err = source.Errorf("%s %q: %w", n.Kind, n.ID, cause)
+}
+
+// in lists the keys that lead to a part of a node.
+func in(keys ...string) []string { return keys }
+
+func (c *compiler) note(format string, args ...any) {
+	note := fmt.Sprintf(format, args...)
+	if !c.used[note] {
+		c.used[note], c.notes = true, append(c.notes, note)
+	}
+}

@@ -1,0 +1,209 @@
+package scenarios
+
+import (
+	"errors"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios/internal/script"
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// deciding is a decision's frame with its work, and afterwards its output.
+type deciding struct {
+	*frame
+	policy *Policy
+	memory *memory // once it is this frame's turn for the key
+	key    string
+	state  *value.Raw
+	above  *deciding // the decision that chose this one
+	below  *deciding // the decision directly under it
+
+	answers  []jev.Answer // its own, then those asked in advance
+	model    string
+	via      Via
+	previous string
+}
+
+func (d *decision) start(f *frame) {
+	w, ok := f.work.(*deciding) // a parent may have prepared it
+	if !ok {
+		w = &deciding{above: f.decisionAbove()}
+		f.work = w
+	}
+	w.frame, w.policy = f, d.policy
+	switch {
+	case d.key != nil:
+		if w.key, _, ok = f.text(d.key); !ok {
+			return
+		}
+	case w.key != "":
+	case w.above != nil:
+		w.key = w.above.key
+	default:
+		w.key = f.it.input.key()
+	}
+	if w.key == "" {
+		w.key = "default"
+	}
+	if d.fresh {
+		d.proceed(w)
+	} else {
+		f.it.runner.memory(d).enqueue(w)
+	}
+}
+
+func (f *frame) decisionAbove() *deciding {
+	for f = f.parent; f != nil; f = f.parent {
+		if w, ok := f.work.(*deciding); ok {
+			return w
+		}
+	}
+	return nil
+}
+
+// text runs code whose value is a name. If it is not ok, the frame has failed.
+func (f *frame) text(p *script.Program) (text string, null, ok bool) {
+	v, ok := f.run(p)
+	if !ok {
+		return "", false, false
+	}
+	filled, err := value.AppendText(nil, v)
+	if err != nil {
+		f.fail(BadCode, err.Error())
+	}
+	return string(filled), value.IsNull(v), err == nil
+}
+
+// proceed goes on once no earlier decision for the key is open.
+func (d *decision) proceed(w *deciding) {
+	var ok bool
+	if w.state, ok = w.frame.state(d.query.state); !ok {
+		return
+	}
+	if w.answers == nil {
+		w.askAbout(d.query, w.state.State)
+		return
+	}
+	for i, q := range d.policy.Questions {
+		if why := w.answers[i].Invalid; why != "" {
+			w.fail(record.InvalidAnswer, q.ID+": "+why)
+			return
+		}
+	}
+	if w.node.keepAnswers {
+		w.keepAnswers(w.own())
+	}
+	d.decide(w)
+}
+
+func (d *decision) answered(f *frame, r *client.Result) {
+	w := f.work.(*deciding)
+	w.answers, w.model = r.Answers, r.Model
+	d.decide(w)
+}
+
+func (d *decision) decide(w *deciding) {
+	supplied := false
+	if d.previous != nil {
+		text, null, ok := w.text(d.previous)
+		if !ok {
+			return
+		}
+		w.previous, supplied = text, !null
+	}
+	if !supplied {
+		w.previous = w.memory.recall(w.key)
+	}
+	var err error
+	switch w.taken, w.via, err = d.policy.Apply(w.answers, w.previous); {
+	case errors.Is(err, ErrNoOutcome):
+		w.fail(NoOutcome, err.Error())
+	case err != nil:
+		w.fail(BadCode, err.Error())
+	default:
+		d.descend(w, d.branches[w.taken])
+	}
+}
+
+func (d *decision) descend(w *deciding, b *branch) {
+	switch {
+	case b == nil:
+		d.resume(w.frame, nil)
+		return
+	case b.decision == nil:
+		w.enter(b.node, w.state)
+		return
+	}
+	input := any(w.state)
+	if b.decision.query.state != nil {
+		input = w.input
+	}
+	child, below := w.prepareDecision(b.node, input, w)
+	if b.to > 0 {
+		below.answers, below.model = w.answers[b.from:b.to], w.model
+	}
+	w.below = below
+	child.begin(b.node.Edge)
+}
+
+// prepareDecision adopts a frame for the decision n, in one allocation with its work.
+func (f *frame) prepareDecision(n *node, input any, above *deciding) (*frame, *deciding) {
+	both := &struct {
+		frame
+		work deciding
+	}{}
+	both.frame.work, both.work.above = &both.work, above
+	return f.adopt(&both.frame, n, input), &both.work
+}
+
+// resume stores the outcome only now, so that a tree that fails is forgotten.
+func (d *decision) resume(f, _ *frame) {
+	w := f.work.(*deciding)
+	w.memory.store(w.key, f.taken)
+	f.flap = w.previous != "" && w.previous != f.taken
+	if f.span != nil {
+		f.span.Decided = &Decided{
+			Key: w.key, State: w.state.State, Questions: d.policy.Questions, Answers: w.own().Answers, Model: w.model,
+			Outcome: f.taken, Via: w.via, Previous: w.previous, Path: w.path(),
+		}
+		if w.above != nil {
+			f.span.Decided.Parent = w.above.span
+		}
+	}
+	f.finish(w)
+}
+
+func (w *deciding) own() *value.Answers {
+	return &value.Answers{Questions: w.policy.Questions, Answers: w.answers[:len(w.policy.Questions)]}
+}
+
+func (w *deciding) path() (outcomes []string) {
+	for ; w != nil; w = w.below {
+		outcomes = append(outcomes, w.taken)
+	}
+	return outcomes
+}
+
+func (w *deciding) deepest() string {
+	for w.below != nil {
+		w = w.below
+	}
+	return w.taken
+}
+
+var decisionKeys = []string{"outcome", "path", "answers", "child"}
+
+// Expand implements value.Lazy.
+func (w *deciding) Expand() any {
+	var path value.List
+	for _, outcome := range w.path() {
+		path = append(path, outcome)
+	}
+	o := &value.Object{Keys: decisionKeys[:3], Values: []any{w.deepest(), path, w.own()}}
+	if w.first != nil {
+		o.Keys, o.Values = decisionKeys, append(o.Values, w.first.output)
+	}
+	return o
+}

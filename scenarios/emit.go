@@ -1,0 +1,30 @@
+package scenarios
+
+import "github.com/jevprobe/probe/scenarios/internal/script"
+
+// An Emit outputs a value.
+type Emit struct {
+	ID, Title string
+	Value     Code // nil for null
+}
+
+func (e *Emit) names() (kind, id, title string) { return "emit", e.ID, e.Title }
+
+func (e *Emit) compile(c *compiler, n *node) behaviour {
+	code := e.Value
+	if code == nil {
+		code = JSON("null")
+	}
+	return &emit{value: c.code(n, code, nodeRoots, "value")}
+}
+
+type emit struct {
+	plain
+	value *script.Program
+}
+
+func (e *emit) start(f *frame) {
+	if output, ok := f.run(e.value); ok {
+		f.finish(output)
+	}
+}

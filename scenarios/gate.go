@@ -1,0 +1,145 @@
+package scenarios
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// A Gate asks one question, and runs Then if the answer's value is from Min to Max.
+// The value is a boolean's probability, a score, or the probability of Label.
+type Gate struct {
+	ID, Title string
+	Ask       *jev.Question
+	AlsoAsk   jev.Questions // in the same call
+	State     Code
+	Model     string
+	Min, Max  *float64 // at least one
+	Label     string   // an option; a choice needs one
+	Then      Node
+	Otherwise Node // without it, a value that does not pass halts the iteration
+	// Unsure, if set, runs in place of both when the value is less than Margin
+	// from a bound, or the confidence is less than MinConfidence.
+	Unsure                Node
+	Margin, MinConfidence float64
+}
+
+func (g *Gate) names() (kind, id, title string) { return "gate", g.ID, g.Title }
+
+func (g *Gate) compile(c *compiler, n *node) behaviour {
+	b := &gate{
+		query: c.verdictQuery(n, g.Ask, g.AlsoAsk, g.State, g.Model),
+		min:   math.Inf(-1), max: math.Inf(1), margin: g.Margin, minConfidence: g.MinConfidence,
+	}
+	if g.Ask == nil {
+		return b
+	}
+	var err error
+	if b.gauge, err = newGauge(g.Ask, g.Label); err != nil {
+		c.fail(n, in("pass", "label"), "%w", err)
+	}
+	if g.Min != nil {
+		b.min = *g.Min
+	}
+	if g.Max != nil {
+		b.max = *g.Max
+	}
+	switch {
+	case g.Min == nil && g.Max == nil:
+		c.fail(n, in("pass"), "pass needs a min or a max")
+	case !(b.min <= b.max):
+		c.fail(n, in("pass"), "min (%v) is above max (%v)", b.min, b.max)
+	case !(g.Margin >= 0):
+		c.fail(n, in("unsure", "margin"), "margin is %v; want 0 or more", g.Margin)
+	}
+	c.fraction(n, g.MinConfidence, "unsure", "minConfidence")
+	b.then = c.child(n, "then", g.Then, "then")
+	b.otherwise = c.optional(n, "otherwise", g.Otherwise, "otherwise")
+	b.unsure = c.optional(n, "unsure", g.Unsure, "unsure")
+	return b
+}
+
+// A gauge reads one number from an answer.
+type gauge struct {
+	metric string
+	option int // for the metric "probability"
+}
+
+func newGauge(q *jev.Question, label string) (gauge, error) {
+	switch {
+	case label != "" && q.Type != jev.Boolean:
+		option, err := optionOf(q, label)
+		return gauge{"probability", option}, err
+	case label != "":
+		return gauge{}, fmt.Errorf("a boolean takes no label, but has %q", label)
+	case q.Type == jev.Choice:
+		return gauge{}, fmt.Errorf("a choice needs a label, whose probability is the value; %s", document.Suggest("", q.Options))
+	case q.Type == jev.Score:
+		return gauge{metric: "score"}, nil
+	}
+	return gauge{metric: "noul"}, nil
+}
+
+// optionOf finds an option by its name, or a level by its number.
+func optionOf(q *jev.Question, name string) (int, error) {
+	for i := range q.Options {
+		if q.Key(i) == name {
+			return i, nil
+		}
+	}
+	if i := slices.Index(q.Options, name); i >= 0 {
+		return i, nil
+	}
+	return 0, fmt.Errorf("the question has no option %q; %s", name, document.Suggest(name, q.Options))
+}
+
+func (g gauge) read(a *jev.Answer) float64 {
+	if g.metric == "probability" {
+		return a.Probabilities[g.option]
+	}
+	return a.Value
+}
+
+type gate struct {
+	plain
+	query                           *query
+	gauge                           gauge
+	min, max, margin, minConfidence float64
+	then, otherwise, unsure         *node
+}
+
+func (g *gate) start(f *frame) { f.ask(g.query) }
+
+func (g *gate) answered(f *frame, r *client.Result) {
+	x, confidence := g.gauge.read(&r.Answers[0]), value.Round(r.Answers[0].Confidence)
+	distance := value.Round(min(math.Abs(x-g.min), math.Abs(x-g.max)))
+	next := g.otherwise
+	switch {
+	case g.unsure != nil && (distance < g.margin || confidence < g.minConfidence):
+		next = g.unsure
+	case g.min <= x && x <= g.max:
+		next = g.then
+	}
+	f.taken = "halt"
+	if next != nil {
+		f.taken = next.Edge
+	}
+	if f.span != nil {
+		v := &Verdict{Taken: f.taken, Metric: g.gauge.metric, Value: x, Confidence: confidence}
+		for _, child := range f.node.children {
+			v.Edges = append(v.Edges, Edge{child.Edge, &v.Value})
+		}
+		f.span.Verdict = v
+	}
+	if next == nil {
+		f.it.end(f, record.Halted, "", "")
+	} else {
+		f.enter(next, f.input)
+	}
+}

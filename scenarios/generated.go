@@ -1,0 +1,86 @@
+package scenarios
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// A generator makes the inputs of the built-in of its name, and their labels, by rule.
+type generator struct {
+	// state is input n. It is canonical JSON (no spaces, keys sorted),
+	// and its only key "n" holds n, by which the mock finds the labels.
+	state func(n int64) string
+	// label is the right answer for input n to the built-in's question of that key. Nil for none.
+	label func(n int64, key string) int
+}
+
+// generators are what a file's "generate" can name.
+var generators = map[string]generator{
+	"parity":   {numberState, numberLabel},
+	"tribunal": {loanState, loanLabel},
+	"support":  {ticketState, ticketLabel},
+	"walk":     {state: foldersState},
+}
+
+// generated inputs have no end, unless states makes them cycle.
+type generated struct {
+	generator
+	states int64
+	// keys are of the built-in's own questions, by digest: a question that has been reworded has no label.
+	keys map[uint64]string
+}
+
+func newGenerated(name string, states int) (*generated, error) {
+	f, err := readFile(name)
+	if err != nil {
+		return nil, err
+	}
+	_, c, err := f.compile(&Options{})
+	if err != nil {
+		return nil, err
+	}
+	g := &generated{generator: generators[name], states: int64(states), keys: map[uint64]string{}}
+	if g.generator.label != nil {
+		for _, q := range c.asked {
+			g.keys[q.Digest] = q.ID
+		}
+	}
+	return g, nil
+}
+
+func (g *generated) at(n int64) input {
+	in := input{number: n}
+	if g.states > 0 {
+		in.number = n % g.states
+		in.stateNumber = int(in.number) + 1
+	}
+	in.json = g.state(in.number)
+	in.state = jev.State{JSON: in.json, Canonical: in.json}
+	return in
+}
+
+func (g *generated) label(in *input, _ string, q *jev.Question) int {
+	if key, ok := g.keys[q.Digest]; ok {
+		return g.generator.label(in.number, key)
+	}
+	return jev.NoLabel
+}
+
+func (g *generated) truth(state jev.State, q *jev.Question) int {
+	_, rest, _ := strings.Cut(state.Canonical, `"n":`)
+	n, err := strconv.ParseInt(rest[:max(0, strings.IndexAny(rest, ",}"))], 10, 64)
+	if err != nil || n < 0 || g.state(n) != state.Canonical {
+		return jev.NoLabel
+	}
+	return g.label(&input{number: n}, "", q)
+}
+
+func (g *generated) mostTokens() (state, questions int) {
+	const samples, large = 200, 1_000_000
+	for n := range int64(samples) {
+		state = max(state, jev.State{JSON: g.state(large + n)}.Tokens())
+	}
+	return state, 0
+}

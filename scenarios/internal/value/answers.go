@@ -1,0 +1,88 @@
+package value
+
+import (
+	"math"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// Answers is the object of a call's answers by question id, in the shape that
+// jevchain and huncho give them.
+type Answers struct {
+	Questions jev.Questions
+	Answers   []jev.Answer
+}
+
+// Expand implements Lazy.
+func (a *Answers) Expand() any {
+	o := &Object{Keys: make([]string, len(a.Questions)), Values: make([]any, len(a.Questions))}
+	for i, q := range a.Questions {
+		o.Keys[i], o.Values[i] = q.ID, &answer{q.Question, &a.Answers[i]}
+	}
+	return o
+}
+
+func (a *Answers) member(id string) (any, bool) {
+	for i, q := range a.Questions {
+		if q.ID == id {
+			return &answer{q.Question, &a.Answers[i]}, true
+		}
+	}
+	return nil, false
+}
+
+type answer struct {
+	question *jev.Question
+	*jev.Answer
+}
+
+var answerKeys = map[jev.Type][]string{
+	jev.Boolean: {"type", "noul"},
+	jev.Choice:  {"type", "choice", "probabilities", "confidence"},
+	jev.Score:   {"type", "score", "probabilities", "legend", "confidence"},
+}
+
+func (a *answer) Expand() any {
+	o := &Object{Keys: answerKeys[a.question.Type]}
+	for _, key := range o.Keys {
+		v, _ := a.member(key)
+		o.Values = append(o.Values, v)
+	}
+	return o
+}
+
+// member also knows a boolean's probability and confidence, which its JSON leaves out.
+func (a *answer) member(name string) (any, bool) {
+	switch t := a.question.Type; {
+	case name == "type" && t == jev.Boolean:
+		return "noul", true
+	case name == "type":
+		return string(t), true
+	case name == "confidence":
+		return Round(a.Confidence), true
+	case t == jev.Boolean:
+		if name == "noul" || name == "probability" {
+			return a.Value, true
+		}
+	case name == "probabilities":
+		return byOption(a.question, a.Probabilities), true
+	case t == jev.Choice && name == "choice":
+		return a.question.Options[a.Pick], true
+	case t == jev.Score && name == "score":
+		return a.Value, true
+	case t == jev.Score && name == "legend":
+		return byOption(a.question, a.question.Options), true
+	}
+	return nil, false
+}
+
+func byOption[T any](q *jev.Question, values []T) *Object {
+	o := &Object{Keys: make([]string, len(values)), Values: make([]any, len(values))}
+	for i, v := range values {
+		o.Keys[i], o.Values[i] = q.Key(i), v
+	}
+	return o
+}
+
+// Round keeps 12 decimals of a difference, so that 0.7 is 0.1 from 0.6 as a person would have it.
+func Round(x float64) float64 { return math.Round(x*1e12) / 1e12 }

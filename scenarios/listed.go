@@ -1,0 +1,210 @@
+package scenarios
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// listed inputs are cases or examples.
+type listed struct {
+	cases    []cases.Case
+	texts    []string // an example's JSON, which for a number is not its state's
+	numbers  []int32  // each case's state, from 1
+	first    map[string]int32
+	arrivals []time.Duration
+
+	// shared are the questions of every case that has none of its own. places
+	// finds one of them by its id, and digests by any wording that stands for it.
+	shared  jev.Questions
+	places  map[string]int
+	digests map[uint64]int
+
+	// later has the labels of cases whose state is an earlier case's.
+	later func() map[labelKey]int
+}
+
+func newListed(all []cases.Case, states int) (*listed, error) {
+	if states > len(all) {
+		return nil, fmt.Errorf("--states is %d, but there are only %d inputs", states, len(all))
+	}
+	if states > 0 {
+		all = all[:states]
+	}
+	if len(all) == 0 {
+		return nil, errors.New("there are no inputs")
+	}
+	l := &listed{cases: all, numbers: make([]int32, len(all)), first: make(map[string]int32, len(all))}
+	for i := range all {
+		c := &all[i]
+		if at, seen := l.first[c.State.Canonical]; seen {
+			l.numbers[i] = l.numbers[at]
+		} else {
+			l.first[c.State.Canonical] = int32(i)
+			l.numbers[i] = int32(len(l.first))
+		}
+		if c.HasAt {
+			l.arrivals = append(l.arrivals, c.At)
+		}
+	}
+	l.later = sync.OnceValue(l.indexLater)
+	return l, nil
+}
+
+func (s *Scenario) loadExamples(examples []any, states int) error {
+	all, texts, digest := make([]cases.Case, len(examples)), make([]string, len(examples)), xxhash.New()
+	for i, example := range examples {
+		text, err := value.AppendJSON(nil, example)
+		if err == nil {
+			all[i].State, err = jev.ParseState(text)
+		}
+		if err != nil {
+			return fmt.Errorf("input %d: %w", i+1, err)
+		}
+		texts[i] = string(text)
+		_, _ = digest.WriteString(all[i].State.Canonical + "\n") // it cannot fail
+	}
+	l, err := newListed(all, states)
+	if err != nil {
+		return err
+	}
+	l.texts = texts
+	s.inputs, s.info.States, s.info.Inputs = l, len(l.first), fmt.Sprintf("%016x", digest.Sum64())
+	return nil
+}
+
+// loadCases reads the cases. asked are the scenario's own questions, and open is whether it also asks theirs.
+func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Questions, open bool) error {
+	set, err := cases.Load(files, asked)
+	if err != nil {
+		return err
+	}
+	if open && len(set.Questions) == 0 {
+		return fmt.Errorf("%s holds no questions; give them with --questions, or name a --scenario that has its own", files.Cases)
+	}
+	l, err := newListed(set.Cases, states)
+	if err != nil {
+		return err
+	}
+	s.inputs, s.info.Cases, s.info.States, s.info.Inputs = l, len(l.cases), len(l.first), set.Digest
+	s.info.Notes = append(s.info.Notes, set.Notes...)
+
+	l.shared, l.places, l.digests = set.Questions, map[string]int{}, map[uint64]int{}
+	for i, q := range slices.Backward(set.Questions) {
+		l.places[q.ID], l.digests[q.Digest] = i, i
+	}
+	own := map[string]bool{}
+	for _, q := range asked {
+		own[q.ID] = true
+		switch i, ok := l.places[q.ID]; {
+		case !ok:
+		case !sameAnswers(q.Question, l.shared[i].Question), open && q.Digest != l.shared[i].Digest:
+			return fmt.Errorf("the question %q of the cases is not the scenario's question of that id; rename one", q.ID)
+		default:
+			l.digests[q.Digest] = i
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(set.Questions), func(q jev.Named) bool { return own[q.ID] })
+	if open {
+		s.describe(others)
+	} else if len(others) > 0 {
+		s.info.Notes = append(s.info.Notes, fmt.Sprintf("the scenario does not ask %d of the cases' questions, such as %q", len(others), others[0].ID))
+	}
+	return nil
+}
+
+// sameAnswers reports whether a label for a is one for b too.
+func sameAnswers(a, b *jev.Question) bool {
+	return a == b || a.Type == b.Type && slices.Equal(a.Options, b.Options)
+}
+
+func (l *listed) at(n int64) input {
+	n %= int64(len(l.cases))
+	c := &l.cases[n]
+	in := input{
+		number: n, id: c.ID, json: c.State.JSON, state: c.State, stateNumber: int(l.numbers[n]),
+		questions: c.Questions, labels: c.Labels,
+	}
+	if l.texts != nil {
+		in.json = l.texts[n]
+	}
+	return in
+}
+
+func (l *listed) isShared(questions jev.Questions) bool {
+	return len(questions) > 0 && len(l.shared) > 0 && &questions[0] == &l.shared[0]
+}
+
+func (l *listed) label(in *input, key string, q *jev.Question) int {
+	if l.isShared(in.questions) {
+		if i, ok := l.places[key]; ok {
+			return in.labels[i]
+		}
+		return jev.NoLabel
+	}
+	for i, own := range in.questions {
+		if own.ID == key && sameAnswers(own.Question, q) {
+			return in.labels[i]
+		}
+	}
+	return jev.NoLabel
+}
+
+func (l *listed) truth(state jev.State, q *jev.Question) int {
+	at, ok := l.first[state.Canonical]
+	if !ok {
+		return jev.NoLabel
+	}
+	c := &l.cases[at]
+	i, ok := l.digests[q.Digest]
+	digest := q.Digest
+	if ok {
+		digest = l.shared[i].Digest
+	}
+	if !l.isShared(c.Questions) {
+		i = slices.IndexFunc(c.Questions, func(own jev.Named) bool { return own.Digest == digest })
+		ok = i >= 0
+	}
+	if ok && c.Labels[i] != jev.NoLabel {
+		return c.Labels[i]
+	}
+	if label, ok := l.later()[labelKey{uint64(at), digest}]; ok {
+		return label
+	}
+	return jev.NoLabel
+}
+
+func (l *listed) indexLater() map[labelKey]int {
+	labels := map[labelKey]int{}
+	for i := range slices.Backward(l.cases) {
+		c := &l.cases[i]
+		at := l.first[c.State.Canonical]
+		for j, label := range c.Labels {
+			if int(at) != i && label != jev.NoLabel {
+				labels[labelKey{uint64(at), c.Questions[j].Digest}] = label
+			}
+		}
+	}
+	return labels
+}
+
+func (l *listed) mostTokens() (state, questions int) {
+	for i := range l.cases {
+		c, sum := &l.cases[i], 0
+		if i == 0 || !l.isShared(c.Questions) {
+			for _, q := range c.Questions {
+				sum += q.Tokens()
+			}
+		}
+		state, questions = max(state, c.State.Tokens()), max(questions, sum)
+	}
+	return state, questions
+}

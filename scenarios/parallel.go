@@ -1,0 +1,90 @@
+package scenarios
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/jevprobe/probe/scenarios/internal/script"
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// MaxCopies bounds Parallel.Copies and --asks.
+const MaxCopies = 1000
+
+// A Parallel starts its branches in one turn, on the same input, so that their
+// first calls can merge. The first to fail or halt stops the rest.
+type Parallel struct {
+	ID, Title string
+	Branches  []Branch
+	// Copies, in place of Branches, runs Each so many times, as the branches "0", "1" and so on.
+	// Only the first copy's answers are scored: a repeat is no new evidence.
+	Copies int
+	Each   Node
+	// Join makes the output. Without it, that is the object of the branches' outputs.
+	Join Code
+}
+
+func (p *Parallel) names() (kind, id, title string) { return "parallel", p.ID, p.Title }
+
+func (p *Parallel) compile(c *compiler, n *node) behaviour {
+	switch copied := p.Copies != 0 || p.Each != nil; {
+	case copied == (len(p.Branches) > 0):
+		c.fail(n, in("branches"), "it needs either branches, or copies and each")
+	case copied:
+		p.compileCopies(c, n)
+	}
+	for _, b := range p.Branches {
+		c.child(n, b.Name, b.Node, "branches", b.Name)
+	}
+	b := &parallel{names: n.edges()}
+	if c.unbound(p.Join) {
+		c.note("the join %q is not bound (--bind), so its parallel outputs the object of its branches", p.Join)
+	} else {
+		b.join = c.code(n, p.Join, joinRoots, "join")
+	}
+	return b
+}
+
+func (p *Parallel) compileCopies(c *compiler, n *node) {
+	c.used["--asks"] = true
+	copies := cmp.Or(c.options.Asks, p.Copies)
+	if copies < 1 || copies > MaxCopies {
+		c.fail(n, in("copies"), "copies is %d; want 1 to %d", copies, MaxCopies)
+		return
+	}
+	inCopy := c.inCopy
+	for i := range copies {
+		c.inCopy = inCopy || i > 0
+		c.child(n, strconv.Itoa(i), p.Each, "each")
+	}
+	c.inCopy = inCopy
+}
+
+type parallel struct {
+	plain
+	names []string
+	join  *script.Program
+}
+
+func (p *parallel) start(f *frame) {
+	f.count, f.work = len(p.names), &value.Object{Keys: p.names, Values: make([]any, len(p.names))}
+	frames := make([]frame, len(p.names))
+	for i, n := range f.node.children {
+		if f.closed {
+			return
+		}
+		f.adopt(&frames[i], n, f.input).begin(n.Edge)
+	}
+}
+
+func (p *parallel) resume(f, child *frame) {
+	f.work.(*value.Object).Values[child.node.index] = child.output
+	if f.count--; f.count > 0 {
+		return
+	}
+	if p.join == nil {
+		f.finish(f.work)
+	} else if output, ok := f.run(p.join); ok {
+		f.finish(output)
+	}
+}

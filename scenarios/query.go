@@ -1,0 +1,154 @@
+package scenarios
+
+import (
+	"slices"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios/internal/script"
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// A query is a call that a node may make.
+type query struct {
+	node      *node
+	tier      string
+	questions jev.Questions   // nil for the case's
+	keys      []string        // each question's name in the record
+	state     *script.Program // nil for the node's input
+	model     string
+	spare     int
+	alone     bool
+	// labelled is false where the input's labels are about something else, or would be scored twice.
+	labelled bool
+}
+
+// query adds a call to n. at is where its questions are written.
+func (c *compiler) query(n *node, questions jev.Questions, model string, at ...string) *query {
+	seen := make(map[string]bool, len(questions))
+	for _, q := range questions {
+		switch {
+		case q.Question == nil:
+			c.fail(n, at, "the question %q is missing", q.ID)
+		case seen[q.ID]:
+			c.fail(n, at, "two of its questions have the id %q", q.ID)
+		}
+		seen[q.ID] = true
+	}
+	q := &query{node: n, questions: slices.Clone(questions), model: model, labelled: !c.inWalk && !c.inCopy}
+	n.queries, c.queries = append(n.queries, q), append(c.queries, q)
+	return q
+}
+
+// nameQuestions gives each question the shortest name that no different
+// question has: its id, else with its node's id, else with its node's path.
+func (c *compiler) nameQuestions() {
+	names := func(q *query, id string) []string {
+		if q.tier != "" {
+			return []string{id, q.node.ID + "." + q.tier + "." + id, q.node.Path + "." + q.tier + "." + id}
+		}
+		return []string{id, q.node.ID + "." + id, q.node.Path + "." + id}
+	}
+	owner, shared := map[string]uint64{}, map[string]bool{}
+	for _, q := range c.queries {
+		for _, named := range q.questions {
+			for _, name := range names(q, named.ID) {
+				if digest, ok := owner[name]; ok && digest != named.Digest {
+					shared[name] = true
+				}
+				owner[name] = named.Digest
+			}
+		}
+	}
+	listed := map[string]bool{}
+	for _, q := range c.queries {
+		for _, named := range q.questions {
+			candidates := names(q, named.ID)
+			for len(candidates) > 1 && shared[candidates[0]] {
+				candidates = candidates[1:]
+			}
+			key := c.keyPrefix + candidates[0]
+			q.keys = append(q.keys, key)
+			if !listed[key] {
+				listed[key] = true
+				c.asked = append(c.asked, jev.Named{ID: key, Question: named.Question})
+			}
+		}
+	}
+}
+
+// A pending call has room for a few labels, to save an allocation.
+type pending struct {
+	client.Call
+	labels  [4]int
+	answers value.Answers
+}
+
+// ask makes the call of q about the state that it names.
+func (f *frame) ask(q *query) {
+	if state, ok := f.state(q.state); ok {
+		f.askAbout(q, state.State)
+	}
+}
+
+// state is what p makes of the frame's input, or the input itself. If there is none, the frame has failed.
+func (f *frame) state(p *script.Program) (*value.Raw, bool) {
+	v, ok := f.input, true
+	if p != nil {
+		if v, ok = f.run(p); !ok {
+			return nil, false
+		}
+	}
+	state, err := value.AsState(v)
+	if err != nil {
+		f.fail(BadState, err.Error())
+	}
+	return state, err == nil
+}
+
+func (f *frame) askAbout(q *query, state jev.State) {
+	it, p := f.it, new(pending)
+	p.Call = client.Call{
+		Iteration: it.id, Node: f.node.Path, Case: it.input.id, StateNumber: it.input.stateNumber, Due: it.due,
+		State: state, Questions: q.questions, Model: q.model, Keys: q.keys, Spare: q.spare, Alone: q.alone,
+		Luck: uint64(f.luck().For(q.tier)), Done: f.called,
+	}
+	if !it.opening {
+		p.Due = f.now()
+	}
+	if q.questions == nil {
+		p.Questions = it.input.questions
+	}
+	if q.labelled {
+		p.Labels = it.runner.scenario.labels(&it.input, &p.Call, p.labels[:0])
+	}
+	f.call = p
+	if f.span != nil {
+		f.span.Calls = append(f.span.Calls, Call{Start: f.now(), Tier: q.tier, State: state, Questions: p.Questions})
+	}
+	it.runner.client.Ask(&p.Call)
+}
+
+func (f *frame) called(r *client.Result) {
+	if f.span != nil {
+		f.span.Calls[len(f.span.Calls)-1].Result = r
+	}
+	if !r.OK {
+		f.it.end(f, record.Failed, r.Cause, "")
+		return
+	}
+	own := len(r.Answers) - f.call.Spare
+	f.call.answers = value.Answers{Questions: f.call.Questions[:own], Answers: r.Answers[:own]}
+	f.keepAnswers(&f.call.answers)
+	f.node.answered(f, r)
+}
+
+func (f *frame) keepAnswers(answers any) {
+	if f.node.keepAnswers {
+		f.kept().answers[f.node.ID] = answers
+	}
+}
+
+func (f *frame) luck() luck.Key { return f.it.luck.With(f.node.luck ^ f.salt) }

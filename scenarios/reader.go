@@ -1,0 +1,117 @@
+package scenarios
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/jev"
+)
+
+// A reader reads the values of a scenario file. It keeps the first error and
+// carries on with zero values.
+type reader struct {
+	foreign bool // jevchain's format, in which unknown keys are ignored
+	sources map[Node]*document.Node
+	err     error
+}
+
+func (r *reader) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+func take[T any](r *reader, read func() (T, error)) T {
+	v, err := read()
+	r.fail(err)
+	return v
+}
+
+func (r *reader) text(n *document.Node, key string) string   { return take(r, n.Get(key).Text) }
+func (r *reader) int(n *document.Node, key string) int       { return take(r, n.Get(key).Int) }
+func (r *reader) float(n *document.Node, key string) float64 { return take(r, n.Get(key).Float) }
+func (r *reader) items(n *document.Node) []*document.Node    { return take(r, n.Items) }
+
+func (r *reader) duration(n *document.Node, key string) time.Duration {
+	return take(r, n.Get(key).Duration)
+}
+
+// ifGiven is nil when the key is absent.
+func ifGiven[T any](n *document.Node, key string, read func(*document.Node, string) T) *T {
+	if n.Get(key) == nil {
+		return nil
+	}
+	return new(read(n, key))
+}
+
+// need returns a member that must be there, if n is.
+func (r *reader) need(n *document.Node, key string) *document.Node {
+	if n == nil {
+		return nil
+	}
+	member, err := n.Need(key)
+	r.fail(err)
+	return member
+}
+
+// only checks that n is absent or an object, and in our own format that it has no other keys.
+func (r *reader) only(n *document.Node, keys ...string) {
+	if r.foreign {
+		take(r, n.Members)
+	} else {
+		r.fail(n.Only(keys...))
+	}
+}
+
+// oneOf reads a word from a list, in any letter case.
+func (r *reader) oneOf(n *document.Node, key string, known []string) string {
+	word := strings.ToLower(strings.TrimSpace(r.text(n, key)))
+	if n.Get(key) != nil && !slices.Contains(known, word) {
+		r.fail(n.Get(key).Errorf("unknown %s %.60q; %s", key, word, document.Suggest(word, known)))
+		return ""
+	}
+	return word
+}
+
+func (r *reader) question(n *document.Node) *jev.Question {
+	if n == nil {
+		return nil
+	}
+	r.only(n, "type", "instructions", "criteria")
+	q, err := jev.ParseQuestion(n.JSON())
+	if err != nil {
+		r.fail(n.Errorf("%w", err))
+	}
+	return q
+}
+
+func (r *reader) questions(n *document.Node) (questions jev.Questions) {
+	for _, m := range take(r, n.Members) {
+		questions = append(questions, jev.Named{ID: m.Key, Question: r.question(m)})
+	}
+	return questions
+}
+
+// template reads code that is JSON with holes, unless it is {$expr: ...} or {$ref: ...}.
+func (r *reader) template(n *document.Node) Code {
+	members, _ := n.Members()
+	switch {
+	case n == nil:
+		return nil
+	case len(members) == 1 && members[0].Key == "$ref":
+		return Ref(take(r, members[0].Text))
+	case len(members) == 1 && members[0].Key == "$expr" && !r.foreign:
+		return Expr(take(r, members[0].Text))
+	}
+	return JSON(n.JSON())
+}
+
+// expression is template for a key at which a string with no hole is an expression.
+func (r *reader) expression(n *document.Node) Code {
+	if text, _ := n.Text(); n.Is(document.String) && !strings.Contains(text, "{{") {
+		return Expr(text)
+	}
+	return r.template(n)
+}

@@ -1,0 +1,177 @@
+package scenarios
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/scenarios/internal/script"
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// The names that code starts from.
+var (
+	nodeRoots   = []string{"input", "run", "results", "answers"}
+	joinRoots   = append(slices.Clip(nodeRoots), "branches")
+	clauseRoots = []string{"answers"}
+)
+
+// A read is a path that a node's code looks at.
+type read struct {
+	node *node
+	at   []string
+	path script.Path
+}
+
+// bound returns the code that a Ref stands for, and otherwise code itself.
+func (c *compiler) bound(code Code) Code {
+	if ref, ok := code.(Ref); ok && c.options.Bind[string(ref)] != nil {
+		c.used["--bind "+string(ref)] = true
+		return c.options.Bind[string(ref)]
+	}
+	return code
+}
+
+// unbound reports whether code is a Ref that nothing is bound to.
+func (c *compiler) unbound(code Code) bool {
+	_, ok := c.bound(code).(Ref)
+	return ok
+}
+
+// program compiles code, which is written at that place in n. No code gives no program.
+func (c *compiler) program(n *node, code Code, roots []string, at ...string) *script.Program {
+	if code == nil {
+		return nil
+	}
+	p, err := c.bound(code).program(roots)
+	if err == nil {
+		return p
+	}
+	if ref, ok := code.(Ref); ok && !c.unbound(code) {
+		c.fail(n, at, "--bind %s: %w", string(ref), err)
+	}
+	c.fail(n, at, "%s: %w", at[len(at)-1], err)
+	return nil
+}
+
+// code is program for code that reads the iteration, whose reads are checked once the tree is whole.
+func (c *compiler) code(n *node, code Code, roots []string, at ...string) *script.Program {
+	p := c.program(n, code, roots, at...)
+	if p != nil {
+		for _, path := range p.Reads {
+			c.reads = append(c.reads, read{n, at, path})
+		}
+	}
+	return p
+}
+
+// checkReads refuses a read of what cannot be ready, and has the nodes that are read keep their values.
+func (c *compiler) checkReads() {
+	byID := map[string][]*node{}
+	for _, n := range c.nodes {
+		byID[n.ID] = append(byID[n.ID], n)
+	}
+	kept := map[[2]string]bool{}
+	for _, r := range c.reads {
+		switch root := r.path[0]; {
+		case root == "input" || root == "run":
+		case len(r.path) == 1:
+			kept[[2]string{root}] = true
+		case root == "branches":
+			if names := r.node.edges(); !slices.Contains(names, r.path[1]) {
+				c.fail(r.node, r.at, "it has no branch %q; %s", r.path[1], document.Suggest(r.path[1], names))
+			}
+		case byID[r.path[1]] == nil && c.built:
+		case byID[r.path[1]] == nil:
+			c.fail(r.node, r.at, "%s.%s: no node has that id; %s", root, r.path[1], document.Suggest(r.path[1], slices.Sorted(maps.Keys(byID))))
+		case !slices.ContainsFunc(byID[r.path[1]], r.mayFollow):
+			c.fail(r.node, r.at, "%s.%s cannot be ready when this is needed", root, r.path[1])
+		default:
+			kept[[2]string{root, r.path[1]}] = true
+		}
+	}
+	for _, n := range c.nodes {
+		n.keepResult = kept[[2]string{"results"}] || kept[[2]string{"results", n.ID}]
+		n.keepAnswers = kept[[2]string{"answers"}] || kept[[2]string{"answers", n.ID}]
+	}
+}
+
+// mayFollow reports whether what is read can have come from source by then.
+func (r read) mayFollow(source *node) bool {
+	answers := r.path[0] == "answers"
+	if answers && len(source.queries) == 0 {
+		return false
+	}
+	a, b := source, r.node
+	for a.depth > b.depth {
+		a = a.parent
+	}
+	for b.depth > a.depth {
+		b = b.parent
+	}
+	switch {
+	case source == r.node: // a cascade's later tiers read its earlier ones
+		return answers && r.at[0] == "tiers" && r.at[1] != "0"
+	case a == b && a == source:
+		return answers
+	case a == b:
+		return r.at[0] == "join"
+	}
+	for a.parent != b.parent {
+		a, b = a.parent, b.parent
+	}
+	switch a.parent.behaviour.(type) {
+	case *chain:
+		return a.index < b.index
+	case *parallel:
+		return true
+	}
+	return false
+}
+
+func (n *node) edges() []string {
+	names := make([]string, len(n.children))
+	for i, child := range n.children {
+		names[i] = child.Edge
+	}
+	return names
+}
+
+// Lookup implements script.Env.
+func (f *frame) Lookup(path script.Path) any {
+	var root any
+	switch path[0] {
+	case "input":
+		root = f.input
+	case "run":
+		root = &f.it.raw
+	case "branches":
+		root = f.work
+	case "results":
+		return lookupKept(f.kept().results, path[1:])
+	case "answers":
+		return lookupKept(f.kept().answers, path[1:])
+	}
+	return value.At(root, path[1:])
+}
+
+func lookupKept(kept map[string]any, path []string) any {
+	if len(path) > 0 {
+		return value.At(kept[path[0]], path[1:])
+	}
+	all := &value.Object{Keys: slices.Sorted(maps.Keys(kept))}
+	for _, id := range all.Keys {
+		all.Values = append(all.Values, kept[id])
+	}
+	return all
+}
+
+// A keep holds what code may read, by node id.
+type keep struct{ results, answers map[string]any }
+
+func (f *frame) kept() *keep {
+	if f.it.keep == nil {
+		f.it.keep = &keep{map[string]any{}, map[string]any{}}
+	}
+	return f.it.keep
+}

@@ -1,0 +1,95 @@
+package scenarios
+
+import (
+	"slices"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// verdictID is the id under which a route, a gate or a tier asks its question.
+const verdictID = "decision"
+
+// A Route asks a choice, and runs the branch of the option that is chosen.
+type Route struct {
+	ID, Title string
+	Ask       *jev.Question
+	AlsoAsk   jev.Questions // in the same call
+	State     Code
+	Model     string
+	Branches  []Branch // one for each option
+	// LowConfidence, if set, runs in place of a branch when the confidence is less than Below.
+	LowConfidence Node
+	Below         float64
+}
+
+func (r *Route) names() (kind, id, title string) { return "route", r.ID, r.Title }
+
+func (r *Route) compile(c *compiler, n *node) behaviour {
+	b := &route{query: c.verdictQuery(n, r.Ask, r.AlsoAsk, r.State, r.Model), below: r.Below}
+	if r.Ask == nil || r.Ask.Type != jev.Choice {
+		c.fail(n, in("ask"), "it must ask a choice")
+		return b
+	}
+	b.branches = make([]*node, len(r.Ask.Options))
+	for _, branch := range r.Branches {
+		i := slices.Index(r.Ask.Options, branch.Name)
+		if i < 0 {
+			c.fail(n, in("branches", branch.Name), "the branch %q is not an option; %s", branch.Name, document.Suggest(branch.Name, r.Ask.Options))
+			return b
+		}
+		b.branches[i] = c.child(n, branch.Name, branch.Node, "branches", branch.Name)
+	}
+	if i := slices.Index(b.branches, nil); i >= 0 {
+		c.fail(n, in("branches"), "the option %q has no branch", r.Ask.Options[i])
+	}
+	c.fraction(n, r.Below, "lowConfidence", "below")
+	b.low = c.optional(n, "lowConfidence", r.LowConfidence, "lowConfidence")
+	return b
+}
+
+// verdictQuery is the call of a route or a gate.
+func (c *compiler) verdictQuery(n *node, ask *jev.Question, also jev.Questions, state Code, model string) *query {
+	q := c.query(n, append(jev.Questions{{ID: verdictID, Question: ask}}, also...), model, "alsoAsk")
+	q.state = c.code(n, state, nodeRoots, "state")
+	return q
+}
+
+// fraction checks a threshold on a probability or a confidence.
+func (c *compiler) fraction(n *node, x float64, at ...string) {
+	if !(x >= 0 && x <= 1) {
+		c.fail(n, at, "%s is %v; want 0 to 1", at[len(at)-1], x)
+	}
+}
+
+type route struct {
+	plain
+	query    *query
+	branches []*node // by option
+	low      *node
+	below    float64
+}
+
+func (r *route) start(f *frame) { f.ask(r.query) }
+
+func (r *route) answered(f *frame, result *client.Result) {
+	a := &result.Answers[0]
+	next, confidence := r.branches[a.Pick], value.Round(a.Confidence)
+	if r.low != nil && confidence < r.below {
+		next = r.low
+	}
+	f.taken = next.Edge
+	if f.span != nil {
+		v := &Verdict{Taken: f.taken, Metric: "probability", Value: a.Probabilities[a.Pick], Confidence: confidence}
+		for i, branch := range r.branches {
+			v.Edges = append(v.Edges, Edge{branch.Edge, &a.Probabilities[i]})
+		}
+		if r.low != nil {
+			v.Edges = append(v.Edges, Edge{r.low.Edge, &v.Confidence})
+		}
+		f.span.Verdict = v
+	}
+	f.enter(next, f.input)
+}

@@ -1,0 +1,112 @@
+package scenarios
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/loop"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// Causes of a failed iteration, beside those of a failed call.
+const (
+	BadCode     = "code"         // an expression, a template or a function failed
+	BadState    = "bad state"    // the state came out as null, or as something that is not JSON
+	NoOutcome   = "no outcome"   // no clause of a decision was active, and it has no else
+	StepTimeout = "step timeout" // a step took longer than its timeout
+	TreeLimit   = "tree limit"   // a walk went past its depth or size
+)
+
+// RunOptions are what differs between runs of one scenario.
+type RunOptions struct {
+	Seed uint64
+	// FirstInput is added to an iteration's number to pick its input.
+	FirstInput int64
+	// Done is told of each iteration's end, perhaps from inside Start.
+	Done func(record.Iteration)
+	// Observe, if set, gets each finished iteration's trace just before Done does, and may keep it.
+	Observe func(*Trace)
+}
+
+// A Runner runs iterations of a scenario on one loop, and holds its decisions' memory.
+type Runner struct {
+	scenario *Scenario
+	loop     *loop.Loop
+	client   *client.Client
+	sink     record.Sink
+	options  RunOptions
+	luck     luck.Key
+	memories []*memory   // by decision.instance
+	event    record.Node // reused, as a sink allows
+}
+
+// NewRunner returns a runner that calls through c and tells sink of each visit to a node.
+func (s *Scenario) NewRunner(l *loop.Loop, c *client.Client, sink record.Sink, o RunOptions) *Runner {
+	return &Runner{
+		scenario: s, loop: l, client: c, sink: sink, options: o,
+		luck: luck.Key(o.Seed).For("iteration"), memories: make([]*memory, len(s.decisions)),
+	}
+}
+
+// An Iteration is one run of the scenario on one input.
+type Iteration struct {
+	runner  *Runner
+	id      int64
+	due     time.Duration
+	luck    luck.Key
+	input   input
+	raw     value.Raw // the input, as a value
+	opening bool      // calls made now are due when the iteration was
+	ended   bool
+	root    frame
+	keep    *keep
+	trace   *Trace
+}
+
+// Start starts the iteration with this number, which was due at that instant.
+func (r *Runner) Start(id int64, due time.Duration) *Iteration {
+	it := &Iteration{runner: r, id: id, due: due, luck: r.luck.With(uint64(id)), opening: true}
+	it.input = r.scenario.inputs.at(id + r.options.FirstInput)
+	it.raw = value.Raw{JSON: it.input.json, State: it.input.state}
+	if r.options.Observe != nil {
+		it.trace = &Trace{Case: it.input.id}
+	}
+	it.root = frame{it: it, node: r.scenario.root, input: &it.raw}
+	it.root.begin("")
+	it.opening = false
+	return it
+}
+
+// Expire ends the iteration now, as failed by its deadline. It is safe after the end.
+func (it *Iteration) Expire() {
+	if !it.ended {
+		it.end(it.root.innermost(), record.Failed, record.Deadline, "")
+	}
+}
+
+// end ends the iteration. Unless it is OK, at is the frame that stopped it:
+// no node catches a failure or a halt, so all that is still open closes.
+func (it *Iteration) end(at *frame, outcome record.Outcome, cause, message string) {
+	it.ended = true
+	result := record.Iteration{ID: it.id, Due: it.due, Outcome: outcome, Cause: cause, Message: message}
+	if outcome != record.OK {
+		result.Node = at.node.Path
+		for f := at; f != nil; f = f.parent {
+			f.culprit = true
+		}
+		it.root.abort(outcome, cause == record.Deadline)
+	}
+	result.End = it.runner.loop.Now()
+	if it.trace != nil {
+		it.trace.Iteration = result
+		if outcome != record.OK {
+			it.trace.Stopped = at.span
+		}
+		it.runner.options.Observe(it.trace)
+	}
+	if done := it.runner.options.Done; done != nil {
+		done(result)
+	}
+}

@@ -1,0 +1,77 @@
+package scenarios
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/scenarios/internal/script"
+)
+
+const (
+	maxStepRetries = 100
+	stepBackoff    = 100 * time.Millisecond
+	maxStepBackoff = 2 * time.Second
+)
+
+// A Step runs code and outputs its value.
+type Step struct {
+	ID, Title string
+	Run       Code
+	// Timeout bounds the time that one try spends through Scope.Spend. Zero is no limit.
+	Timeout time.Duration
+	// Retries is how often a failed try is repeated: after 100 ms, doubling up to 2 s.
+	Retries int
+}
+
+func (s *Step) names() (kind, id, title string) { return "step", s.ID, s.Title }
+
+func (s *Step) compile(c *compiler, n *node) behaviour {
+	code := s.Run
+	switch {
+	case code == nil:
+		c.fail(n, nil, "it needs code to run")
+	case s.Retries < 0 || s.Retries > maxStepRetries:
+		c.fail(n, in("retries"), "retries is %d; want 0 to %d", s.Retries, maxStepRetries)
+	case s.Timeout < 0:
+		c.fail(n, in("timeoutMs"), "the timeout is negative")
+	case c.unbound(code):
+		c.note("the step %q is not bound (--bind), so it passes its input on", code)
+		code = Template("{{input}}")
+	}
+	return &step{run: c.code(n, code, nodeRoots, "run"), timeout: s.Timeout, retries: s.Retries}
+}
+
+type step struct {
+	plain
+	run     *script.Program
+	timeout time.Duration
+	retries int
+}
+
+func (s *step) start(f *frame) {
+	f.spent = 0
+	output, err := s.run.Run(f)
+	switch {
+	case s.timeout > 0 && f.spent > s.timeout:
+		f.after(s.timeout, func() { s.failed(f, StepTimeout, "no result within "+s.timeout.String()) })
+	case err != nil:
+		f.after(f.spent, func() { s.failed(f, BadCode, err.Error()) })
+	case f.spent > 0:
+		f.after(f.spent, func() { f.finish(output) })
+	default:
+		f.finish(output)
+	}
+}
+
+func (s *step) failed(f *frame, cause, message string) {
+	if f.count == s.retries {
+		f.fail(cause, message)
+		return
+	}
+	delay := min(stepBackoff<<min(f.count, 5), maxStepBackoff)
+	f.count++
+	if f.span != nil {
+		f.span.Retries = append(f.span.Retries, client.Retry{At: f.now(), Attempt: f.count, Delay: delay, Cause: cause, Message: message})
+	}
+	f.after(delay, func() { s.start(f) })
+}
