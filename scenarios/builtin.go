@@ -21,24 +21,11 @@ type Builtin struct {
 	Text              []byte
 }
 
-// Builtins returns the built-in scenarios, by name.
-func Builtins() ([]Builtin, error) {
-	var all []Builtin
-	for _, name := range builtinNames() {
-		b, err := FindBuiltin(name)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, b)
-	}
-	return all, nil
-}
-
 // FindBuiltin returns the built-in scenario of that name, in any letter case.
 func FindBuiltin(name string) (Builtin, error) {
 	text, ok := builtinText(name)
 	if !ok {
-		return Builtin{}, fmt.Errorf("there is no built-in scenario %q; %s", name, document.Suggest(name, builtinNames()))
+		return Builtin{}, fmt.Errorf("there is no built-in scenario %q; %s", name, document.Suggest(name, Builtins()))
 	}
 	f, err := readFile(name)
 	if err != nil {
@@ -52,7 +39,8 @@ func builtinText(name string) ([]byte, bool) {
 	return text, err == nil
 }
 
-func builtinNames() []string {
+// Builtins names the built-in scenarios.
+func Builtins() []string {
 	names, _ := fs.Glob(builtinFiles, "builtin/*") // the pattern is well formed
 	for i, name := range names {
 		names[i] = strings.TrimSuffix(path.Base(name), ".yaml")

@@ -46,7 +46,7 @@ func readFile(name string) (*file, error) {
 		root, err = document.Read(name)
 	}
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
-		return nil, fmt.Errorf("--scenario %q is neither a built-in nor a file; %s", name, document.Suggest(name, builtinNames()))
+		return nil, fmt.Errorf("--scenario %q is neither a built-in nor a file; %s", name, document.Suggest(name, Builtins()))
 	}
 	if err != nil {
 		return nil, err

@@ -26,6 +26,7 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{Use: "probe", SilenceErrors: true, SilenceUsage: true}
 	for _, command := range []func() *cobra.Command{
 		// One line for each subcommand.
+		scenariosCommand,
 		profilesCommand,
 		exportCommand,
 	} {
