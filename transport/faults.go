@@ -93,6 +93,8 @@ func (e *Endpoint) describe(fault jev.Fault, err error) string {
 		return "probe found no local address or port free, which is no fault of the target: lower the load with -c or --max-in-flight, or widen the range of ports"
 	case unknownCA:
 		return "the certificate is signed by an unknown authority; to trust a private one, name its PEM file with --ca"
+	case e.http2 && strings.Contains(err.Error(), "no application protocol"):
+		return errNoHTTP2.Error()
 	case notTLS:
 		return "the server does not speak TLS; should the URL start with http://?"
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
@@ -26,10 +27,9 @@ var (
 func (e *Endpoint) authorize(o Options) error {
 	e.header = http.Header{}
 	e.secrets.addURL(e.url)
-	for _, segment := range pathPrefix(e.url, e.Wire) {
-		if !plainSegment.MatchString(segment) {
-			e.secrets.addValue(segment)
-		}
+	secret := slices.DeleteFunc(pathPrefix(e.url, e.Wire), plainSegment.MatchString)
+	for _, part := range append(secret, strings.Join(secret, "/")) {
+		e.secrets.addValue(part)
 	}
 	if user := e.url.User; user != nil {
 		e.Keyed = true

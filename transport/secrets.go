@@ -36,7 +36,9 @@ func (s *secrets) addKey(key string) {
 }
 
 func (s *secrets) addValue(value string) {
-	if len(value) >= shortestValue {
+	if len(value) >= 2*pieceLength && !strings.Contains(value, " ") { // it looks like a key
+		s.addKey(value)
+	} else if len(value) >= shortestValue {
 		s.values = append(s.values, value, url.QueryEscape(value), url.PathEscape(value))
 	}
 }

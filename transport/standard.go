@@ -16,6 +16,8 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
+var errNoHTTP2 = errors.New("the target does not speak HTTP/2; leave out --http2")
+
 func (p *standardPool) send(x *exchange, fresh bool) {
 	ctx, cancel := context.WithCancel(p.ctx)
 	x.abort = cancel
@@ -44,7 +46,7 @@ func (p *standardPool) exchange(ctx context.Context, x *exchange, fresh bool) {
 	}
 	body, err := readBody(response)
 	if p.endpoint.http2 && response.ProtoMajor != 2 {
-		p.fail(x, jev.BadResponse, errors.New("the target does not speak HTTP/2; leave out --http2"))
+		p.fail(x, jev.BadResponse, errNoHTTP2)
 		_ = conn.Close()
 		return
 	}

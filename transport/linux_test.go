@@ -1,0 +1,78 @@
+//go:build linux
+
+package transport_test
+
+import (
+	"net/http"
+	"syscall"
+	"testing"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// resending sends n attempts one after another, resends the stale ones as the client does, and counts the faults.
+func resending(r *rig, n int) map[jev.Fault]int {
+	faults, done := map[jev.Fault]int{}, make(chan bool)
+	var send func(a jev.Attempt, resend bool)
+	send = func(a jev.Attempt, resend bool) {
+		r.transport.Send(a, func(reply *jev.Reply) {
+			faults[reply.Fault]++
+			switch {
+			case resend && reply.Connect == 0:
+				r.t.Errorf("a resend went on an old connection: %+v", reply)
+				close(done)
+			case reply.Fault == jev.Stale:
+				send(a, true)
+			case faults[""]+faults[jev.Broken] < n:
+				send(parity(), false)
+			default:
+				close(done)
+			}
+		})
+	}
+	r.loop.Post(func() { send(parity(), false) })
+	await(r.t, done)
+	return faults
+}
+
+func TestIdleConnectionsThatWereClosed(t *testing.T) {
+	for _, route := range routes[:2] {
+		s := route.serve(t, answerHandler)
+		r := newRig(t, must(s.options.Resolve()), 3)
+		for range 20 {
+			r.wantOK()
+			s.CloseClientConnections()
+			if faults := resending(r, 1); faults[""] != 1 {
+				t.Errorf("%s: %v", route.name, faults)
+			}
+		}
+		if got := s.requests.Load(); got != 40 {
+			t.Errorf("%s: 40 calls made %d requests", route.name, got)
+		}
+	}
+}
+
+func TestTargetThatClosesAfterEveryReplyWithoutNotice(t *testing.T) {
+	s := route{}.serve(t, func(w http.ResponseWriter, _ *http.Request) { hijack(w, wholeResponse).Close() })
+	r := s.rig(t)
+	// The first such close can pass for a dropped request; those after one was seen cannot.
+	resending(r, 20)
+	if faults := resending(r, 200); faults[""] < 190 || s.requests.Load() > 220 {
+		t.Errorf("%v in %d requests", faults, s.requests.Load())
+	}
+}
+
+func TestOutOfDescriptors(t *testing.T) {
+	eachRoute(t, func(t *testing.T, route route) {
+		r := route.serve(t, answerHandler).rig(t)
+		var limit syscall.Rlimit
+		if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit) }()
+		if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max}); err != nil {
+			t.Fatal(err)
+		}
+		wantFault(t, r.send(parity()), jev.Exhausted, "raise `ulimit -n`")
+	})
+}
