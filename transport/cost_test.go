@@ -33,7 +33,7 @@ func closedLoop(t testing.TB, concurrency int) func(n int) {
 				if _, err := conn.Read(request); err != nil {
 					return
 				}
-				conn.Write(response)
+				_, _ = conn.Write(response)
 			}
 		}()
 	}), concurrency)
@@ -80,7 +80,7 @@ func TestMemoryInFlight(t *testing.T) {
 		return int(stats.HeapAlloc + stats.StackInuse)
 	}
 	arrived := make(chan net.Conn, n)
-	r := newRig(t, bareServer(t, func(conn net.Conn) { conn.Read(make([]byte, 1024)); arrived <- conn }), 0)
+	r := newRig(t, bareServer(t, func(conn net.Conn) { _, _ = conn.Read(make([]byte, 1024)); arrived <- conn }), 0)
 	before, attempt := used(), parity()
 	for range n {
 		r.start(attempt)

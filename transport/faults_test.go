@@ -75,7 +75,7 @@ func TestDroppedRequestIsNotStale(t *testing.T) {
 	})
 	drop(t, route{}, func(w http.ResponseWriter) {
 		conn := hijack(w, "").(*net.TCPConn)
-		conn.SetLinger(0)
+		_ = conn.SetLinger(0)
 		conn.Close()
 	})
 }

@@ -108,7 +108,7 @@ func await[T any](t testing.TB, c <-chan T) (v T) {
 	return v
 }
 
-func answerHandler(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, answer) }
+func answerHandler(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, answer) }
 
 // A route is one way to reach a server.
 type route struct {
@@ -188,8 +188,8 @@ func tunnelTo(t testing.TB, address string) string {
 			return
 		}
 		near := hijack(w, "HTTP/1.1 200 OK\r\n\r\n")
-		go func() { io.Copy(far, near); far.Close() }()
-		io.Copy(near, far)
+		go func() { _, _ = io.Copy(far, near); far.Close() }()
+		_, _ = io.Copy(near, far)
 		near.Close()
 	}))
 	t.Cleanup(proxy.Close)
@@ -199,6 +199,6 @@ func tunnelTo(t testing.TB, address string) string {
 // hijack takes over an HTTP/1.1 connection and writes text to it.
 func hijack(w http.ResponseWriter, text string) net.Conn {
 	conn, _, err := http.NewResponseController(w).Hijack()
-	io.WriteString(must(conn, err), text)
+	_, _ = io.WriteString(must(conn, err), text)
 	return conn
 }

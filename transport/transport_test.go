@@ -182,7 +182,7 @@ func compress(encoding, text string) string {
 	default:
 		w = must(gzip.NewWriterLevel(&out, gzip.BestSpeed))
 	}
-	io.WriteString(w, text)
+	_, _ = io.WriteString(w, text)
 	w.Close()
 	return out.String()
 }
@@ -212,7 +212,7 @@ func TestResponses(t *testing.T) {
 				w.Header().Set("Content-Encoding", c.encoding)
 				w.Header().Set("X-Padding", strings.Repeat("x", c.padding))
 				w.WriteHeader(max(c.status, 200))
-				io.WriteString(w, c.body)
+				_, _ = io.WriteString(w, c.body)
 			}).rig(t).send(parity())
 			if reply.OK() != (c.cause == "") || !reply.OK() && reply.Cause() != c.cause || !strings.Contains(reply.Message, c.message) {
 				t.Errorf("%s, %s: %+v", route.name, c.name, reply)
