@@ -35,7 +35,7 @@ type Truth func(state jev.State, q *jev.Question) (label int)
 type oracle struct {
 	key         luck.Key
 	truth       Truth
-	baseRate    func(*jev.Question) float64
+	baseRates   map[uint64]float64
 	accuracy    float64
 	temperature float64
 	tops        map[topsKey]*tops
@@ -43,7 +43,7 @@ type oracle struct {
 
 func newOracle(p *Profile, key luck.Key, truth Truth) *oracle {
 	return &oracle{
-		key: key, truth: truth, baseRate: p.BaseRate, tops: map[topsKey]*tops{},
+		key: key, truth: truth, baseRates: p.BaseRates, tops: map[topsKey]*tops{},
 		accuracy:    cmp.Or(float64(p.Answers.Accuracy), defaultAccuracy),
 		temperature: cmp.Or(p.Answers.Temperature, 1),
 	}
@@ -96,11 +96,11 @@ func (o *oracle) answer(k luck.Key, q *jev.Question, label int) jev.Answer {
 
 // odds returns the top probabilities for q, and the chance of being right when this is the label.
 func (o *oracle) odds(q *jev.Question, label int) (t *tops, right float64) {
-	if q.Type != jev.Boolean || o.baseRate == nil {
+	prior, known := o.baseRates[q.Digest]
+	if q.Type != jev.Boolean || !known {
 		t = o.topsFor(len(q.Options), o.accuracy)
 		return t, t.accuracy
 	}
-	prior := o.baseRate(q)
 	if label == 0 {
 		prior = 1 - prior
 	}

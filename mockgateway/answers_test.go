@@ -88,7 +88,7 @@ func TestCalibratedOnUnevenLabels(t *testing.T) {
 	const n = 20_000
 	rare := func(i int) int { return 1 - min(i%5, 1) } // true for a fifth
 	for accuracy, want := range map[Share]float64{0.9: 0.9, 0.6: 0.8} {
-		p := &Profile{Answers: Answers{Accuracy: accuracy}, BaseRate: func(*jev.Question) float64 { return 0.2 }}
+		p := &Profile{Answers: Answers{Accuracy: accuracy}, BaseRates: map[uint64]float64{even.Digest: 0.2}}
 		answers := grade(p, even.Question, n, rare)
 		checkRate(t, "right", count(answers, func(a graded) bool { return a.Pick == a.label }), n, want)
 		checkCalibrated(t, answers, func(a graded) (float64, bool) { return a.Value, a.label == 1 })

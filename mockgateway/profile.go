@@ -6,11 +6,7 @@
 // with a stated accuracy and a stated miscalibration.
 package mockgateway
 
-import (
-	"time"
-
-	"github.com/jevprobe/probe/jev"
-)
+import "time"
 
 // A Profile is how the mock behaves. As JSON it is a valid profile file.
 // Do not change one that a Model or a Server is using.
@@ -26,9 +22,9 @@ type Profile struct {
 	// Faults act in this order, and none acts on an attempt that an earlier one has failed.
 	Faults []Fault `json:"faults,omitempty"`
 
-	// BaseRate tells how often the label of a boolean question is true; nil
-	// means half the time. Answers are calibrated on P(true) only if it is right.
-	BaseRate func(q *jev.Question) float64 `json:"-"`
+	// BaseRates tell, by a boolean question's Digest, how often its label is true;
+	// one that is absent, half the time. Answers are calibrated on P(true) only if that is so.
+	BaseRates map[uint64]float64 `json:"-"`
 }
 
 // Instant reports whether an attempt can end in no time, so that a closed

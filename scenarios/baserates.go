@@ -1,0 +1,69 @@
+package scenarios
+
+import "github.com/jevprobe/probe/jev"
+
+// BaseRates has an entry, by digest, for each question that Truth can know:
+// how often its label is 1, which for a boolean is true. A mock needs that to be calibrated.
+func (s *Scenario) BaseRates() map[uint64]float64 {
+	tallies := map[uint64]*tally{}
+	switch in := s.inputs.(type) {
+	case *generated:
+		in.tally(tallies)
+	case *listed:
+		in.tally(tallies)
+	}
+	rates := make(map[uint64]float64, len(tallies))
+	for digest, t := range tallies {
+		// A few labels say little, so they start from an even split.
+		const prior = 4
+		rates[digest] = (t.ones + prior/2) / (t.labels + prior)
+	}
+	return rates
+}
+
+type tally struct{ ones, labels float64 }
+
+func (t *tally) add(label int) {
+	if label != jev.NoLabel {
+		t.labels++
+	}
+	if label == 1 {
+		t.ones++
+	}
+}
+
+func (g *generated) tally(byDigest map[uint64]*tally) {
+	sample := int64(20_000)
+	if g.states > 0 {
+		sample = min(sample, g.states)
+	}
+	for digest, key := range g.keys {
+		t := new(tally)
+		for n := range sample {
+			t.add(g.generator.label(n, key))
+		}
+		byDigest[digest] = t
+	}
+}
+
+// tally pools the wordings of one id, as reports do.
+func (l *listed) tally(byDigest map[uint64]*tally) {
+	byID := map[string]*tally{}
+	for i := range l.cases {
+		for j, label := range l.cases[i].Labels {
+			q := l.cases[i].Questions[j]
+			t := byID[q.ID]
+			if t == nil {
+				t = new(tally)
+				byID[q.ID] = t
+			}
+			t.add(label)
+			byDigest[q.Digest] = t
+		}
+	}
+	for digest, i := range l.digests {
+		if t := byID[l.shared[i].ID]; t != nil {
+			byDigest[digest] = t
+		}
+	}
+}
