@@ -27,6 +27,7 @@ func rootCommand() *cobra.Command {
 	for _, command := range []func() *cobra.Command{
 		// One line for each subcommand.
 		scenariosCommand,
+		mockCommand,
 		profilesCommand,
 		exportCommand,
 	} {

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/scenarios"
+)
+
+// mockGrace is how long the attempts in flight get to end at Ctrl-C.
+const mockGrace = 5 * time.Second
+
+type mockConfig struct {
+	listen   string
+	seed     uint64
+	mock     mockgateway.Options
+	scenario scenarios.Options
+}
+
+func mockCommand() *cobra.Command {
+	var c mockConfig
+	cmd := &cobra.Command{
+		Use:   "mock",
+		Short: "Serve the mock gateway, for your application or its SDK",
+		Example: `  probe mock
+  probe mock --profile vercel-burst
+  probe mock --fault 'outage: {from: 30s, for: 10s}'
+  probe mock --cases cases.jsonl --questions questions.json --accuracy 0.8`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.serve(cmd.Context(), cmd.OutOrStdout()) },
+	}
+	fs := cmd.Flags()
+	fs.SortFlags = false
+	fs.StringVar(&c.listen, "listen", "127.0.0.1:8787", "the `address` to serve at; port 0 is any free one")
+	fs.Uint64Var(&c.seed, "seed", 1, "fix the answers and the faults by this `number`")
+	mockFlags(fs, &c.mock)
+	fs.StringVar(&c.scenario.Scenario, "scenario", "", "take the profile and the labels of this built-in's `name` or file")
+	fs.StringVar(&c.scenario.Cases.Cases, "cases", "", "answer the states in this `file` by their labels")
+	fs.StringVar(&c.scenario.Cases.Questions, "questions", "", "a `file` of the questions about the cases")
+	fs.BoolVar(&c.scenario.Cases.OneBased, "one-based", false, "a score label of 1 is the lowest level")
+	return cmd
+}
+
+func (c *mockConfig) serve(ctx context.Context, out io.Writer) error {
+	key := answerKey{rates: map[uint64]float64{}, knowers: map[uint64][]*scenarios.Scenario{}}
+	var defaultProfile string
+	if c.scenario.Scenario != "" || c.scenario.Cases != (cases.Options{}) {
+		s, err := key.add(c.scenario)
+		if err != nil {
+			return err
+		}
+		defaultProfile = s.Defaults().Profile
+	}
+	if err := key.addBuiltins(); err != nil {
+		return err
+	}
+	p, err := c.mock.Resolve(defaultProfile)
+	if err != nil {
+		return err
+	}
+	p.BaseRates = key.rates
+	if !strings.Contains(c.listen, ":") {
+		return fmt.Errorf("--listen is %q; want a host and a port, such as 127.0.0.1:8787", c.listen)
+	}
+	server, err := mockgateway.Listen(c.listen, p, c.seed, key.truth)
+	if err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	fmt.Fprintf(out, mockGreeting, server.URL(), p.Name, c.seed)
+
+	<-ctx.Done()
+	grace, cancel := context.WithTimeout(context.Background(), mockGrace)
+	defer cancel()
+	server.Shutdown(grace)
+	printCounts(out, server.Counts())
+	return nil
+}
+
+const mockGreeting = `Mock gateway at %[1]s (profile %[2]s, seed %[3]d). Its answers are not Jev's.
+
+AI SDK                createGateway({ baseURL: "%[1]s/v4/ai", apiKey: "mock-key" })
+                      For models named by a string, assign that to globalThis.AI_SDK_DEFAULT_PROVIDER.
+@ai-sdk/typesafe-ai   createTypeSafeAi({ baseURL: "%[1]s/v1", apiKey: "mock-key" })
+TypeSafe SDK          TYPESAFE_BASE_URL=%[1]s TYPESAFE_API_KEY=mock-key
+  as through Vercel   TYPESAFE_BASE_URL=%[1]s/typesafe TYPESAFE_API_KEY=mock-key
+probe, plain HTTP     probe --target %[1]s/v1/evaluate
+
+GET /health and /counts tell how it is doing. Ctrl-C stops it.
+`
+
+func printCounts(w io.Writer, counts mockgateway.Counts) {
+	fmt.Fprintf(w, "\nAttempts: %d\n", counts.Attempts)
+	for _, outcome := range slices.Sorted(maps.Keys(counts.ByOutcome)) {
+		fmt.Fprintf(w, "  %-10s %d\n", outcome, counts.ByOutcome[outcome])
+	}
+}
+
+// An answerKey holds the labels of several scenarios, by the digests of their questions. The first added wins.
+type answerKey struct {
+	rates   map[uint64]float64
+	knowers map[uint64][]*scenarios.Scenario
+}
+
+func (k answerKey) add(o scenarios.Options) (*scenarios.Scenario, error) {
+	s, err := scenarios.Load(o)
+	if err != nil {
+		return nil, err
+	}
+	for digest, rate := range s.BaseRates() {
+		if k.knowers[digest] == nil {
+			k.rates[digest] = rate
+		}
+		k.knowers[digest] = append(k.knowers[digest], s)
+	}
+	return s, nil
+}
+
+func (k answerKey) addBuiltins() error {
+	for _, name := range scenarios.Builtins() {
+		if _, err := k.add(scenarios.Options{Scenario: name}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (k answerKey) truth(state jev.State, q *jev.Question) int {
+	for _, s := range k.knowers[q.Digest] {
+		if label := s.Truth(state, q); label != jev.NoLabel {
+			return label
+		}
+	}
+	return jev.NoLabel
+}
