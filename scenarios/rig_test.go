@@ -34,14 +34,15 @@ type rig struct {
 	// reply answers an attempt. By default that takes 100 ms and the answers are drawn.
 	reply func(jev.Attempt) (*jev.Reply, time.Duration)
 
-	sent     []sent
-	inFlight int
-	starts   int
-	calls    []record.Call
-	attempts []record.Attempt
-	nodes    []record.Node
-	traces   map[int64]*scenarios.Trace
-	ended    []record.Iteration
+	sent      []sent
+	inFlight  int
+	starts    int
+	lastStart record.CallStart
+	calls     []record.Call
+	attempts  []record.Attempt
+	nodes     []record.Node
+	traces    map[int64]*scenarios.Trace
+	ended     []record.Iteration
 }
 
 type sent struct {
@@ -118,7 +119,7 @@ func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) func() {
 func (r *rig) Add(e record.Event) {
 	switch {
 	case e.CallStart != nil:
-		r.starts++
+		r.starts, r.lastStart = r.starts+1, *e.CallStart
 	case e.Call != nil:
 		call := *e.Call
 		call.Answers = slices.Clone(call.Answers)
