@@ -1,5 +1,11 @@
 package reports
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
 // A Fact is one labelled line, such as "success" and "96% (86.3% to 99.5%)".
 // Summary.Setup and Summary.Overview each return a []Fact.
 type Fact struct{ Label, Text string }
@@ -33,3 +39,67 @@ const (
 	QualityTopic  Topic = "quality"
 	NodesTopic    Topic = "nodes"
 )
+
+// Tables gives every table that the run has figures for.
+func (s *Summary) Tables() []Table {
+	questions := s.Questions()
+	tables := []Table{
+		s.gatesTable(), s.latencyTable(), s.intervalsTable(), s.partsTable(), s.wireTable(), s.retriesTable(), s.statusTable(),
+		s.failuresTable(), s.nodesTable(), qualityTable(questions), calibrationTable(questions), retriedTable(questions),
+	}
+	for _, q := range questions {
+		tables = append(tables, q.confusionTable(), q.mistakesTable(), q.thresholdsTable(), q.binsTable())
+	}
+	return filled(tables...)
+}
+
+func filled(tables ...Table) []Table {
+	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })
+}
+
+// newTable takes the columns' names. One that starts with ">" is numeric.
+func newTable(topic Topic, title string, columns ...string) Table {
+	t := Table{Topic: topic, Title: Plain(title)}
+	for _, column := range columns {
+		name, numeric := strings.CutPrefix(column, ">")
+		t.Columns = append(t.Columns, Column{Name: name, Numeric: numeric})
+	}
+	return t
+}
+
+func (t *Table) add(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = Plain(cell)
+	}
+	t.Rows = append(t.Rows, cells)
+}
+
+// limit keeps the first n rows, and says so.
+func (t Table) limit(n int) Table {
+	if more := len(t.Rows) - n; more > 0 {
+		t.Rows = t.Rows[:n]
+		t.Note = strings.TrimSpace(fmt.Sprintf("summary.json has %s. %s", counted(int64(more), "more row"), t.Note))
+	}
+	return t
+}
+
+// withoutBlanks drops the columns in which no row has anything to say.
+func (t Table) withoutBlanks() Table {
+	for i := len(t.Columns) - 1; i >= 0; i-- {
+		if !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[i] != "" }) {
+			t.Columns = slices.Delete(t.Columns, i, i+1)
+			for r := range t.Rows {
+				t.Rows[r] = slices.Delete(t.Rows[r], i, i+1)
+			}
+		}
+	}
+	return t
+}
+
+// orBlank writes a figure, or nothing where it is zero or unknown.
+func orBlank[N ~int64 | ~float64](u Unit, n N) string {
+	if f := Figure(n); f != 0 && f.Known() {
+		return u.Format(f)
+	}
+	return ""
+}

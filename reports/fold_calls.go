@@ -1,0 +1,123 @@
+package reports
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/stats"
+)
+
+type iterationFold struct {
+	Iterations
+	done, failed stats.Histogram
+}
+
+func (f *iterationFold) add(it *record.Iteration) {
+	switch it.Outcome {
+	case record.OK:
+		f.OK++
+		f.done.Add(it.End - it.Due)
+	case record.Halted:
+		f.Halted++
+		f.done.Add(it.End - it.Due)
+	case record.Dropped:
+		f.Dropped++
+	default:
+		f.Failed++
+		f.failed.Add(it.End - it.Due)
+	}
+}
+
+func (f *iterationFold) summary() Iterations {
+	it := f.Iterations
+	it.Unfinished = it.Total - it.OK - it.Failed - it.Halted - it.Dropped
+	it.Success = proportion(it.OK+it.Halted, it.Total)
+	it.Latency, it.FailedLatency = LatencyOf(&f.done), LatencyOf(&f.failed)
+	return it
+}
+
+// retryGroups is the count of attempts from which calls share a group.
+const retryGroups = 10
+
+type callFold struct {
+	Calls
+	byAttempts [retryGroups + 1]struct {
+		ok     stats.Histogram
+		failed int64
+	}
+	failed, cancelled, late stats.Histogram
+	parts                   [6]float64 // whole nanoseconds; a Duration would overflow in a long, slow run
+}
+
+func (f *callFold) add(c *record.Call) {
+	f.late.Add(c.Late)
+	group := &f.byAttempts[min(max(c.Attempts, 0), retryGroups)]
+	switch c.Outcome {
+	case record.OK:
+		f.OK++
+		group.ok.Add(c.End - c.Due)
+		for i, part := range [...]time.Duration{c.Late, c.BatchWait, c.LimitWait, c.Connect, c.Wire, c.Backoff} {
+			f.parts[i] += float64(part)
+		}
+	case record.Cancelled:
+		f.Cancelled++
+		f.cancelled.Add(c.End - c.Due)
+	default:
+		f.Failed++
+		group.failed++
+		f.failed.Add(c.End - c.Due)
+	}
+}
+
+func (f *callFold) summarize(s *Summary) {
+	var ok stats.Histogram
+	s.RetryTail.Groups = []RetryGroup{}
+	for attempts := range f.byAttempts {
+		if g := &f.byAttempts[attempts]; g.ok.Count()+g.failed > 0 {
+			ok.Merge(&g.ok)
+			s.RetryTail.Groups = append(s.RetryTail.Groups, RetryGroup{
+				Attempts: attempts, OrMore: attempts == retryGroups, OK: g.ok.Count(), Failed: g.failed, Latency: LatencyOf(&g.ok),
+			})
+		}
+	}
+	c := f.Calls
+	c.Unfinished = c.Total - c.OK - c.Failed - c.Cancelled
+	c.Success, c.FirstTry = proportion(c.OK, c.Total), proportion(f.byAttempts[1].ok.Count(), c.Total)
+	c.Latency, c.FailedLatency, c.CancelledLatency = LatencyOf(&ok), LatencyOf(&f.failed), LatencyOf(&f.cancelled)
+	mean := func(part int) Figure { return ratio(f.parts[part]/float64(time.Millisecond), c.OK) }
+	c.Parts = Parts{mean(0), mean(1), mean(2), mean(3), mean(4), mean(5)}
+	s.Calls = c
+	s.Generator.Late = LatencyOf(&f.late)
+	s.RetryTail.SlowestRetried = slowestRetried(c.Latency.Distribution, s.RetryTail.Groups)
+}
+
+// slowestRetried is the retried share of the slowest 5%, rounded up to whole
+// calls. Calls that tie at the edge count in proportion.
+func slowestRetried(all stats.Distribution, groups []RetryGroup) Figure {
+	n := all.Count()
+	if n == 0 {
+		return None()
+	}
+	slowest := (n + 19) / 20
+	edge := all.Quantile(float64(n-slowest+1) / float64(n))
+	// A small group is exact where the whole is rounded, so its values are placed among the whole's.
+	below := 0.0
+	for value := range all.Values() {
+		if stats.Millis(value) >= edge {
+			break
+		}
+		below = stats.Millis(value)
+	}
+	if all.Above(below) == all.Above(edge) { // the edge is zero
+		below = -1
+	}
+	var above, fromEdge int64
+	for _, g := range groups {
+		if g.Attempts > 1 {
+			above += g.Latency.Distribution.Above(edge)
+			fromEdge += g.Latency.Distribution.Above(below)
+		}
+	}
+	taken := ratio(slowest-all.Above(edge), all.Above(below)-all.Above(edge))
+	return (Figure(above) + taken*Figure(fromEdge-above)) / Figure(slowest)
+}

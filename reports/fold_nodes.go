@@ -1,0 +1,139 @@
+package reports
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/stats"
+)
+
+type nodeFolds struct {
+	declared []record.NodeInfo
+	byPath   map[string]*nodeFold
+}
+
+type nodeFold struct {
+	// A node that reports its visits is described by them, and a plain ask by its calls.
+	visits, calls outcomes
+	taken         names
+	flaps         int64
+	// Shares of merged requests, in whole parts, so that their order does not matter.
+	requests, tokens float64
+}
+
+// parts is divisible by every batch size up to 16.
+const parts = 720720
+
+type outcomes struct {
+	total, ok, halted, cancelled int64
+	latency                      stats.Histogram
+}
+
+func (o *outcomes) add(outcome record.Outcome, took time.Duration) {
+	o.total++
+	switch outcome {
+	case record.OK:
+		o.ok++
+		o.latency.Add(took)
+	case record.Halted:
+		o.halted++
+		o.latency.Add(took)
+	case record.Cancelled:
+		o.cancelled++
+	}
+}
+
+func (f *nodeFolds) declare(nodes []record.NodeInfo) {
+	f.declared = nodes
+	for _, n := range nodes {
+		f.at(n.Path)
+	}
+}
+
+func (f *nodeFolds) at(path string) *nodeFold {
+	return entry(&f.byPath, path, len(f.declared)+maxNames)
+}
+
+func (f *nodeFolds) addVisit(v *record.Node) {
+	n := f.at(v.Path)
+	n.visits.add(v.Outcome, v.End-v.Start)
+	if v.Taken != "" {
+		n.taken.add(v.Taken)
+	}
+	if v.Flap {
+		n.flaps++
+	}
+}
+
+func (n *nodeFold) bill(c *record.Call) {
+	if c.Outcome != record.Cancelled {
+		n.tokens += math.RoundToEven(c.InputTokens * parts)
+	}
+}
+
+func (n *nodeFold) addCall(c *record.Call) {
+	n.calls.add(c.Outcome, c.End-c.Due)
+	if c.Attempts > 0 {
+		n.requests += math.RoundToEven(parts / float64(max(c.Batch, 1)))
+	}
+}
+
+// summarize needs s.Iterations and s.Tokens.
+func (f *nodeFolds) summarize(s *Summary) {
+	s.Nodes = []Node{}
+	var used float64
+	depths := map[string]int{}
+	list := func(info record.NodeInfo) {
+		if _, listed := depths[info.Path]; listed {
+			return
+		}
+		n := f.byPath[info.Path]
+		row := n.summary(info, s.Iterations.Total-s.Iterations.Dropped)
+		if depth, ok := depths[info.Parent]; ok {
+			row.Depth = depth + 1
+		}
+		depths[info.Path] = row.Depth
+		used += n.tokens
+		s.Nodes = append(s.Nodes, row)
+	}
+	for _, info := range f.declared {
+		list(info)
+	}
+	for _, path := range slices.Sorted(maps.Keys(f.byPath)) {
+		list(record.NodeInfo{Path: path, ID: path})
+	}
+	wasted := float64(s.Tokens.Input) - used/parts
+	if wasted < float64(s.Calls.Total+s.Iterations.Warmup)/parts { // only the rounding of shares
+		wasted = 0
+	}
+	s.Waste = Waste{Tokens: Figure(wasted), Cost: Figure(jev.Cost(wasted))}
+}
+
+func (n *nodeFold) summary(info record.NodeInfo, iterations int64) Node {
+	o := &n.visits
+	if o.total == 0 {
+		o = &n.calls
+	}
+	row := Node{
+		NodeInfo: info,
+		Visits:   o.total, OK: o.ok, Halted: o.halted, Cancelled: o.cancelled, Failed: o.total - o.ok - o.halted - o.cancelled,
+		Share: ratio(o.total, iterations), Latency: LatencyOf(&o.latency), Flaps: n.flaps,
+		Calls: n.calls.total, Requests: Figure(n.requests / parts), Cost: Figure(jev.Cost(n.tokens / parts)),
+	}
+	row.Taken = commonestFirst(n.taken.counts())
+	return row
+}
+
+func commonestFirst(counts map[string]int64) []Taken {
+	var list []Taken
+	for name, count := range counts {
+		list = append(list, Taken{name, count})
+	}
+	slices.SortFunc(list, func(a, b Taken) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name)) })
+	return list
+}

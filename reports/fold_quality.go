@@ -1,0 +1,111 @@
+package reports
+
+import (
+	"math"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/stats"
+)
+
+// manySaturated is the share of answers at exactly 1 from which rounding hides overconfidence.
+const manySaturated = 0.1
+
+func (f *questionFolds) summary() map[string]*Quality {
+	quality := make(map[string]*Quality, len(f.byKey))
+	for key, q := range f.byKey {
+		quality[key] = q.summary()
+	}
+	return quality
+}
+
+func (q *questionFold) summary() *Quality {
+	none, unknown := None(), estimateOf(stats.Unknown())
+	r := &Quality{
+		Key: q.Key, Type: q.Type, Options: q.Options, Answered: q.answered, Verdict: Unscored, order: q.order,
+		Accuracy: none, Baseline: none, Brier: none, LogLoss: none, MAE: none,
+		AccuracyInterval: unknown.Interval, BrierInterval: unknown.Interval, LogLossInterval: unknown.Interval,
+		ECE: none, ECEFloor: none, ECELimit: none, ECEExcess: none, Confidence: none, Temperature: none, Saturated: none,
+		FirstTry: unknown, Retried: unknown, Bins: []Bin{}, Confusion: []Confusion{}, Worst: []Mistake{},
+	}
+	if q.scoreFold != nil {
+		q.describeScores(r)
+		q.describeCalibration(r)
+		q.describeErrors(r)
+	}
+	return r
+}
+
+func (q *questionFold) describeScores(r *Quality) {
+	all := q.top.From(0)
+	r.Scored, r.Cases, r.Wrong, r.Ties, r.Zeros = all.N, q.cases, all.N-all.Hits, q.ties, q.zeros
+	accuracy := estimateOf(all.Estimate())
+	r.Accuracy, r.AccuracyInterval = accuracy.Value, accuracy.Interval
+	loss := func(m *stats.Mean) (Figure, Interval) {
+		e := estimateOf(m.Estimate(all.Effective()))
+		return e.Value, Interval{max(e.Low, 0), e.High}
+	}
+	r.Brier, r.BrierInterval = loss(&q.brier)
+	r.LogLoss, r.LogLossInterval = loss(&q.logLoss)
+	if q.Type == jev.Score {
+		r.MAE = Figure(q.distance.Value())
+	}
+	among := func(t stats.Tally) Estimate { return estimateOf(t.EstimateAs(min(float64(t.N), all.Effective()))) }
+	r.FirstTry, r.Retried = among(q.firstTry), among(q.retried)
+	r.RetriesShift = r.FirstTry.Low > r.Retried.High || r.Retried.Low > r.FirstTry.High
+}
+
+func (q *questionFold) describeCalibration(r *Quality) {
+	binned := &q.top
+	if q.truth != nil {
+		binned = q.truth
+	}
+	floor, limit := binned.Floor()
+	r.ECE, r.ECEFloor, r.ECELimit = Figure(binned.ECE()), Figure(floor), Figure(limit)
+	r.ECEExcess, r.Confidence = r.ECE-r.ECELimit, Figure(q.top.From(0).Stated)
+	switch gap := r.Confidence - r.Accuracy; {
+	case r.ECEExcess <= 0:
+		r.Verdict = Calibrated
+	case math.Abs(float64(gap)) < float64(r.ECE)/4:
+		r.Verdict = Miscalibrated
+	case gap > 0:
+		r.Verdict = Overconfident
+	default:
+		r.Verdict = Underconfident
+	}
+	r.Temperature, r.Saturated = Figure(q.temperature.Temperature()), ratio(q.top.From(100).N, r.Scored)
+	r.TemperatureAtLeast = r.Saturated >= manySaturated && r.Temperature.Known() || r.Temperature == stats.MaxTemperature
+
+	for i := range stats.Bins {
+		b := binned.Bin(i)
+		r.Bins = append(r.Bins, Bin{
+			From: float64(i) / stats.Bins, To: float64(i+1) / stats.Bins, Count: b.N, Stated: Figure(b.Stated), Observed: estimateOf(b.Estimate()),
+		})
+	}
+	for h := range 101 {
+		if kept := q.top.From(h); kept.N > 0 && (h == 100 || q.top.From(h+1).N < kept.N) {
+			r.Coverage = append(r.Coverage, CoveragePoint{
+				Threshold: float64(h) / 100, Count: kept.N, Coverage: float64(kept.N) / float64(r.Scored), Accuracy: estimateOf(kept.Estimate()),
+			})
+		}
+	}
+}
+
+func (q *questionFold) describeErrors(r *Quality) {
+	var commonest int64
+	for label, picks := range q.confusion {
+		var labelled int64
+		for pick, count := range picks {
+			if count > 0 {
+				labelled += count
+				r.Confusion = append(r.Confusion, Confusion{label, pick, count})
+			}
+		}
+		if labelled > commonest {
+			commonest, r.BaselineLabel = labelled, q.Options[label]
+		}
+	}
+	r.Baseline = ratio(commonest, r.Scored)
+	for _, m := range q.mistakes {
+		r.Worst = append(r.Worst, Mistake{m.name(), q.Options[m.label], q.Options[m.pick], Figure(m.probability)})
+	}
+}

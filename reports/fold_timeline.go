@@ -1,0 +1,119 @@
+package reports
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/record"
+)
+
+const (
+	maxRows        = 200
+	maxRowAttempts = 32 // later ones replace the last, and the gap shows as back-off
+)
+
+// timelineFold keeps the calls whose ids hash lowest, which is a fair sample
+// that can be chosen as each call starts.
+type timelineFold struct {
+	rows    map[int64]*Row // Spans holds only attempts until the summary
+	worst   int64          // the row that hashes highest, once there are maxRows
+	bar     uint64         // its hash
+	sampled bool
+}
+
+func rowHash(call int64) uint64 { return uint64(luck.Key(0).With(uint64(call))) }
+
+func (f *timelineFold) row(call int64) *Row {
+	if f.sampled && rowHash(call) > f.bar {
+		return nil
+	}
+	return f.rows[call]
+}
+
+func (f *timelineFold) start(c *record.CallStart) {
+	if f.rows == nil {
+		f.rows = map[int64]*Row{}
+	}
+	var row *Row
+	if len(f.rows) < maxRows {
+		row = new(Row)
+	} else if f.sampled = true; rowHash(c.ID) < f.bar {
+		row = f.rows[f.worst]
+		delete(f.rows, f.worst)
+	} else {
+		return
+	}
+	*row = Row{Call: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due, End: math.MaxInt64, Spans: row.Spans[:0]}
+	f.rows[c.ID] = row
+	if len(f.rows) == maxRows {
+		f.bar = 0
+		for id := range f.rows {
+			if hash := rowHash(id); hash >= f.bar {
+				f.worst, f.bar = id, hash
+			}
+		}
+	}
+}
+
+func (f *timelineFold) addAttempt(a *record.Attempt) {
+	for _, call := range a.Calls {
+		row := f.row(call)
+		if row == nil || stale(a) || a.Start > row.End {
+			continue
+		}
+		span := Span{Kind: Answered, Start: a.Start, End: a.End}
+		if !targets(a) {
+			span.Kind, span.Cause = Unresolved, a.Fault
+		} else if !answered(a) {
+			span.Kind, span.Cause = FailedAttempt, causeOf(a)
+		}
+		row.Spans = append(row.Spans[:min(len(row.Spans), maxRowAttempts-1)], span)
+	}
+}
+
+func (f *timelineFold) end(c *record.Call) {
+	if row := f.row(c.ID); row != nil {
+		row.End, row.Outcome, row.Cause, row.Case = c.End, c.Outcome, c.Cause, c.Case
+	}
+}
+
+func (f *timelineFold) summary(last time.Duration) Timeline {
+	t := Timeline{Sampled: f.sampled}
+	for _, kept := range f.rows {
+		row := *kept
+		row.End = min(row.End, last)
+		row.Spans = fillSpans(row)
+		t.Rows = append(t.Rows, row)
+	}
+	slices.SortFunc(t.Rows, func(a, b Row) int { return cmp.Or(cmp.Compare(a.Due, b.Due), cmp.Compare(a.Call, b.Call)) })
+	return t
+}
+
+// fillSpans cuts a row's attempts to its length, and names the gaps around them.
+func fillSpans(row Row) []Span {
+	var spans []Span
+	at, gap := row.Due, Waiting
+	for _, attempt := range row.Spans {
+		if attempt.End > row.End {
+			attempt.Kind, attempt.End = Unresolved, row.End
+		}
+		if attempt.Start = min(max(attempt.Start, at), attempt.End); attempt.Start > at {
+			spans = append(spans, Span{Kind: gap, Start: at, End: attempt.Start})
+		}
+		spans = append(spans, attempt)
+		at, gap = attempt.End, BackingOff
+	}
+	if at < row.End {
+		if last := len(spans) - 1; row.Outcome == "" || last < 0 {
+			spans = append(spans, Span{Kind: Unresolved, Start: at, End: row.End})
+		} else if row.Outcome == record.OK || row.Cause == spans[last].Cause || spans[last].Kind != FailedAttempt {
+			spans[last].End = row.End // the moment that it took to hand the reply over
+		} else {
+			spans = append(spans, Span{Kind: BackingOff, Start: at, End: row.End})
+		}
+	}
+	return spans
+}

@@ -1,0 +1,154 @@
+package reports_test
+
+import (
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+)
+
+func gates(t *testing.T, s *reports.Summary, exprs ...string) []reports.Gate {
+	t.Helper()
+	var list []reports.Gate
+	for _, expr := range exprs {
+		g, err := reports.ParseGate(expr, s.Run.Scenario.Questions)
+		if err != nil {
+			t.Fatal(err)
+		}
+		list = append(list, g)
+	}
+	return list
+}
+
+func expect(t *testing.T, s *reports.Summary, expr string, passed bool, note string) {
+	t.Helper()
+	equal(t, expr+" passed", s.Check(gates(t, s, expr)), passed)
+	if got := s.Gates[0].Note; !strings.Contains(got, note) || note == "" && got != "" {
+		t.Errorf("%s has the note %q, want %q", expr, got, note)
+	}
+}
+
+// mostly is so many calls that take 100 ms, and so many that add makes.
+func mostly(good, bad int, add func(*rig)) *reports.Summary {
+	r := newRig()
+	for range good {
+		r.call(call{tries: ok(100 * ms)})
+	}
+	for range bad {
+		add(r)
+	}
+	return r.finish()
+}
+
+func TestAGateDoesNotPassOnSurvivors(t *testing.T) {
+	for name, lose := range map[string]func(*rig){
+		"failed fast": func(r *rig) { r.call(call{tries: refused(429, ms)}) },
+		"unfinished":  func(r *rig) { r.call(call{open: true}) },
+		"dropped":     func(r *rig) { r.drop(0) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, group := range []string{"calls", "iterations"} {
+				s := mostly(900, 100, lose)
+				expect(t, s, group+".p99<200ms", false, "100 that failed or never finished rank as infinitely slow; without them, 100 ms")
+				expect(t, s, group+".max<1h", false, "infinitely slow")
+				expect(t, s, group+".p50<200ms", true, "")
+				expect(t, s, group+".success>=95%", false, "")
+				expect(t, s, group+".failed==100", true, "")
+
+				s = mostly(0, 10, lose)
+				expect(t, s, group+".p99<200ms", false, "no samples")
+				expect(t, s, group+".p99>200ms", false, "no samples")
+				expect(t, s, "quality.even.wrong<=0", false, "no samples")
+			}
+		})
+	}
+}
+
+func TestNoGatePassesOnAnEmptyRun(t *testing.T) {
+	s := newRig(asking(anger)).finish()
+	for _, m := range reports.Metrics() {
+		for _, comparison := range []string{"<=0", ">=0"} {
+			expect(t, s, strings.Replace(m.Name, "QUESTION", anger.Key, 1)+comparison, false, "no samples")
+		}
+	}
+}
+
+func TestAGateSaysWhenTheRunIsTooSmall(t *testing.T) {
+	expect(t, mostly(71, 0, nil), "calls.p95<200ms", true, "a bound takes 72 samples")
+	expect(t, mostly(72, 0, nil), "calls.p95<200ms", true, "")
+	expect(t, mostly(367, 0, nil), "calls.success>=99%", true, "368 in a row")
+	expect(t, mostly(368, 0, nil), "calls.success>=99%", true, "")
+	s := burst().finish()
+	expect(t, s, "calls.success>=96%", true, "the limit is inside the interval")
+	expect(t, s, "calls.success>0.96", false, "the limit is inside the interval")
+	expect(t, s, "quality.even.ece<0.01", false, "gate on ece_excess")
+	expect(t, s, "quality.even.ece_excess<=0", true, "2 calls gave no answer")
+}
+
+func TestLimits(t *testing.T) {
+	s := burst().finish()
+	for expr, want := range map[string]float64{
+		"calls.p95 < 1.5 s": 1500, "calls.p50<=250us": 0.25, "calls.success>=99.9%": 0.999, "calls.success >= 0.5": 0.5,
+		"cost.total<$0.05": 0.05, "calls.rate>40/s": 40, "quality.even.ece_excess<-0.01": -0.01, "calls.failed=0": 0,
+	} {
+		near(t, expr, gates(t, s, expr)[0].Limit, want, 0)
+	}
+}
+
+func TestBadGates(t *testing.T) {
+	for expr, want := range map[string]string{
+		"call.p95<1s":             "did you mean calls.p95?",
+		"Calls.Succes>=99%":       "did you mean calls.success?",
+		"p95<1s":                  "did you mean calls.p95?",
+		"cost<1":                  "did you mean cost.total?",
+		"quality.evn.brier<0.1":   "did you mean quality.even.brier?",
+		"quality.accuracy>0.9":    "did you mean quality.even.accuracy?",
+		"quality.sentiment.ece<1": "QUESTION is one of: even",
+		"nonsense<1":              "--help lists them",
+		"calls.p95":               "in quotes for the shell",
+		"calls.p95=>1s":           "one of <",
+		"calls.p95<800":           "with its unit",
+		"calls.success>=99":       "such as 99% or 0.99",
+		"calls.success>=NaN":      "such as 99% or 0.99",
+		"calls.failed<Inf":        "want a number",
+	} {
+		_, err := reports.ParseGate(expr, []record.Question{even})
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "--require") {
+			t.Errorf("%s: got %v, want %q", expr, err, want)
+		}
+	}
+}
+
+func TestMetricOfAQuestionWithDotsInItsKey(t *testing.T) {
+	q := record.Question{Key: "desk.is urgent", Type: jev.Boolean, Options: even.Options}
+	r := newRig(asking(q))
+	r.answer(answerOf(q.Key, jev.BooleanAnswer(0.8), 1))
+	s := r.finish()
+	list := gates(t, s, "quality.desk.is urgent.brier<0.1", "calls.p50<1s")
+	equal(t, "on quality", [2]bool{list[0].OnQuality(), list[1].OnQuality()}, [2]bool{true, false})
+	near(t, "brier", list[0].Measure(s).Value, 0.04, 1e-9)
+}
+
+func TestMeasureIsInfiniteWhereFailuresReachThePercentile(t *testing.T) {
+	s := burst().finish()
+	m := gates(t, s, "calls.p99<1s")[0].Measure(s)
+	equal(t, "p99", float64(m.Value), math.Inf(1))
+	equal(t, "lost", m.Lost, 2)
+}
+
+func TestEveryMetricIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../docs/gates.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range reports.Metrics() {
+		if !strings.Contains(string(page), "`"+m.Name+"`") {
+			t.Errorf("docs/gates.md lacks %s", m.Name)
+		}
+	}
+	golden(t, "metrics.txt", reports.MetricsHelp())
+}

@@ -1,0 +1,88 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/jevprobe/probe/record"
+)
+
+// Metrics lists every metric. Those of answer quality have QUESTION in place of a question's key.
+func Metrics() []Metric { return slices.Clone(metrics) }
+
+// MetricsHelp lists the metrics and their meanings, for --help.
+func MetricsHelp() string {
+	var list []Fact
+	for _, m := range metrics {
+		if last := len(list) - 1; last >= 0 && list[last].Text == m.Help {
+			list[last].Label += "|" + m.Name[strings.LastIndex(m.Name, ".")+1:]
+		} else {
+			list = append(list, Fact{"  " + m.Name, m.Help})
+		}
+	}
+	return FactsText(list)
+}
+
+// ParseMetric finds a metric by its name, among those of a scenario with these questions.
+func ParseMetric(name string, questions []record.Question) (Metric, error) {
+	name = strings.TrimSpace(name)
+	var known []string
+	for _, m := range metrics {
+		for _, m := range m.expand(questions) {
+			if m.Name == name {
+				return m, nil
+			}
+			known = append(known, m.Name)
+		}
+	}
+	if suggestion := nearest(name, known); suggestion != "" {
+		return Metric{}, fmt.Errorf("no metric is called %q; did you mean %s?", clip(name, 80), Plain(suggestion))
+	}
+	if strings.HasPrefix(name, "quality.") {
+		keys := []string{}
+		for _, q := range questions {
+			keys = append(keys, Plain(q.Key))
+		}
+		return Metric{}, fmt.Errorf("no metric is called %q; write quality.QUESTION.accuracy or the like, where QUESTION is one of: %s", clip(name, 80), firstFew(keys, 12))
+	}
+	return Metric{}, fmt.Errorf("no metric is called %q; --help lists them", clip(name, 80))
+}
+
+// expand gives the metric itself, or one for each question that it suits.
+func (m Metric) expand(questions []record.Question) []Metric {
+	if !m.OnQuality() {
+		return []Metric{m}
+	}
+	var list []Metric
+	for _, q := range questions {
+		if m.only == "" || m.only == q.Type {
+			each := m
+			each.Name, each.Question = strings.Replace(m.Name, anyQuestion, q.Key, 1), q.Key
+			list = append(list, each)
+		}
+	}
+	return list
+}
+
+// nearest is the known name that was most likely meant: one a few edits away,
+// or else the first that has the same last part or starts the same.
+func nearest(name string, known []string) string {
+	name = strings.ToLower(clip(name, 200))
+	best, least := "", min(len(name)/3, 3)+1
+	for _, candidate := range known {
+		if distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); distance < least {
+			best, least = candidate, distance
+		}
+	}
+	if best != "" || strings.HasPrefix(name, "quality.") && strings.Count(name, ".") > 1 {
+		return best
+	}
+	last := name[strings.LastIndex(name, ".")+1:]
+	if i := slices.IndexFunc(known, func(k string) bool { return strings.HasSuffix(k, "."+last) || strings.HasPrefix(k, name+".") }); i >= 0 {
+		return known[i]
+	}
+	return ""
+}

@@ -1,0 +1,172 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/stats"
+)
+
+// A Metric is a figure that gates, comparisons and capacity searches can name.
+type Metric struct {
+	Name           string
+	Help           string
+	Unit           Unit
+	HigherIsBetter bool
+	Question       string // the key of the question, for a metric of answer quality
+
+	of       func(*Summary) Measurement
+	ofAnswer func(*Quality) Estimate
+	only     jev.Type // of question, where it does not suit all
+}
+
+// A Measurement is a metric's value in one run. A value from no samples is
+// NaN, and a figure that is merely counted has NaN for its bounds.
+type Measurement struct {
+	Estimate
+	// Lost counts the failed, dropped and unfinished work that a latency ranks as infinitely slow.
+	Lost int64
+	// Survivors is that latency without the lost work.
+	Survivors Figure
+
+	samples, needed int64 // there were so many, and an upper bound takes so many
+}
+
+// anyQuestion stands for a question's key in the table.
+const anyQuestion = "QUESTION"
+
+// metrics is the one table of names.
+var metrics = slices.Concat(
+	percentiles("calls", "a call", func(s *Summary) (Latency, int64) { return s.Calls.Latency, s.lostCalls() }),
+	[]Metric{
+		{Name: "calls.success", Help: "calls that are ok, over all calls", Unit: Share, HigherIsBetter: true,
+			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.Success) }},
+		{Name: "calls.first_try", Help: "calls that are ok with one attempt, over all calls", Unit: Share, HigherIsBetter: true,
+			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.FirstTry) }},
+		plain("calls.failed", "calls that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.lostCalls() }),
+		plain("calls.rate", "ok calls a second", PerSecond, func(s *Summary) Figure { return s.Rate.CallsOK }).higher(),
+		plain("calls.batch_wait", "an ok call's mean wait for its batch to close", Milliseconds, func(s *Summary) Figure { return s.Calls.Parts.BatchWait }),
+	},
+	percentiles("iterations", "an iteration", func(s *Summary) (Latency, int64) { return s.Iterations.Latency, s.lostIterations() }),
+	[]Metric{
+		{Name: "iterations.success", Help: "iterations that are ok or halted, over all", Unit: Share, HigherIsBetter: true,
+			of: func(s *Summary) Measurement { return Measurement{Estimate: s.Iterations.Success} }},
+		plain("iterations.failed", "iterations that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.lostIterations() }),
+		plain("iterations.rate", "ok or halted iterations a second", PerSecond, func(s *Summary) Figure { return s.Rate.OK }).higher(),
+
+		plain("requests.total", "requests sent", Count, func(s *Summary) int64 { return s.Requests.Total }),
+		plain("requests.per_call", "requests for each call", Ratio, func(s *Summary) Figure { return s.Requests.PerCall }),
+		plain("requests.mean_batch", "calls in each request", Ratio, func(s *Summary) Figure { return s.Requests.MeanBatch }).higher(),
+		plain("attempts.total", "attempts made", Count, func(s *Summary) int64 { return s.Attempts.Total }),
+		plain("attempts.per_request", "attempts for each request", Ratio, func(s *Summary) Figure { return s.Attempts.PerRequest }),
+		{Name: "attempts.failure_rate", Help: "attempts that the target failed", Unit: Share,
+			of: func(s *Summary) Measurement { return Measurement{Estimate: s.Attempts.FailureRate} }},
+
+		plain("wall", "time from the first due to the last end", Milliseconds, func(s *Summary) Figure { return s.Wall }),
+		plain("generator.late", "p99 of the generator's own lateness", Milliseconds, func(s *Summary) Figure { return s.Generator.Late.P99 }),
+		plain("tokens.input", "input tokens billed", Count, func(s *Summary) int64 { return s.Tokens.Input }),
+		plain("cost.total", "US dollars at list price", Dollars, func(s *Summary) Figure { return s.Cost }),
+		plain("cost.per_1000_calls", "the same for 1,000 calls", Dollars, func(s *Summary) Figure { return s.CostPer1000 }),
+		plain("cost.wasted", "the part spent on calls that were cancelled or given up", Dollars, func(s *Summary) Figure { return s.Waste.Cost }),
+
+		quality("accuracy", "right answers, over scored ones", Share, func(q *Quality) Estimate { return Estimate{q.Accuracy, q.AccuracyInterval} }).higher(),
+		quality("wrong", "wrong answers", Count, func(q *Quality) Estimate { return exactly(Figure(q.Wrong)) }),
+		quality("brier", "Brier score; of a score, the ranked probability score", Score, func(q *Quality) Estimate { return Estimate{q.Brier, q.BrierInterval} }),
+		quality("log_loss", "log loss, floored at a probability of 0.005", Score, func(q *Quality) Estimate { return Estimate{q.LogLoss, q.LogLossInterval} }),
+		quality("mae", "a score's mean absolute error, in levels", Score, func(q *Quality) Estimate { return exactly(q.MAE) }).onlyFor(jev.Score),
+		quality("ece", "expected calibration error, which small samples inflate", Score, func(q *Quality) Estimate { return exactly(q.ECE) }),
+		quality("ece_excess", "ECE less what chance explains: gate on <=0", Score, func(q *Quality) Estimate { return exactly(q.ECEExcess) }),
+	},
+)
+
+func exactly(f Figure) Estimate { return Estimate{f, Interval{None(), None()}} }
+
+func (m Metric) higher() Metric {
+	m.HigherIsBetter = true
+	return m
+}
+
+func (m Metric) onlyFor(t jev.Type) Metric {
+	m.only = t
+	return m
+}
+
+// plain is a metric with no interval.
+func plain[N ~int64 | ~float64](name, help string, unit Unit, of func(*Summary) N) Metric {
+	return Metric{Name: name, Help: help, Unit: unit, of: func(s *Summary) Measurement { return Measurement{Estimate: exactly(Figure(of(s)))} }}
+}
+
+func quality(name, help string, unit Unit, of func(*Quality) Estimate) Metric {
+	return Metric{Name: "quality." + anyQuestion + "." + name, Help: help, Unit: unit, Question: anyQuestion, ofAnswer: of}
+}
+
+func percentiles(group, noun string, of func(*Summary) (survivors Latency, lost int64)) []Metric {
+	var list []Metric
+	for _, percent := range []int{50, 90, 95, 99, 100} {
+		q, name := float64(percent)/100, fmt.Sprintf("p%d", percent)
+		if percent == 100 {
+			name = "max"
+		}
+		list = append(list, Metric{Name: group + "." + name, Help: "latency of " + noun + "; lost work is infinitely slow", Unit: Milliseconds,
+			of: func(s *Summary) Measurement {
+				survivors, lost := of(s)
+				all := survivors.Distribution.WithLost(lost)
+				m := Measurement{Estimate: exactly(Figure(all.Quantile(q))), Lost: lost, Survivors: Figure(survivors.Distribution.Quantile(q))}
+				if q < 1 {
+					m.Estimate, m.samples, m.needed = estimateOf(all.Estimate(q)), all.Count(), stats.SamplesToBound(q)
+				}
+				return m
+			}})
+	}
+	return list
+}
+
+func (s *Summary) lostIterations() int64 {
+	return s.Iterations.Failed + s.Iterations.Dropped + s.Iterations.Unfinished
+}
+
+// unsentCalls is the calls that dropped iterations would have made, going by those that ran.
+func (s *Summary) unsentCalls() int64 {
+	it := s.Iterations
+	if it.Dropped == it.Total {
+		return it.Dropped
+	}
+	return int64(float64(it.Dropped)*max(1, float64(s.Calls.Total)/float64(it.Total-it.Dropped)) + 0.5)
+}
+
+// lostCalls counts cancelled calls only where the run's early end, and not the scenario, may have cancelled them.
+func (s *Summary) lostCalls() int64 {
+	lost := s.Calls.Failed + s.Calls.Unfinished + s.unsentCalls()
+	if !s.Complete {
+		lost += s.Calls.Cancelled
+	}
+	return lost
+}
+
+// shareOfCalls restates a share of the calls made as a share of those that were due.
+func (s *Summary) shareOfCalls(share Estimate) Measurement {
+	if unsent := s.unsentCalls(); unsent > 0 {
+		var hits int64
+		if share.Value.Known() {
+			hits = int64(float64(share.Value)*float64(s.Calls.Total) + 0.5)
+		}
+		share = proportion(hits, s.Calls.Total+unsent)
+	}
+	return Measurement{Estimate: share}
+}
+
+// OnQuality reports whether the metric judges answers, which the mock only makes up.
+func (m Metric) OnQuality() bool { return m.ofAnswer != nil }
+
+// Measure gives the metric's value in a summary that a Fold made.
+func (m Metric) Measure(s *Summary) Measurement {
+	if m.OnQuality() {
+		if q := s.Quality[m.Question]; q != nil && q.Scored > 0 {
+			return Measurement{Estimate: m.ofAnswer(q)}
+		}
+	} else if s.Iterations.Total > 0 {
+		return m.of(s)
+	}
+	return Measurement{Estimate: exactly(None())}
+}

@@ -1,0 +1,182 @@
+package reports
+
+import (
+	"cmp"
+	"strings"
+)
+
+var latencyColumns = []string{">count", ">min", ">p50", ">p90", ">p95", ">p99", ">max"}
+
+const (
+	thinMark = "*"
+	thinNote = thinMark + " Thin: too few samples to bound it."
+)
+
+// addLatency adds a row, and reports whether it marked a percentile as thin.
+func (t *Table) addLatency(name string, l Latency, mark bool) (thin bool) {
+	if l.Count == 0 {
+		return false
+	}
+	ms := Milliseconds.Format
+	tail := func(f Figure, i Interval) string {
+		if !mark || i.High.Known() {
+			return ms(f)
+		}
+		thin = true
+		return thinMark + ms(f)
+	}
+	t.add(name, FormatCount(l.Count), ms(l.Min), ms(l.P50), tail(l.P90, l.P90Interval), tail(l.P95, l.P95Interval), tail(l.P99, l.P99Interval), ms(l.Max))
+	return thin
+}
+
+// addRange adds a row that gives no tail, for a small part of the calls.
+func (t *Table) addRange(name string, l Latency) {
+	if ms := Milliseconds.Format; l.Count > 0 {
+		t.add(name, FormatCount(l.Count), ms(l.Min), ms(l.P50), "", "", "", ms(l.Max))
+	}
+}
+
+func (s *Summary) latencyTable() Table {
+	t := newTable(LatencyTopic, "Latency", append([]string{"latency"}, latencyColumns...)...)
+	thin := s.flows() && t.addLatency("iterations", s.Iterations.Latency, true)
+	thin = t.addLatency("calls ok", s.Calls.Latency, true) || thin
+	var note sentences
+	if thin {
+		note.add(thinNote)
+	}
+	if s.Calls.FirstTry.Value < s.Calls.Success.Value {
+		for _, g := range s.RetryTail.Groups {
+			t.addRange("  "+g.Name(), g.Latency)
+		}
+		note.add("Of the slowest 5%% of ok calls, %s were retried.", Share.Format(s.RetryTail.SlowestRetried))
+	}
+	if s.Calls.OK == 0 && s.Calls.Total > 0 {
+		t.add("calls ok", "0", "n/a", "n/a", "n/a", "n/a", "n/a", "n/a")
+	}
+	t.addRange("calls failed", s.Calls.FailedLatency)
+	t.addRange("calls cancelled", s.Calls.CancelledLatency)
+	t.Note = strings.Join(note, " ")
+	return t
+}
+
+// Name is such as "2 attempts".
+func (g RetryGroup) Name() string {
+	if g.OrMore {
+		return FormatCount(int64(g.Attempts)) + "+ attempts"
+	}
+	return counted(int64(g.Attempts), "attempt")
+}
+
+func (s *Summary) intervalsTable() Table {
+	t := newTable(LatencyTopic, "Percentiles' 95% intervals", "latency", ">p50", ">p90", ">p95", ">p99")
+	add := func(name string, l Latency) {
+		if span := Milliseconds.FormatInterval; l.Count > 0 {
+			t.add(name, span(l.P50Interval), span(l.P90Interval), span(l.P95Interval), span(l.P99Interval))
+		}
+	}
+	if s.flows() {
+		add("iterations", s.Iterations.Latency)
+	}
+	add("calls ok", s.Calls.Latency)
+	return t
+}
+
+func (s *Summary) partsTable() Table {
+	t := newTable(LatencyTopic, "Where an ok call's time went", "part", ">mean", ">share")
+	list, total := s.Calls.Parts.list()
+	for _, part := range list {
+		if part.mean > 0 {
+			t.add(part.name, Milliseconds.Format(part.mean), Share.Format(part.mean/total))
+		}
+	}
+	return t
+}
+
+func (s *Summary) wireTable() Table {
+	t, a := newTable(LatencyTopic, "Answered attempts", append([]string{"time"}, latencyColumns...)...), s.Attempts
+	if a.Cold.Count+a.Provider.Count > 0 {
+		t.addLatency("on a warm connection", a.Warm, false)
+		t.addLatency("on a cold connection", a.Cold, false)
+		t.addLatency("  of which set-up", a.Connect, false)
+		t.addLatency("at the provider", a.Provider, false)
+		t.addLatency("in the gateway and network", a.Gateway, false)
+	}
+	return t
+}
+
+func (s *Summary) retriesTable() Table {
+	t := newTable(RetriesTopic, "Calls by the attempts that they used", "used", ">ok", ">failed", ">p50 of ok", ">p95 of ok")
+	if s.Attempts.PerRequest > 1 {
+		for _, g := range s.RetryTail.Groups {
+			t.add(g.Name(), FormatCount(g.OK), FormatCount(g.Failed), Milliseconds.Format(g.Latency.P50), Milliseconds.Format(g.Latency.P95))
+		}
+	}
+	return t
+}
+
+func (s *Summary) statusTable() Table {
+	t := newTable(RetriesTopic, "Attempts by status", "status", ">attempts", ">share")
+	if len(s.Attempts.ByStatus) > 1 || s.Attempts.FailureRate.Value > 0 {
+		for _, status := range commonestFirst(s.Attempts.ByStatus) {
+			t.add(describeCause(status.Name), FormatCount(status.Count), Share.Format(ratio(status.Count, s.Attempts.Total)))
+		}
+	}
+	t.Note = "The target's failure rate is " + Share.FormatEstimate(s.Attempts.FailureRate) + ". Stale and abandoned attempts are outside it."
+	return t
+}
+
+func (s *Summary) failuresTable() Table {
+	t := newTable(FailuresTopic, "Failures by cause", "failed with", ">calls", ">iterations", "first at", "first message")
+	for _, f := range s.Failures {
+		iterations, node := "", ""
+		if s.flows() {
+			iterations, node = FormatCount(f.Iterations), f.Node
+		}
+		t.add(describeCause(f.Cause), FormatCount(f.Calls), iterations, node, clip(f.Message, 200))
+	}
+	return t.withoutBlanks()
+}
+
+func (s *Summary) nodesTable() Table {
+	t := newTable(NodesTopic, "Nodes", "node", ">traffic", ">p50", ">p95", ">requests", ">cost", ">flaps", "outcomes")
+	if len(s.Nodes) == 1 && len(s.Nodes[0].Taken) == 0 || s.Iterations.Total == 0 {
+		return t
+	}
+	for _, n := range s.Nodes {
+		var outcomes phrases
+		outcomes.add(len(n.Taken) > 0, "%s", tallyOf(n.Taken, 5))
+		outcomes.count(n.Halted, "halted")
+		outcomes.count(n.Failed, "failed")
+		outcomes.count(n.Cancelled, "cancelled")
+		p50, p95 := "", ""
+		if n.Latency.Count > 0 {
+			p50, p95 = Milliseconds.Format(n.Latency.P50), Milliseconds.Format(n.Latency.P95)
+		}
+		t.add(strings.Repeat("  ", min(n.Depth, 12))+n.Name(), Share.Format(n.Share), p50, p95,
+			orBlank(Ratio, n.Requests), orBlank(Dollars, n.Cost), orBlank(Count, n.Flaps), outcomes.String())
+	}
+	if s.Waste.Cost > 0 {
+		t.add("wasted by cancelling", "", "", "", "", Dollars.Format(s.Waste.Cost), "", "")
+	}
+	return t.withoutBlanks()
+}
+
+// Name is the node's id, after the edge that leads to it where that says more.
+func (n Node) Name() string {
+	if n.Edge == "" || n.ID == "" || n.Edge == n.ID || strings.Trim(n.Edge, "0123456789") == "" {
+		return cmp.Or(n.ID, n.Edge, n.Path)
+	}
+	return n.Edge + ": " + n.ID
+}
+
+func (s *Summary) gatesTable() Table {
+	t := newTable(GatesTopic, "Requirements", "result", "requirement", ">measured", "95% interval", "note")
+	for _, g := range s.Gates {
+		result := "FAIL"
+		if g.Passed {
+			result = "pass"
+		}
+		t.add(result, g.Gate, g.Unit.Format(g.Value), g.Unit.FormatInterval(g.Interval), g.Note)
+	}
+	return t.withoutBlanks()
+}

@@ -1,0 +1,91 @@
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+const (
+	floorDraws = 1000
+	// A bin's count of hits is drawn from a normal curve once its variance passes normalVariance.
+	// Below that, its rarer outcome all but never happens more than rareLimit times.
+	normalVariance = 25
+	rareLimit      = 100
+)
+
+// Floor is the ECE that a perfectly calibrated model would show on this
+// sample: the mean and the 95th percentile over labels drawn from the stated
+// probabilities, one label for each case. The draws are the same every time.
+func (r *Reliability) Floor() (mean, p95 float64) {
+	total := float64(r.From(0).N)
+	if total == 0 {
+		return math.NaN(), math.NaN()
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	errors := make([]float64, floorDraws)
+	for i := range Bins {
+		if b := r.Bin(i); b.N > 0 {
+			gap, weight := gapDrawer(r.span(i), b, random), float64(b.N)/total
+			for draw := range errors {
+				errors[draw] += weight * gap()
+			}
+		}
+	}
+	slices.Sort(errors)
+	return tidy(floats.Sum(errors) / floorDraws), tidy(errors[floorDraws*95/100-1])
+}
+
+// gapDrawer returns a function that draws a bin's gap between stated and
+// observed. It draws the count of hits whole, so its cost does not grow with the sample.
+func gapDrawer(levels []level, b Bin, random *rand.Rand) func() float64 {
+	cases := math.Round(b.Effective())
+	var rare []distuv.Binomial
+	var seen, given, mean, variance float64
+	for _, l := range levels {
+		seen += float64(l.N)
+		n := math.Round(cases*seen/float64(b.N)) - given
+		if n == 0 {
+			continue
+		}
+		given += n
+		d := distuv.Binomial{N: n, P: l.stated()}
+		if b.Stated > 0.5 {
+			d.P = 1 - d.P
+		}
+		if d.P > 0 {
+			rare, mean, variance = append(rare, d), mean+d.Mean(), variance+d.Variance()
+		}
+	}
+	if variance > normalVariance {
+		spread := math.Sqrt(variance) / cases
+		return func() float64 { return math.Abs(random.NormFloat64()) * spread }
+	}
+	chances := sumOf(rare)
+	floats.CumSum(chances, chances)
+	return func() float64 {
+		count, _ := slices.BinarySearch(chances, random.Float64())
+		return math.Abs(float64(count)-mean) / cases
+	}
+}
+
+// sumOf is the chance of each total of the binomials, up to rareLimit.
+func sumOf(binomials []distuv.Binomial) []float64 {
+	sum := []float64{1}
+	for _, d := range binomials {
+		next := make([]float64, min(len(sum)+int(d.N), rareLimit+1))
+		for k := range min(int(d.N), rareLimit) + 1 {
+			chance := d.Prob(float64(k))
+			if chance < 1e-12 && float64(k) > d.Mean() {
+				break
+			}
+			reach := min(len(sum), len(next)-k)
+			floats.AddScaled(next[k:k+reach], chance, sum[:reach])
+		}
+		sum = next
+	}
+	return sum
+}
