@@ -1,0 +1,144 @@
+package html_test
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+//go:embed testdata/inspect.js
+var inspectJS string
+
+// A browser opens local pages in headless Chromium.
+type browser struct {
+	ctx context.Context
+
+	mu       sync.Mutex
+	requests []string
+	messages []string
+}
+
+func newBrowser(t *testing.T) *browser {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip(err)
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-background-networking", true),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(2*time.Minute))
+	ctx, stopBrowser := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	t.Cleanup(stopBrowser)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(closeTab)
+	b := &browser{ctx: ctx}
+	if err := chromedp.Listen(ctx, b.hear); err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+func (b *browser) hear(event any) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch e := event.(type) {
+	case *network.EventRequestWillBeSent:
+		b.requests = append(b.requests, e.Request.URL)
+	case *log.EventEntryAdded:
+		b.messages = append(b.messages, e.Entry.Text)
+	case *runtime.EventConsoleAPICalled:
+		b.messages = append(b.messages, "a call of console."+string(e.Type))
+	case *runtime.EventExceptionThrown:
+		b.messages = append(b.messages, e.ExceptionDetails.Text)
+	}
+}
+
+// check fails the test unless the page is sound on a desktop, a tablet and a
+// phone, and shows each of texts as it is written.
+func (b *browser) check(t *testing.T, page []byte, texts ...string) {
+	t.Helper()
+	for _, fault := range b.faults(t, page, texts...) {
+		t.Error(fault)
+	}
+}
+
+func (b *browser) faults(t *testing.T, page []byte, texts ...string) (faults []string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "report.html")
+	if err := os.WriteFile(path, page, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	address := (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+	if err := chromedp.Do(b.ctx, chromedp.Navigate(address)); err != nil {
+		t.Fatal(err)
+	}
+	for _, width := range []int64{1280, 768, 360} {
+		if err := chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 900)); err != nil {
+			t.Fatal(err)
+		}
+		seen, err := chromedp.Run(b.ctx, chromedp.Evaluate[struct {
+			Faults []string `json:"faults"`
+			Text   string   `json:"text"`
+		}](inspectJS))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, text := range texts {
+			if !strings.Contains(seen.Text, text) {
+				seen.Faults = append(seen.Faults, fmt.Sprintf("missing text: %q", text))
+			}
+		}
+		for _, fault := range seen.Faults {
+			faults = append(faults, fmt.Sprintf("at %d px: %s", width, fault))
+		}
+	}
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !slices.Equal(b.requests, []string{address}) {
+		faults = append(faults, fmt.Sprintf("requests: %q, want the page's own alone", b.requests))
+	}
+	for _, message := range b.messages {
+		faults = append(faults, "console: "+message)
+	}
+	b.requests, b.messages = nil, nil
+	return faults
+}
+
+func TestBrowserFindsEachKindOfFault(t *testing.T) {
+	const svg = `<svg width="200" height="50">%s</svg>`
+	b := newBrowser(t)
+	for want, page := range map[string]string{
+		"scrolls sideways": `<div style="width:500px">wide</div>`,
+		"labels overlap":   fmt.Sprintf(svg, `<text x="10" y="20">one</text><text x="20" y="25">two</text>`),
+		"label is cut off": fmt.Sprintf(svg, `<text x="190" y="20">outside</text>`),
+		"too small":        fmt.Sprintf(svg, `<text x="10" y="20" font-size="5">tiny</text>`),
+		"spills":           `<table style="table-layout:fixed;width:20px"><tr><td>unbreakable</table>`,
+		"active element":   `<script></script>`,
+		"console: ":        `<svg><path d="MNaN,0"/></svg>`,
+		"requests: ":       `<p style="background:url(absent.png)">text</p>`,
+		"missing text":     `<b>bold</b>`,
+	} {
+		faults := b.faults(t, []byte("<!DOCTYPE html>"+page), "<b>")
+		if !slices.ContainsFunc(faults, func(f string) bool { return strings.Contains(f, want) }) {
+			t.Errorf("%s: found %q, want %q among them", page, faults, want)
+		}
+	}
+}

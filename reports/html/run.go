@@ -1,0 +1,130 @@
+package html
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/plots"
+)
+
+// Write writes the report of one run.
+func Write(w io.Writer, s *reports.Summary) error {
+	all := contents{plots.Figures(s), s.Tables()}
+	return page{
+		Title:    s.Title(),
+		Badges:   append(sourceBadges(s.Run), outcomeBadges(s)...),
+		Warnings: s.Warnings,
+		Finding:  s.Finding,
+		Tiles:    headlines(s),
+		Notes:    s.Notes,
+		Sections: []section{
+			gatesSection(s, all),
+			all.section("Latency", reports.LatencyTopic, ""),
+			all.section("Over time", plots.TimeTopic, ""),
+			all.section("Retries", reports.RetriesTopic, ""),
+			all.section("Failures", reports.FailuresTopic, ""),
+			qualitySection(s, all),
+			all.section("Nodes", reports.NodesTopic, ""),
+			{Title: "Totals", Facts: s.Overview()},
+			{Title: "Set-up", Facts: s.Setup()},
+		},
+		Footer: footer(s.Run),
+	}.write(w)
+}
+
+// contents is all of a report's figures and tables, to be dealt out to sections.
+type contents struct {
+	figures []*plots.Figure
+	tables  []reports.Table
+}
+
+// section gathers what there is on a topic: about one question or, given "", about none in particular.
+func (c contents) section(title string, topic reports.Topic, question string) section {
+	s := section{Title: title}
+	for _, f := range c.figures {
+		if f.Topic == topic && f.Question == question {
+			s.Figures = append(s.Figures, f)
+		}
+	}
+	for _, t := range c.tables {
+		if t.Topic == topic && t.Question == question {
+			if t.Title = strings.TrimSuffix(t.Title, ": "+reports.Plain(question)); t.Title == title {
+				t.Title = ""
+			}
+			s.Tables = append(s.Tables, tableOf(t))
+		}
+	}
+	return s
+}
+
+func gatesSection(s *reports.Summary, all contents) section {
+	out := all.section("Requirements", reports.GatesTopic, "")
+	for _, t := range out.Tables {
+		for i, row := range t.Rows {
+			row[0].Class = string(bad)
+			if s.Gates[i].Passed {
+				row[0].Class = string(good)
+			}
+		}
+	}
+	return out
+}
+
+// sourceBadges keep a mock's figures from passing for a real target's.
+func sourceBadges(run record.Run) (badges []badge) {
+	if run.Target.Profile != "" {
+		badges = append(badges, badge{"mock target", caution})
+	}
+	if run.Simulated {
+		badges = append(badges, badge{"simulated", caution})
+	}
+	return badges
+}
+
+func outcomeBadges(s *reports.Summary) (badges []badge) {
+	if !s.Complete {
+		badges = append(badges, badge{"incomplete", bad})
+	}
+	if len(s.Gates) == 0 {
+		return badges
+	}
+	met, verdict := 0, good
+	for _, g := range s.Gates {
+		if g.Passed {
+			met++
+		} else {
+			verdict = bad
+		}
+	}
+	return append(badges, badge{fmt.Sprintf("%d of %d requirements met", met, len(s.Gates)), verdict})
+}
+
+func headlines(s *reports.Summary) []tile {
+	ms, count, calls := reports.Milliseconds, reports.FormatCount, s.Calls
+	tiles := []tile{{"Calls ok", reports.Share.Format(calls.Success.Value), count(calls.OK) + " of " + count(calls.Total)}}
+	if l := calls.Latency; l.Count > 0 {
+		tiles = append(tiles,
+			tile{"Median of ok calls", ms.Format(l.P50), likely(ms, l.P50Interval)},
+			tile{"p95 of ok calls", ms.Format(l.P95), likely(ms, l.P95Interval)},
+			tile{"Slowest ok call", ms.Format(l.Max), "fastest " + ms.Format(l.Min)})
+	}
+	return append(tiles,
+		tile{"Attempts", count(s.Attempts.Total), "requests: " + count(s.Requests.Total)},
+		tile{"Cost", reports.Dollars.Format(s.Cost), count(s.Tokens.Input) + " input tokens"})
+}
+
+// likely gives an interval, or says why there is none.
+func likely(unit reports.Unit, i reports.Interval) string {
+	if !i.Low.Known() || !i.High.Known() {
+		return "too few to bound"
+	}
+	return unit.FormatInterval(i)
+}
+
+func footer(run record.Run) string {
+	return fmt.Sprintf("Run on %s by probe %s. Latency counts from when work was due. Intervals are at 95%% confidence.",
+		run.Started.UTC().Format("2 January 2006 at 15:04 MST"), run.Program)
+}

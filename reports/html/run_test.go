@@ -1,0 +1,114 @@
+package html_test
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/html"
+	"github.com/jevprobe/probe/reports/internal/testruns"
+)
+
+const (
+	ms     = time.Millisecond
+	markup = `<script>&"'`
+)
+
+var burst = testruns.Run{Calls: 50, Latency: 900 * ms, Spread: 300 * ms, FailRate: 0.34, Questions: 1}
+
+var pages = map[string]struct {
+	run   testruns.Run
+	shows []string
+}{
+	"burst":           {burst, []string{"mock target", "simulated", "Latency of calls", "Percentiles", "Timeline of calls", "Rate and latency over time", "Retry tail", "Reliability", "Accuracy against coverage"}},
+	"an hour":         {testruns.Run{Calls: 3600, Gap: time.Second, Latency: 20 * ms, Spread: 200 * ms, FailRate: 0.2, Questions: 1, Options: 4}, []string{"sampled from 3,600", "Time since the call was due"}},
+	"no call":         {testruns.Run{}, []string{"0 of 0"}},
+	"one call":        {testruns.Run{Calls: 1, Latency: 80 * ms, Questions: 1}, []string{"1 of 1", "too few to bound"}},
+	"none ok":         {testruns.Run{Calls: 20, Latency: 5 * ms, FailRate: 1, Questions: 1}, []string{"0 of 20", "none succeeded"}},
+	"none ended":      {testruns.Run{Calls: 20, Gap: ms, Unfinished: true, Questions: 1}, []string{"incomplete"}},
+	"no time at all":  {testruns.Run{Calls: 20, Questions: 1}, []string{"20 of 20"}},
+	"no labels":       {testruns.Run{Calls: 20, Latency: 80 * ms, Questions: 2, Unlabelled: true}, []string{"No answer had a label"}},
+	"1,000 questions": {testruns.Run{Calls: 8, Latency: ms, Spread: ms, Questions: 1000}, []string{"Of 1,000 questions, 12 are drawn"}},
+	"255 options":     {testruns.Run{Calls: 600, Latency: ms, Spread: ms, Questions: 1, Options: 255}, nil},
+	"markup":          {named(markup), []string{markup + "q0", markup + "o1", markup + "case", markup + "edge0", markup + "unavailable"}},
+	"a formula":       {named("=cmd()"), []string{"=cmd()q0", "=cmd()o1", "=cmd()case"}},
+	"long ids":        {named(strings.Repeat("W", 400)), nil},
+	"not Latin":       {named("質問はとても長い名前です سؤال 🙂\u202e\x00"), []string{"質問はとても長い名前です"}},
+}
+
+func named(name string) testruns.Run {
+	return testruns.Run{Calls: 60, Gap: ms, Latency: 80 * ms, Spread: 20 * ms, FailRate: 0.5, Questions: 1, Options: 3, Children: 2, Name: name}
+}
+
+func render(t testing.TB, s *reports.Summary) []byte {
+	t.Helper()
+	var page bytes.Buffer
+	if err := html.Write(&page, s); err != nil {
+		t.Fatal(err)
+	}
+	return page.Bytes()
+}
+
+func TestPagesInABrowser(t *testing.T) {
+	b := newBrowser(t)
+	for name, p := range pages {
+		t.Run(name, func(t *testing.T) { b.check(t, render(t, p.run.Summary()), p.shows...) })
+	}
+}
+
+func TestUsersTextIsEscaped(t *testing.T) {
+	page := string(render(t, named(markup+"\x1b\u202e").Summary()))
+	for _, raw := range []string{"<script", "\x1b", "\u202e"} {
+		if strings.Contains(page, raw) {
+			t.Errorf("the page holds %q", raw)
+		}
+	}
+	if !strings.Contains(page, "&lt;script&gt;") {
+		t.Error("the page has lost the text")
+	}
+}
+
+func TestFindingLeadsAfterWarnings(t *testing.T) {
+	s := burst.Summary()
+	s.Warnings, s.Finding = []string{"the warning"}, "the finding"
+	rest := string(render(t, s))
+	for _, next := range []string{"the warning", "<h1>the finding</h1>", "<svg"} {
+		var found bool
+		if _, rest, found = strings.Cut(rest, next); !found {
+			t.Fatalf("%q is missing or out of order", next)
+		}
+	}
+}
+
+func TestSameRunSamePage(t *testing.T) {
+	if run := named("x"); !bytes.Equal(render(t, run.Summary()), render(t, run.Summary())) {
+		t.Error("two pages of one run differ")
+	}
+}
+
+func TestLargestPageIsUnder2MB(t *testing.T) {
+	s := testruns.Run{
+		Calls: 600, Gap: ms, Latency: ms, Spread: ms, FailRate: 0.95, Attempts: 100,
+		Questions: 210, Options: 10, Children: 300, Name: strings.Repeat("&", 300),
+	}.Summary()
+	if size := len(render(t, s)); size >= 2_000_000 {
+		t.Errorf("the page has %d bytes", size)
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	for _, name := range []string{"burst", "an hour", "1,000 questions"} {
+		b.Run(name, func(b *testing.B) {
+			s := pages[name].run.Summary()
+			for b.Loop() {
+				if err := html.Write(io.Discard, s); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(len(render(b, s))), "page-bytes")
+		})
+	}
+}

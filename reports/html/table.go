@@ -1,0 +1,45 @@
+package html
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/jevprobe/probe/reports"
+)
+
+// A table is a reports.Table whose cells may be styled.
+type table struct {
+	Title, Note string
+	Class       string
+	Columns     []reports.Column
+	Rows        [][]cell
+}
+
+type cell struct{ Text, Class string }
+
+// These bound the size of a page.
+const (
+	maxRows      = 200
+	maxTableText = 20_000 // bytes, before escaping
+)
+
+func tableOf(t reports.Table) table {
+	out := table{Title: t.Title, Note: t.Note, Columns: t.Columns}
+	size := 0
+	for shown, row := range t.Rows {
+		if shown == maxRows || size > maxTableText {
+			out.Note = strings.TrimSpace(fmt.Sprintf("The first %d of %s rows; summary.json has them all. %s", shown, reports.FormatCount(int64(len(t.Rows))), t.Note))
+			break
+		}
+		cells := make([]cell, len(row))
+		for i, text := range row {
+			cells[i].Text = shorten(text, shortText)
+			size += len(cells[i].Text)
+			if t.Columns[i].Numeric {
+				cells[i].Class = "n"
+			}
+		}
+		out.Rows = append(out.Rows, cells)
+	}
+	return out
+}

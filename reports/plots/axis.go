@@ -1,0 +1,165 @@
+package plots
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/jevprobe/probe/reports"
+)
+
+// An axis is a range of some quantity. Its ticks are chosen when it is drawn,
+// to suit the room that there is.
+type axis struct {
+	label    string
+	quantity quantity
+	min, max float64
+	log      bool
+	whole    bool        // ticks fall on whole numbers
+	down     bool        // min is at the top
+	ticks    []plot.Tick // in place of a quantity's own
+}
+
+// fromZero is a linear axis with a little room past its largest value.
+func fromZero(label string, q quantity, largest float64) axis {
+	if largest <= 0 {
+		largest = 1
+	}
+	return axis{label: label, quantity: q, max: largest * 1.05}
+}
+
+func countAxis(label string, largest float64) axis {
+	a := fromZero(label, number, largest)
+	a.whole = true
+	return a
+}
+
+func shareAxis(label string) axis { return axis{label: label, quantity: share, max: 1} }
+
+// rowAxis has a row for each name, from the top. Row i is centred on i.
+func rowAxis(label string, names []string) axis {
+	a := axis{label: label, min: -0.6, max: float64(len(names)) - 0.4, down: true}
+	for i, name := range names {
+		a.ticks = append(a.ticks, plot.Tick{Value: float64(i), Label: name})
+	}
+	return a
+}
+
+// latencyAxis holds latencies from lo to hi milliseconds: from zero, or on a log
+// scale where a linear one would crush the fast ones.
+func latencyAxis(label string, lo, hi float64) axis {
+	lo = max(lo, 1e-3)
+	if hi < 25*lo {
+		return fromZero(label, milliseconds, hi)
+	}
+	room := math.Pow(hi/lo, 0.05)
+	return axis{label: label + " (log scale)", quantity: milliseconds, min: lo / room, max: hi * room, log: true}
+}
+
+// Normalize implements plot.Normalizer. It holds a value to the axis, so that
+// neither an infinite one nor a zero on a log scale can leave the plot.
+func (a axis) Normalize(_, _, v float64) float64 {
+	v = min(max(v, a.min), a.max)
+	at := (v - a.min) / (a.max - a.min)
+	if a.log {
+		at = math.Log(v/a.min) / math.Log(a.max/a.min)
+	}
+	if a.down {
+		return 1 - at
+	}
+	return at
+}
+
+// valueAt is the value that lies a share of the way from min to max.
+func (a axis) valueAt(at float64) float64 {
+	if a.log {
+		return a.min * math.Pow(a.max/a.min, at)
+	}
+	return a.min + at*(a.max-a.min)
+}
+
+// ticksFor gives the most ticks that an axis of some length has room for, where
+// a label takes up room(label).
+func (a axis) ticksFor(length vg.Length, room func(string) vg.Length) []plot.Tick {
+	for coarseness := 0; ; coarseness++ {
+		ticks := a.ticksAt(coarseness)
+		if !a.crowded(ticks, length, room) {
+			return ticks
+		}
+	}
+}
+
+func (a axis) crowded(ticks []plot.Tick, length vg.Length, room func(string) vg.Length) bool {
+	for i := 1; i < len(ticks); i++ {
+		gap := math.Abs(a.Normalize(0, 0, ticks[i].Value) - a.Normalize(0, 0, ticks[i-1].Value))
+		if vg.Length(gap)*length < (room(ticks[i].Label)+room(ticks[i-1].Label))/2 {
+			return true
+		}
+	}
+	return false
+}
+
+// ticksAt gives ever fewer ticks as coarseness rises from 0.
+func (a axis) ticksAt(coarseness int) (ticks []plot.Tick) {
+	switch {
+	case a.quantity == nil:
+		for i := 0; i < len(a.ticks); i += coarseness + 1 {
+			ticks = append(ticks, a.ticks[i])
+		}
+		return ticks
+	case a.log:
+		return a.logTicks(coarseness)
+	default:
+		return a.linearTicks(coarseness)
+	}
+}
+
+var roundSteps = []float64{1, 2, 5}
+
+func (a axis) linearTicks(coarseness int) (ticks []plot.Tick) {
+	u := a.quantity(max(math.Abs(a.min), math.Abs(a.max)))
+	rung := int(math.Ceil(3*math.Log10((a.max-a.min)/u.size/12))) + coarseness
+	decade := math.Floor(float64(rung) / 3)
+	step := roundSteps[rung-3*int(decade)] * math.Pow(10, decade) * u.size
+	if a.whole {
+		step = max(step, 1)
+	}
+	for i := math.Ceil(a.min / step); i*step <= a.max+step*1e-9; i++ {
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: u.format(i * step)})
+	}
+	return ticks
+}
+
+func (a axis) logTicks(coarseness int) (ticks []plot.Tick) {
+	steps := [][]float64{roundSteps, {1, 3}, {1}}[min(coarseness, 2)]
+	for decade := int(math.Floor(math.Log10(a.min))); math.Pow10(decade) <= a.max; decade += max(1, coarseness-1) {
+		for _, step := range steps {
+			if v := step * math.Pow10(decade); a.min <= v && v <= a.max {
+				ticks = append(ticks, plot.Tick{Value: v, Label: a.quantity(v).format(v)})
+			}
+		}
+	}
+	return ticks
+}
+
+// apply styles one of a plot's axes.
+func (a axis) apply(to *plot.Axis, ticks []plot.Tick) {
+	to.Min, to.Max, to.Scale = a.min, a.max, a
+	to.Label.Text, to.Label.Padding = a.label, 6
+	to.Label.TextStyle.Font, to.Label.TextStyle.Color = textStyle(plainText, slate).Font, slate
+	to.Tick.Label.Font, to.Tick.Label.Color = textStyle(smallText, slate).Font, slate
+	to.Tick.Marker = plot.ConstantTicks(ticks)
+	to.Tick.LineStyle, to.Tick.Length = thin(grey), 4
+	to.LineStyle, to.Padding = thin(grey), 0
+}
+
+// extent is the least and the greatest of the figures that are known, or zeros.
+func extent(figures ...reports.Figure) (lo, hi float64) {
+	known := slices.DeleteFunc(slices.Clone(figures), func(f reports.Figure) bool { return !f.Known() })
+	if len(known) == 0 {
+		return 0, 0
+	}
+	return float64(slices.Min(known)), float64(slices.Max(known))
+}

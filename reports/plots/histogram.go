@@ -1,0 +1,93 @@
+package plots
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/stats"
+)
+
+// A layer is one colour of a stacked bar chart: a value for each bar.
+type layer struct {
+	name   string
+	colour color.NRGBA
+	values []float64
+}
+
+// stack piles layers on bars, of which the ith spans edge(i) to edge(i+1). An empty layer gets no key.
+func stack(layers []layer, edge func(float64) float64) (marks []plot.Plotter, keys legend, tallest float64) {
+	tops := make([]float64, len(layers[0].values))
+	for _, l := range layers {
+		var bars []box
+		for i, v := range l.values {
+			if v > 0 {
+				bars = append(bars, box{edge(float64(i) + 0.06), tops[i], edge(float64(i) + 0.94), tops[i] + v})
+				tops[i] += v
+			}
+		}
+		if len(bars) > 0 {
+			marks, keys = append(marks, boxes(l.colour, bars...)), append(keys, boxKey(l.name, l.colour))
+		}
+	}
+	return marks, keys, slices.Max(tops)
+}
+
+func histogram(s *reports.Summary) *Figure {
+	ok, failed := s.Calls.Latency, s.Calls.FailedLatency
+	if ok.Count+failed.Count == 0 {
+		return nil
+	}
+	x := histogramAxis(extent(ok.Min, ok.Max, failed.Min, failed.Max))
+	layers := histogramLayers(s, x)
+	bins := float64(len(layers[0].values))
+	marks, keys, tallest := stack(layers, func(i float64) float64 { return x.valueAt(i / bins) })
+	y := countAxis("Calls", tallest*1.12)
+	if ok.Count > 0 {
+		p50, p95, top := float64(ok.P50), float64(ok.P95), y.max*0.92
+		marks = append(marks,
+			segments(dashed(ink), box{p50, 0, p50, top}, box{p95, 0, p95, top}),
+			notes(ink, note{xy(p50, top), "p50"}, note{xy(p95, top), "p95"}))
+	}
+	return &Figure{
+		Name: "latency-histogram", Title: "Latency of calls", Topic: reports.LatencyTopic,
+		Caption: "Each bar counts the calls that took that long from when they were due; p50 and p95 are of those that succeeded.",
+		drawing: chart{x: x, legend: keys, panels: []panel{{y, panelHeight, marks}}},
+	}
+}
+
+// histogramAxis closes in on the latencies, though never so far that their third digit shows as gaps.
+func histogramAxis(lo, hi float64) axis {
+	x := latencyAxis("Latency", lo, hi)
+	if !x.log && hi > 0 {
+		room := max((hi-lo)*0.06, hi*0.1-(hi-lo)/2)
+		x.min, x.max = max(0, lo-room), hi+room
+	}
+	return x
+}
+
+// histogramLayers counts calls in bins of equal width on the axis.
+func histogramLayers(s *reports.Summary, x axis) []layer {
+	calls := s.Calls.Latency.Count + s.Calls.FailedLatency.Count
+	bins := min(max(int(2*math.Sqrt(float64(calls))), 25), 45) | 1 // odd, so that a lone value is mid-bar
+	first := layer{"ok at the first attempt", blue, make([]float64, bins)}
+	retried := layer{"ok after retries", sky, make([]float64, bins)}
+	failed := layer{"failed", vermillion, make([]float64, bins)}
+	count := func(l layer, d stats.Distribution) {
+		for latency, n := range d.Values() {
+			l.values[min(int(x.Normalize(0, 0, stats.Millis(latency))*float64(bins)), bins-1)] += float64(n)
+		}
+	}
+	for _, g := range s.RetryTail.Groups {
+		if g.Attempts > 1 {
+			count(retried, g.Latency.Distribution)
+		} else {
+			count(first, g.Latency.Distribution)
+		}
+	}
+	count(failed, s.Calls.FailedLatency.Distribution)
+	return []layer{first, retried, failed}
+}

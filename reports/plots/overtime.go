@@ -1,0 +1,110 @@
+package plots
+
+import (
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/stats"
+)
+
+func overTime(s *reports.Summary) *Figure {
+	points := s.Series.Points
+	if len(points) == 0 || s.Calls.Total == 0 {
+		return nil
+	}
+	// In a burst of single calls, every latency belongs to the first step.
+	atOnce := points[0].Calls == s.Calls.Total
+	rates, keys, end := ratePanel(s, atOnce)
+	f := &Figure{Name: "over-time", Title: "Rate and latency over time", Topic: TimeTopic, Wide: true}
+	ch := chart{x: axis{label: "Time since the run began", quantity: elapsed, min: stats.Millis(points[0].Start), max: end}, legend: keys, panels: []panel{rates}}
+	switch {
+	case s.Calls.OK == 0:
+		f.Caption = "Bars are the calls that ended each second; none succeeded, so there is no latency to show."
+	case atOnce:
+		f.Caption = "Bars are the calls that ended each second and dots are their latencies, which must rise, as all were due together."
+		ch.panels = append(ch.panels, endingsPanel(s.Timeline.Rows))
+	default:
+		f.Caption = "Above, bars that fall short of the calls due mean a backlog; below is the latency of the ok calls that came due at each moment."
+		latencies, more := latencyPanel(s.Series)
+		ch.panels, ch.legend = append(ch.panels, latencies), append(keys, more...)
+	}
+	f.drawing = ch
+	return f
+}
+
+// ratePanel joins the series' steps until a bar holds enough calls to be more than noise.
+func ratePanel(s *reports.Summary, atOnce bool) (p panel, keys legend, end float64) {
+	points := s.Series.Points
+	wanted := int(min(max(s.Calls.Total/25, 24), 64))
+	join := (len(points) + wanted - 1) / wanted
+	width := stats.Millis(s.Series.Step) * float64(join)
+	edge := func(i float64) float64 { return stats.Millis(points[0].Start) + i*width }
+	rate := func(count func(reports.Point) int64) (rates []float64) {
+		for chunk := range slices.Chunk(points, join) {
+			var n int64
+			for _, p := range chunk {
+				n += count(p)
+			}
+			rates = append(rates, float64(n)*1000/width)
+		}
+		return rates
+	}
+	ok := rate(func(p reports.Point) int64 { return p.OK })
+	marks, keys, tallest := stack([]layer{
+		{"ended ok", sky, ok},
+		{"failed", vermillion, rate(func(p reports.Point) int64 { return p.Failed })},
+	}, edge)
+	steps := func(name string, style draw.LineStyle, rates []float64) {
+		var corners []plotter.XY
+		for i, r := range rates {
+			corners = append(corners, xy(edge(float64(i)), r), xy(edge(float64(i+1)), r))
+		}
+		marks, keys = append(marks, line(style, corners...)), append(keys, lineKey(name, style))
+		tallest = max(tallest, slices.Max(rates))
+	}
+	if !atOnce {
+		steps("calls due", thin(ink), rate(func(p reports.Point) int64 { return p.Calls }))
+		if s.Attempts.Total != s.Calls.Total {
+			steps("attempts", dashed(slate), rate(func(p reports.Point) int64 { return p.Attempts }))
+		}
+	}
+	if s.Iterations.Dropped > 0 {
+		steps("iterations dropped", dashed(vermillion), rate(func(p reports.Point) int64 { return p.Dropped }))
+	}
+	return panel{fromZero("Per second", number, tallest), 140, marks}, keys, edge(float64(len(ok)))
+}
+
+func latencyPanel(series reports.Series) (panel, legend) {
+	var p50, p95, longest []plotter.XY
+	var all []reports.Figure
+	for _, p := range series.Points {
+		if p.Calls == 0 {
+			continue // a line breaks where calls were lost, not where none was due
+		}
+		at := stats.Millis(p.Start + series.Step/2)
+		p50, p95, longest = append(p50, xy(at, float64(p.P50))), append(p95, xy(at, float64(p.P95))), append(longest, xy(at, float64(p.Max)))
+		all = append(all, p.P50, p.Max)
+	}
+	lo, hi := extent(all...)
+	marks := []plot.Plotter{line(thin(grey), longest...), line(solid(orange), p95...), line(solid(blue), p50...)}
+	return panel{latencyAxis("Latency", lo, hi), 150, marks},
+		legend{lineKey("p50", solid(blue)), lineKey("p95", solid(orange)), lineKey("max", thin(grey))}
+}
+
+// endingsPanel has a dot for each row's call, at the time that it ended.
+func endingsPanel(rows []reports.Row) panel {
+	ended := map[record.Outcome][]plotter.XY{}
+	var longest float64
+	for _, r := range rows {
+		latency := stats.Millis(r.End - r.Due)
+		ended[r.Outcome] = append(ended[r.Outcome], xy(stats.Millis(r.End), latency))
+		longest = max(longest, latency)
+	}
+	marks := []plot.Plotter{dots(dot(sky, 3), ended[record.OK]...), dots(dot(vermillion, 3), ended[record.Failed]...)}
+	return panel{fromZero("Latency", milliseconds, longest), 110, marks}
+}

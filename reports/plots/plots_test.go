@@ -1,0 +1,192 @@
+package plots
+
+import (
+	"bytes"
+	"encoding/xml"
+	"image/color"
+	"image/png"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/testruns"
+	"github.com/jevprobe/probe/stats"
+)
+
+const ms = time.Millisecond
+
+var burst = testruns.Run{Calls: 50, Latency: 900 * ms, Spread: 300 * ms, FailRate: 0.34, Questions: 1}
+
+// labels parses an SVG as XML, and returns its lines of text.
+func labels(t *testing.T, svg string) (all []string) {
+	t.Helper()
+	type group struct {
+		Texts  []string `xml:"text"`
+		Groups []group  `xml:"g"`
+	}
+	var root group
+	if err := xml.Unmarshal([]byte(svg), &root); err != nil {
+		t.Fatal(err)
+	}
+	for groups := []group{root}; len(groups) > 0; groups = append(groups[1:], groups[0].Groups...) {
+		all = append(all, groups[0].Texts...)
+	}
+	return all
+}
+
+func TestHistogramCountsEveryCallOnce(t *testing.T) {
+	for _, run := range []testruns.Run{burst, {Calls: 1, Latency: ms}, {Calls: 9}, {Calls: 2000, Latency: ms, Spread: time.Second, FailRate: 0.5}} {
+		s := run.Summary()
+		c := s.Calls
+		var got []int64
+		for _, l := range histogramLayers(s, histogramAxis(extent(c.Latency.Min, c.Latency.Max, c.FailedLatency.Min, c.FailedLatency.Max))) {
+			var sum float64
+			for _, v := range l.values {
+				sum += v
+			}
+			got = append(got, int64(sum))
+		}
+		first := int64(math.Round(float64(c.FirstTry.Value) * float64(c.Total)))
+		if want := []int64{first, c.OK - first, c.Failed}; !slices.Equal(got, want) {
+			t.Errorf("%+v: first, retried and failed are %v, want %v", run, got, want)
+		}
+	}
+}
+
+func TestPercentileCurvePassesThroughItsTicks(t *testing.T) {
+	var h stats.Histogram
+	for i := range 1000 {
+		h.Add(time.Duration(i+1) * ms)
+	}
+	x := percentileAxis(1000)
+	curve, _, _ := percentileCurve(h.Distribution(), x)
+	got := map[string]float64{}
+	for _, tick := range x.ticks {
+		got[tick.Label] = curve[int(math.Round(tick.Value/x.max*float64(len(curve)-1)))].Y
+	}
+	want := map[string]float64{"p50": 500, "p90": 900, "p95": 950, "p99": 990, "p99.9": 999}
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0.025, 0)); diff != "" {
+		t.Error(diff)
+	}
+
+	curve, _, _ = percentileCurve(h.Distribution().WithLost(111), x)
+	if end := curve[len(curve)-1]; !math.IsInf(end.Y, 1) || math.Abs(end.X-1) > 0.03 {
+		t.Errorf("with a tenth lost, the curve ends at %v, want infinity at p90", end)
+	}
+}
+
+func TestRateBarsAreCallsASecond(t *testing.T) {
+	s := testruns.Run{Calls: 6000, Gap: 10 * ms, Latency: ms}.Summary()
+	p, _, end := ratePanel(s, false)
+	if tallest := p.y.max / 1.05; math.Abs(tallest-100) > 2 || end < 59_990 {
+		t.Errorf("100 calls a second for a minute reach %g a second and end at %g ms", tallest, end)
+	}
+}
+
+func TestTimelineNamesOnlyWhatItShows(t *testing.T) {
+	retries := []string{"back-off", "failed attempt", "the call failed"}
+	calm, rough := labels(t, timeline(testruns.Run{Calls: 5, Latency: ms}.Summary()).SVG(900)), labels(t, timeline(burst.Summary()).SVG(900))
+	for _, name := range retries {
+		if slices.Contains(calm, name) || !slices.Contains(rough, name) {
+			t.Errorf("%q belongs in %q and not in %q", name, rough, calm)
+		}
+	}
+}
+
+func TestThresholdsNameThePointThatTheySelect(t *testing.T) {
+	point := func(threshold, coverage float64) reports.CoveragePoint {
+		return reports.CoveragePoint{Threshold: threshold, Count: 1, Coverage: coverage}
+	}
+	_, notes := thresholds([]reports.CoveragePoint{point(0.55, 1), point(0.79, 0.95), point(0.83, 0.7), point(0.9, 0.4)})
+	got := map[string]float64{}
+	for _, n := range notes {
+		got[n.text] = n.at.X
+	}
+	if diff := cmp.Diff(map[string]float64{"all": 1, "≥0.8": 0.7, "≥0.9": 0.4}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOfManyQuestionsTheWorstAreDrawn(t *testing.T) {
+	s := testruns.Run{Calls: 5, Questions: 64}.Summary()
+	for _, q := range s.Quality {
+		q.Accuracy, q.Verdict = 0.9, reports.Calibrated
+	}
+	s.Quality["q40"].Accuracy, s.Quality["q63"].Verdict = 0.5, reports.Overconfident
+	got := Questions(s)
+	if len(got) != 12 || got[0].Key != "q63" || got[1].Key != "q40" {
+		t.Errorf("got %d questions, led by %s and %s", len(got), got[0].Key, got[1].Key)
+	}
+}
+
+func TestSaveNamesFilesSafely(t *testing.T) {
+	safe := regexp.MustCompile(`^[a-z0-9-]{1,64}\.svg$`)
+	for _, name := range []string{"../../etc/", `C:\con<>|"?*`, "質問\x00\n", strings.Repeat("long ", 200)} {
+		dir := filepath.Join(t.TempDir(), "new")
+		paths, err := Save(dir, testruns.Run{Calls: 5, Latency: ms, Questions: 2, Children: 2, Name: name}.Summary(), "svg")
+		if err != nil {
+			t.Fatal(err)
+		}
+		entries, _ := os.ReadDir(dir)
+		if len(paths) != 10 || len(entries) != 10 {
+			t.Errorf("%q: %d paths and %d files, want 6 for the run and 2 for each question", name, len(paths), len(entries))
+		}
+		for _, e := range entries {
+			data, _ := os.ReadFile(filepath.Join(dir, e.Name()))
+			if !safe.MatchString(e.Name()) || len(labels(t, string(data))) == 0 {
+				t.Errorf("%q: %s is an unsafe name or an empty plot", name, e.Name())
+			}
+		}
+	}
+}
+
+func TestSavePNG(t *testing.T) {
+	paths, err := save(t.TempDir(), []*Figure{histogram(burst.Summary())}, "source", "png")
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, _ := os.ReadFile(paths[0])
+	picture, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			if color.NRGBAModel.Convert(picture.At(x, y)) == blue {
+				return
+			}
+		}
+	}
+	t.Error("the histogram has no bar")
+}
+
+func TestSaveRefusesOtherFormats(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	_, err := Save(dir, burst.Summary(), "gif")
+	if _, missing := os.Stat(dir); err == nil || !strings.Contains(err.Error(), `png or svg, not "gif"`) || missing == nil {
+		t.Errorf("got %v, want a refusal and no directory", err)
+	}
+}
+
+func TestFit(t *testing.T) {
+	style := textStyle(10, ink) // a digit is 5.56 wide, and an ellipsis 10
+	for _, c := range []struct {
+		text  string
+		width vg.Length
+		want  string
+	}{{"12345", 28, "12345"}, {"123456", 28, "123…"}, {"1\n2\x1b", 28, "1 2 "}, {"質問質問", 40, "質問…"}} {
+		if got := fit(style, c.text, c.width); got != c.want {
+			t.Errorf("fit(%q, %v) = %q, want %q", c.text, c.width, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package plots
+
+import (
+	"strings"
+	"unicode"
+
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// write draws one line whose lower-case letters are centred on at.Y.
+func write(c draw.Canvas, style text.Style, align text.XAlignment, at vg.Point, s string) {
+	at.X += vg.Length(align) * style.Width(s)
+	at.Y -= style.Font.Size * 0.35
+	c.SetColor(style.Color)
+	c.FillString(style.Handler.Cache().Lookup(style.Font, style.Font.Size), at, s)
+}
+
+// hasGlyph reports whether the built-in font, the only one in a PNG, can draw r.
+func hasGlyph(r rune) bool {
+	style := textStyle(plainText, ink)
+	glyph, err := style.Handler.Cache().Lookup(style.Font, plainText).Face.GlyphIndex(nil, r)
+	return err == nil && glyph != 0
+}
+
+// measure is the most room that s takes. A browser draws what the built-in font
+// lacks in some other, as wide as an emoji at worst.
+func measure(style text.Style, s string) vg.Length {
+	var width vg.Length
+	face := style.Handler.Cache().Lookup(style.Font, style.Font.Size)
+	for _, r := range s {
+		if hasGlyph(r) {
+			width += face.Width(string(r))
+		} else {
+			width += style.Font.Size * 1.25
+		}
+	}
+	return width
+}
+
+// fit makes a user's text one printable line, cut to a width.
+func fit(style text.Style, s string, width vg.Length) string {
+	var line []rune
+	cut := 0 // the runes that leave room for an ellipsis
+	for _, r := range s {
+		if !unicode.IsGraphic(r) {
+			r = ' '
+		}
+		width -= measure(style, string(r))
+		if width < 0 {
+			return string(line[:cut]) + "…"
+		}
+		line = append(line, r)
+		if width >= style.Font.Size {
+			cut = len(line)
+		}
+	}
+	return string(line)
+}
+
+// wrap breaks s into lines at its spaces.
+func wrap(style text.Style, s string, width vg.Length) []string {
+	var lines []string
+	for word := range strings.FieldsSeq(s) {
+		word = fit(style, word, width)
+		if last := len(lines) - 1; last >= 0 && measure(style, lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,118 @@
+package plots
+
+import (
+	"fmt"
+	"image/color"
+	"time"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/stats"
+)
+
+// Attempts are thick and waits are thin, so that shape tells them apart as well as colour.
+var spanStyles = []struct {
+	kind      reports.SpanKind
+	colour    color.NRGBA
+	thickness float64 // as a share of a row
+}{
+	{reports.Waiting, orange, 0.35},
+	{reports.BackingOff, grey, 0.35},
+	{reports.Unresolved, purple, 0.78},
+	{reports.Answered, blue, 0.78},
+	{reports.FailedAttempt, vermillion, 0.78},
+}
+
+// maxSpans bounds the timeline's size when calls have very many attempts.
+const maxSpans = 2500
+
+func timeline(s *reports.Summary) *Figure {
+	rows := thinRows(s.Timeline.Rows)
+	if len(rows) == 0 {
+		return nil
+	}
+	origin, x := timelineAxis(rows)
+	at := func(r reports.Row, t time.Duration) float64 { return stats.Millis(t - origin(r)) }
+
+	var marks []plot.Plotter
+	var keys legend
+	for _, style := range spanStyles {
+		var bars []box
+		for i, r := range rows {
+			for _, span := range r.Spans {
+				// A wait too short to see is left out; an attempt never is.
+				if span.Kind == style.kind && (style.thickness > 0.5 || stats.Millis(span.End-span.Start) > x.max/1000) {
+					bars = append(bars, box{at(r, span.Start), float64(i+1) - style.thickness/2, at(r, span.End), float64(i+1) + style.thickness/2})
+				}
+			}
+		}
+		if len(bars) > 0 {
+			marks, keys = append(marks, boxes(style.colour, bars...)), append(keys, boxKey(string(style.kind), style.colour))
+		}
+	}
+	var failed []plotter.XY
+	for i, r := range rows {
+		if r.Outcome == record.Failed {
+			failed = append(failed, xy(at(r, r.End)+x.max/120, float64(i+1)))
+		}
+	}
+	if len(failed) > 0 {
+		cross := draw.GlyphStyle{Color: ink, Radius: 3.5, Shape: crossGlyph{}}
+		marks, keys = append(marks, dots(cross, failed...)), append(keys, dotKey("the call failed", cross))
+	}
+
+	subject := "Each row is a call"
+	if n := int64(len(rows)); n < s.Calls.Total {
+		subject = fmt.Sprintf("Each row is one of %s calls sampled from %s", reports.FormatCount(n), reports.FormatCount(s.Calls.Total))
+	}
+	y := axis{label: "Calls, by due time", quantity: number, whole: true, down: true, min: 0.3, max: float64(len(rows)) + 0.7}
+	height := min(max(vg.Length(len(rows))*7, 120), max(350, vg.Length(len(rows))*3.5))
+	return &Figure{
+		Name: "timeline", Title: "Timeline of calls", Topic: TimeTopic, Wide: true,
+		Caption: subject + ", from when it was due to its end: thick bars are attempts, and thin ones are waits.",
+		drawing: chart{x: x, legend: keys, panels: []panel{{y, height, marks}}},
+	}
+}
+
+// timelineAxis counts from the run's start, unless the run is so long that
+// attempts would be specks. Then each row counts from its own due time.
+func timelineAxis(rows []reports.Row) (origin func(reports.Row) time.Duration, x axis) {
+	var longest, end time.Duration
+	for _, r := range rows {
+		longest, end = max(longest, r.End-r.Due), max(end, r.End)
+	}
+	if end > 4*longest {
+		return func(r reports.Row) time.Duration { return r.Due }, fromZero("Time since the call was due", elapsed, stats.Millis(longest))
+	}
+	return func(reports.Row) time.Duration { return 0 }, fromZero("Time since the run began", elapsed, stats.Millis(end))
+}
+
+// thinRows keeps evenly spaced rows, with about maxSpans between them.
+func thinRows(rows []reports.Row) (kept []reports.Row) {
+	spans := 0
+	for _, r := range rows {
+		spans += len(r.Spans)
+	}
+	for i := 0; i < len(rows); i += spans/maxSpans + 1 {
+		kept = append(kept, rows[i])
+	}
+	return kept
+}
+
+// crossGlyph is heavier than gonum's, whose hairline is lost among bars.
+type crossGlyph struct{}
+
+func (crossGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	var path vg.Path
+	for _, arm := range []vg.Point{{X: 1, Y: 1}, {X: 1, Y: -1}} {
+		arm = arm.Scale(style.Radius * 0.8)
+		path.Move(at.Sub(arm))
+		path.Line(at.Add(arm))
+	}
+	stroke(*c, draw.LineStyle{Color: style.Color, Width: 1.5}, path)
+}

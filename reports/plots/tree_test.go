@@ -1,0 +1,51 @@
+package plots
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+)
+
+func node(parent, edge, id string, visits int64, taken ...reports.Taken) reports.Node {
+	info := record.NodeInfo{Path: parent + "/" + edge, Parent: parent, Edge: edge, ID: id}
+	if parent == "" {
+		info.Path = "$"
+	}
+	return reports.Node{NodeInfo: info, Visits: visits, Share: reports.Figure(visits) / 200, Taken: taken}
+}
+
+func outline(nodes ...reports.Node) (lines []string) {
+	for _, b := range tree(&reports.Summary{Nodes: nodes}).drawing.(treeDrawing) {
+		lines = append(lines, fmt.Sprintf("%s%s %.3g", strings.Repeat("  ", b.depth), b.name, b.share))
+	}
+	return lines
+}
+
+func TestTreeSharesAreOfAllIterations(t *testing.T) {
+	got := outline(
+		node("", "", "route", 200, reports.Taken{Name: "bug", Count: 120}, reports.Taken{Name: "billing", Count: 80}),
+		node("$", "billing", "escalate", 80, reports.Taken{Name: "queue", Count: 60}, reports.Taken{Name: "page", Count: 20}),
+		node("$", "spam", "spam", 0),
+	)
+	want := []string{"route 1", "  billing: escalate 0.4", "    queue 0.3", "    page 0.1", "  spam 0", "  bug 0.6"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestHugeTreeKeepsItsBusiestPaths(t *testing.T) {
+	nodes := []reports.Node{node("", "", "root", 200)}
+	for i := range 500 {
+		nodes = append(nodes, node("$", fmt.Sprint(i), fmt.Sprint(i), 0))
+	}
+	got := outline(append(nodes, node("$", "busy", "busy", 200), node("$/busy", "leaf", "leaf", 100))...)
+	if len(got) != maxBranches || !slices.Equal(got[len(got)-2:], []string{"  busy 1", "    leaf 0.5"}) {
+		t.Errorf("got %q", got)
+	}
+}
