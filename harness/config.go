@@ -1,0 +1,44 @@
+// Package harness runs a scenario against a target and reports on it. It is
+// probe's Go API: all that the command does, a test or benchmark can do here.
+//
+// Errors name a setting by its command-line flag.
+package harness
+
+import (
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios"
+	"github.com/jevprobe/probe/transport"
+)
+
+// DefaultMaxCost is the spend cap, in US dollars, of a run that sends a key and names no cap.
+const DefaultMaxCost = 1.0
+
+// Config describes one run. The zero Config is a burst of 50 parity iterations
+// at the embedded mock, on seed 0, that writes no file.
+type Config struct {
+	Scenario scenarios.Options
+	Load     Load
+	Client   client.Options
+	Target   transport.Options
+	Mock     mockgateway.Options
+
+	Simulate bool   // on the virtual clock, with the mock called directly
+	Seed     uint64 // fixes every random draw
+
+	Require []string // gates such as "calls.p95<800ms", in place of the scenario's
+	MaxCost float64  // in US dollars; 0 for DefaultMaxCost if a key is sent, else no cap
+	Yes     bool     // allows heavy load on a named target
+
+	// Shard is this process's share of the iterations. Load and MaxCost are those of the whole run.
+	Shard record.Shard
+
+	// Out is the folder for record.jsonl, summary.json and report.html. It must
+	// not hold an earlier run. If it is empty, nothing is written.
+	Out string
+	// Progress, if set, is called about ten times a second, on a goroutine of its own.
+	Progress func(Progress)
+	// Sink, if set, gets every event too. It runs on the loop, so it must be quick.
+	Sink record.Sink
+}

@@ -1,0 +1,31 @@
+package harness
+
+import "github.com/jevprobe/probe/jev"
+
+// An Estimate is what a run, or its shard, can send and is likely to cost.
+type Estimate struct {
+	Target string `json:"target"`
+	// Iterations, Requests and Attempts are upper bounds, and nil for a closed
+	// loop that only time ends. Requests counts no saving from batching.
+	Iterations *int64 `json:"max_iterations"`
+	Requests   *int64 `json:"max_requests"`
+	Attempts   *int64 `json:"max_attempts"`
+	// Cost is in US dollars at list price, with every call sent alone and answered once.
+	Cost        *float64 `json:"estimated_cost_usd"`
+	CostPer1000 float64  `json:"estimated_cost_per_1000_iterations_usd"`
+	MaxCost     float64  `json:"max_cost_usd,omitempty"` // the spend cap
+}
+
+// Estimate says what the run would send.
+func (p *Plan) Estimate() Estimate {
+	calls, tokens := p.scenario.Bounds()
+	cost := jev.Cost(float64(tokens))
+	e := Estimate{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost}
+	if most := p.mostIterations(); most > 0 {
+		n := share(most, p.run.Shard)
+		requests := n * int64(calls)
+		e.Iterations, e.Requests, e.Cost = &n, &requests, new(float64(n)*cost)
+		e.Attempts = new(requests * int64(p.settings.Policy.MostAttempts()))
+	}
+	return e
+}

@@ -1,0 +1,130 @@
+package harness
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/scenarios"
+	"github.com/jevprobe/probe/transport"
+)
+
+// A Plan is a Config that has been checked and filled in. Making one sends and writes nothing.
+type Plan struct {
+	config   Config
+	run      record.Run
+	scenario *scenarios.Scenario
+	settings client.Settings
+	endpoint *transport.Endpoint  // for the mock, a stand-in until it listens
+	profile  *mockgateway.Profile // nil unless the target is the mock
+	gates    []reports.Gate
+
+	firstInput int64 // the input of iteration 0, so that repeated runs can use other states
+}
+
+// Prepare checks c and reads the files that it names.
+func Prepare(c Config) (*Plan, error) {
+	scenario, err := scenarios.Load(c.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	return prepare(c, scenario)
+}
+
+func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
+	p := &Plan{config: c, scenario: scenario, run: record.Run{
+		Format: record.Format, Program: Version(), Seed: c.Seed, Simulated: c.Simulate,
+		Scenario: scenario.Info(), Require: c.Require, Shard: c.Shard,
+	}}
+	if len(c.Require) == 0 {
+		p.run.Require = scenario.Defaults().Require
+	}
+	var err error
+	if p.run.Load, err = c.Load.resolve(scenario); err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{p.resolveTarget, p.resolveClient, p.checkWarmup, p.checkShard, p.checkClock, p.checkDescriptors} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	if p.gates, err = parseGates(p.run.Require, &p.run); err != nil {
+		return nil, err
+	}
+	return p, checkUnused(c.Out)
+}
+
+// Info is the whole resolved configuration, as the record's first line will have it.
+func (p *Plan) Info() record.Run { return p.run }
+
+func (p *Plan) resolveTarget() (err error) {
+	c := &p.config
+	if !c.Target.IsMock() {
+		switch {
+		case c.Simulate:
+			return errors.New("--simulate cannot go with a real --target: only the mock runs on the virtual clock")
+		case !c.Mock.IsZero():
+			return errors.New("--profile, --fail-rate, --latency and the mock's other flags cannot go with a real --target")
+		}
+		if p.endpoint, err = c.Target.Resolve(); err == nil {
+			p.run.Target = describe(p.endpoint)
+		}
+		return err
+	}
+	if p.profile, err = c.Mock.Resolve(p.scenario.Defaults().Profile); err != nil {
+		return err
+	}
+	if p.endpoint, err = c.Target.ResolveMock("http://127.0.0.1"); err != nil {
+		return err
+	}
+	p.run.Target = describe(p.endpoint)
+	p.run.Target.Default, p.run.Target.Profile = c.Target.Target == "", p.profile.Name
+	p.run.Target.ProfileSpec, err = json.Marshal(p.profile)
+	return err
+}
+
+func describe(e *transport.Endpoint) record.Target {
+	name, options := e.Info()
+	return record.Target{Name: name, Wire: e.Wire.Name, Model: e.Model, Options: options}
+}
+
+func (p *Plan) resolveClient() (err error) {
+	c, preset := &p.config, p.scenario.Defaults().Retry
+	if p.endpoint.Wire.TypeSafe {
+		preset = cmp.Or(preset, "typesafe-sdk")
+	}
+	if p.settings, err = c.Client.Resolve(preset); err != nil {
+		return err
+	}
+	if !(c.MaxCost >= 0) || math.IsInf(c.MaxCost, 0) {
+		return fmt.Errorf("--max-cost must be a number of dollars above 0, not %v", c.MaxCost)
+	}
+	if p.run.MaxCost = c.MaxCost; p.endpoint.Keyed {
+		p.run.MaxCost = cmp.Or(c.MaxCost, DefaultMaxCost)
+	}
+	p.settings.Model, p.settings.MaxCost = p.endpoint.Model, p.run.MaxCost/float64(max(c.Shard.Count, 1))
+	p.run.Client = p.settings.Info()
+	return nil
+}
+
+// parseGates refuses to judge the answers of a mock that the user did not ask for.
+func parseGates(require []string, run *record.Run) ([]reports.Gate, error) {
+	gates := make([]reports.Gate, len(require))
+	for i, text := range require {
+		var err error
+		if gates[i], err = reports.ParseGate(text, run.Scenario.Questions); err != nil {
+			return nil, err
+		}
+		if gates[i].OnQuality() && run.Target.Default {
+			return nil, fmt.Errorf("--require %q needs a run with --target: without it the answers are the mock's, not Jev's (--target mock judges the mock)", text)
+		}
+	}
+	return gates, nil
+}

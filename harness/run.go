@@ -1,0 +1,126 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/scenarios"
+)
+
+// Run is Prepare and then Plan.Run.
+func Run(ctx context.Context, c Config) (*Result, error) {
+	p, err := Prepare(c)
+	if err != nil {
+		return nil, err
+	}
+	return p.Run(ctx)
+}
+
+// Run fires the load and reports on it. Ending ctx stops the load.
+//
+// Once the load has begun there is a Result, even with an error. The error is
+// nil only if the run went to its end, some call succeeded and every gate passed.
+func (p *Plan) Run(ctx context.Context) (*Result, error) {
+	if err := errors.Join(p.Allowed(), p.checkStart()); err != nil {
+		return nil, err
+	}
+	fold := reports.NewFold()
+	s := &session{Plan: p, fold: fold, sinks: record.Sinks{fold}}
+	if p.config.Sink != nil {
+		s.sinks = append(s.sinks, p.config.Sink)
+	}
+	err := s.fire(ctx)
+	if s.driver == nil {
+		return nil, err
+	}
+	result, reportErr := conclude(fold.Summary(), p.gates, p.config.Out)
+	result.spent = s.spent
+	return result, firstOf(err, s.stopError(), reportErr, result.verdict())
+}
+
+// A session is one run of a plan.
+type session struct {
+	*Plan
+	fold   *reports.Fold
+	sinks  record.Sinks
+	loop   *loop.Loop
+	driver *driver // nil until the load begins
+	end    record.End
+	spent  float64
+}
+
+func (s *session) fire(ctx context.Context) (err error) {
+	gateway, disconnect, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer disconnect()
+	closeRecord, err := s.openRecord()
+	if err != nil {
+		return err
+	}
+	defer func() { err = firstOf(err, closeRecord()) }()
+
+	s.run.Started = time.Now().UTC()
+	s.sinks.Add(record.Event{Run: &s.run})
+	c := client.New(s.loop, gateway, s.sinks, s.settings)
+	c.OnStop = s.clientStopped
+	s.driver = s.newDriver(s.loop, s.sinks)
+	s.driver.runner = s.scenario.NewRunner(s.loop, c, s.sinks, scenarios.RunOptions{Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.finished})
+
+	defer context.AfterFunc(ctx, func() { s.loop.Post(func() { s.stop(record.Interrupted, "") }) })()
+	if ctx.Err() != nil {
+		s.stop(record.Interrupted, "")
+	}
+	s.loop.At(0, s.driver.begin)
+	s.loop.SetZero(s.zero())
+	stopWatching := s.watch()
+	s.loop.Run()
+	stopWatching()
+
+	c.Close()
+	s.end.At, s.spent = max(s.loop.Now(), 0), c.Spent()
+	s.sinks.Add(record.Event{End: &s.end})
+	return nil
+}
+
+// startGrace is how late a shard may be and still catch up with its schedule.
+const startGrace = time.Second
+
+func (p *Plan) checkStart() error {
+	if at := p.run.Shard.StartAt; !at.IsZero() && !p.run.Simulated && time.Since(at) > startGrace {
+		return fmt.Errorf("--start-at passed %v ago; starting now would send all that was due since in one burst", time.Since(at).Round(time.Second))
+	}
+	return nil
+}
+
+// zero is the instant from which the run's times count.
+func (s *session) zero() time.Time {
+	if at := s.run.Shard.StartAt; !at.IsZero() {
+		return at
+	}
+	return time.Now()
+}
+
+// stop ends the run early. The first reason stands.
+func (s *session) stop(why record.Stop, message string) {
+	if s.end.Stop == "" {
+		s.end.Stop, s.end.Message = why, message
+	}
+	s.driver.halt()
+}
+
+func (s *session) clientStopped(why record.Stop, reply *jev.Reply) {
+	if why == record.SpendCap {
+		s.stop(why, fmt.Sprintf("another attempt could have taken the cost past $%g; raise --max-cost to go on", s.settings.MaxCost))
+		return
+	}
+	s.stop(why, fmt.Sprintf("%s answered %d (%s). %s", s.run.Target.Name, reply.Status, reports.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
+}
