@@ -1,6 +1,10 @@
 package main
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/jevprobe/probe/harness"
+)
 
 // The exit codes.
 const (
@@ -25,12 +29,28 @@ func exitWith(code int, err error) error {
 	return exitError{code, err}
 }
 
+// exitCodes are in order of precedence.
+var exitCodes = []exitError{
+	{exitInterrupted, harness.ErrInterrupted},
+	{exitRunFailed, harness.ErrNotStarted},
+	{exitRunFailed, harness.ErrKeyRefused},
+	{exitRunFailed, harness.ErrSpendCap},
+	{exitRunFailed, harness.ErrUnwritable},
+	{exitRunFailed, harness.ErrNoSuccess},
+	{exitGateFailed, harness.ErrUnmet},
+}
+
 func exitCode(err error) int {
 	if err == nil {
 		return 0
 	}
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
+	}
+	for _, exit := range exitCodes {
+		if errors.Is(err, exit.error) {
+			return exit.code
+		}
 	}
 	return exitBadInput
 }

@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/jevprobe/probe/harness"
 )
 
 func main() {
@@ -16,20 +18,27 @@ func main() {
 	// A second Ctrl-C ends the program at once.
 	context.AfterFunc(ctx, stop)
 	err := rootCommand().ExecuteContext(ctx)
-	if err != nil && err.Error() != "" {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "probe:", err)
 	}
 	os.Exit(exitCode(err))
 }
 
+// rootCommand is the run command under the program's own name, with the others below it.
 func rootCommand() *cobra.Command {
-	root := &cobra.Command{Use: "probe", SilenceErrors: true, SilenceUsage: true}
+	cobra.EnableCommandSorting = false
+	root := runCommand()
+	root.Use, root.Short, root.Version = "probe", "Load-test Jev: latency, success, retries, cost and calibration from one run", harness.Version()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetHelpFunc(printHelp)
+	root.SetFlagErrorFunc(explainFlagError)
 	for _, command := range []func() *cobra.Command{
-		// One line for each subcommand.
-		scenariosCommand,
-		mockCommand,
-		profilesCommand,
+		runCommand,
+		reportCommand,
 		exportCommand,
+		mockCommand,
+		scenariosCommand,
+		profilesCommand,
 	} {
 		root.AddCommand(command())
 	}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"crypto/rand"
+	"errors"
+	"math/big"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/jevprobe/probe/harness"
+)
+
+// runFlags are the flags that describe a run, and the Config that they fill.
+type runFlags struct {
+	config harness.Config
+	set    *pflag.FlagSet
+}
+
+func newRunFlags() *runFlags {
+	f := &runFlags{set: pflag.NewFlagSet("run", pflag.ContinueOnError)}
+	c := &f.config
+	f.set.SortFlags = false
+	group(f.set, "Load", func() { loadFlags(f.set, &c.Load) })
+	group(f.set, "Scenario", func() { scenarioFlags(f.set, &c.Scenario) })
+	group(f.set, "Client", func() { clientFlags(f.set, &c.Client) })
+	group(f.set, "Target", func() {
+		targetFlags(f.set, &c.Target)
+		f.set.Var(positive(&c.MaxCost, parseNumber), "max-cost", "stop before spending more than `USD` (1 when a key is sent)")
+		f.set.BoolVar(&c.Yes, "yes", false, "allow vercel or typesafe over 100 at once or 20 a second")
+	})
+	group(f.set, "Mock", func() {
+		f.set.BoolVar(&c.Simulate, "simulate", false, "run on a virtual clock: no waiting, and exact figures for a seed")
+		f.set.Var(&value{set: func(text string) (err error) {
+			c.Seed, err = strconv.ParseUint(text, 10, 64)
+			return want(err, "a whole number from 0")
+		}}, "seed", "fix every random draw by this `number` (drawn and printed)")
+		mockFlags(f.set, &c.Mock)
+	})
+	group(f.set, resultFlags, func() {
+		requireFlag(f.set, &c.Require)
+		f.set.StringVar(&c.Out, "out", "", "the `folder` for the results (a new one in probe-results)")
+	})
+	return f
+}
+
+const resultFlags = "Results"
+
+func requireFlag(fs *pflag.FlagSet, require *[]string) {
+	fs.StringArrayVar(require, "require", nil, "exit 1 unless this `gate` holds, such as 'calls.p95<800ms' (repeatable)")
+}
+
+// complete returns the Config, with a seed drawn and a new folder named where the flags gave none.
+func (f *runFlags) complete(kind string) (harness.Config, error) {
+	c := f.config
+	if !f.set.Changed("seed") {
+		if c.Shard.Count > 0 {
+			return c, errors.New("--shard needs --seed, so that all the shards follow one schedule")
+		}
+		// Small enough to retype, and for any reader of JSON to keep exact.
+		seed, err := rand.Int(rand.Reader, big.NewInt(1e9))
+		if err != nil {
+			return c, err
+		}
+		c.Seed = seed.Uint64()
+	}
+	if c.Out == "" {
+		c.Out = newFolder(kind)
+	}
+	return c, nil
+}
+
+// newFolder names a folder that sorts by time and that no other process will choose.
+func newFolder(kind string) string {
+	return filepath.Join("probe-results", time.Now().Format("20060102-150405")+"-"+kind+"-"+strings.ToLower(rand.Text()[:4]))
+}

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/reports"
+)
+
+const (
+	groupKey  = "group"
+	helpWidth = 100
+)
+
+// commonFlags are the ones that the first screen of help shows.
+var commonFlags = []string{
+	"iterations", "concurrency", "rate", "duration", "scenario", "cases", "questions",
+	"batch-window", "retry", "target", "fail-rate", "simulate", "require", "json",
+}
+
+// group gives the flags that define adds a heading in the help.
+func group(fs *pflag.FlagSet, heading string, define func()) {
+	define()
+	fs.VisitAll(func(f *pflag.Flag) {
+		if f.Annotations[groupKey] == nil {
+			_ = fs.SetAnnotation(f.Name, groupKey, []string{heading}) // the flag exists
+		}
+	})
+}
+
+func printHelp(cmd *cobra.Command, _ []string) {
+	var b strings.Builder
+	b.WriteString(cmd.Short + "\n")
+	section := func(heading, body string) {
+		if body = strings.TrimRight(body, "\n"); body != "" {
+			fmt.Fprintf(&b, "\n%s%s\n", heading, body)
+		}
+	}
+	section("Examples:\n", cmd.Example)
+	if cmd.HasParent() {
+		section("", cmd.Long)
+		section("Usage: ", cmd.UseLine())
+	}
+	var commands string
+	for _, sub := range cmd.Commands() {
+		if sub.IsAvailableCommand() {
+			commands += fmt.Sprintf("  %-11s %s\n", sub.Name(), sub.Short)
+		}
+	}
+	section("Commands:\n", commands)
+	if !cmd.HasParent() {
+		section("Common flags (\"probe run --help\" has them all, and the metrics for --require):\n",
+			usages(cmd.Flags(), func(f *pflag.Flag) bool { return slices.Contains(commonFlags, f.Name) }))
+	} else {
+		for _, heading := range headings(cmd.Flags()) {
+			section(heading+":\n", usages(cmd.Flags(), func(f *pflag.Flag) bool { return headingOf(f) == heading }))
+		}
+		if cmd.Flags().Lookup("require") != nil {
+			section("Metrics:\n", reports.MetricsHelp())
+		}
+	}
+	fmt.Fprint(cmd.OutOrStdout(), b.String())
+}
+
+func headingOf(f *pflag.Flag) string {
+	if heading := f.Annotations[groupKey]; heading != nil {
+		return heading[0]
+	}
+	return "Flags"
+}
+
+func headings(fs *pflag.FlagSet) (list []string) {
+	fs.VisitAll(func(f *pflag.Flag) {
+		if heading := headingOf(f); !slices.Contains(list, heading) {
+			list = append(list, heading)
+		}
+	})
+	return list
+}
+
+func usages(fs *pflag.FlagSet, keep func(*pflag.Flag) bool) string {
+	kept := pflag.NewFlagSet("", pflag.ContinueOnError)
+	kept.SortFlags = false
+	fs.VisitAll(func(f *pflag.Flag) {
+		if f.Name != "help" && keep(f) {
+			kept.AddFlag(f)
+		}
+	})
+	const booleanHint = "[=true|false]"
+	return strings.ReplaceAll(kept.FlagUsagesWrapped(helpWidth), booleanHint, strings.Repeat(" ", len(booleanHint)))
+}
+
+// explainFlagError adds to an unknown flag the one that was probably meant.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	// A long flag typed with one dash arrives as a run of short ones.
+	typed, _, _ := strings.Cut(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), "=")
+	if hint := document.Suggest("--"+typed, names); strings.HasPrefix(hint, "did you mean") && len(typed) > 2 {
+		return fmt.Errorf("%w; %s", err, hint)
+	}
+	return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/reports"
+)
+
+const progressSteps = 1000
+
+// progress is a bar with live counts. It is nil, and does nothing, away from a terminal.
+type progress struct{ bar *progressbar.ProgressBar }
+
+func newProgress(w io.Writer) *progress {
+	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return nil
+	}
+	return &progress{progressbar.NewOptions(progressSteps,
+		progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(20), progressbar.OptionShowDescriptionAtLineEnd(),
+		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
+	)}
+}
+
+func (p *progress) callback() func(harness.Progress) {
+	if p == nil {
+		return nil
+	}
+	return func(now harness.Progress) {
+		if now.Elapsed < 0 {
+			p.show(0, "starting in "+(-now.Elapsed).Round(time.Second).String())
+			return
+		}
+		p.show(now.Done, fmt.Sprintf("%v  %s ok  %s failed  %s waiting  %s retries", now.Elapsed.Round(time.Second),
+			reports.FormatCount(now.CallsOK), reports.FormatCount(now.CallsFailed), reports.FormatCount(now.CallsInFlight), reports.FormatCount(now.Retries)))
+	}
+}
+
+// show draws the bar. A terminal that cannot be written to is no reason to stop a run.
+func (p *progress) show(done float64, text string) {
+	if p != nil {
+		// A full bar would count as finished, and draw no more.
+		_ = p.bar.Set(min(int(done*progressSteps), progressSteps-1))
+		p.bar.Describe(text)
+	}
+}
+
+func (p *progress) clear() {
+	if p != nil {
+		_ = p.bar.Clear()
+	}
+}
