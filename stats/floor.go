@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -26,22 +27,32 @@ func (r *Reliability) Floor() (mean, p95 float64) {
 		return math.NaN(), math.NaN()
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	errors := make([]float64, floorDraws)
+	errors, gaps := make([]float64, floorDraws), make([]float64, floorDraws)
 	for i := range Bins {
 		if b := r.Bin(i); b.N > 0 {
-			gap, weight := gapDrawer(r.span(i), b, random), float64(b.N)/total
-			for draw := range errors {
-				errors[draw] += weight * gap()
-			}
+			drawGaps(gaps, r.span(i), b)
+			random.Shuffle(floorDraws, func(i, j int) { gaps[i], gaps[j] = gaps[j], gaps[i] })
+			floats.AddScaled(errors, float64(b.N)/total, gaps)
 		}
 	}
 	slices.Sort(errors)
 	return tidy(floats.Sum(errors) / floorDraws), tidy(errors[floorDraws*95/100-1])
 }
 
-// gapDrawer returns a function that draws a bin's gap between stated and
-// observed. It draws the count of hits whole, so its cost does not grow with the sample.
-func gapDrawer(levels []level, b Bin, random *rand.Rand) func() float64 {
+// stratum is the quantile at which a draw is made. Even steps leave less noise than random ones.
+func stratum(draw int) float64 { return (float64(draw) + 0.5) / floorDraws }
+
+var halfNormal = sync.OnceValue(func() []float64 {
+	draws := make([]float64, floorDraws)
+	for i := range draws {
+		draws[i] = math.Sqrt2 * math.Erfinv(stratum(i))
+	}
+	return draws
+})
+
+// drawGaps fills gaps with draws of a bin's gap between stated and observed.
+// It draws the count of hits whole, so its cost does not grow with the sample.
+func drawGaps(gaps []float64, levels []level, b Bin) {
 	cases := math.Round(b.Effective())
 	var rare []distuv.Binomial
 	var seen, given, mean, variance float64
@@ -61,14 +72,17 @@ func gapDrawer(levels []level, b Bin, random *rand.Rand) func() float64 {
 		}
 	}
 	if variance > normalVariance {
-		spread := math.Sqrt(variance) / cases
-		return func() float64 { return math.Abs(random.NormFloat64()) * spread }
+		floats.ScaleTo(gaps, math.Sqrt(variance)/cases, halfNormal())
+		return
 	}
 	chances := sumOf(rare)
 	floats.CumSum(chances, chances)
-	return func() float64 {
-		count, _ := slices.BinarySearch(chances, random.Float64())
-		return math.Abs(float64(count)-mean) / cases
+	count := 0
+	for draw := range gaps {
+		for count < len(chances)-1 && chances[count] < stratum(draw) {
+			count++
+		}
+		gaps[draw] = math.Abs(float64(count)-mean) / cases
 	}
 }
 
