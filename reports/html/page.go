@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/jevprobe/probe/reports"
@@ -21,10 +22,14 @@ type page struct {
 	Warnings []string
 	Finding  string
 	Tiles    []tile
+	Facts    []reports.Fact // what was run
 	Notes    []string
 	Sections []section
 	Footer   string
 }
+
+// Opening splits the finding after its first sentence.
+func (p page) Opening() []string { return strings.SplitAfterN(shorten(p.Finding, longText), ". ", 2) }
 
 // A badge is a word or two that must not be missed.
 type badge struct {
@@ -76,8 +81,11 @@ const (
 	narrowWidth = 350
 )
 
-// shortText is the most characters of a heading or a cell.
-const shortText = 240
+// The most characters of a heading or a cell, and of a paragraph.
+const (
+	shortText = 240
+	longText  = 2000
+)
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
@@ -90,7 +98,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		},
 		"narrow": func(f *plots.Figure) template.HTML { return template.HTML(f.SVG(narrowWidth)) },
 		"short":  func(s string) string { return shorten(s, shortText) },
-		"prose":  func(s string) string { return shorten(s, 2000) },
+		"prose":  func(s string) string { return shorten(s, longText) },
 	}).Parse(pageHTML))
 })
 

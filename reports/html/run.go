@@ -19,6 +19,7 @@ func Write(w io.Writer, s *reports.Summary) error {
 		Warnings: s.Warnings,
 		Finding:  s.Finding,
 		Tiles:    headlines(s),
+		Facts:    s.Setup(),
 		Notes:    s.Notes,
 		Sections: []section{
 			gatesSection(s, all),
@@ -29,7 +30,6 @@ func Write(w io.Writer, s *reports.Summary) error {
 			qualitySection(s, all),
 			all.section("Nodes", reports.NodesTopic, ""),
 			{Title: "Totals", Facts: s.Overview()},
-			{Title: "Set-up", Facts: s.Setup()},
 		},
 		Footer: footer(s.Run),
 	}.write(w)
@@ -104,7 +104,7 @@ func outcomeBadges(s *reports.Summary) (badges []badge) {
 
 func headlines(s *reports.Summary) []tile {
 	ms, count, calls := reports.Milliseconds, reports.FormatCount, s.Calls
-	tiles := []tile{{"Calls ok", reports.Share.Format(calls.Success.Value), count(calls.OK) + " of " + count(calls.Total)}}
+	tiles := []tile{{"Calls ok", count(calls.OK) + " of " + count(calls.Total), reports.Share.FormatEstimate(calls.Success)}}
 	if l := calls.Latency; l.Count > 0 {
 		tiles = append(tiles,
 			tile{"Median of ok calls", ms.Format(l.P50), likely(ms, l.P50Interval)},
@@ -112,7 +112,7 @@ func headlines(s *reports.Summary) []tile {
 			tile{"Slowest ok call", ms.Format(l.Max), "fastest " + ms.Format(l.Min)})
 	}
 	return append(tiles,
-		tile{"Attempts", count(s.Attempts.Total), "requests: " + count(s.Requests.Total)},
+		tile{"Attempts", count(s.Attempts.Total), reports.Ratio.Format(s.Attempts.PerRequest) + " per request"},
 		tile{"Cost", reports.Dollars.Format(s.Cost), count(s.Tokens.Input) + " input tokens"})
 }
 

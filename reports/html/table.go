@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/jevprobe/probe/reports"
 )
@@ -22,6 +23,19 @@ const (
 	maxRows      = 200
 	maxTableText = 20_000 // bytes, before escaping
 )
+
+// Wide reports whether the table would be cramped in half of the page.
+func (t table) Wide() bool {
+	characters := 0
+	for i, column := range t.Columns {
+		longest := utf8.RuneCountInString(column.Name)
+		for _, row := range t.Rows {
+			longest = max(longest, utf8.RuneCountInString(row[i].Text))
+		}
+		characters += longest + 3
+	}
+	return characters > 74
+}
 
 func tableOf(t reports.Table) table {
 	out := table{Title: t.Title, Note: t.Note, Columns: t.Columns}

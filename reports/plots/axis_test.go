@@ -31,8 +31,8 @@ func TestTicks(t *testing.T) {
 		{countAxis("", 2), 900, "0|1|2"},
 		{countAxis("", 30e3), 200, "0|10k|20k|30k"},
 		{shareAxis(""), 300, "0%|20%|40%|60%|80%|100%"},
-		{percentileAxis(50), 400, "p50|p90|p95"},
-		{percentileAxis(1e5), 400, "p50|p90|p99|p99.9|p99.99|p99.999"},
+		{percentileAxis(50), 400, "p50|p90|p95|max"},
+		{percentileAxis(1e5), 460, "p50|p90|p99|p99.9|p99.99|p99.999|max"},
 	} {
 		if got := strings.Join(tickLabels(c.axis, c.length), "|"); got != c.want {
 			t.Errorf("%g to %g in %v: got %s, want %s", c.axis.min, c.axis.max, c.length, got, c.want)

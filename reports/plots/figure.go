@@ -33,7 +33,7 @@ type drawing interface {
 	draw(c draw.Canvas)
 }
 
-// TimeTopic is that of the figures that follow a run from start to end. No table has it.
+// TimeTopic is that of the figure that follows a run from start to end. No table has it.
 const TimeTopic reports.Topic = "time"
 
 // Figures lists a run's figures, without those that would have nothing to show.

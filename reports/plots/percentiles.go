@@ -29,7 +29,7 @@ func percentiles(s *reports.Summary) *Figure {
 	}
 	if lost := s.Calls.Failed + s.Calls.Unfinished; lost > 0 {
 		all, _, _ := percentileCurve(calls.Distribution.WithLost(lost), x)
-		marks, keys = append(marks, line(dashed(vermillion), all...)), append(keys, lineKey("with lost calls as endless", dashed(vermillion)))
+		marks, keys = append(marks, line(dashed(vermillion), all...)), append(keys, lineKey("all calls, failures as infinite", dashed(vermillion)))
 	}
 	marks = append(marks, line(solid(blue), curve...))
 	return &Figure{
@@ -40,21 +40,23 @@ func percentiles(s *reports.Summary) *Figure {
 }
 
 // percentileAxis counts nines, which stretches the tail: p90 is at 1 and p99 at 2.
-// It ends soon after the largest of so many samples is reached.
+// It ends with the largest of so many samples.
 func percentileAxis(samples int64) axis {
-	a := axis{label: "Percentile", max: min(max(math.Log10(float64(samples))+0.15, 1.1), 6)}
+	reach := max(math.Log10(float64(samples)), 1)
+	a := axis{label: "Percentile", max: reach * 1.2}
 	ticks := []plot.Tick{{Value: 0.5, Label: "p50"}, {Value: 0.9, Label: "p90"}}
-	if a.max < 3.3 {
+	if reach < 2.01 {
 		ticks = append(ticks, plot.Tick{Value: 0.95, Label: "p95"})
 	}
 	for q, label := 0.99, "p99."; len(label) < 9; q, label = 0.9+q/10, label+"9" {
 		ticks = append(ticks, plot.Tick{Value: q, Label: strings.TrimSuffix(label, ".")})
 	}
 	for _, t := range ticks {
-		if t.Value = -math.Log10(1 - t.Value); t.Value <= a.max {
+		if t.Value = -math.Log10(1 - t.Value); t.Value <= reach+1e-6 {
 			a.ticks = append(a.ticks, t)
 		}
 	}
+	a.ticks = append(a.ticks, plot.Tick{Value: a.max, Label: "max"})
 	return a
 }
 
@@ -66,7 +68,7 @@ func percentileCurve(d stats.Distribution, x axis) (curve, low, high []plotter.X
 		nines := x.max * float64(i) / steps
 		e := d.Estimate(1 - math.Pow(10, -nines))
 		curve = append(curve, xy(nines, e.Value))
-		if i > 0 { // a minimum has no interval
+		if e.Low > 0 { // the first few ranks have no lower bound
 			low, high = append(low, xy(nines, e.Low)), append(high, xy(nines, e.High))
 		}
 		if math.IsInf(e.Value, 1) {

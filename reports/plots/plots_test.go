@@ -74,7 +74,7 @@ func TestPercentileCurvePassesThroughItsTicks(t *testing.T) {
 	for _, tick := range x.ticks {
 		got[tick.Label] = curve[int(math.Round(tick.Value/x.max*float64(len(curve)-1)))].Y
 	}
-	want := map[string]float64{"p50": 500, "p90": 900, "p95": 950, "p99": 990, "p99.9": 999}
+	want := map[string]float64{"p50": 500, "p90": 900, "p99": 990, "p99.9": 999, "max": 1000}
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0.025, 0)); diff != "" {
 		t.Error(diff)
 	}

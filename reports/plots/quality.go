@@ -84,10 +84,15 @@ func coverage(q *reports.Quality) *Figure {
 	baseline := float64(q.Baseline)
 	y := shareAxis("Accuracy of those answers")
 	y.min = max(0, math.Floor(min(lowest, baseline)*10-0.5)/10)
-	y.max = 1 + (1-y.min)*0.08 // room for a threshold above a perfect score
+	y.max = 1 + (1-y.min)*0.09 // room for the thresholds, above a perfect score
+	var stems []box
+	for i, stop := range stops {
+		labels[i].at.Y = 1 + (1-y.min)*0.015
+		stems = append(stems, box{stop.X, stop.Y, stop.X, labels[i].at.Y})
+	}
 	marks := []plot.Plotter{
 		band(faint(blue), low, high), segments(dashed(slate), box{0, baseline, 1, baseline}),
-		line(solid(blue), curve...), dots(dot(ink, 3), stops...), notes(ink, labels...),
+		segments(thin(slate), stems...), line(solid(blue), curve...), dots(dot(ink, 3), stops...), notes(ink, labels...),
 	}
 	if len(curve) == 1 { // a band of one point has no width
 		marks[0] = segments(draw.LineStyle{Color: faint(blue), Width: 8}, box{low[0].X, low[0].Y, high[0].X, high[0].Y})

@@ -71,9 +71,9 @@ func timeline(s *reports.Summary) *Figure {
 		subject = fmt.Sprintf("Each row is one of %s calls sampled from %s", reports.FormatCount(n), reports.FormatCount(s.Calls.Total))
 	}
 	y := axis{label: "Calls, by due time", quantity: number, whole: true, down: true, min: 0.3, max: float64(len(rows)) + 0.7}
-	height := min(max(vg.Length(len(rows))*7, 120), max(350, vg.Length(len(rows))*3.5))
+	height := min(max(vg.Length(len(rows))*7, 120), max(300, vg.Length(len(rows))*3.5))
 	return &Figure{
-		Name: "timeline", Title: "Timeline of calls", Topic: TimeTopic, Wide: true,
+		Name: "timeline", Title: "Timeline of calls", Topic: reports.LatencyTopic, Wide: true,
 		Caption: subject + ", from when it was due to its end: thick bars are attempts, and thin ones are waits.",
 		drawing: chart{x: x, legend: keys, panels: []panel{{y, height, marks}}},
 	}
