@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -43,14 +42,9 @@ func (in *input) key() string {
 }
 
 func (s *Scenario) loadInputs(o *Options, f *file, c *compiler) (err error) {
-	files := f.cases
-	if o.Cases.Cases != "" || o.Inputs != nil {
-		files = cases.Options{}
-	}
-	files = cases.Options{
-		Cases:     cmp.Or(o.Cases.Cases, files.Cases),
-		Questions: cmp.Or(o.Cases.Questions, files.Questions),
-		OneBased:  o.Cases.OneBased,
+	files := o.Cases
+	if o.Inputs == nil {
+		files.Cases, files.Questions = cmp.Or(files.Cases, f.cases.Cases), cmp.Or(files.Questions, f.cases.Questions)
 	}
 	var open *node
 	if i := slices.IndexFunc(c.queries, func(q *query) bool { return q.questions == nil }); i >= 0 {

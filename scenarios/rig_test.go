@@ -30,6 +30,7 @@ type tester interface {
 type rig struct {
 	loop     *loop.Loop
 	scenario *scenarios.Scenario
+	client   *client.Client
 	runner   *scenarios.Runner
 	// reply answers an attempt. By default that takes 100 ms and the answers are drawn.
 	reply func(jev.Attempt) (*jev.Reply, time.Duration)
@@ -75,7 +76,8 @@ func newRigWith(t tester, s *scenarios.Scenario, co client.Options, ro scenarios
 	r.answer(drawn)
 	ro.Done = func(it record.Iteration) { r.ended = append(r.ended, it) }
 	ro.Observe = func(trace *scenarios.Trace) { r.traces[trace.ID] = trace }
-	r.runner = s.NewRunner(r.loop, client.New(r.loop, r, r, settings), r, ro)
+	r.client = client.New(r.loop, r, r, settings)
+	r.runner = s.NewRunner(r.loop, r.client, r, ro)
 	return r
 }
 
