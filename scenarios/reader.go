@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/jev"
 )
@@ -79,11 +80,9 @@ func (r *reader) question(n *document.Node) *jev.Question {
 	if n == nil {
 		return nil
 	}
-	r.only(n, "type", "instructions", "criteria")
-	q, err := jev.ParseQuestion(n.JSON())
-	if err != nil {
-		r.fail(n.Errorf("%w", err))
-	}
+	r.only(n, "type", "instructions", "criteria", "question", "options", "levels", "choices")
+	q, err := cases.ParseQuestion(n)
+	r.fail(err)
 	return q
 }
 
