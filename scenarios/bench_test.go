@@ -2,6 +2,7 @@ package scenarios_test
 
 import (
 	"fmt"
+	"iter"
 	"testing"
 	"time"
 
@@ -16,32 +17,43 @@ import (
 // at no cost, so that what is measured is the interpreter, the client and the loop.
 type treadmill struct {
 	loop    *loop.Loop
-	runner  *scenarios.Runner
-	next    int64
-	calls   int
 	answers []jev.Answer
-	start   func()
-	left    int
+	calls   int
+	// lap runs whole iterations until they have made another lapCalls or more.
+	lap func() (struct{}, bool)
 }
 
-func newTreadmill(t tester, o scenarios.Options) *treadmill {
+const lapCalls = 640
+
+func newTreadmill(t testing.TB, o scenarios.Options) *treadmill {
 	settings, err := client.Options{}.Resolve("none")
 	if err != nil {
-		t.Fatalf("%v", err)
+		t.Fatal(err)
 	}
-	m := &treadmill{loop: loop.NewVirtual()}
+	m, s := &treadmill{loop: loop.NewVirtual()}, load(t, o)
 	for range client.DefaultMaxQuestions {
 		m.answers = append(m.answers, jev.Answer{Pick: 1, Value: 0.9, Probabilities: []float64{0.05, 0.9, 0.05}})
 	}
-	m.runner = load(t, o).NewRunner(m.loop, client.New(m.loop, m, m, settings), m, scenarios.RunOptions{Done: func(it record.Iteration) {
-		if it.Outcome != record.OK {
-			t.Fatalf("%+v", it)
-		}
-		if m.left--; m.left > 0 {
-			m.loop.Defer(m.start)
-		}
-	}})
-	m.start = func() { m.next++; m.runner.Start(m.next, m.loop.Now()) }
+	var stop func()
+	m.lap, stop = iter.Pull(func(pause func(struct{}) bool) {
+		var runner *scenarios.Runner
+		next, lapStart := int64(0), 0
+		start := func() { runner.Start(next, m.loop.Now()); next++ }
+		runner = s.NewRunner(m.loop, client.New(m.loop, m, m, settings), m, scenarios.RunOptions{Done: func(it record.Iteration) {
+			if it.Outcome != record.OK {
+				t.Error(it.Message)
+			}
+			if m.calls >= lapStart+lapCalls {
+				if lapStart = m.calls; !pause(struct{}{}) {
+					return
+				}
+			}
+			m.loop.Defer(start)
+		}})
+		start()
+		m.loop.Run()
+	})
+	t.Cleanup(stop)
 	return m
 }
 
@@ -55,12 +67,6 @@ func (m *treadmill) Add(e record.Event) {
 	if e.Call != nil {
 		m.calls++
 	}
-}
-
-func (m *treadmill) run(iterations int) {
-	m.left = iterations
-	m.loop.Defer(m.start)
-	m.loop.Run()
 }
 
 func wideParallel() scenarios.Options {
@@ -81,6 +87,7 @@ func deepTree() scenarios.Options {
 
 // BenchmarkCall gives each shape's cost per call, and that as a multiple of
 // parity's, which is timed in turns with it so that both meet the same noise.
+// The first two are to cost at most twice parity.
 func BenchmarkCall(b *testing.B) {
 	for _, shape := range []struct {
 		name    string
@@ -94,17 +101,16 @@ func BenchmarkCall(b *testing.B) {
 		{"walk", scenarios.Options{Scenario: "walk"}},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
-mills, spent := []*treadmill{newTreadmill(b, shape.options), newTreadmill(b, scenarios.Options{})}, make([]time.Duration, 2)
-for b.Loop() {
-for i, m := range mills {
-start := time.Now()
-for target := m.calls + 1000; m.calls < target; {
-m.run(20)
-}
-spent[i] += time.Since(start)
-}
-}
-own, parity := float64(spent[0])/float64(mills[0].calls), float64(spent[1])/float64(mills[1].calls)
+			mills := []*treadmill{newTreadmill(b, shape.options), newTreadmill(b, scenarios.Options{})}
+			var spent [2]time.Duration
+			for b.Loop() {
+				for i, m := range mills {
+					start := time.Now()
+					m.lap()
+					spent[i] += time.Since(start)
+				}
+			}
+			own, parity := float64(spent[0])/float64(mills[0].calls), float64(spent[1])/float64(mills[1].calls)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(own, "ns/call")
 			b.ReportMetric(own/parity, "x-parity")
@@ -113,26 +119,15 @@ own, parity := float64(spent[0])/float64(mills[0].calls), float64(spent[1])/floa
 }
 
 func TestAllocationsPerCall(t *testing.T) {
-	perCall := func(o scenarios.Options) float64 {
-		var calls int
-		allocations := func(iterations int) float64 {
-			return testing.AllocsPerRun(1, func() {
-				m := newTreadmill(t, o)
-				m.run(iterations)
-				calls = m.calls
-			})
-		}
-		// The difference leaves out the set-up.
-		return (allocations(400) - allocations(200)) / float64(calls)
-	}
-	// Four are the interpreter's: the iteration, its state, the call and its callback. Three are the treadmill's.
-	parity := perCall(scenarios.Options{})
-	if parity > 10.5 {
-		t.Errorf("parity makes %.1f allocations a call, want at most 10", parity)
-	}
-	for name, o := range map[string]scenarios.Options{"parallel": wideParallel(), "tree": deepTree()} {
-		if got := perCall(o); got > 1.25*parity {
-			t.Errorf("the %s makes %.1f allocations a call, and parity %.1f", name, got, parity)
+	// Of parity's, four are the interpreter's (the iteration, its state, the
+	// call and its callback) and three the treadmill's.
+	for name, c := range map[string]struct {
+		options scenarios.Options
+		most    float64
+	}{"parity": {scenarios.Options{}, 10}, "parallel": {wideParallel(), 4}, "tree": {deepTree(), 11}} {
+		m := newTreadmill(t, c.options)
+		if got := testing.AllocsPerRun(5, func() { m.lap() }) / lapCalls; got > c.most+0.1 {
+			t.Errorf("%s makes %.2f allocations a call, want at most %v", name, got, c.most)
 		}
 	}
 }

@@ -159,11 +159,7 @@ func lookupKept(kept map[string]any, path []string) any {
 	if len(path) > 0 {
 		return value.At(kept[path[0]], path[1:])
 	}
-	all := &value.Object{Keys: slices.Sorted(maps.Keys(kept))}
-	for _, id := range all.Keys {
-		all.Values = append(all.Values, kept[id])
-	}
-	return all
+	return value.Sorted(kept)
 }
 
 // A keep holds what code may read, by node id.

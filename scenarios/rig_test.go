@@ -42,6 +42,7 @@ type rig struct {
 	calls     []record.Call
 	attempts  []record.Attempt
 	nodes     []record.Node
+	events    []record.Event // the client's
 	traces    map[int64]*scenarios.Trace
 	ended     []record.Iteration
 }
@@ -122,14 +123,15 @@ func (r *rig) Add(e record.Event) {
 	switch {
 	case e.CallStart != nil:
 		r.starts, r.lastStart = r.starts+1, *e.CallStart
+		r.events = append(r.events, record.Event{CallStart: new(*e.CallStart)})
 	case e.Call != nil:
 		call := *e.Call
 		call.Answers = slices.Clone(call.Answers)
-		r.calls = append(r.calls, call)
+		r.calls, r.events = append(r.calls, call), append(r.events, record.Event{Call: &call})
 	case e.Attempt != nil:
 		attempt := *e.Attempt
 		attempt.Calls = slices.Clone(attempt.Calls)
-		r.attempts = append(r.attempts, attempt)
+		r.attempts, r.events = append(r.attempts, attempt), append(r.events, record.Event{Attempt: &attempt})
 	case e.Node != nil:
 		r.nodes = append(r.nodes, *e.Node)
 	}

@@ -30,7 +30,7 @@ type Span struct {
 
 	Outcome    record.Outcome
 	Start, End time.Duration
-	// Input and Output are nil when there is none, or it has no JSON.
+	// Input and Output are nil when there is none, or it has no JSON. Spans may share them.
 	Input, Output jsontext.Value
 
 	Calls   []Call
@@ -94,7 +94,11 @@ func AppendAnswers(dst []byte, questions jev.Questions, answers []jev.Answer) ([
 func (f *frame) openSpan(edge string) {
 	n := f.node
 	f.span = &Span{Path: "$", Edge: edge, ID: n.ID, Kind: n.Kind, Title: n.title, Node: n.spec, Start: f.start}
-	f.span.Input, _ = value.AppendJSON(nil, f.input)
+	if raw, ok := f.input.(*value.Raw); ok && f.parent != nil && f.parent.input == any(raw) {
+		f.span.Input = f.parent.span.Input
+	} else {
+		f.span.Input, _ = value.AppendJSON(nil, f.input)
+	}
 	if f.parent != nil {
 		parent := f.parent.span
 		f.span.Parent, f.span.Path = parent, parent.Path+"/"+pathEscaper.Replace(edge)

@@ -6,14 +6,11 @@ package value
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
-	json "github.com/goccy/go-json"
-	"github.com/goccy/go-json/jsontext"
-
 	"github.com/jevprobe/probe/internal/textfile"
-	"github.com/jevprobe/probe/jev"
 )
 
 // MaxSize bounds a value's JSON. A template that repeats its input doubles it at each step.
@@ -26,6 +23,15 @@ var ErrTooLarge = fmt.Errorf("the value is larger than %v", MaxSize)
 type Object struct {
 	Keys   []string
 	Values []any
+}
+
+// Sorted returns the object of these members, in the order of their keys.
+func Sorted(members map[string]any) *Object {
+	o := &Object{Keys: slices.Sorted(maps.Keys(members)), Values: make([]any, len(members))}
+	for i, key := range o.Keys {
+		o.Values[i] = members[key]
+	}
+	return o
 }
 
 // A List is an array of values.
@@ -77,6 +83,10 @@ func open(v any) any {
 		return v
 	case Lazy:
 		return open(v.Expand())
+	case []any:
+		return List(v)
+	case map[string]any:
+		return Sorted(v)
 	}
 	text, err := AppendJSON(nil, v)
 	if err != nil {
@@ -87,7 +97,7 @@ func open(v any) any {
 
 // Plain returns v as nil, a bool, an int, a float64, a string, an []any or a map[string]any.
 func Plain(v any) (any, error) {
-	budget := int(MaxSize) / 4
+	budget := int(MaxSize)
 	v = plain(v, &budget)
 	if budget < 0 {
 		return nil, ErrTooLarge
@@ -96,7 +106,8 @@ func Plain(v any) (any, error) {
 }
 
 func plain(v any, budget *int) any {
-	if *budget--; *budget < 0 {
+	const leastSize = 4 // about what a short value and its comma take
+	if *budget -= leastSize; *budget < 0 {
 		return nil
 	}
 	switch v := open(v).(type) {
@@ -112,93 +123,10 @@ func plain(v any, budget *int) any {
 			items[i] = plain(item, budget)
 		}
 		return items
+	case string:
+		*budget -= len(v)
+		return v
 	default:
 		return v
 	}
-}
-
-// AppendJSON appends v as compact JSON.
-func AppendJSON(dst []byte, v any) (_ []byte, err error) {
-	if len(dst) > int(MaxSize) {
-		return nil, ErrTooLarge
-	}
-	switch v := v.(type) {
-	case *Raw:
-		return append(dst, v.JSON...), nil
-	case Lazy:
-		return AppendJSON(dst, v.Expand())
-	case string:
-		return appendQuoted(dst, v), nil
-	case *Object:
-		return appendMembers(dst, "{}", v.Keys, v.Values)
-	case List:
-		return appendMembers(dst, "[]", nil, v)
-	}
-	text, err := json.MarshalWithOption(v, json.DisableHTMLEscape())
-	return append(dst, text...), err
-}
-
-func appendMembers(dst []byte, brackets string, keys []string, values []any) (_ []byte, err error) {
-	dst = append(dst, brackets[0])
-	for i, v := range values {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		if keys != nil {
-			dst = append(appendQuoted(dst, keys[i]), ':')
-		}
-		if dst, err = AppendJSON(dst, v); err != nil {
-			return nil, err
-		}
-	}
-	return append(dst, brackets[1]), nil
-}
-
-// appendQuoted turns invalid UTF-8 into U+FFFD, which is all that its error would report.
-func appendQuoted(dst []byte, text string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, text)
-	return dst
-}
-
-// AppendText appends a string as it is, null as nothing, and the rest as JSON.
-func AppendText(dst []byte, v any) ([]byte, error) {
-	if raw, ok := v.(*Raw); ok && (raw.JSON[0] == '"' || raw.JSON[0] == 'n') {
-		v = raw.Expand()
-	}
-	switch v := v.(type) {
-	case nil:
-		return dst, nil
-	case string:
-		if len(dst)+len(v) > int(MaxSize) {
-			return nil, ErrTooLarge
-		}
-		return append(dst, v...), nil
-	}
-	return AppendJSON(dst, v)
-}
-
-// IsNull reports whether v is null or missing.
-func IsNull(v any) bool {
-	raw, ok := v.(*Raw)
-	return v == nil || ok && raw.JSON == "null"
-}
-
-// AsState returns v in a form that knows the state that it is.
-func AsState(v any) (*Raw, error) {
-	switch v := v.(type) {
-	case string:
-		state := jev.TextState(v)
-		return &Raw{JSON: state.JSON, State: state}, nil
-	case *Raw:
-		var err error
-		if v.State.JSON == "" {
-			v.State, err = jev.ParseState([]byte(v.JSON))
-		}
-		return v, err
-	}
-	text, err := AppendJSON(nil, v)
-	if err != nil {
-		return nil, err
-	}
-	return AsState(&Raw{JSON: string(text)})
 }

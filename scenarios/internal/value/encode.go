@@ -1,0 +1,96 @@
+package value
+
+import (
+	json "github.com/goccy/go-json"
+	"github.com/goccy/go-json/jsontext"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// AppendJSON appends v as compact JSON.
+func AppendJSON(dst []byte, v any) (_ []byte, err error) {
+	if len(dst) > int(MaxSize) {
+		return nil, ErrTooLarge
+	}
+	switch v := v.(type) {
+	case *Raw:
+		return append(dst, v.JSON...), nil
+	case Lazy:
+		return AppendJSON(dst, v.Expand())
+	case []any, map[string]any:
+		return AppendJSON(dst, open(v))
+	case string:
+		return appendQuoted(dst, v), nil
+	case *Object:
+		return appendMembers(dst, "{}", v.Keys, v.Values)
+	case List:
+		return appendMembers(dst, "[]", nil, v)
+	}
+	text, err := json.MarshalWithOption(v, json.DisableHTMLEscape())
+	return append(dst, text...), err
+}
+
+func appendMembers(dst []byte, brackets string, keys []string, values []any) (_ []byte, err error) {
+	dst = append(dst, brackets[0])
+	for i, v := range values {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		if keys != nil {
+			dst = append(appendQuoted(dst, keys[i]), ':')
+		}
+		if dst, err = AppendJSON(dst, v); err != nil {
+			return nil, err
+		}
+	}
+	return append(dst, brackets[1]), nil
+}
+
+// appendQuoted turns invalid UTF-8 into U+FFFD, which is all that its error would report.
+func appendQuoted(dst []byte, text string) []byte {
+	dst, _ = jsontext.AppendQuote(dst, text)
+	return dst
+}
+
+// AppendText appends a string as it is, null as nothing, and the rest as JSON.
+func AppendText(dst []byte, v any) ([]byte, error) {
+	if raw, ok := v.(*Raw); ok && (raw.JSON[0] == '"' || raw.JSON[0] == 'n') {
+		v = raw.Expand()
+	}
+	switch v := v.(type) {
+	case nil:
+		return dst, nil
+	case string:
+		if len(dst)+len(v) > int(MaxSize) {
+			return nil, ErrTooLarge
+		}
+		return append(dst, v...), nil
+	}
+	return AppendJSON(dst, v)
+}
+
+// IsNull reports whether v is null or missing.
+func IsNull(v any) bool {
+	raw, ok := v.(*Raw)
+	return v == nil || ok && raw.JSON == "null"
+}
+
+// AsState returns v in a form that knows the state that it is.
+func AsState(v any) (*Raw, error) {
+	switch v := v.(type) {
+	case string:
+		state := jev.TextState(v)
+		return &Raw{JSON: state.JSON, State: state}, nil
+	case *Raw:
+		var err error
+		if v.State.JSON == "" {
+			v.State, err = jev.ParseState([]byte(v.JSON))
+		}
+		return v, err
+	}
+	text, err := AppendJSON(nil, v)
+	if err != nil {
+		return nil, err
+	}
+	return AsState(&Raw{JSON: string(text)})
+}
