@@ -75,7 +75,7 @@ func (names Fields) program([]string) (*script.Program, error) {
 	}}, nil
 }
 
-func (fn Func) program(roots []string) (*script.Program, error) {
+func (fn Func) program(roots []string) (*script.Program, error) { //nolint:unparam // Code has this signature
 	p := &script.Program{Run: func(env script.Env) (any, error) { return fn(Scope{env}) }}
 	for _, root := range roots {
 		p.Reads = append(p.Reads, script.Path{root})

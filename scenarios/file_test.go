@@ -35,7 +35,7 @@ func TestWrongFiles(t *testing.T) {
 		"root: @E\nexamples:\n- a\n- null":                      `null`,
 		"name: nothing":                                         `"root" is missing`,
 		"- a list":                                              `object`,
-		"root:\n  kind: paralel":                                `did you mean "parallel"?`,
+		"root:\n  kind: parallels":                              `did you mean "parallel"?`,
 		"root: {id: x}":                                         `"kind" is missing`,
 		"root:\n  kind: ask\n  question: {q: @Q}":               `unknown key "question"; did you mean "questions"?`,
 		"root: {kind: ask}":                                     `needs --cases`,

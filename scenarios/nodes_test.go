@@ -221,7 +221,7 @@ func TestFailuresWhileRunning(t *testing.T) {
 		"no JSON":       {withState(scenarios.Expr("[0.0 / 0]")), scenarios.BadState, "NaN"},
 		"expression":    {withState(scenarios.Expr("input.typo + 1")), scenarios.BadCode, "invalid operation"},
 		"text too long": {doubling(scenarios.Template("{{input}}{{input}}"), emit("1")), scenarios.BadCode, "larger than 16 MiB"},
-		"sum too long":  {doubling(scenarios.Expr("string(input) + string(input)"), emit("1")), scenarios.BadCode, "larger than 16 MiB"},
+		"sum too long":  {doubling(scenarios.Expr("string(input) + string(input)"), emit("1")), scenarios.BadCode, "memory budget"},
 		"list too long": {doubling(scenarios.JSON(`["{{input}}","{{input}}"]`), withState(nil)), scenarios.BadState, "larger than 16 MiB"},
 	} {
 		r := newRig(t, scenarios.Options{Root: parallel(ask("before"), c.root, ask("after"))})

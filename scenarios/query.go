@@ -95,8 +95,9 @@ func (f *frame) ask(q *query) {
 
 // state is what p makes of the frame's input, or the input itself. If there is none, the frame has failed.
 func (f *frame) state(p *script.Program) (*value.Raw, bool) {
-	v, ok := f.input, true
+	v := f.input
 	if p != nil {
+		var ok bool
 		if v, ok = f.run(p); !ok {
 			return nil, false
 		}

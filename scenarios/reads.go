@@ -112,9 +112,9 @@ func (r read) mayFollow(source *node) bool {
 	switch {
 	case source == r.node: // a cascade's later tiers read its earlier ones
 		return answers && r.at[0] == "tiers" && r.at[1] != "0"
-	case a == b && a == source:
+	case b == source: // source is above the reader
 		return answers
-	case a == b:
+	case a == r.node: // source is below it
 		return r.at[0] == "join"
 	}
 	for a.parent != b.parent {
