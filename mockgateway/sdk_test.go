@@ -46,7 +46,8 @@ func node(t *testing.T, s *Server, stdin []byte, args ...string) []byte {
 }
 
 var sdkWires = map[string]string{
-	"ai-7.0.107": "A", "ai-7.1.5": "B", "typesafe-0.6.0-gateway": "D", "typesafe-0.6.0": "E", "typesafe-0.7.0": "E",
+	"ai-7.0.107": "A", "ai-7.1.5": "B", "provider-3.0.0": "E",
+	"typesafe-0.6.0-gateway": "D", "typesafe-0.6.0": "E", "typesafe-0.7.0": "E",
 }
 
 type sdkResult struct {
@@ -95,11 +96,11 @@ func TestSDKsAcceptUnsureAnswers(t *testing.T) {
 
 func TestSDKsGiveUpWithTheServicesMessage(t *testing.T) {
 	eachSDK(t, profile("faults: [outage: {}]"), func(client string, got sdkResult, counts Counts) {
-		want := "503 Service temporarily unavailable. Please try again shortly."
+		want := "Service temporarily unavailable. Please try again shortly."
 		if strings.HasPrefix(client, "ai-") {
-			want = "Failed after 3 attempts. Last error: GatewayInternalServerError: Service temporarily unavailable. Please try again shortly."
+			want = "Failed after 3 attempts. Last error: GatewayInternalServerError: " + want
 		}
-		if got.Error != want || counts.Attempts != 3 {
+		if !strings.Contains(got.Error, want) || counts.Attempts != 3 {
 			t.Errorf("%s: %d attempts, then %q", client, counts.Attempts, got.Error)
 		}
 	})

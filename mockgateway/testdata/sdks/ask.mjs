@@ -12,9 +12,9 @@ const questions = (boolean) => ({
   urgency: { type: "score", instructions: "How urgent?", criteria: ["can wait", "this week", "today"] },
 });
 
-async function aiSDK(name) {
+async function aiSDK(name, ownModel) {
   const { createGateway, experimental_evaluate } = await import(name);
-  const model = createGateway({ baseURL: `${base}/v4/ai`, apiKey }).evaluationModel("typesafe-ai/jev");
+  const model = ownModel ?? createGateway({ baseURL: `${base}/v4/ai`, apiKey }).evaluationModel("typesafe-ai/jev");
   const { answers, usage } = await experimental_evaluate({ model, state, questions: questions("boolean") });
   return { refund: answers.refund.probability, team: answers.team.choice, urgency: answers.urgency.score, tokens: usage.inputTokens };
 }
@@ -28,6 +28,10 @@ async function typeSafeSDK(name, baseURL, model) {
 const clients = {
   "ai-7.0.107": () => aiSDK("ai"),
   "ai-7.1.5": () => aiSDK("ai-next"),
+  "provider-3.0.0": async () => {
+    const { createTypeSafeAi } = await import("@ai-sdk/typesafe-ai");
+    return aiSDK("ai", createTypeSafeAi({ baseURL: `${base}/v1`, apiKey }).evaluationModel("jev-latest"));
+  },
   "typesafe-0.6.0": () => typeSafeSDK("@typesafe-ai/sdk", base, "jev-latest"),
   "typesafe-0.6.0-gateway": () => typeSafeSDK("@typesafe-ai/sdk", `${base}/typesafe`, "typesafe-ai/jev"),
   "typesafe-0.7.0": () => typeSafeSDK("typesafe-sdk-next", base, "jev-latest"),
