@@ -81,6 +81,7 @@ func (p *Plan) resolveTarget() (err error) {
 	if p.profile, err = c.Mock.Resolve(p.scenario.Defaults().Profile); err != nil {
 		return err
 	}
+	p.profile.BaseRates = p.scenario.BaseRates()
 	if p.endpoint, err = c.Target.ResolveMock("http://127.0.0.1"); err != nil {
 		return err
 	}

@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/mockgateway"
@@ -171,5 +174,21 @@ func TestShardsMergeToTheUnshardedRun(t *testing.T) {
 	}
 	if diff := cmp.Diff(asJSON(t, whole), asJSON(t, merged.Summary)); diff != "" {
 		t.Errorf("summary (-whole +merged):\n%s", diff)
+	}
+}
+
+func TestMockIsCalibratedOnUnevenLabels(t *testing.T) {
+	var rows strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&rows, `{"state":"row %d","type":"boolean","question":"Is it rare?","label":%t}`+"\n", i, i%5 == 0)
+	}
+	path := filepath.Join(t.TempDir(), "cases.jsonl")
+	if err := os.WriteFile(path, []byte(rows.String()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := run(t, harness.Config{Scenario: scenarios.Options{Cases: cases.Options{Cases: path}}, Simulate: true})
+	// A mock that took the labels for evenly split would show an ECE near 0.09.
+	if q := s.Questions()[0]; q.Scored != 5000 || q.ECE > 0.03 {
+		t.Errorf("ECE %v on %d answers", q.ECE, q.Scored)
 	}
 }
