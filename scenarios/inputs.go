@@ -63,6 +63,8 @@ func (s *Scenario) loadInputs(o *Options, f *file, c *compiler) (err error) {
 	case o.Inputs != nil:
 		return s.loadExamples(o.Inputs, o.States)
 	case f.examples != nil:
+		s.info.Notes = append(s.info.Notes, fmt.Sprintf(
+			"iterations cycle through the scenario's examples (%d), and those on one example can merge their calls; --cases gives other inputs", len(f.examples)))
 		return s.loadExamples(f.examples, o.States)
 	case f.foreign:
 		return fmt.Errorf("%s has no examples, so it needs --cases", o.Scenario)

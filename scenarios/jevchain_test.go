@@ -15,7 +15,10 @@ import (
 	"github.com/jevprobe/probe/scenarios"
 )
 
-const sampleChain = "testdata/jevchain-chain.json"
+const (
+	sampleChain = "testdata/jevchain-chain.json"
+	cycling     = "iterations cycle through the scenario's examples (1), and those on one example can merge their calls; --cases gives other inputs"
+)
 
 // A sampleSpan is the part of a span in jevchain's trace that the interpreter decides.
 type sampleSpan struct {
@@ -129,7 +132,7 @@ func TestSampleChainGivesSampleTrace(t *testing.T) {
 		got = append(got, sampleSpanOf(t, span))
 	}
 	equal(t, "spans", got, want.Spans, cmpopts.EquateEmpty())
-	equal(t, "notes", s.Info().Notes, nil)
+	equal(t, "notes", s.Info().Notes, []string{cycling})
 
 	var models, keys []string
 	for _, a := range r.sent {
@@ -153,6 +156,7 @@ func TestUnboundCode(t *testing.T) {
 	equal(t, "notes", r.scenario.Info().Notes, []string{
 		`the step "tidy" is not bound (--bind), so it passes its input on`,
 		`the join "survey.join" is not bound (--bind), so its parallel outputs the object of its branches`,
+		cycling,
 	})
 	r.answer(func(s jev.State, q jev.Named) jev.Answer {
 		if q.Type == jev.Boolean {

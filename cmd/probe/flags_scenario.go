@@ -19,9 +19,9 @@ func scenarioFlags(fs *pflag.FlagSet, o *scenarios.Options) {
 	fs.Var(positive(&o.States, parseWhole), "states", "cycle through `K` inputs (each iteration has its own)")
 	fs.Var(positive(&o.Asks, parseWhole), "asks", "stagger: `N` calls in an iteration (8)")
 	fs.Var(optional(&o.Spread, parseDuration), "spread", "stagger: the `time` within which its calls come (40ms)")
-	fs.Var(optional(&o.Speculative, parseBool), "speculative", "decisions: ask a whole tree in one call, `true|false`")
+	fs.Var(optional(&o.Speculative, parseBool), "speculative", "ask a whole decision tree in one call (a `bool`)")
 	fs.Lookup("speculative").NoOptDefVal = "true"
-	fs.Var(&value{set: func(text string) error { return bind(o, text) }}, "bind", "`NAME=EXPR`: the expression for a $ref (repeatable)")
+	fs.Var(&value{set: func(text string) error { return bind(o, text) }}, "bind", "give a $ref an expression, as `NAME=EXPR` (repeatable)")
 }
 
 func parseBool(text string) (bool, error) {

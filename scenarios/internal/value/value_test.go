@@ -1,0 +1,53 @@
+package value_test
+
+import (
+	"strings"
+	"testing"
+
+	json "github.com/goccy/go-json"
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+func anyJSON(t *rapid.T, depth int) any {
+	switch rapid.IntRange(0, 4+2*min(depth, 1)).Draw(t, "kind") {
+	case 0:
+		return nil
+	case 1:
+		return rapid.Bool().Draw(t, "bool")
+	case 2:
+		return rapid.Int().Draw(t, "int")
+	case 3:
+		return float64(rapid.Int16().Draw(t, "float")) + 0.5
+	case 4:
+		// Long enough, at times, to span the decoder's buffers.
+		return strings.Repeat(rapid.StringN(0, 8, -1).Draw(t, "text")+`"]}`, rapid.IntRange(0, 1500).Draw(t, "repeats"))
+	case 5:
+		items := []any{}
+		for range rapid.IntRange(0, 4).Draw(t, "items") {
+			items = append(items, anyJSON(t, depth-1))
+		}
+		return items
+	}
+	members := map[string]any{}
+	for range rapid.IntRange(0, 4).Draw(t, "members") {
+		members[rapid.StringN(0, 4, -1).Draw(t, "key")] = anyJSON(t, depth-1)
+	}
+	return members
+}
+
+func TestRawReadsWhatWasWritten(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := []any{anyJSON(t, 3), anyJSON(t, 3)}
+		theirs, _ := json.Marshal(want)
+		ours, _ := value.AppendJSON(nil, want)
+		for _, text := range [][]byte{theirs, ours} {
+			got, err := value.Plain(&value.Raw{JSON: string(text)})
+			if diff := cmp.Diff(want, got); diff != "" || err != nil {
+				t.Fatalf("%v (-want +got):\n%s", err, diff)
+			}
+		}
+	})
+}
