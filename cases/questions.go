@@ -86,6 +86,12 @@ func parseQuestions(n *document.Node) (jev.Questions, error) {
 	return questions, nil
 }
 
+// ParseQuestion reads one question, so that a scenario file takes it in every form that a questions file does.
+func ParseQuestion(n *document.Node) (*jev.Question, error) {
+	q, err := parseNamed(n)
+	return q.Question, err
+}
+
 func parseNamed(n *document.Node) (jev.Named, error) {
 	id, err := first(n, "id", "name").Text()
 	if err != nil {

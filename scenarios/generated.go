@@ -21,6 +21,7 @@ var generators = map[string]generator{
 	"parity":   {numberState, numberLabel},
 	"tribunal": {loanState, loanLabel},
 	"support":  {ticketState, ticketLabel},
+	"triage":   {triageState, triageLabel},
 	"walk":     {state: foldersState},
 }
 
