@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -19,7 +18,12 @@ func targets(a *record.Attempt) bool {
 	return !stale(a) && a.Fault != string(jev.Abandoned) && a.Fault != string(jev.Exhausted)
 }
 
-func causeOf(a *record.Attempt) string { return cmp.Or(a.Fault, strconv.Itoa(a.Status)) }
+func causeOf(a *record.Attempt) string {
+	if a.Fault != "" {
+		return a.Fault
+	}
+	return strconv.Itoa(a.Status)
+}
 
 type attemptFold struct {
 	tokens         Tokens
@@ -48,10 +52,8 @@ func (f *attemptFold) add(a *record.Attempt) {
 	f.measuredTokens += int64(a.InputTokens)
 	if a.Fault == "" && uint(a.Status) < uint(len(f.statuses)) {
 		f.statuses[a.Status]++
-	} else if a.Fault != "" {
-		f.faults.add(a.Fault)
 	} else {
-		f.faults.add(strconv.Itoa(a.Status))
+		f.faults.add(causeOf(a))
 	}
 	switch {
 	case stale(a):

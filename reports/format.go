@@ -49,15 +49,15 @@ func (u Unit) Format(f Figure) string {
 		if x >= 1 {
 			return english.Sprintf("$%.2f", x)
 		}
-		return "$" + digits(x, 3)
+		return "$" + digits(x)
 	case PerSecond:
-		return trimZeros(digits(x, 3)) + "/s"
+		return trimZeros(digits(x)) + "/s"
 	case Count:
 		return english.Sprintf("%d", int64(math.Round(x)))
 	case Score:
 		return strconv.FormatFloat(x, 'f', 3, 64)
 	default:
-		return trimZeros(digits(x, 3))
+		return trimZeros(digits(x))
 	}
 }
 
@@ -94,15 +94,15 @@ func formatMillis(ms float64) string {
 	case ms == 0:
 		return "0 ms"
 	case ms < 0.9995:
-		return trimZeros(digits(ms*1000, 3)) + " µs"
+		return trimZeros(digits(ms*1000)) + " µs"
 	case ms < 999.5:
-		return digits(ms, 3) + " ms"
+		return digits(ms) + " ms"
 	case ms < 600e3:
-		return digits(ms/1e3, 3) + " s"
+		return digits(ms/1e3) + " s"
 	case ms < 7200e3:
-		return digits(ms/60e3, 3) + " min"
+		return digits(ms/60e3) + " min"
 	}
-	return digits(ms/3600e3, 3) + " h"
+	return digits(ms/3600e3) + " h"
 }
 
 // formatShare adds decimals as needed, so that only all is 100% and only none is 0%.
@@ -114,13 +114,13 @@ func formatShare(x float64) string {
 	return trimZeros(strconv.FormatFloat(100*x, 'f', decimals, 64)) + "%"
 }
 
-// digits writes n significant digits of x, or all its whole ones.
-func digits(x float64, n int) string {
+// digits writes three significant digits of x, or all its whole ones.
+func digits(x float64) string {
 	if x == 0 {
 		return "0"
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', n-1, 64), 64)
-	decimals := n - 1 - int(math.Floor(math.Log10(rounded)+1e-9))
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 2, 64), 64)
+	decimals := 2 - int(math.Floor(math.Log10(rounded)+1e-9))
 	if decimals <= 0 {
 		return Count.Format(Figure(x))
 	}

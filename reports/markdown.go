@@ -52,17 +52,16 @@ func (t Table) Markdown() string {
 		return ""
 	}
 	var b strings.Builder
-	var head []string
-	rule := "|"
+	var head, rule []string
 	for _, c := range t.Columns {
 		head = append(head, c.Name)
 		if c.Numeric {
-			rule += " ---: |"
+			rule = append(rule, "---:")
 		} else {
-			rule += " --- |"
+			rule = append(rule, "---")
 		}
 	}
-	fmt.Fprintf(&b, "### %s\n\n%s%s\n", EscapeMarkdown(t.Title), markdownRow(head), rule)
+	fmt.Fprintf(&b, "### %s\n\n%s%s", EscapeMarkdown(t.Title), markdownRow(head), markdownRow(rule))
 	for _, row := range t.Rows {
 		b.WriteString(markdownRow(row))
 	}

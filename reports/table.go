@@ -85,7 +85,7 @@ func (t Table) limit(n int) Table {
 
 // withoutBlanks drops the columns in which no row has anything to say.
 func (t Table) withoutBlanks() Table {
-	for i := len(t.Columns) - 1; i >= 0; i-- {
+	for i := range slices.Backward(t.Columns) {
 		if !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[i] != "" }) {
 			t.Columns = slices.Delete(t.Columns, i, i+1)
 			for r := range t.Rows {
