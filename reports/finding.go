@@ -25,6 +25,11 @@ func (s *Summary) flows() bool {
 
 func (s *Summary) findOutcome(list *sentences) {
 	c, it, wall := s.Calls, s.Iterations, Milliseconds.Format(s.Wall)
+	if s.Simulated {
+		wall += " of simulated time"
+	} else if s.mock() {
+		wall += " on the mock"
+	}
 	switch {
 	case it.Total == 0 && it.Warmup > 0:
 		list.add("Nothing was measured: every iteration was due during the warm-up.")
@@ -34,6 +39,8 @@ func (s *Summary) findOutcome(list *sentences) {
 		list.add("No call succeeded: %s of %s failed, %s.", FormatCount(c.Failed), FormatCount(c.Total), s.mainCause())
 	case c.OK == 0 && c.Total > 0:
 		list.add("No call had come back after %s.", wall)
+	case c.OK == 1 && c.Total == 1 && !s.flows():
+		list.add("The one call succeeded in %s.", wall)
 	case s.flows():
 		list.add("%s succeeded in %s, with %s in %s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
 			counted(c.Total, "call"), counted(s.Requests.Total, "request"))
@@ -60,8 +67,13 @@ func (s *Summary) mainCause() string {
 	if main.Calls < s.Calls.Failed {
 		return "most often with " + cause
 	}
-	if main.Cause == string(jev.Unreachable) {
+	switch main.Cause {
+	case string(jev.Unreachable):
 		return "because the target is down or cannot be reached"
+	case string(jev.Timeout):
+		return "because the target did not answer in time"
+	case record.Deadline:
+		return "because their deadline passed"
 	}
 	return "with " + cause
 }
@@ -80,22 +92,27 @@ func (s *Summary) findLatency(list *sentences) {
 	if s.flows() {
 		l = s.Iterations.Latency
 	}
+	median := "The median"
+	if l.Count < s.Iterations.Total {
+		median = "Of those, the median"
+	}
 	switch {
-	case l.Count == 0:
+	case l.Count == 0 || s.Iterations.Total == 1:
 	case l.Count == 1:
 		list.add("It took %s.", ms(l.Max))
 	case s.RetryTail.SlowestRetried > 0.5 && l.Max > 1.5*l.P50:
-		list.add("The median took %s, and retries stretched the slowest to %s.", ms(l.P50), ms(l.Max))
+		list.add("%s took %s, and retries stretched the slowest to %s.", median, ms(l.P50), ms(l.Max))
 	default:
-		list.add("The median took %s and the slowest %s.", ms(l.P50), ms(l.Max))
+		list.add("%s took %s and the slowest %s.", median, ms(l.P50), ms(l.Max))
 	}
 }
 
 func (s *Summary) findQuality(list *sentences) {
-	var scored, wrong int64
+	const fewCases = 10
+	var scored, wrong, cases int64
 	var off []string
 	for _, q := range s.Questions() {
-		scored, wrong = scored+q.Scored, wrong+q.Wrong
+		scored, wrong, cases = scored+q.Scored, wrong+q.Wrong, max(cases, q.Cases)
 		if q.Verdict != Calibrated {
 			off = append(off, fmt.Sprintf("%s on %s", q.Verdict, q.name()))
 		}
@@ -109,56 +126,14 @@ func (s *Summary) findQuality(list *sentences) {
 	} else if wrong > 1 {
 		answers = outOf(wrong, scored, "scored answer") + " were wrong"
 	}
-	if len(off) == 0 {
-		list.add("%s, and the probabilities are calibrated as far as this sample can tell.", answers)
-	} else {
+	switch {
+	case len(off) > 0:
 		list.add("%s, and the model is %s.", answers, firstFew(off, 3))
+	case cases < fewCases:
+		list.add("%s, on too few cases to judge calibration.", answers)
+	default:
+		list.add("%s, and the probabilities are calibrated as far as this sample can tell.", answers)
 	}
 }
 
 func (q *Quality) name() string { return `"` + clip(q.Key, 40) + `"` }
-
-func (f *Fold) notes(s *Summary) []string {
-	list := sentences{}
-	if s.Simulated {
-		list.add("These figures come from a simulation of the mock on a virtual clock, not from Jev.")
-	} else if s.mock() {
-		list.add("These figures come from the mock, not from Jev.")
-	}
-	if s.Run.Scenario.OneCall && !f.states.repeats && s.Calls.Total > 1 && s.Requests.MaxBatch <= 1 {
-		list.add("In this run no two calls shared a state, so batching had nothing to merge.")
-	}
-	if s.Run.Load.Shape == record.ClosedLoop {
-		list.add("A closed loop waits for the target, so stalls thin the load and hide from the tail; --rate does not.")
-	}
-	if s.Iterations.Warmup > 0 {
-		list.add("The warm-up of %s (%s) is left out of every figure but the cost.", FormatDuration(s.Run.Load.Warmup), counted(s.Iterations.Warmup, "iteration"))
-	}
-	s.noteQuality(&list)
-	for _, note := range s.Run.Scenario.Notes {
-		list.add("%s", note)
-	}
-	return list
-}
-
-func (s *Summary) mock() bool { return s.Profile != "" || s.Target == "mock" }
-
-func (s *Summary) noteQuality(list *sentences) {
-	var repeated *Quality
-	var shifted []string
-	for _, q := range s.Questions() {
-		if repeated == nil && q.Cases < q.Scored {
-			repeated = q
-		}
-		if q.RetriesShift {
-			shifted = append(shifted, fmt.Sprintf("%s (%s against %s)", q.name(), Share.Format(q.FirstTry.Value), Share.Format(q.Retried.Value)))
-		}
-	}
-	if repeated != nil {
-		list.add("Repeats are no new evidence: the intervals and floor of %s count its %s, not its %s.",
-			repeated.name(), counted(repeated.Cases, "distinct case"), counted(repeated.Scored, "answer"))
-	}
-	if len(shifted) > 0 {
-		list.add("Accuracy differs between first-try and retried calls on %s.", firstFew(shifted, 3))
-	}
-}

@@ -71,7 +71,7 @@ func (f *nodeFolds) addVisit(v *record.Node) {
 }
 
 func (n *nodeFold) bill(c *record.Call) {
-	if c.Outcome != record.Cancelled {
+	if c.Outcome != record.Cancelled && c.Cause != record.Deadline {
 		n.tokens += math.RoundToEven(c.InputTokens * parts)
 	}
 }

@@ -31,7 +31,7 @@ func WriteMarkdown(w io.Writer, s *Summary) error {
 		fmt.Fprintf(&b, "Note: %s\n\n", EscapeMarkdown(note))
 	}
 	questions := s.Questions()
-	for _, t := range []Table{s.latencyTable(), s.failuresTable(), s.nodesTable(), qualityTable(questions)} {
+	for _, t := range []Table{s.latencyTable(), s.failuresTable(), s.nodesTable(markdownRows), qualityTable(questions)} {
 		b.WriteString(t.limit(markdownRows).Markdown())
 	}
 	if len(questions) > 0 {

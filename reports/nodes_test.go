@@ -1,11 +1,15 @@
 package reports_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/scenarios"
 )
 
 // tree is 10 iterations of a route. Its own call bills 100 tokens. Six go on to two
@@ -77,4 +81,27 @@ func TestNodesAndWasteAddUpToTheCost(t *testing.T) {
 	equal(t, "flaps", s.Nodes[0].Flaps, 1)
 	equal(t, "the commonest edge", s.Nodes[0].Taken[0].Name, "billing")
 	near(t, "mean batch", s.Requests.MeanBatch, 22.0/16, 0)
+}
+
+func TestALargeTreeIsFoldedToFitTheScreen(t *testing.T) {
+	s := simulated(t, harness.Config{Scenario: scenarios.Options{Scenario: "stagger"}, Load: harness.Load{Iterations: 10}})
+	text := []string{render(t, reports.WriteText, s)}
+	says(t, text, "    ask", false)
+	equal(t, "branches with an eighth of the cost", strings.Count(text[0], reports.Dollars.Format(s.Cost/8)), 8)
+}
+
+func TestCallsPastTheirDeadlineAreWaste(t *testing.T) {
+	s := simulated(t, harness.Config{Load: harness.Load{Iterations: 10, Deadline: 10 * ms}})
+	equal(t, "something was billed", s.Cost > 0, true)
+	equal(t, "the waste", s.Waste.Cost, s.Cost)
+}
+
+func simulated(t *testing.T, c harness.Config) *reports.Summary {
+	t.Helper()
+	c.Simulate = true
+	result, err := harness.Run(t.Context(), c)
+	if result == nil {
+		t.Fatal(err)
+	}
+	return result.Summary
 }

@@ -210,9 +210,10 @@ func (s *Summary) connectionsText() string {
 	return fmt.Sprintf("%s (%s of it set-up)", p, ms(a.Connect.P50))
 }
 
+// providerText says nothing of the mock, which has no gateway in front of it.
 func (s *Summary) providerText() string {
 	a, ms := s.Attempts, Milliseconds.Format
-	if a.Provider.Count == 0 {
+	if a.Provider.Count == 0 || s.mock() {
 		return ""
 	}
 	return fmt.Sprintf("%s of an attempt at the median; the gateway and the network add %s", ms(a.Provider.P50), ms(a.Gateway.P50))

@@ -45,7 +45,7 @@ func (s *Summary) Tables() []Table {
 	questions := s.Questions()
 	tables := []Table{
 		s.gatesTable(), s.latencyTable(), s.intervalsTable(), s.partsTable(), s.wireTable(), s.retriesTable(), s.statusTable(),
-		s.failuresTable(), s.nodesTable(), qualityTable(questions), calibrationTable(questions), retriedTable(questions),
+		s.failuresTable(), s.nodesTable(len(s.Nodes) + 1), qualityTable(questions), calibrationTable(questions), retriedTable(questions),
 	}
 	for _, q := range questions {
 		tables = append(tables, q.confusionTable(), q.mistakesTable(), q.thresholdsTable(), q.binsTable())

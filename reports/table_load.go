@@ -1,9 +1,6 @@
 package reports
 
-import (
-	"cmp"
-	"strings"
-)
+import "strings"
 
 var latencyColumns = []string{">count", ">min", ">p50", ">p90", ">p95", ">p99", ">max"}
 
@@ -135,38 +132,6 @@ func (s *Summary) failuresTable() Table {
 		t.add(describeCause(f.Cause), FormatCount(f.Calls), iterations, node, clip(f.Message, 200))
 	}
 	return t.withoutBlanks()
-}
-
-func (s *Summary) nodesTable() Table {
-	t := newTable(NodesTopic, "Nodes", "node", ">traffic", ">p50", ">p95", ">requests", ">cost", ">flaps", "outcomes")
-	if len(s.Nodes) == 1 && len(s.Nodes[0].Taken) == 0 || s.Iterations.Total == 0 {
-		return t
-	}
-	for _, n := range s.Nodes {
-		var outcomes phrases
-		outcomes.add(len(n.Taken) > 0, "%s", tallyOf(n.Taken, 5))
-		outcomes.count(n.Halted, "halted")
-		outcomes.count(n.Failed, "failed")
-		outcomes.count(n.Cancelled, "cancelled")
-		p50, p95 := "", ""
-		if n.Latency.Count > 0 {
-			p50, p95 = Milliseconds.Format(n.Latency.P50), Milliseconds.Format(n.Latency.P95)
-		}
-		t.add(strings.Repeat("  ", min(n.Depth, 12))+n.Name(), Share.Format(n.Share), p50, p95,
-			orBlank(Ratio, n.Requests), orBlank(Dollars, n.Cost), orBlank(Count, n.Flaps), outcomes.String())
-	}
-	if s.Waste.Cost > 0 {
-		t.add("wasted by cancelling", "", "", "", "", Dollars.Format(s.Waste.Cost), "", "")
-	}
-	return t.withoutBlanks()
-}
-
-// Name is the node's id, after the edge that leads to it where that says more.
-func (n Node) Name() string {
-	if n.Edge == "" || n.ID == "" || n.Edge == n.ID || strings.Trim(n.Edge, "0123456789") == "" {
-		return cmp.Or(n.ID, n.Edge, n.Path)
-	}
-	return n.Edge + ": " + n.ID
 }
 
 func (s *Summary) gatesTable() Table {

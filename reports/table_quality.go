@@ -56,15 +56,21 @@ func (q *Quality) maeText() string {
 // errorsTable is the short form of the calibration table and each question's mistakes.
 func errorsTable(questions []*Quality) Table {
 	t := newTable(QualityTopic, "Errors", "question", ">log loss", ">MAE", ">temperature", "most confident wrong cases")
+	var saturated phrases
 	for _, q := range questions {
 		var worst phrases
 		for _, m := range q.Worst[:min(len(q.Worst), 3)] {
 			worst.add(true, "%s (%.2f)", clip(m.Case, 24), m.Probability)
 		}
-		t.add(q.Key, Score.Format(q.LogLoss), q.maeText(), q.temperatureText(), worst.String())
-		if q.Saturated >= manySaturated && q.TemperatureAtLeast && t.Note == "" {
-			t.Note = Plain(fmt.Sprintf("≥: rounding hides overconfidence, and %s of the answers to %s are at exactly 0 or 1.", Share.Format(q.Saturated), q.name()))
+		var temperature string // a calibrated question needs none
+		if q.Verdict != Calibrated {
+			temperature = q.temperatureText()
+			saturated.add(q.TemperatureAtLeast && q.Saturated >= manySaturated, "%s of %s", Share.Format(q.Saturated), q.name())
 		}
+		t.add(q.Key, Score.Format(q.LogLoss), q.maeText(), temperature, worst.String())
+	}
+	if len(saturated) > 0 {
+		t.Note = Plain("≥: rounding hides overconfidence in answers at exactly 0 or 1: " + firstFew(saturated, 3) + ".")
 	}
 	return t.withoutBlanks()
 }

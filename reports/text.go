@@ -40,7 +40,7 @@ func (s *Summary) screenTables() []Table {
 	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, func(q *Quality) bool { return q.Verdict != Calibrated }) {
 		errors = errorsTable(questions)
 	}
-	return filled(s.latencyTable(), s.failuresTable(), s.nodesTable(), qualityTable(questions), errors)
+	return filled(s.latencyTable(), s.failuresTable(), s.nodesTable(screenRows), qualityTable(questions), errors)
 }
 
 // Wrap writes a label and then text, in lines that fit a terminal and hang under the first.
@@ -48,7 +48,7 @@ func Wrap(label, text string) string {
 	indent := uniseg.StringWidth(label)
 	room := max(screenWidth-indent, 24)
 	var lines []string
-	for word := range strings.FieldsSeq(text) {
+	for _, word := range unbreakable(text) {
 		if last := len(lines) - 1; last >= 0 && uniseg.StringWidth(lines[last]+" "+word) <= room {
 			lines[last] += " " + word
 		} else {
@@ -56,6 +56,20 @@ func Wrap(label, text string) string {
 		}
 	}
 	return strings.TrimRight(label+strings.Join(lines, "\n"+strings.Repeat(" ", indent)), " ") + "\n"
+}
+
+// unbreakable splits text into words, keeping a unit or a count with the word before it.
+func unbreakable(text string) []string {
+	var words []string
+	for word := range strings.FieldsSeq(text) {
+		unit := slices.Contains([]string{"µs", "ms", "s", "min", "h"}, strings.TrimRight(word, ".,;:)"))
+		if last := len(words) - 1; last >= 0 && (unit || strings.HasPrefix(word, "×")) {
+			words[last] += " " + word
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 // FactsText writes facts for a terminal, with their texts aligned.

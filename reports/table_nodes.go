@@ -1,0 +1,66 @@
+package reports
+
+import (
+	"cmp"
+	"strings"
+)
+
+// nodesTable folds the deepest levels into their parents until it has no more than so many rows.
+func (s *Summary) nodesTable(rows int) Table {
+	t := newTable(NodesTopic, "Nodes", "node", ">traffic", ">p50", ">p95", ">requests", ">cost", ">flaps", "outcomes")
+	if len(s.Nodes) == 1 && len(s.Nodes[0].Taken) == 0 || s.Iterations.Total == 0 {
+		return t
+	}
+	nodes := s.Nodes
+	for depth := maxDepth(nodes); depth > 1 && len(nodes) >= rows; depth-- {
+		nodes, t.Note = foldLevel(nodes, depth), "Deeper nodes are counted in their parents' requests and cost; summary.json has them all."
+	}
+	for _, n := range nodes {
+		var outcomes phrases
+		outcomes.add(len(n.Taken) > 0, "%s", tallyOf(n.Taken, 5))
+		outcomes.count(n.Halted, "halted")
+		outcomes.count(n.Failed, "failed")
+		outcomes.count(n.Cancelled, "cancelled")
+		p50, p95 := "", ""
+		if n.Latency.Count > 0 {
+			p50, p95 = Milliseconds.Format(n.Latency.P50), Milliseconds.Format(n.Latency.P95)
+		}
+		t.add(strings.Repeat("  ", min(n.Depth, 12))+n.Name(), Share.Format(n.Share), p50, p95,
+			orBlank(Ratio, n.Requests), orBlank(Dollars, n.Cost), orBlank(Count, n.Flaps), outcomes.String())
+	}
+	if s.Waste.Cost > 0 {
+		t.add("wasted", "", "", "", "", Dollars.Format(s.Waste.Cost), "", "")
+	}
+	return t.withoutBlanks()
+}
+
+func maxDepth(nodes []Node) (depth int) {
+	for _, n := range nodes {
+		depth = max(depth, n.Depth)
+	}
+	return depth
+}
+
+// foldLevel drops the nodes at a depth, and gives their requests and cost to their parents.
+func foldLevel(nodes []Node, depth int) []Node {
+	var kept []Node
+	places := map[string]int{}
+	for _, n := range nodes {
+		if n.Depth < depth {
+			places[n.Path] = len(kept)
+			kept = append(kept, n)
+		} else {
+			parent := &kept[places[n.Parent]]
+			parent.Requests, parent.Cost = parent.Requests+n.Requests, parent.Cost+n.Cost
+		}
+	}
+	return kept
+}
+
+// Name is the node's id, after the edge that leads to it where that says more.
+func (n Node) Name() string {
+	if n.Edge == "" || n.ID == "" || n.Edge == n.ID || strings.Trim(n.Edge, "0123456789") == "" {
+		return cmp.Or(n.ID, n.Edge, n.Path)
+	}
+	return n.Edge + ": " + n.ID
+}
