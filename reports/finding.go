@@ -35,6 +35,8 @@ func (s *Summary) findOutcome(list *sentences) {
 		list.add("Nothing was measured: every iteration was due during the warm-up.")
 	case it.Total == 0:
 		list.add("Nothing was measured: no iteration started.")
+	case c.OK == 0 && c.Failed > 0 && c.Cancelled > 0:
+		list.add("No call succeeded: %s of %s were cancelled and %s failed, %s.", FormatCount(c.Cancelled), FormatCount(c.Total), FormatCount(c.Failed), s.mainCause())
 	case c.OK == 0 && c.Failed > 0:
 		list.add("No call succeeded: %s of %s failed, %s.", FormatCount(c.Failed), FormatCount(c.Total), s.mainCause())
 	case c.OK == 0 && c.Total > 0:

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/stats"
@@ -81,13 +82,12 @@ func (q *questionFold) describeCalibration(r *Quality) {
 			From: float64(i) / stats.Bins, To: float64(i+1) / stats.Bins, Count: b.N, Stated: Figure(b.Stated), Observed: estimateOf(b.Estimate()),
 		})
 	}
-	for h := range 101 {
-		if kept := q.top.From(h); kept.N > 0 && (h == 100 || q.top.From(h+1).N < kept.N) {
-			r.Coverage = append(r.Coverage, CoveragePoint{
-				Threshold: float64(h) / 100, Count: kept.N, Coverage: float64(kept.N) / float64(r.Scored), Accuracy: estimateOf(kept.Estimate()),
-			})
-		}
+	for threshold, kept := range q.top.Thresholds() {
+		r.Coverage = append(r.Coverage, CoveragePoint{
+			Threshold: threshold, Count: kept.N, Coverage: float64(kept.N) / float64(r.Scored), Accuracy: estimateOf(kept.Estimate()),
+		})
 	}
+	slices.Reverse(r.Coverage)
 }
 
 func (q *questionFold) describeErrors(r *Quality) {

@@ -45,7 +45,7 @@ var metrics = slices.Concat(
 		{Name: "calls.first_try", Help: "calls that are ok with one attempt, over all calls", Unit: Share, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.FirstTry) }},
 		plain("calls.failed", "calls that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.lostCalls() }),
-		plain("calls.rate", "ok calls a second", PerSecond, func(s *Summary) Figure { return s.Rate.CallsOK }).higher(),
+		plain("calls.rate", "ok calls for each second of wall time", PerSecond, func(s *Summary) Figure { return s.Rate.CallsOK }).higher(),
 		plain("calls.batch_wait", "an ok call's mean wait for its batch to close", Milliseconds, func(s *Summary) Figure { return s.Calls.Parts.BatchWait }),
 	},
 	percentiles("iterations", "an iteration", func(s *Summary) (Latency, int64) { return s.Iterations.Latency, s.lostIterations() }),
@@ -53,7 +53,7 @@ var metrics = slices.Concat(
 		{Name: "iterations.success", Help: "iterations that are ok or halted, over all", Unit: Share, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return Measurement{Estimate: s.Iterations.Success} }},
 		plain("iterations.failed", "iterations that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.lostIterations() }),
-		plain("iterations.rate", "ok or halted iterations a second", PerSecond, func(s *Summary) Figure { return s.Rate.OK }).higher(),
+		plain("iterations.rate", "ok or halted iterations for each second of wall time", PerSecond, func(s *Summary) Figure { return s.Rate.OK }).higher(),
 
 		plain("requests.total", "requests sent", Count, func(s *Summary) int64 { return s.Requests.Total }),
 		plain("requests.per_call", "requests for each call", Ratio, func(s *Summary) Figure { return s.Requests.PerCall }),

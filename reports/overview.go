@@ -137,7 +137,7 @@ func (s *Summary) callsText() string {
 	p.count(c.Cancelled, "cancelled")
 	p.count(c.Unfinished, "unfinished")
 	success := phrases{"success " + Share.FormatEstimate(c.Success)}
-	success.add(c.FirstTry.Value < c.Success.Value, "%s at the first try", Share.Format(c.FirstTry.Value))
+	success.add(c.FirstTry.Value < c.Success.Value, "%s at first try", Share.Format(c.FirstTry.Value))
 	return p.String() + "; " + success.String()
 }
 
@@ -157,15 +157,16 @@ func (s *Summary) attemptsText() string {
 }
 
 func (s *Summary) wallText() string {
-	if !s.Wall.Known() {
+	wall, rate := Milliseconds.Format(s.Wall), PerSecond.Format
+	switch {
+	case !s.Wall.Known():
 		return ""
+	case s.Rate.Achieved.Known():
+		return fmt.Sprintf("%s; %s asked, %s started", wall, rate(s.Rate.Asked), rate(s.Rate.Achieved))
+	case s.Run.Load.Shape == record.ClosedLoop && s.Rate.OK.Known():
+		return fmt.Sprintf("%s, with %s succeeding", wall, rate(s.Rate.OK))
 	}
-	p := phrases{Milliseconds.Format(s.Wall)}
-	p.add(s.Run.Load.Shape != record.Burst && s.Rate.OK.Known(), "with %s succeeding", PerSecond.Format(s.Rate.OK))
-	if s.Rate.Achieved.Known() {
-		return fmt.Sprintf("%s; %s asked, %s started", p, PerSecond.Format(s.Rate.Asked), PerSecond.Format(s.Rate.Achieved))
-	}
-	return p.String()
+	return wall
 }
 
 type part struct {
@@ -220,9 +221,9 @@ func (s *Summary) providerText() string {
 }
 
 func (s *Summary) costText() string {
-	p := phrases{fmt.Sprintf("%s at list price for %s", Dollars.Format(s.Cost), counted(s.Tokens.Input, "input token"))}
+	p := phrases{fmt.Sprintf("%s at list price for %s", Dollars.Format(s.Cost), counted(s.Tokens.Input, "token"))}
 	if s.Tokens.Estimated > 0 {
-		p[0] += " (" + FormatCount(s.Tokens.Estimated) + " estimated)"
+		p[0] += " (" + Share.Format(ratio(s.Tokens.Estimated, s.Tokens.Input)) + " estimated)"
 	}
 	p.add(s.CostPer1000 > 0, "%s per 1,000 calls", Dollars.Format(s.CostPer1000))
 	return p.String()

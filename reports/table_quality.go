@@ -29,7 +29,7 @@ func qualityTable(questions []*Quality) Table {
 		t.add(q.Key, FormatCount(q.Wrong)+" of "+FormatCount(q.Scored), q.accuracyText(), Share.Format(q.Baseline),
 			Score.Format(q.Brier), Score.Format(q.ECE), Score.Format(q.ECEFloor), string(q.Verdict))
 	}
-	t.Note = "guess: always the commonest label. floor: the ECE that a calibrated model shows on such a sample."
+	t.Note = "guess: always the commonest label. floor: a calibrated model's mean ECE here; chance can exceed it."
 	return t
 }
 

@@ -118,7 +118,11 @@ func (f *Fold) warnOfStop(s *Summary, list *sentences) {
 	if planned := s.Run.Load.Iterations; planned > s.Iterations.Total+s.Iterations.Warmup && s.Run.Shard.Count <= 1 {
 		started = FormatCount(s.Iterations.Total) + " of " + counted(planned, "iteration")
 	}
-	list.add("%s. The figures cover the %s that had started, with %s unfinished.", text, started, FormatCount(s.Iterations.Unfinished))
+	text += ". The figures cover the " + started + " that had started"
+	if n := s.Iterations.Unfinished; n > 0 {
+		text += "; the latencies leave out the " + FormatCount(n) + " unfinished"
+	}
+	list.add("%s.", text)
 }
 
 // tally writes the commonest few counts, as "200 ×48, 503 ×8".
