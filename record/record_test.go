@@ -13,6 +13,7 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/internal/spool"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -158,7 +159,7 @@ func TestStuckDiskFailsARealTimeRun(t *testing.T) {
 	var failure error
 	w := NewWriter(out, func(err error) { failure = err })
 	big := Event{End: &End{Message: strings.Repeat("x", 1<<20)}}
-	for range 2 * (realBacklog>>20 + 2) {
+	for range 2 * (spool.RealBacklog>>20 + 2) {
 		w.Add(big)
 	}
 	in.Close()
@@ -173,7 +174,7 @@ func TestFailedDiskDoesNotHangASimulation(t *testing.T) {
 	w := NewWriter(out, func(error) {})
 	w.Add(Event{Run: &Run{Simulated: true}})
 	for range 10 {
-		w.Add(Event{End: &End{Message: strings.Repeat("x", simulatedBacklog)}})
+		w.Add(Event{End: &End{Message: strings.Repeat("x", spool.SimulatedBacklog)}})
 	}
 	if err := w.Close(); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)

@@ -1,0 +1,125 @@
+// Package spool writes lines in the background, so that a disk cannot stall a real-time run.
+package spool
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"sync"
+	"time"
+)
+
+const (
+	flushEvery = 250 * time.Millisecond
+	flushSize  = 256 << 10 // written without waiting for the tick
+)
+
+// Past these backlogs, in bytes, a simulation waits for the disk, and a real-time run fails.
+const (
+	SimulatedBacklog = 4 * flushSize
+	RealBacklog      = 256 * flushSize
+)
+
+// ErrBacklog is the failure of a real-time run whose disk cannot keep up.
+var ErrBacklog = errors.New("the disk cannot keep up with the run")
+
+// A Spool is a bounded buffer that a goroutine drains.
+type Spool struct {
+	// Waits is for a simulated run: Write waits out a backlog. Set it on the goroutine that writes.
+	Waits bool
+
+	out     io.Writer
+	onError func(error)
+
+	mu      sync.Mutex
+	drained sync.Cond
+	buffer  bytes.Buffer
+	err     error
+
+	kick chan struct{}
+	done chan struct{}
+}
+
+// New returns a Spool to out. At its first failure it calls onError, on any
+// goroutine, and from then on drops what it is given. The caller must Close it.
+func New(out io.Writer, onError func(error)) *Spool {
+	s := &Spool{out: out, onError: onError, kick: make(chan struct{}, 1), done: make(chan struct{})}
+	s.drained.L = &s.mu
+	go s.drain()
+	return s
+}
+
+// Write takes whole lines. Its error has been given to onError already.
+func (s *Spool) Write(lines []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for s.Waits && s.err == nil && s.buffer.Len() > SimulatedBacklog {
+		s.drained.Wait()
+	}
+	if s.buffer.Len() > RealBacklog {
+		s.fail(ErrBacklog)
+	}
+	if s.err != nil {
+		return 0, s.err
+	}
+	s.buffer.Write(lines)
+	if s.buffer.Len() >= flushSize {
+		s.Flush()
+	}
+	return len(lines), nil
+}
+
+// Flush starts a write of what there is, and does not wait for it.
+func (s *Spool) Flush() {
+	select {
+	case s.kick <- struct{}{}:
+	default:
+	}
+}
+
+// Fail makes err, unless it is nil, a failure of the spool's.
+func (s *Spool) Fail(err error) {
+	if err == nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.fail(err)
+}
+
+// Close writes what is left and returns the first failure. It does not close the destination.
+func (s *Spool) Close() error {
+	close(s.kick)
+	<-s.done
+	return s.err
+}
+
+func (s *Spool) drain() {
+	defer close(s.done)
+	ticker := time.NewTicker(flushEvery)
+	defer ticker.Stop()
+	var lines bytes.Buffer
+	for open := true; open; {
+		select {
+		case _, open = <-s.kick:
+		case <-ticker.C:
+		}
+		s.mu.Lock()
+		lines, s.buffer = s.buffer, lines
+		s.drained.Signal()
+		s.mu.Unlock()
+		if _, err := lines.WriteTo(s.out); err != nil {
+			// Nothing may follow a part of a line, or it would read as damage.
+			s.Fail(err)
+			return
+		}
+	}
+}
+
+func (s *Spool) fail(err error) {
+	if s.err == nil {
+		s.err = err
+		s.onError(err)
+	}
+	s.drained.Signal()
+}
