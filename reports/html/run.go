@@ -27,8 +27,8 @@ func Write(w io.Writer, s *reports.Summary) error {
 			all.section("Over time", plots.TimeTopic, ""),
 			all.section("Retries", reports.RetriesTopic, ""),
 			all.section("Failures", reports.FailuresTopic, ""),
-			qualitySection(s, all),
 			all.section("Nodes", reports.NodesTopic, ""),
+			qualitySection(s, all),
 			{Title: "Totals", Facts: s.Overview()},
 		},
 		Footer: footer(s.Run),
@@ -103,8 +103,8 @@ func outcomeBadges(s *reports.Summary) (badges []badge) {
 }
 
 func headlines(s *reports.Summary) []tile {
-	ms, count, calls := reports.Milliseconds, reports.FormatCount, s.Calls
-	tiles := []tile{{"Calls ok", count(calls.OK) + " of " + count(calls.Total), reports.Share.FormatEstimate(calls.Success)}}
+	ms, share, count, calls := reports.Milliseconds, reports.Share, reports.FormatCount, s.Calls
+	tiles := []tile{{count(calls.OK) + " of " + count(calls.Total) + " ok", share.Format(calls.Success.Value), likely(share, calls.Success.Interval)}}
 	if l := calls.Latency; l.Count > 0 {
 		tiles = append(tiles,
 			tile{"Median of ok calls", ms.Format(l.P50), likely(ms, l.P50Interval)},

@@ -58,9 +58,9 @@ func latencyAxis(label string, lo, hi float64) axis {
 	return axis{label: label + " (log scale)", quantity: milliseconds, min: lo / room, max: hi * room, log: true}
 }
 
-// Normalize implements plot.Normalizer. It holds a value to the axis, so that
-// neither an infinite one nor a zero on a log scale can leave the plot.
-func (a axis) Normalize(_, _, v float64) float64 {
+// position is where a value lies, from 0 to 1. It is held to the axis, so that
+// neither an infinite value nor a zero on a log scale can leave the plot.
+func (a axis) position(v float64) float64 {
 	v = min(max(v, a.min), a.max)
 	at := (v - a.min) / (a.max - a.min)
 	if a.log {
@@ -93,7 +93,7 @@ func (a axis) ticksFor(length vg.Length, room func(string) vg.Length) []plot.Tic
 
 func (a axis) crowded(ticks []plot.Tick, length vg.Length, room func(string) vg.Length) bool {
 	for i := 1; i < len(ticks); i++ {
-		gap := math.Abs(a.Normalize(0, 0, ticks[i].Value) - a.Normalize(0, 0, ticks[i-1].Value))
+		gap := math.Abs(a.position(ticks[i].Value) - a.position(ticks[i-1].Value))
 		if vg.Length(gap)*length < (room(ticks[i].Label)+room(ticks[i-1].Label))/2 {
 			return true
 		}
@@ -144,13 +144,18 @@ func (a axis) logTicks(coarseness int) (ticks []plot.Tick) {
 	return ticks
 }
 
-// apply styles one of a plot's axes.
+// apply styles one of a plot's axes. gonum is given positions in place of values:
+// on a log scale it would make room for the label as if that sat near the end.
 func (a axis) apply(to *plot.Axis, ticks []plot.Tick) {
-	to.Min, to.Max, to.Scale = a.min, a.max, a
+	to.Min, to.Max = 0, 1
+	placed := make(plot.ConstantTicks, len(ticks))
+	for i, t := range ticks {
+		placed[i] = plot.Tick{Value: a.position(t.Value), Label: t.Label}
+	}
 	to.Label.Text, to.Label.Padding = a.label, 6
 	to.Label.TextStyle.Font, to.Label.TextStyle.Color = textStyle(plainText, slate).Font, slate
 	to.Tick.Label.Font, to.Tick.Label.Color = textStyle(smallText, slate).Font, slate
-	to.Tick.Marker = plot.ConstantTicks(ticks)
+	to.Tick.Marker = placed
 	to.Tick.LineStyle, to.Tick.Length = thin(grey), 4
 	to.LineStyle, to.Padding = thin(grey), 0
 }

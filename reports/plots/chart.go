@@ -18,7 +18,7 @@ type chart struct {
 type panel struct {
 	y      axis
 	height vg.Length
-	marks  []plot.Plotter
+	marks  []mark
 }
 
 const (
@@ -68,8 +68,7 @@ func (ch chart) draw(c draw.Canvas) {
 func (p panel) plot(x axis, xTicks []plot.Tick, labelled bool) *plot.Plot {
 	out := plot.New()
 	out.BackgroundColor = nil
-	out.Add(gridlines(xTicks), &plotter.Grid{Horizontal: thin(mist)})
-	out.Add(p.marks...)
+	out.Add(&plotter.Grid{Horizontal: thin(mist)}, scaled{x, p.y, append([]mark{gridlines(xTicks)}, p.marks...)})
 	if !labelled {
 		x.label, xTicks = "", nil
 	}

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
-
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/stats"
 )
@@ -19,7 +17,7 @@ type layer struct {
 }
 
 // stack piles layers on bars, of which the ith spans edge(i) to edge(i+1). An empty layer gets no key.
-func stack(layers []layer, edge func(float64) float64) (marks []plot.Plotter, keys legend, tallest float64) {
+func stack(layers []layer, edge func(float64) float64) (marks []mark, keys legend, tallest float64) {
 	tops := make([]float64, len(layers[0].values))
 	for _, l := range layers {
 		var bars []box
@@ -48,9 +46,13 @@ func histogram(s *reports.Summary) *Figure {
 	y := countAxis("Calls", tallest*1.12)
 	if ok.Count > 0 {
 		p50, p95, top := float64(ok.P50), float64(ok.P95), y.max*0.92
+		names := []note{{xy(p50, top), "p50"}, {xy(p95, top), "p95"}}
+		if x.position(p95)-x.position(p50) < 0.09 {
+			names = []note{{xy((p50+p95)/2, top), "p50, p95"}}
+		}
 		marks = append(marks,
 			segments(dashed(ink), box{p50, 0, p50, top}, box{p95, 0, p95, top}),
-			notes(ink, note{xy(p50, top), "p50"}, note{xy(p95, top), "p95"}))
+			notes(ink, names...))
 	}
 	return &Figure{
 		Name: "latency-histogram", Title: "Latency of calls", Topic: reports.LatencyTopic,
@@ -78,7 +80,7 @@ func histogramLayers(s *reports.Summary, x axis) []layer {
 	failed := layer{"failed", vermillion, make([]float64, bins)}
 	count := func(l layer, d stats.Distribution) {
 		for latency, n := range d.Values() {
-			l.values[min(int(x.Normalize(0, 0, stats.Millis(latency))*float64(bins)), bins-1)] += float64(n)
+			l.values[min(int(x.position(stats.Millis(latency))*float64(bins)), bins-1)] += float64(n)
 		}
 	}
 	for _, g := range s.RetryTail.Groups {

@@ -21,10 +21,18 @@ type frame struct {
 	x, y func(float64) vg.Length
 }
 
+// scaled is marks on their axes.
+type scaled struct {
+	x, y  axis
+	marks []mark
+}
+
 // Plot implements plot.Plotter.
-func (m mark) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
-	m(frame{c, x, y})
+func (s scaled) Plot(c draw.Canvas, _ *plot.Plot) {
+	f := frame{c, func(v float64) vg.Length { return c.X(s.x.position(v)) }, func(v float64) vg.Length { return c.Y(s.y.position(v)) }}
+	for _, m := range s.marks {
+		m(f)
+	}
 }
 
 func (f frame) at(p plotter.XY) vg.Point { return vg.Point{X: f.x(p.X), Y: f.y(p.Y)} }

@@ -3,7 +3,6 @@ package plots
 import (
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -20,13 +19,14 @@ func overTime(s *reports.Summary) *Figure {
 	// In a burst of single calls, every latency belongs to the first step.
 	atOnce := points[0].Calls == s.Calls.Total
 	rates, keys, end := ratePanel(s, atOnce)
+	start := stats.Millis(points[0].Start)
 	f := &Figure{Name: "over-time", Title: "Rate and latency over time", Topic: TimeTopic, Wide: true}
-	ch := chart{x: axis{label: "Time since the run began", quantity: elapsed, min: stats.Millis(points[0].Start), max: end}, legend: keys, panels: []panel{rates}}
+	ch := chart{x: axis{label: "Time since the run began", quantity: elapsed, min: start, max: end + (end-start)/100}, legend: keys, panels: []panel{rates}}
 	switch {
 	case s.Calls.OK == 0:
-		f.Caption = "Bars are the calls that ended each second; none succeeded, so there is no latency to show."
+		f.Caption = "Bars are the rate at which calls ended; none succeeded, so there is no latency to show."
 	case atOnce:
-		f.Caption = "Bars are the calls that ended each second and dots are their latencies, which must rise, as all were due together."
+		f.Caption = "Bars are the rate at which calls ended, and dots are their latencies, which can only rise, as all were due together."
 		ch.panels = append(ch.panels, endingsPanel(s.Timeline.Rows))
 	default:
 		f.Caption = "Above, bars that fall short of the calls due mean a backlog; below is the latency of the ok calls that came due at each moment."
@@ -37,26 +37,51 @@ func overTime(s *reports.Summary) *Figure {
 	return f
 }
 
-// ratePanel joins the series' steps until a bar holds enough calls to be more than noise.
-func ratePanel(s *reports.Summary, atOnce bool) (p panel, keys legend, end float64) {
+// rateBars are a series' steps, joined until each bar holds enough calls to be more than noise.
+type rateBars struct {
+	points []reports.Point
+	join   int
+	edges  []float64
+}
+
+// barsOf gives the steps left over to the last bar, and stops it where the run did:
+// a bar that the run only partly filled would show a fall in the rate that never was.
+func barsOf(s *reports.Summary) rateBars {
 	points := s.Series.Points
 	wanted := int(min(max(s.Calls.Total/25, 24), 64))
-	join := (len(points) + wanted - 1) / wanted
-	width := stats.Millis(s.Series.Step) * float64(join)
-	edge := func(i float64) float64 { return stats.Millis(points[0].Start) + i*width }
-	rate := func(count func(reports.Point) int64) (rates []float64) {
-		for chunk := range slices.Chunk(points, join) {
-			var n int64
-			for _, p := range chunk {
-				n += count(p)
-			}
-			rates = append(rates, float64(n)*1000/width)
-		}
-		return rates
+	b := rateBars{points: points, join: (len(points) + wanted - 1) / wanted}
+	for i := range max(1, (len(points)-1)/b.join) {
+		b.edges = append(b.edges, stats.Millis(points[i*b.join].Start))
 	}
-	ok := rate(func(p reports.Point) int64 { return p.OK })
+	end := max(stats.Millis(points[len(points)-1].Start), b.edges[0]+float64(s.Wall))
+	if end == b.edges[0] {
+		end += stats.Millis(s.Series.Step)
+	}
+	b.edges = append(b.edges, end)
+	return b
+}
+
+// edge is the time at which a bar starts, or a fraction of the way through it.
+func (b rateBars) edge(at float64) float64 {
+	i := min(int(at), len(b.edges)-2)
+	return b.edges[i] + (at-float64(i))*(b.edges[i+1]-b.edges[i])
+}
+
+// rates is each bar's count a second.
+func (b rateBars) rates(count func(reports.Point) int64) []float64 {
+	rates := make([]float64, len(b.edges)-1)
+	for i, p := range b.points {
+		bar := min(i/b.join, len(rates)-1)
+		rates[bar] += float64(count(p)) * 1000 / (b.edges[bar+1] - b.edges[bar])
+	}
+	return rates
+}
+
+func ratePanel(s *reports.Summary, atOnce bool) (p panel, keys legend, end float64) {
+	bars := barsOf(s)
+	rate, edge := bars.rates, bars.edge
 	marks, keys, tallest := stack([]layer{
-		{"ended ok", sky, ok},
+		{"ended ok", sky, rate(func(p reports.Point) int64 { return p.OK })},
 		{"failed", vermillion, rate(func(p reports.Point) int64 { return p.Failed })},
 	}, edge)
 	steps := func(name string, style draw.LineStyle, rates []float64) {
@@ -76,7 +101,7 @@ func ratePanel(s *reports.Summary, atOnce bool) (p panel, keys legend, end float
 	if s.Iterations.Dropped > 0 {
 		steps("iterations dropped", dashed(vermillion), rate(func(p reports.Point) int64 { return p.Dropped }))
 	}
-	return panel{fromZero("Per second", number, tallest), 140, marks}, keys, edge(float64(len(ok)))
+	return panel{fromZero("Per second", number, tallest), 140, marks}, keys, slices.Max(bars.edges)
 }
 
 func latencyPanel(series reports.Series) (panel, legend) {
@@ -91,7 +116,7 @@ func latencyPanel(series reports.Series) (panel, legend) {
 		all = append(all, p.P50, p.Max)
 	}
 	lo, hi := extent(all...)
-	marks := []plot.Plotter{line(thin(grey), longest...), line(solid(orange), p95...), line(solid(blue), p50...)}
+	marks := []mark{line(thin(grey), longest...), line(solid(orange), p95...), line(solid(blue), p50...)}
 	return panel{latencyAxis("Latency", lo, hi), 150, marks},
 		legend{lineKey("p50", solid(blue)), lineKey("p95", solid(orange)), lineKey("max", thin(grey))}
 }
@@ -105,6 +130,6 @@ func endingsPanel(rows []reports.Row) panel {
 		ended[r.Outcome] = append(ended[r.Outcome], xy(stats.Millis(r.End), latency))
 		longest = max(longest, latency)
 	}
-	marks := []plot.Plotter{dots(dot(sky, 3), ended[record.OK]...), dots(dot(vermillion, 3), ended[record.Failed]...)}
+	marks := []mark{dots(dot(sky, 3), ended[record.OK]...), dots(dot(vermillion, 3), ended[record.Failed]...)}
 	return panel{fromZero("Latency", milliseconds, longest), 110, marks}
 }

@@ -19,13 +19,13 @@ func percentiles(s *reports.Summary) *Figure {
 	x := percentileAxis(calls.Count)
 	lo, hi := extent(calls.Min, calls.Max)
 	curve, low, high := percentileCurve(calls.Distribution, x)
-	marks := []plot.Plotter{band(faint(blue), low, high)}
+	marks := []mark{band(faint(blue), low, high)}
 	keys := legend{lineKey("ok calls", solid(blue)), boxKey("95% interval", faint(blue))}
 
 	if iterations := s.Iterations.Latency; !s.Run.Scenario.OneCall && iterations.Count > 0 {
 		lo, hi = extent(calls.Min, calls.Max, iterations.Min, iterations.Max)
 		whole, _, _ := percentileCurve(iterations.Distribution, x)
-		marks, keys = append(marks, line(solid(orange), whole...)), append(keys, lineKey("whole iterations", solid(orange)))
+		marks, keys = append(marks, line(solid(orange), whole...)), append(keys, lineKey("ok iterations", solid(orange)))
 	}
 	if lost := s.Calls.Failed + s.Calls.Unfinished; lost > 0 {
 		all, _, _ := percentileCurve(calls.Distribution.WithLost(lost), x)
@@ -68,7 +68,7 @@ func percentileCurve(d stats.Distribution, x axis) (curve, low, high []plotter.X
 		nines := x.max * float64(i) / steps
 		e := d.Estimate(1 - math.Pow(10, -nines))
 		curve = append(curve, xy(nines, e.Value))
-		if e.Low > 0 { // the first few ranks have no lower bound
+		if e.Low > 0 || math.IsInf(e.High, 1) { // not the first few ranks, which lack only a lower bound
 			low, high = append(low, xy(nines, e.Low)), append(high, xy(nines, e.High))
 		}
 		if math.IsInf(e.Value, 1) {

@@ -86,10 +86,13 @@ func TestPercentileCurvePassesThroughItsTicks(t *testing.T) {
 }
 
 func TestRateBarsAreCallsASecond(t *testing.T) {
-	s := testruns.Run{Calls: 6000, Gap: 10 * ms, Latency: ms}.Summary()
-	p, _, end := ratePanel(s, false)
-	if tallest := p.y.max / 1.05; math.Abs(tallest-100) > 2 || end < 59_990 {
-		t.Errorf("100 calls a second for a minute reach %g a second and end at %g ms", tallest, end)
+	for _, calls := range []int{1000, 6000, 6401, 6550} {
+		s := testruns.Run{Calls: calls, Gap: 10 * ms, Latency: ms}.Summary()
+		for i, rate := range barsOf(s).rates(func(p reports.Point) int64 { return p.OK }) {
+			if math.Abs(rate-100) > 4 {
+				t.Errorf("of %d calls at 100 a second, bar %d shows %g", calls, i, rate)
+			}
+		}
 	}
 }
 

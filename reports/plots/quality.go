@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -33,6 +32,8 @@ func Questions(s *reports.Summary) []*reports.Quality {
 	slices.SortStableFunc(questions, func(a, b *reports.Quality) int { return cmp.Compare(concern(a), concern(b)) })
 	return questions[:maxQuestions]
 }
+
+const diagramHeight, countsHeight = 196, 62
 
 func reliability(q *reports.Quality) *Figure {
 	x, y := shareAxis("Probability given to the pick"), shareAxis("Pick was right")
@@ -62,8 +63,8 @@ func reliability(q *reports.Quality) *Figure {
 			x:      x,
 			legend: legend{dotKey("observed", dot(blue, 4)), lineKey("95% interval", solid(sky)), lineKey("calibrated", dashed(slate))},
 			panels: []panel{
-				{y, 196, []plot.Plotter{segments(dashed(slate), box{0, 0, 1, 1}), segments(solid(sky), intervals...), dots(dot(blue, 4), means...)}},
-				{axis{label: "Answers", max: fullest * 1.4}, 62, []plot.Plotter{boxes(grey, bars...), notes(ink, counts...)}},
+				{y, diagramHeight, []mark{segments(dashed(slate), box{0, 0, 1, 1}), segments(solid(sky), intervals...), dots(dot(blue, 4), means...)}},
+				{axis{label: "Answers", max: fullest * 1.4}, countsHeight, []mark{boxes(grey, bars...), notes(ink, counts...)}},
 			},
 		},
 	}
@@ -71,7 +72,7 @@ func reliability(q *reports.Quality) *Figure {
 
 func coverage(q *reports.Quality) *Figure {
 	var curve, low, high []plotter.XY
-	lowest := 0.9
+	lowest := 0.95
 	for _, p := range slices.Backward(q.Coverage) {
 		if p.Count == 0 {
 			continue
@@ -83,16 +84,19 @@ func coverage(q *reports.Quality) *Figure {
 	stops, labels := thresholds(q.Coverage)
 	baseline := float64(q.Baseline)
 	y := shareAxis("Accuracy of those answers")
-	y.min = max(0, math.Floor(min(lowest, baseline)*10-0.5)/10)
+	y.min = max(0, math.Floor(lowest*10-0.5)/10)
 	y.max = 1 + (1-y.min)*0.09 // room for the thresholds, above a perfect score
 	var stems []box
 	for i, stop := range stops {
 		labels[i].at.Y = 1 + (1-y.min)*0.015
 		stems = append(stems, box{stop.X, stop.Y, stop.X, labels[i].at.Y})
 	}
-	marks := []plot.Plotter{
-		band(faint(blue), low, high), segments(dashed(slate), box{0, baseline, 1, baseline}),
-		segments(thin(slate), stems...), line(solid(blue), curve...), dots(dot(ink, 3), stops...), notes(ink, labels...),
+	marks := []mark{
+		band(faint(blue), low, high), segments(thin(slate), stems...), line(solid(blue), curve...), dots(dot(ink, 3), stops...), notes(ink, labels...),
+	}
+	keys := legend{dotKey("threshold", dot(ink, 3)), boxKey("95% interval", faint(blue))}
+	if baseline > y.min {
+		marks, keys = append(marks, segments(dashed(slate), box{0, baseline, 1, baseline})), append(keys, lineKey("guessing the commonest label", dashed(slate)))
 	}
 	if len(curve) == 1 { // a band of one point has no width
 		marks[0] = segments(draw.LineStyle{Color: faint(blue), Width: 8}, box{low[0].X, low[0].Y, high[0].X, high[0].Y})
@@ -102,8 +106,8 @@ func coverage(q *reports.Quality) *Figure {
 		Caption: "Act only on answers whose top probability reaches a threshold: its dot gives their share and accuracy, and the share to its right is left unsure.",
 		drawing: chart{
 			x:      shareAxis("Coverage: answers at or above the threshold"),
-			legend: legend{dotKey("threshold", dot(ink, 3)), boxKey("95% interval", faint(blue)), lineKey("guessing the commonest label", dashed(slate))},
-			panels: []panel{{y, 196 + panelGap + 62, marks}},
+			legend: keys,
+			panels: []panel{{y, diagramHeight + panelGap + countsHeight, marks}},
 		},
 	}
 }

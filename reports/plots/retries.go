@@ -3,7 +3,6 @@ package plots
 import (
 	"strconv"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -40,14 +39,18 @@ func retryTail(s *reports.Summary) *Figure {
 		counts = append(counts, count)
 	}
 	thick := draw.LineStyle{Color: sky, Width: 8}
-	marks := []plot.Plotter{segments(thin(slate), ranges...), segments(thick, tails...), dots(dot(blue, 4.5), medians...), notes(ink, counts...)}
+	marks := []mark{segments(thin(slate), ranges...), segments(thick, tails...), dots(dot(blue, 4.5), medians...), notes(ink, counts...)}
+	caption := "Each row is the calls that used so many attempts; the step from one row to the next is what a retry adds."
+	if s.Attempts.PerRequest <= 1 {
+		caption = "No request was retried, so there is no tail: the one row is the latency of a single attempt."
+	}
 	return &Figure{
 		Name: "retry-tail", Title: "Retry tail", Topic: reports.RetriesTopic,
-		Caption: "Each row is the calls that used so many attempts; the step from one row to the next is what a retry adds.",
+		Caption: caption,
 		drawing: chart{
 			x:      x,
 			legend: legend{dotKey("p50", dot(blue, 4.5)), lineKey("p50 to p95", thick), lineKey("min to max", thin(slate))},
-			panels: []panel{{rowAxis("Attempts", names), max(180, 40*vg.Length(len(names))), marks}},
+			panels: []panel{{rowAxis("Attempts", names), 50 + 40*vg.Length(len(names)), marks}},
 		},
 	}
 }

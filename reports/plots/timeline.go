@@ -3,6 +3,7 @@ package plots
 import (
 	"fmt"
 	"image/color"
+	"sort"
 	"time"
 
 	"gonum.org/v1/plot"
@@ -28,18 +29,20 @@ var spanStyles = []struct {
 	{reports.FailedAttempt, vermillion, 0.78},
 }
 
-// maxSpans bounds the timeline's size when calls have very many attempts.
-const maxSpans = 2500
+const (
+	minRows  = 6    // that there is room for, or a lone call would be a slab
+	maxSpans = 2500 // bounds the size when calls have very many attempts
+)
 
 func timeline(s *reports.Summary) *Figure {
 	rows := thinRows(s.Timeline.Rows)
 	if len(rows) == 0 {
 		return nil
 	}
-	origin, x := timelineAxis(rows)
+	origin, x, y := timelineAxes(rows)
 	at := func(r reports.Row, t time.Duration) float64 { return stats.Millis(t - origin(r)) }
 
-	var marks []plot.Plotter
+	var marks []mark
 	var keys legend
 	for _, style := range spanStyles {
 		var bars []box
@@ -70,7 +73,6 @@ func timeline(s *reports.Summary) *Figure {
 	if n := int64(len(rows)); n < s.Calls.Total {
 		subject = fmt.Sprintf("Each row is one of %s calls sampled from %s", reports.FormatCount(n), reports.FormatCount(s.Calls.Total))
 	}
-	y := axis{label: "Calls, by due time", quantity: number, whole: true, down: true, min: 0.3, max: float64(len(rows)) + 0.7}
 	height := min(max(vg.Length(len(rows))*7, 120), max(300, vg.Length(len(rows))*3.5))
 	return &Figure{
 		Name: "timeline", Title: "Timeline of calls", Topic: reports.LatencyTopic, Wide: true,
@@ -79,17 +81,30 @@ func timeline(s *reports.Summary) *Figure {
 	}
 }
 
-// timelineAxis counts from the run's start, unless the run is so long that
-// attempts would be specks. Then each row counts from its own due time.
-func timelineAxis(rows []reports.Row) (origin func(reports.Row) time.Duration, x axis) {
+// timelineAxes count time from the run's start, unless the run is so long that
+// attempts would be specks. Then each row counts from its own due time, which the y axis gives.
+func timelineAxes(rows []reports.Row) (origin func(reports.Row) time.Duration, x, y axis) {
 	var longest, end time.Duration
 	for _, r := range rows {
 		longest, end = max(longest, r.End-r.Due), max(end, r.End)
 	}
-	if end > 4*longest {
-		return func(r reports.Row) time.Duration { return r.Due }, fromZero("Time since the call was due", elapsed, stats.Millis(longest))
+	y = axis{label: "Calls, by due time", down: true, min: 0.3, max: float64(len(rows)) + 0.7}
+	if spare := float64(minRows-len(rows)) / 2; spare > 0 {
+		y.min, y.max = y.min-spare, y.max+spare
 	}
-	return func(reports.Row) time.Duration { return 0 }, fromZero("Time since the run began", elapsed, stats.Millis(end))
+	if end <= 4*longest {
+		y.ticks = axis{quantity: number, whole: true, min: 1, max: float64(len(rows)) + 0.5}.linearTicks(0)
+		return func(reports.Row) time.Duration { return 0 }, fromZero("Time since the run began", elapsed, stats.Millis(end)), y
+	}
+	due := axis{quantity: elapsed, max: stats.Millis(rows[len(rows)-1].Due)}
+	for _, tick := range due.linearTicks(0) {
+		row := float64(1 + sort.Search(len(rows)-1, func(i int) bool { return stats.Millis(rows[i].Due) >= tick.Value }))
+		if last := len(y.ticks) - 1; last >= 0 && y.ticks[last].Value == row {
+			y.ticks = y.ticks[:last]
+		}
+		y.ticks = append(y.ticks, plot.Tick{Value: row, Label: tick.Label})
+	}
+	return func(r reports.Row) time.Duration { return r.Due }, fromZero("Time since the call was due", elapsed, stats.Millis(longest)), y
 }
 
 // thinRows keeps evenly spaced rows, with about maxSpans between them.

@@ -22,6 +22,13 @@ type branch struct {
 	depth, parent int // set by flatten; parent is a row
 }
 
+func (b *branch) traffic() string {
+	if b.share > 1 {
+		return reports.Ratio.Format(reports.Figure(b.share)) + "×"
+	}
+	return reports.Share.Format(reports.Figure(b.share))
+}
+
 // maxBranches keeps the drawing of a huge tree readable.
 const maxBranches = 80
 
@@ -34,6 +41,9 @@ func tree(s *reports.Summary) *Figure {
 		return nil
 	}
 	caption := "Each row is a node or a final outcome, with the share of iterations that reached it; a thicker line carries more traffic"
+	if slices.ContainsFunc(rows, func(b *branch) bool { return b.share > 1 }) {
+		caption += ", and 2× is two visits in each iteration"
+	}
 	if all := len(rows); all > maxBranches {
 		rows = busiest(rows)
 		caption += fmt.Sprintf(" (the %d busiest of %s rows)", len(rows), reports.FormatCount(int64(all)))
@@ -117,6 +127,9 @@ func (rows treeDrawing) draw(c draw.Canvas) {
 	barWidth := max(50, width*0.6-200)
 	barLeft := c.Max.X - barWidth
 
+	for i := 0; i < len(rows); i += 2 { // stripes lead the eye from a name to its bar
+		fill(c, wash, rectangle(c.Min.X, at(i).Y-treeRow/2, c.Max.X, at(i).Y+treeRow/2).Path())
+	}
 	for i, b := range rows[1:] {
 		from, to := at(b.parent), at(i+1)
 		style := draw.LineStyle{Color: sky, Width: 1 + min(6, indent/3)*vg.Length(b.share/largest)}
@@ -135,13 +148,13 @@ func (rows treeDrawing) draw(c draw.Canvas) {
 		}
 		c.DrawGlyphNoClip(dot(colour, 5), p)
 		p.X += 11
-		room := barLeft - 56 - p.X
+		room := barLeft - 60 - p.X
 		name := fit(names, b.name, room)
 		write(c, names, text.XLeft, p, name)
-		if used := measure(names, name) + 8; b.detail != "" && used+measure(figures, b.detail) < room {
+		if used := measure(names, name) + 8; b.detail != "" && b.detail != b.name && used+measure(figures, b.detail) < room {
 			write(c, figures, text.XLeft, p.Add(vg.Point{X: used}), b.detail)
 		}
-		write(c, textStyle(plainText, ink), text.XRight, vg.Point{X: barLeft - 8, Y: p.Y}, reports.Share.Format(reports.Figure(b.share)))
+		write(c, textStyle(plainText, ink), text.XRight, vg.Point{X: barLeft - 8, Y: p.Y}, b.traffic())
 		fill(c, mist, rectangle(barLeft, p.Y-6, c.Max.X, p.Y+6).Path())
 		fill(c, colour, rectangle(barLeft, p.Y-6, barLeft+barWidth*vg.Length(b.share/largest), p.Y+6).Path())
 	}

@@ -16,8 +16,7 @@ func (u unit) format(v float64) string {
 		return "0"
 	}
 	// Nine digits drop the noise of binary fractions and keep close ticks apart.
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v/u.size, 'g', 9, 64), 64)
-	return u.prefix + strconv.FormatFloat(v, 'f', -1, 64) + u.suffix
+	return u.prefix + strconv.FormatFloat(significant(v/u.size, 9), 'f', -1, 64) + u.suffix
 }
 
 // A quantity picks the unit that suits a value.
@@ -38,9 +37,9 @@ func milliseconds(v float64) unit {
 func elapsed(v float64) unit {
 	const minute, hour = 60e3, 3600e3
 	switch {
-	case v >= 5*hour:
+	case v >= 10*hour:
 		return unit{size: hour, suffix: " h"}
-	case v >= 5*minute:
+	case v >= 10*minute:
 		return unit{size: minute, suffix: " min"}
 	default:
 		return milliseconds(v)
@@ -53,7 +52,7 @@ func number(v float64) unit {
 		return unit{size: 1e9, suffix: "G"}
 	case v >= 1e6:
 		return unit{size: 1e6, suffix: "M"}
-	case v >= 1e3:
+	case v >= 1e4:
 		return unit{size: 1e3, suffix: "k"}
 	default:
 		return unit{size: 1}
@@ -62,16 +61,16 @@ func number(v float64) unit {
 
 func share(float64) unit { return unit{size: 0.01, suffix: "%"} }
 
-// rounded writes v to so many significant digits.
-func (q quantity) rounded(v float64, digits int) string {
+func significant(v float64, digits int) float64 {
 	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
-	return q(v).format(v)
+	return v
 }
 
 // shortCount writes a count in at most four characters.
 func shortCount(n int64) string {
-	if n < 1000 {
+	if n < 1e4 {
 		return strconv.FormatInt(n, 10)
 	}
-	return quantity(number).rounded(float64(n), 2)
+	v := significant(float64(n), 2)
+	return number(v).format(v)
 }
