@@ -102,13 +102,11 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	}).Parse(pageHTML))
 })
 
-// shorten makes text printable, and bounds what a user's long id can add to the page.
-func shorten(text string, runes int) string {
-	for i := range text {
-		if runes--; runes < 0 {
-			text = text[:i] + "…"
-			break
-		}
+// shorten makes text printable, and bounds what a long id can add to the page.
+// It cuts from the middle, since ids often differ only at their ends.
+func shorten(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		text = string(runes[:most*3/4]) + "…" + string(runes[len(runes)-most/4:])
 	}
 	return reports.Plain(text)
 }

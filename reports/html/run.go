@@ -102,14 +102,19 @@ func outcomeBadges(s *reports.Summary) (badges []badge) {
 	return append(badges, badge{fmt.Sprintf("%d of %d requirements met", met, len(s.Gates)), verdict})
 }
 
+// headlines are of whole iterations where one makes several calls, as the finding is.
 func headlines(s *reports.Summary) []tile {
-	ms, share, count, calls := reports.Milliseconds, reports.Share, reports.FormatCount, s.Calls
-	tiles := []tile{{count(calls.OK) + " of " + count(calls.Total) + " ok", share.Format(calls.Success.Value), likely(share, calls.Success.Interval)}}
-	if l := calls.Latency; l.Count > 0 {
+	ms, share, count := reports.Milliseconds, reports.Share, reports.FormatCount
+	noun, success, l := "call", s.Calls.Success, s.Calls.Latency
+	if !s.Run.Scenario.OneCall {
+		noun, success, l = "iteration", s.Iterations.Success, s.Iterations.Latency
+	}
+	tiles := []tile{{"Success of " + noun + "s", share.Format(success.Value), likely(share, success.Interval)}}
+	if l.Count > 0 {
 		tiles = append(tiles,
-			tile{"Median of ok calls", ms.Format(l.P50), likely(ms, l.P50Interval)},
-			tile{"p95 of ok calls", ms.Format(l.P95), likely(ms, l.P95Interval)},
-			tile{"Slowest ok call", ms.Format(l.Max), "fastest " + ms.Format(l.Min)})
+			tile{"Median ok " + noun, ms.Format(l.P50), likely(ms, l.P50Interval)},
+			tile{"p95 of ok " + noun + "s", ms.Format(l.P95), likely(ms, l.P95Interval)},
+			tile{"Slowest ok " + noun, ms.Format(l.Max), "fastest " + ms.Format(l.Min)})
 	}
 	return append(tiles,
 		tile{"Attempts", count(s.Attempts.Total), reports.Ratio.Format(s.Attempts.PerRequest) + " per request"},

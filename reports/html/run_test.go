@@ -7,9 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/html"
 	"github.com/jevprobe/probe/reports/internal/testruns"
+	"github.com/jevprobe/probe/scenarios"
 )
 
 const (
@@ -25,11 +27,11 @@ var pages = map[string]struct {
 }{
 	"burst":           {burst, []string{"mock target", "simulated", "Latency of calls", "Percentiles", "Timeline of calls", "Rate and latency over time", "Retry tail", "Reliability", "Accuracy against coverage"}},
 	"an hour":         {testruns.Run{Calls: 3600, Gap: time.Second, Latency: 20 * ms, Spread: 200 * ms, FailRate: 0.2, Questions: 1, Options: 4}, []string{"sampled from 3,600", "Time since the call was due"}},
-	"no call":         {testruns.Run{}, []string{"0 of 0"}},
+	"no call":         {testruns.Run{}, []string{"Nothing was measured"}},
 	"one call":        {testruns.Run{Calls: 1, Latency: 80 * ms, Questions: 1}, []string{"1 of 1", "too few to bound"}},
-	"none ok":         {testruns.Run{Calls: 20, Latency: 5 * ms, FailRate: 1, Questions: 1}, []string{"0 of 20", "none succeeded"}},
+	"none ok":         {testruns.Run{Calls: 20, Latency: 5 * ms, FailRate: 1, Questions: 1}, []string{"No call succeeded", "none succeeded"}},
 	"none ended":      {testruns.Run{Calls: 20, Gap: ms, Unfinished: true, Questions: 1}, []string{"incomplete"}},
-	"no time at all":  {testruns.Run{Calls: 20, Questions: 1}, []string{"20 of 20"}},
+	"no time at all":  {testruns.Run{Calls: 20, Questions: 1}, []string{"All 20 calls"}},
 	"no labels":       {testruns.Run{Calls: 20, Latency: 80 * ms, Questions: 2, Unlabelled: true}, []string{"No answer had a label"}},
 	"1,000 questions": {testruns.Run{Calls: 8, Latency: ms, Spread: ms, Questions: 1000}, []string{"Of 1,000 questions, 12 are drawn"}},
 	"255 options":     {testruns.Run{Calls: 600, Latency: ms, Spread: ms, Questions: 1, Options: 255}, nil},
@@ -57,6 +59,51 @@ func TestPagesInABrowser(t *testing.T) {
 	for name, p := range pages {
 		t.Run(name, func(t *testing.T) { b.check(t, render(t, p.run.Summary()), p.shows...) })
 	}
+}
+
+func TestPagesOfRealRunsInABrowser(t *testing.T) {
+	b := newBrowser(t)
+	for scenario, shows := range map[string][]string{
+		"parity":   {"Success of calls", "Confusion matrix"},
+		"tribunal": {"Success of iterations", "Traffic through the tree"},
+		"support":  {"support.escalate", "final outcome", "Most confident wrong cases"},
+		"walk":     {"two visits in each iteration"},
+	} {
+		t.Run(scenario, func(t *testing.T) {
+			result, err := harness.Run(t.Context(), harness.Config{Scenario: scenarios.Options{Scenario: scenario}, Simulate: true, Seed: 1})
+			if err != nil {
+				t.Fatal(err)
+			}
+			b.check(t, render(t, result.Summary), shows...)
+		})
+	}
+}
+
+func wantAll(t *testing.T, page []byte, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !bytes.Contains(page, []byte(part)) {
+			t.Errorf("the page lacks %s", part)
+		}
+	}
+}
+
+func TestGatesShowWhichFailed(t *testing.T) {
+	s := burst.Summary()
+	s.Gates = []reports.GateResult{{Gate: "calls.p50<9s", Passed: true}, {Gate: "calls.p95<1ms"}}
+	wantAll(t, render(t, s), `"badge bad">1 of 2 requirements met`, `"good">pass</td><td>calls.p50&lt;9s`, `"bad">FAIL</td><td>calls.p95&lt;1ms`)
+}
+
+func TestConfusionIsShadedByShareOfRow(t *testing.T) {
+	s := testruns.Run{Calls: 5, Questions: 1, Options: 4}.Summary()
+	s.Quality["q0"].Confusion = []reports.Confusion{{Label: 1, Pick: 1, Count: 90}, {Label: 1, Pick: 3, Count: 10}, {Label: 3, Pick: 1, Count: 7}}
+	wantAll(t, render(t, s),
+		`<td>o1</td><td class="n right4">90</td><td class="n wrong1">10</td>`,
+		`<td>o3</td><td class="n wrong4">7</td><td class="n">0</td>`)
+}
+
+func TestLongTablesSayWhatTheyLeaveOut(t *testing.T) {
+	wantAll(t, render(t, testruns.Run{Calls: 2, Questions: 250}.Summary()), "The first 200 of 250 rows")
 }
 
 func TestUsersTextIsEscaped(t *testing.T) {

@@ -73,6 +73,7 @@ func (p panel) plot(x axis, xTicks []plot.Tick, labelled bool) *plot.Plot {
 		x.label, xTicks = "", nil
 	}
 	x.apply(&out.X, xTicks)
+	out.X.Tick.Label.YAlign = -1.2 // a little clear of its tick
 	room := vg.Length(26)
 	if p.y.quantity == nil {
 		room = smallText + 2

@@ -41,7 +41,7 @@ func Figures(s *reports.Summary) []*Figure {
 	figures := []*Figure{histogram(s), percentiles(s), timeline(s), overTime(s), retryTail(s), tree(s)}
 	for i, q := range Questions(s) {
 		for _, f := range []*Figure{reliability(q), coverage(q)} {
-			f.Name = fmt.Sprintf("%s-%d%s", f.Name, i+1, slug(q.Key))
+			f.Name = strings.TrimSuffix(fmt.Sprintf("%s-%d-%s", f.Name, i+1, slug(q.Key)), "-")
 			f.Topic, f.Question = reports.QualityTopic, q.Key
 			figures = append(figures, f)
 		}
@@ -49,17 +49,12 @@ func Figures(s *reports.Summary) []*Figure {
 	return slices.DeleteFunc(figures, func(f *Figure) bool { return f == nil })
 }
 
-// slug keeps what every file system takes of a name, each word after a hyphen.
+// slug keeps what every file system takes of a name.
 func slug(name string) string {
-	var out string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool {
+	words := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
-	}) {
-		if out += "-" + word; len(out) > 40 {
-			return out[:40]
-		}
-	}
-	return out
+	}), "-")
+	return words[:min(len(words), 40)]
 }
 
 // SVG is the figure as an svg element, without its title and caption. Any user's text in it is escaped.
@@ -69,9 +64,9 @@ func svg(d drawing, width vg.Length) string {
 	c := vgsvg.New(width, d.height(width))
 	d.draw(draw.New(c))
 	var out strings.Builder
-	_, _ = c.WriteTo(&out) // a Builder takes all that it is given
-	element := out.String()[strings.Index(out.String(), "<svg"):]
-	return fallbackFonts.Replace(element)
+	_, _ = c.WriteTo(&out)                          // a Builder takes all that it is given
+	_, rest, _ := strings.Cut(out.String(), "<svg") // HTML has no place for the XML prolog
+	return "<svg" + fallbackFonts.Replace(rest)
 }
 
 // Arial and Helvetica have the widths of Liberation Sans, by which text was placed.

@@ -44,7 +44,9 @@ func histogram(s *reports.Summary) *Figure {
 	bins := float64(len(layers[0].values))
 	marks, keys, tallest := stack(layers, func(i float64) float64 { return x.valueAt(i / bins) })
 	y := countAxis("Calls", tallest*1.12)
+	caption := "Each bar counts the calls that took that long from when they were due"
 	if ok.Count > 0 {
+		caption += "; p50 and p95 are of those that succeeded"
 		p50, p95, top := float64(ok.P50), float64(ok.P95), y.max*0.92
 		names := []note{{xy(p50, top), "p50"}, {xy(p95, top), "p95"}}
 		if x.position(p95)-x.position(p50) < 0.09 {
@@ -56,7 +58,7 @@ func histogram(s *reports.Summary) *Figure {
 	}
 	return &Figure{
 		Name: "latency-histogram", Title: "Latency of calls", Topic: reports.LatencyTopic,
-		Caption: "Each bar counts the calls that took that long from when they were due; p50 and p95 are of those that succeeded.",
+		Caption: caption + ".",
 		drawing: chart{x: x, legend: keys, panels: []panel{{y, panelHeight, marks}}},
 	}
 }

@@ -31,7 +31,7 @@ func overTime(s *reports.Summary) *Figure {
 	default:
 		f.Caption = "Above, bars that fall short of the calls due mean a backlog; below is the latency of the ok calls that came due at each moment."
 		latencies, more := latencyPanel(s.Series)
-		ch.panels, ch.legend = append(ch.panels, latencies), append(keys, more...)
+		ch.panels, ch.legend = append(ch.panels, latencies), append(ch.legend, more...)
 	}
 	f.drawing = ch
 	return f
@@ -116,9 +116,9 @@ func latencyPanel(series reports.Series) (panel, legend) {
 		all = append(all, p.P50, p.Max)
 	}
 	lo, hi := extent(all...)
-	marks := []mark{line(thin(grey), longest...), line(solid(orange), p95...), line(solid(blue), p50...)}
+	marks := []mark{line(thin(grey), longest...), line(seriesStyle(1), p95...), line(seriesStyle(0), p50...)}
 	return panel{latencyAxis("Latency", lo, hi), 150, marks},
-		legend{lineKey("p50", solid(blue)), lineKey("p95", solid(orange)), lineKey("max", thin(grey))}
+		legend{lineKey("p50", seriesStyle(0)), lineKey("p95", seriesStyle(1)), lineKey("max", thin(grey))}
 }
 
 // endingsPanel has a dot for each row's call, at the time that it ended.

@@ -20,18 +20,18 @@ func percentiles(s *reports.Summary) *Figure {
 	lo, hi := extent(calls.Min, calls.Max)
 	curve, low, high := percentileCurve(calls.Distribution, x)
 	marks := []mark{band(faint(blue), low, high)}
-	keys := legend{lineKey("ok calls", solid(blue)), boxKey("95% interval", faint(blue))}
+	keys := legend{lineKey("ok calls", seriesStyle(0)), boxKey("95% interval", faint(blue))}
 
 	if iterations := s.Iterations.Latency; !s.Run.Scenario.OneCall && iterations.Count > 0 {
 		lo, hi = extent(calls.Min, calls.Max, iterations.Min, iterations.Max)
 		whole, _, _ := percentileCurve(iterations.Distribution, x)
-		marks, keys = append(marks, line(solid(orange), whole...)), append(keys, lineKey("ok iterations", solid(orange)))
+		marks, keys = append(marks, line(seriesStyle(1), whole...)), append(keys, lineKey("ok iterations", seriesStyle(1)))
 	}
 	if lost := s.Calls.Failed + s.Calls.Unfinished; lost > 0 {
 		all, _, _ := percentileCurve(calls.Distribution.WithLost(lost), x)
 		marks, keys = append(marks, line(dashed(vermillion), all...)), append(keys, lineKey("all calls, failures as infinite", dashed(vermillion)))
 	}
-	marks = append(marks, line(solid(blue), curve...))
+	marks = append(marks, line(seriesStyle(0), curve...))
 	return &Figure{
 		Name: "percentiles", Title: "Percentiles", Topic: reports.LatencyTopic,
 		Caption: "The curve is the time within which that share of calls returned; where the band meets the top, the run is too small to bound it.",

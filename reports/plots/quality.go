@@ -80,11 +80,14 @@ func coverage(q *reports.Quality) *Figure {
 		curve = append(curve, xy(p.Coverage, float64(p.Accuracy.Value)))
 		low, high = append(low, xy(p.Coverage, float64(p.Accuracy.Low))), append(high, xy(p.Coverage, float64(p.Accuracy.High)))
 		lowest = min(lowest, float64(p.Accuracy.Value))
+		if p.Coverage >= 0.2 { // the first few answers' interval would take the whole axis
+			lowest = min(lowest, float64(p.Accuracy.Low))
+		}
 	}
 	stops, labels := thresholds(q.Coverage)
 	baseline := float64(q.Baseline)
 	y := shareAxis("Accuracy of those answers")
-	y.min = max(0, math.Floor(lowest*10-0.5)/10)
+	y.min = max(0, math.Floor(lowest*10-0.2)/10)
 	y.max = 1 + (1-y.min)*0.09 // room for the thresholds, above a perfect score
 	var stems []box
 	for i, stop := range stops {
@@ -97,6 +100,10 @@ func coverage(q *reports.Quality) *Figure {
 	keys := legend{dotKey("threshold", dot(ink, 3)), boxKey("95% interval", faint(blue))}
 	if baseline > y.min {
 		marks, keys = append(marks, segments(dashed(slate), box{0, baseline, 1, baseline})), append(keys, lineKey("guessing the commonest label", dashed(slate)))
+	}
+	if len(curve) > 0 && curve[0].X > 0.7 { // say why most of the plot is empty
+		words := "no threshold keeps under " + reports.Share.Format(reports.Figure(curve[0].X))
+		marks = append(marks, notes(slate, note{xy(curve[0].X/2, y.valueAt(0.5)), words}))
 	}
 	if len(curve) == 1 { // a band of one point has no width
 		marks[0] = segments(draw.LineStyle{Color: faint(blue), Width: 8}, box{low[0].X, low[0].Y, high[0].X, high[0].Y})
