@@ -70,7 +70,7 @@ func (b *browser) hear(event any) {
 	}
 }
 
-// check fails the test unless the page is sound on a desktop, a tablet and a
+// check fails the test unless the page is sound from a desktop down to a
 // phone, and shows each of texts as it is written.
 func (b *browser) check(t *testing.T, page []byte, texts ...string) {
 	t.Helper()
@@ -89,7 +89,7 @@ func (b *browser) faults(t *testing.T, page []byte, texts ...string) (faults []s
 	if err := chromedp.Do(b.ctx, chromedp.Navigate(address)); err != nil {
 		t.Fatal(err)
 	}
-	for _, width := range []int64{1280, 768, 360} {
+	for _, width := range []int64{1280, 961, 768, 360} {
 		if err := chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 900)); err != nil {
 			t.Fatal(err)
 		}
