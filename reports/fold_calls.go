@@ -30,10 +30,15 @@ func (f *iterationFold) add(it *record.Iteration) {
 
 func (f *iterationFold) summary() Iterations {
 	it := f.Iterations
-	it.Unfinished = it.Total - it.OK - it.Failed - it.Halted - it.Dropped
+	it.Total, it.Unfinished = balance(it.Total, it.OK+it.Failed+it.Halted+it.Dropped)
 	it.Success = proportion(it.OK+it.Halted, it.Total)
 	it.Latency, it.FailedLatency = LatencyOf(&f.done), LatencyOf(&f.failed)
 	return it
+}
+
+// balance makes the counts add up, even in a record that has lost a start.
+func balance(started, ended int64) (total, unfinished int64) {
+	return max(started, ended), max(started-ended, 0)
 }
 
 // retryGroups is the count of attempts from which calls share a group.
@@ -81,7 +86,7 @@ func (f *callFold) summarize(s *Summary) {
 		}
 	}
 	c := f.Calls
-	c.Unfinished = c.Total - c.OK - c.Failed - c.Cancelled
+	c.Total, c.Unfinished = balance(c.Total, c.OK+c.Failed+c.Cancelled)
 	c.Success, c.FirstTry = proportion(c.OK, c.Total), proportion(f.byAttempts[1].ok.Count(), c.Total)
 	c.Latency, c.FailedLatency, c.CancelledLatency = LatencyOf(&ok), LatencyOf(&f.failed), LatencyOf(&f.cancelled)
 	mean := func(part int) Figure { return ratio(f.parts[part]/float64(time.Millisecond), c.OK) }

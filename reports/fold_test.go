@@ -1,10 +1,12 @@
 package reports_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
 
+	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/luck"
@@ -71,6 +73,14 @@ func TestCountsAddUpInARunThatWasCutShort(t *testing.T) {
 	says(t, s.Warnings, "cut short", true)
 	says(t, s.Warnings, "last line", true)
 	equal(t, "complete, with an end", r.finish().Complete, true)
+}
+
+func TestAnEndWithoutAStartIsPointedOut(t *testing.T) {
+	r := newRig()
+	r.Add(record.Event{Call: &record.Call{Outcome: record.OK}})
+	s := r.finish()
+	equal(t, "total, ok, unfinished", [3]int64{s.Calls.Total, s.Calls.OK, s.Calls.Unfinished}, [3]int64{1, 1, 0})
+	says(t, s.Warnings, "lines are missing or repeated", true)
 }
 
 func TestWarmupCountsOnlyInTheCost(t *testing.T) {
@@ -241,5 +251,33 @@ func TestTheOrderOfEventsDoesNotMatter(t *testing.T) {
 	}
 	if diff := cmp.Diff(summary(rand.New(rand.NewPCG(1, 1)).Perm(calls)), summary(rand.New(rand.NewPCG(2, 2)).Perm(calls))); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestADamagedRecordIsStillReported(t *testing.T) {
+	for seed := range uint64(60) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		number := func() int64 { return []int64{0, 1, 2, -1, 700, 1e9, math.MaxInt64, math.MinInt64}[random.IntN(8)] }
+		instant := func() time.Duration { return time.Duration(number()) }
+		outcome := func() record.Outcome {
+			return []record.Outcome{record.OK, record.OK, record.Failed, record.Cancelled, record.Dropped, "?"}[random.IntN(6)]
+		}
+		r := newRig(loaded(record.Load{Shape: record.OpenLoop, Warmup: time.Duration(seed % 2)}))
+		for range 1 + seed {
+			start := record.CallStart{ID: number(), Iteration: number(), Node: []string{"$", "", "x"}[random.IntN(3)], Due: instant()}
+			r.Add([]record.Event{
+				{IterationStart: &record.IterationStart{ID: number(), Due: instant()}},
+				{CallStart: &start},
+				{Attempt: &record.Attempt{Number: int(number()), Calls: []int64{number()}, Start: instant(), End: instant(), Status: int(number())}},
+				{Call: &record.Call{CallStart: start, End: instant(), Outcome: outcome(), State: int(number()), Attempts: int(number()),
+					Answers: []record.Answer{boolean(float64(number()), int(number()))}}},
+				{Node: &record.Node{Path: start.Node, Start: instant(), End: instant(), Outcome: outcome()}},
+				{Iteration: &record.Iteration{ID: number(), Due: instant(), End: instant(), Outcome: outcome()}},
+			}[random.IntN(6)])
+		}
+		s := r.Summary()
+		s.Check(gates(t, s, "calls.p95<1s", "calls.success>0.5", "iterations.p50<1s"))
+		says(t, []string{render(t, reports.WriteText, s)}, "cut short", true)
+		equal(t, "the JSON is valid", json.Valid([]byte(render(t, reports.WriteJSON, s))), true)
 	}
 }

@@ -60,6 +60,9 @@ func (f *Fold) warnings(s *Summary, given []string) []string {
 		list.add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. Repeats flatter these latencies.",
 			Milliseconds.Format(again), Milliseconds.Format(fresh))
 	}
+	if s.Calls.Total > f.calls.Total || s.Iterations.Total > f.iterations.Total {
+		list.add("More work ends in the record than starts in it: lines are missing or repeated.")
+	}
 	if n := f.questions.misfits; n > 0 {
 		list.add("Not scored, because they do not fit the questions that the record lists: %s.", counted(n, "answer"))
 	}

@@ -135,3 +135,26 @@ func TestTemperatureAtTheEdges(t *testing.T) {
 		t.Error("even odds have a temperature")
 	}
 }
+
+func TestACalibratedModelPassesTheLimitOneTimeInTwenty(t *testing.T) {
+	if testing.Short() {
+		t.Skip("draws millions of labels")
+	}
+	const runs = 4000
+	random := rand.New(rand.NewPCG(7, 8))
+	for _, cases := range []int{50, 2000} {
+		alarms := 0.0
+		for range runs {
+			var r stats.Reliability
+			for range cases {
+				h := random.IntN(101)
+				r.Add(float64(h)/100, random.IntN(100) < h, 0)
+			}
+			if _, limit := r.Floor(); r.ECE() > limit {
+				alarms++
+			}
+		}
+		t.Logf("%v alarms on %d cases", alarms, cases)
+		near(t, "the share of alarms", alarms/runs, 0.05, 3*math.Sqrt(0.05*0.95/runs))
+	}
+}

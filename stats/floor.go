@@ -20,13 +20,15 @@ const (
 
 // Floor is the ECE that a perfectly calibrated model would show on this
 // sample: the mean and the 95th percentile over labels drawn from the stated
-// probabilities, one label for each case. The draws are the same every time.
+// probabilities, one label for each case. The same sample gets the same draws.
 func (r *Reliability) Floor() (mean, p95 float64) {
-	total := float64(r.From(0).N)
+	all := r.From(0)
+	total := float64(all.N)
 	if total == 0 {
 		return math.NaN(), math.NaN()
 	}
-	random := rand.New(rand.NewPCG(1, 1))
+	// One seed for all samples would make the error of the draws a bias.
+	random := rand.New(rand.NewPCG(uint64(all.N), uint64(math.Round(all.Stated*meanScale))))
 	errors, gaps := make([]float64, floorDraws), make([]float64, floorDraws)
 	for i := range Bins {
 		if b := r.Bin(i); b.N > 0 {
@@ -36,7 +38,7 @@ func (r *Reliability) Floor() (mean, p95 float64) {
 		}
 	}
 	slices.Sort(errors)
-	return tidy(floats.Sum(errors) / floorDraws), tidy(errors[floorDraws*95/100-1])
+	return tidy(floats.Sum(errors) / floorDraws), tidy(errors[floorDraws*95/100])
 }
 
 // stratum is the quantile at which a draw is made. Even steps leave less noise than random ones.
