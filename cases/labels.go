@@ -147,10 +147,7 @@ func (q *question) level(number float64, oneBased bool) (int, error) {
 
 // checkLabels looks at the labels as a whole, for signs that the files do not belong together.
 func (l *loader) checkLabels() error {
-	questions := l.common
-	if l.own.all != nil {
-		questions = l.own.all
-	}
+	questions := l.questionsOf(l.own.all)
 	var unlabelled, fromOne []string
 	for _, q := range questions {
 		if q.labelled == 0 {

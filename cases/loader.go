@@ -18,10 +18,11 @@ type loader struct {
 	set   Set
 	lines []int // where each case is
 
-	common []*question // asked of every row that brings none of its own
-	given  bool        // common came from a file, not from the scenario
-	own    ownQuestions
-	files  stateFiles
+	common  []*question      // asked of every row that brings none of its own
+	given   bool             // common came from a file, not from the scenario
+	matches map[string]match // labels' keys among common
+	own     ownQuestions
+	files   stateFiles
 	// unasked names labels that belong to no question, as many as a note lists.
 	unasked []string
 }
@@ -44,10 +45,18 @@ type cell struct {
 }
 
 func (l *loader) ask(questions jev.Questions) {
-	l.set.Questions, l.common = questions, nil
+	l.set.Questions, l.common, l.matches = questions, nil, map[string]match{}
 	for _, q := range questions {
 		l.common = append(l.common, newQuestion(q))
 	}
+}
+
+// questionsOf returns own, or the common questions in place of none.
+func (l *loader) questionsOf(own []*question) []*question {
+	if own != nil {
+		return own
+	}
+	return l.common
 }
 
 func (l *loader) errorf(line int, format string, args ...any) error {
@@ -134,13 +143,10 @@ func (l *loader) add(r *row) (err error) {
 	if c.At, c.HasAt, err = parseArrival(r.at); err != nil {
 		return l.errorf(r.line, "%w", err)
 	}
-	questions := l.common
-	if r.own != nil {
-		questions = r.own
-	}
 	if err := l.keepOwn(r); err != nil {
 		return err
 	}
+	questions := l.questionsOf(r.own)
 	c.Labels = make([]int, len(questions))
 	for i, q := range questions {
 		if c.Labels[i], err = q.label(r.labels[i].text, l.OneBased); err != nil {

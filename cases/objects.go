@@ -1,8 +1,6 @@
 package cases
 
 import (
-	"slices"
-
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/jev"
 )
@@ -103,11 +101,7 @@ func (l *loader) addObject(n *document.Node) (err error) {
 	if r.own, err = l.ownQuestionsIn(n); err != nil {
 		return err
 	}
-	questions := l.common
-	if r.own != nil {
-		questions = r.own
-	}
-	if r.labels, err = l.labelsIn(n, questions); err != nil {
+	if r.labels, err = l.labelsIn(n, r.own); err != nil {
 		return err
 	}
 	return l.add(&r)
@@ -132,67 +126,4 @@ func stateIn(n *document.Node) (state jev.State, file string, err error) {
 		}
 	}
 	return state, file, err
-}
-
-// labelsIn finds a case's labels: in an object by question id, as one bare value, or beside the state.
-func (l *loader) labelsIn(n *document.Node, questions []*question) ([]cell, error) {
-	found := make([]*document.Node, len(questions))
-	switch labels := first(n, "labels", "expected", "label"); {
-	case labels == nil:
-		for i, q := range questions {
-			if q.ID != "" && !isOneOf(q.ID, "id", "state", "type", "question") {
-				found[i] = n.Get(q.ID)
-			}
-		}
-	case labels.Is(document.Object):
-		if err := l.matchLabels(labels, questions, found); err != nil {
-			return nil, err
-		}
-	case len(questions) == 1:
-		found[0] = labels
-	case len(questions) > 1:
-		return nil, labels.Want("an object that maps question ids to labels, since there are several questions")
-	}
-	cells := make([]cell, len(found))
-	for i, label := range found {
-		if label == nil || label.Is(document.Null) {
-			continue
-		}
-		text, err := label.Text()
-		if err != nil {
-			return nil, label.Want("one answer as the label")
-		}
-		cells[i] = cell{text, label.Line}
-	}
-	return cells, nil
-}
-
-func (l *loader) matchLabels(labels *document.Node, questions []*question, found []*document.Node) error {
-	members, _ := labels.Members()
-	var strays []*document.Node
-	for _, m := range members {
-		switch i := indexOf(questions, m.Key); {
-		case i < 0:
-			strays = append(strays, m)
-		case found[i] != nil:
-			return m.Errorf("%.60q and %.60q label the same question", found[i].Key, m.Key)
-		default:
-			found[i] = m
-		}
-	}
-	for _, m := range strays {
-		for i, q := range questions {
-			if found[i] == nil && misspells(m.Key, q.ID) {
-				return m.Errorf("there is no question %.60q to label; did you mean %.60q?", m.Key, q.ID)
-			}
-		}
-		l.skipLabel(m.Key)
-	}
-	return nil
-}
-
-func (l *loader) skipLabel(name string) {
-	if len(l.unasked) <= listed && !slices.Contains(l.unasked, name) {
-		l.unasked = append(l.unasked, name)
-	}
 }

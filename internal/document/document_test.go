@@ -55,6 +55,15 @@ func TestRefused(t *testing.T) {
 		{"a.yaml", "a: &a [*a]", `a.yaml:1: the alias "a" is inside its own anchor`},
 		{"a.yaml", "a: 1\nwhen: !urgent && late\n", "a.yaml:2: "},
 		{"a.yaml", "when: ! urgent\n", "a.yaml:1: YAML takes \"!\" for a tag"},
+		{"a.yaml", "```yaml\na: 1\n```", "a.yaml:1: not valid YAML: remove the Markdown code fence"},
+		{"a.yaml", "a:\n\tb: 1\n", "a.yaml:2: not valid YAML: indent with spaces, not tabs"},
+		{"a.yaml", "a:\u00a01\nb: 2\n", "a.yaml:2: not valid YAML: there is a no-break space"},
+		{"a.yaml", "a: 1\nb:\u00a02\nc: 3", "not valid YAML: there is a no-break space"},
+		{"a.json", "```json\n{}\n```", "a.json:1: not valid JSON: remove the Markdown code fence"},
+		{"a.json", "{\n// why\n}", "a.json:2: not valid JSON: it cannot have comments"},
+		{"a.json", "{\n\"a\": 1,\n}", "a.json:2: not valid JSON: it cannot have a comma after the last item"},
+		{"a.json", "{'a': 1}", "a.json:1: not valid JSON: text goes in straight double quotes"},
+		{"a.json", `{"a": NaN}`, "a.json:1: not valid JSON: it has no NaN"},
 		{"a.yaml", laughs, "aliases expand to more than the limit of 4 MiB"},
 		{"a.yaml", tower, "a.yaml:256: objects and lists nest deeper than the limit of 256"},
 		{"a.json", strings.Repeat("[", 100_000), "a.json:1: objects and lists nest deeper"},
@@ -116,4 +125,12 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestSuggestCountsLettersNotBytes(t *testing.T) {
+	for word, want := range map[string]string{"ｓｕｐｐｏｒｔ": `did you mean "support"?`, "поддержка": `want one of "parity", "support"`} {
+		if got := document.Suggest(word, []string{"parity", "support"}); got != want {
+			t.Errorf("%s: got %s, want %s", word, got, want)
+		}
+	}
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 )
 
 // SameKey reports whether two keys of our own formats are the same: letter
@@ -102,13 +104,14 @@ func duplicateError(second, first *Node) error {
 // of the known words is close, and otherwise `want one of "x", "y"`.
 func Suggest(word string, known []string) string {
 	const longest, listed = 100, 20
-	word = strings.ToLower(word[:min(len(word), longest)])
-	best, least := "", max(2, len(word)/3)+1
+	word = strings.ToLower(norm.NFKC.String(word[:min(len(word), longest)]))
+	length := utf8.RuneCountInString(word)
+	best, least := "", max(2, length/3)+1
 	quoted := make([]string, len(known))
 	for i, k := range known {
 		quoted[i] = fmt.Sprintf("%.60q", k)
 		d := levenshtein.ComputeDistance(word, strings.ToLower(k[:min(len(k), longest)]))
-		if d < least && d < len(word) {
+		if d < least && d < length {
 			best, least = quoted[i], d
 		}
 	}

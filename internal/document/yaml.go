@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -48,7 +49,7 @@ func yamlError(file string, text []byte, err error) error {
 	if strings.Contains(load.Message, "max depth") {
 		return depthError(file, line)
 	}
-	return textfile.Errorf(file, line, "not valid YAML: %s", load.Message)
+	return textfile.Errorf(file, line, "not valid YAML: %s", cmp.Or(yamlSlip(text, line), load.Message))
 }
 
 type yamlBuilder struct {

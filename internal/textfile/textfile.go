@@ -56,8 +56,11 @@ func checkText(name string, text []byte) error {
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		switch {
+		case !utf8.Valid(line):
 			return Errorf(name, number, "this is not UTF-8 text; save the file as UTF-8")
+		case bytes.IndexByte(line, 0) >= 0:
+			return Errorf(name, number, "the line has a NUL character; remove it, or save the file as UTF-8")
 		}
 	}
 	return nil

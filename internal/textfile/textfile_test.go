@@ -23,7 +23,7 @@ func TestRead(t *testing.T) {
 		strings.Repeat("x", 1024):     strings.Repeat("x", 1024),
 		strings.Repeat("x", 1025):     "f: the file is larger than the limit of 1 KiB",
 		"a\n\xe9":                     "f:2: this is not UTF-8 text; save the file as UTF-8",
-		"a\x00b\x00":                  "f:1: this is not UTF-8 text; save the file as UTF-8",
+		"a\x00b\x00":                  "f:1: the line has a NUL character; remove it, or save the file as UTF-8",
 	} {
 		if err := os.WriteFile("f", []byte(raw), 0o644); err != nil {
 			t.Fatal(err)
