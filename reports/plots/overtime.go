@@ -94,7 +94,8 @@ func ratePanel(s *reports.Summary, atOnce bool) (p panel, keys legend, end float
 	}
 	if !atOnce {
 		steps("calls due", thin(ink), rate(func(p reports.Point) int64 { return p.Calls }))
-		if s.Attempts.Total != s.Calls.Total {
+		// The attempts of unfinished calls are not in the record, and would show as a fall.
+		if s.Attempts.Total != s.Calls.Total && s.Calls.Unfinished == 0 {
 			steps("attempts", dashed(slate), rate(func(p reports.Point) int64 { return p.Attempts }))
 		}
 	}

@@ -25,11 +25,17 @@ func percentiles(s *reports.Summary) *Figure {
 	if iterations := s.Iterations.Latency; !s.Run.Scenario.OneCall && iterations.Count > 0 {
 		lo, hi = extent(calls.Min, calls.Max, iterations.Min, iterations.Max)
 		whole, _, _ := percentileCurve(iterations.Distribution, x)
-		marks, keys = append(marks, line(seriesStyle(1), whole...)), append(keys, lineKey("ok iterations", seriesStyle(1)))
+		style := seriesStyle(1)
+		style.Width = 4 // so that it shows where the calls' curve lies on it
+		marks, keys = append(marks, line(style, whole...)), append(keys, lineKey("ok iterations", style))
 	}
 	if lost := s.Calls.Failed + s.Calls.Unfinished; lost > 0 {
 		all, _, _ := percentileCurve(calls.Distribution.WithLost(lost), x)
-		marks, keys = append(marks, line(dashed(vermillion), all...)), append(keys, lineKey("all calls, failures as infinite", dashed(vermillion)))
+		name := "all calls, failures as infinite"
+		if s.Calls.Unfinished > 0 {
+			name = "all calls, failed and unfinished as infinite"
+		}
+		marks, keys = append(marks, line(dashed(vermillion), all...)), append(keys, lineKey(name, dashed(vermillion)))
 	}
 	marks = append(marks, line(seriesStyle(0), curve...))
 	return &Figure{
