@@ -1,0 +1,52 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Paired is the differences within pairs of measurements, such as the log
+// ratios of two settings over rounds. Pairs must be independent of each other.
+type Paired struct {
+	Differences []float64
+	// Tests is how many intervals must hold together at 95%, by Bonferroni's correction.
+	Tests int
+}
+
+// Estimate is the mean difference with its t interval. Differences that are
+// all equal give an interval of no width, and a single one an endless interval.
+func (p Paired) Estimate() Estimate {
+	switch len(p.Differences) {
+	case 0:
+		return Unknown()
+	case 1:
+		return Estimate{p.Differences[0], math.Inf(-1), math.Inf(1)}
+	}
+	mean, deviation := stat.MeanStdDev(p.Differences, nil)
+	half := p.reach(len(p.Differences)) * deviation
+	return Estimate{mean, mean - half, mean + half}
+}
+
+// reach is half the interval's width for n pairs, in standard deviations.
+func (p Paired) reach(n int) float64 {
+	t := distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}
+	return t.Quantile(1-tail/float64(max(p.Tests, 1))) / math.Sqrt(float64(n))
+}
+
+// PairsToSettle is how many pairs like these would give an interval that
+// either leaves out zero or lies between low and high. It is at most limit,
+// and 0 when there are too few pairs to say.
+func (p Paired) PairsToSettle(low, high float64, limit int) int {
+	n := len(p.Differences)
+	if n < 2 {
+		return 0
+	}
+	mean, deviation := stat.MeanStdDev(p.Differences, nil)
+	room := max(math.Abs(mean), min(mean-low, high-mean))
+	for n < limit && p.reach(n)*deviation >= room {
+		n += 1 + n/20
+	}
+	return min(n, limit)
+}
