@@ -27,7 +27,7 @@ func checkUnused(dir string) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return fmt.Errorf("--out %s is a file; name a folder", dir)
 	}
-	for _, name := range []string{record.FileName, SummaryFile, ReportFile} {
+	for _, name := range []string{record.FileName, SummaryFile, ReportFile, ComparisonFile, CapacityFile} {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 			return fmt.Errorf("--out %s already holds a %s, which is never overwritten; name another folder", dir, name)
 		}

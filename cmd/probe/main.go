@@ -34,6 +34,8 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	for _, command := range []func() *cobra.Command{
 		runCommand,
+		compareCommand,
+		capacityCommand,
 		reportCommand,
 		exportCommand,
 		mockCommand,

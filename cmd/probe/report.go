@@ -19,7 +19,7 @@ func reportCommand() *cobra.Command {
 	var formats []string
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
-		Short: "Report on a stored run again; shards are merged",
+		Short: "Report again on a stored run, comparison or search; shards are merged",
 		Example: `  probe report results
   probe report results --plots png,svg --require 'calls.p95<800ms'
   probe report shard-0 shard-1 --out merged`,
@@ -38,8 +38,7 @@ func reportCommand() *cobra.Command {
 			if o.Out == "" {
 				o.Out = reportFolder(dirs)
 			}
-			result, err := harness.Report(o, dirs...)
-			return errors.Join(err, out.print(cmd, result), savePlots(cmd, out, result, formats))
+			return report(cmd, out, o, dirs, formats)
 		},
 	}
 	fs := cmd.Flags()
@@ -61,13 +60,35 @@ func reportFolder(dirs []string) string {
 	return dirs[0]
 }
 
-func savePlots(cmd *cobra.Command, out output, result *harness.Result, formats []string) error {
-	if result == nil || result.Dir == "" {
+func report(cmd *cobra.Command, out output, o harness.ReportOptions, dirs, formats []string) error {
+	switch alone := len(dirs) == 1; {
+	case alone && harness.Holds(dirs[0], harness.ComparisonFile):
+		r, err := harness.ReportComparison(o, dirs[0])
+		if r == nil {
+			return err
+		}
+		return errors.Join(err, out.printStudy(cmd, r.Comparison, r.Dir), savePlots(cmd, out, r.Dir, formats, plots.SaveComparison, r.Comparison))
+	case alone && harness.Holds(dirs[0], harness.CapacityFile):
+		r, err := harness.ReportCapacity(o, dirs[0])
+		if r == nil {
+			return err
+		}
+		return errors.Join(err, out.printStudy(cmd, r.Search, r.Dir), savePlots(cmd, out, r.Dir, formats, plots.SaveCapacity, r.Search))
+	}
+	r, err := harness.Report(o, dirs...)
+	if r == nil {
+		return err
+	}
+	return errors.Join(err, out.print(cmd, r), savePlots(cmd, out, r.Dir, formats, plots.Save, r.Summary))
+}
+
+func savePlots[R any](cmd *cobra.Command, out output, dir string, formats []string, save func(dir string, result R, format string) ([]string, error), result R) error {
+	if dir == "" {
 		return nil
 	}
-	dir := filepath.Join(result.Dir, "plots")
+	dir = filepath.Join(dir, "plots")
 	for _, format := range formats {
-		files, err := plots.Save(dir, result.Summary, format)
+		files, err := save(dir, result, format)
 		if err != nil {
 			return exitWith(exitRunFailed, err)
 		}

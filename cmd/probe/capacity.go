@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jevprobe/probe/harness"
+)
+
+func capacityCommand() *cobra.Command {
+	f := newRunFlags()
+	var c harness.CapacityConfig
+	var out studyOutput
+	cmd := &cobra.Command{
+		Use:   "capacity",
+		Short: "Find the highest rate that meets --require, and what gives way above it",
+		Long: `It doubles the rate until a step fails, narrows the gap to 2%, and confirms the rate on fresh seeds.
+The default scenario is tribunal.`,
+		Example: `  probe capacity --simulate --require 'calls.p95<800ms'
+  probe capacity --target vercel --max-rate 5 --require 'calls.p95<1s' --dry-run`,
+		Args: noArguments,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if c.Config, err = f.complete("capacity"); err != nil {
+				return err
+			}
+			bar := newProgress(cmd.ErrOrStderr())
+			c.Config.Target.KeyOptional, c.Progress = out.dryRun, bar.studyCallback()
+			plan, err := harness.PrepareCapacity(c)
+			if err != nil {
+				return err
+			}
+			if proceed, err := out.announce(cmd, plan); !proceed {
+				return err
+			}
+			result, err := plan.Run(cmd.Context())
+			bar.clear()
+			if result == nil {
+				return err
+			}
+			return errors.Join(err, out.printStudy(cmd, result.Search, result.Dir))
+		},
+	}
+	fs := cmd.Flags()
+	fs.SortFlags = false
+	group(fs, "Load", func() {
+		fs.Var(positive(&c.MaxRate, parseNumber), "max-rate", "try at most `R` iterations a second (2000 on the mock; else required)")
+	})
+	fs.AddFlagSet(f.set)
+	out.flags(cmd)
+	fs.Lookup("iterations").Hidden, fs.Lookup("concurrency").Hidden = true, true
+	fs.Lookup("rate").Usage = "start the search at `R` iterations a second (5)"
+	fs.Lookup("duration").Usage = "the `time` that each step lasts (30s, 1m simulated, or 4 retry spans)"
+	fs.Lookup("arrivals").Usage = "each step's `pattern`: constant or poisson"
+	return cmd
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/reports/compare"
+)
+
+func compareCommand() *cobra.Command {
+	f := newRunFlags()
+	var c harness.CompareConfig
+	var out studyOutput
+	var vary []string
+	var failOn string
+	cmd := &cobra.Command{
+		Use:   "compare [BASELINE_DIR OTHER_DIR]",
+		Short: "Vary settings and say which to use, or compare two stored results",
+		Long: `Each variant runs once in every round, and the first is the baseline. Without --vary, it compares
+batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger.`,
+		Example: `  probe compare --simulate
+  probe compare --simulate --rate 5 --duration 1m --vary batch-window=off,0,20ms --vary max-in-flight=8,32
+  probe compare main-results branch-results --fail-on worse`,
+		Args: func(_ *cobra.Command, dirs []string) error {
+			if len(dirs) != 0 && len(dirs) != 2 {
+				return fmt.Errorf("compare takes two results' folders or none, not %d; settings go in --vary FLAG=a,b,c", len(dirs))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, dirs []string) error {
+			base, err := f.complete("compare")
+			if err != nil {
+				return err
+			}
+			c.Out, c.FailOn = base.Out, compare.Verdict(strings.ToLower(failOn))
+			if len(dirs) == 2 {
+				if err := refuseRunFlags(cmd.Flags()); err != nil {
+					return err
+				}
+				result, err := harness.CompareStored(c.Judging, base.Require, dirs[0], dirs[1])
+				return errors.Join(err, out.printComparison(cmd, result))
+			}
+			base.Target.KeyOptional = out.dryRun
+			if c.Variants, err = variants(base, f.set, vary); err != nil {
+				return err
+			}
+			bar := newProgress(cmd.ErrOrStderr())
+			c.Progress = bar.studyCallback()
+			plan, err := harness.PrepareCompare(c)
+			if err != nil {
+				return err
+			}
+			if proceed, err := out.announce(cmd, plan); !proceed {
+				return err
+			}
+			result, err := plan.Run(cmd.Context())
+			bar.clear()
+			return errors.Join(err, out.printComparison(cmd, result))
+		},
+	}
+	fs := cmd.Flags()
+	fs.SortFlags = false
+	group(fs, "Comparison", func() {
+		fs.StringArrayVar(&vary, "vary", nil, "try a run flag at each value: `FLAG=a,b,c` (several make a grid)")
+		fs.Var(positive(&c.Rounds, parseWhole), "rounds", "run each variant `N` times (10)")
+		fs.StringSliceVar(&c.By, "by", nil, "judge by these `metrics` (iterations.p50,iterations.p95)")
+		fs.StringVar(&failOn, "fail-on", "", "exit 1 on this `verdict`: worse, or inconclusive for either")
+	})
+	fs.AddFlagSet(f.set)
+	out.flags(cmd)
+	return cmd
+}
+
+// refuseRunFlags keeps a flag that would change nothing from seeming to.
+func refuseRunFlags(fs *pflag.FlagSet) (err error) {
+	fs.Visit(func(f *pflag.Flag) {
+		if !slices.Contains([]string{"by", "fail-on", "require", "out", "json", "markdown"}, f.Name) {
+			err = fmt.Errorf("--%s cannot go with stored results, which are not run again", f.Name)
+		}
+	})
+	return err
+}
+
+func (o output) printComparison(cmd *cobra.Command, result *harness.CompareResult) error {
+	if result == nil {
+		return nil
+	}
+	return o.printStudy(cmd, result.Comparison, result.Dir)
+}

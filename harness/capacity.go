@@ -1,0 +1,155 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/capacity"
+	"github.com/jevprobe/probe/scenarios"
+)
+
+// DefaultMaxRate bounds a search against the mock, in iterations a second.
+const DefaultMaxRate = 2000.0
+
+// A step lasts at least so many retry spans, and so long by default.
+const (
+	spansInStep   = 4
+	realStep      = 30 * time.Second
+	simulatedStep = time.Minute
+	// A rate limit lets one period's allowance through at once, which over so many periods is 2.5%.
+	periodsInStep = 40
+)
+
+// CapacityConfig describes a search for the highest rate that meets Config.Require.
+type CapacityConfig struct {
+	// Config is one step, of tribunal if it has no scenario and no cases. Load.Rate
+	// is the first rate, and Load.Duration each step's length. MaxCost and Out cover the whole search.
+	Config Config
+	// MaxRate is the highest rate to try. A target other than the mock needs it.
+	MaxRate  float64
+	Progress func(StudyProgress) // if set, called before each step
+}
+
+// A CapacityPlan is a CapacityConfig that has been checked.
+type CapacityPlan struct {
+	config   CapacityConfig
+	top      *Plan // a step at the highest rate
+	manifest capacityManifest
+}
+
+// Capacity is PrepareCapacity and then Run.
+func Capacity(ctx context.Context, c CapacityConfig) (*CapacityResult, error) {
+	p, err := PrepareCapacity(c)
+	if err != nil {
+		return nil, err
+	}
+	return p.Run(ctx)
+}
+
+func (c *CapacityConfig) check() error {
+	switch l := c.Config.Load; {
+	case l.Iterations != 0 || l.Concurrency != 0 || c.Config.Shard != record.Shard{}:
+		return errors.New("-n, -c and --shard cannot go with capacity, which sets the rate of each step; --duration sets a step's length")
+	case strings.EqualFold(l.Arrivals, Ramp) || strings.EqualFold(l.Arrivals, Replay):
+		return fmt.Errorf("--arrivals %s cannot go with capacity, which holds one rate in each step; choose constant or poisson", l.Arrivals)
+	case c.MaxRate == 0 && !c.Config.Target.IsMock():
+		return errors.New("capacity needs --max-rate against a real target, as the most iterations a second that it may send")
+	case !(c.MaxRate >= 0 && c.MaxRate <= maxRate):
+		return fmt.Errorf("--max-rate must be above 0 and at most %.0f, not %v", maxRate, c.MaxRate)
+	case l.Rate > cmp.Or(c.MaxRate, DefaultMaxRate):
+		return fmt.Errorf("--rate %v, where the search starts, is above --max-rate %v", l.Rate, cmp.Or(c.MaxRate, DefaultMaxRate))
+	}
+	return c.Config.Load.checkStart()
+}
+
+// checkStart checks a load whose rate may be left to the search.
+func (l Load) checkStart() error {
+	l.Rate, l.Arrivals = cmp.Or(l.Rate, 1), strings.ToLower(l.Arrivals)
+	return l.check()
+}
+
+// PrepareCapacity checks c. It sends and writes nothing.
+func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	step, highest := c.Config, cmp.Or(c.MaxRate, DefaultMaxRate)
+	step.Scenario, step.Progress = withScenario(step.Scenario, "tribunal"), nil
+	scenario, err := scenarios.Load(step.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	if step.Load.Arrivals == "" && scenario.Defaults().Arrivals != Poisson {
+		step.Load.Arrivals = Constant
+	}
+	step.Load.Rate, step.Load.Duration = highest, cmp.Or(step.Load.Duration, step.Load.Warmup+realStep)
+	top, err := prepare(step, scenario)
+	if err != nil {
+		return nil, err
+	}
+	if len(top.gates) == 0 {
+		return nil, errors.New("capacity needs --require to say what a rate must meet, such as --require 'calls.p95<800ms'")
+	}
+	p := &CapacityPlan{config: c, top: top, manifest: capacityManifest{
+		Format: manifestFormat, Seed: step.Seed, Start: cmp.Or(c.Config.Load.Rate, min(capacity.DefaultStart, highest)), MaxRate: highest,
+	}}
+	span := top.settings.Policy.Span()
+	if c.Config.Load.Duration == 0 {
+		top.run.Load.Duration = step.Load.Warmup + top.stepLength()
+	} else if length := step.Load.Duration; length < spansInStep*span {
+		p.manifest.Warnings = []string{fmt.Sprintf("Steps of %s are short beside the %s that a request's retries can take, so this may overstate the capacity; give --duration %v or more.",
+			reports.FormatDuration(length), reports.FormatDuration(span), spansInStep*span)}
+	}
+	return p, nil
+}
+
+// stepLength is long enough for retries to build up and, where waiting costs nothing, for the mock's limits to bind.
+func (p *Plan) stepLength() time.Duration {
+	length := max(realStep, spansInStep*p.settings.Policy.Span())
+	if !p.run.Simulated {
+		return length
+	}
+	for _, fault := range p.profile.Faults {
+		if fault.RateLimit != nil {
+			length = max(length, periodsInStep*min(time.Duration(fault.RateLimit.Per), time.Minute))
+		}
+	}
+	return max(length, simulatedStep)
+}
+
+// coolDown lets a real target recover between steps. The mock starts afresh in each.
+func (p *CapacityPlan) coolDown() time.Duration {
+	if p.top.profile != nil {
+		return 0
+	}
+	return max(p.top.settings.Policy.Span(), p.top.run.Load.Duration/6)
+}
+
+// at is a step at some rate. It lasts until a second iteration is due, at least.
+func (p *CapacityPlan) at(rate float64) *Plan {
+	step := *p.top
+	load := &step.run.Load
+	load.Rate, load.Duration = rate, max(load.Duration, load.Warmup+time.Duration(min(1.5/rate, 3600)*float64(time.Second)))
+	return &step
+}
+
+// Allowed returns an error if the highest rate is too heavy for the target. Run calls it.
+func (p *CapacityPlan) Allowed() error { return p.top.Allowed() }
+
+// Estimate bounds what the search can send. Its time is that of a search that climbs to the bound and confirms at once.
+func (p *CapacityPlan) Estimate() StudyEstimate {
+	var e StudyEstimate
+	for _, rate := range capacity.Longest(p.manifest.Start, p.manifest.MaxRate) {
+		e.add(p.at(rate), 1, 0)
+	}
+	if !p.top.run.Simulated {
+		e.Seconds = float64(capacity.Usual(p.manifest.Start, p.manifest.MaxRate)) * (p.top.run.Load.Duration + p.coolDown()).Seconds()
+	}
+	return e
+}

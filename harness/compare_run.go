@@ -1,0 +1,137 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/compare"
+)
+
+// A comparer is one run of a ComparePlan.
+type comparer struct {
+	*ComparePlan
+	evidence compare.Evidence
+	purse    purse
+	stride   int64 // between the first inputs of two rounds
+
+	mu          sync.Mutex
+	begun, most int // runs
+}
+
+// Run runs the rounds, confirms the winner on fresh seeds, and reports. Ending ctx stops it.
+//
+// Once a round has begun there is a result, even with an error. The error is
+// ErrUnmet for Judging.FailOn, or if the requirements leave no variant to recommend.
+func (p *ComparePlan) Run(ctx context.Context) (*CompareResult, error) {
+	if err := p.Allowed(); err != nil {
+		return nil, err
+	}
+	if err := writeManifest(p.config.Out, ComparisonFile, p.manifest); err != nil {
+		return nil, err
+	}
+	c := &comparer{ComparePlan: p, evidence: p.manifest.evidence(), purse: purse{limit: p.maxCost()}, most: (len(p.plans)+2)*p.config.Rounds + 1}
+	c.evidence.By = p.by
+	var all []int
+	for i, plan := range p.plans {
+		all, c.evidence.Arms[i].Gates = append(all, i), plan.gates
+		c.stride = max(c.stride, cmp.Or(plan.mostIterations(), 1_000_000))
+	}
+	err := c.rounds(ctx, measuring, all)
+	if !slices.ContainsFunc(c.evidence.Arms, begun) {
+		return nil, err
+	}
+	result := compare.Judge(c.evidence)
+	if winner := result.Unconfirmed(); err == nil && winner > 0 {
+		err = c.rounds(ctx, confirming, []int{0, winner})
+		result = compare.Judge(c.evidence)
+	}
+	concluded, verdict := p.config.conclude(result, false)
+	return concluded, firstOf(err, verdict)
+}
+
+func begun(arm *compare.Arm) bool { return arm.Rounds.Summary() != nil }
+
+// rounds gives each of the variants a turn in every round of a phase.
+func (c *comparer) rounds(ctx context.Context, phase phase, variants []int) error {
+	if c.independent() {
+		var group errgroup.Group
+		group.SetLimit(2 * runtime.GOMAXPROCS(0))
+		for _, variant := range variants {
+			group.Go(func() (err error) {
+				for round := 0; round < c.config.Rounds && err == nil; round++ {
+					_, err = c.turn(ctx, phase, variant, round)
+				}
+				return err
+			})
+		}
+		return group.Wait()
+	}
+	shuffle := rand.New(rand.NewPCG(nthSeed(c.manifest.Seed, string(phase), -1), 0))
+	for round := range c.config.Rounds {
+		// The shuffled order rotates, so that each variant takes every place in it before any is taken twice.
+		if round%len(variants) == 0 {
+			shuffle.Shuffle(len(variants), func(i, j int) { variants[i], variants[j] = variants[j], variants[i] })
+		}
+		dead := phase == measuring && round == 0
+		for place := range variants {
+			failed, err := c.turn(ctx, phase, variants[(round+place)%len(variants)], round)
+			if err != nil {
+				return err
+			}
+			dead = dead && failed
+		}
+		if dead && c.plans[0].profile == nil {
+			return nil // more rounds would only hammer a target that is down
+		}
+	}
+	return nil
+}
+
+// independent reports whether the order of the runs cannot matter.
+func (c *comparer) independent() bool {
+	return c.purse.limit == 0 && !slices.ContainsFunc(c.plans, func(p *Plan) bool { return !p.run.Simulated || p.config.Sink != nil })
+}
+
+// turn runs one round of a variant. It reports whether every call failed.
+func (c *comparer) turn(ctx context.Context, phase phase, variant, round int) (failed bool, err error) {
+	arm, plan := c.evidence.Arms[variant], c.plans[variant]
+	c.announce(fmt.Sprintf("%s %d of %d  %s", phase, round+1, c.config.Rounds, arm.Name))
+	t := turn{plan: plan, seed: nthSeed(plan.config.Seed, string(phase), round), dir: phase.dir(c.config.Out, variant, round)}
+	// Replayed arrivals belong to their own cases.
+	if plan.run.Load.Arrivals != Replay {
+		if t.firstInput = int64(round) * c.stride; phase == confirming {
+			t.firstInput += int64(c.config.Rounds) * c.stride
+		}
+	}
+	var series *compare.Series
+	series, t.sinks = phase.sinks(arm, round)
+	s, err := c.purse.take(ctx, t)
+	if s == nil {
+		return false, err
+	}
+	series.EndRound(s)
+	if err == nil && s.Calls.OK > 0 && phase == measuring && round == 0 && variant == 0 {
+		c.announce("asking again  " + arm.Name)
+		t.firstInput, t.dir, t.sinks = arm.Repeat.FirstInput, repeatDir(c.config.Out), record.Sinks{&arm.Repeat}
+		_, err = c.purse.take(ctx, t)
+	}
+	return s.Calls.OK == 0 && s.Calls.Total > 0, err
+}
+
+func (c *comparer) announce(now string) {
+	if c.config.Progress == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.config.Progress(StudyProgress{Done: float64(c.begun) / float64(c.most), Now: now})
+	c.begun++
+}

@@ -1,0 +1,102 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/scenarios"
+)
+
+// A turn is one of the many runs of a comparison or a capacity search.
+type turn struct {
+	plan       *Plan
+	seed       uint64
+	firstInput int64
+	dir        string // for its record; empty for none
+	sinks      record.Sinks
+}
+
+// nthSeed is the seed of a study's nth run of some kind, small enough to retype.
+func nthSeed(seed uint64, kind string, n int) uint64 {
+	return uint64(luck.Key(seed).For(kind).With(uint64(n))) % 1e12
+}
+
+// withScenario names the scenario of a study that has none and no cases.
+func withScenario(o scenarios.Options, name string) scenarios.Options {
+	if o.Scenario == "" && o.Root == nil && o.Cases == (cases.Options{}) {
+		o.Scenario = name
+	}
+	return o
+}
+
+// A purse holds all of a study's runs to one spend cap.
+type purse struct{ limit, spent float64 } // in US dollars; a limit of 0 is none
+
+// take runs a turn, and writes its record and no report. Its error is one that ends the whole study.
+// Turns may be taken at the same time only if there is no limit.
+func (p *purse) take(ctx context.Context, t turn) (*reports.Summary, error) {
+	plan := *t.plan
+	plan.run.Seed, plan.firstInput, plan.config.Out = t.seed, t.firstInput, t.dir
+	if p.limit > 0 {
+		plan.settings.MaxCost = max(p.limit-p.spent, math.SmallestNonzeroFloat64)
+	}
+	fold := reports.NewFold()
+	s := &session{Plan: &plan, fold: fold, sinks: append(record.Sinks{fold}, t.sinks...)}
+	if plan.config.Sink != nil {
+		s.sinks = append(s.sinks, plan.config.Sink)
+	}
+	err := s.fire(ctx)
+	if s.driver == nil {
+		return nil, err
+	}
+	if p.limit > 0 {
+		p.spent += s.spent
+	}
+	if err = firstOf(err, s.stopError()); errors.Is(err, ErrSpendCap) {
+		err = fmt.Errorf("%w: another attempt could have taken the cost of all the runs past $%g; raise --max-cost to go on", ErrSpendCap, p.limit)
+	}
+	return fold.Summary(), err
+}
+
+// A StudyEstimate is the most that a comparison or a search can send, and about how long it takes.
+type StudyEstimate struct {
+	Estimate
+	Runs int `json:"max_runs"`
+	// Seconds is 0 in a simulation. Where the target's speed decides it, it is that of the target's mock.
+	Seconds float64 `json:"estimated_seconds"`
+}
+
+// add counts so many runs of a plan.
+func (e *StudyEstimate) add(p *Plan, runs int, each time.Duration) {
+	one, n := p.Estimate(), int64(runs)
+	if e.Runs == 0 {
+		e.Estimate = Estimate{Iterations: new(int64), Requests: new(int64), Attempts: new(int64), Cost: new(float64)}
+	}
+	e.Runs += runs
+	e.Target, e.MaxCost, e.CostPer1000 = cmp.Or(e.Target, one.Target), max(e.MaxCost, one.MaxCost), max(e.CostPer1000, one.CostPer1000)
+	if !p.run.Simulated {
+		e.Seconds += float64(runs) * each.Seconds()
+	}
+	if one.Iterations == nil || e.Iterations == nil {
+		e.Iterations, e.Requests, e.Attempts, e.Cost = nil, nil, nil, nil
+		return
+	}
+	*e.Iterations += n * *one.Iterations
+	*e.Requests += n * *one.Requests
+	*e.Attempts += n * *one.Attempts
+	*e.Cost += float64(runs) * *one.Cost
+}
+
+// StudyProgress is how far a comparison or a search has come.
+type StudyProgress struct {
+	Done float64 // from 0 to 1
+	Now  string  // what is being run
+}

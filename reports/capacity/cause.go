@@ -1,0 +1,71 @@
+package capacity
+
+import (
+	"fmt"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/reports"
+)
+
+// A Cause is what gave way.
+type Cause string
+
+// The causes.
+const (
+	TargetLimit   Cause = "target's rate or token limit"
+	InFlightLimit Cause = "client's in-flight limit"
+	RetryStorm    Cause = "retries feeding on themselves"
+	Generator     Cause = "generator"
+	TargetSpeed   Cause = "target's speed"
+	TargetErrors  Cause = "target's errors"
+)
+
+const tooManyRequests = "429"
+
+// diagnose says what the load did to a run that failed, by setting it against
+// the run at the lowest rate. It finds no cause where the two are alike.
+func diagnose(run, light *reports.Summary) (cause Cause, evidence string) {
+	share, ms, a := reports.Share.Format, reports.Milliseconds.Format, run.Attempts
+	failing := a.FailureRate.Low > light.Attempts.FailureRate.High || run == light && a.FailureRate.Value > 0.5
+	now, then := run.Calls.Parts, light.Calls.Parts
+	late, queued, slower := now.Late-then.Late, now.LimitWait-then.LimitWait, now.Wire-then.Wire
+	if run == light {
+		late, queued = now.Late-now.Wire, now.LimitWait-now.Wire
+	}
+	switch refused := refusals(run); {
+	case a.ByStatus[string(jev.Exhausted)] > 0:
+		return Generator, "this machine ran out of file descriptors or ports, so the target may take more"
+	case refused > 0.001 && (refused > 2*refusals(light) || refused > 0.1 && run == light):
+		return TargetLimit, limitEvidence(run)
+	case run.Generator.Distorts && late > max(queued, slower, 0):
+		return Generator, fmt.Sprintf("probe itself ran %s late at p99, so the target may take more", ms(run.Generator.Late.P99))
+	case failing && a.PerRequest > 1.2*light.Attempts.PerRequest:
+		return RetryStorm, fmt.Sprintf("each request took %s attempts, up from %s, and %s of them failed",
+			reports.Ratio.Format(a.PerRequest), reports.Ratio.Format(light.Attempts.PerRequest), share(a.FailureRate.Value))
+	case failing:
+		return TargetErrors, fmt.Sprintf("%s of attempts failed", share(a.FailureRate.Value))
+	// Behind a target that queues, the client's limit fills too, and raising it would not help.
+	case queued > max(slower, 0.01*now.Wire) && now.Wire < 2.5*then.Wire:
+		return InFlightLimit, fmt.Sprintf("calls waited %s on average for one of its %d slots, so raise --max-in-flight", ms(now.LimitWait), run.Run.Client.MaxInFlight)
+	case slower > 0.1*then.Wire:
+		return TargetSpeed, fmt.Sprintf("a call's time on the wire rose from %s to %s", ms(then.Wire), ms(now.Wire))
+	}
+	return "", ""
+}
+
+// refusals is the share of attempts that got a 429.
+func refusals(run *reports.Summary) float64 {
+	return float64(run.Attempts.ByStatus[tooManyRequests]) / float64(max(run.Attempts.Total, 1))
+}
+
+// limitEvidence gives both rates, since a 429 does not say which of them is limited.
+func limitEvidence(run *reports.Summary) string {
+	seconds := run.Wall / 1000
+	tokens := run.CostPer1000 / 1000 * reports.Figure(run.Calls.Total) / reports.Figure(jev.Cost(1))
+	text := fmt.Sprintf("%s of attempts got a 429, while %s requests and %s input tokens a second went through", reports.Share.Format(reports.Figure(refusals(run))),
+		reports.Ratio.Format(reports.Figure(run.Attempts.ByStatus["200"])/seconds), reports.Count.Format(tokens/seconds))
+	if run.Attempts.PerRequest > 1.2 {
+		text += fmt.Sprintf(", and retries multiplied the load by %s", reports.Ratio.Format(run.Attempts.PerRequest))
+	}
+	return text
+}

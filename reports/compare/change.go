@@ -1,0 +1,219 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/stats"
+)
+
+// A Verdict is how a variant stands to its baseline.
+type Verdict string
+
+// The verdicts.
+const (
+	Baseline     Verdict = "baseline"
+	Equivalent   Verdict = "equivalent" // the interval lies within the margin
+	Better       Verdict = "better"
+	Worse        Verdict = "worse"
+	Inconclusive Verdict = "inconclusive"
+)
+
+// Differences within these margins do not matter.
+const (
+	margin      = 0.05 // of the baseline's value
+	shareMargin = 0.01 // for a share such as success: one point
+)
+
+// MaxRounds is the most rounds in a comparison.
+const MaxRounds = 1000
+
+// A Change is one metric of a variant, and its paired difference from the baseline.
+type Change struct {
+	Metric string         `json:"metric"`
+	Unit   reports.Unit   `json:"unit"`
+	Value  reports.Figure `json:"value"` // over all rounds
+	// Change is a fraction of the baseline's value if Relative, and otherwise in Unit.
+	Change   reports.Estimate `json:"change"`
+	Relative bool             `json:"relative"`
+	Verdict  Verdict          `json:"verdict"`
+	// BySuccess is set when failures made the metric infinite, and so success gave the verdict.
+	BySuccess bool `json:"by_success,omitempty"`
+
+	from   reports.Figure // the baseline's value
+	rounds int            // that would settle an inconclusive verdict; 0 if unknown
+}
+
+// The metrics that every comparison shows.
+var (
+	p50      = metric("iterations.p50")
+	p95      = metric("iterations.p95")
+	success  = metric("iterations.success")
+	requests = metric("requests.per_call")
+	batch    = metric("requests.mean_batch")
+	wait     = metric("calls.batch_wait")
+	cost     = metric("cost.per_1000_calls")
+)
+
+func metric(name string) reports.Metric {
+	m, err := reports.ParseMetric(name, nil)
+	if err != nil {
+		panic(err)
+	}
+	return m
+}
+
+// A pairing sets a variant's rounds against a baseline's.
+type pairing struct {
+	base, other *Series
+	tests       int // how many verdicts share the 5% chance of a false one
+}
+
+func (p pairing) values(m reports.Metric) (base, other []float64) {
+	for i := range min(len(p.base.rounds), len(p.other.rounds)) {
+		base = append(base, float64(m.Measure(p.base.rounds[i]).Value))
+		other = append(other, float64(m.Measure(p.other.rounds[i]).Value))
+	}
+	return base, other
+}
+
+func unknown() reports.Estimate {
+	return reports.Estimate{Value: reports.None(), Interval: reports.Interval{Low: reports.None(), High: reports.None()}}
+}
+
+func (p pairing) change(m reports.Metric) Change {
+	c := Change{Metric: m.Name, Unit: m.Unit, Value: p.other.value(m), from: p.base.value(m), Change: unknown(), Verdict: Inconclusive}
+	base, other := p.values(m)
+	both := slices.Concat(base, other)
+	switch {
+	case len(both) == 0:
+		if c.Relative = m.Unit != reports.Share && c.from > 0; c.Relative {
+			c.Change.Value = c.Value/c.from - 1
+		} else {
+			c.Change.Value = c.Value - c.from
+		}
+		return c
+	case slices.Contains(both, math.Inf(1)):
+		decider := p.change(success)
+		c.Verdict, c.rounds, c.BySuccess = decider.Verdict, decider.rounds, true
+		return c
+	case slices.ContainsFunc(both, math.IsNaN):
+		return c
+	}
+	c.Relative = m.Unit != reports.Share && m.Name != wait.Name && slices.Min(both) > 0
+	paired := stats.Paired{Tests: p.tests}
+	for i := range base {
+		if c.Relative {
+			paired.Differences = append(paired.Differences, math.Log(other[i]/base[i]))
+		} else {
+			paired.Differences = append(paired.Differences, other[i]-base[i])
+		}
+	}
+	e, within := paired.Estimate(), c.bounds(margin)
+	if p.base.stretches {
+		e.Low, e.High = slices.Min(paired.Differences), slices.Max(paired.Differences)
+		c.Verdict = verdictOf(e, within, c.bounds(singleRunMargin), m.HigherIsBetter)
+		if c.Verdict == Equivalent && (!p.base.run.Simulated || !p.other.run.Simulated) {
+			c.Verdict = Inconclusive
+		}
+	} else if c.Verdict = verdictOf(e, within, span{}, m.HigherIsBetter); c.Verdict == Inconclusive {
+		c.rounds = paired.PairsToSettle(within.low, within.high, MaxRounds)
+	}
+	c.Change = reports.Estimate{Value: c.figure(e.Value), Interval: reports.Interval{Low: c.figure(e.Low), High: c.figure(e.High)}}
+	return c
+}
+
+// A span is a range of differences around zero.
+type span struct{ low, high float64 }
+
+// bounds gives a margin in the terms of the change's differences.
+func (c Change) bounds(fraction float64) span {
+	switch {
+	case c.Relative:
+		return span{math.Log1p(-fraction), math.Log1p(fraction)}
+	case c.Unit == reports.Share:
+		return span{-shareMargin * fraction / margin, shareMargin * fraction / margin}
+	}
+	size := fraction * math.Abs(float64(c.from))
+	return span{-size, size}
+}
+
+// figure turns a log ratio back into a change.
+func (c Change) figure(difference float64) reports.Figure {
+	if c.Relative && !math.IsInf(difference, 0) {
+		difference = math.Expm1(difference)
+	}
+	return reports.Figure(difference)
+}
+
+// verdictOf is equivalent for an interval within one span, and better or worse for one beyond the other.
+func verdictOf(e stats.Estimate, within, beyond span, higherIsBetter bool) Verdict {
+	higher, lower := e.Low > beyond.high, e.High < beyond.low
+	switch {
+	case e.Low >= within.low && e.High <= within.high:
+		return Equivalent
+	case !higher && !lower:
+		return Inconclusive
+	case higher == higherIsBetter:
+		return Better
+	}
+	return Worse
+}
+
+// An Outcome is a variant's figures, and its verdict against a baseline.
+type Outcome struct {
+	Verdict Verdict `json:"verdict"`
+	// RoundsToSettle is about how many rounds would settle an inconclusive verdict.
+	RoundsToSettle int      `json:"rounds_to_settle,omitempty"`
+	Changes        []Change `json:"changes"`
+	// Meets is set when every requirement holds. The summary has each one's result.
+	Meets   bool             `json:"meets_requirements"`
+	Summary *reports.Summary `json:"summary"` // of all rounds as one run
+}
+
+// Change finds a metric by its name. It is the zero Change if the comparison does not show it.
+func (o *Outcome) Change(metric string) Change {
+	if i := slices.IndexFunc(o.Changes, func(c Change) bool { return c.Metric == metric }); i >= 0 {
+		return o.Changes[i]
+	}
+	return Change{}
+}
+
+func (c *Comparison) outcome(p pairing, gates []reports.Gate) Outcome {
+	o := Outcome{Meets: p.other.check(gates), Summary: p.other.Summary()}
+	for _, m := range c.Shown {
+		change := p.change(m)
+		if p.base == p.other {
+			change.Change, change.Verdict, change.BySuccess = unknown(), Baseline, false
+		}
+		o.Changes = append(o.Changes, change)
+	}
+	var verdicts []Verdict
+	for _, m := range c.by {
+		change := o.Change(m.Name)
+		verdicts, o.RoundsToSettle = append(verdicts, change.Verdict), max(o.RoundsToSettle, change.rounds)
+	}
+	// A few more failures hardly move a median, and must not pass for the same or better.
+	if c.byDefault && o.Change(success.Name).Change.High < -shareMargin {
+		verdicts = append(verdicts, Worse)
+	}
+	for _, o.Verdict = range []Verdict{Baseline, Worse, Better, Inconclusive, Equivalent} {
+		if slices.Contains(verdicts, o.Verdict) {
+			break
+		}
+	}
+	if o.Verdict != Inconclusive {
+		o.RoundsToSettle = 0
+	}
+	return o
+}
+
+// Range places the change's interval around the value, in the metric's unit.
+func (c Change) Range() reports.Interval {
+	e := c.Change
+	if c.Relative {
+		return reports.Interval{Low: c.Value * (1 + e.Low) / (1 + e.Value), High: c.Value * (1 + e.High) / (1 + e.Value)}
+	}
+	return reports.Interval{Low: c.Value + e.Low - e.Value, High: c.Value + e.High - e.Value}
+}

@@ -1,0 +1,205 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jevprobe/probe/reports"
+)
+
+// The topics of a comparison's tables and plots.
+const (
+	VerdictsTopic reports.Topic = "verdicts"
+	MetricsTopic  reports.Topic = "metrics"
+)
+
+var headings = map[string]string{
+	p50.Name: "p50", p95.Name: "p95", success.Name: "success", requests.Name: "requests/call",
+	batch.Name: "mean batch", wait.Name: "added wait", cost.Name: "cost/1,000",
+}
+
+// Heading is a metric's short name in a comparison.
+func Heading(metric string) string { return cmp.Or(headings[metric], reports.Plain(metric)) }
+
+// Brief is the comparison in words and tables. A narrow one, for a terminal, puts intervals on rows of their own.
+func (c *Comparison) Brief(narrow bool) reports.Brief {
+	title := c.Variants[0].Summary.Title()
+	if c.evidence.Stored {
+		title = "Stored results of " + c.Variants[0].Summary.Scenario
+	} else if len(c.Variants[0].Settings) > 0 {
+		title = "Varying " + c.Varied() + ": " + title
+	}
+	tables := []reports.Table{c.valuesTable(), c.changesTable(narrow), c.gatesTable()}
+	if !narrow || !c.sameAnswers() {
+		tables = append(tables, c.driftTable())
+	}
+	return reports.Brief{
+		Title: reports.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes, Finding: c.Finding,
+		Tables: slices.DeleteFunc(tables, func(t reports.Table) bool { return len(t.Rows) == 0 }),
+	}
+}
+
+func (c *Comparison) setup() []reports.Fact {
+	first := *c.Variants[0].Summary
+	first.Seed = c.Seed
+	rounds := fmt.Sprintf("%d of each variant, paired", c.Rounds)
+	if c.singleRuns() {
+		rounds = "1 of each"
+	}
+	facts := first.Setup()
+	if len(c.Variants) > 1 {
+		facts = slices.Insert(facts, 0, reports.Fact{Label: "baseline", Text: reports.Plain(c.Variants[0].Name)})
+	}
+	return append(facts, reports.Fact{Label: "rounds", Text: rounds + "; judged by " + reports.Plain(list(c.By))})
+}
+
+func (c *Comparison) metricColumns(first string) []reports.Column {
+	columns := []reports.Column{{Name: first}}
+	for _, m := range c.Shown {
+		columns = append(columns, reports.Column{Name: Heading(m.Name), Numeric: true})
+	}
+	return columns
+}
+
+func (c *Comparison) valuesTable() reports.Table {
+	t := reports.Table{Topic: VerdictsTopic, Title: "Variants", Columns: c.metricColumns(c.Varied())}
+	t.Columns = slices.Insert(t.Columns, 1, reports.Column{Name: "verdict"})
+	for _, v := range c.Variants {
+		row := []string{v.Label(), string(v.Verdict)}
+		for _, change := range v.Changes {
+			row = append(row, change.Unit.Format(change.Value))
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+func (c *Comparison) changesTable(narrow bool) reports.Table {
+	t := reports.Table{
+		Topic: VerdictsTopic, Title: "Change from the baseline", Columns: c.metricColumns("change"),
+		Note: "In brackets, the 95% interval where rounds differ.",
+	}
+	if c.singleRuns() {
+		t.Note = "In brackets, the least and the greatest change over the tenths of the runs."
+	}
+	add := func(label string, o *Outcome) {
+		row, under := []string{label}, []string{""}
+		for _, change := range o.Changes {
+			value, interval := change.format()
+			if !narrow {
+				value = strings.TrimSpace(value + " " + interval)
+			}
+			row, under = append(row, value), append(under, interval)
+		}
+		if t.Rows = append(t.Rows, row); narrow && strings.Join(under, "") != "" {
+			t.Rows = append(t.Rows, under)
+		}
+	}
+	for _, v := range c.Variants {
+		if v.base != v {
+			add(v.Label(), &v.Outcome)
+		}
+	}
+	if c.Confirmation != nil {
+		add(c.winner.Label()+" again", &c.Confirmation.Outcome)
+		t.Note += " \"Again\" is on fresh seeds."
+	}
+	return t
+}
+
+// format writes "-12%" and "[-14,-9.5]". The interval is in the value's unit, and empty if it has no width.
+func (c Change) format() (value, interval string) {
+	e := c.Change
+	if !e.Value.Known() {
+		return "n/a", ""
+	}
+	scale, unit := reports.Figure(1), ""
+	switch {
+	case c.Relative:
+		scale, unit = 100, "%"
+	case c.Unit == reports.Share:
+		scale, unit = 100, " pt"
+	case c.Unit == reports.Milliseconds:
+		unit = " ms"
+	}
+	low, high := signed(e.Low*scale, unit != ""), signed(e.High*scale, unit != "")
+	if e.Low.Known() && e.High.Known() && e.High-e.Low > 1e-12 {
+		interval = "[" + low + "," + high + "]"
+	}
+	return signed(e.Value*scale, unit != "") + unit, interval
+}
+
+// signed writes about two digits. A coarse number has at most one decimal.
+func signed(f reports.Figure, coarse bool) string {
+	size := reports.Figure(math.Abs(float64(f)))
+	text := reports.Ratio.Format(size)
+	if coarse {
+		text = percent(size / 100)
+	}
+	switch {
+	case text == "0":
+		return text
+	case f < 0:
+		return "-" + text
+	}
+	return "+" + text
+}
+
+// percent writes a fraction in hundredths, with a decimal where there would be only one digit.
+func percent(f reports.Figure) string {
+	decimals := 0
+	if f < 0.0995 || f > 0.99 && f < 1 {
+		decimals = 1
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(100*float64(f), 'f', decimals, 64), ".0")
+}
+
+func (c *Comparison) driftTable() reports.Table {
+	t := reports.Table{
+		Topic: reports.QualityTopic, Title: "Answers against the baseline's",
+		Columns: []reports.Column{
+			{Name: "answers"}, {Name: "pairs", Numeric: true}, {Name: "drift", Numeric: true}, {Name: "asked twice", Numeric: true},
+			{Name: "flipped", Numeric: true}, {Name: "asked twice", Numeric: true}, {Name: "verdict"},
+		},
+		Note: "Drift is the mean probability that moved, for the same case and question.",
+	}
+	probability := func(f reports.Figure) string {
+		if !f.Known() {
+			return "n/a"
+		}
+		return strconv.FormatFloat(float64(f), 'f', 4, 64)
+	}
+	for _, v := range c.Variants {
+		if d := v.Drift; d != nil {
+			t.Rows = append(t.Rows, []string{
+				v.Label(), reports.FormatCount(int64(d.Pairs)), probability(d.Moved), probability(d.Noise),
+				reports.FormatCount(int64(d.Flipped)), reports.Count.Format(d.NoiseFlipped), string(d.Verdict),
+			})
+		}
+	}
+	return t
+}
+
+func (c *Comparison) gatesTable() reports.Table {
+	t := reports.Table{
+		Topic: reports.GatesTopic, Title: "Requirements",
+		Columns: []reports.Column{{Name: "requirements"}, {Name: "gate"}, {Name: "result"}, {Name: "measured"}},
+	}
+	for _, v := range c.Variants {
+		for _, g := range v.Summary.Gates {
+			result, measured := "FAIL", g.Unit.FormatEstimate(g.Estimate)
+			if g.Passed {
+				result = "pass"
+			}
+			if g.Note != "" {
+				measured += "; " + g.Note
+			}
+			t.Rows = append(t.Rows, []string{v.Label(), g.Gate, result, measured})
+		}
+	}
+	return t
+}

@@ -1,0 +1,34 @@
+package html
+
+import (
+	"io"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/compare"
+	"github.com/jevprobe/probe/reports/plots"
+)
+
+// WriteComparison writes the report of a comparison.
+func WriteComparison(w io.Writer, c *compare.Comparison) error {
+	brief := c.Brief(false)
+	all := contents{plots.ComparisonFigures(c), brief.Tables}
+	return studyPage(brief, c.Variants[0].Summary.Run, c.Complete,
+		all.section("Verdicts", compare.VerdictsTopic, ""),
+		all.section("Requirements", reports.GatesTopic, ""),
+		all.section("Each metric", compare.MetricsTopic, ""),
+		all.section("Answers", reports.QualityTopic, ""),
+	).write(w)
+}
+
+// studyPage is the shell of a report on several runs, of which first was one.
+func studyPage(b reports.Brief, first record.Run, complete bool, sections ...section) page {
+	p := page{
+		Title: b.Title, Badges: sourceBadges(first), Warnings: b.Warnings, Finding: b.Finding, Notes: b.Notes,
+		Sections: append(sections, section{Title: "Set-up", Facts: b.Setup}), Footer: footer(first),
+	}
+	if !complete {
+		p.Badges = append(p.Badges, badge{"incomplete", bad})
+	}
+	return p
+}
