@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -16,6 +17,14 @@ import (
 
 // DefaultMaxRate bounds a search against the mock, in iterations a second.
 const DefaultMaxRate = 2000.0
+
+const defaultStart = 5 // iterations a second
+
+// A step has at least so many iterations, or a low rate would pass by luck alone.
+const (
+	fewestReal      = 40
+	fewestSimulated = 300
+)
 
 // A step lasts at least so many retry spans, and so long by default.
 const (
@@ -96,15 +105,18 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 	if len(top.gates) == 0 {
 		return nil, errors.New("capacity needs --require to say what a rate must meet, such as --require 'calls.p95<800ms'")
 	}
-	p := &CapacityPlan{config: c, top: top, manifest: capacityManifest{
-		Format: manifestFormat, Seed: step.Seed, Start: cmp.Or(c.Config.Load.Rate, min(capacity.DefaultStart, highest)), MaxRate: highest,
-	}}
+	p := &CapacityPlan{config: c, top: top, manifest: capacityManifest{Format: manifestFormat, Seed: step.Seed}}
 	span := top.settings.Policy.Span()
 	if c.Config.Load.Duration == 0 {
 		top.run.Load.Duration = step.Load.Warmup + top.stepLength()
 	} else if length := step.Load.Duration; length < spansInStep*span {
 		p.manifest.Warnings = []string{fmt.Sprintf("Steps of %s are short beside the %s that a request's retries can take, so this may overstate the capacity; give --duration %v or more.",
 			reports.FormatDuration(length), reports.FormatDuration(span), spansInStep*span)}
+	}
+	start := math.Ceil(max(defaultStart, fewestReal/(top.run.Load.Duration-step.Load.Warmup).Seconds()))
+	start = cmp.Or(c.Config.Load.Rate, min(start, highest))
+	if p.manifest.Range = (capacity.Range{Min: start / 16, Start: start, Max: highest}); step.Simulate {
+		p.manifest.Min /= 16
 	}
 	return p, nil
 }
@@ -131,11 +143,14 @@ func (p *CapacityPlan) coolDown() time.Duration {
 	return max(p.top.settings.Policy.Span(), p.top.run.Load.Duration/6)
 }
 
-// at is a step at some rate. It lasts until a second iteration is due, at least.
+// at is a step at some rate.
 func (p *CapacityPlan) at(rate float64) *Plan {
 	step := *p.top
-	load := &step.run.Load
-	load.Rate, load.Duration = rate, max(load.Duration, load.Warmup+time.Duration(min(1.5/rate, 3600)*float64(time.Second)))
+	load, fewest := &step.run.Load, float64(fewestReal)
+	if step.run.Simulated {
+		fewest = fewestSimulated
+	}
+	load.Rate, load.Duration = rate, max(load.Duration, load.Warmup+time.Duration(min(fewest/rate, maxDuration.Seconds())*float64(time.Second)))
 	return &step
 }
 
@@ -145,11 +160,13 @@ func (p *CapacityPlan) Allowed() error { return p.top.Allowed() }
 // Estimate bounds what the search can send. Its time is that of a search that climbs to the bound and confirms at once.
 func (p *CapacityPlan) Estimate() StudyEstimate {
 	var e StudyEstimate
-	for _, rate := range capacity.Longest(p.manifest.Start, p.manifest.MaxRate) {
+	for _, rate := range p.manifest.Longest() {
 		e.add(p.at(rate), 1, 0)
 	}
 	if !p.top.run.Simulated {
-		e.Seconds = float64(capacity.Usual(p.manifest.Start, p.manifest.MaxRate)) * (p.top.run.Load.Duration + p.coolDown()).Seconds()
+		for _, rate := range p.manifest.Usual() {
+			e.Seconds += (p.at(rate).run.Load.Duration + p.coolDown()).Seconds()
+		}
 	}
 	return e
 }

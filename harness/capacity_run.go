@@ -15,10 +15,9 @@ import (
 
 // A capacityManifest is CapacityFile. Each step's record has the rest of the configuration.
 type capacityManifest struct {
-	Format   int      `json:"format"`
-	Seed     uint64   `json:"seed"`
-	Start    float64  `json:"start_rate"`
-	MaxRate  float64  `json:"max_rate"`
+	Format int    `json:"format"`
+	Seed   uint64 `json:"seed"`
+	capacity.Range
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -41,7 +40,7 @@ func (p *CapacityPlan) Run(ctx context.Context) (*CapacityResult, error) {
 	if err := writeManifest(out, CapacityFile, m); err != nil {
 		return nil, err
 	}
-	search := capacity.New(m.Start, m.MaxRate, m.Seed, p.top.gates)
+	search := capacity.New(m.Range, m.Seed, p.top.gates)
 	err := p.climb(ctx, search)
 	if len(search.Steps) == 0 {
 		return nil, err
@@ -51,7 +50,7 @@ func (p *CapacityPlan) Run(ctx context.Context) (*CapacityResult, error) {
 }
 
 func (p *CapacityPlan) climb(ctx context.Context, search *capacity.Search) error {
-	money, usual := purse{limit: p.top.run.MaxCost}, capacity.Usual(p.manifest.Start, p.manifest.MaxRate)
+	money, usual := purse{limit: p.top.run.MaxCost}, len(p.manifest.Usual())
 	var firstInput int64
 	for n := 0; ; n++ {
 		rate, _, more := search.Next()
@@ -99,8 +98,8 @@ func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 	if err = firstOf(err, checkRebuild(o.Out, dir)); err != nil {
 		return nil, err
 	}
-	if !(m.Start > 0 && m.Start <= m.MaxRate) {
-		return nil, fmt.Errorf("%s is damaged: it goes from %v to %v a second", filepath.Join(dir, CapacityFile), m.Start, m.MaxRate)
+	if !(m.Start > 0 && m.Start <= m.Max) {
+		return nil, fmt.Errorf("%s is damaged: it goes from %v to %v a second", filepath.Join(dir, CapacityFile), m.Start, m.Max)
 	}
 	var search *capacity.Search
 	for n := 0; ; n++ {
@@ -117,7 +116,7 @@ func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 			if err != nil {
 				return nil, err
 			}
-			search = capacity.New(m.Start, m.MaxRate, m.Seed, gates)
+			search = capacity.New(m.Range, m.Seed, gates)
 		}
 		if rate, _, more := search.Next(); !more || rate != s.Run.Load.Rate {
 			return nil, fmt.Errorf("%s does not follow from the steps before it; report on each step's folder instead", stepDir(dir, n))

@@ -50,7 +50,7 @@ The default scenario is tribunal.`,
 	out.flags(cmd)
 	fs.Lookup("iterations").Hidden, fs.Lookup("concurrency").Hidden = true, true
 	fs.Lookup("rate").Usage = "start the search at `R` iterations a second (5)"
-	fs.Lookup("duration").Usage = "the `time` that each step lasts (30s, 1m simulated, or 4 retry spans)"
+	fs.Lookup("duration").Usage = "the `time` that each step lasts (30s, 1m simulated; longer if need be)"
 	fs.Lookup("arrivals").Usage = "each step's `pattern`: constant or poisson"
 	return cmd
 }

@@ -14,9 +14,9 @@ import (
 // A Search is the steps so far, and what they show. It marshals to summary.json.
 type Search struct {
 	// Rate is in iterations a second. It is None until a rate has been confirmed.
-	Rate    reports.Figure `json:"rate"`
-	MaxRate float64        `json:"max_rate"`
-	// Bounded is set when MaxRate itself passed, so that the capacity may be higher.
+	Rate reports.Figure `json:"rate"`
+	Range
+	// Bounded is set when Max itself passed, so that the capacity may be higher.
 	Bounded bool  `json:"max_rate_passed"`
 	GaveWay Cause `json:"gave_way,omitempty"`
 
@@ -29,7 +29,6 @@ type Search struct {
 	Complete bool     `json:"complete"`
 	Steps    []*Step  `json:"steps"` // in the order in which they ran
 
-	start float64
 	gates []reports.Gate
 }
 
@@ -45,9 +44,9 @@ type Step struct {
 	clearly bool // its failure is beyond chance
 }
 
-// New begins a search at the rate start, which goes no higher than maxRate.
-func New(start, maxRate float64, seed uint64, gates []reports.Gate) *Search {
-	s := &Search{Rate: reports.None(), MaxRate: maxRate, Seed: seed, start: start, gates: gates}
+// New begins a search with no steps.
+func New(r Range, seed uint64, gates []reports.Gate) *Search {
+	s := &Search{Rate: reports.None(), Range: r, Seed: seed, gates: gates}
 	for _, g := range gates {
 		s.Require = append(s.Require, g.String())
 	}

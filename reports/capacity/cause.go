@@ -24,7 +24,7 @@ const tooManyRequests = "429"
 
 // diagnose says what the load did to a run that failed, by setting it against
 // the run at the lowest rate. It finds no cause where the two are alike.
-func diagnose(run, light *reports.Summary) (cause Cause, evidence string) {
+func diagnose(run, light *reports.Summary, capacity float64) (cause Cause, evidence string) {
 	share, ms, a := reports.Share.Format, reports.Milliseconds.Format, run.Attempts
 	failing := a.FailureRate.Low > light.Attempts.FailureRate.High || run == light && a.FailureRate.Value > 0.5
 	now, then := run.Calls.Parts, light.Calls.Parts
@@ -39,7 +39,8 @@ func diagnose(run, light *reports.Summary) (cause Cause, evidence string) {
 		return TargetLimit, limitEvidence(run)
 	case run.Generator.Distorts && late > max(queued, slower, 0):
 		return Generator, fmt.Sprintf("probe itself ran %s late at p99, so the target may take more", ms(run.Generator.Late.P99))
-	case failing && a.PerRequest > 1.2*light.Attempts.PerRequest:
+	// Attempts grew by far more than the load that did not fit.
+	case failing && float64(a.PerRequest/light.Attempts.PerRequest)-1 > min(max(0.05, 2*(run.Run.Load.Rate/capacity-1)), 0.5):
 		return RetryStorm, fmt.Sprintf("each request took %s attempts, up from %s, and %s of them failed",
 			reports.Ratio.Format(a.PerRequest), reports.Ratio.Format(light.Attempts.PerRequest), share(a.FailureRate.Value))
 	case failing:
@@ -60,10 +61,15 @@ func refusals(run *reports.Summary) float64 {
 
 // limitEvidence gives both rates, since a 429 does not say which of them is limited.
 func limitEvidence(run *reports.Summary) string {
-	seconds := run.Wall / 1000
-	tokens := run.CostPer1000 / 1000 * reports.Figure(run.Calls.Total) / reports.Figure(jev.Cost(1))
+	var answered, seconds reports.Figure
+	for _, p := range run.Series.Points {
+		if p.Start+run.Series.Step <= run.Run.Load.Duration {
+			answered, seconds = answered+reports.Figure(p.Attempts-p.FailedAttempts), seconds+reports.Figure(run.Series.Step.Seconds())
+		}
+	}
+	tokens := run.CostPer1000 / 1000 * reports.Figure(run.Calls.Total) / reports.Figure(jev.Cost(float64(max(run.Attempts.ByStatus["200"], 1))))
 	text := fmt.Sprintf("%s of attempts got a 429, while %s requests and %s input tokens a second went through", reports.Share.Format(reports.Figure(refusals(run))),
-		reports.Ratio.Format(reports.Figure(run.Attempts.ByStatus["200"])/seconds), reports.Count.Format(tokens/seconds))
+		reports.Ratio.Format(answered/seconds), reports.Count.Format(tokens*answered/seconds))
 	if run.Attempts.PerRequest > 1.2 {
 		text += fmt.Sprintf(", and retries multiplied the load by %s", reports.Ratio.Format(run.Attempts.PerRequest))
 	}

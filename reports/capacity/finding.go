@@ -13,7 +13,7 @@ func (s *Search) Conclude(warnings ...string) {
 	last := s.Steps[len(s.Steps)-1]
 	_, _, more := s.Next()
 	if s.Complete = !more && last.Summary.Complete; s.Complete && last.Confirming && last.Passed {
-		s.Rate, s.Bounded = reports.Figure(last.Rate), last.Rate == s.MaxRate
+		s.Rate, s.Bounded = reports.Figure(last.Rate), last.Rate == s.Max
 	}
 	s.Finding = reports.Plain(s.finding(last))
 	s.Warnings, s.Notes = append([]string{}, warnings...), []string{}
@@ -47,7 +47,7 @@ func (s *Search) finding(last *Step) string {
 	case !s.Complete:
 		return "The search did not finish, and no rate had passed."
 	case s.dead():
-		return fmt.Sprintf("No call succeeded at %s, so there is no capacity to find.", perSecond(last.Rate))
+		return fmt.Sprintf("No call succeeded in the first step, at %s, so the search went no further.", perSecond(last.Rate))
 	case s.Bounded:
 		return fmt.Sprintf("The capacity is at least %s: the upper bound itself meets %s, confirmed on fresh seeds, so raise --max-rate to look further.", s.load(last), require)
 	case s.Rate.Known():
@@ -58,11 +58,11 @@ func (s *Search) finding(last *Step) string {
 	}
 	lowest := s.Sorted()[0]
 	text := fmt.Sprintf("No rate meets the requirements: even %s %s", perSecond(lowest.Rate), lowest.failure())
-	if cause, evidence := diagnose(lowest.Summary, lowest.Summary); cause != "" {
+	if cause, evidence := diagnose(lowest.Summary, lowest.Summary, lowest.Rate); cause != "" {
 		s.GaveWay = cause
 		return fmt.Sprintf("%s, through the %s: %s.", text, cause, evidence)
 	}
-	return text + ", so the load is not the cause."
+	return text + ", and no limit shows in its figures."
 }
 
 func (s *Search) load(step *Step) string {
@@ -94,7 +94,7 @@ func measured(g reports.GateResult) string {
 func (s *Search) explain(rate float64) string {
 	failures := slices.DeleteFunc(s.Sorted(), func(step *Step) bool { return step.Passed || step.Rate <= rate })
 	for _, step := range failures {
-		if cause, evidence := diagnose(step.Summary, s.lightest()); cause != "" {
+		if cause, evidence := diagnose(step.Summary, s.lightest(), rate); cause != "" {
 			s.GaveWay = cause
 			if cause != RetryStorm {
 				cause = "the " + cause
@@ -110,11 +110,11 @@ const StepsTopic reports.Topic = "steps"
 
 // Brief is the search in words and tables.
 func (s *Search) Brief(bool) reports.Brief {
-	first := *s.Steps[0].Summary
+	first := *slices.MaxFunc(s.Steps, byRate).Summary // a step at a low rate may be longer
 	first.Seed = s.Seed
 	setup, load := first.Setup(), first.Run.Load
 	_, rest, _ := strings.Cut(setup[1].Text, " for ")
-	setup[1].Text = fmt.Sprintf("%s arrivals, up to %s, in steps of %s", load.Arrivals, perSecond(s.MaxRate), rest)
+	setup[1].Text = fmt.Sprintf("%s arrivals, up to %s, in steps of %s", load.Arrivals, perSecond(s.Max), rest)
 	return reports.Brief{
 		Title: "Capacity of " + first.Title(), Warnings: s.Warnings, Setup: setup, Tables: []reports.Table{s.table()}, Notes: s.Notes, Finding: s.Finding,
 	}

@@ -8,7 +8,6 @@ import (
 
 const (
 	precision     = 1.02 // the search ends when a rate fails that is so many times one that passed
-	descents      = 4    // tries below the first rate, each at a quarter of the last
 	narrowings    = 8    // take a gap of four times down to the precision
 	confirmations = 2    // runs on fresh seeds that a rate must pass
 	retreats      = 5    // lower rates that are tried when one is not confirmed
@@ -18,7 +17,7 @@ const (
 // the rate until a step clearly fails, halves the gap, and then confirms.
 func (s *Search) Next() (rate float64, confirming, more bool) {
 	if len(s.Steps) == 0 {
-		return s.start, false, true
+		return s.Start, false, true
 	}
 	last := s.Steps[len(s.Steps)-1]
 	switch {
@@ -28,12 +27,12 @@ func (s *Search) Next() (rate float64, confirming, more bool) {
 		rate, more = s.nextConfirmation(last)
 		return rate, true, more
 	// A small step can miss by chance, which is no reason to look no higher.
-	case !slices.ContainsFunc(s.Steps, func(step *Step) bool { return step.clearly || step.Rate == s.MaxRate }):
-		return min(round(2*last.Rate), s.MaxRate), false, true
+	case !slices.ContainsFunc(s.Steps, func(step *Step) bool { return step.clearly || step.Rate == s.Max }):
+		return min(round(2*last.Rate), s.Max), false, true
 	}
 	passed, failed := s.bracket()
 	if passed == 0 {
-		return round(failed / 4), false, failed > s.start/math.Pow(4, descents)*precision
+		return round(failed / 4), false, failed > s.Min*precision
 	}
 	if middle := round(math.Sqrt(passed * failed)); failed > passed*precision && middle > passed && middle < failed {
 		return middle, false, true
@@ -41,10 +40,10 @@ func (s *Search) Next() (rate float64, confirming, more bool) {
 	return passed, true, true
 }
 
-// dead reports whether no call succeeded even in the first step, at a light load, so that more would show nothing.
+// dead reports whether no call succeeded in the first step, so that more would only hammer a target that is down.
 func (s *Search) dead() bool {
 	calls := s.Steps[0].Summary.Calls
-	return s.start <= DefaultStart && calls.Total > 0 && calls.OK == 0
+	return calls.Total > 0 && calls.OK == 0
 }
 
 // bracket is the highest rate that the search saw pass, and the lowest above it that failed. Either may be 0 for none.
@@ -83,20 +82,30 @@ func round(rate float64) float64 {
 	return rate
 }
 
-// DefaultStart is the first rate, a second, of a search that is given none.
-const DefaultStart = 5.0
-
-// Longest bounds a search: it takes no more steps than these, at no higher rates.
-func Longest(start, maxRate float64) (rates []float64) {
-	for rate := start; rate < maxRate; rate = round(2 * rate) {
-		rates = append(rates, rate)
-	}
-	rates = append(rates, slices.Repeat([]float64{start}, descents)...)
-	return append(rates, slices.Repeat([]float64{maxRate}, 1+narrowings+confirmations*(1+retreats))...)
+// A Range is where a search looks, in iterations a second.
+type Range struct {
+	Min   float64 `json:"min_rate"` // it goes below Start only if nothing from there up passes
+	Start float64 `json:"start_rate"`
+	Max   float64 `json:"max_rate"`
 }
 
-// Usual is how many steps a search takes at most when its first rate passes and its first confirmation holds.
-func Usual(start, maxRate float64) int {
-	const narrowings = 6 // of a gap of two times
-	return 1 + int(math.Ceil(math.Log2(maxRate/start))) + narrowings + confirmations
+// Usual is the steps of a search that climbs all the way, narrows a gap, and confirms at once.
+func (r Range) Usual() (rates []float64) {
+	for rate := r.Start; rate < r.Max; rate = round(2 * rate) {
+		rates = append(rates, rate)
+	}
+	rest := 1 + confirmations
+	if r.Start < r.Max {
+		rest += narrowings - 2
+	}
+	return append(rates, slices.Repeat([]float64{r.Max}, rest)...)
+}
+
+// Longest bounds a search: it takes no more steps than these, at no higher rates.
+func (r Range) Longest() []float64 {
+	rates := r.Usual()
+	for rate := r.Start; rate > r.Min; rate /= 4 {
+		rates = append(rates, r.Start)
+	}
+	return append(rates, slices.Repeat([]float64{r.Max}, narrowings+confirmations*retreats)...)
 }

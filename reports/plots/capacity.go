@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/jevprobe/probe/reports"
@@ -25,7 +24,7 @@ func CapacityFigures(s *capacity.Search) []*Figure {
 		x = axis{label: x.label + " (log scale)", quantity: number, min: lowest / 1.2, max: highest * 1.2, log: true}
 	}
 	var keys legend
-	var latency []plot.Plotter
+	var latency []mark
 	var seen []reports.Figure
 	for i, metric := range latencyMetrics(s) {
 		points := againstRate(steps, metric)
@@ -49,11 +48,11 @@ func CapacityFigures(s *capacity.Search) []*Figure {
 			failed = append(failed, at)
 		}
 	}
-	success := []plot.Plotter{line(thin(slate), againstRate(steps, "iterations.success")...), dots(dot(vermillion, 4.5), failed...), dots(dot(sky, 3), passed...)}
+	success := []mark{line(thin(slate), againstRate(steps, "iterations.success")...), dots(dot(vermillion, 4.5), failed...), dots(dot(sky, 3), passed...)}
 	keys = append(keys, dotKey("step passed", dot(sky, 3)), dotKey("step failed", dot(vermillion, 4.5)))
 	if rate := float64(s.Rate); s.Rate.Known() {
-		mark := segments(thin(ink), box{rate, 0, rate, math.Inf(1)})
-		latency, success = append(latency, mark), append(success, mark)
+		rule := segments(thin(ink), box{rate, 0, rate, math.Inf(1)})
+		latency, success = append(latency, rule), append(success, rule)
 		keys = append(keys, lineKey("confirmed: "+reports.PerSecond.Format(s.Rate), thin(ink)))
 	}
 	lo, hi := extent(seen...)

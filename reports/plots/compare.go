@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -40,7 +39,7 @@ func overlaidPercentiles(c *compare.Comparison) *Figure {
 		return nil
 	}
 	x := percentileAxis(samples)
-	var marks []plot.Plotter
+	var marks []mark
 	var keys legend
 	for i, v := range c.Variants {
 		if it := v.Summary.Iterations; it.Total > 0 {
@@ -90,7 +89,7 @@ func tradeOff(c *compare.Comparison) *Figure {
 		keys = append(keys, dotKey("recommended", dot(orange, 6)))
 	}
 	lo, hi := extent(latencies...)
-	marks := []plot.Plotter{segments(thin(sky), stems...), dots(dot(sky, 3), tails...), dots(dot(orange, 7.5), chosen...), dots(dot(blue, 4.5), medians...), notes(ink, names...)}
+	marks := []mark{segments(thin(sky), stems...), dots(dot(sky, 3), tails...), dots(dot(orange, 7.5), chosen...), dots(dot(blue, 4.5), medians...), notes(ink, names...)}
 	return &Figure{
 		Name: "latency-against-cost", Title: "Latency against cost", Topic: compare.VerdictsTopic,
 		Caption: "Lower is faster and further left is cheaper.",
@@ -136,7 +135,7 @@ func metricByVariant(c *compare.Comparison, index int, m reports.Metric) *Figure
 	}
 	x := fromZero(m.Name, quantityOf(m.Unit), largest*1.2)
 	x.min = smallest
-	marks := []plot.Plotter{boxes(grey, baselines...), boxes(sky, bars...), segments(solid(ink), intervals...), tags(values...)}
+	marks := []mark{boxes(grey, baselines...), boxes(sky, bars...), segments(solid(ink), intervals...), tags(values...)}
 	return &Figure{
 		Name: "metric" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(), Topic: compare.MetricsTopic,
 		Caption: "The grey bar is the baseline; a black line is the interval of the change from it.",
