@@ -38,6 +38,7 @@ func rootCommand() *cobra.Command {
 		capacityCommand,
 		reportCommand,
 		exportCommand,
+		fitCommand,
 		mockCommand,
 		scenariosCommand,
 		profilesCommand,
