@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/scenarios"
+)
+
+func scenariosCommand() *cobra.Command {
+	return listing(&cobra.Command{
+		Use:       "scenarios [NAME]",
+		Short:     "List the built-in scenarios, or print one to start from",
+		Example:   "  probe scenarios\n  probe scenarios tribunal > mine.yaml\n  probe --scenario mine.yaml",
+		ValidArgs: scenarios.Builtins(),
+	}, func(name string) (string, []byte, error) {
+		b, err := scenarios.FindBuiltin(name)
+		if err != nil {
+			return "", nil, err
+		}
+		return b.Description, b.Text, nil
+	})
+}
+
+func profilesCommand() *cobra.Command {
+	return listing(&cobra.Command{
+		Use:       "profiles [NAME]",
+		Short:     "List the mock's built-in profiles, or print one",
+		Example:   "  probe profiles\n  probe profiles outage > bad-day.yaml",
+		ValidArgs: mockgateway.Profiles(),
+	}, func(name string) (string, []byte, error) {
+		text, err := mockgateway.ProfileFile(name)
+		if err != nil {
+			return "", nil, err
+		}
+		p, err := mockgateway.Options{Profile: name}.Resolve("")
+		if err != nil {
+			return "", nil, err
+		}
+		return p.About, text, nil
+	})
+}
+
+// listing makes cmd list its ValidArgs, or print the file of the one that it is given.
+func listing(cmd *cobra.Command, find func(name string) (about string, file []byte, err error)) *cobra.Command {
+	cmd.Args = cobra.MaximumNArgs(1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 1 {
+			_, file, err := find(args[0])
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(file)
+			}
+			return err
+		}
+		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+		for _, name := range cmd.ValidArgs {
+			about, _, err := find(name)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(table, "%s\t%s\n", name, about)
+		}
+		return table.Flush()
+	}
+	return cmd
+}
