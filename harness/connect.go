@@ -41,9 +41,12 @@ func (s *session) connect(ctx context.Context) (g jev.Gateway, disconnect func()
 		return fail(err)
 	}
 	t := transport.New(s.loop, endpoint)
+	if s.profile != nil {
+		t.MaxConnections = s.mostConnections()
+	}
 	undo = append(undo, s.loop.Close, t.Close)
 	if s.config.Target.Preconnect {
-		if err := t.Preconnect(ctx, int(s.limited(share(s.iterationsAtOnce(), s.run.Shard), 1))); err != nil {
+		if err := t.Preconnect(ctx, int(s.openingConnections())); err != nil {
 			return fail(err)
 		}
 	}

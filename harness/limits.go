@@ -80,15 +80,25 @@ func (p *Plan) checkDescriptors() error {
 	if p.run.Simulated {
 		return nil
 	}
-	connections, each := p.limited(share(p.iterationsAtOnce(), p.run.Shard), 1), int64(1)
-	if p.profile != nil {
-		each = 2 // the mock's end is in this process too
-	}
-	if limit := descriptorLimit(); connections*each+spareDescriptors > limit {
+	if n, most := p.openingConnections(), p.mostConnections(); n > most {
 		return fmt.Errorf("%d connections at once need more than the %d open files that this process may have; use -c %d or less, or raise the limit with ulimit -n",
-			connections, limit, max(1, (limit-spareDescriptors)/each))
+			n, descriptorLimit(), most)
 	}
 	return nil
+}
+
+// openingConnections is how many this process needs as its load starts.
+func (p *Plan) openingConnections() int64 {
+	return p.limited(share(p.iterationsAtOnce(), p.run.Shard), 1)
+}
+
+// mostConnections is how many the limit on open files has room for.
+func (p *Plan) mostConnections() int64 {
+	most := descriptorLimit() - spareDescriptors
+	if p.profile != nil {
+		most /= 2 // the mock's ends are in this process too
+	}
+	return max(most, 1)
 }
 
 // Allowed returns an error if the load on a named target is heavy and Config.Yes is not set. Run calls it.

@@ -71,6 +71,7 @@ func (c *connection) write(message []byte) { _, _ = c.stream.Write(message) }
 
 func (c *connection) serve() {
 	defer context.AfterFunc(c.pool.ctx, c.abort)()
+	defer c.pool.open.Add(-1)
 	defer c.socket.Close()
 	for {
 		_, err := c.in.Peek(1)

@@ -6,6 +6,8 @@ import (
 	"crypto/tls"
 	"net"
 	"strconv"
+	"sync/atomic"
+	"syscall"
 
 	"github.com/jevprobe/probe/jev"
 )
@@ -18,6 +20,7 @@ type directPool struct {
 	tls     *tls.Config // nil for plain HTTP
 	head    []byte      // of every request, up to the value of Content-Length
 	idling  idling
+	open    atomic.Int64 // connections, those being made included
 
 	// These belong to the loop.
 	idle          []*connection // the most recently used last
@@ -101,6 +104,18 @@ func (p *directPool) warm(ctx context.Context) (release func(), err error) {
 var dialer = net.Dialer{KeepAlive: -1}
 
 func (p *directPool) dial(ctx context.Context) (*connection, error) {
+	if open := p.open.Add(1); p.MaxConnections > 0 && open > p.MaxConnections {
+		p.open.Add(-1)
+		return nil, syscall.EMFILE
+	}
+	c, err := p.connect(ctx)
+	if err != nil {
+		p.open.Add(-1)
+	}
+	return c, err
+}
+
+func (p *directPool) connect(ctx context.Context) (*connection, error) {
 	began := p.now()
 	tcp, err := dialer.DialContext(ctx, "tcp", p.address)
 	if err != nil {

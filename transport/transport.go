@@ -20,6 +20,10 @@ import (
 // A Transport makes attempts on one endpoint, for one loop on the real clock.
 // It opens a connection whenever it has none free.
 type Transport struct {
+	// MaxConnections, if set before the first attempt, keeps descriptors free for
+	// a target in this process. Past it, an HTTP/1.1 attempt fails as the generator's fault.
+	MaxConnections int64
+
 	loop     *loop.Loop
 	endpoint *Endpoint
 	pool     pool

@@ -124,3 +124,13 @@ func TestBurstBeyondTheDescriptorLimitIsRefused(t *testing.T) {
 		t.Errorf("%v, with output:\n%s", cmd.ProcessState, out)
 	}
 }
+
+func TestMockOutOfDescriptorsIsNotTheTargetsFault(t *testing.T) {
+	_, out := limited(t, "-n 100", "--rate 100000 -n 200 --latency 2s --fail-rate 0 --retry none --json")
+	// 34 connections fit. More would leave the mock unable to accept them, and look like its slowness.
+	for _, want := range []string{`"200": 34`, `"generator": 166`, "ulimit -n"} {
+		if !strings.Contains(out, want) {
+			t.Errorf("no %s in:\n%s", want, out)
+		}
+	}
+}
