@@ -43,6 +43,9 @@ func (s *Summary) findOutcome(list *sentences) {
 		list.add("No call had come back after %s.", wall)
 	case c.OK == 1 && c.Total == 1 && !s.flows():
 		list.add("The one call succeeded in %s.", wall)
+	case it.Halted > 0:
+		list.add("%s ended without failing in %s, with %s in %s; a gate halted %s of them.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
+			counted(c.Total, "call"), counted(s.Requests.Total, "request"), FormatCount(it.Halted))
 	case s.flows():
 		list.add("%s succeeded in %s, with %s in %s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
 			counted(c.Total, "call"), counted(s.Requests.Total, "request"))

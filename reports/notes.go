@@ -2,6 +2,9 @@ package reports
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/jevprobe/probe/record"
 )
@@ -24,9 +27,15 @@ func (f *Fold) notes(s *Summary) []string {
 	}
 	s.noteQuality(&list)
 	for _, note := range s.Run.Scenario.Notes {
-		list.add("%s", note)
+		list.add("%s", asSentence(note))
 	}
 	return list
+}
+
+// asSentence gives a note, which is worded as Go words its errors, a capital and a full stop.
+func asSentence(note string) string {
+	first, size := utf8.DecodeRuneInString(note)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(note[size:], ".") + "."
 }
 
 func (s *Summary) mock() bool { return s.Profile != "" || s.Target == "mock" }

@@ -54,7 +54,7 @@ func (f *Fold) warnings(s *Summary, given []string) []string {
 			FormatCount(n), FormatCount(s.Iterations.Total), s.rateShortfall())
 	}
 	if len(s.Models) > 1 {
-		list.add("%d model versions answered in this run, so its figures mix them: %s. Pin one with --model.", len(s.Models), tally(s.Models, 4))
+		list.add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with --model.", len(s.Models), tally(s.Models, 4))
 	}
 	if fresh, again, cached := f.states.cached(); cached {
 		list.add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. Repeats flatter these latencies.",
