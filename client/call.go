@@ -14,6 +14,7 @@ type Call struct {
 	Node        string
 	Case        string
 	StateNumber int
+	ItemNumber  int
 	Due         time.Duration
 
 	State     jev.State
@@ -127,7 +128,7 @@ func (c *Call) end(now time.Duration, outcome record.Outcome) {
 	e := &c.client.callEvent
 	*e = record.Call{
 		CallStart: c.start(), End: now, Outcome: outcome, Cause: c.result.Cause, Message: c.result.Message,
-		Case: c.Case, State: c.StateNumber, Answers: e.Answers[:0],
+		Case: c.Case, State: c.StateNumber, Item: c.ItemNumber, Answers: e.Answers[:0],
 	}
 	closed := now
 	if r := c.request; r != nil {

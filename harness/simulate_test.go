@@ -177,18 +177,35 @@ func TestShardsMergeToTheUnshardedRun(t *testing.T) {
 	}
 }
 
-func TestMockIsCalibratedOnUnevenLabels(t *testing.T) {
+// scoreRows simulates a file of n cases, and returns the figures of its one question.
+func scoreRows(t *testing.T, n int, row func(i int) string) *reports.Quality {
+	t.Helper()
 	var rows strings.Builder
-	for i := range 5000 {
-		fmt.Fprintf(&rows, `{"state":"row %d","type":"boolean","question":"Is it rare?","label":%t}`+"\n", i, i%5 == 0)
+	for i := range n {
+		rows.WriteString(row(i) + "\n")
 	}
 	path := filepath.Join(t.TempDir(), "cases.jsonl")
 	if err := os.WriteFile(path, []byte(rows.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s := run(t, harness.Config{Scenario: scenarios.Options{Cases: cases.Options{Cases: path}}, Simulate: true})
+	return run(t, harness.Config{Scenario: scenarios.Options{Cases: cases.Options{Cases: path}}, Simulate: true}).Questions()[0]
+}
+
+func TestMockIsCalibratedOnUnevenLabels(t *testing.T) {
+	q := scoreRows(t, 5000, func(i int) string {
+		return fmt.Sprintf(`{"state":"row %d","type":"boolean","question":"Is it rare?","label":%t}`, i, i%5 == 0)
+	})
 	// A mock that took the labels for evenly split would show an ECE near 0.09.
-	if q := s.Questions()[0]; q.Scored != 5000 || q.ECE > 0.03 {
+	if q.Scored != 5000 || q.ECE > 0.03 {
 		t.Errorf("ECE %v on %d answers", q.ECE, q.Scored)
+	}
+}
+
+func TestQuestionsOnOneStateAreDistinctCases(t *testing.T) {
+	q := scoreRows(t, 300, func(i int) string {
+		return fmt.Sprintf(`{"state":"an exam","type":"boolean","question":"%d is even?","label":%t}`, i%100, i%2 == 0)
+	})
+	if q.Scored != 300 || q.Cases != 100 {
+		t.Errorf("%d answers on %d cases, want 300 on 100", q.Scored, q.Cases)
 	}
 }

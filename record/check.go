@@ -62,7 +62,7 @@ func checkSpan(id int64, from, to time.Duration, outcome Outcome) error {
 }
 
 func (r *Reader) checkCall(c *Call) error {
-	if c.Attempts < 0 || c.State < 0 || c.State > r.Run.Scenario.States {
+	if c.Attempts < 0 || c.State < 0 || c.State > r.Run.Scenario.States || c.Item < 0 {
 		return errors.New("the call's attempts or state are impossible")
 	}
 	for _, a := range c.Answers {

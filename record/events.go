@@ -92,6 +92,9 @@ type Call struct {
 	// State numbers the iteration's input among the Scenario.States distinct
 	// ones, from 1. It is 0 when every iteration has an input of its own.
 	State int `json:"state,omitempty"`
+	// Item numbers the distinct cases from 1, in a run where some share a state
+	// and differ in their questions. Otherwise it is 0, and State does.
+	Item int `json:"item,omitempty"`
 
 	Request  int64 `json:"request,omitempty"`  // 0 when the call ended before it was packed
 	Batch    int   `json:"batch,omitempty"`    // calls in that request, when more than one

@@ -83,7 +83,7 @@ func (q *questionFold) score(c *record.Call, a *record.Answer, probabilities []f
 			q.truth = new(stats.Reliability)
 		}
 	}
-	before, right := q.countCase(c.State), a.Pick == a.Label
+	before, right := q.countCase(cmp.Or(c.Item, c.State)), a.Pick == a.Label
 	rival := 0.0
 	for i, p := range probabilities {
 		if i != a.Pick && p > rival {
@@ -120,7 +120,7 @@ func (q *questionFold) score(c *record.Call, a *record.Answer, probabilities []f
 	}
 	q.confusion[a.Label][a.Pick]++
 	if !right {
-		q.keep(mistake{picked, cmp.Or(int64(c.State), c.Iteration+1), c.Case, a.Label, a.Pick})
+		q.keep(mistake{picked, cmp.Or(int64(c.Item), int64(c.State), c.Iteration+1), c.Case, a.Label, a.Pick})
 	}
 }
 

@@ -29,6 +29,7 @@ type input struct {
 	json        string
 	state       jev.State // empty if the input cannot be a state
 	stateNumber int       // as in record.Call
+	itemNumber  int       // likewise
 	questions   jev.Questions
 	labels      []int
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
@@ -19,6 +20,7 @@ type listed struct {
 	cases    []cases.Case
 	texts    []string // an example's JSON, which for a number is not its state's
 	numbers  []int32  // each case's state, from 1
+	items    []int32  // each case's item, from 1; nil if states tell them apart
 	first    map[string]int32
 	arrivals []time.Duration
 
@@ -101,6 +103,7 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 	for i, q := range slices.Backward(set.Questions) {
 		l.places[q.ID], l.digests[q.Digest] = i, i
 	}
+	l.numberItems()
 	own := map[string]bool{}
 	for _, q := range asked {
 		own[q.ID] = true
@@ -121,6 +124,29 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 	return nil
 }
 
+// numberItems tells apart cases that ask different things about one state: each is evidence of its own.
+func (l *listed) numberItems() {
+	if len(l.first) == len(l.cases) {
+		return
+	}
+	items, numbers := make([]int32, len(l.cases)), map[luck.Key]int32{}
+	for i := range l.cases {
+		key := luck.Key(l.numbers[i])
+		if questions := l.cases[i].Questions; !l.isShared(questions) {
+			for _, q := range questions {
+				key = key.With(q.Digest)
+			}
+		}
+		if numbers[key] == 0 {
+			numbers[key] = int32(len(numbers) + 1)
+		}
+		items[i] = numbers[key]
+	}
+	if len(numbers) > len(l.first) {
+		l.items = items
+	}
+}
+
 // sameAnswers reports whether a label for a is one for b too.
 func sameAnswers(a, b *jev.Question) bool {
 	return a == b || a.Type == b.Type && slices.Equal(a.Options, b.Options)
@@ -132,6 +158,9 @@ func (l *listed) at(n int64) input {
 	in := input{
 		number: n, id: c.ID, json: c.State.JSON, state: c.State, stateNumber: int(l.numbers[n]),
 		questions: c.Questions, labels: c.Labels,
+	}
+	if l.items != nil {
+		in.itemNumber = int(l.items[n])
 	}
 	if l.texts != nil {
 		in.json = l.texts[n]

@@ -112,7 +112,8 @@ func (f *frame) state(p *script.Program) (*value.Raw, bool) {
 func (f *frame) askAbout(q *query, state jev.State) {
 	it, p := f.it, new(pending)
 	p.Call = client.Call{
-		Iteration: it.id, Node: f.node.Path, Case: it.input.id, StateNumber: it.input.stateNumber, Due: it.due,
+		Iteration: it.id, Node: f.node.Path, Case: it.input.id, Due: it.due,
+		StateNumber: it.input.stateNumber, ItemNumber: it.input.itemNumber,
 		State: state, Questions: q.questions, Model: q.model, Keys: q.keys, Spare: q.spare, Alone: q.alone,
 		Luck: uint64(f.luck().For(q.tier)), Done: f.called,
 	}
