@@ -37,6 +37,7 @@ func rootCommand() *cobra.Command {
 		compareCommand,
 		capacityCommand,
 		reportCommand,
+		replayCommand,
 		exportCommand,
 		fitCommand,
 		mockCommand,

@@ -1,0 +1,134 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/journal"
+	"github.com/jevprobe/probe/internal/textfile"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/scenarios"
+)
+
+// A calibrator scores answers against labels. A label names no question, so it
+// tries each that is possible, and in the end wants exactly one that fits.
+// Without labels it does nothing.
+type calibrator struct {
+	file, node string
+	labels     map[string]journal.Label
+	candidates []*candidate
+	matched    int
+}
+
+type candidate struct {
+	jev.Named
+	index  int // among the decision's questions
+	option int // whose probability is judged; -1 if none was named
+	scores
+	fitted int
+	misfit error // of the first label that cannot be about this question
+}
+
+func newCalibrator(o *Options, p *scenarios.Policy) (c *calibrator, warnings []string, err error) {
+	c = &calibrator{file: o.Labels, node: p.Name}
+	if o.Labels == "" {
+		if o.Question+o.Option != "" {
+			err = errors.New("--question and --option need --labels")
+		}
+		return c, nil, err
+	}
+	var ids, options []string
+	for i, q := range p.Questions {
+		if ids = append(ids, q.ID); o.Question != "" && q.ID != o.Question {
+			continue
+		}
+		option := optionOf(q.Question, o.Option)
+		if q.Type != jev.Boolean {
+			options = append(options, q.Options...)
+		}
+		if option >= 0 || o.Option == "" {
+			c.candidates = append(c.candidates, &candidate{Named: q, index: i, option: option})
+		}
+	}
+	switch {
+	case o.Question != "" && !slices.Contains(ids, o.Question):
+		return nil, nil, fmt.Errorf("--question: the decision %q does not ask %q; %s", p.Name, o.Question, document.Suggest(o.Question, ids))
+	case c.candidates == nil && options == nil:
+		return nil, nil, errors.New("--option does not apply to a boolean question")
+	case c.candidates == nil:
+		return nil, nil, fmt.Errorf("--option: there is no option %q; %s", o.Option, document.Suggest(o.Option, options))
+	}
+	c.labels, warnings, err = journal.ReadLabels(o.Labels)
+	return c, warnings, err
+}
+
+// optionOf finds a choice's option by name, or a score's level by number or name. A boolean's is true.
+func optionOf(q *jev.Question, name string) int {
+	level, err := strconv.Atoi(name)
+	switch {
+	case q.Type == jev.Boolean && name == "":
+		return 1
+	case q.Type == jev.Boolean, name == "":
+		return -1
+	case q.Type == jev.Score && err == nil && level >= 0 && level < len(q.Options):
+		return level
+	}
+	return slices.Index(q.Options, name)
+}
+
+func (c *calibrator) add(id string, answers []jev.Answer) {
+	label, ok := c.labels[id]
+	if !ok {
+		return
+	}
+	c.matched++
+	for _, q := range c.candidates {
+		truth, err := label.Option(q.Question)
+		if err != nil {
+			if q.misfit == nil {
+				q.misfit = textfile.Errorf(c.file, label.Line, "for the question %q, %w", q.ID, err)
+			}
+			continue
+		}
+		switch q.fitted++; {
+		case answers[q.index].Invalid != "" || q.option < 0:
+		case q.Type == jev.Boolean:
+			q.add(answers[q.index].Value, truth == q.option)
+		default:
+			q.add(answers[q.index].Probabilities[q.option], truth == q.option)
+		}
+	}
+}
+
+func (c *calibrator) result() (*Calibration, error) {
+	if c.file == "" {
+		return nil, nil
+	}
+	var fitting []string
+	for _, q := range c.candidates {
+		if q.misfit == nil {
+			fitting = append(fitting, q.ID)
+		}
+	}
+	q := slices.MaxFunc(c.candidates, func(a, b *candidate) int { return a.fitted - b.fitted })
+	switch {
+	case c.matched == 0:
+		return nil, textfile.Errorf(c.file, 0, "no label has the id of one of the journal's records of %q", c.node)
+	case q.misfit != nil:
+		return nil, q.misfit
+	case len(fitting) > 1:
+		return nil, fmt.Errorf("--question must say what the labels are about; %s", document.Suggest("", fitting))
+	case q.option < 0:
+		return nil, fmt.Errorf("--option must say whose probability to judge in the %s %q; %s", q.Type, q.ID, document.Suggest("", q.Options))
+	case q.event.From(0).N == 0:
+		return nil, textfile.Errorf(c.file, 0, "no record that has a label has a usable answer to %q", q.ID)
+	}
+	result := q.calibration()
+	if result.Question = q.ID; q.Type != jev.Boolean {
+		result.Option = q.Options[q.option]
+	}
+	return result, nil
+}

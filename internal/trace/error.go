@@ -1,0 +1,81 @@
+package trace
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios"
+)
+
+// An Error is a failure in jevchain's terms. Path is the span in which it began.
+type Error struct {
+	Name    string `json:"name"`
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Status  int    `json:"status,omitempty"`
+	NodeID  string `json:"nodeId,omitempty"`
+	Path    string `json:"path,omitempty"`
+}
+
+type errorKind struct{ name, code string }
+
+var (
+	authError       = errorKind{"JevAuthError", "auth_error"}
+	validationError = errorKind{"JevValidationError", "validation_error"}
+	timeoutError    = errorKind{"JevTimeoutError", "timeout"}
+	connectionError = errorKind{"JevConnectionError", "connection_error"}
+	responseError   = errorKind{"JevResponseError", "bad_response"}
+	cancelledError  = errorKind{"CancelledError", "cancelled"}
+
+	kindByCause = map[string]errorKind{
+		"400": validationError, "422": validationError, "401": authError, "403": authError,
+		"429": {"JevRateLimitError", "rate_limited"}, "529": {"JevOverloadedError", "overloaded"},
+
+		string(jev.Timeout): timeoutError, record.Deadline: timeoutError, scenarios.StepTimeout: timeoutError,
+		string(jev.BadResponse): responseError, record.InvalidAnswer: responseError,
+		string(jev.Unreachable): connectionError, string(jev.Untrusted): connectionError, string(jev.Broken): connectionError,
+		string(jev.Stale): connectionError, string(jev.Exhausted): connectionError,
+
+		record.NoQuestions: {"NodeError", "no_questions"}, scenarios.BadCode: {"NodeError", "code_error"},
+		scenarios.BadState: {"NodeError", "bad_state"}, scenarios.TreeLimit: {"NodeError", "tree_limit"},
+		scenarios.NoOutcome: {"PolicyError", "no_outcome"},
+	}
+)
+
+func newError(cause string, status int, message string) *Error {
+	kind, known := kindByCause[cause]
+	switch {
+	case known:
+	case status >= http.StatusInternalServerError:
+		kind = errorKind{"JevServerError", "server_error"}
+	default:
+		kind = errorKind{"JevApiError", "api_error"}
+	}
+	if status < http.StatusMultipleChoices {
+		status = 0
+	} else {
+		message = cmp.Or(message, "HTTP "+cause)
+	}
+	return &Error{Name: kind.name, Code: kind.code, Message: cmp.Or(message, cause), Status: status}
+}
+
+// ErrorOf is why a span failed or was cancelled, or nil.
+func ErrorOf(t *scenarios.Trace, s *scenarios.Span) *Error {
+	switch s.Outcome {
+	case record.Cancelled:
+		return &Error{Name: cancelledError.name, Code: cancelledError.code, Message: "cancelled, because " + t.Stopped.Path + " failed"}
+	case record.Failed:
+	default:
+		return nil
+	}
+	e := newError(t.Cause, 0, t.Message)
+	for _, c := range t.Stopped.Calls {
+		if r := c.Result; r != nil && !r.OK {
+			e = newError(r.Cause, r.Status, r.Message)
+		}
+	}
+	e.NodeID, e.Path = t.Stopped.ID, t.Stopped.Path
+	return e
+}

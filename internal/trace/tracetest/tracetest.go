@@ -1,0 +1,69 @@
+// Package tracetest runs a scenario against scripted replies, for tests of what is written about it.
+package tracetest
+
+import (
+	"testing"
+	"time"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios"
+)
+
+// A Writer takes a run's events and traces.
+type Writer interface {
+	record.Sink
+	Observe(*scenarios.Trace) error
+}
+
+// A Script is a run on the virtual clock. It starts at 09:00 UTC on 1 October 2026, at a target named jev.
+type Script struct {
+	Scenario scenarios.Options
+	Due      []time.Duration // of each iteration
+	Deadline time.Duration
+	// Reply answers the attempt with this number, from 0, and says how long that takes.
+	Reply func(n int, a jev.Attempt) (*jev.Reply, time.Duration)
+}
+
+// Run runs the script to its end, retrying as jevchain does but with no jitter.
+func (s Script) Run(t *testing.T, w Writer) {
+	t.Helper()
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	scenario, err := scenarios.Load(s.Scenario)
+	check(err)
+	settings, err := client.Options{Jitter: new(0.0)}.Resolve("jevchain")
+	check(err)
+	settings.Model = "jev-latest"
+	w.Add(record.Event{Run: &record.Run{Started: time.Date(2026, 10, 1, 9, 0, 0, 0, time.UTC), Target: record.Target{Name: "jev"}, Scenario: scenario.Info()}})
+	l := loop.NewVirtual()
+	c := client.New(l, &gateway{Script: s, loop: l}, w, settings)
+	runner := scenario.NewRunner(l, c, w, scenarios.RunOptions{Observe: func(trace *scenarios.Trace) { check(w.Observe(trace)) }})
+	for i, due := range s.Due {
+		l.At(due, func() {
+			if it := runner.Start(int64(i), due); s.Deadline > 0 {
+				l.After(s.Deadline, it.Expire)
+			}
+		})
+	}
+	l.Run()
+}
+
+type gateway struct {
+	Script
+	loop *loop.Loop
+	sent int
+}
+
+func (g *gateway) Send(a jev.Attempt, done func(*jev.Reply)) func() {
+	reply, delay := g.Reply(g.sent, a)
+	g.sent++
+	timer := g.loop.After(delay, func() { done(reply) })
+	return func() { timer.Stop() }
+}
