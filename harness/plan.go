@@ -50,7 +50,7 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 	if p.run.Load, err = c.Load.resolve(scenario); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{p.resolveTarget, p.resolveClient, p.checkWarmup, p.checkShard, p.checkClock, p.checkDescriptors} {
+	for _, step := range []func() error{p.resolveTarget, p.resolveClient, p.checkWarmup, p.checkShard, p.checkClock, p.checkDescriptors, p.checkOutputs} {
 		if err := step(); err != nil {
 			return nil, err
 		}

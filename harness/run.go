@@ -40,7 +40,7 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	if s.driver == nil {
 		return nil, err
 	}
-	result, reportErr := conclude(fold.Summary(), p.gates, p.config.Out)
+	result, reportErr := conclude(fold.Summary(s.outputs.warnings...), p.gates, p.config.Out)
 	result.spent = s.spent
 	return result, firstOf(err, s.stopError(), reportErr, result.verdict())
 }
@@ -54,6 +54,8 @@ type session struct {
 	driver *driver // nil until the load begins
 	end    record.End
 	spent  float64
+
+	outputs outputs
 }
 
 func (s *session) fire(ctx context.Context) (err error) {
@@ -62,6 +64,10 @@ func (s *session) fire(ctx context.Context) (err error) {
 		return err
 	}
 	defer disconnect()
+	defer func() { err = firstOf(err, s.outputs.close()) }()
+	if err := s.outputs.open(s); err != nil {
+		return err
+	}
 	closeRecord, err := s.openRecord()
 	if err != nil {
 		return err
@@ -73,7 +79,9 @@ func (s *session) fire(ctx context.Context) (err error) {
 	c := client.New(s.loop, gateway, s.sinks, s.settings)
 	c.OnStop = s.clientStopped
 	s.driver = s.newDriver(s.loop, s.sinks)
-	s.driver.runner = s.scenario.NewRunner(s.loop, c, s.sinks, scenarios.RunOptions{Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.finished})
+	s.driver.runner = s.scenario.NewRunner(s.loop, c, s.sinks, scenarios.RunOptions{
+		Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.finished, Observe: s.outputs.observer(),
+	})
 
 	defer context.AfterFunc(ctx, func() { s.loop.Post(func() { s.stop(record.Interrupted, "") }) })()
 	if ctx.Err() != nil {

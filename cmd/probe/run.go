@@ -54,6 +54,7 @@ func runCommand() *cobra.Command {
 		out.flags(cmd)
 		fs.BoolVar(&dryRun, "dry-run", false, "print the plan and its cost, and send nothing")
 	})
+	group(fs, "Journal, traces and metrics", func() { outputsFlags(cmd, &f.config.Outputs) })
 	group(fs, "Many machines", func() { shardFlags(fs, &f.config.Shard) })
 	return cmd
 }

@@ -1,0 +1,171 @@
+package harness_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	json "github.com/goccy/go-json"
+	"github.com/google/go-cmp/cmp"
+	collect "go.opentelemetry.io/proto/otlp/collector/trace/v1"
+	otlp "go.opentelemetry.io/proto/otlp/trace/v1"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios"
+)
+
+type collector struct {
+	*httptest.Server
+	mu    sync.Mutex
+	spans []*otlp.Span
+}
+
+// newCollector lets intercept see each export first, and answer it by returning true.
+func newCollector(t *testing.T, intercept func(http.ResponseWriter, *http.Request) bool) *collector {
+	c := &collector{}
+	c.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var export collect.ExportTraceServiceRequest
+		if body, err := io.ReadAll(r.Body); err != nil || r.URL.Path != "/v1/traces" || proto.Unmarshal(body, &export) != nil {
+			w.WriteHeader(http.StatusBadRequest)
+		} else if intercept == nil || !intercept(w, r) {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.spans = append(c.spans, export.ResourceSpans[0].ScopeSpans[0].Spans...)
+		}
+	}))
+	t.Cleanup(c.Close)
+	return c
+}
+
+func (c *collector) run(name string, iterations int64, failRate float64) harness.Config {
+	return harness.Config{
+		Simulate: true, Scenario: scenarios.Options{Scenario: name}, Load: harness.Load{Iterations: iterations, Rate: 5},
+		Mock: mockgateway.Options{FailRate: &failRate, Latency: new(100 * time.Millisecond)}, Outputs: harness.Outputs{OTLP: c.URL},
+	}
+}
+
+func attributesOf(s *otlp.Span) map[string]string {
+	attributes := map[string]string{}
+	for _, a := range s.Attributes {
+		if attributes[a.Key] = a.Value.GetStringValue(); attributes[a.Key] == "" {
+			attributes[a.Key] = fmt.Sprint(float64(a.Value.GetIntValue()) + a.Value.GetDoubleValue())
+		}
+	}
+	return attributes
+}
+
+func TestDecisionTreeIsOneSpan(t *testing.T) {
+	spans := newCollector(t, nil)
+	c := spans.run("support", 40, 0)
+	c.Outputs.Journal = filepath.Join(t.TempDir(), "journal.jsonl")
+	run(t, c)
+	var want, got []map[string]string
+	deep := 0
+	for line := range bytes.Lines(contentOf(t, c.Outputs.Journal)) {
+		var r struct {
+			ParentID, Model string
+			Path            []string
+			Usage           struct{ InputTokens, OutputTokens int }
+		}
+		if err := json.Unmarshal(line, &r); err != nil || r.ParentID != "" {
+			deep++
+			continue
+		}
+		want = append(want, map[string]string{
+			"name": "support.route", "took": fmt.Sprint(time.Duration(len(r.Path)) * 100 * time.Millisecond),
+			"huncho.outcome": r.Path[len(r.Path)-1], "huncho.provider": "mock", "huncho.model": r.Model, "huncho.ms": "100",
+			"huncho.usage.input_tokens": fmt.Sprint(r.Usage.InputTokens), "huncho.usage.output_tokens": fmt.Sprint(r.Usage.OutputTokens),
+		})
+	}
+	for _, s := range spans.spans {
+		a := attributesOf(s)
+		a["name"], a["took"] = s.Name, time.Duration(s.EndTimeUnixNano-s.StartTimeUnixNano).String()
+		got = append(got, a)
+	}
+	if diff := cmp.Diff(want, got); diff != "" || len(got) != 40 || deep == 0 {
+		t.Errorf("%d spans, %d with a child (-want +got):\n%s", len(got), deep, diff)
+	}
+}
+
+func TestFailedTreeHasAnExceptionAndNoAttributes(t *testing.T) {
+	spans := newCollector(t, nil)
+	if _, err := harness.Run(t.Context(), spans.run("support", 1, 1)); err == nil || len(spans.spans) != 1 {
+		t.Fatalf("%d spans, %v", len(spans.spans), err)
+	}
+	if s := spans.spans[0]; s.Status.Code != 2 || len(s.Attributes) != 0 || len(s.Events) != 1 || s.Events[0].Name != "exception" {
+		t.Errorf("got %v", s)
+	}
+}
+
+func TestChainIsASpanForEachNode(t *testing.T) {
+	spans := newCollector(t, nil)
+	// More spans than the queue holds: a simulation waits for the collector.
+	s := run(t, spans.run("tribunal", 9000, 0))
+	roots, children := map[string]string{}, map[string]int{}
+	for _, span := range spans.spans {
+		if len(span.ParentSpanId) == 0 {
+			roots[string(span.SpanId)] = string(span.TraceId)
+		} else if roots[string(span.ParentSpanId)] == string(span.TraceId) && attributesOf(span)["probe.attempts"] == "1" {
+			children[span.Name]++
+		}
+	}
+	if len(roots) != 9000 || len(spans.spans) != 36000 || len(children) != 3 || warnedOf(s, "--otlp") {
+		t.Errorf("%d roots, %d spans, children %v, warnings %q", len(roots), len(spans.spans), children, s.Warnings)
+	}
+}
+
+func TestUndeliveredSpansAreCounted(t *testing.T) {
+	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "x-token=hunter2")
+	rejected, _ := proto.Marshal(&collect.ExportTraceServiceResponse{PartialSuccess: &collect.ExportTracePartialSuccess{RejectedSpans: 5, ErrorMessage: "hunter2"}})
+	for want, answer := range map[string]http.HandlerFunc{
+		"401 Unauthorized": func(w http.ResponseWriter, r *http.Request) { http.Error(w, r.Header.Get("X-Token"), 401) },
+		"overloaded": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Retry-After", "60")
+			http.Error(w, r.Header.Get("X-Token"), 503)
+		},
+		"rejected": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/x-protobuf")
+			_, _ = w.Write(rejected)
+		},
+	} {
+		s := run(t, newCollector(t, func(w http.ResponseWriter, r *http.Request) bool { answer(w, r); return true }).run("parity", 5, 0))
+		if !warnedOf(s, "--otlp: 5 of 5 spans could not be delivered") || !warnedOf(s, want) || warnedOf(s, "hunter2") {
+			t.Errorf("want %q and no token in %q", want, s.Warnings)
+		}
+	}
+}
+
+func TestStalledCollectorDoesNotStallTheRun(t *testing.T) {
+	ended := make(chan struct{})
+	spans := newCollector(t, func(http.ResponseWriter, *http.Request) bool { <-ended; return false })
+	const iterations, steps = 400, 99
+	chain := &scenarios.Chain{}
+	for range steps {
+		chain.Steps = append(chain.Steps, &scenarios.Wait{})
+	}
+	s := run(t, harness.Config{
+		Scenario: scenarios.Options{Root: chain}, Load: harness.Load{Iterations: iterations}, Outputs: harness.Outputs{OTLP: spans.URL},
+		Sink: eventFunc(func(e record.Event) {
+			if e.End != nil {
+				close(ended)
+			}
+		}),
+	})
+	spans.Close()
+	// On a slow machine an export may time out and yet arrive, so more can be reported than were lost.
+	var lost, all int
+	_, text, _ := strings.Cut(strings.Join(s.Warnings, " "), "--otlp: ")
+	if _, err := fmt.Sscanf(text, "%d of %d spans", &lost, &all); err != nil || all != iterations*(steps+1) || lost < all-len(spans.spans) || len(spans.spans) == all {
+		t.Errorf("%d spans arrived, and the warnings are %q", len(spans.spans), s.Warnings)
+	}
+}
