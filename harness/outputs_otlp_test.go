@@ -128,10 +128,12 @@ func TestUndeliveredSpansAreCounted(t *testing.T) {
 	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "x-token=hunter2")
 	rejected, _ := proto.Marshal(&collect.ExportTraceServiceResponse{PartialSuccess: &collect.ExportTracePartialSuccess{RejectedSpans: 5, ErrorMessage: "hunter2"}})
 	for want, answer := range map[string]http.HandlerFunc{
-		"401 Unauthorized": func(w http.ResponseWriter, r *http.Request) { http.Error(w, r.Header.Get("X-Token"), 401) },
+		"401 Unauthorized": func(w http.ResponseWriter, r *http.Request) {
+			http.Error(w, r.Header.Get("X-Token"), http.StatusUnauthorized)
+		},
 		"overloaded": func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Retry-After", "60")
-			http.Error(w, r.Header.Get("X-Token"), 503)
+			http.Error(w, r.Header.Get("X-Token"), http.StatusServiceUnavailable)
 		},
 		"rejected": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/x-protobuf")
@@ -142,6 +144,18 @@ func TestUndeliveredSpansAreCounted(t *testing.T) {
 		if !warnedOf(s, "--otlp: 5 of 5 spans could not be delivered") || !warnedOf(s, want) || warnedOf(s, "hunter2") {
 			t.Errorf("want %q and no token in %q", want, s.Warnings)
 		}
+	}
+}
+
+func TestCollectorsAdviceIsNoLoss(t *testing.T) {
+	advice, _ := proto.Marshal(&collect.ExportTraceServiceResponse{PartialSuccess: &collect.ExportTracePartialSuccess{ErrorMessage: "please upgrade"}})
+	spans := newCollector(t, func(w http.ResponseWriter, _ *http.Request) bool {
+		w.Header().Set("Content-Type", "application/x-protobuf")
+		_, _ = w.Write(advice)
+		return false
+	})
+	if s := run(t, spans.run("parity", 5, 0)); warnedOf(s, "--otlp") || len(spans.spans) != 5 {
+		t.Errorf("%d spans, and the warnings %q", len(spans.spans), s.Warnings)
 	}
 }
 

@@ -30,7 +30,7 @@ func readLines[T any](path string, use func(line int, v *T) error) (warnings []s
 	lines := newScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	number := 1
 	for ; lines.Scan(); number++ {
-		text := bytes.TrimSpace(lines.Bytes())
+		text := trim(lines.Bytes())
 		if len(text) == 0 {
 			continue
 		}
@@ -53,8 +53,18 @@ func readLines[T any](path string, use func(line int, v *T) error) (warnings []s
 }
 
 func decodeLine(text []byte, v any) error {
-	if text[0] != '{' || !jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)) {
-		return errors.New("want a whole JSON object on each line, in UTF-8")
+	const want = "want a whole JSON object on each line"
+	switch {
+	case text[0] == '[':
+		return errors.New(want + ", not a list; jq -c '.[]' converts one")
+	case text[0] != '{':
+		return fmt.Errorf("%s, not %.40q", want, text)
+	case !jsontext.Value(text).IsValid():
+		err := new(jsontext.Value(bytes.Clone(text))).Format()
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			err = fmt.Errorf("at byte %d, %w", syntax.ByteOffset+1, syntax.Err)
+		}
+		return fmt.Errorf("%s: %w", want, err)
 	}
 	err := json.Unmarshal(text, v)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -86,6 +96,9 @@ func newScanner(r io.Reader) *bufio.Scanner {
 	})
 	return lines
 }
+
+// trim also drops a byte order mark, which files that were joined have in the middle.
+func trim(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
 
 func endsLine(text []byte) bool { return len(bytes.TrimRight(text, "\r\n")) < len(text) }
 

@@ -40,7 +40,6 @@ func CheckAppend(path string) (unended bool, err error) {
 		return false, fileError(path, err)
 	}
 	defer file.Close()
-	trim := func(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
 	for lines := newScanner(file); lines.Scan(); {
 		if text := trim(lines.Bytes()); len(text) > 0 {
 			var r Record

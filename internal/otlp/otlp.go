@@ -23,8 +23,7 @@ const (
 	queueSize  = 1 << 15 // spans; past it a real-time run drops them, and a simulation waits
 	batchSize  = 1 << 10
 	batchEvery = time.Second
-	// patience bounds one batch with its retries, and the sending of what is left at the end.
-	patience = 5 * time.Second
+	patience   = 5 * time.Second // for one batch, with its retries
 )
 
 // ParseURL checks a collector's address. One with no path gets the usual one.
@@ -71,7 +70,8 @@ func New(u *url.URL, run *record.Run) (*Exporter, error) {
 	if run.Simulated {
 		batching = append(batching, sdk.WithBlocking())
 	}
-	e := &Exporter{courier: newCourier(exporter, run.Simulated)}
+	e := &Exporter{courier: &courier{SpanExporter: exporter}}
+	e.courier.awaited.Store(run.Simulated)
 	e.provider = sdk.NewTracerProvider(sdk.WithResource(about), sdk.WithSampler(sdk.AlwaysSample()), sdk.WithBatcher(e.courier, batching...))
 	e.tracer = e.provider.Tracer("github.com/jevprobe/probe")
 	return e, nil
@@ -86,9 +86,8 @@ func (e *Exporter) Add(event record.Event) {
 
 // Close sends what is left. Its error counts the spans that the collector did not confirm, and says why.
 func (e *Exporter) Close() error {
-	defer time.AfterFunc(patience, e.courier.giveUp).Stop()
+	e.courier.awaited.Store(true)
 	_ = e.provider.Shutdown(context.Background()) // the courier keeps the failures
-	e.courier.giveUp()
 	lost := e.made - e.courier.delivered
 	switch {
 	case lost == 0:

@@ -176,7 +176,7 @@ func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) e
 		r.reworded++
 	}
 	r.result.Recorded.add(record.Outcome, last)
-	r.result.Tally.add(outcome, previous)
+	r.result.add(outcome, previous)
 	if r.result.N++; outcome != record.Outcome {
 		r.result.Changed++
 		r.result.Changes = append(r.result.Changes, Change{Line: line, ID: record.ID, Time: record.Time, Key: record.Key, Recorded: record.Outcome, Outcome: outcome, Via: via})

@@ -225,6 +225,8 @@ func TestRefused(t *testing.T) {
 		"j: the journal is empty":                          journal("\n"),
 		"j:2: want a whole JSON object":                    journal("\n{\"huncho\":\n{}"),
 		"j:1: want a whole JSON object":                    journal("id,truth"),
+		"not a list":                                       journal("[\n]"),
+		"at byte 7, invalid character 'N'":                 labels("{\"id\":NaN}\n"),
 		"j:1: this is not a journal's record":              journal(`{"state": 1}`),
 		`cannot be a number`:                               journal(`{"huncho": 1}`),
 		"j:1: the line is longer than the limit of 16 MiB": journal(strings.Repeat(" ", 17<<20)),

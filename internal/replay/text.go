@@ -15,12 +15,12 @@ const shownChanges = 20
 
 // WriteText writes the result for a terminal.
 func (r *Result) WriteText(w io.Writer) error {
-	var warnings string
+	var warnings strings.Builder
 	for _, warning := range r.Warnings {
-		warnings += reports.Wrap("Warning: ", reports.Plain(warning))
+		warnings.WriteString(reports.Wrap("Warning: ", reports.Plain(warning)))
 	}
 	finding := fmt.Sprintf("%s: %s of %s outcomes change.", r.Node, reports.FormatCount(r.Changed), reports.FormatCount(r.N))
-	blocks := []string{warnings, reports.Wrap("", reports.Plain(finding)), reports.FactsText(r.facts()), r.outcomesTable().Text(), r.changesTable().Text()}
+	blocks := []string{warnings.String(), reports.Wrap("", reports.Plain(finding)), reports.FactsText(r.facts()), r.outcomesTable().Text(), r.changesTable().Text()}
 	if c := r.Calibration; c != nil {
 		blocks = append(blocks, reports.FactsText(c.facts()),
 			binsTable(c.Reliability, "probability", "happened").Text(), binsTable(c.AccuracyByConfidence, "confidence", "right").Text())
