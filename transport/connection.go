@@ -29,6 +29,7 @@ type connection struct {
 	// These pass between the loop and the goroutine along with current.
 	sentAt, idleSince time.Duration
 	finished          *exchange
+	answered          bool       // it has carried a response
 	starting          sync.Mutex // held from claiming the connection to the end of the write
 
 	abort, deliver func() // made once, not for each exchange
@@ -132,6 +133,10 @@ func (c *connection) receive(x *exchange) (reusable bool) {
 	if reusable {
 		next = nil
 	}
+	if c.answered {
+		c.pool.idling.sawReuse(c.sentAt - c.idleSince)
+	}
+	c.answered = true
 	c.finished, c.idleSince = x, c.pool.now()
 	if !c.current.CompareAndSwap(x, next) {
 		return false

@@ -20,21 +20,34 @@ func (c *connection) wasStale(err error) bool {
 	return c.pool.now()-c.sentAt <= 2*c.roundTrip+slack && c.pool.idling.tooLong(c.sentAt-c.idleSince)
 }
 
-// idling learns how long the target lets a connection idle.
+// idling learns how long the target lets a connection idle. It must unlearn
+// too, or one stray close would excuse every request that is dropped after it.
 type idling struct {
-	shortfall atomic.Int64 // how much less than safeIdle
+	limit atomic.Int64 // the shortest idling that ended in a close; 0 for none
 }
 
-// safeIdle is below the keep-alive time of common servers.
-const safeIdle = time.Second
+const (
+	// safeIdle is below the keep-alive time of common servers.
+	safeIdle = time.Second
+	// A target that closes sooner than this keeps no connection at all, or did so by accident.
+	leastKeepAlive = 40 * time.Millisecond
+)
 
 // sawClose notes that the target closed a connection that had been idle so long.
 func (i *idling) sawClose(idle time.Duration) {
-	if shortfall := safeIdle - (idle / 2).Truncate(20*time.Millisecond); int64(shortfall) > i.shortfall.Load() {
-		i.shortfall.Store(int64(shortfall))
+	if limit := time.Duration(i.limit.Load()); limit == 0 || idle < limit {
+		i.limit.Store(int64(max(idle, 1)))
+	}
+}
+
+// sawReuse notes that the target answered on a connection that had been idle so long.
+func (i *idling) sawReuse(idle time.Duration) {
+	if limit := time.Duration(i.limit.Load()); limit > 0 && (idle >= limit || limit < leastKeepAlive) {
+		i.limit.Store(0)
 	}
 }
 
 func (i *idling) tooLong(idle time.Duration) bool {
-	return idle >= safeIdle-time.Duration(i.shortfall.Load())
+	limit := time.Duration(i.limit.Load())
+	return idle >= safeIdle || limit > 0 && (limit < leastKeepAlive || idle >= limit/2)
 }
