@@ -45,7 +45,7 @@ func dialFault(err error) jev.Fault {
 	switch {
 	case outOfDescriptors(err), outOfPorts(err):
 		return jev.Exhausted
-	case refusedTLS(err):
+	case refusedTLS(err), errors.Is(err, errNoHTTP2):
 		return jev.Untrusted
 	}
 	return jev.Unreachable

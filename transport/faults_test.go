@@ -106,6 +106,14 @@ func TestRefusedTLS(t *testing.T) {
 	})
 }
 
+func TestTargetThatNegotiatesNoProtocolIsSentNothing(t *testing.T) {
+	s := route{tls: true}.serve(t, answerHandler)
+	s.TLS.NextProtos, s.options.HTTP2 = nil, true
+	if reply := s.rig(t).send(parity()); !strings.Contains(reply.Message, "leave out --http2") || s.requests.Load() != 0 {
+		t.Errorf("got %+v after %d requests", reply, s.requests.Load())
+	}
+}
+
 func TestTargetWithoutHTTP2(t *testing.T) {
 	s := route{tls: true}.serve(t, answerHandler)
 	s.options.HTTP2 = true

@@ -57,6 +57,9 @@ func (o Options) ResolveMock(baseURL string) (*Endpoint, error) {
 	if o.HTTP2 {
 		return nil, errors.New("--http2 needs a --target: the mock speaks HTTP/1.1")
 	}
+	if o.Target == "" && (o.KeyEnv != "" || o.EnvFile != "") {
+		return nil, errors.New("--key-env and --env-file need a --target: the mock takes no key")
+	}
 	u, err := url.Parse(baseURL + jev.WireC.Path)
 	if err != nil {
 		return nil, fmt.Errorf("the mock's address: %w", err)

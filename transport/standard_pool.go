@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"crypto/tls"
 	"io"
 	"net/http"
 	"slices"
@@ -31,8 +32,18 @@ func newStandardPool(t *Transport) *standardPool {
 	protocols.SetHTTP1(!e.http2)
 	protocols.SetHTTP2(e.http2)
 	protocols.SetUnencryptedHTTP2(e.http2)
+	secure := e.tls.Clone()
+	// Found out before anything is sent and billed, unless a proxy's own handshake shares the settings.
+	if e.http2 && secure != nil && (e.proxy == nil || e.proxy.Scheme != "https") {
+		secure.VerifyConnection = func(state tls.ConnectionState) error {
+			if state.NegotiatedProtocol != "h2" {
+				return errNoHTTP2
+			}
+			return nil
+		}
+	}
 	return &standardPool{Transport: t, dialer: &http.Transport{
-		Proxy: http.ProxyURL(e.proxy), DialContext: dialer.DialContext, TLSClientConfig: e.tls.Clone(), Protocols: protocols,
+		Proxy: http.ProxyURL(e.proxy), DialContext: dialer.DialContext, TLSClientConfig: secure, Protocols: protocols,
 		DisableCompression: true, MaxResponseHeaderBytes: maxHeaders,
 	}}
 }

@@ -55,7 +55,7 @@ func TestMockGetsLuckAndNoKey(t *testing.T) {
 	seen := make(chan http.Header, 1)
 	s := route{}.serve(t, func(w http.ResponseWriter, r *http.Request) { seen <- r.Header; answerHandler(w, r) })
 	t.Setenv("MY_KEY", "sk-0123456789")
-	newRig(t, must(transport.Options{KeyEnv: "MY_KEY"}.ResolveMock(s.URL)), 0).wantOK()
+	newRig(t, must(transport.Options{Target: "mock", KeyEnv: "MY_KEY"}.ResolveMock(s.URL)), 0).wantOK()
 	if header := await(t, seen); header.Get(jev.LuckHeader) != "abc" || header.Get("Authorization") != "" {
 		t.Errorf("the mock got %v", header)
 	}
