@@ -12,6 +12,7 @@ type budget struct {
 	limit, spent, reserved float64
 	// excess is the most by which a target has billed above a request's ceiling, as a factor.
 	excess float64
+	held   int64 // requests that had to wait for others' claims
 }
 
 func newBudget(maxCost float64) budget {

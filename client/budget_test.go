@@ -50,3 +50,15 @@ func TestCloseRecordsAttemptsInFlightAsBilled(t *testing.T) {
 		t.Errorf("got %+v", a)
 	}
 }
+
+func TestTargetThatBillsPastTheCapStopsTheClient(t *testing.T) {
+	r := newRig(t, Options{}, jev.Cost(1000))
+	r.script = func(int) (jev.Reply, time.Duration) {
+		return jev.Reply{Status: 200, Answers: []jev.Answer{{}}, Usage: jev.Usage{Input: 3000}}, ms
+	}
+	r.askAt(0, r.call(`1`, 1))
+	r.loop.Run()
+	if !slices.Equal(r.stops, []record.Stop{record.SpendCap}) || r.calls[0].Outcome != record.OK {
+		t.Errorf("stops %v, call %+v", r.stops, r.calls[0])
+	}
+}

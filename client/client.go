@@ -77,6 +77,9 @@ func (c *Client) Close() {
 // Spent is what counts against the spend cap so far, in US dollars.
 func (c *Client) Spent() float64 { return jev.Cost(c.budget.spent) }
 
+// Held is how many requests the spend cap has made wait.
+func (c *Client) Held() int64 { return c.budget.held }
+
 func (c *Client) stop(why record.Stop, reply *jev.Reply) {
 	if c.stopped {
 		return

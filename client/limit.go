@@ -37,6 +37,10 @@ func (c *Client) reserve(r *request) bool {
 	if c.budget.reserve(r) {
 		return true
 	}
+	if !r.held {
+		r.held = true
+		c.budget.held++
+	}
 	// Attempts in flight may yet bill less than they claimed.
 	if c.inFlight.Len() == 0 {
 		c.stop(record.SpendCap, nil)

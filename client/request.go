@@ -26,6 +26,7 @@ type request struct {
 	retry    retryState
 	retries  []Retry
 	resent   bool // this attempt repeats a stale one
+	held     bool // the spend cap has made it wait
 	billed   int  // input tokens
 
 	place    *list.Element // in the client's queued or inFlight
@@ -179,4 +180,7 @@ func (r *request) endAttempt(now time.Duration, reply *jev.Reply) {
 		e.Calls = append(e.Calls, call.id)
 	}
 	c.sink.Add(record.Event{Attempt: e})
+	if c.budget.spent > c.budget.limit {
+		c.stop(record.SpendCap, nil)
+	}
 }

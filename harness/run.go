@@ -94,7 +94,7 @@ func (s *session) fire(ctx context.Context) (err error) {
 	stopWatching()
 
 	c.Close()
-	s.end.At, s.spent = max(s.loop.Now(), 0), c.Spent()
+	s.end.At, s.end.Held, s.spent = max(s.loop.Now(), 0), c.Held(), c.Spent()
 	s.sinks.Add(record.Event{End: &s.end})
 	return nil
 }
@@ -127,7 +127,11 @@ func (s *session) stop(why record.Stop, message string) {
 
 func (s *session) clientStopped(why record.Stop, reply *jev.Reply) {
 	if why == record.SpendCap {
-		s.stop(why, fmt.Sprintf("another attempt could have taken the cost past $%g; raise --max-cost to go on", s.settings.MaxCost))
+		reason := "another attempt could have taken the cost past"
+		if s.fold.Counts().Cost() > s.settings.MaxCost {
+			reason = "the target billed over a token a byte, which took the cost past"
+		}
+		s.stop(why, fmt.Sprintf("%s %s; raise --max-cost to go on", reason, reports.Dollars.Format(reports.Figure(s.settings.MaxCost))))
 		return
 	}
 	s.stop(why, fmt.Sprintf("%s answered %d (%s). %s", s.run.Target.Name, reply.Status, reports.Plain(reply.Message), s.endpoint.Advice(reply.Status)))

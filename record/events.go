@@ -167,6 +167,7 @@ type End struct {
 	At      time.Duration `json:"at"`
 	Stop    Stop          `json:"stop,omitempty"` // empty when the load ran to its end
 	Message string        `json:"message,omitempty"`
+	Held    int64         `json:"held,omitempty"` // requests that the spend cap made wait
 }
 
 // A Stop is why a run ended early.

@@ -73,7 +73,7 @@ func merge(sink Sink, readers []*Reader) error {
 	for len(heads) > 0 {
 		h := heads[0]
 		if e := h.event.End; e != nil {
-			end, ended = End{At: max(end.At, e.At), Stop: cmp.Or(end.Stop, e.Stop), Message: cmp.Or(end.Message, e.Message)}, ended+1
+			end, ended = End{At: max(end.At, e.At), Stop: cmp.Or(end.Stop, e.Stop), Message: cmp.Or(end.Message, e.Message), Held: end.Held + e.Held}, ended+1
 		} else if h.at >= 0 {
 			sink.Add(h.event)
 		}

@@ -53,6 +53,14 @@ func (f *Fold) warnings(s *Summary, given []string) []string {
 		list.add("%s of %s iterations were dropped unsent, because the cap on unfinished ones was hit%s.",
 			FormatCount(n), FormatCount(s.Iterations.Total), s.rateShortfall())
 	}
+	if f.end != nil && f.end.Held > 0 {
+		list.add("The spend cap held back %s, and that wait is in their latency: an attempt needs room under the cap for the most that it could bill. Raise --max-cost.",
+			counted(f.end.Held, "request"))
+	}
+	if n := s.Attempts.ByStatus[string(jev.Stale)]; n >= 3 && n > s.Attempts.Total/50 {
+		list.add("%s of %s attempts met a connection that the target seemed to have closed while idle, and were sent again. They do not count as failures.",
+			FormatCount(n), FormatCount(s.Attempts.Total))
+	}
 	if len(s.Models) > 1 {
 		list.add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with --model.", len(s.Models), tally(s.Models, 4))
 	}
@@ -60,7 +68,7 @@ func (f *Fold) warnings(s *Summary, given []string) []string {
 		list.add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. Repeats flatter these latencies.",
 			Milliseconds.Format(again), Milliseconds.Format(fresh))
 	}
-	if s.Calls.Total > f.calls.Total || s.Iterations.Total > f.iterations.Total {
+	if s.Calls.Total > f.calls.Total || s.Iterations.Total > f.iterations.Total || s.Calls.OK > 0 && f.counts.Attempts == 0 {
 		list.add("More work ends in the record than starts in it: lines are missing or repeated.")
 	}
 	if n := f.questions.misfits; n > 0 {
