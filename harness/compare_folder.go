@@ -95,13 +95,3 @@ func writeStudy(dir string, s reports.Study, page func(io.Writer) error) (string
 	}
 	return dir, nil
 }
-
-// checkRebuild lets a study's reports be written again in its own folder, or in an unused one.
-func checkRebuild(out, dir string) error {
-	a, errA := os.Stat(out)
-	b, errB := os.Stat(dir)
-	if errA == nil && errB == nil && os.SameFile(a, b) {
-		return nil
-	}
-	return checkUnused(out)
-}

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/loop"
@@ -46,7 +47,13 @@ func (s *session) connect(ctx context.Context) (g jev.Gateway, disconnect func()
 	}
 	undo = append(undo, s.loop.Close, t.Close)
 	if s.config.Target.Preconnect {
-		if err := t.Preconnect(ctx, int(s.openingConnections())); err != nil {
+		n := s.openingConnections()
+		// They are opened a few dozen at a time.
+		bounded, cancel := context.WithTimeout(ctx, s.settings.Timeout*time.Duration(1+n/50))
+		defer cancel()
+		if err := t.Preconnect(bounded, int(n)); ctx.Err() != nil {
+			return fail(ErrInterrupted)
+		} else if err != nil {
 			return fail(err)
 		}
 	}

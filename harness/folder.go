@@ -35,6 +35,24 @@ func checkUnused(dir string) error {
 	return nil
 }
 
+// checkRebuild lets reports be written again to the folder that they come from, and over no other results.
+func checkRebuild(out string, from ...string) error {
+	if to, err := os.Stat(out); err == nil && len(from) == 1 {
+		if own, err := os.Stat(FolderOf(from[0])); err == nil && os.SameFile(own, to) {
+			return nil
+		}
+	}
+	return checkUnused(out)
+}
+
+// FolderOf is path, or the folder that holds it if it is a file.
+func FolderOf(path string) string {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return filepath.Dir(path)
+	}
+	return path
+}
+
 // openRecord adds the record's writer to the session's sinks.
 func (s *session) openRecord() (closeRecord func() error, err error) {
 	dir := s.config.Out

@@ -13,6 +13,8 @@ import (
 const (
 	lightAtOnce = 100
 	lightRate   = 20
+	// A closed loop's rate is the target's to set. Past this many at a time it is far above lightRate.
+	lightClosedLoop = defaultConcurrency
 )
 
 // spareDescriptors are left for files, listeners and the runtime.
@@ -27,7 +29,7 @@ func (p *Plan) checkWarmup() error {
 		return errors.New("--warmup would leave out the whole burst; it needs --rate or -c")
 	case l.Duration > 0 && l.Warmup >= l.Duration:
 		return fmt.Errorf("--warmup %v is part of --duration %v, and leaves nothing to measure", l.Warmup, l.Duration)
-	case l.Shape == record.OpenLoop && l.Duration == 0 && l.Arrivals != Poisson && p.schedule()(l.Iterations-1) < l.Warmup:
+	case l.Shape == record.OpenLoop && l.Iterations > 0 && p.schedule()(l.Iterations-1) < l.Warmup:
 		return fmt.Errorf("--warmup %v leaves nothing to measure: all %d iterations are due within it", l.Warmup, l.Iterations)
 	case l.Shape == record.ClosedLoop && p.run.Shard.Count > 1:
 		return errors.New("--warmup with --shard needs --rate: closed loops on separate machines share no schedule")
@@ -104,8 +106,8 @@ func (p *Plan) mostConnections() int64 {
 // Allowed returns an error if the load on a named target is heavy and Config.Yes is not set. Run calls it.
 func (p *Plan) Allowed() error {
 	if heavy := p.heavy(); heavy != "" && p.endpoint.Named && !p.config.Yes {
-		return fmt.Errorf("this sends %s to %s, whose terms reportedly forbid exceeding its limits; keep to %d at once and %d a second, or add --yes",
-			heavy, p.run.Target.Name, lightAtOnce, lightRate)
+		return fmt.Errorf("this sends %s to %s, whose terms reportedly forbid exceeding its limits; keep to a burst of %d, --rate %d or -c %d, or add --yes",
+			heavy, p.run.Target.Name, lightAtOnce, lightRate, lightClosedLoop)
 	}
 	return nil
 }
@@ -122,6 +124,8 @@ func (p *Plan) heavy() string {
 		return fmt.Sprintf("%d iterations at once", iterations)
 	case requests > lightAtOnce:
 		return fmt.Sprintf("up to %d requests at once", requests)
+	case p.run.Load.Shape == record.ClosedLoop && requests > lightClosedLoop && cmp.Or(p.run.Load.Iterations, lightAtOnce+1) > lightAtOnce:
+		return fmt.Sprintf("up to %d requests at a time, as fast as they are answered,", requests)
 	case rate*float64(calls) > lightRate:
 		return fmt.Sprintf("up to %g requests a second", rate*float64(calls))
 	}

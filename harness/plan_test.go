@@ -37,6 +37,8 @@ func TestHeavyLoadOnANamedTargetNeedsConsent(t *testing.T) {
 		{"parity", harness.Load{Iterations: 101}, "101 iterations at once"},
 		{"parity", harness.Load{Iterations: 5000, Concurrency: 8}, ""},
 		{"parity", harness.Load{Duration: time.Minute, Concurrency: 101}, "101 iterations at once"},
+		{"parity", harness.Load{Duration: time.Minute, Concurrency: 9}, "9 requests at a time"},
+		{"parity", harness.Load{Iterations: 100, Concurrency: 50}, ""},
 		{"parity", harness.Load{Rate: 20}, ""},
 		{"parity", harness.Load{Rate: 21}, "21 requests a second"},
 		{"stagger", harness.Load{Rate: 5}, "40 requests a second"},

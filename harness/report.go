@@ -1,10 +1,6 @@
 package harness
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
-
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
@@ -18,7 +14,7 @@ type ReportOptions struct {
 // Report computes a stored run's figures again, from its folder or from those
 // of all its shards. With a failed gate it returns the Result and ErrUnmet.
 func Report(o ReportOptions, dirs ...string) (*Result, error) {
-	if err := checkOwnFolder(o.Out, dirs); err != nil {
+	if err := checkRebuild(o.Out, dirs...); err != nil {
 		return nil, err
 	}
 	fold := reports.NewFold()
@@ -36,20 +32,4 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 	}
 	result, err := conclude(summary, gates, o.Out)
 	return result, firstOf(err, result.unmet())
-}
-
-// checkOwnFolder keeps a report from replacing those of another run.
-func checkOwnFolder(out string, dirs []string) error {
-	other, err := os.Stat(filepath.Join(out, record.FileName))
-	if out == "" || err != nil {
-		return nil
-	}
-	if len(dirs) == 1 {
-		for _, path := range []string{dirs[0], filepath.Join(dirs[0], record.FileName)} {
-			if own, err := os.Stat(path); err == nil && os.SameFile(own, other) {
-				return nil
-			}
-		}
-	}
-	return fmt.Errorf("--out %s holds another run, whose reports are never overwritten; name another folder", out)
 }

@@ -51,6 +51,9 @@ func (r *Result) verdict() error {
 		}
 		return fmt.Errorf("%w on %s%s", ErrNoSuccess, s.Target, why)
 	}
+	if s.Iterations.Total == 0 && s.Iterations.Warmup > 0 {
+		return fmt.Errorf("%w after the warm-up, which took all %d iterations; shorten --warmup or raise -n", ErrNoSuccess, s.Iterations.Warmup)
+	}
 	return r.unmet()
 }
 

@@ -2,7 +2,6 @@ package mockgateway
 
 import (
 	"reflect"
-	"strconv"
 	"strings"
 	"time"
 
@@ -120,11 +119,7 @@ func decodeScalar(n *document.Node, v reflect.Value) error {
 }
 
 func parseShare(text string) (share float64, ok bool) {
-	number, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	share, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if percent {
-		share /= 100
-	}
+	share, err := document.ParseShare(text)
 	return share, err == nil && isShare(share)
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/stats"
 )
@@ -46,7 +47,8 @@ func parseGate(expr string, questions []record.Question) (Gate, error) {
 }
 
 func (u Unit) parse(text string) (float64, error) {
-	number, exponent, example := text, "", "a number"
+	number, example := text, "a number"
+	parse := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
 	switch u {
 	case Milliseconds:
 		d, err := time.ParseDuration(text)
@@ -55,16 +57,13 @@ func (u Unit) parse(text string) (float64, error) {
 		}
 		return stats.Millis(d), nil
 	case Share:
-		example = "a share, such as 99% or 0.99"
-		if percent, ok := strings.CutSuffix(text, "%"); ok {
-			number, exponent = percent, "e-2" // dividing by 100 would round twice
-		}
+		parse, example = document.ParseShare, "a share, such as 99% or 0.99"
 	case Dollars:
 		number, example = strings.TrimPrefix(text, "$"), "US dollars, such as 0.05"
 	case PerSecond:
 		number = strings.TrimSuffix(text, "/s")
 	}
-	x, err := strconv.ParseFloat(number+exponent, 64)
+	x, err := parse(number)
 	if err != nil || !Figure(x).Known() || x < 0 && u != Score || x > 1 && u == Share {
 		return 0, fmt.Errorf("the limit is %q; want %s", text, example)
 	}

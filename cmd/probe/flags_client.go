@@ -21,7 +21,7 @@ func clientFlags(fs *pflag.FlagSet, o *client.Options) {
 	fs.Var(positive(&o.Attempts, parseWhole), "retry-attempts", "make up to `N` attempts, in place of the preset's")
 	fs.Var(optional(&o.Backoff, parseDuration), "retry-backoff", "the `time` before the first retry, which then doubles")
 	fs.Var(positive(&o.MaxBackoff, parseDuration), "retry-max-backoff", "the longest `time` between attempts")
-	fs.Var(optional(&o.Jitter, parseNumber), "retry-jitter", "the largest `share` that chance takes off a wait")
+	fs.Var(optional(&o.Jitter, parseShare), "retry-jitter", "the largest `share` that chance takes off a wait")
 	fs.Var(optional(&o.MaxInFlight, parseWhole), "max-in-flight", "at most `N` attempts at once; 0 for no limit (the preset's)")
 	fs.Var(positive(&o.Timeout, parseDuration), "timeout", "the `time` allowed for one attempt (the preset's, or 60s)")
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func targetFlags(fs *pflag.FlagSet, o *transport.Options) {
-	fs.StringVar(&o.Target, "target", "", strings.Join(transport.Targets(), ", ")+", or an endpoint's full `URL` (default mock)")
+	fs.Var(notEmpty(&o.Target), "target", strings.Join(transport.Targets(), ", ")+", or an endpoint's full `URL` (default mock)")
 	fs.StringVar(&o.Model, "model", "", "the model's `NAME` (default: the target's usual one)")
 	fs.StringVar(&o.KeyEnv, "key-env", "", "the environment `VARIABLE` that holds the key")
 	fs.StringVar(&o.EnvFile, "env-file", "", "a .env `FILE` that sets the key's variable")

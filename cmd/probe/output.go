@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -59,11 +60,11 @@ func printEstimate(w io.Writer, e harness.Estimate) {
 		fmt.Fprintln(w, "Requests: as many as the target answers in the time")
 		fmt.Fprintf(w, "Cost:     about %s for 1,000 iterations", dollars(e.CostPer1000))
 	} else {
-		fmt.Fprintf(w, "Requests: at most %s, in at most %s attempts with retries\n", reports.FormatCount(*e.Requests), reports.FormatCount(*e.Attempts))
+		fmt.Fprintf(w, "Requests: at most %s; with every retry, %s\n", reports.FormatCount(*e.Requests), reports.FormatCount(*e.Attempts))
 		fmt.Fprintf(w, "Cost:     about %s at list price", dollars(*e.Cost))
 	}
 	if e.MaxCost > 0 {
-		fmt.Fprintf(w, "; the run stops before it passes $%g", e.MaxCost)
+		fmt.Fprintf(w, "; the run stops before it passes $%s", strconv.FormatFloat(e.MaxCost, 'f', -1, 64))
 	}
 	fmt.Fprintln(w)
 }

@@ -3,8 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,8 +35,18 @@ func reportCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			if o.Out == "" {
-				o.Out = reportFolder(dirs)
+			if slices.Contains([]string{harness.SummaryFile, harness.ReportFile}, filepath.Base(dirs[0])) {
+				dirs[0] = harness.FolderOf(dirs[0])
+			}
+			switch {
+			case o.Out != "":
+			case len(dirs) > 1:
+				o.Out = newFolder("merged")
+			case len(o.Require) > 0:
+				// The run's own reports keep its own gates.
+				o.Out = newFolder("report")
+			default:
+				o.Out = harness.FolderOf(dirs[0])
 			}
 			return report(cmd, out, o, dirs, formats)
 		},
@@ -45,19 +55,9 @@ func reportCommand() *cobra.Command {
 	fs.SortFlags = false
 	requireFlag(fs, &o.Require)
 	fs.StringSliceVar(&formats, "plots", nil, "write each plot as a file too, in these `formats`: png, svg")
-	fs.StringVar(&o.Out, "out", "", "the `folder` for the reports (the run's own; a new one for shards)")
+	fs.StringVar(&o.Out, "out", "", "the `folder` for the reports (the run's own; a new one for shards or --require)")
 	out.flags(cmd)
 	return cmd
-}
-
-func reportFolder(dirs []string) string {
-	if len(dirs) > 1 {
-		return newFolder("merged")
-	}
-	if info, err := os.Stat(dirs[0]); err == nil && !info.IsDir() {
-		return filepath.Dir(dirs[0])
-	}
-	return dirs[0]
 }
 
 func report(cmd *cobra.Command, out output, o harness.ReportOptions, dirs, formats []string) error {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+
+	"github.com/jevprobe/probe/internal/document"
 )
 
 // A value is a flag that hands its text to a function.
@@ -34,10 +36,20 @@ func optional[T any](field **T, parse func(string) (T, error)) pflag.Value {
 // positive is a flag for a field in which zero means the default, and so cannot be asked for.
 func positive[T int | int64 | float64 | time.Duration](field *T, parse func(string) (T, error)) pflag.Value {
 	return &value{set: func(text string) (err error) {
-		if *field, err = parse(text); err == nil && !(*field > 0) {
-			return errors.New("it must be above 0")
+		if *field, err = parse(text); err != nil || *field > 0 {
+			return err
 		}
-		return err
+		return errors.New("it must be above 0")
+	}}
+}
+
+// notEmpty is a flag for which an unset shell variable must not quietly mean the default.
+func notEmpty(field *string) pflag.Value {
+	return &value{set: func(text string) error {
+		if *field = text; text == "" {
+			return errors.New("it is empty")
+		}
+		return nil
 	}}
 }
 
@@ -49,6 +61,11 @@ func parseWhole[T int | int64](text string) (T, error) {
 func parseNumber(text string) (float64, error) {
 	x, err := strconv.ParseFloat(text, 64)
 	return x, want(err, "a number")
+}
+
+func parseShare(text string) (float64, error) {
+	x, err := document.ParseShare(text)
+	return x, want(err, "a share such as 0.2 or 20%")
 }
 
 func parseDuration(text string) (time.Duration, error) {
