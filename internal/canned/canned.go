@@ -1,0 +1,46 @@
+// Package canned records one exchange with the mock, so that a benchmark's
+// server can repeat the reply at next to no cost, and another tool the request.
+package canned
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"time"
+
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/scenarios"
+	"github.com/jevprobe/probe/transport"
+)
+
+// An Exchange is the bodies of a request and of its reply, on wire C, with the gateway's metadata.
+type Exchange struct{ Request, Reply []byte }
+
+// Record runs one iteration of a scenario that makes one request.
+func Record(ctx context.Context, scenario scenarios.Options) (x Exchange, err error) {
+	profile, err := mockgateway.Options{FailRate: new(0.0), Latency: new(time.Duration(0))}.Resolve("")
+	if err != nil {
+		return x, err
+	}
+	mock, err := mockgateway.Listen("127.0.0.1:0", profile, 1, nil)
+	if err != nil {
+		return x, err
+	}
+	defer mock.Close()
+	// A failure in here fails the run's one call.
+	tap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		x.Request, _ = io.ReadAll(r.Body)
+		if response, err := http.Post(mock.URL()+r.URL.Path, "application/json", bytes.NewReader(x.Request)); err == nil {
+			defer response.Body.Close()
+			x.Reply, _ = io.ReadAll(response.Body)
+			_, _ = w.Write(x.Reply)
+		}
+	}))
+	_, err = harness.Run(ctx, harness.Config{Scenario: scenario, Load: harness.Load{Iterations: 1}, Target: transport.Options{Target: tap.URL + jev.WireC.Path}})
+	tap.Close()
+	return x, err
+}

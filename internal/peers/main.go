@@ -1,0 +1,80 @@
+//go:build linux
+
+// Peers measures probe beside vegeta, k6, bombardier and wrk, on loopback, and
+// prints Markdown tables. Servers run on one core and the tool under test on
+// another. Tools take turns within each round. See docs/performance.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/spf13/pflag"
+)
+
+// The topics, in the order in which they are measured.
+var topics = []struct {
+	name    string
+	measure func(*bench) error
+}{
+	{"cpu", (*bench).cpu},
+	{"tls", (*bench).tls},
+	{"lateness", (*bench).lateness},
+	{"burst", (*bench).burst},
+	{"accuracy", (*bench).accuracy},
+	{"memory", (*bench).memory},
+	{"mock", (*bench).mock},
+	{"report", (*bench).report},
+	{"simulate", (*bench).simulate},
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := measure(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "peers:", err)
+		os.Exit(1)
+	}
+}
+
+func measure(ctx context.Context) error {
+	var names []string
+	for _, t := range topics {
+		names = append(names, t.name)
+	}
+	b := &bench{ctx: ctx, out: os.Stdout}
+	pflag.IntVar(&b.rounds, "rounds", 5, "measure everything this many times")
+	pflag.DurationVar(&b.duration, "duration", 3*time.Second, "the length of a timed run, in whole seconds")
+	only := pflag.StringSlice("only", names, "the topics to measure")
+	wanted := pflag.StringSlice("peers", slices.Sorted(maps.Keys(peers)), "the tools to measure beside probe")
+	pflag.Parse()
+	if b.rounds < 1 || b.duration < time.Second || b.duration%time.Second != 0 || pflag.NArg() > 0 {
+		return errors.New("want --rounds of 1 or more, a --duration in whole seconds, and no arguments")
+	}
+	for _, name := range *only {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("--only %s: the topics are %v", name, names)
+		}
+	}
+	defer b.close()
+	if err := b.open(*wanted); err != nil {
+		return err
+	}
+	for _, t := range topics {
+		if !slices.Contains(*only, t.name) {
+			continue
+		}
+		if err := t.measure(b); err != nil {
+			return fmt.Errorf("%s: %w", t.name, err)
+		}
+	}
+	return nil
+}

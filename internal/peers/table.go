@@ -1,0 +1,104 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A table is measured in rounds, in each of which every row has a turn.
+type table struct {
+	title   string
+	columns []string
+	// ratios is how many of the columns, from the first, are also given as multiples of the first row.
+	ratios int
+	rows   []row
+}
+
+// A row measures a figure for each column. NaN is none.
+type row struct {
+	name    string
+	measure func() ([]float64, error)
+}
+
+func (b *bench) print(t table) error {
+	samples := make([][][]float64, len(t.rows)) // by row, column and round
+	for i := range samples {
+		samples[i] = make([][]float64, len(t.columns))
+	}
+	for round := range b.rounds {
+		for turn := range t.rows {
+			i := (round + turn) % len(t.rows) // no row always goes first
+			figures, err := t.rows[i].measure()
+			if err != nil {
+				return fmt.Errorf("%s: %w", t.rows[i].name, err)
+			}
+			for column, figure := range figures {
+				samples[i][column] = append(samples[i][column], figure)
+			}
+		}
+	}
+	_, err := fmt.Fprint(b.out, t.markdown(samples))
+	return err
+}
+
+func (t table) markdown(samples [][][]float64) string {
+	head := []string{""}
+	for column, name := range t.columns {
+		if head = append(head, name); column < t.ratios {
+			head = append(head, "over "+t.rows[0].name)
+		}
+	}
+	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+	text := "### " + t.title + "\n\n" + line(head) + line(slices.Repeat([]string{"---"}, len(head)))
+	for i, r := range t.rows {
+		cells := []string{r.name}
+		for column, figures := range samples[i] {
+			if cells = append(cells, spread(figures)); column >= t.ratios {
+				continue
+			}
+			var ratios []float64
+			for round, figure := range figures {
+				ratios = append(ratios, figure/samples[0][column][round])
+			}
+			cells = append(cells, spread(ratios))
+		}
+		text += line(cells)
+	}
+	return text + "\n"
+}
+
+// spread is the median and the range of the figures that are known.
+func spread(figures []float64) string {
+	known := slices.DeleteFunc(slices.Clone(figures), math.IsNaN)
+	if len(known) == 0 {
+		return "none"
+	}
+	text := digits(quantile(known, 0.5))
+	if low, high := digits(slices.Min(known)), digits(slices.Max(known)); low != high {
+		text += " (" + low + " to " + high + ")"
+	}
+	if len(known) < len(figures) {
+		text += fmt.Sprintf(" in %d of %d rounds", len(known), len(figures))
+	}
+	return text
+}
+
+// digits writes three significant ones.
+func digits(x float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+// quantile is by nearest rank.
+func quantile(values []float64, q float64) float64 {
+	return slices.Sorted(slices.Values(values))[max(int(math.Ceil(q*float64(len(values))))-1, 0)]
+}
+
+func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
+func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
