@@ -9,6 +9,7 @@ package loop
 import (
 	"container/heap"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -49,7 +50,7 @@ func NewReal() (*Loop, error) {
 	if l.alarm, err = newAlarm(l.rouse); err != nil {
 		return nil, fmt.Errorf("creating a timer: %w", err)
 	}
-	l.epoch = time.Now()
+	l.epoch, l.alarmAt = time.Now(), math.MaxInt64 // not zero, which SetZero may put in the future
 	return l, nil
 }
 

@@ -108,3 +108,18 @@ func TestRealClock(t *testing.T) {
 	l.Run()
 	group.Wait()
 }
+
+func TestWaitsForAZeroInTheFuture(t *testing.T) {
+	l, err := loop.NewReal()
+	if err != nil {
+		t.Fatal(err)
+	}
+	zero, fired := time.Now().Add(50*time.Millisecond), time.Time{}
+	l.At(0, func() { fired = time.Now(); l.Stop() })
+	l.SetZero(zero)
+	defer time.AfterFunc(30*time.Second, func() { t.Error("the alarm never rang"); l.Post(l.Stop) }).Stop()
+	l.Run()
+	if fired.Before(zero) {
+		t.Errorf("the timer fired at %v, before %v", fired, zero)
+	}
+}
