@@ -12,12 +12,12 @@ import (
 	"time"
 )
 
-// Read gives sink the events of one run, from its folder or from the folders
-// of all its shards. Shards are merged by time into what one process would
-// have written: one Run, one End, and numbers that do not collide.
+// Read gives sink the events of one run, from its folder, the folders of all
+// its shards, or the folder that holds those. Shards are merged by time into what
+// one process would have written: one Run, one End, and numbers that do not collide.
 func Read(sink Sink, dirs ...string) (warnings []string, err error) {
 	var readers []*Reader
-	for _, dir := range dirs {
+	for _, dir := range withShards(dirs) {
 		file, err := open(dir)
 		if err != nil {
 			return nil, err
@@ -41,11 +41,23 @@ func Read(sink Sink, dirs ...string) (warnings []string, err error) {
 		if r.CutOff {
 			warnings = append(warnings, fmt.Sprintf("The last line of %s was cut off, and is skipped.", r.name))
 		}
-		if shard := r.Run.Shard; !r.ended && shard.Count > 1 {
-			warnings = append(warnings, fmt.Sprintf("Shard %d/%d was cut short.", shard.Index, shard.Count))
+	}
+	return append(warnings, shardWarnings(readers)...), nil
+}
+
+// withShards replaces a folder that has no record by the shards' folders in it, if it has any.
+func withShards(dirs []string) (all []string) {
+	for _, dir := range dirs {
+		shards, _ := fs.Glob(os.DirFS(dir), ShardPrefix+"*/"+FileName) // the pattern is well formed
+		if _, err := os.Stat(filepath.Join(dir, FileName)); err == nil || len(shards) == 0 {
+			all = append(all, dir)
+			continue
+		}
+		for _, shard := range shards {
+			all = append(all, filepath.Join(dir, shard))
 		}
 	}
-	return warnings, nil
+	return all
 }
 
 // open takes a run's folder, or the record itself.

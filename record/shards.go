@@ -3,13 +3,18 @@ package record
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 )
 
 // MaxShards is the most shards that a run can have.
 const MaxShards = 1000
+
+// ShardPrefix and an index name a shard's folder, where one folder holds all of a run's.
+const ShardPrefix = "shard-"
 
 // wholeRun returns the run that the readers hold between them, or says why they do not hold exactly one.
 // It sorts them by shard.
@@ -60,14 +65,52 @@ func difference(a, b *Run) string {
 		{"--start-at", a.Shard.StartAt.Equal(b.Shard.StartAt)},
 		{"the seed", a.Seed == b.Seed},
 		{"--simulate", a.Simulated == b.Simulated},
-		{"the target", reflect.DeepEqual(a.Target, b.Target)},
+		{"the target", reflect.DeepEqual(a.Target.anywhere(), b.Target.anywhere())},
 		{"the scenario or its cases", reflect.DeepEqual(a.Scenario, b.Scenario)},
 		{"the load", a.Load == b.Load},
 		{"batching, retries or limits", a.Client == b.Client},
+		{"--max-cost", a.MaxCost == b.MaxCost},
+		{"--require", slices.Equal(a.Require, b.Require)},
+		{"probe's version", a.Program == b.Program},
 	} {
 		if !part.same {
 			return part.name
 		}
 	}
 	return ""
+}
+
+// anywhere is the target without the settings that belong to one machine.
+func (t Target) anywhere() Target {
+	options := map[string]string{}
+	maps.Copy(options, t.Options)
+	delete(options, "ca")
+	delete(options, "proxy")
+	t.Options = options
+	return t
+}
+
+// together is how far apart shards may start and still count as one load.
+const together = time.Second
+
+// shardWarnings says which of the shards, read to their ends, make the merged figures doubtful.
+func shardWarnings(readers []*Reader) (warnings []string) {
+	if len(readers) == 1 {
+		return nil
+	}
+	byStart := func(a, b *Reader) int { return a.Run.Started.Compare(b.Run.Started) }
+	first, last := slices.MinFunc(readers, byStart).Run, slices.MaxFunc(readers, byStart).Run
+	if apart := last.Started.Sub(first.Started); apart > together && !first.Simulated && first.Shard.StartAt.IsZero() {
+		warnings = append(warnings, fmt.Sprintf("Shard %d/%d started %v after shard %d/%d, so the target never had the load as shown: "+
+			"rates, wall time and plots over time lay the shards over each other. --start-at starts them together.",
+			last.Shard.Index, last.Shard.Count, apart.Round(100*time.Millisecond), first.Shard.Index, first.Shard.Count))
+	}
+	for _, r := range readers {
+		if shard := r.Run.Shard; !r.ended {
+			warnings = append(warnings, fmt.Sprintf("Shard %d/%d was cut short.", shard.Index, shard.Count))
+		} else if stop := r.event.End.Stop; stop != "" {
+			warnings = append(warnings, fmt.Sprintf("Shard %d/%d stopped early: %s.", shard.Index, shard.Count, stop))
+		}
+	}
+	return warnings
 }
