@@ -21,9 +21,13 @@ func shardFlags(fs *pflag.FlagSet, s *record.Shard) {
 		}
 		return want(errors.Join(indexErr, countErr), "I/N, such as 0/4 for the first of four")
 	}}, "shard", "run only share `I/N` of the iterations, I from 0")
+	startAtFlag(fs, s, "wait until this `time` (RFC 3339), so that shards start together")
+}
+
+func startAtFlag(fs *pflag.FlagSet, s *record.Shard, usage string) {
 	fs.Var(&value{set: func(text string) error {
 		at, err := time.Parse(time.RFC3339, text)
 		s.StartAt = at.UTC()
 		return want(err, "a time such as 2027-03-01T12:00:00Z")
-	}}, "start-at", "wait until this `time` (RFC 3339), so that shards start together")
+	}}, "start-at", usage)
 }

@@ -41,6 +41,7 @@ func rootCommand() *cobra.Command {
 		exportCommand,
 		fitCommand,
 		mockCommand,
+		k8sCommand,
 		scenariosCommand,
 		profilesCommand,
 	} {

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/k8s"
+	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/record"
+)
+
+// A givenFlag is one use of a flag, as it was typed.
+type givenFlag struct {
+	*pflag.Flag
+	text string
+}
+
+type recordedValue struct {
+	pflag.Value
+	record func(string)
+}
+
+func (v recordedValue) Set(text string) error {
+	v.record(text)
+	return v.Value.Set(text)
+}
+
+// recordFlags keeps every use of the flags, in order.
+func recordFlags(fs *pflag.FlagSet) *[]givenFlag {
+	var given []givenFlag
+	fs.VisitAll(func(f *pflag.Flag) {
+		f.Value = recordedValue{f.Value, func(text string) { given = append(given, givenFlag{f, text}) }}
+		if f.DefValue == "0s" || f.DefValue == "[]" {
+			f.DefValue = "" // the help knows these as zero only in pflag's own types
+		}
+	})
+	return &given
+}
+
+// fileFlags name files that pods get a copy of.
+var fileFlags = []string{"scenario", "cases", "questions", "profile", "ca"}
+
+// notForPods says what takes the place of a flag.
+var notForPods = map[string]string{
+	"env-file": "pods read the key from a Secret: kubectl create secret generic probe --from-env-file=FILE",
+	"out":      "records go to the folder --name on the volume --claim",
+}
+
+// check refuses a flag that names a place which pods cannot have.
+func (g givenFlag) check() error {
+	if slices.Contains(fileFlags, g.Name) {
+		return k8s.CheckFile(g.text)
+	}
+	takes, _ := pflag.UnquoteUsage(g.Flag)
+	if strings.EqualFold(takes, "file") || strings.EqualFold(takes, "folder") {
+		return fmt.Errorf("--%s cannot go with k8s: %s", g.Name, cmp.Or(notForPods[g.Name], "pods do not share this machine's files"))
+	}
+	return nil
+}
+
+// carry gives the pods the run's flags: files as copies, all that may be secret from the Secret, and the rest as typed.
+func carry(job *k8s.Job, c harness.Config, target record.Target, given []givenFlag) error {
+	if err := errors.Join(carryTarget(job, c, target), carryFiles(job, c)); err != nil {
+		return err
+	}
+	for _, g := range given {
+		if slices.Contains(fileFlags, g.Name) || slices.Contains([]string{"target", "key-env", "header", "seed"}, g.Name) {
+			continue
+		}
+		if err := job.Flag(g.Name, g.text); err != nil {
+			return err
+		}
+	}
+	if at := c.Shard.StartAt; !at.IsZero() {
+		if err := job.Flag("start-at", at.Format(time.RFC3339Nano)); err != nil {
+			return err
+		}
+	}
+	return job.Flag("seed", strconv.FormatUint(c.Seed, 10))
+}
+
+var notInVariable = regexp.MustCompile(`[^A-Z0-9]`)
+
+// carryTarget puts no more in the manifest than a record would hold.
+func carryTarget(job *k8s.Job, c harness.Config, target record.Target) error {
+	variable, err := c.Target.KeyVariable()
+	if err != nil {
+		return err
+	}
+	if variable != "" {
+		err = job.Flag("key-env", job.Need(k8s.SecretKey{Name: variable, Holds: "the key"}))
+	}
+	for _, header := range c.Target.Headers {
+		name, _, _ := strings.Cut(header, ":")
+		name = strings.TrimSpace(name)
+		key := "HEADER_" + notInVariable.ReplaceAllString(strings.ToUpper(name), "_")
+		job.SecretFlag("header", name+": ", k8s.SecretKey{Name: key, Holds: "the value of the header " + name})
+	}
+	switch typed := strings.TrimRight(strings.TrimSpace(c.Target.Target), "/"); typed {
+	case "":
+	case target.Name:
+		err = errors.Join(err, job.Flag("target", typed))
+	default:
+		job.SecretFlag("target", "", k8s.SecretKey{Name: "TARGET_URL", Holds: "the whole URL, since a part of it may be a key"})
+	}
+	return err
+}
+
+// carryFiles names in flags the files that a scenario names too, so that its own paths do not matter.
+func carryFiles(job *k8s.Job, c harness.Config) error {
+	s, err := c.Scenario.Sources()
+	if err != nil {
+		return err
+	}
+	names := map[string]string{"scenario": c.Scenario.Scenario, "cases": s.Cases, "questions": s.Questions, "ca": c.Target.CA}
+	if c.Target.IsMock() {
+		names["profile"] = cmp.Or(c.Mock.Profile, s.Profile)
+	}
+	for _, flag := range fileFlags {
+		switch name := names[flag]; {
+		case name == "":
+		case flag == "scenario" && s.Scenario == "", flag == "profile" && slices.Contains(mockgateway.Profiles(), strings.ToLower(name)):
+			err = job.Flag(flag, name)
+		case flag == "cases":
+			err = job.File(flag, name, s.StateFiles...)
+		default:
+			err = job.File(flag, name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	json "github.com/goccy/go-json"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/jevprobe/probe/internal/k8s/k8stest"
+)
+
+func TestKubernetes(t *testing.T) {
+	cluster := k8stest.Start(t, "../../.ci/tools/kubernetes/bin")
+	podsMergeToTheLocalRun(t, cluster)
+	lostPodsAreNotReplaced(t, cluster)
+	largestFilesAreAccepted(t, cluster)
+}
+
+const (
+	jobComplete = `.status.conditions[?(@.type=="Complete")].status`
+	jobFailed   = `.status.conditions[?(@.type=="Failed")].reason`
+)
+
+func stdoutOf(t *testing.T, cmd *exec.Cmd) string {
+	t.Helper()
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", cmd.Args, err, &stderr)
+	}
+	return string(out)
+}
+
+func createJob(t *testing.T, cluster *k8stest.Cluster, name string, shards int, flags ...string) []k8stest.Pod {
+	t.Helper()
+	manifest := stdoutOf(t, probe(t, append([]string{"k8s", "--image=probe:test", "--name=" + name, "--shards=" + strconv.Itoa(shards)}, flags...)...))
+	cluster.Kubectl(manifest, "create", "--validate=strict", "-f", "-")
+	return cluster.Pods(name, shards)
+}
+
+func writeFiles(t *testing.T, files map[string]string) string {
+	dir := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func podsMergeToTheLocalRun(t *testing.T, cluster *k8stest.Cluster) {
+	const awkward = "no\n---\nkind: Pod\n\t\"$(JOB_COMPLETION_INDEX)\" $$ \\n {{.}} # \x7f\u0085\u2028\ufeff\U0001F600 "
+	files := map[string]string{
+		"plan/on.yaml":              "cases: ../data/$(JOB_COMPLETION_INDEX) é.csv\nquestions: q.yaml\nprofile: slow.yaml\nroot: {kind: ask}\n",
+		"plan/q.yaml":               "urgent: {type: boolean, instructions: 'Is it urgent?'}\n",
+		"plan/slow.yaml":            "latency: {median: 70ms, sigma: 0.3}\nfaults: [{errors: {rate: 20%}}]\n",
+		"data/states/a: b.txt":      awkward,
+		"data/states/deep/two.json": `{"note": "two"}`,
+
+		"data/$(JOB_COMPLETION_INDEX) é.csv": "\ufeffstate_file,urgent\r\nstates/a: b.txt,true\r\nstates\\deep\\two.json,false\r\n",
+	}
+	dir := writeFiles(t, files)
+	flags := []string{
+		"--scenario", filepath.Join(dir, "plan/on.yaml"), "--model", "jev $(JOB_COMPLETION_INDEX) $$ \"x\": #",
+		"--simulate", "--seed=5", "--rate=20", "--duration=20s", "--fault=reset: {rate: 5%}", "--fault=not_json: {rate: 5%}",
+	}
+	local := probe(t, append(flags, "--json", "--out=run")...)
+	want := stdoutOf(t, local)
+	pods := createJob(t, cluster, "123", 3, flags...)
+	if err := os.RemoveAll(dir); err != nil {
+		t.Fatal(err)
+	}
+	if stored := cluster.Kubectl("", "get", "configmap", "123", "-o=jsonpath={.data.*}"); !strings.Contains(stored, awkward) {
+		t.Errorf("the ConfigMap changed a state: %q", stored)
+	}
+	for _, pod := range pods {
+		stdoutOf(t, cluster.Command(pod, "probe"))
+		cluster.SetPhase(pod, "Succeeded")
+	}
+	cluster.AwaitJob("123", jobComplete, "True")
+	records := filepath.Join(cluster.Claims, "probe-results", "123")
+	if diff := cmp.Diff(want, stdoutOf(t, probe(t, "report", "--json", records))); diff != "" {
+		t.Errorf("summary (-local +pods):\n%s", diff)
+	}
+	if diff := cmp.Diff(settingsOf(t, filepath.Join(local.Dir, "run")), settingsOf(t, filepath.Join(records, "shard-1"))); diff != "" {
+		t.Errorf("settings (-local +pod):\n%s", diff)
+	}
+}
+
+// settingsOf is a record's first line, without what tells one process from another.
+func settingsOf(t *testing.T, dir string) map[string]any {
+	text, err := os.ReadFile(filepath.Join(dir, "record.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var first struct{ Run map[string]any }
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	if err := json.Unmarshal(line, &first); err != nil {
+		t.Fatal(err)
+	}
+	delete(first.Run, "started")
+	delete(first.Run, "shard")
+	return first.Run
+}
+
+func lostPodsAreNotReplaced(t *testing.T, cluster *k8stest.Cluster) {
+	pods := createJob(t, cluster, "lossy", 3, "--simulate")
+	for _, pod := range pods {
+		if pod.Spec.RestartPolicy != "Never" {
+			t.Errorf("the kubelet would restart %s", pod.Metadata.Name)
+		}
+		cluster.SetPhase(pod, "Running")
+	}
+	cluster.SetPhase(pods[0], "Failed")
+	cluster.Kubectl("", "delete", "pod", pods[1].Metadata.Name, "--wait=false")
+	cluster.SetPhase(pods[1], "Failed") // as its kubelet would
+	cluster.AwaitJob("lossy", ".status.failedIndexes", "0,1")
+	cluster.AwaitJob("lossy", ".status.active", "1")
+
+	stdoutOf(t, cluster.Command(pods[2], "probe"))
+	cluster.SetPhase(pods[2], "Succeeded")
+	cluster.AwaitJob("lossy", jobFailed, "FailedIndexes")
+	cluster.AwaitJob("lossy", ".status.completedIndexes", "2")
+	if left := cluster.Pods("lossy", 0); len(left) > 3 || cluster.Kubectl("", "get", "job", "lossy", "-o=jsonpath={.status.failed}") != "2" {
+		t.Errorf("a pod was replaced: %+v", left)
+	}
+	// Kubernetes does not promise to start a pod only once.
+	if out, err := cluster.Command(pods[2], "probe").CombinedOutput(); err == nil || !bytes.Contains(out, []byte("never overwritten")) {
+		t.Errorf("a second start: %v\n%s", err, out)
+	}
+	out, err := probe(t, "report", filepath.Join(cluster.Claims, "probe-results", "lossy")).CombinedOutput()
+	if err == nil || !bytes.Contains(out, []byte("missing shard 0/3, 1/3")) {
+		t.Errorf("the report: %v\n%s", err, out)
+	}
+}
+
+func largestFilesAreAccepted(t *testing.T, cluster *k8stest.Cluster) {
+	files := map[string]string{"q.yaml": "urgent: {type: boolean, instructions: 'Is it urgent?'}\n", "cases.csv": "state_file\n"}
+	for i := range 998 {
+		name := strconv.Itoa(i) + ".txt"
+		files[name] = strings.Repeat("<>&.....", 125) // near the limit as JSON too
+		files["cases.csv"] += name + "\n"
+	}
+	size := 0
+	for _, text := range files {
+		size += len(text)
+	}
+	files["0.txt"] += strings.Repeat("x", 1<<20-size)
+	dir := writeFiles(t, files)
+	createJob(t, cluster, strings.Repeat("n", 59), 2, "--cases", filepath.Join(dir, "cases.csv"), "--questions", filepath.Join(dir, "q.yaml"))
+}
