@@ -3,8 +3,11 @@ package loop
 import (
 	"os"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/jevprobe/probe/internal/nowait"
 )
 
 // An alarm is a timerfd read through Go's poller. An idle Go process rounds
@@ -20,10 +23,15 @@ func newAlarm(ring func()) (*alarm, error) {
 		return nil, err
 	}
 	a := &alarm{fd: fd, file: os.NewFile(uintptr(fd), "timerfd")}
+	rings, err := nowait.Open(a.file)
+	if err != nil {
+		a.close()
+		return nil, err
+	}
 	go func() {
 		var expirations [8]byte
 		for {
-			if _, err := a.file.Read(expirations[:]); err != nil {
+			if _, err := rings.Read(expirations[:]); err != nil {
 				return
 			}
 			ring()
@@ -33,8 +41,9 @@ func newAlarm(ring func()) (*alarm, error) {
 }
 
 func (a *alarm) set(d time.Duration) {
-	// This fails only for a closed descriptor or a negative time.
-	_ = unix.TimerfdSettime(a.fd, 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(d))}, nil)
+	// The call is raw for package nowait's reason. It fails only for a closed descriptor or a negative time.
+	spec := unix.ItimerSpec{Value: unix.NsecToTimespec(int64(d))}
+	_, _, _ = unix.RawSyscall6(unix.SYS_TIMERFD_SETTIME, uintptr(a.fd), 0, uintptr(unsafe.Pointer(&spec)), 0, 0, 0)
 }
 
 func (a *alarm) close() { _ = a.file.Close() }

@@ -4,13 +4,15 @@ import (
 	"net"
 	"sync"
 	"sync/atomic"
+
+	"github.com/jevprobe/probe/internal/nowait"
 )
 
 // A socket is a TCP connection whose Write never blocks, so that the loop may call it.
 // What the kernel does not take at once, a goroutine writes.
 type socket struct {
-	net.Conn
-	kernel
+	*net.TCPConn
+	file    *nowait.File
 	refused atomic.Bool // a write failed outright: the other end had gone
 
 	mu      sync.Mutex
@@ -19,16 +21,18 @@ type socket struct {
 }
 
 func newSocket(tcp *net.TCPConn) (*socket, error) {
-	s := &socket{Conn: tcp}
-	return s, s.attach(tcp)
+	file, err := nowait.Open(tcp)
+	return &socket{TCPConn: tcp, file: file}, err
 }
+
+func (s *socket) Read(p []byte) (int, error) { return s.file.Read(p) }
 
 func (s *socket) Write(data []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	rest := data
 	if !s.writing {
-		n, err := s.writeNow(data)
+		n, err := s.file.WriteSome(data)
 		if err != nil {
 			s.refused.Store(true)
 			return 0, err
@@ -53,7 +57,7 @@ func (s *socket) drain() {
 		if len(data) == 0 {
 			return
 		}
-		if _, err := s.Conn.Write(data); err != nil {
+		if _, err := s.TCPConn.Write(data); err != nil {
 			return
 		}
 	}

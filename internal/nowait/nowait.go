@@ -1,0 +1,17 @@
+// Package nowait reads and writes descriptors that never block.
+//
+// On Linux it does so without telling Go's scheduler. An ordinary system call
+// in an idle process wakes the runtime's monitor thread, which then polls every
+// 20 µs: that costs more than the call, and delays the next timer on that core.
+package nowait
+
+import (
+	"io"
+	"syscall"
+)
+
+// A Conn is a *net.TCPConn or an *os.File.
+type Conn interface {
+	io.Reader
+	syscall.Conn
+}
