@@ -114,9 +114,12 @@ func (r *Reader) decode(line []byte) error {
 	case "call_start":
 		r.event = Event{CallStart: emptied(&r.callStart)}
 	case "attempt":
-		r.event = Event{Attempt: emptied(&r.attempt)}
+		r.attempt = Attempt{Calls: r.attempt.Calls[:0]}
+		r.event = Event{Attempt: &r.attempt}
 	case "call":
-		r.event = Event{Call: emptied(&r.call)}
+		clear(r.call.Answers) // decoding leaves an absent field as it finds it
+		r.call = Call{Answers: r.call.Answers[:0]}
+		r.event = Event{Call: &r.call}
 	case "node":
 		r.event = Event{Node: emptied(&r.node)}
 	case "iteration":
