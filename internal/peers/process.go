@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,6 +16,7 @@ import (
 // A process is a program that was started on given cores.
 type process struct {
 	cmd            *exec.Cmd
+	cancel         func()
 	began          time.Time
 	stdout, stderr bytes.Buffer
 }
@@ -27,12 +29,14 @@ type usage struct {
 
 // start runs a command line, whose arguments hold no spaces.
 func (b *bench) start(cores, line string) (*process, error) {
-	p := &process{cmd: exec.CommandContext(b.ctx, "taskset", append([]string{"-c", cores}, strings.Fields(line)...)...), began: time.Now()}
+	ctx, cancel := context.WithTimeout(b.ctx, time.Duration(b.rounds)*(time.Minute+20*b.duration)) // a server lasts for all rounds
+	p := &process{cancel: cancel, cmd: exec.CommandContext(ctx, "taskset", append([]string{"-c", cores}, strings.Fields(line)...)...), began: time.Now()}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = b.dir, &p.stdout, &p.stderr
 	return p, p.cmd.Start()
 }
 
 func (p *process) wait() (usage, error) {
+	defer p.cancel()
 	if err := p.cmd.Wait(); err != nil {
 		return usage{}, fmt.Errorf("%s: %w\n%s%s", p.cmd, err, &p.stdout, &p.stderr)
 	}
