@@ -26,7 +26,7 @@ func stepDir(out string, step int) string { return under(out, "step-%02d", step+
 // A CapacityResult is a search, and where it was written.
 type CapacityResult struct {
 	*capacity.Search
-	Dir string
+	Dir string `json:"-"`
 }
 
 // Run searches and reports. Ending ctx stops it.

@@ -76,7 +76,7 @@ type ComparePlan struct {
 // A CompareResult is a comparison, and where it was written.
 type CompareResult struct {
 	*compare.Comparison
-	Dir string
+	Dir string `json:"-"`
 }
 
 // Compare is PrepareCompare and then Run.

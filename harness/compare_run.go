@@ -88,7 +88,7 @@ func (c *comparer) rounds(ctx context.Context, phase phase, variants []int) erro
 			}
 			dead = dead && failed
 		}
-		if dead && c.plans[0].profile == nil {
+		if dead && !c.plans[0].run.Simulated {
 			return nil // more rounds would only hammer a target that is down
 		}
 	}

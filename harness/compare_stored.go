@@ -246,7 +246,9 @@ func readSingle(dir string) (e compare.Evidence, err error) {
 
 // differs names what keeps two runs from being compared, if anything does.
 func differs(a, b *record.Run) string {
-	load := func(run *record.Run) string { return (&reports.Summary{Run: *run}).Setup()[1].Text }
+	load := func(run *record.Run) string {
+		return (&reports.Summary{Scenario: run.Scenario.Name, Run: *run}).Setup()[1].Text
+	}
 	x, y := a.Scenario, b.Scenario
 	switch {
 	case x.Name != y.Name:

@@ -26,7 +26,8 @@ const tooManyRequests = "429"
 // the run at the lowest rate. It finds no cause where the two are alike.
 func diagnose(run, light *reports.Summary, capacity float64) (cause Cause, evidence string) {
 	share, ms, a := reports.Share.Format, reports.Milliseconds.Format, run.Attempts
-	failing := a.FailureRate.Low > light.Attempts.FailureRate.High || run == light && a.FailureRate.Value > 0.5
+	usual := light.Attempts.FailureRate
+	failing := a.FailureRate.Low > min(usual.High, 2*usual.Value+0.002) || run == light && a.FailureRate.Value > 0.5
 	now, then := run.Calls.Parts, light.Calls.Parts
 	late, queued, slower := now.Late-then.Late, now.LimitWait-then.LimitWait, now.Wire-then.Wire
 	if run == light {

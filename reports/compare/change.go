@@ -38,8 +38,10 @@ type Change struct {
 	Change   reports.Estimate `json:"change"`
 	Relative bool             `json:"relative"`
 	Verdict  Verdict          `json:"verdict"`
-	// BySuccess is set when failures made the metric infinite, and so success gave the verdict.
-	BySuccess bool `json:"by_success,omitempty"`
+	// FiniteOnly is set when failures made the metric infinite in some rounds, which
+	// Change leaves out. BySuccess is set too when success then gave the verdict.
+	FiniteOnly bool `json:"finite_rounds_only,omitempty"`
+	BySuccess  bool `json:"by_success,omitempty"`
 
 	from   reports.Figure // the baseline's value
 	rounds int            // that would settle an inconclusive verdict; 0 if unknown
@@ -70,12 +72,17 @@ type pairing struct {
 	tests       int // how many verdicts share the 5% chance of a false one
 }
 
-func (p pairing) values(m reports.Metric) (base, other []float64) {
+// values leaves out the rounds in which either is infinite, and reports whether there were any.
+func (p pairing) values(m reports.Metric) (base, other []float64, infinite bool) {
 	for i := range min(len(p.base.rounds), len(p.other.rounds)) {
-		base = append(base, float64(m.Measure(p.base.rounds[i]).Value))
-		other = append(other, float64(m.Measure(p.other.rounds[i]).Value))
+		a, b := float64(m.Measure(p.base.rounds[i]).Value), float64(m.Measure(p.other.rounds[i]).Value)
+		if math.IsInf(a, 1) || math.IsInf(b, 1) {
+			infinite = true
+		} else {
+			base, other = append(base, a), append(other, b)
+		}
 	}
-	return base, other
+	return base, other, infinite
 }
 
 func unknown() reports.Estimate {
@@ -83,22 +90,24 @@ func unknown() reports.Estimate {
 }
 
 func (p pairing) change(m reports.Metric) Change {
-	c := Change{Metric: m.Name, Unit: m.Unit, Value: p.other.value(m), from: p.base.value(m), Change: unknown(), Verdict: Inconclusive}
-	base, other := p.values(m)
-	both := slices.Concat(base, other)
-	switch {
-	case len(both) == 0:
-		if c.Relative = m.Unit != reports.Share && c.from > 0; c.Relative {
-			c.Change.Value = c.Value/c.from - 1
-		} else {
-			c.Change.Value = c.Value - c.from
-		}
-		return c
-	case slices.Contains(both, math.Inf(1)):
-		decider := p.change(success)
+	base, other, infinite := p.values(m)
+	if !infinite {
+		return p.measure(m, base, other)
+	}
+	// Success decides. Where it cannot, the rounds in which both were finite do. Each gets half the chance to err.
+	p.tests *= 2
+	c, decider := p.measure(m, base, other), p.change(success)
+	c.FiniteOnly = true
+	if decider.Verdict == Better || decider.Verdict == Worse || len(base) < 2 || p.base.stretches || c.Verdict == Equivalent {
 		c.Verdict, c.rounds, c.BySuccess = decider.Verdict, decider.rounds, true
-		return c
-	case slices.ContainsFunc(both, math.IsNaN):
+	}
+	return c
+}
+
+func (p pairing) measure(m reports.Metric, base, other []float64) Change {
+	c := Change{Metric: m.Name, Unit: m.Unit, Value: p.other.value(m), from: p.base.value(m), Change: unknown(), Verdict: Inconclusive}
+	both := slices.Concat(base, other)
+	if len(both) == 0 || slices.ContainsFunc(both, math.IsNaN) {
 		return c
 	}
 	c.Relative = m.Unit != reports.Share && m.Name != wait.Name && slices.Min(both) > 0
@@ -185,7 +194,7 @@ func (c *Comparison) outcome(p pairing, gates []reports.Gate) Outcome {
 	for _, m := range c.Shown {
 		change := p.change(m)
 		if p.base == p.other {
-			change.Change, change.Verdict, change.BySuccess = unknown(), Baseline, false
+			change.Change, change.Verdict, change.FiniteOnly, change.BySuccess = unknown(), Baseline, false, false
 		}
 		o.Changes = append(o.Changes, change)
 	}

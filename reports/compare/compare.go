@@ -105,6 +105,7 @@ func Judge(evidence Evidence) *Comparison {
 		c.recommend()
 	}
 	c.Warnings, c.Notes, c.Finding = c.warnings(), c.notes(), reports.Plain(c.finding())
+	c.Complete = c.Complete && !slices.ContainsFunc(evidence.Arms, func(arm *Arm) bool { return arm.Fresh.stop != "" })
 	return c
 }
 

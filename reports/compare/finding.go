@@ -109,7 +109,7 @@ func (c *Comparison) settleClause() string {
 	case 0:
 		return ""
 	case MaxRounds:
-		return " (only longer rounds could settle it)"
+		return " (settling it would take far more rounds, or longer ones)"
 	}
 	return fmt.Sprintf(" (about %d rounds would settle it)", rounds)
 }
@@ -122,7 +122,7 @@ func (c *Comparison) cheaperClause(chosen *Variant) string {
 			cheapest = v
 		}
 	}
-	if cheapest == chosen {
+	if cheapest == chosen || cheapest == c.Variants[0] {
 		return ""
 	}
 	o := c.outcome(pairing{&chosen.arm.Rounds, &cheapest.arm.Rounds, (len(c.Variants) - 1) * len(c.by)}, cheapest.arm.Gates)
@@ -131,21 +131,26 @@ func (c *Comparison) cheaperClause(chosen *Variant) string {
 	if saving.Verdict != Better || len(losses) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("; %s would cut the cost by %s, but with %s", cheapest.flags(), saving.size(), losses[0])
+	return fmt.Sprintf("; %s would cost %s less than that, but with %s", cheapest.flags(), saving.size(), losses[0])
 }
 
 func (v *Variant) driftClause() string {
 	if v.Drift == nil || v.Drift.Verdict != Changed {
 		return ""
 	}
-	return fmt.Sprintf("; but its answers differ by more than asking twice explains, and %s of %s flipped",
+	return fmt.Sprintf("; but its answers differ by more than asking twice explains (%s of %s decisions flipped)",
 		reports.FormatCount(int64(v.Drift.Flipped)), reports.FormatCount(int64(v.Drift.Pairs)))
 }
 
 // moves lists the differences that matter, as "12% lower p50 (310 ms to 273 ms)".
 func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 	for _, change := range o.Changes {
-		if change.BySuccess || !slices.Contains(c.By, change.Metric) && (change.Metric == batch.Name || change.Metric == wait.Name) {
+		// Success gave this verdict, and has its own phrase; the percentile is named only if it moved that way too.
+		if e := change.Change; change.BySuccess && (!change.Value.Known() || !change.from.Known() ||
+			!(change.Verdict == Better && e.High < -margin || change.Verdict == Worse && e.Low > margin)) {
+			continue
+		}
+		if !slices.Contains(c.By, change.Metric) && (change.Metric == batch.Name || change.Metric == wait.Name) {
 			continue
 		}
 		switch change.Verdict {

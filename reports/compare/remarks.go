@@ -12,7 +12,7 @@ func (c *Comparison) warnings() []string {
 	for _, arm := range c.evidence.Arms {
 		for _, s := range []*Series{&arm.Rounds, &arm.Fresh} {
 			if s.stop != "" && len(warnings) == len(c.evidence.Warnings) {
-				warnings = append(warnings, fmt.Sprintf("The comparison stopped early (%s). Changes and verdicts come from whole rounds only.", s.stop))
+				warnings = append(warnings, fmt.Sprintf("The comparison stopped early (%s). A round that was cut short counts only for a variant that has no other.", s.stop))
 			}
 		}
 	}
@@ -40,9 +40,14 @@ func (c *Comparison) warnings() []string {
 func (c *Comparison) notes() []string {
 	notes := []string{}
 	if names := c.names(func(v *Variant) bool {
-		return slices.ContainsFunc(v.Changes, func(change Change) bool { return change.BySuccess })
+		changes := v.Changes
+		if v == c.winner && c.Confirmation != nil {
+			changes = slices.Concat(changes, c.Confirmation.Changes)
+		}
+		return slices.ContainsFunc(changes, func(change Change) bool { return change.FiniteOnly })
 	}); names != "" {
-		notes = append(notes, "Failed work ranks as infinitely slow. That made a percentile infinite in some round, so success decided it for "+names+".")
+		notes = append(notes, "Failed work ranks as infinitely slow, which made a percentile infinite in some rounds of "+names+
+			" or of the baseline. Success then decides if it differs; the change marked * covers the other rounds.")
 	}
 	if names := c.names(func(v *Variant) bool { return v.Verdict == Inconclusive }); names != "" && !c.singleRuns() {
 		if c.Rounds < 2 {

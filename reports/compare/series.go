@@ -42,7 +42,7 @@ func (s *Series) Add(e record.Event) {
 	r, by := &s.reused, s.shift
 	switch {
 	case e.Run != nil:
-		s.shift, s.pooled = s.next, nil
+		s.shift = s.next
 		if s.fold != nil {
 			return
 		}
@@ -95,11 +95,12 @@ func (by offsets) callStart(c record.CallStart) record.CallStart {
 
 // EndRound takes the summary of the run whose events the series was just given.
 func (s *Series) EndRound(round *reports.Summary) {
-	if !round.Complete {
-		s.stop = round.Stop
-		return
+	if round.Complete {
+		s.rounds = append(s.rounds, measurable(round))
+	} else if s.stop = round.Stop; s.pooled != nil {
+		return // work that a stop left unfinished is no failure of the variant
 	}
-	s.rounds = append(s.rounds, measurable(round))
+	s.pool()
 }
 
 // measurable keeps only what metrics read, since a comparison holds many rounds.
@@ -111,19 +112,18 @@ func measurable(s *reports.Summary) *reports.Summary {
 	return &kept
 }
 
-// Summary describes all the rounds as one run. It is nil if none has begun.
-func (s *Series) Summary() *reports.Summary {
-	if s.pooled != nil || s.fold == nil {
-		return s.pooled
-	}
+// Summary describes the whole rounds as one run or, if there are none, the
+// round that was cut short. It is nil if none has begun.
+func (s *Series) Summary() *reports.Summary { return s.pooled }
+
+func (s *Series) pool() {
 	s.fold.Add(record.Event{End: &record.End{At: s.end.At, Stop: s.stop}})
 	s.pooled = s.fold.Summary()
-	if len(s.rounds) > 0 && !s.stretches {
+	if len(s.rounds) > 0 {
 		// The pauses in which rounds finish are no part of the arrivals.
 		s.pooled.Rate.Asked = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.Asked })
 		s.pooled.Rate.Achieved = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.Achieved })
 	}
-	return s.pooled
 }
 
 func (s *Series) mean(of func(*reports.Summary) reports.Figure) (sum reports.Figure) {

@@ -37,11 +37,39 @@ func (c *Comparison) Brief(narrow bool) reports.Brief {
 	if !narrow || !c.sameAnswers() {
 		tables = append(tables, c.driftTable())
 	}
-	return reports.Brief{
+	b := reports.Brief{
 		Title: reports.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes, Finding: c.Finding,
 		Tables: slices.DeleteFunc(tables, func(t reports.Table) bool { return len(t.Rows) == 0 }),
 	}
+	if narrow {
+		c.narrow(&b)
+	}
+	return b
 }
+
+// narrow shortens a heading, and numbers the variants if their labels would be clipped, perhaps to the same text.
+func (c *Comparison) narrow(b *reports.Brief) {
+	const room = 16
+	numbers := map[string]string{}
+	if slices.ContainsFunc(c.Variants, func(v *Variant) bool { return len(v.Label()) > room }) {
+		for i, v := range c.Variants {
+			number := fmt.Sprintf("#%d", i+1)
+			numbers[v.Label()], numbers[v.Label()+again] = number, number+again
+			b.Setup = append(b.Setup, reports.Fact{Label: number, Text: reports.Plain(v.Name)})
+		}
+	}
+	for _, t := range b.Tables {
+		for i := range t.Columns {
+			t.Columns[i].Name = strings.Replace(t.Columns[i].Name, "requests/", "req/", 1)
+		}
+		for _, row := range t.Rows {
+			row[0] = cmp.Or(numbers[row[0]], row[0])
+		}
+	}
+}
+
+// again marks the row of a confirmation.
+const again = " again"
 
 func (c *Comparison) setup() []reports.Fact {
 	first := *c.Variants[0].Summary
@@ -105,7 +133,7 @@ func (c *Comparison) changesTable(narrow bool) reports.Table {
 		}
 	}
 	if c.Confirmation != nil {
-		add(c.winner.Label()+" again", &c.Confirmation.Outcome)
+		add(c.winner.Label()+again, &c.Confirmation.Outcome)
 		t.Note += " \"Again\" is on fresh seeds."
 	}
 	return t
@@ -127,10 +155,16 @@ func (c Change) format() (value, interval string) {
 		unit = " ms"
 	}
 	low, high := signed(e.Low*scale, unit != ""), signed(e.High*scale, unit != "")
+	if c.Relative && e.High > 100 {
+		high = ">9999"
+	}
 	if e.Low.Known() && e.High.Known() && e.High-e.Low > 1e-12 {
 		interval = "[" + low + "," + high + "]"
 	}
-	return signed(e.Value*scale, unit != "") + unit, interval
+	if value = signed(e.Value*scale, unit != "") + unit; c.FiniteOnly {
+		value = "*" + value
+	}
+	return value, interval
 }
 
 // signed writes about two digits. A coarse number has at most one decimal.

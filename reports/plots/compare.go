@@ -1,10 +1,8 @@
 package plots
 
 import (
-	"math"
 	"slices"
 
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
@@ -58,43 +56,35 @@ func overlaidPercentiles(c *compare.Comparison) *Figure {
 func dollars(float64) unit { return unit{size: 1, prefix: "$"} }
 
 func tradeOff(c *compare.Comparison) *Figure {
-	var medians, tails, chosen []plotter.XY
-	var stems []box
+	var stems, points []mark
 	var names []note
+	var keys legend
 	var dearest float64
 	var latencies []reports.Figure
-	for _, v := range c.Variants {
+	for i, v := range c.Variants {
 		cost, p50, p95 := v.Change("cost.per_1000_calls").Value, v.Change("iterations.p50").Value, v.Change("iterations.p95").Value
 		if !cost.Known() || !p50.Known() {
 			continue
 		}
-		median := xy(float64(cost), float64(p50))
-		medians, stems = append(medians, median), append(stems, box{median.X, median.Y, median.X, float64(p95)})
-		dearest, latencies = max(dearest, median.X), append(latencies, p50, p95)
-		name := note{median, shortLabel(v)}
-		if p95.Known() {
-			name.at.Y = float64(p95)
-			tails = append(tails, name.at)
-		}
-		// Of labels that would touch, the first is written.
-		if names = append(names, name); c.Recommended != nil && *c.Recommended == v.Name {
-			chosen, names[0], names[len(names)-1] = append(chosen, median), name, names[0]
+		at, colour := xy(float64(cost), float64(p50)), seriesStyle(i).Color
+		dearest, latencies = max(dearest, at.X), append(latencies, p50, p95)
+		stems = append(stems, segments(thin(colour), box{at.X, at.Y, at.X, float64(p95)}), dots(dot(colour, 2), xy(at.X, float64(p95))))
+		keys = append(keys, dotKey(v.Label(), dot(colour, 4.5)))
+		if c.Recommended != nil && *c.Recommended == v.Name {
+			points, names = append(points, dots(dot(colour, 5.5), at)), slices.Insert(names, 0, note{at, shortLabel(v) + ", recommended"})
+		} else {
+			points, names = slices.Insert(points, 0, dots(dot(colour, 4.5), at)), append(names, note{at, shortLabel(v)})
 		}
 	}
-	if len(medians) == 0 {
+	if len(points) == 0 {
 		return nil
 	}
-	keys := legend{dotKey("p50", dot(blue, 4.5)), dotKey("p95", dot(sky, 3))}
-	if chosen != nil {
-		keys = append(keys, dotKey("recommended", dot(orange, 6)))
-	}
 	lo, hi := extent(latencies...)
-	marks := []mark{segments(thin(sky), stems...), dots(dot(sky, 3), tails...), dots(dot(orange, 7.5), chosen...), dots(dot(blue, 4.5), medians...), notes(ink, names...)}
 	return &Figure{
 		Name: "latency-against-cost", Title: "Latency against cost", Topic: compare.VerdictsTopic,
-		Caption: "Lower is faster and further left is cheaper.",
-		drawing: chart{x: fromZero("Cost of 1,000 calls", dollars, dearest*1.05), legend: keys,
-			panels: []panel{{latencyAxis("Latency of an iteration", lo, hi*1.1), panelHeight, marks}}},
+		Caption: "A dot is p50, and its stem reaches p95; lower is faster, and further left is cheaper.",
+		drawing: chart{x: fromZero("Cost of 1,000 calls", dollars, dearest*1.15), legend: keys,
+			panels: []panel{{latencyAxis("Latency of an iteration", lo, hi*1.1), panelHeight, slices.Concat(stems, points, []mark{tags(names...)})}}},
 	}
 }
 
@@ -128,26 +118,40 @@ func metricByVariant(c *compare.Comparison, index int, m reports.Metric) *Figure
 		if i := change.Range(); i.Low.Known() && i.High.Known() {
 			intervals, end = append(intervals, box{float64(i.Low), row, float64(i.High), row}), max(end, float64(i.High))
 		}
-		largest, values = max(largest, end), append(values, note{xy(math.Max(end, 0), row), m.Unit.Format(change.Value)})
+		largest, values = max(largest, end), append(values, note{xy(max(end, 0), row), m.Unit.Format(change.Value)})
 	}
 	if len(bars)+len(baselines) == 0 {
 		return nil
 	}
 	x := fromZero(m.Name, quantityOf(m.Unit), largest*1.2)
-	x.min = smallest
+	if x.min = smallest; m.Unit == reports.Share {
+		x.max = min(x.max, 1.19) // room for a label, and none for a tick past 100%
+	}
 	marks := []mark{boxes(grey, baselines...), boxes(sky, bars...), segments(solid(ink), intervals...), tags(values...)}
 	return &Figure{
-		Name: "metric" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(), Topic: compare.MetricsTopic,
+		Name: "metric-" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(), Topic: compare.MetricsTopic,
 		Caption: "The grey bar is the baseline; a black line is the interval of the change from it.",
 		drawing: chart{x: x, panels: []panel{{rowAxis("", names), max(80, 24*vg.Length(len(names))), marks}}},
 	}
 }
 
-// tags writes each note to the right of its point.
+// tags writes each note to the right of its point, or to the left where there
+// is no room. It leaves out one that would touch an earlier one.
 func tags(all ...note) mark {
+	style := textStyle(smallText, ink)
 	return func(f frame) {
+		var taken []vg.Rectangle
 		for _, n := range all {
-			write(f.Canvas, textStyle(smallText, ink), text.XLeft, f.at(n.at).Add(vg.Point{X: 6}), n.text)
+			at, width := f.at(n.at).Add(vg.Point{X: 8}), measure(style, n.text)
+			if at.X+width > f.Max.X+inset {
+				at.X -= width + 16
+			}
+			if !slices.ContainsFunc(taken, func(t vg.Rectangle) bool {
+				return at.X < t.Max.X && t.Min.X < at.X+width && t.Min.Y < at.Y && at.Y < t.Max.Y
+			}) {
+				taken = append(taken, rectangle(at.X, at.Y-smallText, at.X+width, at.Y+smallText))
+				write(f.Canvas, style, text.XLeft, at, n.text)
+			}
 		}
 	}
 }
