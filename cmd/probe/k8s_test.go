@@ -4,22 +4,33 @@ package main
 
 import (
 	"bytes"
+	"encoding/pem"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/k8s/k8stest"
+	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/mockgateway/mocktest"
 )
 
 func TestKubernetes(t *testing.T) {
 	cluster := k8stest.Start(t, "../../.ci/tools/kubernetes/bin")
 	podsMergeToTheLocalRun(t, cluster)
+	podsSendOneLoadWithTheSecret(t, cluster)
 	lostPodsAreNotReplaced(t, cluster)
 	largestFilesAreAccepted(t, cluster)
 }
@@ -114,6 +125,41 @@ func settingsOf(t *testing.T, dir string) map[string]any {
 	delete(first.Run, "started")
 	delete(first.Run, "shard")
 	return first.Run
+}
+
+func podsSendOneLoadWithTheSecret(t *testing.T, cluster *k8stest.Cluster) {
+	mock := mocktest.Start(t, mockgateway.Options{Latency: new(time.Millisecond), FailRate: new(0.0)}, nil)
+	address, _ := url.Parse(mock.URL())
+	start := time.Now().Add(15 * time.Second).UTC().Truncate(time.Second)
+	gateway := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer the-key" || r.Header.Get("X-Team") != "$(MY_KEY)" || r.URL.RawQuery != "team=7" || time.Now().Before(start) {
+			t.Errorf("%v before the start: %v, with %v", time.Until(start), r.URL, r.Header)
+		}
+		httputil.NewSingleHostReverseProxy(address).ServeHTTP(w, r)
+	}))
+	defer gateway.Close()
+	target := gateway.URL + "/v1/evaluate?team=7"
+	dir := writeFiles(t, map[string]string{"ca.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: gateway.Certificate().Raw}))})
+	cluster.Kubectl("", "create", "secret", "generic", "probe", "--from-literal=MY_KEY=the-key\n", "--from-literal=HEADER_X_TEAM=$(MY_KEY)", "--from-literal=TARGET_URL="+target)
+	pods := createJob(t, cluster, "live", 2, "--target", target, "--key-env=MY_KEY", "--header=X-Team: $(MY_KEY)", "--ca", filepath.Join(dir, "ca.pem"),
+		"--rate=40", "--duration=1s", "--start-at", start.Format(time.RFC3339))
+	var running sync.WaitGroup
+	for _, pod := range pods {
+		cmd := cluster.Command(pod, "probe")
+		running.Go(func() {
+			if out, err := cmd.CombinedOutput(); err != nil {
+				t.Errorf("%s: %v\n%s", pod.Metadata.Name, err, out)
+			}
+		})
+	}
+	running.Wait()
+	merged, err := harness.Report(harness.ReportOptions{}, filepath.Join(cluster.Claims, "probe-results", "live"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s := merged.Summary; s.Calls.OK != 40 || mock.Counts().Attempts != 40 || !s.Run.Started.Equal(start) {
+		t.Errorf("%d calls ok and %d attempts served, from %v", s.Calls.OK, mock.Counts().Attempts, s.Run.Started)
+	}
 }
 
 func lostPodsAreNotReplaced(t *testing.T, cluster *k8stest.Cluster) {
