@@ -48,5 +48,6 @@ func rootCommand() *cobra.Command {
 	} {
 		root.AddCommand(command())
 	}
+	completeNames(root)
 	return root
 }

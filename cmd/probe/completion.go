@@ -1,0 +1,41 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/scenarios"
+	"github.com/jevprobe/probe/transport"
+)
+
+// completeNames lets a shell complete the names that flags take, in cmd and the commands below it.
+func completeNames(cmd *cobra.Command) {
+	for _, flag := range []struct {
+		name   string
+		values func() []string
+		orFile bool
+	}{
+		{"scenario", scenarios.Builtins, true},
+		{"profile", mockgateway.Profiles, true},
+		{"retry", client.Presets, false},
+		{"target", transport.Targets, false},
+		{"arrivals", func() []string { return []string{harness.Constant, harness.Poisson, harness.Ramp, harness.Replay} }, false},
+	} {
+		// This fails only for a flag that the command lacks.
+		_ = cmd.RegisterFlagCompletionFunc(flag.name, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			names := slices.DeleteFunc(flag.values(), func(name string) bool { return !strings.HasPrefix(name, typed) })
+			if len(names) == 0 && flag.orFile {
+				return nil, cobra.ShellCompDirectiveDefault
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		})
+	}
+	for _, sub := range cmd.Commands() {
+		completeNames(sub)
+	}
+}
