@@ -33,6 +33,7 @@ var topics = []struct {
 	{"mock", (*bench).mock},
 	{"report", (*bench).report},
 	{"simulate", (*bench).simulate},
+	{"wide", (*bench).wide},
 }
 
 func main() {

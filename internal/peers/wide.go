@@ -1,0 +1,102 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A feature is timed at a size and at ten times that size, which {n} stands for.
+type feature struct {
+	name    string // ends with the unit of size
+	size    int
+	command string // probe's arguments
+	stored  string // those of a run that comes first, and is not timed
+}
+
+const (
+	simulated = "--simulate --seed 1 --out results --profile direct --rate 20 -n {n} "
+	// The mock is in the same process, and its time counts.
+	overHTTP = "--seed 1 --out results --fail-rate 0 --latency 0 -c 32 -n {n} "
+)
+
+var features = []feature{
+	{"simulated `parity`, iteration", 30_000, simulated, ""},
+	{"simulated `tribunal`, iteration", 10_000, simulated + "--scenario tribunal", ""},
+	{"simulated `stagger`, iteration", 3_000, simulated + "--scenario stagger", ""},
+	{"simulated `support`, iteration", 10_000, simulated + "--scenario support", ""},
+	{"simulated `triage`, iteration", 10_000, simulated + "--scenario triage", ""},
+	{"simulated `walk`, iteration", 2_000, simulated + "--scenario walk", ""},
+	{"simulated, 64 questions, call", 1_000, simulated + "--cases small.jsonl --questions 64.json", ""},
+	{"simulated, 255 options, call", 1_000, simulated + "--cases small.jsonl --questions 255.json", ""},
+	{"simulated, 30 KB states, call", 3_000, simulated + "--cases large.jsonl --questions 1.json", ""},
+	{"simulated, 80% of attempts fail, call", 10_000, simulated + "--fail-rate 0.8 --retry-attempts 10", ""},
+	{"simulated burst, call", 5_000, "--simulate --seed 1 --out results --fail-rate 0 -n {n}", ""},
+	{"simulated `support` with `--journal`, iteration", 10_000, simulated + "--scenario support --journal results/journal", ""},
+	{"simulated `tribunal` with `--trace`, iteration", 3_000, simulated + "--scenario tribunal --trace results/trace", ""},
+	{"HTTP, 20-byte states, call", 10_000, overHTTP + "--cases small.jsonl --questions 1.json", ""},
+	{"HTTP, 30 KB states, call", 1_000, overHTTP + "--cases large.jsonl --questions 1.json", ""},
+	{"HTTP, 64 questions, call", 1_000, overHTTP + "--cases small.jsonl --questions 64.json", ""},
+	{"HTTP, 255 options, call", 1_000, overHTTP + "--cases small.jsonl --questions 255.json", ""},
+	{"HTTP, `walk`, iteration", 1_000, overHTTP + "--scenario walk", ""},
+	{"HTTP, 80% of attempts fail, call", 2_000, overHTTP + "--fail-rate 0.8 --retry-attempts 10 --retry-backoff 1us", ""},
+	{"`compare` of 5 variants in 10 rounds, iteration of a round", 100, "compare --simulate --seed 1 --out results --rate 2 -n {n}", ""},
+	{"`compare` of 5 variants, round", 10, "compare --simulate --seed 1 --out results --rounds {n}", ""},
+	{"`capacity`, second of a step", 60, "capacity --simulate --seed 1 --out results --require calls.p95<800ms --duration {n}s", ""},
+	{"`report` with its HTML, call", 100_000, "report results", simulated},
+	{"`report` of 255 options, call", 1_000, "report results", simulated + "--cases small.jsonl --questions 255.json"},
+	{"`export`, call", 30_000, "export results", simulated},
+	{"`fit`, call", 30_000, "fit results", simulated},
+	{"`replay`, iteration", 10_000, "replay results/journal --scenario support --enter 0.9 --exit 0.7", simulated + "--scenario support --journal results/journal"},
+}
+
+func (b *bench) wide() error {
+	if err := b.write(wideFiles()); err != nil {
+		return err
+	}
+	t := table{title: "Every feature at two sizes", columns: []string{"size", "CPU ms", "at ten times the size", "growth", "µs for each more"}}
+	for _, f := range features {
+		t.rows = append(t.rows, row{f.name, func() ([]float64, error) {
+			small, err1 := b.time(f, f.size)
+			large, err2 := b.time(f, 10*f.size)
+			return []float64{float64(f.size), small, large, large / small, 1000 * (large - small) / float64(9*f.size)}, errors.Join(err1, err2)
+		}})
+	}
+	return b.print(t)
+}
+
+// time returns CPU time in ms.
+func (b *bench) time(f feature, size int) (float64, error) {
+	run := func(arguments string) (usage, error) {
+		return b.run(b.toolCore, "./probe "+strings.ReplaceAll(arguments, "{n}", strconv.Itoa(size)))
+	}
+	if b.results(); f.stored != "" {
+		if _, err := run(f.stored); err != nil {
+			return 0, err
+		}
+	}
+	u, err := run(f.command)
+	return millis(u.cpu), err
+}
+
+func wideFiles() map[string]string {
+	each := func(n int, separator, format string) string {
+		items := make([]string, n)
+		for i := range items {
+			items[i] = fmt.Sprintf(format, i)
+		}
+		return strings.Join(items, separator)
+	}
+	const boolean = `"q%d": {"type": "boolean", "instructions": "Does rule %[1]d apply?"}`
+	const labels = `, "labels": {"q0": true}}`
+	return map[string]string{
+		"1.json":      "{" + each(1, ",", boolean) + "}",
+		"64.json":     "{" + each(64, ",", boolean) + "}",
+		"255.json":    "{" + each(1, ",", boolean) + `, "which": {"type": "choice", "instructions": "Which?", "criteria": [` + each(255, ",", `"option %d"`) + "]}}",
+		"small.jsonl": each(200, "\n", `{"state": {"ticket": "t%06d"}`+labels),
+		"large.jsonl": each(200, "\n", `{"state": {"ticket": %d, "text": "`+strings.Repeat("The parcel came late, again. ", 1035)+`"}`+labels),
+	}
+}
