@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/scenarios"
@@ -63,8 +62,8 @@ func Capacity(ctx context.Context, c CapacityConfig) (*CapacityResult, error) {
 
 func (c *CapacityConfig) check() error {
 	switch l := c.Config.Load; {
-	case l.Iterations != 0 || l.Concurrency != 0 || c.Config.Shard != record.Shard{}:
-		return errors.New("-n, -c and --shard cannot go with capacity, which sets the rate of each step; --duration sets a step's length")
+	case l.Iterations != 0 || l.Concurrency != 0:
+		return errors.New("-n and -c cannot go with capacity, which sets the rate of each step; --duration sets a step's length")
 	case strings.EqualFold(l.Arrivals, Ramp) || strings.EqualFold(l.Arrivals, Replay):
 		return fmt.Errorf("--arrivals %s cannot go with capacity, which holds one rate in each step; choose constant or poisson", l.Arrivals)
 	case c.MaxRate == 0 && !c.Config.Target.IsMock():
@@ -74,7 +73,7 @@ func (c *CapacityConfig) check() error {
 	case l.Rate > cmp.Or(c.MaxRate, DefaultMaxRate):
 		return fmt.Errorf("--rate %v, where the search starts, is above --max-rate %v", l.Rate, cmp.Or(c.MaxRate, DefaultMaxRate))
 	}
-	return c.Config.Load.checkStart()
+	return firstOf(checkRepeatable(&c.Config), c.Config.Load.checkStart())
 }
 
 // checkStart checks a load whose rate may be left to the search.

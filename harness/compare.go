@@ -118,8 +118,8 @@ func PrepareCompare(c CompareConfig) (*ComparePlan, error) {
 
 // prepareVariant loads a scenario and its cases once, however many variants have it.
 func (p *ComparePlan) prepareVariant(c Config) (*Plan, error) {
-	if c.Shard != (record.Shard{}) {
-		return nil, errors.New("--shard cannot go with a comparison")
+	if err := checkRepeatable(&c); err != nil {
+		return nil, err
 	}
 	c.Scenario, c.Out, c.Progress = withScenario(c.Scenario, "stagger"), "", nil
 	for _, earlier := range p.plans {

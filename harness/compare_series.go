@@ -37,6 +37,14 @@ func withScenario(o scenarios.Options, name string) scenarios.Options {
 	return o
 }
 
+// checkRepeatable refuses what belongs to a single run.
+func checkRepeatable(c *Config) error {
+	if o := c.Outputs; c.Shard != (record.Shard{}) || o.Journal+o.Trace+o.OTLP+o.Metrics != "" {
+		return errors.New("--shard, --journal, --trace, --otlp and --metrics are for a single run, not a comparison or a search")
+	}
+	return nil
+}
+
 // A purse holds all of a study's runs to one spend cap.
 type purse struct{ limit, spent float64 } // in US dollars; a limit of 0 is none
 
