@@ -344,3 +344,36 @@ func TestSingleRunsGiveOnlyVerdictsThatLuckCannot(t *testing.T) {
 		t.Errorf("the same run is %s, and one three times as slow %s", same, slower)
 	}
 }
+
+func TestSpeculationIsCostedByTheIteration(t *testing.T) {
+	levels, ahead := simulated("support", 500), simulated("support", 500)
+	ahead.Scenario.Speculative = new(true)
+	a, b := run(t, levels), run(t, ahead)
+	result := compared(t, harness.CompareConfig{Variants: pair(levels, ahead), Rounds: 3})
+	if got, want := result.Variants[1].Cost().Change.Value, b.Cost/a.Cost-1; got < want-0.02 || got > want+0.02 || !strings.Contains(result.Finding, "lower cost") {
+		t.Errorf("the cost changes by %v, but the runs' totals by %v: %s", got, want, result.Finding)
+	}
+	// Each of the first run's calls asks one question, and the second asks them all too.
+	if pairs := result.Variants[1].Drift.Pairs; pairs < 650 {
+		t.Errorf("%d answers were paired, of about %d", pairs, a.Calls.OK)
+	}
+}
+
+func TestEveryRoundSendsTheKeyAndNoFileHoldsIt(t *testing.T) {
+	const key = "sk-very-secret-0123456789"
+	t.Setenv("TEST_KEY", key)
+	server := newParityServer(t, func(_ http.ResponseWriter, r *http.Request, _ int) bool {
+		if got := r.Header.Get("Authorization"); got != "Bearer "+key {
+			t.Errorf("the server got %q", got)
+		}
+		return false
+	})
+	server.KeyEnv = "TEST_KEY"
+	variants, dir := liveWindows(server)[:2], t.TempDir()
+	for i := range variants {
+		url := fmt.Sprintf("%s?key=%s&v=%d", server.Target, key, i)
+		variants[i].Config.Target.Target, variants[i].Settings = url, []compare.Setting{{Flag: "target", Value: url}}
+	}
+	compared(t, harness.CompareConfig{Variants: variants, Rounds: 2, Judging: harness.Judging{Out: dir}})
+	wantNowhere(t, dir, key)
+}

@@ -150,14 +150,25 @@ func TestRefusedKeyStopsTheRunAndIsWrittenNowhere(t *testing.T) {
 	if server.attempts.Load() != 6 || sent.Load() != "Bearer "+key {
 		t.Errorf("%d attempts, the last with %q", server.attempts.Load(), sent.Load())
 	}
-	files, _ := fs.Glob(os.DirFS(dir), "*")
-	for _, name := range files {
-		if data, err := os.ReadFile(filepath.Join(dir, name)); err != nil || strings.Contains(string(data), key) {
-			t.Errorf("%s holds the key, or: %v", name, err)
+	wantNowhere(t, dir, key)
+}
+
+// wantNowhere searches a folder of results, which has at least a record and two reports.
+func wantNowhere(t *testing.T, dir, key string) {
+	t.Helper()
+	files := 0
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
 		}
-	}
-	if len(files) != 3 {
-		t.Errorf("files: %v", files)
+		data, err := os.ReadFile(path)
+		if files++; strings.Contains(path+string(data), key) {
+			t.Errorf("%s holds the key", path)
+		}
+		return err
+	})
+	if err != nil || files < 3 {
+		t.Errorf("%d files, %v", files, err)
 	}
 }
 

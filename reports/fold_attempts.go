@@ -88,13 +88,14 @@ func (f *attemptFold) add(a *record.Attempt) {
 	}
 }
 
-// summarize needs s.Calls.
+// summarize needs s.Iterations and s.Calls.
 func (f *attemptFold) summarize(s *Summary) {
 	s.Tokens, s.Cost = f.tokens, Figure(jev.Cost(float64(f.tokens.Input)))
-	s.CostPer1000 = ratio(1000*jev.Cost(float64(f.measuredTokens)), s.Calls.Total)
+	cost, iterations := jev.Cost(float64(f.measuredTokens)), s.Iterations.Total-s.Iterations.Dropped
+	s.CostPer1000, s.CostPer1000Iterations = ratio(1000*cost, s.Calls.Total), ratio(1000*cost, iterations)
 	s.Models = f.models.counts()
 	s.Requests = Requests{
-		Total: f.requests, PerCall: ratio(f.requests, s.Calls.Total),
+		Total: f.requests, PerCall: ratio(f.requests, s.Calls.Total), PerIteration: ratio(f.requests, iterations),
 		MeanBatch: ratio(f.packed, f.requests), MaxBatch: f.maxBatch, Questions: ratio(f.questions, f.requests),
 	}
 	s.Attempts = Attempts{

@@ -57,6 +57,7 @@ var metrics = slices.Concat(
 
 		plain("requests.total", "requests sent", Count, func(s *Summary) int64 { return s.Requests.Total }),
 		plain("requests.per_call", "requests for each call", Ratio, func(s *Summary) Figure { return s.Requests.PerCall }),
+		plain("requests.per_iteration", "requests for each iteration", Ratio, func(s *Summary) Figure { return s.Requests.PerIteration }),
 		plain("requests.mean_batch", "calls in each request", Ratio, func(s *Summary) Figure { return s.Requests.MeanBatch }).higher(),
 		plain("attempts.total", "attempts made", Count, func(s *Summary) int64 { return s.Attempts.Total }),
 		plain("attempts.per_request", "attempts for each request", Ratio, func(s *Summary) Figure { return s.Attempts.PerRequest }),
@@ -68,6 +69,7 @@ var metrics = slices.Concat(
 		plain("tokens.input", "input tokens billed", Count, func(s *Summary) int64 { return s.Tokens.Input }),
 		plain("cost.total", "US dollars at list price", Dollars, func(s *Summary) Figure { return s.Cost }),
 		plain("cost.per_1000_calls", "the same for 1,000 calls", Dollars, func(s *Summary) Figure { return s.CostPer1000 }),
+		plain("cost.per_1000_iterations", "the same for 1,000 iterations", Dollars, func(s *Summary) Figure { return s.CostPer1000Iterations }),
 		plain("cost.wasted", "the part spent on calls that were cancelled or given up", Dollars, func(s *Summary) Figure { return s.Waste.Cost }),
 
 		quality("accuracy", "right answers, over scored ones", Share, func(q *Quality) Estimate { return Estimate{q.Accuracy, q.AccuracyInterval} }).higher(),

@@ -37,10 +37,11 @@ type Summary struct {
 	Rate      Rate      `json:"rate"`
 	Generator Generator `json:"generator"`
 
-	Tokens      Tokens `json:"tokens"`
-	Cost        Figure `json:"cost_usd"`
-	CostPer1000 Figure `json:"cost_per_1000_calls_usd"` // with warm-up left out
-	Waste       Waste  `json:"waste"`
+	Tokens                Tokens `json:"tokens"`
+	Cost                  Figure `json:"cost_usd"`
+	CostPer1000           Figure `json:"cost_per_1000_calls_usd"`      // with warm-up left out
+	CostPer1000Iterations Figure `json:"cost_per_1000_iterations_usd"` // likewise
+	Waste                 Waste  `json:"waste"`
 
 	Models  map[string]int64    `json:"models"`  // answered attempts, by the model that answered
 	Quality map[string]*Quality `json:"quality"` // by question key; Questions gives them in order
@@ -99,11 +100,12 @@ type Parts struct {
 
 // Requests counts the requests whose first attempt has ended.
 type Requests struct {
-	Total     int64  `json:"total"`
-	PerCall   Figure `json:"per_call"`
-	MeanBatch Figure `json:"mean_batch"` // calls in a request
-	MaxBatch  int    `json:"max_batch"`
-	Questions Figure `json:"mean_questions"`
+	Total        int64  `json:"total"`
+	PerCall      Figure `json:"per_call"`
+	PerIteration Figure `json:"per_iteration"`
+	MeanBatch    Figure `json:"mean_batch"` // calls in a request
+	MaxBatch     int    `json:"max_batch"`
+	Questions    Figure `json:"mean_questions"`
 }
 
 // Attempts counts the attempts that have ended.

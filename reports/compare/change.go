@@ -56,7 +56,26 @@ var (
 	batch    = metric("requests.mean_batch")
 	wait     = metric("calls.batch_wait")
 	cost     = metric("cost.per_1000_calls")
+	// These two stand in where a call is not the same work in every variant.
+	iterationRequests = metric("requests.per_iteration")
+	iterationCost     = metric("cost.per_1000_iterations")
 )
+
+// costColumn is the place of the cost among the metrics shown.
+const costColumn = 6
+
+func shownFor(arms []*Arm) []reports.Metric {
+	var calls []float64 // in an iteration
+	for _, arm := range arms {
+		if s := arm.Rounds.Summary(); s != nil && s.Requests.Total > 0 {
+			calls = append(calls, float64(s.Requests.PerIteration/s.Requests.PerCall))
+		}
+	}
+	if len(calls) > 0 && slices.Max(calls) > 1.01*slices.Min(calls) {
+		return []reports.Metric{p50, p95, success, iterationRequests, batch, wait, iterationCost}
+	}
+	return []reports.Metric{p50, p95, success, requests, batch, wait, cost}
+}
 
 func metric(name string) reports.Metric {
 	m, err := reports.ParseMetric(name, nil)
@@ -188,6 +207,9 @@ func (o *Outcome) Change(metric string) Change {
 	}
 	return Change{}
 }
+
+// Cost is that of 1,000 calls, or of 1,000 iterations where the variants differ in how many calls they make.
+func (o *Outcome) Cost() Change { return o.Changes[costColumn] }
 
 func (c *Comparison) outcome(p pairing, gates []reports.Gate) Outcome {
 	o := Outcome{Meets: p.other.check(gates), Summary: p.other.Summary()}

@@ -93,7 +93,7 @@ func Judge(evidence Evidence) *Comparison {
 	if c.byDefault {
 		c.by = []reports.Metric{p50, p95}
 	}
-	c.Shown = []reports.Metric{p50, p95, success, requests, batch, wait, cost}
+	c.Shown = shownFor(evidence.Arms)
 	for _, m := range c.by {
 		c.By = append(c.By, m.Name)
 		if !slices.ContainsFunc(c.Shown, func(shown reports.Metric) bool { return shown.Name == m.Name }) {

@@ -19,8 +19,9 @@ type Answers struct {
 	// FirstInput is the input of the run's first iteration.
 	FirstInput int64
 
-	run  record.Run
-	kept map[asked]given
+	run    record.Run
+	kept   map[asked]given
+	askers map[string]string // by question, the one node that asks it; empty where several do
 }
 
 // asked is a question about one input, at one node.
@@ -31,25 +32,37 @@ type asked struct {
 
 type given struct {
 	record.Answer
-	call  int64
-	state int
+	call int64
+	item int // the distinct case, or 0
 }
 
 // Add implements record.Sink. Of a node that an iteration visits many times, it keeps the first call.
 func (a *Answers) Add(e record.Event) {
 	if e.Run != nil {
-		a.run, a.kept = *e.Run, map[asked]given{}
+		a.run, a.kept, a.askers = *e.Run, map[asked]given{}, map[string]string{}
 	}
 	if e.Call == nil {
 		return
 	}
 	for _, answer := range e.Call.Answers {
 		key := asked{a.FirstInput + e.Call.Iteration, e.Call.Node, answer.Question}
+		if node, seen := a.askers[key.question]; !seen {
+			a.askers[key.question] = key.node
+		} else if node != key.node {
+			a.askers[key.question] = ""
+		}
 		if old, seen := a.kept[key]; seen && e.Call.ID < old.call || !seen && len(a.kept) < maxAnswers {
 			answer.Probabilities = slices.Clone(answer.Probabilities)
-			a.kept[key] = given{answer, e.Call.ID, e.Call.State}
+			a.kept[key] = given{answer, e.Call.ID, cmp.Or(e.Call.Item, e.Call.State)}
 		}
 	}
+}
+
+// find looks under another node too, since speculation moves a child's question into its parent's call.
+func (a *Answers) find(key asked) (given, bool) {
+	key.node = cmp.Or(a.askers[key.question], key.node)
+	g, ok := a.kept[key]
+	return g, ok
 }
 
 // pairsWith reports whether the same key means the same case in both. A mock makes up other answers on another seed.
@@ -113,6 +126,9 @@ func driftOf(base, repeat, other *Answers, tests int) *Drift {
 	}) {
 		first := base.kept[key]
 		varied, paired := other.kept[key]
+		if base.askers[key.question] != "" {
+			varied, paired = other.find(key)
+		}
 		again, twice := repeat.kept[key]
 		if !paired || repeated && !twice {
 			continue
@@ -125,7 +141,7 @@ func driftOf(base, repeat, other *Answers, tests int) *Drift {
 		if again.Pick != first.Pick {
 			d.NoiseFlipped++
 		}
-		which := cmp.Or(int64(first.state), key.input)
+		which := cmp.Or(int64(first.item), key.input)
 		cases[which] = tally{cases[which].excess + moved - noise, cases[which].answers + 1}
 	}
 	if d.Pairs == 0 {

@@ -62,7 +62,7 @@ func (c *Comparison) keepFinding() string {
 		return fmt.Sprintf("Keep %s: batching saves nothing here, because %s, and a window only adds wait.", base.flags(), why)
 	}
 	if all(func(v *Variant) bool {
-		return v.Verdict == Equivalent && v.Change(cost.Name).Verdict == Equivalent && v.usable()
+		return v.Verdict == Equivalent && v.Cost().Verdict == Equivalent && v.usable()
 	}) {
 		return fmt.Sprintf("Nothing differs: every variant is equivalent to %s in %s and in cost, so keep it.", base.flags(), c.judged())
 	}
@@ -127,7 +127,7 @@ func (c *Comparison) cheaperClause(chosen *Variant) string {
 	}
 	o := c.outcome(pairing{&chosen.arm.Rounds, &cheapest.arm.Rounds, (len(c.Variants) - 1) * len(c.by)}, cheapest.arm.Gates)
 	_, losses := c.moves(&o)
-	saving := o.Change(cost.Name)
+	saving := o.Cost()
 	if saving.Verdict != Better || len(losses) == 0 {
 		return ""
 	}
@@ -200,9 +200,9 @@ func (c Change) phrase() string {
 		direction = "lower"
 	}
 	switch c.Metric {
-	case requests.Name:
+	case requests.Name, iterationRequests.Name:
 		return c.size() + map[string]string{"higher": " more", "lower": " fewer"}[direction] + " requests"
-	case cost.Name:
+	case cost.Name, iterationCost.Name:
 		return c.size() + " " + direction + " cost"
 	}
 	return fmt.Sprintf("%s %s %s (%s to %s)", c.size(), direction, Heading(c.Metric), c.Unit.Format(c.from), c.Unit.Format(c.Value))

@@ -21,7 +21,7 @@ func (v *Variant) window() time.Duration {
 	return -1
 }
 
-func (v *Variant) cost() float64 { return float64(v.Change(cost.Name).Value) }
+func (v *Variant) cost() float64 { return float64(v.Cost().Value) }
 
 // rank orders two variants by the metrics that are judged, the better first.
 // Where failures have made one infinite, success decides.
@@ -80,7 +80,7 @@ func (c *Comparison) recommend() {
 		return
 	}
 	o := c.outcome(fresh, winner.arm.Gates)
-	spend := o.Change(cost.Name).Verdict
+	spend := o.Cost().Verdict
 	gains := o.Verdict == Better || o.Verdict != Worse && spend == Better ||
 		o.Verdict == Equivalent && spend == Equivalent && winner.window() < base.window()
 	c.Confirmation = &Confirmation{Name: winner.Name, Outcome: o, Held: o.usable() && (gains || !base.usable())}

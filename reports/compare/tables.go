@@ -20,6 +20,7 @@ const (
 var headings = map[string]string{
 	p50.Name: "p50", p95.Name: "p95", success.Name: "success", requests.Name: "requests/call",
 	batch.Name: "mean batch", wait.Name: "added wait", cost.Name: "cost/1,000",
+	iterationRequests.Name: "requests/iteration", iterationCost.Name: "cost/1,000 iterations",
 }
 
 // Heading is a metric's short name in a comparison.
@@ -47,7 +48,9 @@ func (c *Comparison) Brief(narrow bool) reports.Brief {
 	return b
 }
 
-// narrow shortens a heading, and numbers the variants if their labels would be clipped, perhaps to the same text.
+var abbreviations = strings.NewReplacer("requests/iteration", "req/iter", "requests/", "req/", "1,000 iterations", "1k iter")
+
+// narrow shortens headings, and numbers the variants if their labels would be clipped, perhaps to the same text.
 func (c *Comparison) narrow(b *reports.Brief) {
 	const room = 16
 	numbers := map[string]string{}
@@ -60,7 +63,7 @@ func (c *Comparison) narrow(b *reports.Brief) {
 	}
 	for _, t := range b.Tables {
 		for i := range t.Columns {
-			t.Columns[i].Name = strings.Replace(t.Columns[i].Name, "requests/", "req/", 1)
+			t.Columns[i].Name = abbreviations.Replace(t.Columns[i].Name)
 		}
 		for _, row := range t.Rows {
 			row[0] = cmp.Or(numbers[row[0]], row[0])

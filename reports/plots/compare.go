@@ -2,6 +2,7 @@ package plots
 
 import (
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -62,7 +63,7 @@ func tradeOff(c *compare.Comparison) *Figure {
 	var dearest float64
 	var latencies []reports.Figure
 	for i, v := range c.Variants {
-		cost, p50, p95 := v.Change("cost.per_1000_calls").Value, v.Change("iterations.p50").Value, v.Change("iterations.p95").Value
+		cost, p50, p95 := v.Cost().Value, v.Change("iterations.p50").Value, v.Change("iterations.p95").Value
 		if !cost.Known() || !p50.Known() {
 			continue
 		}
@@ -83,7 +84,7 @@ func tradeOff(c *compare.Comparison) *Figure {
 	return &Figure{
 		Name: "latency-against-cost", Title: "Latency against cost", Topic: compare.VerdictsTopic,
 		Caption: "A dot is p50, and its stem reaches p95; lower is faster, and further left is cheaper.",
-		drawing: chart{x: fromZero("Cost of 1,000 calls", dollars, dearest*1.15), legend: keys,
+		drawing: chart{x: fromZero("Cost of 1,000 "+strings.TrimPrefix(c.Variants[0].Cost().Metric, "cost.per_1000_"), dollars, dearest*1.15), legend: keys,
 			panels: []panel{{latencyAxis("Latency of an iteration", lo, hi*1.1), panelHeight, slices.Concat(stems, points, []mark{tags(names...)})}}},
 	}
 }
