@@ -2,6 +2,7 @@ package transport
 
 import (
 	"net"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -13,6 +14,7 @@ import (
 type socket struct {
 	*net.TCPConn
 	file    *nowait.File
+	gathers bool        // every write waits for those of the goroutines that are ready to run
 	refused atomic.Bool // a write failed outright: the other end had gone
 
 	mu      sync.Mutex
@@ -31,7 +33,7 @@ func (s *socket) Write(data []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	rest := data
-	if !s.writing {
+	if !s.writing && !s.gathers {
 		n, err := s.file.WriteSome(data)
 		if err != nil {
 			s.refused.Store(true)
@@ -40,6 +42,8 @@ func (s *socket) Write(data []byte) (int, error) {
 		if rest = data[n:]; len(rest) == 0 {
 			return n, nil
 		}
+	}
+	if !s.writing {
 		s.writing = true
 		go s.drain()
 	}
@@ -49,10 +53,14 @@ func (s *socket) Write(data []byte) (int, error) {
 
 // drain ends with the backlog or the connection.
 func (s *socket) drain() {
+	var data []byte
 	for {
+		if s.gathers {
+			runtime.Gosched()
+		}
 		s.mu.Lock()
-		data := s.backlog
-		s.backlog, s.writing = nil, len(data) > 0
+		data, s.backlog = s.backlog, data[:0]
+		s.writing = len(data) > 0
 		s.mu.Unlock()
 		if len(data) == 0 {
 			return

@@ -21,10 +21,27 @@ var errNoHTTP2 = errors.New("the target does not speak HTTP/2; leave out --http2
 func (p *standardPool) send(x *exchange, fresh bool) {
 	ctx, cancel := context.WithCancel(p.ctx)
 	x.abort = cancel
-	p.goroutines.Go(func() {
+	job := func() {
 		defer cancel()
 		p.exchange(ctx, x, fresh)
-	})
+	}
+	select {
+	case p.jobs <- job:
+	default:
+		p.goroutines.Go(func() { p.work(job) })
+	}
+}
+
+// work stays for more jobs, since growing a new goroutine's stack costs several microseconds.
+func (p *standardPool) work(job func()) {
+	for {
+		job()
+		select {
+		case job = <-p.jobs:
+		case <-p.ctx.Done():
+			return
+		}
+	}
 }
 
 func (p *standardPool) exchange(ctx context.Context, x *exchange, fresh bool) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"io"
+	"net"
 	"net/http"
 	"slices"
 	"sync"
@@ -14,6 +15,7 @@ import (
 type standardPool struct {
 	*Transport
 	dialer *http.Transport
+	jobs   chan func() // to the goroutines that are idle
 
 	mu sync.Mutex
 	// usable holds the idle HTTP/1.1 connections, or all the HTTP/2 ones. The newest is last.
@@ -32,6 +34,10 @@ func newStandardPool(t *Transport) *standardPool {
 	protocols.SetHTTP1(!e.http2)
 	protocols.SetHTTP2(e.http2)
 	protocols.SetUnencryptedHTTP2(e.http2)
+	dial := dialer.DialContext
+	if e.http2 {
+		dial = dialGathering
+	}
 	secure := e.tls.Clone()
 	// Found out before anything is sent and billed, unless a proxy's own handshake shares the settings.
 	if e.http2 && secure != nil && (e.proxy == nil || e.proxy.Scheme != "https") {
@@ -42,10 +48,21 @@ func newStandardPool(t *Transport) *standardPool {
 			return nil
 		}
 	}
-	return &standardPool{Transport: t, dialer: &http.Transport{
-		Proxy: http.ProxyURL(e.proxy), DialContext: dialer.DialContext, TLSClientConfig: secure, Protocols: protocols,
+	return &standardPool{Transport: t, jobs: make(chan func()), dialer: &http.Transport{
+		Proxy: http.ProxyURL(e.proxy), DialContext: dial, TLSClientConfig: secure, Protocols: protocols,
 		DisableCompression: true, MaxResponseHeaderBytes: maxHeaders,
 	}}
+}
+
+// dialGathering is for HTTP/2, where package http would make two system calls for each request.
+func dialGathering(ctx context.Context, network, address string) (net.Conn, error) {
+	tcp, err := dialer.DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSocket(tcp.(*net.TCPConn))
+	s.gathers = true
+	return s, err
 }
 
 // reserve returns a connection with room for one request. It is cold if the caller had to wait for it.
