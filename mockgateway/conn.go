@@ -9,6 +9,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/jevprobe/probe/internal/nowait"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -18,6 +19,7 @@ import (
 type conn struct {
 	server *Server
 	socket *net.TCPConn
+	file   *nowait.File  // the socket
 	closed chan struct{} // by Server.Close
 	reader *bufio.Reader
 	opened time.Duration
@@ -41,10 +43,11 @@ type conn struct {
 
 const maxHeaderSize = 8 << 10
 
-func newConn(s *Server, socket *net.TCPConn) *conn {
-	c := &conn{server: s, socket: socket, opened: s.loop.Now(), closed: make(chan struct{}), settled: make(chan struct{}, 1)}
+func newConn(s *Server, socket *net.TCPConn) (*conn, error) {
+	file, err := nowait.Open(socket)
+	c := &conn{server: s, socket: socket, file: file, opened: s.loop.Now(), closed: make(chan struct{}), settled: make(chan struct{}, 1)}
 	c.admitFunc, c.finishFunc = c.admit, c.finish
-	return c
+	return c, err
 }
 
 func (c *conn) serve() {
@@ -115,7 +118,7 @@ func (c *conn) Read(p []byte) (int, error) {
 		c.deadline = time.Now().Add(c.server.patience)
 		_ = c.socket.SetReadDeadline(c.deadline)
 	}
-	return c.socket.Read(p)
+	return c.file.Read(p)
 }
 
 func (c *conn) admit() { c.server.model().admit(c.x, c.luck) }

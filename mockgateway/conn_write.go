@@ -85,8 +85,13 @@ func (c *conn) deliver(r *response, d damage) {
 
 // write closes the connection of a client that is gone or does not read.
 func (c *conn) write(p []byte) {
-	_ = c.socket.SetWriteDeadline(time.Now().Add(c.server.patience))
-	if _, err := c.socket.Write(p); err != nil {
+	n, err := c.file.WriteSome(p)
+	if err == nil && n < len(p) {
+		_ = c.socket.SetWriteDeadline(time.Now().Add(c.server.patience))
+		_, err = c.socket.Write(p[n:])
+		_ = c.socket.SetWriteDeadline(time.Time{})
+	}
+	if err != nil {
 		c.socket.Close()
 		c.last = true
 	}

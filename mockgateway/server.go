@@ -97,8 +97,8 @@ func (s *Server) accept() {
 			time.Sleep(10 * time.Millisecond) // out of descriptors, until a connection ends
 			continue
 		}
-		c := newConn(s, socket.(*net.TCPConn))
-		if !s.track(c) {
+		c, err := newConn(s, socket.(*net.TCPConn))
+		if err != nil || !s.track(c) {
 			socket.Close()
 			continue
 		}
