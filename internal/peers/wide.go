@@ -18,7 +18,7 @@ type feature struct {
 }
 
 const (
-	simulated = "--simulate --seed 1 --out results --profile direct --rate 20 -n {n} "
+	simulated = "--simulate --seed 1 --out results --profile direct --rate 1 -n {n} "
 	// The mock is in the same process, and its time counts.
 	overHTTP = "--seed 1 --out results --fail-rate 0 --latency 0 -c 32 -n {n} "
 )

@@ -11,13 +11,14 @@ import (
 
 const (
 	flushEvery = 250 * time.Millisecond
-	flushSize  = 256 << 10 // written without waiting for the tick
+	// flushSize is written without waiting for the tick. On one core, a larger write would delay the loop.
+	flushSize = 32 << 10
 )
 
 // Past these backlogs, in bytes, a simulation waits for the disk, and a real-time run fails.
 const (
-	SimulatedBacklog = 4 * flushSize
-	RealBacklog      = 256 * flushSize
+	SimulatedBacklog = 1 << 20
+	RealBacklog      = 64 << 20
 )
 
 // ErrBacklog is the failure of a real-time run whose disk cannot keep up.
