@@ -10,6 +10,7 @@ import (
 	"container/heap"
 	"fmt"
 	"math"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,6 +23,8 @@ type Loop struct {
 	epoch   time.Time
 	alarm   *alarm        // nil on the virtual clock
 	alarmAt time.Duration // when the alarm was last set to ring
+	rings   atomic.Uint64
+	streak  int // timers fired since the loop last waited
 	virtual time.Duration
 
 	timers   timerHeap
@@ -47,7 +50,7 @@ func NewVirtual() *Loop {
 func NewReal() (*Loop, error) {
 	l := NewVirtual()
 	var err error
-	if l.alarm, err = newAlarm(l.rouse); err != nil {
+	if l.alarm, err = newAlarm(l.ring); err != nil {
 		return nil, fmt.Errorf("creating a timer: %w", err)
 	}
 	l.epoch, l.alarmAt = time.Now(), math.MaxInt64 // not zero, which SetZero may put in the future
@@ -97,6 +100,11 @@ func (l *Loop) Run() {
 		fired := l.fireTimer()
 		if !l.stopped && !l.runPost() && !fired {
 			l.idle()
+		}
+		if fired && l.alarm != nil {
+			if l.streak++; l.streak == longestStreak {
+				l.breathe()
+			}
 		}
 	}
 }
@@ -163,6 +171,34 @@ func (l *Loop) sleep() {
 		}
 	}
 	<-l.wake
+	l.streak = 0
+}
+
+// longestStreak is how many timers may fire before a loop that is behind looks at the network.
+const longestStreak = 32
+
+// breathe lets the goroutines run whose input has come, and takes what they post.
+// Otherwise a loop that is behind would leave replies unread, open a connection
+// for each new request, and so fall further behind. Only waiting makes Go poll.
+func (l *Loop) breathe() {
+	rings := l.rings.Load()
+	l.streak, l.alarmAt = 0, math.MaxInt64
+	l.alarm.set(1)
+	for l.rings.Load() == rings {
+		<-l.wake
+	}
+	runtime.Gosched()
+	l.mu.Lock()
+	waiting := len(l.posted) - l.next + len(l.inbox)
+	l.mu.Unlock()
+	for ; waiting > 0 && !l.stopped; waiting-- {
+		l.runPost()
+	}
+}
+
+func (l *Loop) ring() {
+	l.rings.Add(1)
+	l.rouse()
 }
 
 func (l *Loop) rouse() {
