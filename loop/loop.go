@@ -172,6 +172,9 @@ func (l *Loop) sleep() {
 	}
 	<-l.wake
 	l.streak = 0
+	if l.pending.Load() {
+		runtime.Gosched() // others that are ready post too, and like work is cheaper in a row
+	}
 }
 
 // longestStreak is how many timers may fire before a loop that is behind looks at the network.

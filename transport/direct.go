@@ -13,7 +13,7 @@ import (
 )
 
 // A directPool speaks HTTP/1.1 straight to the target. It is the tuned path:
-// the loop writes a request to an idle connection within Send, and wakes no goroutine to do so.
+// the loop itself writes requests to idle connections, and wakes no goroutine to do so.
 type directPool struct {
 	*Transport
 	address string
@@ -24,12 +24,20 @@ type directPool struct {
 
 	// These belong to the loop.
 	idle          []*connection // the most recently used last
+	outbox        []outgoing
+	flushFunc     func() // made once
 	body, message []byte
+}
+
+type outgoing struct {
+	*exchange
+	fresh bool
 }
 
 func newDirectPool(t *Transport) *directPool {
 	e := t.endpoint
 	p := &directPool{Transport: t, address: e.address()}
+	p.flushFunc = p.flush
 	if e.url.Scheme == "https" {
 		p.tls = e.tls.Clone()
 		p.tls.ServerName, p.tls.NextProtos = e.url.Hostname(), []string{"http/1.1"}
@@ -40,7 +48,26 @@ func newDirectPool(t *Transport) *directPool {
 	return p
 }
 
+// send leaves the write until the replies in hand have been dealt with. Writes
+// cost less in a row than between other work, and the wait counts as Lag.
 func (p *directPool) send(x *exchange, fresh bool) {
+	x.abort = func() {}
+	if p.outbox = append(p.outbox, outgoing{x, fresh}); len(p.outbox) == 1 {
+		p.loop.Post(p.flushFunc)
+	}
+}
+
+func (p *directPool) flush() {
+	for _, o := range p.outbox {
+		if !o.ended {
+			p.start(o.exchange, o.fresh)
+		}
+	}
+	clear(p.outbox)
+	p.outbox = p.outbox[:0]
+}
+
+func (p *directPool) start(x *exchange, fresh bool) {
 	p.encode(x.Attempt)
 	for !fresh && len(p.idle) > 0 {
 		last := len(p.idle) - 1
