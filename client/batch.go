@@ -17,6 +17,9 @@ type batcher struct {
 	forgotten   int    // closed groups cut from the front, which places count too
 	closeOldest func() // bound once, to spare an allocation for each group
 	merged      int
+	// last holds the questions of the last merged request, and parts those of its calls.
+	last  jev.Questions
+	parts []jev.Questions
 }
 
 type groupKey struct{ model, state string }
@@ -73,11 +76,14 @@ func (b *batcher) merge(calls []*Call) (jev.Questions, Batch) {
 	for _, c := range calls {
 		batch.Questions += len(c.Questions)
 	}
-	questions := make(jev.Questions, 0, batch.Questions)
-	for i, c := range calls {
-		for _, q := range c.Questions {
-			questions = append(questions, jev.Named{ID: "b" + strconv.Itoa(i) + "." + q.ID, Question: q.Question})
+	if !slices.EqualFunc(calls, b.parts, func(c *Call, part jev.Questions) bool { return slices.Equal(c.Questions, part) }) {
+		b.last, b.parts = make(jev.Questions, 0, batch.Questions), b.parts[:0]
+		for i, c := range calls {
+			b.parts = append(b.parts, c.Questions)
+			for _, q := range c.Questions {
+				b.last = append(b.last, jev.Named{ID: "b" + strconv.Itoa(i) + "." + q.ID, Question: q.Question})
+			}
 		}
 	}
-	return questions, batch
+	return b.last, batch
 }
