@@ -12,10 +12,14 @@ import (
 // Open takes a socket or a file that is in non-blocking mode.
 func Open(conn Conn) (*File, error) {
 	raw, err := conn.SyscallConn()
+	read, write := uintptr(unix.SYS_READ), uintptr(unix.SYS_WRITE)
+	if _, socket := conn.(net.Conn); socket {
+		read, write = unix.SYS_RECVFROM, unix.SYS_SENDTO // these bypass the kernel's file layer
+	}
 	f := &File{raw: raw}
-	f.reading.try = func(fd uintptr) bool { return f.reading.call(unix.SYS_READ, fd) != unix.EAGAIN }
+	f.reading.try = func(fd uintptr) bool { return f.reading.call(read, fd) != unix.EAGAIN }
 	f.writing.try = func(fd uintptr) bool {
-		if f.writing.call(unix.SYS_WRITE, fd) == unix.EAGAIN {
+		if f.writing.call(write, fd) == unix.EAGAIN {
 			f.writing.n, f.writing.errno = 0, 0
 		}
 		return true
@@ -55,7 +59,7 @@ func (f *File) WriteSome(p []byte) (int, error) {
 
 func (t *transfer) call(trap, fd uintptr) syscall.Errno {
 	for t.errno = unix.EINTR; t.errno == unix.EINTR; {
-		t.n, _, t.errno = unix.RawSyscall(trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(t.data))), uintptr(len(t.data)))
+		t.n, _, t.errno = unix.RawSyscall6(trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(t.data))), uintptr(len(t.data)), 0, 0, 0)
 	}
 	return t.errno
 }
