@@ -54,9 +54,12 @@ func (b *bench) costTable(title string, n *nginx, l load) table {
 func (b *bench) cpu() error {
 	return b.withNginx(func(n *nginx) error {
 		t := b.costTable("HTTP/1.1", n, load{url: endpoint("http://" + n.plain)})
-		t.rows = append(t.rows, row{"probe, `tribunal`", func() ([]float64, error) {
-			return b.costs(n, probeWith("", "--scenario tribunal"), load{url: endpoint("http://" + n.plain + "/tribunal")}, 3)
-		}})
+		// Its retry preset allows 8 in flight, which is fewer than the others' connections.
+		for _, flags := range []string{"--scenario tribunal", fmt.Sprint("--scenario tribunal --max-in-flight ", connections)} {
+			t.rows = append(t.rows, row{"probe `" + flags + "`", func() ([]float64, error) {
+				return b.costs(n, probeWith("", flags), load{url: endpoint("http://" + n.plain + "/tribunal")}, 3)
+			}})
+		}
 		return b.print(t)
 	})
 }
