@@ -4,7 +4,6 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -33,14 +32,12 @@ type visit struct{ came, left time.Time }
 
 // watch serves for as long as use runs, and returns the visits in order of arrival.
 func (b *bench) watch(delay time.Duration, use func(url string) error) ([]visit, error) {
-	ctx, cancel := context.WithCancel(b.ctx)
-	defer cancel()
 	stamped := net.ListenConfig{KeepAlive: -1, Control: func(_, _ string, raw syscall.RawConn) (err error) {
 		controlErr := raw.Control(func(fd uintptr) { err = unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_TIMESTAMPNS_NEW, 1) })
 		return errors.Join(controlErr, err)
 	}}
 	stamped.SetMultipathTCP(false)
-	listener, err := stamped.Listen(ctx, "tcp", "127.0.0.1:0")
+	listener, err := stamped.Listen(b.ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +93,9 @@ func (r *stampedReader) Read(p []byte) (n int, err error) {
 	if waitErr != nil || err != nil || n == 0 {
 		return 0, io.EOF
 	}
-	if size == 0 {
-		return 0, errors.New("the kernel gave no timestamp")
+	if size == 0 { // the kernel takes a moment to turn stamps on
+		r.stamp = time.Now()
+		return n, nil
 	}
 	stamp := r.control[unix.CmsgLen(0):size]
 	r.stamp = time.Unix(int64(binary.NativeEndian.Uint64(stamp)), int64(binary.NativeEndian.Uint64(stamp[8:])))
