@@ -4,7 +4,6 @@ import (
 	"os"
 	"strconv"
 	"testing"
-	"time"
 
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
@@ -30,13 +29,13 @@ type batchVector struct {
 	Name    string
 	Options struct {
 		Batch          *bool
-		WindowMs       time.Duration
+		WindowMs       millis
 		MaxQuestions   int
 		MaxConcurrency *int
 	}
 	Calls []struct {
 		ID, Model        string
-		AtMs, CancelAtMs time.Duration
+		AtMs, CancelAtMs millis
 		State            json.RawMessage
 		Questions        int
 		Batch            *bool
@@ -49,7 +48,7 @@ type batchVector struct {
 }
 
 type wantRequest struct {
-	SendMs, EndMs          time.Duration
+	SendMs, EndMs          millis
 	Members, WireIDs       []string
 	Attempt, Questions     int
 	Model, BatchID, Result string
@@ -57,7 +56,7 @@ type wantRequest struct {
 
 type wantCall struct {
 	ID, Outcome               string
-	DoneMs, LatencyMs         time.Duration
+	DoneMs, LatencyMs         millis
 	Attempts, Status          int
 	InputTokens, OutputTokens float64
 	Batch                     struct {
@@ -71,21 +70,21 @@ func TestBatchingVectors(t *testing.T) {
 		t.Run(v.Name, func(t *testing.T) {
 			r := newRig(t, Options{
 				Retry: "jevchain", Jitter: new(0.0), NoBatching: v.Options.Batch != nil && !*v.Options.Batch,
-				Window: v.Options.WindowMs * ms, MaxQuestions: v.Options.MaxQuestions, MaxInFlight: v.Options.MaxConcurrency,
+				Window: v.Options.WindowMs.duration(), MaxQuestions: v.Options.MaxQuestions, MaxInFlight: v.Options.MaxConcurrency,
 			}, 0)
 			r.script = statuses(v.Replies...)
 			var calls []*Call
-			turns := map[time.Duration][]*Call{}
+			turns := map[millis][]*Call{}
 			for _, spec := range v.Calls {
 				c := r.call(string(spec.State), spec.Questions)
 				c.Node, c.Model, c.Alone = spec.ID, spec.Model, spec.Batch != nil && !*spec.Batch
 				calls, turns[spec.AtMs] = append(calls, c), append(turns[spec.AtMs], c)
 				if spec.CancelAtMs > 0 {
-					r.loop.At(spec.CancelAtMs*ms, c.Cancel)
+					r.loop.At(spec.CancelAtMs.duration(), c.Cancel)
 				}
 			}
 			for at, calls := range turns {
-				r.askAt(at*ms, calls...)
+				r.askAt(at.duration(), calls...)
 			}
 			r.loop.Run()
 
@@ -109,7 +108,7 @@ func batchID(b Batch) string {
 func (r *rig) requestRows(calls []*Call) (rows []wantRequest) {
 	tries := map[*request]int{}
 	for _, e := range r.sent {
-		row := wantRequest{SendMs: e.start / ms, EndMs: e.end / ms, Model: e.Model, Questions: len(e.Questions), Result: e.result}
+		row := wantRequest{SendMs: inMillis(e.start), EndMs: inMillis(e.end), Model: e.Model, Questions: len(e.Questions), Result: e.result}
 		var sent *request
 		for _, c := range calls {
 			if c.request != nil && &c.request.Request == e.Request {
@@ -131,14 +130,14 @@ func (r *rig) requestRows(calls []*Call) (rows []wantRequest) {
 func (r *rig) callRows(calls []*Call) (rows []wantCall) {
 	for _, c := range calls {
 		got, result := r.calls[c.id], c.result
-		row := wantCall{ID: c.Node, Outcome: string(got.Outcome), DoneMs: got.End / ms}
+		row := wantCall{ID: c.Node, Outcome: string(got.Outcome), DoneMs: inMillis(got.End)}
 		switch {
 		case got.Cause == record.NoQuestions:
 			row.Outcome = "no_questions"
 		case got.Outcome == record.Failed:
 			row.Status = result.Status
 		case got.Outcome == record.OK:
-			row.Attempts, row.LatencyMs = result.Attempts, (result.End-result.Closed)/ms
+			row.Attempts, row.LatencyMs = result.Attempts, inMillis(result.End-result.Closed)
 			row.InputTokens, row.OutputTokens = result.InputTokens, result.OutputTokens
 			row.Batch.ID, row.Batch.Size, row.Batch.Questions = batchID(result.Batch), result.Batch.Size, result.Batch.Questions
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	_ "github.com/jevprobe/probe/internal/seeded"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )

@@ -15,7 +15,7 @@ import (
 type vectorReply struct {
 	Status    int
 	Fault     string
-	LatencyMs time.Duration
+	LatencyMs millis
 	Headers   map[string]string
 }
 
@@ -23,9 +23,9 @@ type retryVector struct {
 	Name    string
 	Replies []vectorReply
 	Expect  map[string]struct {
-		AttemptMs, EarliestAttemptMs []time.Duration
+		AttemptMs, EarliestAttemptMs []millis
 		Outcome                      record.Outcome
-		DoneMs                       time.Duration
+		DoneMs                       millis
 	}
 }
 
@@ -34,17 +34,17 @@ func replying(replies ...vectorReply) func(int) (jev.Reply, time.Duration) {
 	return func(n int) (jev.Reply, time.Duration) {
 		v := replies[min(n, len(replies)-1)]
 		reply := jev.Reply{Status: v.Status, Fault: jev.Fault(strings.Replace(v.Fault, "not-json", string(jev.BadResponse), 1))}
-		if millis, err := strconv.Atoi(v.Headers["retry-after-ms"]); err == nil {
-			reply.RetryAfter, reply.HasRetryAfter = time.Duration(millis)*ms, true
+		if n, err := strconv.Atoi(v.Headers["retry-after-ms"]); err == nil {
+			reply.RetryAfter, reply.HasRetryAfter = time.Duration(n)*ms, true
 		} else if seconds, err := strconv.Atoi(v.Headers["retry-after"]); err == nil {
 			reply.RetryAfter, reply.HasRetryAfter = time.Duration(seconds)*time.Second, true
 		}
-		return reply, cmp.Or(v.LatencyMs, 100) * ms
+		return reply, cmp.Or(v.LatencyMs, 100).duration()
 	}
 }
 
 // askOnce runs one call and returns when its attempts began, in milliseconds.
-func askOnce(t *testing.T, o Options, luck uint64, replies ...vectorReply) (*rig, []time.Duration) {
+func askOnce(t *testing.T, o Options, luck uint64, replies ...vectorReply) (*rig, []millis) {
 	t.Helper()
 	r := newRig(t, o, 0)
 	r.script = replying(replies...)
@@ -52,11 +52,7 @@ func askOnce(t *testing.T, o Options, luck uint64, replies ...vectorReply) (*rig
 	c.Luck = luck
 	r.askAt(0, c)
 	r.loop.Run()
-	starts := r.starts()
-	for i := range starts {
-		starts[i] /= ms
-	}
-	return r, starts
+	return r, r.starts()
 }
 
 func TestRetryVectors(t *testing.T) {
@@ -64,7 +60,7 @@ func TestRetryVectors(t *testing.T) {
 		for preset, want := range v.Expect {
 			t.Run(v.Name+"/"+preset, func(t *testing.T) {
 				r, starts := askOnce(t, Options{Retry: preset, Jitter: new(0.0)}, 0, v.Replies...)
-				if got := r.calls[0]; !slices.Equal(starts, want.AttemptMs) || got.Outcome != want.Outcome || got.End != want.DoneMs*ms {
+				if got := r.calls[0]; !slices.Equal(starts, want.AttemptMs) || got.Outcome != want.Outcome || got.End != want.DoneMs.duration() {
 					t.Errorf("attempts at %d, %s at %v; want %+v", starts, got.Outcome, got.End, want)
 				}
 				for luck := range uint64(20) {
@@ -88,19 +84,19 @@ func TestPresetsBeyondTheVectors(t *testing.T) {
 	for name, c := range map[string]struct {
 		options Options
 		replies []vectorReply
-		want    []time.Duration
+		want    []millis
 	}{
-		"typesafe-sdk doubles from half a second": {typesafe, []vectorReply{{Status: 529}}, []time.Duration{0, 600, 1700}},
-		"typesafe-sdk does not retry 409":         {typesafe, []vectorReply{{Status: 409}}, []time.Duration{0}},
-		"typesafe-sdk obeys 60 s":                 {typesafe, []vectorReply{after("60"), ok}, []time.Duration{0, 60100}},
-		"typesafe-sdk ignores 61 s":               {typesafe, []vectorReply{after("61"), ok}, []time.Duration{0, 600}},
-		"typesafe-sdk retries its 10 s timeout":   {typesafe, []vectorReply{{Status: 200, LatencyMs: 11000}, ok}, []time.Duration{0, 10500}},
-		"none tries once":                         {Options{Retry: "none"}, []vectorReply{{Status: 503}}, []time.Duration{0}},
+		"typesafe-sdk doubles from half a second": {typesafe, []vectorReply{{Status: 529}}, []millis{0, 600, 1700}},
+		"typesafe-sdk does not retry 409":         {typesafe, []vectorReply{{Status: 409}}, []millis{0}},
+		"typesafe-sdk obeys 60 s":                 {typesafe, []vectorReply{after("60"), ok}, []millis{0, 60100}},
+		"typesafe-sdk ignores 61 s":               {typesafe, []vectorReply{after("61"), ok}, []millis{0, 600}},
+		"typesafe-sdk retries its 10 s timeout":   {typesafe, []vectorReply{{Status: 200, LatencyMs: 11000}, ok}, []millis{0, 10500}},
+		"none tries once":                         {Options{Retry: "none"}, []vectorReply{{Status: 503}}, []millis{0}},
 		"parts can be overridden": {
-			Options{Retry: "none", Attempts: 4, Backoff: new(10 * ms), MaxBackoff: 30 * ms}, []vectorReply{{Status: 503}}, []time.Duration{0, 110, 230, 360},
+			Options{Retry: "none", Attempts: 4, Backoff: new(10 * ms), MaxBackoff: 30 * ms}, []vectorReply{{Status: 503}}, []millis{0, 110, 230, 360},
 		},
-		"a stale attempt is resent at once, outside the budget": {Options{Retry: "none"}, []vectorReply{{Fault: "stale"}, ok}, []time.Duration{0, 100}},
-		"but only once": {Options{Retry: "none"}, []vectorReply{{Fault: "stale"}}, []time.Duration{0, 100}},
+		"a stale attempt is resent at once, outside the budget": {Options{Retry: "none"}, []vectorReply{{Fault: "stale"}, ok}, []millis{0, 100}},
+		"but only once": {Options{Retry: "none"}, []vectorReply{{Fault: "stale"}}, []millis{0, 100}},
 	} {
 		if _, got := askOnce(t, c.options, 0, c.replies...); !slices.Equal(got, c.want) {
 			t.Errorf("%s: attempts at %d, want %d", name, got, c.want)
@@ -109,7 +105,7 @@ func TestPresetsBeyondTheVectors(t *testing.T) {
 }
 
 func TestJitterSpreadsWaitsOverAQuarter(t *testing.T) {
-	var waits []time.Duration
+	var waits []millis
 	for luck := range uint64(300) {
 		_, starts := askOnce(t, Options{Retry: "typesafe-sdk"}, luck, vectorReply{Status: 503})
 		waits = append(waits, starts[1]-100)

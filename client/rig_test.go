@@ -13,6 +13,12 @@ import (
 
 const ms = time.Millisecond
 
+// millis is a time as the vectors give it.
+type millis int64
+
+func inMillis(d time.Duration) millis    { return millis(d / ms) }
+func (m millis) duration() time.Duration { return time.Duration(m) * ms }
+
 // A rig is a client on the virtual clock, with a scripted gateway and a transcript of both.
 type rig struct {
 	t      *testing.T
@@ -127,9 +133,9 @@ func (r *rig) askAt(at time.Duration, calls ...*Call) {
 	})
 }
 
-func (r *rig) starts() (starts []time.Duration) {
+func (r *rig) starts() (starts []millis) {
 	for _, e := range r.sent {
-		starts = append(starts, e.start)
+		starts = append(starts, inMillis(e.start))
 	}
 	return starts
 }

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/jev"
@@ -19,8 +20,8 @@ func (s *session) connect(ctx context.Context) (g jev.Gateway, disconnect func()
 	}
 	var undo []func()
 	disconnect = func() {
-		for i := len(undo) - 1; i >= 0; i-- {
-			undo[i]()
+		for _, step := range slices.Backward(undo) {
+			step()
 		}
 	}
 	fail := func(err error) (jev.Gateway, func(), error) {

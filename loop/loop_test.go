@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/jevprobe/probe/internal/seeded"
 	"github.com/jevprobe/probe/loop"
 )
 

@@ -81,9 +81,9 @@ func TestEventsComeBackAsWritten(t *testing.T) {
 }
 
 func TestCutOffLastLineIsSkippedWithAWarning(t *testing.T) {
-	text := encode(t, oneCall(Shard{}, 0))
+	text, _, _ := strings.Cut(encode(t, oneCall(Shard{}, 0)), `"answers"`)
 	var got kept
-	warnings, err := Read(&got, folder(t, text[:strings.Index(text, `"answers"`)]))
+	warnings, err := Read(&got, folder(t, text))
 	if err != nil || len(got) != 4 || len(warnings) != 1 || !strings.Contains(warnings[0], "cut off") {
 		t.Errorf("%d events, warnings %q, error %v", len(got), warnings, err)
 	}

@@ -48,13 +48,13 @@ func printHelp(cmd *cobra.Command, _ []string) {
 		section("", cmd.Long)
 		section("Usage: ", cmd.UseLine())
 	}
-	var commands string
+	var commands strings.Builder
 	for _, sub := range cmd.Commands() {
 		if sub.IsAvailableCommand() {
-			commands += fmt.Sprintf("  %-11s %s\n", sub.Name(), sub.Short)
+			fmt.Fprintf(&commands, "  %-11s %s\n", sub.Name(), sub.Short)
 		}
 	}
-	section("Commands:\n", commands)
+	section("Commands:\n", commands.String())
 	if !cmd.HasParent() {
 		section("Common flags (\"probe run --help\" has them all, and the metrics for --require):\n",
 			usages(cmd.Flags(), func(f *pflag.Flag) bool { return slices.Contains(commonFlags, f.Name) }))

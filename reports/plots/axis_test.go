@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
+
+	_ "github.com/jevprobe/probe/internal/seeded"
 )
 
 func tickLabels(a axis, length vg.Length) (labels []string) {
