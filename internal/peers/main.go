@@ -52,7 +52,7 @@ func measure(ctx context.Context) error {
 		names = append(names, t.name)
 	}
 	b := &bench{ctx: ctx, out: os.Stdout}
-	pflag.IntVar(&b.rounds, "rounds", 5, "measure everything this many times")
+	pflag.IntVar(&b.rounds, "rounds", 3, "measure everything this many times")
 	pflag.DurationVar(&b.duration, "duration", 3*time.Second, "the length of a timed run, in whole seconds")
 	only := pflag.StringSlice("only", names, "the topics to measure")
 	wanted := pflag.StringSlice("peers", slices.Sorted(maps.Keys(peers)), "the tools to measure beside probe")

@@ -46,7 +46,7 @@ func (b *bench) lateness() error {
 		l := load{rate: rate, duration: b.duration}
 		if err := b.print(table{
 			title: fmt.Sprintf("Lateness at %d a second", rate), columns: []string{"p50 µs", "p99 µs", "% of a core"}, ratios: 2,
-			rows: rows(b.tools, l, func(t *tool) ([]float64, error) {
+			rows: rows(append(slices.Clone(b.tools), probeWith("probe `--trace`", "--trace results/trace")), l, func(t *tool) ([]float64, error) {
 				visits, u, err := b.witnessed(t, l, 0)
 				p50, p99 := lateQuantiles(visits, l)
 				return []float64{p50, p99, 100 * u.cpu.Seconds() / u.wall.Seconds()}, err
