@@ -55,7 +55,7 @@ func (t table) markdown(samples [][][]float64) string {
 		}
 	}
 	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
-	text := "### " + t.title + "\n\n" + line(head) + line(slices.Repeat([]string{"---"}, len(head)))
+	lines := []string{"### " + t.title + "\n\n", line(head), line(slices.Repeat([]string{"---"}, len(head)))}
 	for i, r := range t.rows {
 		cells := []string{r.name}
 		for column, figures := range samples[i] {
@@ -68,9 +68,9 @@ func (t table) markdown(samples [][][]float64) string {
 			}
 			cells = append(cells, spread(ratios))
 		}
-		text += line(cells)
+		lines = append(lines, line(cells))
 	}
-	return text + "\n"
+	return strings.Join(lines, "") + "\n"
 }
 
 // spread is the median and the range of the figures that are known.
