@@ -52,7 +52,7 @@ func TestCloseThatCrossesARequestIsStale(t *testing.T) {
 		first = *r
 		tr.Send(attempt, func(r *jev.Reply) { second = *r; l.Stop() })
 	})
-	go dead.serve()
+	l.Post(func() { go dead.serve() }) // after the write, which Send has posted
 	l.Run()
 	if first.Fault != jev.Stale || !second.OK() || second.Connect == 0 {
 		t.Errorf("got %+v and then %+v, want a stale attempt and then an answer on a new connection", first, second)
