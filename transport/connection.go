@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -87,6 +88,7 @@ func (c *connection) serve() {
 		if x != nil && !c.receive(x) {
 			return
 		}
+		runtime.Gosched() // a read now would find nothing; on a busy core, one after this may find the next response
 	}
 }
 
