@@ -40,7 +40,12 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	if s.driver == nil {
 		return nil, err
 	}
-	result, reportErr := conclude(fold.Summary(s.outputs.warnings...), p.gates, p.config.Out)
+	gates, warnings := p.gates, s.outputs.warnings
+	if len(gates) > 0 && p.run.Shard.Count > 1 {
+		// A share of the load would miss a gate on the whole, such as one on the rate.
+		gates, warnings = nil, append(warnings, "A shard does not judge --require: probe report does, when it merges them all.")
+	}
+	result, reportErr := conclude(fold.Summary(warnings...), gates, p.config.Out)
 	result.spent = s.spent
 	return result, firstOf(err, s.stopError(), reportErr, result.verdict())
 }
@@ -74,7 +79,7 @@ func (s *session) fire(ctx context.Context) (err error) {
 	}
 	defer func() { err = firstOf(err, closeRecord()) }()
 
-	s.run.Started = time.Now().UTC()
+	s.run.Started = s.zero().UTC()
 	s.sinks.Add(record.Event{Run: &s.run})
 	c := client.New(s.loop, gateway, s.sinks, s.settings)
 	c.OnStop = s.clientStopped

@@ -160,12 +160,15 @@ func TestShardsMergeToTheUnshardedRun(t *testing.T) {
 	c := harness.Config{
 		Scenario: scenarios.Options{Scenario: "tribunal"}, Load: harness.Load{Rate: 20, Duration: time.Minute, Arrivals: harness.Poisson, Warmup: 5 * time.Second},
 		Client: client.Options{MaxInFlight: new(0)}, Mock: mockgateway.Options{Profile: "vercel", FailRate: new(0.3)}, Simulate: true, Seed: 9,
+		Require: []string{"calls.rate>40"},
 	}
 	whole := run(t, c)
 	var dirs []string
 	for i := range 4 {
 		c.Shard, c.Out = record.Shard{Index: i, Count: 4}, filepath.Join(t.TempDir(), "shard")
-		run(t, c)
+		if s := run(t, c); s.Rate.Asked != 5 {
+			t.Errorf("a shard was asked for %v a second, want 5", s.Rate.Asked)
+		}
 		dirs = append(dirs, c.Out)
 	}
 	merged, err := harness.Report(harness.ReportOptions{}, dirs...)

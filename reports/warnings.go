@@ -90,7 +90,7 @@ func (s *Summary) warnOfGenerator(list *sentences) {
 	switch asked, held := s.Rate.Asked, s.Rate.Achieved; {
 	case s.Run.Load.Shape == record.Burst:
 		advice = "It takes that long to send so many at once; --rate or -c spreads them."
-	case held < 0.95*asked:
+	case held < 0.95*asked && s.Stop != CutShort:
 		advice = fmt.Sprintf("It held %s of the %s asked. Lower the rate, or split it with --shard.", PerSecond.Format(held), PerSecond.Format(asked))
 	case held.Known():
 		advice = fmt.Sprintf("It held %s on average, but with stalls. Lower the rate, or free some CPU.", PerSecond.Format(held))

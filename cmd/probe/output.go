@@ -64,7 +64,7 @@ func printEstimate(w io.Writer, e harness.Estimate) {
 		fmt.Fprintf(w, "Cost:     about %s at list price", dollars(*e.Cost))
 	}
 	if e.MaxCost > 0 {
-		fmt.Fprintf(w, "; the run stops before it passes $%s", strconv.FormatFloat(e.MaxCost, 'f', -1, 64))
+		fmt.Fprintf(w, "; the run stops before it passes $%s", strconv.FormatFloat(e.MaxCost, 'f', -1, 32))
 	}
 	fmt.Fprintln(w)
 }
