@@ -31,11 +31,7 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	if err := errors.Join(p.Allowed(), p.checkStart()); err != nil {
 		return nil, err
 	}
-	fold := reports.NewFold()
-	s := &session{Plan: p, fold: fold, sinks: record.Sinks{fold}}
-	if p.config.Sink != nil {
-		s.sinks = append(s.sinks, p.config.Sink)
-	}
+	s := p.newSession()
 	err := s.fire(ctx)
 	if s.driver == nil {
 		return nil, err
@@ -45,7 +41,7 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 		// A share of the load would miss a gate on the whole, such as one on the rate.
 		gates, warnings = nil, append(warnings, "A shard does not judge --require: probe report does, when it merges them all.")
 	}
-	result, reportErr := conclude(fold.Summary(warnings...), gates, p.config.Out)
+	result, reportErr := conclude(s.fold.Summary(warnings...), gates, p.config.Out)
 	result.spent = s.spent
 	return result, firstOf(err, s.stopError(), reportErr, result.verdict())
 }
@@ -61,6 +57,16 @@ type session struct {
 	spent  float64
 
 	outputs outputs
+}
+
+// newSession gives the run's events to a fold, to sinks, and to the Config's own sink.
+func (p *Plan) newSession(sinks ...record.Sink) *session {
+	fold := reports.NewFold()
+	s := &session{Plan: p, fold: fold, sinks: append(record.Sinks{fold}, sinks...)}
+	if p.config.Sink != nil {
+		s.sinks = append(s.sinks, p.config.Sink)
+	}
+	return s
 }
 
 func (s *session) fire(ctx context.Context) (err error) {

@@ -56,11 +56,7 @@ func (p *purse) take(ctx context.Context, t turn) (*reports.Summary, error) {
 	if p.limit > 0 {
 		plan.settings.MaxCost = max(p.limit-p.spent, math.SmallestNonzeroFloat64)
 	}
-	fold := reports.NewFold()
-	s := &session{Plan: &plan, fold: fold, sinks: append(record.Sinks{fold}, t.sinks...)}
-	if plan.config.Sink != nil {
-		s.sinks = append(s.sinks, plan.config.Sink)
-	}
+	s := plan.newSession(t.sinks...)
 	err := s.fire(ctx)
 	if s.driver == nil {
 		return nil, err
@@ -71,7 +67,7 @@ func (p *purse) take(ctx context.Context, t turn) (*reports.Summary, error) {
 	if err = firstOf(err, s.stopError()); errors.Is(err, ErrSpendCap) {
 		err = fmt.Errorf("%w: another attempt could have taken the cost of all the runs past $%g; raise --max-cost to go on", ErrSpendCap, p.limit)
 	}
-	return fold.Summary(), err
+	return s.fold.Summary(), err
 }
 
 // A StudyEstimate is the most that a comparison or a search can send, and about how long it takes.
