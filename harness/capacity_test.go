@@ -29,16 +29,17 @@ func TestCapacityFindsAKnownLimitAndNamesIt(t *testing.T) {
 		rate   float64
 		cause  capacity.Cause
 	}{
-		"requests":          {limited("calls.p95<800ms", "ai-sdk", twenty), 20, capacity.TargetLimit},
-		"tokens":            {limited("calls.success>=99%", "jevchain", "rate_limit: {tokens: 2760}"), 10, capacity.TargetLimit},
-		"a minute's":        {limited("calls.p99<800ms", "none", "rate_limit: {requests: 12, per: 1m}"), 0.2, capacity.TargetLimit},
-		"fast 429s":         {limited("calls.p99<300ms", "none", twenty), 20, capacity.TargetLimit},
-		"429s under p50":    {limited("calls.p50<300ms", "none", twenty), 20, capacity.TargetLimit},
-		"eight in flight":   {limited("calls.p95<800ms", "jevchain"), 40, capacity.InFlightLimit},
-		"a queue unnoticed": {limited("calls.success>=99%", "jevchain"), 40, capacity.InFlightLimit},
-		"a slow target":     {limited("calls.p95<800ms", "none", "capacity: {slots: 4, queue: 1000}"), 20, capacity.TargetSpeed},
-		"a full target":     {limited("calls.success>=99%", "none", "capacity: {slots: 4, queue: 2}"), 20, capacity.TargetErrors},
-		"retries":           {limited("calls.success>=99%", "huncho", "capacity: {slots: 4, queue: 2}"), 20, capacity.RetryStorm},
+		"requests":           {limited("calls.p95<800ms", "ai-sdk", twenty), 20, capacity.RateLimit},
+		"tokens":             {limited("calls.success>=99%", "jevchain", "rate_limit: {tokens: 2760}"), 10, capacity.TokenLimit},
+		"the tighter of two": {limited("calls.success>=99%", "none", "rate_limit: {requests: 20, tokens: 2760, per: 2s}"), 5, capacity.TokenLimit},
+		"a minute's":         {limited("calls.p99<800ms", "none", "rate_limit: {requests: 12, per: 1m}"), 0.2, capacity.RateLimit},
+		"fast 429s":          {limited("calls.p99<300ms", "none", twenty), 20, capacity.RateLimit},
+		"429s under p50":     {limited("calls.p50<300ms", "none", twenty), 20, capacity.RateLimit},
+		"eight in flight":    {limited("calls.p95<800ms", "jevchain"), 40, capacity.InFlightLimit},
+		"a queue unnoticed":  {limited("calls.success>=99%", "jevchain"), 40, capacity.InFlightLimit},
+		"a slow target":      {limited("calls.p95<800ms", "none", "capacity: {slots: 4, queue: 1000}"), 20, capacity.TargetSpeed},
+		"a full target":      {limited("calls.success>=99%", "none", "capacity: {slots: 4, queue: 2}"), 20, capacity.TargetErrors},
+		"retries":            {limited("calls.success>=99%", "huncho", "capacity: {slots: 4, queue: 2}"), 20, capacity.RetryStorm},
 	} {
 		result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: c.config})
 		if err != nil {

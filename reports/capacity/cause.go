@@ -12,7 +12,9 @@ type Cause string
 
 // The causes.
 const (
-	TargetLimit   Cause = "target's rate or token limit"
+	TargetLimit   Cause = "target's rate or token limit" // where nothing tells which
+	RateLimit     Cause = "target's rate limit"
+	TokenLimit    Cause = "target's token limit"
 	InFlightLimit Cause = "client's in-flight limit"
 	RetryStorm    Cause = "retries feeding on themselves"
 	Generator     Cause = "generator"
@@ -37,7 +39,7 @@ func diagnose(run, light *reports.Summary, capacity float64) (cause Cause, evide
 	case a.ByStatus[string(jev.Exhausted)] > 0:
 		return Generator, "this machine ran out of file descriptors or ports, so the target may take more"
 	case refused > 0.001 && (refused > 2*refusals(light) || refused > 0.1 && run == light):
-		return TargetLimit, limitEvidence(run)
+		return diagnoseLimit(run)
 	case run.Generator.Distorts && late > max(queued, slower, 0):
 		return Generator, fmt.Sprintf("probe itself ran %s late at p99, so the target may take more", ms(run.Generator.Late.P99))
 	// Attempts grew by far more than the load that did not fit.
@@ -58,21 +60,4 @@ func diagnose(run, light *reports.Summary, capacity float64) (cause Cause, evide
 // refusals is the share of attempts that got a 429.
 func refusals(run *reports.Summary) float64 {
 	return float64(run.Attempts.ByStatus[tooManyRequests]) / float64(max(run.Attempts.Total, 1))
-}
-
-// limitEvidence gives both rates, since a 429 does not say which of them is limited.
-func limitEvidence(run *reports.Summary) string {
-	var answered, seconds reports.Figure
-	for _, p := range run.Series.Points {
-		if p.Start+run.Series.Step <= run.Run.Load.Duration {
-			answered, seconds = answered+reports.Figure(p.Attempts-p.FailedAttempts), seconds+reports.Figure(run.Series.Step.Seconds())
-		}
-	}
-	tokens := run.CostPer1000 / 1000 * reports.Figure(run.Calls.Total) / reports.Figure(jev.Cost(float64(max(run.Attempts.ByStatus["200"], 1))))
-	text := fmt.Sprintf("%s of attempts got a 429, while %s requests and %s input tokens a second went through", reports.Share.Format(reports.Figure(refusals(run))),
-		reports.Ratio.Format(answered/seconds), reports.Count.Format(tokens*answered/seconds))
-	if run.Attempts.PerRequest > 1.2 {
-		text += fmt.Sprintf(", and retries multiplied the load by %s", reports.Ratio.Format(run.Attempts.PerRequest))
-	}
-	return text
 }
