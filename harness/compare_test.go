@@ -77,6 +77,9 @@ func verdicts(t testing.TB, a, b harness.Config, comparisons uint64) map[compare
 }
 
 func TestIdenticalVariantsRarelyDiffer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs 200 comparisons")
+	}
 	t.Parallel()
 	// At a true rate of 5%, 99 such tests in 100 count 18 or fewer.
 	if counts := verdicts(t, queued(t, 1), queued(t, 1), 200); counts[compare.Better]+counts[compare.Worse] > 18 {
@@ -203,6 +206,30 @@ func drift(t *testing.T, scenario string, seed uint64, faults ...string) *compar
 	base := simulated(scenario, 20)
 	base.Seed, base.Mock = seed, mockgateway.Options{RepeatNoise: new(0.01), Faults: faults}
 	return compared(t, harness.CompareConfig{Variants: harness.Windows(base, 50*time.Millisecond), Rounds: 1}).Variants[1].Drift
+}
+
+func TestAdviceCarriesItsCaveats(t *testing.T) {
+	const ms = time.Millisecond
+	for name, c := range map[string]struct {
+		inFlight int
+		faults   []string
+		windows  []time.Duration
+		want     []string
+	}{
+		"a burst":      {8, nil, []time.Duration{0, 5 * ms, 50 * ms}, []string{"--max-in-flight", "above 50ms"}},
+		"room for all": {1000, nil, []time.Duration{0, 50 * ms}, nil},
+		"crosstalk":    {8, []string{"crosstalk: {size: 20%}"}, []time.Duration{50 * ms}, []string{"--max-in-flight", "only if its answers"}},
+	} {
+		base := simulated("stagger", 30)
+		base.Client.MaxInFlight, base.Mock.Faults = &c.inFlight, c.faults
+		finding := compared(t, harness.CompareConfig{Variants: harness.Windows(base, c.windows...), Rounds: 3}).Finding
+		for _, caveat := range []string{"--max-in-flight", "above 50ms", "only if its answers"} {
+			if strings.Contains(finding, caveat) != slices.Contains(c.want, caveat) {
+				t.Errorf("%s: want only the caveats %q: %s", name, c.want, finding)
+				break
+			}
+		}
+	}
 }
 
 func TestDriftIsJudgedAgainstAskingTwice(t *testing.T) {

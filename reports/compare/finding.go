@@ -28,7 +28,8 @@ func (c *Comparison) finding() string {
 	case c.winner == base:
 		return c.keepFinding()
 	case c.Confirmation == nil:
-		return fmt.Sprintf("%s looks best, but it has not been confirmed on fresh seeds: compared with %s, %s.", c.winner.flags(), base.flags(), c.effect(&c.winner.Outcome))
+		return fmt.Sprintf("%s looks best, but it has not been confirmed on fresh seeds: compared with %s, %s%s.",
+			c.winner.flags(), base.flags(), c.effect(&c.winner.Outcome), c.winner.driftClause())
 	case c.Confirmation.Held:
 		return c.useFinding()
 	case c.Recommended != nil:
@@ -49,8 +50,12 @@ func (c *Comparison) useFinding() string {
 	if why := c.whyNoBatches(); why != "" {
 		effect += ", since batching saves nothing where " + why
 	}
-	return fmt.Sprintf("Use %s: compared with %s, %s (confirmed on fresh seeds)%s%s.",
-		c.winner.flags(), against, effect, c.winner.driftClause(), c.cheaperClause(c.winner))
+	advice := c.winner.flags()
+	if c.winner.drifted() {
+		advice += " only if its answers will do"
+	}
+	return fmt.Sprintf("Use %s: compared with %s, %s (confirmed on fresh seeds)%s%s%s%s.",
+		advice, against, effect, c.winner.driftClause(), c.limitClause(), c.edgeClause(), c.cheaperClause(c.winner))
 }
 
 func (c *Comparison) keepFinding() string {
@@ -132,14 +137,6 @@ func (c *Comparison) cheaperClause(chosen *Variant) string {
 		return ""
 	}
 	return fmt.Sprintf("; %s would cost %s less than that, but with %s", cheapest.flags(), saving.size(), losses[0])
-}
-
-func (v *Variant) driftClause() string {
-	if v.Drift == nil || v.Drift.Verdict != Changed {
-		return ""
-	}
-	return fmt.Sprintf("; but its answers differ by more than asking twice explains (%s of %s decisions flipped)",
-		reports.FormatCount(int64(v.Drift.Flipped)), reports.FormatCount(int64(v.Drift.Pairs)))
 }
 
 // moves lists the differences that matter, as "12% lower p50 (310 ms to 273 ms)".

@@ -20,7 +20,7 @@ func (c *Comparison) warnings() []string {
 		warnings = append(warnings, "These are single runs, whose calls share their luck. They support a verdict only when every tenth of the two "+
 			"differs by over 10%, or every tenth of two simulations agrees. For finer verdicts store rounds, with \"probe compare --vary FLAG=VALUE --out DIR\".")
 	}
-	if names := c.names(func(v *Variant) bool { return v.Drift != nil && v.Drift.Verdict == Changed }); names != "" {
+	if names := c.names((*Variant).drifted); names != "" {
 		warnings = append(warnings, "Answers differ from the baseline's by more than the noise of asking twice, with "+names+".")
 	}
 	// One variant's warnings stand for those of the rest, which are mostly alike.
