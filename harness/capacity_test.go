@@ -62,7 +62,8 @@ func TestNoRatePassesOnItsSurvivors(t *testing.T) {
 	for seed := range uint64(5) {
 		c := limited("calls.p99<300ms", "none")
 		c.Seed, c.Mock.FailRate, c.Load.Duration = seed, new(0.1), time.Second
-		if result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: c}); !errors.Is(err, harness.ErrUnmet) || result.Rate.Known() {
+		if result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: c}); !errors.Is(err, harness.ErrUnmet) || result.Rate.Known() ||
+			!strings.Contains(result.Finding, "of attempts fail even at that load") {
 			t.Errorf("%v: %s", err, result.Finding)
 		}
 	}

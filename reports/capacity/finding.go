@@ -62,6 +62,9 @@ func (s *Search) finding(last *Step) string {
 		s.GaveWay = cause
 		return fmt.Sprintf("%s, through the %s: %s.", text, cause, evidence)
 	}
+	if failed := lowest.Summary.Attempts.FailureRate.Value; failed > maxLoss {
+		return fmt.Sprintf("%s, and %s of attempts fail even at that load.", text, reports.Share.Format(failed))
+	}
 	return text + ", and no limit shows in its figures."
 }
 
