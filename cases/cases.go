@@ -61,7 +61,7 @@ func Load(o Options, asked jev.Questions) (*Set, error) {
 	if o.OneBased && o.Cases == "" {
 		return nil, errors.New("--one-based is about the labels in --cases, which is not given")
 	}
-	l := &loader{Options: o}
+	l := &loader{Options: o, strayByKey: map[strayKey]*stray{}}
 	if o.Questions == "" {
 		l.ask(asked)
 	} else {

@@ -34,7 +34,10 @@ var (
 	camelCase   = regexp.MustCompile(`\p{Ll}\p{Lu}`)
 )
 
-func isBareLabel(name string) bool { return isOneOf(name, "label", "labels", "expected") }
+// labelKeys are the names that can only mean labels.
+var labelKeys = []string{"labels", "expected", "label", "gold_label", "true_label", "correct_label", "expected_label"}
+
+func isBareLabel(name string) bool { return isOneOf(name, labelKeys...) }
 
 // labelled returns the id of the question that a column's name says it labels, or "".
 func labelled(name string) string {
@@ -42,6 +45,11 @@ func labelled(name string) string {
 		return match[1] + match[2]
 	}
 	return ""
+}
+
+// isNamedLabel is true of "label: tone", which is surely a label, asked or not. "shipping label" and "expected date" are not.
+func isNamedLabel(name string) bool {
+	return labelled(name) != "" && strings.HasPrefix(strings.ToLower(name), "label")
 }
 
 // isKnown reports whether a header with this name in it would be understood.
@@ -94,7 +102,10 @@ func (l *loader) readHeader(row sheetRow) (*columns, error) {
 				c.criteria = append(c.criteria, i)
 			}
 		}
-		c.labels = []int{h.take("label", "expected")}
+		c.labels = []int{h.take(labelKeys...)}
+		if i := h.find(labelKeys...); i != absent {
+			return nil, l.errorf(row.line, "the columns %.60q and %.60q both hold labels; rename one", c.names[c.labels[0]], h[i])
+		}
 	} else if err := l.takeLabels(c, h, row.line); err != nil {
 		return nil, err
 	}
@@ -153,8 +164,7 @@ func (l *loader) takeLabels(c *columns, h header, line int) error {
 				return l.errorf(line, "the column %.60q is nearly the question %.60q; give it that name if it holds labels, or one less like it", name, l.common[q].ID)
 			}
 		}
-		// "label: tone" is surely a label, asked or not; "shipping label" and "expected date" are not.
-		if id != "" && strings.HasPrefix(strings.ToLower(name), "label") {
+		if isNamedLabel(name) {
 			l.skipLabel(id)
 			h[i] = ""
 		}

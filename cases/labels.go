@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ type question struct {
 	foldedID string
 	options  map[string]int // by folded name; built when a label first needs it
 	numeric  bool           // an option is named by a number, so a number is a name and no index
+	numbers  map[int]int    // levels by the number that they start with, as "1 - poor" does
 
 	labelled int
 	indexes  int  // score labels that were given as an index
@@ -66,9 +68,7 @@ func (q *question) title() string {
 }
 
 func (q *question) looseLabel(text string, oneBased bool) (int, error) {
-	if q.options == nil {
-		q.indexOptions()
-	}
+	q.indexOptions()
 	name, number, isNumber := labelName(text)
 	label, named := q.options[name]
 	switch {
@@ -80,8 +80,13 @@ func (q *question) looseLabel(text string, oneBased bool) (int, error) {
 		return jev.NoLabel, nil
 	case q.Type == jev.Boolean:
 		return 0, errors.New("want true or false, yes or no, 1 or 0")
-	case q.Type == jev.Score && isNumber && !q.numeric:
-		return q.level(number, oneBased)
+	case q.Type == jev.Score && isNumber:
+		if level, ok := q.numbers[int(number)]; ok && level != ambiguous && number == math.Trunc(number) {
+			return level, nil
+		}
+		if !q.numeric && !q.numbersClash(oneBased) {
+			return q.level(number, oneBased)
+		}
 	}
 	return 0, errors.New(document.Suggest(text, q.Options))
 }
@@ -97,6 +102,9 @@ func labelName(text string) (name string, number float64, isNumber bool) {
 }
 
 func (q *question) indexOptions() {
+	if q.options != nil {
+		return
+	}
 	if q.Type == jev.Boolean {
 		q.options = booleanLabels
 		return
@@ -115,6 +123,9 @@ func (q *question) indexOptions() {
 			continue
 		}
 		add(name, i)
+		if q.Type == jev.Score {
+			q.indexNumber(i)
+		}
 		// A level is often written as "Name: description".
 		if head, _, cut := strings.Cut(option, ":"); cut && q.Type == jev.Score {
 			name, _, isNumber = labelName(head)
@@ -122,6 +133,38 @@ func (q *question) indexOptions() {
 		}
 		q.numeric = q.numeric || isNumber
 	}
+}
+
+// numbered matches a level that starts with a whole number, after at most one word. The last group rules out a range or a fraction.
+var numbered = regexp.MustCompile(`^(\pL* ?[(\[]?)([+-]?\d+)\b([.,]\d|\s*(?:-|–|to)\s*\d)?`)
+
+// indexNumber lets a level go by its number. A word before it counts only if all levels have it, as in "Grade 1".
+func (q *question) indexNumber(level int) {
+	match := numbered.FindStringSubmatch(q.Options[level])
+	if match == nil || match[3] != "" || slices.ContainsFunc(q.Options, func(o string) bool { return !strings.HasPrefix(o, match[1]) }) {
+		return
+	}
+	if q.numbers == nil {
+		q.numbers = map[int]int{}
+	}
+	number, _ := strconv.Atoi(match[2]) // one that is too long is no label either
+	if _, taken := q.numbers[number]; taken {
+		level = ambiguous
+	}
+	q.numbers[number] = level
+}
+
+// numbersClash reports whether a level's number could be taken for another level's index.
+func (q *question) numbersClash(oneBased bool) bool {
+	for number, level := range q.numbers {
+		if oneBased {
+			level++
+		}
+		if number >= 0 && number <= len(q.Options) && number != level {
+			return true
+		}
+	}
+	return false
 }
 
 func (q *question) level(number float64, oneBased bool) (int, error) {
@@ -149,11 +192,13 @@ func (q *question) level(number float64, oneBased bool) (int, error) {
 func (l *loader) checkLabels() error {
 	questions := l.questionsOf(l.own.all)
 	var unlabelled, fromOne []string
+	// Rows' own questions may each be asked once, so they are judged together.
+	ownFromZero := slices.ContainsFunc(l.own.all, func(q *question) bool { return q.lowest })
 	for _, q := range questions {
 		if q.labelled == 0 {
 			unlabelled = append(unlabelled, q.ID)
 		}
-		if !l.OneBased && !q.lowest && q.indexes >= 2*len(q.Options) {
+		if !l.OneBased && !q.lowest && !ownFromZero && q.indexes > 0 && len(fromOne) <= listed && !slices.Contains(fromOne, q.ID) {
 			fromOne = append(fromOne, q.ID)
 		}
 	}
@@ -164,7 +209,9 @@ func (l *loader) checkLabels() error {
 	case l.unasked != nil:
 		l.notef("labels for %s are ignored: no such question is asked", quoteAll(l.unasked))
 	}
-	if unlabelled != nil && !none && l.own.all == nil {
+	if unlabelled != nil && none {
+		l.notef("no case has a label, so no answer is scored")
+	} else if unlabelled != nil && l.own.all == nil {
 		l.notef("no case has a label for %s", quoteAll(unlabelled))
 	}
 	if fromOne != nil {

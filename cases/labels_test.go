@@ -83,3 +83,33 @@ func TestOptionsThatLookAlike(t *testing.T) {
 	s.text = "state,q\na,Us\n"
 	s.refused(t, "spell it exactly")
 }
+
+func TestANumberInALevelNamesIt(t *testing.T) {
+	for _, c := range []struct{ levels, label, want string }{
+		{`"1 - poor", "2 - fair", "3 - good"`, "1", "1 - poor"},
+		{`"1 star", "2 stars", "3 stars"`, "3", "3 stars"},
+		{`"(1) poor", "(2) fair", "(3) good"`, "2", "(2) fair"},
+		{`"Grade 1", "Grade 2", "Grade 3"`, "2", "Grade 2"},
+		{`P3, P2, P1`, "1", "P1"},
+		{`"-1 bad", "0 even", "+1 good"`, "0", "0 even"},
+		{`"1. poor", fair, "3. good"`, "1", "1. poor"},
+		// Amounts and ranges are no names, and leave the indexes alone.
+		{`"0-5 min", "5-10 min", "10+ min"`, "1", "5-10 min"},
+		{`under 1 hour, 1 to 4 hours, 4 hours or more`, "0", "under 1 hour"},
+		{`none, 1 item, 2 items`, "0", "none"},
+	} {
+		sample{name: "c.csv", text: "state,n\nx," + c.label, questions: "n: {type: score, criteria: [" + c.levels + "]}"}.want(t, `#1 "x" n=`+c.want)
+	}
+	for _, label := range []string{"0", "2", "1.5"} {
+		sample{name: "c.csv", text: "state,n\nx," + label, questions: "n: {type: score, criteria: [1 - poor, fair, 3 - good]}"}.refused(t, "c.csv:2: ")
+	}
+}
+
+func TestFewScoresWithoutAZeroAreNoted(t *testing.T) {
+	wantNote(t, sample{name: "c.csv", text: "state,anger\na,1\n", questions: questions}.want(t, `#1 "a" anger=Irritated: sighs`), "--one-based")
+	const rows = "state,type,question,levels,label\nx,score,A?,a|b|c,1\nx,score,B?,a|b|c,"
+	wantNote(t, sample{name: "c.csv", text: rows + "2"}.want(t, `#1 "x" a=b`, `#2 "x" b=c`), "--one-based")
+	if set := (sample{name: "c.csv", text: rows + "0"}).want(t, `#1 "x" a=b`, `#2 "x" b=a`); set.Notes != nil {
+		t.Errorf("notes are %q", set.Notes)
+	}
+}

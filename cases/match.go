@@ -15,6 +15,9 @@ type match struct {
 func matchKey(questions []*question, key string) match {
 	m := match{question: indexOf(questions, key), misspelt: -1}
 	if m.question < 0 {
+		m.question = indexOf(questions, labelled(key))
+	}
+	if m.question < 0 {
 		m.misspelt = slices.IndexFunc(questions, func(q *question) bool { return misspells(key, q.ID) })
 	}
 	return m
@@ -36,16 +39,21 @@ func (l *loader) match(own []*question, key string) match {
 // labelsIn finds a case's labels: in an object by question id, as one bare value, or beside the state.
 func (l *loader) labelsIn(n *document.Node, own []*question) ([]cell, error) {
 	found := make([]*document.Node, len(l.questionsOf(own)))
-	switch labels := first(n, "labels", "expected", "label"); {
+	switch labels := first(n, labelKeys...); {
 	case labels == nil:
+		var beside []*document.Node
 		members, _ := n.Members()
 		for _, m := range members {
-			if i := l.match(own, m.Key).question; i >= 0 && !isOneOf(m.Key, "id", "state", "type", "question") {
-				found[i] = m
+			if !isOneOf(m.Key, "id", "state", "type", "question") && l.match(own, m.Key).question >= 0 {
+				beside = append(beside, m)
 			}
 		}
+		if err := l.matchLabels(beside, own, found); err != nil {
+			return nil, err
+		}
 	case labels.Is(document.Object):
-		if err := l.matchLabels(labels, own, found); err != nil {
+		members, _ := labels.Members()
+		if err := l.matchLabels(members, own, found); err != nil {
 			return nil, err
 		}
 	case len(found) == 1:
@@ -67,8 +75,7 @@ func (l *loader) labelsIn(n *document.Node, own []*question) ([]cell, error) {
 	return cells, nil
 }
 
-func (l *loader) matchLabels(labels *document.Node, own []*question, found []*document.Node) error {
-	members, _ := labels.Members()
+func (l *loader) matchLabels(members []*document.Node, own []*question, found []*document.Node) error {
 	var strays []*document.Node
 	for _, m := range members {
 		switch i := l.match(own, m.Key).question; {

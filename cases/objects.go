@@ -104,6 +104,9 @@ func (l *loader) addObject(n *document.Node) (err error) {
 	if r.labels, err = l.labelsIn(n, r.own); err != nil {
 		return err
 	}
+	if first(n, labelKeys...) == nil {
+		l.weighMembers(&r, n)
+	}
 	return l.add(&r)
 }
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/jevprobe/probe/internal/document"
@@ -19,6 +21,9 @@ type table struct {
 	decimalComma bool   // the file is separated by semicolons, as it is where 1,5 is a number
 	buf          []byte // the state being built
 }
+
+// sentence matches a statement of three words or more. A question may well head a survey's column.
+var sentence = regexp.MustCompile(`\S \S+ \S+[.!]$`)
 
 func (l *loader) readTable(text []byte) error {
 	if err := l.checkLines(text); err != nil {
@@ -34,6 +39,10 @@ func (l *loader) readTable(text []byte) error {
 	if layout.unsure {
 		return l.errorf(layout.header.line, `cannot tell whether this row or one above it is the header; name a column "id" or "state", or put text that has a %q in quotes`, layout.separator)
 	}
+	if i := slices.IndexFunc(layout.header.cells, sentence.MatchString); i >= 0 && layout.known == 0 {
+		return l.errorf(layout.header.line, `%.60q is more like a case than a column's name; the file needs a header row with a column "id" or "state"`, layout.header.cells[i])
+	}
+	l.header = layout.header.line
 	if layout.above > 0 {
 		l.notef("the header is on line %d; what is above it is skipped", layout.header.line)
 	}
@@ -100,6 +109,9 @@ func (t *table) addRow(cells sheetRow) (err error) {
 	for i, column := range t.labels {
 		r.labels[i] = cell{cells.cell(column), r.line}
 	}
+	for _, column := range t.state {
+		t.weigh(&r, t.names[column.number], func(*question) string { return cells.cell(column.number) })
+	}
 	return t.add(&r)
 }
 
@@ -126,6 +138,10 @@ func (t *table) questionOf(row sheetRow) (*question, error) {
 		}
 		if !isNested(criteria) {
 			names := strings.Split(criteria, "|")
+			kind, _ := jev.ParseType(row.cell(t.questionType)) // a bad one is refused below
+			if len(names) == 1 && kind != jev.Boolean && strings.ContainsAny(criteria, ",;/\n") {
+				return nil, fmt.Errorf(`%.60q would be one option; put | between options, or write them as JSON: ["a", "b"]`, criteria)
+			}
 			for i, name := range names {
 				names[i] = jev.TextState(strings.TrimSpace(name)).JSON
 			}

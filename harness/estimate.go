@@ -14,13 +14,15 @@ type Estimate struct {
 	Cost        *float64 `json:"estimated_cost_usd"`
 	CostPer1000 float64  `json:"estimated_cost_per_1000_iterations_usd"`
 	MaxCost     float64  `json:"max_cost_usd,omitempty"` // the spend cap
+	// Notes say how the scenario and the cases were read, where that may surprise.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Estimate says what the run would send.
 func (p *Plan) Estimate() Estimate {
 	calls, tokens := p.scenario.Bounds()
 	cost := jev.Cost(float64(tokens))
-	e := Estimate{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost}
+	e := Estimate{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost, Notes: p.run.Scenario.Notes}
 	if most := p.mostIterations(); most > 0 {
 		n := share(most, p.run.Shard)
 		requests := n * int64(calls)

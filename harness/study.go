@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/cases"
@@ -85,6 +86,11 @@ func (e *StudyEstimate) add(p *Plan, runs int, each time.Duration) {
 		e.Estimate = Estimate{Iterations: new(int64), Requests: new(int64), Attempts: new(int64), Cost: new(float64)}
 	}
 	e.Runs += runs
+	for _, note := range one.Notes {
+		if !slices.Contains(e.Notes, note) {
+			e.Notes = append(e.Notes, note)
+		}
+	}
 	e.Target, e.MaxCost, e.CostPer1000 = cmp.Or(e.Target, one.Target), max(e.MaxCost, one.MaxCost), max(e.CostPer1000, one.CostPer1000)
 	if !p.run.Simulated {
 		e.Seconds += float64(runs) * each.Seconds()

@@ -67,6 +67,9 @@ func printEstimate(w io.Writer, e harness.Estimate) {
 		fmt.Fprintf(w, "; the run stops before it passes $%s", strconv.FormatFloat(e.MaxCost, 'f', -1, 32))
 	}
 	fmt.Fprintln(w)
+	for _, note := range e.Notes {
+		fmt.Fprintln(w, "Note:    ", reports.Plain(note))
+	}
 }
 
 func dollars(x float64) string { return reports.Dollars.Format(reports.Figure(x)) }

@@ -1,0 +1,48 @@
+package cases_test
+
+import "testing"
+
+const (
+	refund = "refund: {type: noul, instructions: Money back?}"
+	perRow = "state,type,question,options,"
+)
+
+func TestLabelsUnderAnotherNameAreRefused(t *testing.T) {
+	for _, c := range [][4]string{
+		{"c.csv", refund, "id,text,answer\na,hello,yes\nb,bye,\nc,so,no", `c.csv:1: the column "answer" looks like labels, and would be sent in the state; name it "label"`},
+		{"c.csv", refund, "text,Ground Truth\na,1\nb,ye\nc,0", `"Ground Truth" looks like labels`},
+		{"c.csv", refund, "text,wantsRefund\na,1", `"wantsRefund" looks like labels`},
+		{"c.csv", refund, "text,lable\na,1", `"lable" looks like labels`},
+		{"c.csv", questions, "text,refund,gold_owner\na,1,billing", `name it "owner"`},
+		{"c.csv", questions, "text,refund,Anger (1-3)\na,1,3", `name it "anger"`},
+		{"c.csv", refund, "hello there,yes\nbye now,no", `c.csv:1: "yes" is a label, not a column's name`},
+		{"c.csv", refund, "I was billed twice.\nThe app crashes.", "needs a header row"},
+		{"c.csv", "", perRow + "answer\nx,choice,Which?,a|b,a\ny,choice,And?,c|d,d", `"answer" looks like labels`},
+		{"c.csv", "", perRow + "label,expected\nx,choice,Which?,a|b,a,a", "both hold labels"},
+		{"c.csv", "", perRow + "label\nx,choice,Which?,\"a, b, c\",", `c.csv:2: "a, b, c" would be one option`},
+		{"c.jsonl", questions, `{"state": "x", "lables": {"refund": true}}`, `c.jsonl:1: "lables" looks like labels`},
+		{"c.jsonl", refund, `{"state": "x", "answer": true}`, `"answer" looks like labels`},
+		{"c.jsonl", refund, `{"state": "x", "refnud": true}`, `"refnud" looks like labels`},
+		{"c.jsonl", refund, `{"state": "x", "refund": true, "label_refund": false}`, "label the same question"},
+	} {
+		sample{name: c[0], questions: c[1], text: c[2]}.refused(t, c[3])
+	}
+}
+
+func TestNamesForLabels(t *testing.T) {
+	for _, name := range []string{"labels", "Gold Label", "expected"} {
+		sample{name: "c.csv", text: perRow + name + "\nx,choice,Which?,a|b,a"}.want(t, `#1 "x" which=a`)
+	}
+	for _, name := range []string{"true_label", "label_refund", "refund_expected"} {
+		sample{name: "c.csv", questions: refund, text: "state," + name + "\nx,1"}.want(t, `#1 "x" refund=true`)
+		sample{name: "c.jsonl", questions: refund, text: `{"state": "x", "` + name + `": 1}`}.want(t, `#1 "x" refund=true`)
+	}
+}
+
+func TestStateThatOnlySoundsLikeLabels(t *testing.T) {
+	set := sample{name: "c.csv", questions: refund, text: "answer,gold,refund_sum,y,paid\nParis,1,20,0,true\nRome,70,0,7,false"}.want(t,
+		`#1 {"answer":"Paris","gold":1,"refund_sum":20,"y":0,"paid":true}`, `#2 {"answer":"Rome","gold":70,"refund_sum":0,"y":7,"paid":false}`)
+	wantNote(t, set, "no case has a label")
+	sample{name: "c.csv", questions: "hot: {type: noul, instructions: Hot?}", text: "photo\nyes"}.want(t, `#1 {"photo":"yes"}`)
+	sample{name: "c.csv", questions: refund, text: "answer,label\nyes,\nno,1"}.want(t, `#1 {"answer":"yes"}`, `#2 {"answer":"no"} refund=true`)
+}
