@@ -113,7 +113,7 @@ func (l *loader) checkStrays() error {
 		if l.header > 0 {
 			return l.errorf(l.header, "the column %.60q looks like labels, and would be sent in the state; name it %.60q if it holds them, or else something less like it", s.name, name)
 		}
-		return l.errorf(s.line, `%.60q looks like labels, which go under "labels"; rename it, to that if it holds them`, s.name)
+		return l.errorf(s.line, `%.60q looks like labels, which go under "labels"; if it holds none, give it a name less like that`, s.name)
 	}
 	return nil
 }

@@ -46,7 +46,10 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 	if len(c.Require) == 0 {
 		p.run.Require = scenario.Defaults().Require
 	}
-	var err error
+	err := scenario.CheckInputs()
+	if err != nil {
+		return nil, err
+	}
 	if p.run.Load, err = c.Load.resolve(scenario); err != nil {
 		return nil, err
 	}
@@ -55,8 +58,12 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 			return nil, err
 		}
 	}
-	if p.gates, err = parseGates(p.run.Require, &p.run); err != nil {
-		return nil, err
+	for _, text := range p.run.Require {
+		gates, err := parseGates([]string{text}, &p.run)
+		if err != nil {
+			return nil, scenario.Locate(text, err)
+		}
+		p.gates = append(p.gates, gates...)
 	}
 	return p, checkUnused(c.Out)
 }
@@ -78,7 +85,7 @@ func (p *Plan) resolveTarget() (err error) {
 		}
 		return err
 	}
-	if p.profile, err = c.Mock.Resolve(p.scenario.Defaults().Profile); err != nil {
+	if p.profile, err = MockProfile(c.Mock, p.scenario); err != nil {
 		return err
 	}
 	p.profile.BaseRates = p.scenario.BaseRates()
@@ -89,6 +96,18 @@ func (p *Plan) resolveTarget() (err error) {
 	p.run.Target.Default, p.run.Target.Profile = c.Target.Target == "", p.profile.Name
 	p.run.Target.ProfileSpec, err = json.Marshal(p.profile)
 	return err
+}
+
+// MockProfile resolves o over the scenario's profile. If that is at fault, the error says where it is written.
+func MockProfile(o mockgateway.Options, s *scenarios.Scenario) (*mockgateway.Profile, error) {
+	name := s.Defaults().Profile
+	profile, err := o.Resolve(name)
+	if err != nil && o.Profile == "" {
+		if _, own := (mockgateway.Options{}).Resolve(name); own != nil {
+			err = s.Locate(name, errors.Unwrap(own))
+		}
+	}
+	return profile, err
 }
 
 func describe(e *transport.Endpoint) record.Target {

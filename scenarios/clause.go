@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -54,8 +55,11 @@ func (c *compiler) clause(n *node, questions jev.Questions, spec Clause, at stri
 		p := c.program(n, code, clauseRoots, "when", at, key)
 		if p != nil {
 			for _, path := range p.Reads {
-				if len(path) > 1 {
-					find(path[1], key)
+				if len(path) == 1 || find(path[1], key) < 0 || c.err != nil {
+					continue
+				}
+				if last, next := follow(value.Blank(questions), path, 1); next < len(path) {
+					c.fail(n, in("when", at, key), "%s", noMember(last, path, next))
 				}
 			}
 		}
@@ -65,9 +69,6 @@ func (c *compiler) clause(n *node, questions jev.Questions, spec Clause, at stri
 	if err := spec.checkForm(); err != nil {
 		c.fail(n, in("when", at), "%w", err)
 	}
-	if err := cl.checkThresholds(); err != nil {
-		c.fail(n, in("when", at, "exit"), "%w", err)
-	}
 	if spec.Question != "" {
 		cl.question = find(spec.Question, "question")
 	}
@@ -75,6 +76,12 @@ func (c *compiler) clause(n *node, questions jev.Questions, spec Clause, at stri
 		if err := cl.aim(questions[cl.question].Question, spec); err != nil {
 			c.fail(n, in("when", at), "%w", err)
 		}
+	}
+	if err := cl.gauge.check("enter", cl.enter); err != nil {
+		c.fail(n, in("when", at, "enter"), "%w", err)
+	}
+	if err := cl.checkThresholds(); err != nil {
+		c.fail(n, in("when", at, "exit"), "%w", err)
 	}
 	return cl
 }
@@ -112,6 +119,9 @@ func (cl *Clause) checkForm() error {
 func (cl *clause) checkThresholds() error {
 	if sum := cl.enter + cl.exit; math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return errors.New("enter and exit must be finite")
+	}
+	if err := cmp.Or(cl.gauge.check("enter", cl.enter), cl.gauge.check("exit", cl.exit)); err != nil {
+		return err
 	}
 	if cl.exit > cl.enter {
 		return fmt.Errorf("exit (%v) is above enter (%v)", cl.exit, cl.enter)

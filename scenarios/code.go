@@ -16,7 +16,7 @@ import (
 //
 // Code reads input (the node's), run (the iteration's input), results.<id> (a
 // finished node's output) and answers.<id>.<question>. A join also reads
-// branches.<name>. What is missing is null.
+// branches.<name>. What is missing is null, and what must always be missing is refused.
 type Code interface {
 	program(roots []string) (*script.Program, error)
 }
@@ -63,7 +63,11 @@ func (j JSON) program(roots []string) (*script.Program, error) {
 var inputPath = script.Path{"input"}
 
 func (names Fields) program([]string) (*script.Program, error) {
-	return &script.Program{Run: func(env script.Env) (any, error) {
+	reads := make([]script.Path, len(names))
+	for i, name := range names {
+		reads[i] = script.Path{"input", name}
+	}
+	return &script.Program{Reads: reads, Run: func(env script.Env) (any, error) {
 		input := env.Lookup(inputPath)
 		o := &value.Object{Keys: make([]string, 0, len(names)), Values: make([]any, 0, len(names))}
 		for _, name := range names {

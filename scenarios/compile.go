@@ -36,6 +36,8 @@ type compiler struct {
 	asked     jev.Questions // the distinct questions, under their keys
 	keyPrefix string
 
+	inputReads []inputRead // checked once the inputs are loaded
+
 	inWalk bool
 	built  bool // the tree is made while a run goes on, and may read nodes outside it
 	inCopy bool // under a parallel's second or later copy

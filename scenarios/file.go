@@ -30,10 +30,12 @@ type file struct {
 	root              Node
 	sources           map[Node]*document.Node
 	defaults          Defaults
+	written           map[string]*document.Node // the gates and the profile, by their text
 
-	generate string
-	examples []any
-	cases    cases.Options
+	generate     string
+	examples     []any
+	exampleNodes []*document.Node // unless it is foreign
+	cases        cases.Options
 }
 
 // readFile reads the built-in of that name, or else the file.
@@ -77,7 +79,8 @@ func (r *reader) file(n *document.Node) *file {
 		f.defaults.Retry = "jevchain"
 	} else {
 		r.inputs(n, f)
-		f.defaults = r.defaults(n)
+		f.exampleNodes, f.written = r.items(n.Get("examples")), map[string]*document.Node{}
+		f.defaults = r.defaults(n, f.written)
 	}
 	f.root = r.node(r.need(n, "root"))
 	return f
@@ -100,6 +103,17 @@ func (r *reader) inputs(n *document.Node, f *file) {
 	}
 }
 
+// checkExamples refuses one that is written as a case, since all of an example is sent.
+func (f *file) checkExamples(asked jev.Questions) error {
+	for _, example := range f.exampleNodes {
+		labels := cases.LabelsMember(example)
+		if labels != nil && (example.Get("state") != nil || slices.ContainsFunc(asked, func(q jev.Named) bool { return labels.Get(q.ID) != nil })) {
+			return labels.Errorf(`all of an example is sent, so %.60q would be too; put labelled cases in a file of their own, and name it under "cases"`, labels.Key)
+		}
+	}
+	return nil
+}
+
 // beside resolves a path that is written in n's file.
 func beside(n *document.Node, path string) string {
 	if path == "" || filepath.IsAbs(path) {
@@ -108,7 +122,7 @@ func beside(n *document.Node, path string) string {
 	return filepath.Join(filepath.Dir(n.File), path)
 }
 
-func (r *reader) defaults(n *document.Node) Defaults {
+func (r *reader) defaults(n *document.Node, written map[string]*document.Node) Defaults {
 	load := n.Get("load")
 	r.only(load, "iterations", "rate", "duration", "arrivals", "concurrency", "deadline")
 	d := Defaults{
@@ -128,12 +142,14 @@ func (r *reader) defaults(n *document.Node) Defaults {
 	if filepath.Ext(d.Profile) != "" {
 		d.Profile = beside(n, d.Profile)
 	}
+	written[d.Profile] = n.Get("profile")
 	gates := []*document.Node{n.Get("require")}
 	if !gates[0].Is(document.String) {
 		gates = r.items(gates[0])
 	}
 	for _, gate := range gates {
-		d.Require = append(d.Require, take(r, gate.Text))
+		text := take(r, gate.Text)
+		d.Require, written[text] = append(d.Require, text), gate
 	}
 	return d
 }

@@ -44,19 +44,24 @@ func (g *Gate) compile(c *compiler, n *node) behaviour {
 	if b.gauge, err = newGauge(g.Ask, g.Label); err != nil {
 		c.fail(n, in("pass", "label"), "%w", err)
 	}
+	check := func(x float64, at ...string) float64 {
+		if err := b.gauge.check(at[1], x); err != nil {
+			c.fail(n, at, "%w", err)
+		}
+		return x
+	}
 	if g.Min != nil {
-		b.min = *g.Min
+		b.min = check(*g.Min, "pass", "min")
 	}
 	if g.Max != nil {
-		b.max = *g.Max
+		b.max = check(*g.Max, "pass", "max")
 	}
+	check(g.Margin, "unsure", "margin")
 	switch {
 	case g.Min == nil && g.Max == nil:
 		c.fail(n, in("pass"), "pass needs a min or a max")
 	case !(b.min <= b.max):
 		c.fail(n, in("pass"), "min (%v) is above max (%v)", b.min, b.max)
-	case !(g.Margin >= 0):
-		c.fail(n, in("unsure", "margin"), "margin is %v; want 0 or more", g.Margin)
 	}
 	c.fraction(n, g.MinConfidence, "unsure", "minConfidence")
 	b.then = c.child(n, "then", g.Then, "then")
@@ -68,22 +73,23 @@ func (g *Gate) compile(c *compiler, n *node) behaviour {
 // A gauge reads one number from an answer.
 type gauge struct {
 	metric string
-	option int // for the metric "probability"
+	option int     // for the metric "probability"
+	top    float64 // its values are from 0 to this
 }
 
 func newGauge(q *jev.Question, label string) (gauge, error) {
 	switch {
 	case label != "" && q.Type != jev.Boolean:
 		option, err := optionOf(q, label)
-		return gauge{"probability", option}, err
+		return gauge{"probability", option, 1}, err
 	case label != "":
 		return gauge{}, fmt.Errorf("a boolean takes no label, but has %q", label)
 	case q.Type == jev.Choice:
 		return gauge{}, fmt.Errorf("a choice needs a label, whose probability is the value; %s", document.Suggest("", q.Options))
 	case q.Type == jev.Score:
-		return gauge{metric: "score"}, nil
+		return gauge{metric: "score", top: float64(len(q.Options) - 1)}, nil
 	}
-	return gauge{metric: "noul"}, nil
+	return gauge{metric: "noul", top: 1}, nil
 }
 
 // optionOf finds an option by its name, or a level by its number.
@@ -97,6 +103,17 @@ func optionOf(q *jev.Question, name string) (int, error) {
 		return i, nil
 	}
 	return 0, fmt.Errorf("the question has no option %q; %s", name, document.Suggest(name, q.Options))
+}
+
+// check refuses a threshold that is off the scale, as a percentage is. The zero gauge has no scale.
+func (g gauge) check(name string, x float64) error {
+	switch {
+	case g.metric == "" || x >= 0 && x <= g.top:
+		return nil
+	case g.metric == "score":
+		return fmt.Errorf("%s is %v; want 0 to %v, since a score counts its levels from 0", name, x, g.top)
+	}
+	return fmt.Errorf("%s is %v; want a probability, from 0 to 1", name, x)
 }
 
 func (g gauge) read(a *jev.Answer) float64 {

@@ -79,9 +79,17 @@ func (g *generated) truth(state jev.State, q *jev.Question) int {
 }
 
 func (g *generated) mostTokens() (state, questions int) {
-	const samples, large = 200, 1_000_000
-	for n := range int64(samples) {
-		state = max(state, jev.State{JSON: g.state(large + n)}.Tokens())
+	for text := range g.samples {
+		state = max(state, jev.State{JSON: text}.Tokens())
 	}
 	return state, 0
+}
+
+func (g *generated) samples(yield func(string) bool) {
+	const count, large = 200, 1_000_000
+	for n := range int64(count) {
+		if !yield(g.state(large + n)) {
+			return
+		}
+	}
 }

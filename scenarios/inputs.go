@@ -20,6 +20,8 @@ type inputs interface {
 	truth(state jev.State, q *jev.Question) int
 	// mostTokens is the size of the largest state and of the largest case's questions.
 	mostTokens() (state, questions int)
+	// samples yields the JSON of enough inputs to show every member that any has.
+	samples(yield func(string) bool)
 }
 
 // An input is what one iteration runs on.
@@ -64,6 +66,9 @@ func (s *Scenario) loadInputs(o *Options, f *file, c *compiler) (err error) {
 	case o.Inputs != nil:
 		return s.loadExamples(o.Inputs, o.States)
 	case f.examples != nil:
+		if err := f.checkExamples(c.asked); err != nil {
+			return err
+		}
 		s.info.Notes = append(s.info.Notes, fmt.Sprintf(
 			"iterations cycle through the scenario's examples (%d), and those on one example can merge their calls; --cases gives other inputs", len(f.examples)))
 		return s.loadExamples(f.examples, o.States)

@@ -18,9 +18,10 @@ import (
 // listed inputs are cases or examples.
 type listed struct {
 	cases    []cases.Case
-	texts    []string // an example's JSON, which for a number is not its state's
-	numbers  []int32  // each case's state, from 1
-	items    []int32  // each case's item, from 1; nil if states tell them apart
+	all      []cases.Case // with those that --states leaves out
+	texts    []string     // an example's JSON, which for a number is not its state's
+	numbers  []int32      // each case's state, from 1
+	items    []int32      // each case's item, from 1; nil if states tell them apart
 	first    map[string]int32
 	arrivals []time.Duration
 
@@ -38,13 +39,14 @@ func newListed(all []cases.Case, states int) (*listed, error) {
 	if states > len(all) {
 		return nil, fmt.Errorf("--states is %d, but there are only %d inputs", states, len(all))
 	}
+	whole := all
 	if states > 0 {
 		all = all[:states]
 	}
 	if len(all) == 0 {
 		return nil, errors.New("there are no inputs")
 	}
-	l := &listed{cases: all, numbers: make([]int32, len(all)), first: make(map[string]int32, len(all))}
+	l := &listed{cases: all, all: whole, numbers: make([]int32, len(all)), first: make(map[string]int32, len(all))}
 	for i := range all {
 		c := &all[i]
 		if at, seen := l.first[c.State.Canonical]; seen {
@@ -236,4 +238,12 @@ func (l *listed) mostTokens() (state, questions int) {
 		state, questions = max(state, c.State.Tokens()), max(questions, sum)
 	}
 	return state, questions
+}
+
+func (l *listed) samples(yield func(string) bool) {
+	for i := range l.all {
+		if !yield(l.all[i].State.JSON) {
+			return
+		}
+	}
 }

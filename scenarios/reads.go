@@ -18,9 +18,10 @@ var (
 
 // A read is a path that a node's code looks at.
 type read struct {
-	node *node
-	at   []string
-	path script.Path
+	node    *node
+	at      []string
+	path    script.Path
+	guarded bool // as in script.Program
 }
 
 // bound returns the code that a Ref stands for, and otherwise code itself.
@@ -59,7 +60,7 @@ func (c *compiler) code(n *node, code Code, roots []string, at ...string) *scrip
 	p := c.program(n, code, roots, at...)
 	if p != nil {
 		for _, path := range p.Reads {
-			c.reads = append(c.reads, read{n, at, path})
+			c.reads = append(c.reads, read{n, at, path, p.Guarded})
 		}
 	}
 	return p
@@ -89,6 +90,9 @@ func (c *compiler) checkReads() {
 		default:
 			kept[[2]string{root, r.path[1]}] = true
 		}
+	}
+	if !c.built {
+		c.checkMembers(byID)
 	}
 	for _, n := range c.nodes {
 		n.keepResult = kept[[2]string{"results"}] || kept[[2]string{"results", n.ID}]

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -59,6 +60,8 @@ type Scenario struct {
 	defaults  Defaults
 	info      record.Scenario
 	derived   derivedLabels
+	misfit    error                     // for CheckInputs
+	written   map[string]*document.Node // for Locate
 }
 
 // Load reads and checks the scenario and its inputs. It sends nothing.
@@ -74,7 +77,7 @@ func Load(o Options) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scenario{root: root, decisions: c.policies, defaults: f.defaults}
+	s := &Scenario{root: root, decisions: c.policies, defaults: f.defaults, written: f.written}
 	s.info = record.Scenario{Name: f.name, Options: o.byFlag(), Notes: c.notes}
 	if err := o.checkUsed(f.name, c.used); err != nil {
 		return nil, err
@@ -87,6 +90,10 @@ func Load(o Options) (*Scenario, error) {
 	s.describe(c.asked)
 	if err := s.loadInputs(&o, f, c); err != nil {
 		return nil, err
+	}
+	// What runs in jevchain runs here.
+	if s.misfit = c.checkInputReads(s.inputs); s.misfit != nil && f.foreign {
+		s.info.Notes, s.misfit = append(s.info.Notes, s.misfit.Error()), nil
 	}
 	return s, nil
 }
@@ -171,6 +178,14 @@ func (s *Scenario) Info() record.Scenario { return s.info }
 
 // Defaults returns the settings that the scenario carries.
 func (s *Scenario) Defaults() Defaults { return s.defaults }
+
+// Locate puts the file and line before an error about a gate or the profile of Defaults.
+func (s *Scenario) Locate(setting string, err error) error {
+	if n := s.written[setting]; n != nil && err != nil {
+		return n.Errorf("%w", err)
+	}
+	return err
+}
 
 // Arrivals returns when each case arrives, or nil if the inputs have no times.
 func (s *Scenario) Arrivals() []time.Duration {

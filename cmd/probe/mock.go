@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/scenarios"
@@ -53,18 +54,18 @@ func mockCommand() *cobra.Command {
 
 func (c *mockConfig) serve(ctx context.Context, out io.Writer) error {
 	key := answerKey{rates: map[uint64]float64{}, knowers: map[uint64][]*scenarios.Scenario{}}
-	var defaultProfile string
+	resolve := func() (*mockgateway.Profile, error) { return c.mock.Resolve("") }
 	if c.scenario.Scenario != "" || c.scenario.Cases != (cases.Options{}) {
 		s, err := key.add(c.scenario)
 		if err != nil {
 			return err
 		}
-		defaultProfile = s.Defaults().Profile
+		resolve = func() (*mockgateway.Profile, error) { return harness.MockProfile(c.mock, s) }
 	}
 	if err := key.addBuiltins(); err != nil {
 		return err
 	}
-	p, err := c.mock.Resolve(defaultProfile)
+	p, err := resolve()
 	if err != nil {
 		return err
 	}

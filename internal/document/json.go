@@ -149,7 +149,7 @@ func (p *jsonParser) syntaxError(err error) error {
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		p.lineAt(int(syntax.ByteOffset))
-		if slip := jsonSlip(p.text, int(syntax.ByteOffset)); slip != "" {
+		if slip := JSONSlip(p.text, int(syntax.ByteOffset)); slip != "" {
 			return textfile.Errorf(p.file, p.line, "not valid JSON: %s", slip)
 		}
 		if err = syntax.Err; errors.Is(err, jsontext.ErrDuplicateName) {

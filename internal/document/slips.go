@@ -9,6 +9,8 @@ import (
 // These name the usual slips of a file that was typed or pasted, where the
 // parser's own words would not. They run only after it has refused the file.
 
+const quoteHole = `put text that starts with {{ in quotes, as in "{{input.name}}"`
+
 type slip struct {
 	pattern *regexp.Regexp
 	cause   string
@@ -29,6 +31,7 @@ var (
 		fence,
 		{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
 		noBreakSpace,
+		{regexp.MustCompile(`^[^"']*[:-] +\{\{`), quoteHole},
 	}
 )
 
@@ -41,8 +44,8 @@ func findSlip(slips []slip, text []byte) string {
 	return ""
 }
 
-// jsonSlip returns the cause of a fault at this offset, or "".
-func jsonSlip(text []byte, offset int) string {
+// JSONSlip returns the cause of a fault at this offset of invalid JSON, or "".
+func JSONSlip(text []byte, offset int) string {
 	return findSlip(jsonSlips, text[min(offset, len(text)):])
 }
 

@@ -179,6 +179,9 @@ func (b *yamlBuilder) member(keySource, valueSource *yaml.Node, depth int) (*Nod
 	if err != nil {
 		return nil, err
 	}
+	if key.Kind == Object && keySource.Style == yaml.FlowStyle {
+		return nil, key.Errorf("%s", quoteHole)
+	}
 	if key.Kind == List || key.Kind == Object {
 		return nil, key.Want("text as a key")
 	}

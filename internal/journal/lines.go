@@ -3,6 +3,7 @@ package journal
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/textfile"
 )
 
@@ -57,12 +59,18 @@ func decodeLine(text []byte, v any) error {
 	switch {
 	case text[0] == '[':
 		return errors.New(want + ", not a list; jq -c '.[]' converts one")
+	case document.JSONSlip(text, 0) != "":
+		return fmt.Errorf("%s: %s", want, document.JSONSlip(text, 0))
 	case text[0] != '{':
 		return fmt.Errorf("%s, not %.40q", want, text)
 	case !jsontext.Value(text).IsValid():
 		err := new(jsontext.Value(bytes.Clone(text))).Format()
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			err = fmt.Errorf("at byte %d, %w", syntax.ByteOffset+1, syntax.Err)
+			cause := cmp.Or(document.JSONSlip(text, int(syntax.ByteOffset)), syntax.Err.Error())
+			if errors.Is(err, io.ErrUnexpectedEOF) {
+				return errors.New(want + ": it goes on past the end of this one; jq -c . joins it up")
+			}
+			err = fmt.Errorf("at byte %d, %s", syntax.ByteOffset+1, cause)
 		}
 		return fmt.Errorf("%s: %w", want, err)
 	}

@@ -136,6 +136,9 @@ func (o *Options) override(p *scenarios.Policy) (*scenarios.Policy, error) {
 	}
 	changed, err := p.With(outcome, o.Enter, o.Exit)
 	if err != nil {
+		if _, other := p.With(outcome, o.Enter, o.Enter); o.Exit == nil && other == nil {
+			err = fmt.Errorf("%w; give --exit too, at %v or less", err, *o.Enter)
+		}
 		return nil, fmt.Errorf("--enter and --exit: %w", err)
 	}
 	return changed, nil

@@ -17,11 +17,27 @@ import (
 
 // A machine runs one expression at a time. To the expression it is the environment.
 type machine struct {
-	Reads []any `expr:"$reads"`
+	Reads []any       `expr:"$reads"`
+	Step  func() bool `expr:"$step"`
+	steps int
 	vm    vm.VM
 }
 
-var machines = sync.Pool{New: func() any { return new(machine) }}
+// maxSteps bounds the turns of an expression's loops. Expr bounds only its memory.
+const maxSteps = 1_000_000
+
+func newMachine() any {
+	m := new(machine)
+	m.Step = func() bool {
+		if m.steps++; m.steps > maxSteps {
+			panic(fmt.Sprintf("the expression loops more than %d times", maxSteps)) // Expr returns it as an error
+		}
+		return true
+	}
+	return m
+}
+
+var machines = sync.Pool{New: newMachine}
 
 // Expression compiles source in the language of expr-lang.org.
 func Expression(source string, roots []string) (*Program, error) {
@@ -35,10 +51,10 @@ func Expression(source string, roots []string) (*Program, error) {
 		return nil, finder.err
 	}
 	paths := finder.paths
-	return &Program{Reads: paths, Run: func(env Env) (any, error) {
+	return &Program{Reads: paths, Guarded: finder.guarded, Run: func(env Env) (any, error) {
 		m := machines.Get().(*machine)
 		defer machines.Put(m)
-		m.Reads = m.Reads[:0]
+		m.Reads, m.steps = m.Reads[:0], 0
 		for _, path := range paths {
 			v, err := value.Plain(env.Lookup(path))
 			if err != nil {
@@ -60,17 +76,24 @@ func oneLine(err error) error {
 }
 
 // A pathFinder replaces each run of constant members from a root, such as
-// input.items[0].id, with one slot of machine.Reads.
+// input.items[0].id, with one slot of machine.Reads. It also has each loop call machine.Step.
 type pathFinder struct {
-	roots []string
-	paths []Path
-	slots map[ast.Node]int
-	err   error
+	roots   []string
+	paths   []Path
+	slots   map[ast.Node]int
+	guarded bool
+	err     error
 }
 
 // Visit sees a node after its children.
 func (p *pathFinder) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
+	case *ast.PredicateNode:
+		n.Node = &ast.SequenceNode{Nodes: []ast.Node{&ast.CallNode{Callee: &ast.IdentifierNode{Value: "$step"}}, n.Node}}
+	case *ast.NilNode, *ast.ChainNode:
+		p.guarded = true
+	case *ast.BinaryNode:
+		p.guarded = p.guarded || n.Operator == "??"
 	case *ast.VariableDeclaratorNode:
 		if slices.Contains(p.roots, n.Name) {
 			p.err = fmt.Errorf("let cannot hide the name %q", n.Name)

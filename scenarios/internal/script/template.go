@@ -25,7 +25,9 @@ type Env interface {
 // A Program is a compiled template or expression. It is safe for concurrent use.
 type Program struct {
 	Reads []Path
-	Run   func(Env) (any, error)
+	// Guarded says that it allows for what is missing, with ??, ?. or nil.
+	Guarded bool
+	Run     func(Env) (any, error)
 }
 
 var hole = regexp.MustCompile(`\{\{\s*([^{}]*?)\s*\}\}`)

@@ -13,6 +13,15 @@ type Answers struct {
 	Answers   []jev.Answer
 }
 
+// Blank returns answers that have every member that real ones will.
+func Blank(questions jev.Questions) *Answers {
+	a := &Answers{Questions: questions, Answers: make([]jev.Answer, len(questions))}
+	for i, q := range questions {
+		a.Answers[i].Probabilities = make([]float64, len(q.Options))
+	}
+	return a
+}
+
 // Expand implements Lazy.
 func (a *Answers) Expand() any {
 	o := &Object{Keys: make([]string, len(a.Questions)), Values: make([]any, len(a.Questions))}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/jevprobe/probe/internal/textfile"
+	"github.com/jevprobe/probe/jev"
 )
 
 // MaxSize bounds a value's JSON. A template that repeats its input doubles it at each step.
@@ -67,6 +68,17 @@ func Member(v any, name string) (any, bool) {
 		}
 	}
 	return nil, false
+}
+
+// Keys lists the members of an object.
+func Keys(v any) []string {
+	if a, ok := v.(*answer); ok && a.question.Type == jev.Boolean {
+		return []string{"type", "noul", "probability", "confidence"}
+	}
+	if o, ok := open(v).(*Object); ok {
+		return o.Keys
+	}
+	return nil
 }
 
 // Items returns the items of a list. Null has none.

@@ -1,0 +1,111 @@
+package scenarios
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/scenarios/internal/script"
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// follow goes down v by path[from:] while that is certain. It returns the last
+// value that it reached, and the place in path of the next name.
+func follow(v any, path script.Path, from int) (last any, next int) {
+	for next = from; next < len(path); next++ {
+		switch v.(type) {
+		case unknown, runInput:
+			return v, next
+		}
+		member, ok := value.Member(v, path[next])
+		if !ok {
+			return v, next
+		}
+		v = member
+	}
+	return unknown{}, next
+}
+
+// noMember explains that follow stopped at last.
+func noMember(last any, path script.Path, next int) string {
+	text := fmt.Sprintf("%.200q has no member %.60q", strings.Join(path[:next], "."), path[next])
+	if keys := value.Keys(last); len(keys) > 0 {
+		text += "; " + document.Suggest(path[next], keys)
+	}
+	return text
+}
+
+// An inputRead is a read that leads into the iteration's input at path[from].
+type inputRead struct {
+	read
+	from int
+}
+
+// checkMembers refuses a read of a member that can never be there, which would be null in every iteration.
+func (c *compiler) checkMembers(byID map[string][]*node) {
+	o := outlines{}
+	for _, r := range c.reads {
+		if len(r.path) == 1 || c.err != nil {
+			continue
+		}
+		sources, from, outline := []*node{r.node}, 1, o.input
+		switch r.path[0] {
+		case "run":
+			outline = func(*node) any { return runInput{} }
+		case "branches":
+			outline = o.branches
+		case "results":
+			sources, from, outline = byID[r.path[1]], 2, o.output
+		case "answers":
+			sources, from, outline = byID[r.path[1]], 2, answersOutline
+		}
+		var last any
+		var next int
+		possible := slices.ContainsFunc(sources, func(n *node) bool {
+			if from == 2 && !r.mayFollow(n) {
+				return false
+			}
+			last, next = follow(outline(n), r.path, from)
+			return last == unknown{} || last == runInput{}
+		})
+		switch {
+		case r.guarded && (r.path[0] == "input" || r.path[0] == "run"):
+		case !possible:
+			c.fail(r.node, r.at, "%s", noMember(last, r.path, next))
+		case last == runInput{} && len(sources) == 1 && !r.guarded:
+			c.inputReads = append(c.inputReads, inputRead{r, next})
+		}
+	}
+}
+
+// checkInputReads refuses a read of what none of the inputs has.
+func (c *compiler) checkInputReads(all inputs) error {
+	checked := map[string]bool{}
+	for _, r := range c.inputReads {
+		key := fmt.Sprintf("%q", r.path[r.from:])
+		if checked[key] {
+			continue
+		}
+		checked[key] = true
+		var last any
+		next := -1
+		for text := range all.samples {
+			if v, n := follow(&value.Raw{JSON: text}, r.path, r.from); n > next {
+				last, next = v, n
+			}
+			if next == len(r.path) {
+				break
+			}
+		}
+		if next < len(r.path) {
+			c.fail(r.node, r.at, "in every input, %s", noMember(last, r.path, next))
+			break
+		}
+	}
+	return c.err
+}
+
+// CheckInputs refuses a scenario that reads a member which none of its inputs
+// has. Load leaves that to a run, since a replay or a mock needs no inputs.
+func (s *Scenario) CheckInputs() error { return s.misfit }

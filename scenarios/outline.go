@@ -1,0 +1,103 @@
+package scenarios
+
+import (
+	"slices"
+
+	"github.com/goccy/go-json/jsontext"
+
+	"github.com/jevprobe/probe/scenarios/internal/value"
+)
+
+// An outline is what is certain of a value before any run: a value with the
+// same members, in which these two stand for the rest.
+type (
+	unknown  struct{}
+	runInput struct{}
+)
+
+// outlines works them out, each node's input once.
+type outlines map[*node]any
+
+func (o outlines) input(n *node) any {
+	if o[n] == nil {
+		o[n] = o.findInput(n)
+	}
+	return o[n]
+}
+
+func (o outlines) findInput(n *node) any {
+	if n.parent == nil {
+		return runInput{}
+	}
+	switch parent := n.parent.spec.(type) {
+	case *Walk:
+		return unknown{}
+	case *Chain:
+		if n.index > 0 {
+			return o.output(n.parent.children[n.index-1])
+		}
+	case *Decision:
+		if own, ok := n.spec.(*Decision); parent.Shape != nil && (!ok || own.Shape == nil) {
+			return codeOutline(parent.Shape)
+		}
+	}
+	return o.input(n.parent)
+}
+
+func (o outlines) output(n *node) any {
+	switch spec := n.spec.(type) {
+	case *Ask:
+		return answersOutline(n)
+	case *Wait:
+		return o.input(n)
+	case *Emit:
+		return codeOutline(spec.Value)
+	case *Chain:
+		return o.output(n.children[len(n.children)-1])
+	case *Decision:
+		return &value.Object{Keys: decisionKeys, Values: []any{"", unknown{}, answersOutline(n), unknown{}}}
+	case *Parallel:
+		if spec.Join == nil {
+			return o.branches(n)
+		}
+	}
+	return unknown{}
+}
+
+func (o outlines) branches(n *node) any {
+	branches := &value.Object{Keys: n.edges()}
+	for _, child := range n.children {
+		branches.Values = append(branches.Values, o.output(child))
+	}
+	return branches
+}
+
+func answersOutline(n *node) any {
+	switch b := n.behaviour.(type) {
+	case *decision:
+		return value.Blank(b.policy.Questions)
+	case *cascade:
+		tiers := &value.Object{Keys: b.ids}
+		for _, q := range n.queries {
+			tiers.Values = append(tiers.Values, value.At(value.Blank(q.questions), in(verdictID)))
+		}
+		return tiers
+	}
+	if n.queries[0].questions == nil {
+		return unknown{}
+	}
+	return value.Blank(n.queries[0].questions)
+}
+
+// codeOutline knows the members of an object that is written out.
+func codeOutline(code Code) any {
+	keys, _ := code.(Fields)
+	if text, ok := code.(JSON); ok && len(text) > 0 && text[0] == '{' {
+		compact, _ := value.AppendJSON(nil, jsontext.Value(text)) // it has compiled, so it is valid
+		keys = value.Keys(&value.Raw{JSON: string(compact)})
+	}
+	if keys == nil {
+		return unknown{}
+	}
+	return &value.Object{Keys: keys, Values: slices.Repeat([]any{unknown{}}, len(keys))}
+}
