@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -86,12 +87,25 @@ func (h *Histogram) grow() {
 	h.few, h.many = nil, wider
 }
 
+// bucketEnd is the highest duration in the bucket that starts at lowest. A bucket's values share their leading bits.
+func (h *Histogram) bucketEnd(lowest int64) time.Duration {
+	leading := 11
+	if h.Coarse {
+		leading = 8
+	}
+	return time.Duration(lowest | (1<<max(bits.Len64(uint64(lowest))-leading, 0) - 1))
+}
+
 // Distribution is a snapshot of the durations so far.
 func (h *Histogram) Distribution() Distribution {
 	d := Distribution{min: h.min}
 	if h.many != nil {
-		for _, bar := range h.many.Distribution() {
-			d.push(min(time.Duration(bar.To), h.max), bar.Count)
+		// Only a packed histogram can list its buckets without the empty ones, which are most.
+		filled := hdr.NewPacked(1, h.many.HighestTrackableValue(), int(h.many.SignificantFigures()))
+		filled.MergeFrom(h.many)
+		d.steps = make([]step, 0, filled.Populated())
+		for lowest, count := range filled.ForEachBucket {
+			d.push(min(h.bucketEnd(lowest), h.max), count)
 		}
 		return d
 	}
