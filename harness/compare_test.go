@@ -216,18 +216,43 @@ func TestAdviceCarriesItsCaveats(t *testing.T) {
 		windows  []time.Duration
 		want     []string
 	}{
-		"a burst":      {8, nil, []time.Duration{0, 5 * ms, 50 * ms}, []string{"--max-in-flight", "above 50ms"}},
+		"a burst":      {8, nil, []time.Duration{0, 5 * ms, 20 * ms}, []string{"--max-in-flight", "above 20ms"}},
 		"room for all": {1000, nil, []time.Duration{0, 50 * ms}, nil},
 		"crosstalk":    {8, []string{"crosstalk: {size: 20%}"}, []time.Duration{50 * ms}, []string{"--max-in-flight", "only if its answers"}},
 	} {
 		base := simulated("stagger", 30)
 		base.Client.MaxInFlight, base.Mock.Faults = &c.inFlight, c.faults
 		finding := compared(t, harness.CompareConfig{Variants: harness.Windows(base, c.windows...), Rounds: 3}).Finding
-		for _, caveat := range []string{"--max-in-flight", "above 50ms", "only if its answers"} {
+		for _, caveat := range []string{"--max-in-flight", "above 20ms", "only if its answers"} {
 			if strings.Contains(finding, caveat) != slices.Contains(c.want, caveat) {
 				t.Errorf("%s: want only the caveats %q: %s", name, c.want, finding)
 				break
 			}
+		}
+	}
+}
+
+func TestLongerWindowIsSuggestedOnlyIfBatchesCanGrow(t *testing.T) {
+	// Each iteration makes eight calls of one question within 40 ms.
+	for name, c := range map[string]struct {
+		states, maxQuestions int
+		rate                 float64
+		longest              time.Duration
+		grows                bool
+	}{
+		"calls after the window":       {0, 64, 2, 20 * time.Millisecond, true},
+		"all of a state's calls":       {0, 64, 2, 50 * time.Millisecond, false},
+		"three, three and two":         {0, 3, 2, 50 * time.Millisecond, false},
+		"a state that comes again":     {1, 64, 2, 50 * time.Millisecond, true},
+		"one state, and full requests": {1, 4, 200, 50 * time.Millisecond, false},
+	} {
+		base := simulated("stagger", 30+int64(c.rate))
+		base.Scenario.States, base.Client.MaxQuestions, base.Load.Rate = c.states, c.maxQuestions, c.rate
+		result := compared(t, harness.CompareConfig{
+			Variants: harness.Windows(base, 0, time.Millisecond, c.longest), Rounds: 3, Judging: harness.Judging{By: []string{"cost.total"}},
+		})
+		if *result.Recommended != "batch-window="+c.longest.String() || strings.Contains(result.Finding, "may do better") != c.grows {
+			t.Errorf("%s: %s", name, result.Finding)
 		}
 	}
 }

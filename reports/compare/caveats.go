@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -49,6 +50,7 @@ func (c *Comparison) edgeClause() string {
 		}
 		switch {
 		case len(tried) < 3:
+		case own == slices.Max(tried) && c.cannotMergeMore(s.Flag):
 		case own == slices.Max(tried):
 			return fmt.Sprintf("; no --%s above %s was tried, and one may do better", s.Flag, s.Value)
 		case own == slices.Min(tried):
@@ -56,6 +58,29 @@ func (c *Comparison) edgeClause() string {
 		}
 	}
 	return ""
+}
+
+// cannotMergeMore reports whether a flag is one that makes batches larger, and
+// the winner's are so full that no value of it could save requests that matter.
+func (c *Comparison) cannotMergeMore(flag string) bool {
+	if flag != "batch-window" && flag != "max-questions" {
+		return false
+	}
+	s := c.winner.Summary
+	iterations := float64(s.Iterations.Total) / float64(c.Rounds)
+	states := iterations
+	if shared := s.Run.Scenario.States; shared > 0 {
+		states = min(states, float64(shared))
+	}
+	// These are for each state in a round.
+	sent, fewest := float64(s.Requests.PerIteration)*iterations/states, 1.0
+	if flag == "batch-window" {
+		const dust = 1e-9
+		batch := float64(s.Requests.MeanBatch)
+		room := max(1, math.Floor(float64(s.Run.Client.MaxQuestions)*batch/float64(s.Requests.Questions)+dust)) // in calls
+		fewest = math.Ceil(sent*batch/room - dust)
+	}
+	return sent <= fewest*(1+margin)
 }
 
 // amount reads a setting's value that is a number or a duration.
