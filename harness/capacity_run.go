@@ -66,12 +66,15 @@ func (p *CapacityPlan) climb(ctx context.Context, search *capacity.Search) error
 			case <-ctx.Done(): // the step records it, and sends nothing
 			}
 		}
-		step := p.at(rate)
-		s, err := money.take(ctx, turn{plan: step, seed: nthSeed(p.manifest.Seed, "step", n), firstInput: firstInput, dir: stepDir(p.config.Config.Out, n)})
+		step, dir := p.at(rate), stepDir(p.config.Config.Out, n)
+		s, err := money.take(ctx, turn{plan: step, seed: nthSeed(p.manifest.Seed, "step", n), firstInput: firstInput, dir: dir})
 		if s != nil {
 			search.Add(s)
 		}
 		if err != nil {
+			return err
+		}
+		if err := gzipIfLarge(dir); err != nil {
 			return err
 		}
 		firstInput += step.mostIterations()

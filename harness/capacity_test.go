@@ -1,9 +1,12 @@
 package harness_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -88,6 +91,33 @@ func TestSearchKeepsToItsBoundAndIsRebuilt(t *testing.T) {
 	}
 	if stored, err := harness.ReportCapacity(harness.ReportOptions{}, c.Out); err != nil || studyJSON(t, stored) != studyJSON(t, result) {
 		t.Errorf("the folder gives another result, or: %v", err)
+	}
+}
+
+func TestLargeStepsAreGzippedAndStillRead(t *testing.T) {
+	t.Parallel()
+	c := limited("calls.p95<800ms", "none")
+	c.Out, c.Load = t.TempDir(), harness.Load{Rate: 2000, Duration: 10 * time.Second}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	result, err := harness.Capacity(ctx, harness.CapacityConfig{Config: c, Progress: func(p harness.StudyProgress) {
+		if p.Done > 0 {
+			stop() // one large step is enough
+		}
+	}})
+	step := filepath.Join(c.Out, "step-01")
+	zipped, _ := os.ReadFile(filepath.Join(step, "record.jsonl.gz"))
+	if !errors.Is(err, harness.ErrInterrupted) || harness.Holds(step, "record.jsonl") || len(zipped) == 0 || len(zipped) > 2e6 {
+		t.Fatal(err, len(zipped))
+	}
+	if stored, err := harness.ReportCapacity(harness.ReportOptions{}, c.Out); stored == nil || studyJSON(t, stored) != studyJSON(t, result) {
+		t.Errorf("the folder gives another result, or: %v", err)
+	}
+	if err := os.WriteFile(filepath.Join(step, "record.jsonl.gz"), zipped[:len(zipped)/100], 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if r, err := harness.Report(harness.ReportOptions{}, step); r != nil || !strings.Contains(err.Error(), "record.jsonl.gz") {
+		t.Errorf("a part of the record gives %v", err)
 	}
 }
 

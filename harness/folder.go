@@ -1,7 +1,7 @@
 package harness
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -27,7 +27,7 @@ func checkUnused(dir string) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return fmt.Errorf("--out %s is a file; name a folder", dir)
 	}
-	for _, name := range []string{record.FileName, SummaryFile, ReportFile, ComparisonFile, CapacityFile} {
+	for _, name := range []string{record.FileName, gzippedRecord, SummaryFile, ReportFile, ComparisonFile, CapacityFile} {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 			return fmt.Errorf("--out %s already holds a %s, which is never overwritten; name another folder", dir, name)
 		}
@@ -82,19 +82,20 @@ func writeReports(dir string, s *reports.Summary) error {
 
 // writeFile replaces a file whole or not at all.
 func writeFile(dir, name string, write func(io.Writer) error) error {
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
-		return unwritable(err)
-	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return unwritable(err)
 	}
 	path := filepath.Join(dir, name)
-	defer os.Remove(path + ".part")
-	if err := os.WriteFile(path+".part", content.Bytes(), 0o666); err != nil {
+	part, err := os.Create(path + ".part")
+	if err != nil {
 		return unwritable(err)
 	}
-	return unwritable(os.Rename(path+".part", path))
+	defer os.Remove(part.Name())
+	w := bufio.NewWriter(part)
+	if err := firstOf(write(w), w.Flush(), part.Close()); err != nil {
+		return unwritable(err)
+	}
+	return unwritable(os.Rename(part.Name(), path))
 }
 
 func unwritable(err error) error {

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -18,7 +17,7 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 		return nil, err
 	}
 	fold := reports.NewFold()
-	warnings, err := record.Read(fold, dirs...)
+	warnings, err := readRecord(fold, dirs...)
 	if err != nil {
 		return nil, err
 	}
