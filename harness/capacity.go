@@ -14,8 +14,8 @@ import (
 	"github.com/jevprobe/probe/scenarios"
 )
 
-// DefaultMaxRate bounds a search against the mock, in iterations a second.
-const DefaultMaxRate = 2000.0
+// defaultMaxRate bounds a search against the mock, in iterations a second.
+const defaultMaxRate = 2000.0
 
 const defaultStart = 5 // iterations a second
 
@@ -39,7 +39,7 @@ type CapacityConfig struct {
 	// Config is one step, of tribunal if it has no scenario and no cases. Load.Rate
 	// is the first rate, and Load.Duration each step's length. MaxCost and Out cover the whole search.
 	Config Config
-	// MaxRate is the highest rate to try. A target other than the mock needs it.
+	// MaxRate is the highest rate to try, 2,000 by default. A target other than the mock needs it.
 	MaxRate  float64
 	Progress func(StudyProgress) // if set, called before each step
 }
@@ -70,14 +70,14 @@ func (c *CapacityConfig) check() error {
 		return errors.New("capacity needs --max-rate against a real target, as the most iterations a second that it may send")
 	case !(c.MaxRate >= 0 && c.MaxRate <= maxRate):
 		return fmt.Errorf("--max-rate must be above 0 and at most %.0f, not %v", maxRate, c.MaxRate)
-	case l.Rate > cmp.Or(c.MaxRate, DefaultMaxRate):
-		return fmt.Errorf("--rate %v, where the search starts, is above --max-rate %v", l.Rate, cmp.Or(c.MaxRate, DefaultMaxRate))
+	case l.Rate > cmp.Or(c.MaxRate, defaultMaxRate):
+		return fmt.Errorf("--rate %v, where the search starts, is above --max-rate %v", l.Rate, cmp.Or(c.MaxRate, defaultMaxRate))
 	}
-	return firstOf(checkRepeatable(&c.Config), c.Config.Load.checkStart())
+	return firstOf(checkRepeatable(&c.Config), c.Config.Load.checkStep())
 }
 
-// checkStart checks a load whose rate may be left to the search.
-func (l Load) checkStart() error {
+// checkStep checks a load whose rate may be left to the search.
+func (l Load) checkStep() error {
 	l.Rate, l.Arrivals = cmp.Or(l.Rate, 1), strings.ToLower(l.Arrivals)
 	return l.check()
 }
@@ -87,7 +87,7 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}
-	step, highest := c.Config, cmp.Or(c.MaxRate, DefaultMaxRate)
+	step, highest := c.Config, cmp.Or(c.MaxRate, defaultMaxRate)
 	step.Scenario, step.Progress = withScenario(step.Scenario, "tribunal"), nil
 	scenario, err := scenarios.Load(step.Scenario)
 	if err != nil {

@@ -53,8 +53,8 @@ func (p *ComparePlan) Run(ctx context.Context) (*CompareResult, error) {
 		err = c.rounds(ctx, confirming, []int{0, winner})
 		result = compare.Judge(c.evidence)
 	}
-	concluded, verdict := p.config.conclude(result, false)
-	return concluded, firstOf(err, verdict)
+	concluded, unmet := p.config.conclude(result, false)
+	return concluded, firstOf(err, unmet)
 }
 
 func begun(arm *compare.Arm) bool { return arm.Rounds.Summary() != nil }

@@ -12,8 +12,8 @@ import (
 	"github.com/jevprobe/probe/transport"
 )
 
-// DefaultMaxCost is the spend cap, in US dollars, of a run that sends a key and names no cap.
-const DefaultMaxCost = 1.0
+// defaultMaxCost is the spend cap, in US dollars, of a run that sends a key and names no cap.
+const defaultMaxCost = 1.0
 
 // Config describes one run. The zero Config is a burst of 50 parity iterations
 // at the embedded mock, on seed 0, that writes no file.
@@ -28,7 +28,7 @@ type Config struct {
 	Seed     uint64 // fixes every random draw
 
 	Require []string // gates such as "calls.p95<800ms", in place of the scenario's
-	MaxCost float64  // in US dollars; 0 for DefaultMaxCost if a key is sent, else no cap
+	MaxCost float64  // in US dollars; 0 for $1 if a key is sent, else no cap
 	Yes     bool     // allows heavy load on a named target
 
 	// Shard is this process's share of the iterations. Load and MaxCost are those of the whole run.

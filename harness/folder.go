@@ -28,7 +28,7 @@ func checkUnused(dir string) error {
 		return fmt.Errorf("--out %s is a file; name a folder", dir)
 	}
 	for _, name := range []string{record.FileName, gzippedRecord, SummaryFile, ReportFile, ComparisonFile, CapacityFile} {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+		if Holds(dir, name) {
 			return fmt.Errorf("--out %s already holds a %s, which is never overwritten; name another folder", dir, name)
 		}
 	}
@@ -98,9 +98,8 @@ func writeFile(dir, name string, write func(io.Writer) error) error {
 	return unwritable(os.Rename(part.Name(), path))
 }
 
-func unwritable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", ErrUnwritable, err)
+// Holds reports whether dir has a file of that name, such as ComparisonFile.
+func Holds(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
 }

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 	"time"
 
-	"github.com/jevprobe/probe/internal/arrivals"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -159,44 +157,4 @@ func shapeReplay(r *record.Load, instants []time.Duration) error {
 		r.Iterations = cmp.Or(r.Iterations, n)
 	}
 	return nil
-}
-
-// schedule is when the iterations of a burst or an open loop are due.
-func (p *Plan) schedule() arrivals.Schedule {
-	switch l := p.run.Load; l.Arrivals {
-	case Constant:
-		return arrivals.Constant(l.Rate)
-	case Poisson:
-		return arrivals.Poisson(l.Rate, p.run.Seed)
-	case Ramp:
-		return arrivals.Ramp(l.Rate, l.Duration)
-	case Replay:
-		return arrivals.Replay(p.scenario.Arrivals())
-	}
-	return arrivals.AtOnce
-}
-
-// mostIterations bounds the whole run's iterations. It is 0 for a closed loop that only time ends.
-func (p *Plan) mostIterations() int64 {
-	l := p.run.Load
-	if l.Shape != record.OpenLoop || l.Duration == 0 {
-		return l.Iterations
-	}
-	mean := l.Rate * l.Duration.Seconds()
-	most := cmp.Or(l.Iterations, math.MaxInt64)
-	if l.Arrivals == Poisson {
-		// No seed gets this far, and the driver would stop here if one did.
-		return min(most, int64(mean+7*math.Sqrt(mean))+10)
-	}
-	if l.Arrivals != Replay {
-		most = min(most, int64(mean)+2)
-	}
-	due := p.schedule()
-	return int64(sort.Search(int(most), func(i int) bool { return due(int64(i)) >= l.Duration }))
-}
-
-// share is how many of n things, dealt out in turn, fall to a shard.
-func share(n int64, s record.Shard) int64 {
-	count := int64(max(s.Count, 1))
-	return (n + count - 1 - int64(s.Index)) / count
 }

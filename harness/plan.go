@@ -127,7 +127,7 @@ func (p *Plan) resolveClient() (err error) {
 		return fmt.Errorf("--max-cost must be a number of dollars above 0, not %v", c.MaxCost)
 	}
 	if p.run.MaxCost = c.MaxCost; p.endpoint.Keyed {
-		p.run.MaxCost = cmp.Or(c.MaxCost, DefaultMaxCost)
+		p.run.MaxCost = cmp.Or(c.MaxCost, defaultMaxCost)
 	}
 	p.settings.Model, p.settings.MaxCost = p.endpoint.Model, p.run.MaxCost/float64(max(c.Shard.Count, 1))
 	p.run.Client = p.settings.Info()

@@ -30,5 +30,5 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 		return nil, err
 	}
 	result, err := conclude(summary, gates, o.Out)
-	return result, firstOf(err, result.unmet())
+	return result, firstOf(err, unmetGates(summary))
 }

@@ -1,31 +1,16 @@
 package harness
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-)
-
-// What can go wrong with a valid Config. Test for them with errors.Is.
-var (
-	ErrNotStarted  = errors.New("the run could not start")
-	ErrInterrupted = errors.New("interrupted")
-	ErrKeyRefused  = errors.New("the key was refused")
-	ErrSpendCap    = errors.New("the spend cap was reached")
-	ErrUnwritable  = errors.New("the results cannot be written")
-	ErrNoSuccess   = errors.New("no call succeeded")
-	ErrUnmet       = errors.New("a requirement was not met")
 )
 
 // A Result is the figures of a run, and where they were written.
 type Result struct {
 	Summary *reports.Summary
 	Dir     string // holds summary.json and report.html; empty if they were not written
-
-	spent float64 // what counted against the spend cap
 }
 
 // conclude judges a summary and writes it to dir, if there is one.
@@ -42,8 +27,8 @@ func conclude(summary *reports.Summary, gates []reports.Gate, dir string) (*Resu
 	return result, nil
 }
 
-func (r *Result) verdict() error {
-	s := r.Summary
+// verdict is the error that a finished run calls for.
+func verdict(s *reports.Summary) error {
 	if s.Calls.OK == 0 && s.Calls.Total > 0 {
 		var why string
 		if len(s.Failures) > 0 {
@@ -54,12 +39,12 @@ func (r *Result) verdict() error {
 	if s.Iterations.Total == 0 && s.Iterations.Warmup > 0 {
 		return fmt.Errorf("%w after the warm-up, which took all %d iterations; shorten --warmup or raise -n", ErrNoSuccess, s.Iterations.Warmup)
 	}
-	return r.unmet()
+	return unmetGates(s)
 }
 
-func (r *Result) unmet() error {
+func unmetGates(s *reports.Summary) error {
 	var failed []string
-	for _, g := range r.Summary.Gates {
+	for _, g := range s.Gates {
 		if !g.Passed {
 			failed = append(failed, g.Gate)
 		}
@@ -68,25 +53,4 @@ func (r *Result) unmet() error {
 		return nil
 	}
 	return fmt.Errorf("%w: %s", ErrUnmet, strings.Join(failed, ", "))
-}
-
-func (s *session) stopError() error {
-	switch s.end.Stop {
-	case record.Interrupted:
-		return ErrInterrupted
-	case record.KeyRefused:
-		return fmt.Errorf("%w: %s", ErrKeyRefused, s.end.Message)
-	case record.SpendCap:
-		return fmt.Errorf("%w: %s", ErrSpendCap, s.end.Message)
-	}
-	return nil
-}
-
-func firstOf(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -3,15 +3,6 @@ package harness
 import (
 	"context"
 	"errors"
-	"fmt"
-	"time"
-
-	"github.com/jevprobe/probe/client"
-	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/loop"
-	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/scenarios"
 )
 
 // Run is Prepare and then Plan.Run.
@@ -42,108 +33,5 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 		gates, warnings = nil, append(warnings, "A shard does not judge --require: probe report does, when it merges them all.")
 	}
 	result, reportErr := conclude(s.fold.Summary(warnings...), gates, p.config.Out)
-	result.spent = s.spent
-	return result, firstOf(err, s.stopError(), reportErr, result.verdict())
-}
-
-// A session is one run of a plan.
-type session struct {
-	*Plan
-	fold   *reports.Fold
-	sinks  record.Sinks
-	loop   *loop.Loop
-	driver *driver // nil until the load begins
-	end    record.End
-	spent  float64
-
-	outputs outputs
-}
-
-// newSession gives the run's events to a fold, to sinks, and to the Config's own sink.
-func (p *Plan) newSession(sinks ...record.Sink) *session {
-	fold := reports.NewFold()
-	s := &session{Plan: p, fold: fold, sinks: append(record.Sinks{fold}, sinks...)}
-	if p.config.Sink != nil {
-		s.sinks = append(s.sinks, p.config.Sink)
-	}
-	return s
-}
-
-func (s *session) fire(ctx context.Context) (err error) {
-	gateway, disconnect, err := s.connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer disconnect()
-	defer func() { err = firstOf(err, s.outputs.close()) }()
-	if err := s.outputs.open(s); err != nil {
-		return err
-	}
-	closeRecord, err := s.openRecord()
-	if err != nil {
-		return err
-	}
-	defer func() { err = firstOf(err, closeRecord()) }()
-
-	s.run.Started = s.zero().UTC()
-	s.sinks.Add(record.Event{Run: &s.run})
-	c := client.New(s.loop, gateway, s.sinks, s.settings)
-	c.OnStop = s.clientStopped
-	s.driver = s.newDriver(s.loop, s.sinks)
-	s.driver.runner = s.scenario.NewRunner(s.loop, c, s.sinks, scenarios.RunOptions{
-		Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.finished, Observe: s.outputs.observer(),
-	})
-
-	defer context.AfterFunc(ctx, func() { s.loop.Post(func() { s.stop(record.Interrupted, "") }) })()
-	if ctx.Err() != nil {
-		s.stop(record.Interrupted, "")
-	}
-	s.loop.At(0, s.driver.begin)
-	s.loop.SetZero(s.zero())
-	stopWatching := s.watch()
-	s.loop.Run()
-	stopWatching()
-
-	c.Close()
-	s.end.At, s.end.Held, s.spent = max(s.loop.Now(), 0), c.Held(), c.Spent()
-	s.sinks.Add(record.Event{End: &s.end})
-	return nil
-}
-
-// startGrace is how late a shard may be and still catch up with its schedule.
-const startGrace = time.Second
-
-func (p *Plan) checkStart() error {
-	if at := p.run.Shard.StartAt; !at.IsZero() && !p.run.Simulated && time.Since(at) > startGrace {
-		return fmt.Errorf("--start-at passed %v ago; starting now would send all that was due since in one burst", time.Since(at).Round(time.Second))
-	}
-	return nil
-}
-
-// zero is the instant from which the run's times count.
-func (s *session) zero() time.Time {
-	if at := s.run.Shard.StartAt; !at.IsZero() {
-		return at
-	}
-	return time.Now()
-}
-
-// stop ends the run early. The first reason stands.
-func (s *session) stop(why record.Stop, message string) {
-	if s.end.Stop == "" {
-		s.end.Stop, s.end.Message = why, message
-	}
-	s.driver.halt()
-}
-
-func (s *session) clientStopped(why record.Stop, reply *jev.Reply) {
-	if why == record.SpendCap {
-		reason := "another attempt could have taken the cost past"
-		if s.fold.Counts().Cost() > s.settings.MaxCost {
-			reason = "the target billed over a token a byte, which took the cost past"
-		}
-		s.stop(why, fmt.Sprintf("%s %s; raise --max-cost to go on", reason, reports.Dollars.Format(reports.Figure(s.settings.MaxCost))))
-		return
-	}
-	s.stop(why, fmt.Sprintf("%s answered %d (%s). %s", s.run.Target.Name, reply.Status, reports.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
+	return result, firstOf(err, s.stopError(), reportErr, verdict(result.Summary))
 }

@@ -26,12 +26,6 @@ const manifestFormat = 1
 
 const maxManifestSize textfile.Size = 1 << 20
 
-// Holds reports whether dir has a file of that name, such as ComparisonFile.
-func Holds(dir, name string) bool {
-	_, err := os.Lstat(filepath.Join(dir, name))
-	return err == nil
-}
-
 func writeManifest[M any](dir, name string, manifest M) error {
 	if dir == "" {
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/fit"
 	"github.com/jevprobe/probe/reports"
 )
@@ -28,7 +29,7 @@ func fitCommand() *cobra.Command {
 			}
 			result, err := fit.Read(cmd.Context(), dirs...)
 			if cmd.Context().Err() != nil {
-				return exitWith(exitInterrupted, errors.New("interrupted"))
+				return harness.ErrInterrupted
 			}
 			if err != nil {
 				return err
@@ -54,10 +55,7 @@ func writeProfile(result *fit.Result, out, dir string) (path string, err error) 
 	if err != nil {
 		return "", exitWith(exitRunFailed, err)
 	}
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		dir = filepath.Dir(dir)
-	}
-	path = cmp.Or(out, filepath.Join(dir, "profile.yaml"))
+	path = cmp.Or(out, filepath.Join(harness.FolderOf(dir), "profile.yaml"))
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		if old, _ := os.ReadFile(path); !bytes.Equal(old, text) {
 			return "", fmt.Errorf("%s exists and holds something else; remove it, or name another file with --out", path)

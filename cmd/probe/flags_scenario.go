@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"maps"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -22,11 +21,6 @@ func scenarioFlags(fs *pflag.FlagSet, o *scenarios.Options) {
 	fs.Var(optional(&o.Speculative, parseBool), "speculative", "ask a whole decision tree in one call (a `bool`)")
 	fs.Lookup("speculative").NoOptDefVal = "true"
 	fs.Var(&value{set: func(text string) error { return bind(o, text) }}, "bind", "give a $ref an expression, as `NAME=EXPR` (repeatable)")
-}
-
-func parseBool(text string) (bool, error) {
-	yes, err := strconv.ParseBool(text)
-	return yes, want(err, "true or false")
 }
 
 // bind replaces the map, which a copy of the options may share.

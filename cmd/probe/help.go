@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -95,20 +92,4 @@ func usages(fs *pflag.FlagSet, keep func(*pflag.Flag) bool) string {
 	})
 	const booleanHint = "[=true|false]"
 	return strings.ReplaceAll(kept.FlagUsagesWrapped(helpWidth), booleanHint, strings.Repeat(" ", len(booleanHint)))
-}
-
-// explainFlagError adds to an unknown flag the one that was probably meant.
-func explainFlagError(cmd *cobra.Command, err error) error {
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
-	if !ok {
-		return err
-	}
-	var names []string
-	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-	// A long flag typed with one dash arrives as a run of short ones.
-	typed, _, _ := strings.Cut(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), "=")
-	if hint := document.Suggest("--"+typed, names); strings.HasPrefix(hint, "did you mean") && len(typed) > 2 {
-		return fmt.Errorf("%w; %s", err, hint)
-	}
-	return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 }

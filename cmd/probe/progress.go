@@ -56,3 +56,7 @@ func (p *progress) clear() {
 		_ = p.bar.Clear()
 	}
 }
+
+func (p *progress) studyCallback() func(harness.StudyProgress) {
+	return func(now harness.StudyProgress) { p.show(now.Done, reports.Plain(now.Now)) }
+}

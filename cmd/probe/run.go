@@ -59,17 +59,6 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
-func noArguments(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	cmd.SuggestionsMinimumDistance = 2
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fmt.Errorf("there is no command %q; did you mean %q?", args[0], near[0])
-	}
-	return fmt.Errorf("%q is neither a command nor a flag; see \"%s --help\"", args[0], cmd.CommandPath())
-}
-
 func printDryRun(cmd *cobra.Command, plan *harness.Plan, asJSON bool) error {
 	if err := plan.Allowed(); err != nil {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Note:", err)

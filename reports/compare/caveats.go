@@ -75,7 +75,6 @@ func (c *Comparison) cannotMergeMore(flag string) bool {
 	// These are for each state in a round.
 	sent, fewest := float64(s.Requests.PerIteration)*iterations/states, 1.0
 	if flag == "batch-window" {
-		const dust = 1e-9
 		batch := float64(s.Requests.MeanBatch)
 		room := max(1, math.Floor(float64(s.Run.Client.MaxQuestions)*batch/float64(s.Requests.Questions)+dust)) // in calls
 		fewest = math.Ceil(sent*batch/room - dust)
@@ -90,4 +89,38 @@ func amount(value string) (float64, bool) {
 	}
 	n, err := strconv.ParseFloat(value, 64)
 	return n, err == nil
+}
+
+// cheaperClause names the trade that the advice passes over, if there is one.
+func (c *Comparison) cheaperClause(chosen *Variant) string {
+	cheapest := chosen
+	for _, v := range c.Variants {
+		if v.usable() && v.cost() < cheapest.cost()*(1-margin) {
+			cheapest = v
+		}
+	}
+	if cheapest == chosen || cheapest == c.Variants[0] {
+		return ""
+	}
+	o := c.outcome(pairing{&chosen.arm.Rounds, &cheapest.arm.Rounds, (len(c.Variants) - 1) * len(c.by)}, cheapest.arm.Gates)
+	_, losses := c.moves(&o)
+	saving := o.Cost()
+	if saving.Verdict != Better || len(losses) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; %s would cost %s less than that, but with %s", cheapest.flags(), saving.size(), losses[0])
+}
+
+func (c *Comparison) settleClause() string {
+	rounds := 0
+	for _, v := range c.Variants {
+		rounds = max(rounds, v.RoundsToSettle)
+	}
+	switch rounds {
+	case 0:
+		return ""
+	case MaxRounds:
+		return " (settling it would take far more rounds, or longer ones)"
+	}
+	return fmt.Sprintf(" (about %d rounds would settle it)", rounds)
 }

@@ -26,6 +26,9 @@ const (
 	shareMargin = 0.01 // for a share such as success: one point
 )
 
+// dust is more than rounding leaves, and less than any real difference.
+const dust = 1e-9
+
 // MaxRounds is the most rounds in a comparison.
 const MaxRounds = 1000
 
@@ -45,44 +48,6 @@ type Change struct {
 
 	from   reports.Figure // the baseline's value
 	rounds int            // that would settle an inconclusive verdict; 0 if unknown
-}
-
-// The metrics that every comparison shows.
-var (
-	p50      = metric("iterations.p50")
-	p95      = metric("iterations.p95")
-	success  = metric("iterations.success")
-	requests = metric("requests.per_call")
-	batch    = metric("requests.mean_batch")
-	wait     = metric("calls.batch_wait")
-	cost     = metric("cost.per_1000_calls")
-	// These two stand in where a call is not the same work in every variant.
-	iterationRequests = metric("requests.per_iteration")
-	iterationCost     = metric("cost.per_1000_iterations")
-)
-
-// costColumn is the place of the cost among the metrics shown.
-const costColumn = 6
-
-func shownFor(arms []*Arm) []reports.Metric {
-	var calls []float64 // in an iteration
-	for _, arm := range arms {
-		if s := arm.Rounds.Summary(); s != nil && s.Requests.Total > 0 {
-			calls = append(calls, float64(s.Requests.PerIteration/s.Requests.PerCall))
-		}
-	}
-	if len(calls) > 0 && slices.Max(calls) > 1.01*slices.Min(calls) {
-		return []reports.Metric{p50, p95, success, iterationRequests, batch, wait, iterationCost}
-	}
-	return []reports.Metric{p50, p95, success, requests, batch, wait, cost}
-}
-
-func metric(name string) reports.Metric {
-	m, err := reports.ParseMetric(name, nil)
-	if err != nil {
-		panic(err)
-	}
-	return m
 }
 
 // A pairing sets a variant's rounds against a baseline's.
@@ -187,57 +152,6 @@ func verdictOf(e stats.Estimate, within, beyond span, higherIsBetter bool) Verdi
 		return Better
 	}
 	return Worse
-}
-
-// An Outcome is a variant's figures, and its verdict against a baseline.
-type Outcome struct {
-	Verdict Verdict `json:"verdict"`
-	// RoundsToSettle is about how many rounds would settle an inconclusive verdict.
-	RoundsToSettle int      `json:"rounds_to_settle,omitempty"`
-	Changes        []Change `json:"changes"`
-	// Meets is set when every requirement holds. The summary has each one's result.
-	Meets   bool             `json:"meets_requirements"`
-	Summary *reports.Summary `json:"summary"` // of all rounds as one run
-}
-
-// Change finds a metric by its name. It is the zero Change if the comparison does not show it.
-func (o *Outcome) Change(metric string) Change {
-	if i := slices.IndexFunc(o.Changes, func(c Change) bool { return c.Metric == metric }); i >= 0 {
-		return o.Changes[i]
-	}
-	return Change{}
-}
-
-// Cost is that of 1,000 calls, or of 1,000 iterations where the variants differ in how many calls they make.
-func (o *Outcome) Cost() Change { return o.Changes[costColumn] }
-
-func (c *Comparison) outcome(p pairing, gates []reports.Gate) Outcome {
-	o := Outcome{Meets: p.other.check(gates), Summary: p.other.Summary()}
-	for _, m := range c.Shown {
-		change := p.change(m)
-		if p.base == p.other {
-			change.Change, change.Verdict, change.FiniteOnly, change.BySuccess = unknown(), Baseline, false, false
-		}
-		o.Changes = append(o.Changes, change)
-	}
-	var verdicts []Verdict
-	for _, m := range c.by {
-		change := o.Change(m.Name)
-		verdicts, o.RoundsToSettle = append(verdicts, change.Verdict), max(o.RoundsToSettle, change.rounds)
-	}
-	// A few more failures hardly move a median, and must not pass for the same or better.
-	if c.byDefault && o.Change(success.Name).Change.High < -shareMargin {
-		verdicts = append(verdicts, Worse)
-	}
-	for _, o.Verdict = range []Verdict{Baseline, Worse, Better, Inconclusive, Equivalent} {
-		if slices.Contains(verdicts, o.Verdict) {
-			break
-		}
-	}
-	if o.Verdict != Inconclusive {
-		o.RoundsToSettle = 0
-	}
-	return o
 }
 
 // Range places the change's interval around the value, in the metric's unit.

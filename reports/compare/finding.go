@@ -2,9 +2,7 @@ package compare
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/jevprobe/probe/reports"
 )
@@ -105,118 +103,6 @@ func (c *Comparison) whyNoBatches() string {
 	return "no two calls about one state came within a window of each other, with room in one request"
 }
 
-func (c *Comparison) settleClause() string {
-	rounds := 0
-	for _, v := range c.Variants {
-		rounds = max(rounds, v.RoundsToSettle)
-	}
-	switch rounds {
-	case 0:
-		return ""
-	case MaxRounds:
-		return " (settling it would take far more rounds, or longer ones)"
-	}
-	return fmt.Sprintf(" (about %d rounds would settle it)", rounds)
-}
-
-// cheaperClause names the trade that the advice passes over, if there is one.
-func (c *Comparison) cheaperClause(chosen *Variant) string {
-	cheapest := chosen
-	for _, v := range c.Variants {
-		if v.usable() && v.cost() < cheapest.cost()*(1-margin) {
-			cheapest = v
-		}
-	}
-	if cheapest == chosen || cheapest == c.Variants[0] {
-		return ""
-	}
-	o := c.outcome(pairing{&chosen.arm.Rounds, &cheapest.arm.Rounds, (len(c.Variants) - 1) * len(c.by)}, cheapest.arm.Gates)
-	_, losses := c.moves(&o)
-	saving := o.Cost()
-	if saving.Verdict != Better || len(losses) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("; %s would cost %s less than that, but with %s", cheapest.flags(), saving.size(), losses[0])
-}
-
-// moves lists the differences that matter, as "12% lower p50 (310 ms to 273 ms)".
-func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
-	for _, change := range o.Changes {
-		// Success gave this verdict, and has its own phrase; the percentile is named only if it moved that way too.
-		if e := change.Change; change.BySuccess && (!change.Value.Known() || !change.from.Known() ||
-			!(change.Verdict == Better && e.High < -margin || change.Verdict == Worse && e.Low > margin)) {
-			continue
-		}
-		if !slices.Contains(c.By, change.Metric) && (change.Metric == batch.Name || change.Metric == wait.Name) {
-			continue
-		}
-		switch change.Verdict {
-		case Better:
-			gains = append(gains, change.phrase())
-		case Worse:
-			losses = append(losses, change.phrase())
-		}
-	}
-	return gains, losses
-}
-
-// effect says what a variant saves and what it costs.
-func (c *Comparison) effect(o *Outcome) string {
-	gains, losses := c.moves(o)
-	if added := o.Change(wait.Name); added.Verdict == Worse && !slices.Contains(c.By, wait.Name) {
-		losses = append(losses, added.size()+" more batch wait a call")
-	}
-	switch {
-	case len(gains)+len(losses) == 0 && o.Verdict == Equivalent:
-		return "it does as well"
-	case len(gains)+len(losses) == 0:
-		return "it shows no clear difference"
-	case len(gains) == 0:
-		return "it has " + list(losses)
-	case len(losses) == 0:
-		return "it has " + list(gains)
-	}
-	return "it has " + list(gains) + ", for " + list(losses)
-}
-
-// harm is like effect, but leads with what is worse.
-func (c *Comparison) harm(o *Outcome) string {
-	gains, losses := c.moves(o)
-	if len(losses) == 0 {
-		return "more work fails"
-	}
-	if len(gains) == 0 {
-		return "there is " + list(losses)
-	}
-	return "there is " + list(losses) + ", though " + list(gains)
-}
-
-func (c Change) phrase() string {
-	direction := "higher"
-	if c.Change.Value < 0 {
-		direction = "lower"
-	}
-	switch c.Metric {
-	case requests.Name, iterationRequests.Name:
-		return c.size() + map[string]string{"higher": " more", "lower": " fewer"}[direction] + " requests"
-	case cost.Name, iterationCost.Name:
-		return c.size() + " " + direction + " cost"
-	}
-	return fmt.Sprintf("%s %s %s (%s to %s)", c.size(), direction, Heading(c.Metric), c.Unit.Format(c.from), c.Unit.Format(c.Value))
-}
-
-// size is the change without its sign.
-func (c Change) size() string {
-	size := reports.Figure(math.Abs(float64(c.Change.Value)))
-	switch {
-	case c.Relative:
-		return percent(size) + "%"
-	case c.Unit == reports.Share:
-		return percent(size) + " points"
-	}
-	return c.Unit.Format(size)
-}
-
 func (c *Comparison) storedFinding() string {
 	rivals := slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool { return v.base == v })
 	for _, verdict := range []Verdict{Worse, Inconclusive, Better} {
@@ -247,13 +133,4 @@ func (c *Comparison) judged() string {
 		names = append(names, Heading(name))
 	}
 	return list(names)
-}
-
-// list writes "a, b and c".
-func list(items []string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
 }

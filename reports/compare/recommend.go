@@ -7,12 +7,6 @@ import (
 	"time"
 )
 
-// usable reports whether a variant meets the requirements, and succeeds about as often as the baseline.
-func (o *Outcome) usable() bool {
-	c := o.Change(success.Name)
-	return o.Meets && c.Value > 0 && c.Value >= c.from-shareMargin-1e-12
-}
-
 // window orders variants by their batch window, with batching off first.
 func (v *Variant) window() time.Duration {
 	if client := v.Summary.Run.Client; client.Batching {

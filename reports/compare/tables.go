@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,15 +15,6 @@ const (
 	VerdictsTopic reports.Topic = "verdicts"
 	MetricsTopic  reports.Topic = "metrics"
 )
-
-var headings = map[string]string{
-	p50.Name: "p50", p95.Name: "p95", success.Name: "success", requests.Name: "requests/call",
-	batch.Name: "mean batch", wait.Name: "added wait", cost.Name: "cost/1,000",
-	iterationRequests.Name: "requests/iteration", iterationCost.Name: "cost/1,000 iterations",
-}
-
-// Heading is a metric's short name in a comparison.
-func Heading(metric string) string { return cmp.Or(headings[metric], reports.Plain(metric)) }
 
 // Brief is the comparison in words and tables. A narrow one, for a terminal, puts intervals on rows of their own.
 func (c *Comparison) Brief(narrow bool) reports.Brief {
@@ -140,59 +130,6 @@ func (c *Comparison) changesTable(narrow bool) reports.Table {
 		t.Note += " \"Again\" is on fresh seeds."
 	}
 	return t
-}
-
-// format writes "-12%" and "[-14,-9.5]". The interval is in the value's unit, and empty if it has no width.
-func (c Change) format() (value, interval string) {
-	e := c.Change
-	if !e.Value.Known() {
-		return "n/a", ""
-	}
-	scale, unit := reports.Figure(1), ""
-	switch {
-	case c.Relative:
-		scale, unit = 100, "%"
-	case c.Unit == reports.Share:
-		scale, unit = 100, " pt"
-	case c.Unit == reports.Milliseconds:
-		unit = " ms"
-	}
-	low, high := signed(e.Low*scale, unit != ""), signed(e.High*scale, unit != "")
-	if c.Relative && e.High > 100 {
-		high = ">9999"
-	}
-	if e.Low.Known() && e.High.Known() && e.High-e.Low > 1e-12 {
-		interval = "[" + low + "," + high + "]"
-	}
-	if value = signed(e.Value*scale, unit != "") + unit; c.FiniteOnly {
-		value = "*" + value
-	}
-	return value, interval
-}
-
-// signed writes about two digits. A coarse number has at most one decimal.
-func signed(f reports.Figure, coarse bool) string {
-	size := reports.Figure(math.Abs(float64(f)))
-	text := reports.Ratio.Format(size)
-	if coarse {
-		text = percent(size / 100)
-	}
-	switch {
-	case text == "0":
-		return text
-	case f < 0:
-		return "-" + text
-	}
-	return "+" + text
-}
-
-// percent writes a fraction in hundredths, with a decimal where there would be only one digit.
-func percent(f reports.Figure) string {
-	decimals := 0
-	if f < 0.0995 || f > 0.99 && f < 1 {
-		decimals = 1
-	}
-	return strings.TrimSuffix(strconv.FormatFloat(100*float64(f), 'f', decimals, 64), ".0")
 }
 
 func (c *Comparison) driftTable() reports.Table {

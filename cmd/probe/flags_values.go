@@ -80,3 +80,8 @@ func want(err error, what string) error {
 	}
 	return nil
 }
+
+func parseBool(text string) (bool, error) {
+	yes, err := strconv.ParseBool(text)
+	return yes, want(err, "true or false")
+}

@@ -77,7 +77,3 @@ func (o output) printStudy(cmd *cobra.Command, s reports.Study, dir string) (err
 	o.nameReport(cmd, dir)
 	return exitWith(exitRunFailed, err)
 }
-
-func (p *progress) studyCallback() func(harness.StudyProgress) {
-	return func(now harness.StudyProgress) { p.show(now.Done, reports.Plain(now.Now)) }
-}

@@ -1,0 +1,58 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jevprobe/probe/mockgateway"
+)
+
+// Estimate covers the rounds, the baseline's repeat, and a confirmation of the dearest variant.
+func (p *ComparePlan) Estimate() StudyEstimate {
+	runs := slices.Repeat([]int{p.config.Rounds}, len(p.plans))
+	if rivals := p.plans[1:]; len(rivals) > 0 {
+		dearest := slices.MaxFunc(rivals, func(a, b *Plan) int {
+			x, y := a.Estimate(), b.Estimate()
+			return cmp.Compare(*cmp.Or(x.Cost, &x.CostPer1000), *cmp.Or(y.Cost, &y.CostPer1000))
+		})
+		runs[0] *= 2
+		runs[slices.Index(p.plans, dearest)] *= 2
+	}
+	runs[0]++
+	var e StudyEstimate
+	var targets []string
+	for i, plan := range p.plans {
+		e.add(plan, runs[i], plan.likelyLength())
+		if name := plan.run.Target.Name; !slices.Contains(targets, name) {
+			targets = append(targets, name)
+		}
+	}
+	e.Target, e.MaxCost = strings.Join(targets, ", "), p.maxCost()
+	return e
+}
+
+// likelyLength is about how long a real-time run takes. It simulates the start of one to find out.
+func (p *Plan) likelyLength() time.Duration {
+	if p.run.Simulated {
+		return 0
+	}
+	const sample = 500
+	iterations, model := p.mostIterations(), *p
+	if load := p.run.Load; load.Duration > 0 && (load.Iterations == 0 || load.Arrivals == Ramp) {
+		return load.Duration
+	}
+	model.run.Simulated, model.config.Sink, model.settings.MaxCost = true, nil, 0
+	model.run.Load.Iterations, model.run.Load.Warmup = min(iterations, sample), 0
+	if model.profile == nil {
+		model.profile, _ = mockgateway.Options{}.Resolve(map[string]string{"vercel": "vercel"}[p.run.Target.Name]) // both are built in
+	}
+	s, err := new(purse).take(context.Background(), turn{plan: &model})
+	if err != nil || !s.Wall.Known() {
+		return p.run.Load.Duration
+	}
+	length := time.Duration(float64(s.Wall) * float64(time.Millisecond) * max(1, float64(iterations)/sample))
+	return min(length, cmp.Or(p.run.Load.Duration, length))
+}

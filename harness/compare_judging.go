@@ -1,0 +1,83 @@
+package harness
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/compare"
+	"github.com/jevprobe/probe/reports/html"
+)
+
+// Judging says how variants are judged, and where the reports go.
+type Judging struct {
+	By []string // metrics; none for iterations' p50 and p95
+	// FailOn makes ErrUnmet of a variant that is compare.Worse or, with compare.Inconclusive, of one that is either.
+	FailOn compare.Verdict
+	Out    string // the folder; empty for none
+}
+
+// metrics checks j against a run.
+func (j Judging) metrics(run *record.Run) (by []reports.Metric, err error) {
+	if j.FailOn != "" && j.FailOn != compare.Worse && j.FailOn != compare.Inconclusive {
+		return nil, fmt.Errorf("--fail-on is %q; choose worse or inconclusive", j.FailOn)
+	}
+	for _, name := range j.By {
+		m, err := reports.ParseMetric(name, run.Scenario.Questions)
+		if err != nil {
+			return nil, fmt.Errorf("--by: %w", err)
+		}
+		if m.OnQuality() && run.Target.Default {
+			return nil, fmt.Errorf("--by %q needs --target: without it the answers are the mock's, not Jev's (--target mock judges the mock)", name)
+		}
+		by = append(by, m)
+	}
+	return by, nil
+}
+
+// conclude writes a comparison's reports, and gives the error that its verdicts call for.
+func (j Judging) conclude(c *compare.Comparison, stored bool) (*CompareResult, error) {
+	dir, err := writeStudy(j.Out, c, func(w io.Writer) error { return html.WriteComparison(w, c) })
+	return &CompareResult{c, dir}, firstOf(err, j.unmet(c, stored))
+}
+
+func (j Judging) unmet(c *compare.Comparison, stored bool) error {
+	if !slices.ContainsFunc(c.Variants, func(v *compare.Variant) bool { return v.Summary.Calls.OK > 0 || v.Summary.Calls.Total == 0 }) {
+		return verdict(c.Variants[0].Summary)
+	}
+	for _, v := range c.Variants {
+		if j.FailOn != "" && (v.Verdict == compare.Worse || v.Verdict == j.FailOn) {
+			return fmt.Errorf("%w: --fail-on %s, and %s is %s", ErrUnmet, j.FailOn, reports.Plain(v.Name), v.Verdict)
+		}
+		if stored && v.Verdict != compare.Baseline && !v.Meets {
+			return fmt.Errorf("%s: %w", reports.Plain(v.Name), unmetGates(v.Summary))
+		}
+	}
+	meets := slices.ContainsFunc(c.Variants, func(v *compare.Variant) bool { return v.Meets })
+	if !stored && (!meets || len(c.Variants) > 1 && c.Recommended == nil && c.Unconfirmed() == 0 && c.Complete && len(c.Variants[0].Summary.Gates) > 0) {
+		return fmt.Errorf("%w by any variant that can be recommended", ErrUnmet)
+	}
+	return nil
+}
+
+// judge is for evidence from records. require replaces the runs' own gates.
+func (j Judging) judge(e compare.Evidence, require []string) (_ *CompareResult, err error) {
+	for _, arm := range e.Arms {
+		if !begun(arm) {
+			continue
+		}
+		run, gates := &arm.Rounds.Summary().Run, require
+		if len(gates) == 0 {
+			gates = run.Require
+		}
+		if arm.Gates, err = parseGates(gates, run); err != nil {
+			return nil, err
+		}
+		if e.By, err = j.metrics(run); err != nil {
+			return nil, err
+		}
+	}
+	return j.conclude(compare.Judge(e), e.Stored)
+}

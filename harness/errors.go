@@ -1,0 +1,33 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+)
+
+// What can go wrong with a valid Config. Test for them with errors.Is.
+var (
+	ErrNotStarted  = errors.New("the run could not start")
+	ErrInterrupted = errors.New("interrupted")
+	ErrKeyRefused  = errors.New("the key was refused")
+	ErrSpendCap    = errors.New("the spend cap was reached")
+	ErrUnwritable  = errors.New("the results cannot be written")
+	ErrNoSuccess   = errors.New("no call succeeded")
+	ErrUnmet       = errors.New("a requirement was not met")
+)
+
+func firstOf(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func unwritable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrUnwritable, err)
+}

@@ -1,0 +1,41 @@
+package harness
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// A StudyEstimate is the most that a comparison or a search can send, and about how long it takes.
+type StudyEstimate struct {
+	Estimate
+	Runs int `json:"max_runs"`
+	// Seconds is 0 in a simulation. Where the target's speed decides it, it is that of the target's mock.
+	Seconds float64 `json:"estimated_seconds"`
+}
+
+// add counts so many runs of a plan.
+func (e *StudyEstimate) add(p *Plan, runs int, each time.Duration) {
+	one, n := p.Estimate(), int64(runs)
+	if e.Runs == 0 {
+		e.Estimate = Estimate{Iterations: new(int64), Requests: new(int64), Attempts: new(int64), Cost: new(float64)}
+	}
+	e.Runs += runs
+	for _, note := range one.Notes {
+		if !slices.Contains(e.Notes, note) {
+			e.Notes = append(e.Notes, note)
+		}
+	}
+	e.Target, e.MaxCost, e.CostPer1000 = cmp.Or(e.Target, one.Target), max(e.MaxCost, one.MaxCost), max(e.CostPer1000, one.CostPer1000)
+	if !p.run.Simulated {
+		e.Seconds += float64(runs) * each.Seconds()
+	}
+	if one.Iterations == nil || e.Iterations == nil {
+		e.Iterations, e.Requests, e.Attempts, e.Cost = nil, nil, nil, nil
+		return
+	}
+	*e.Iterations += n * *one.Iterations
+	*e.Requests += n * *one.Requests
+	*e.Attempts += n * *one.Attempts
+	*e.Cost += float64(runs) * *one.Cost
+}

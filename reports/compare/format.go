@@ -1,0 +1,98 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/jevprobe/probe/reports"
+)
+
+// format writes "-12%" and "[-14,-9.5]". The interval is in the value's unit, and empty if it has no width.
+func (c Change) format() (value, interval string) {
+	e := c.Change
+	if !e.Value.Known() {
+		return "n/a", ""
+	}
+	scale, unit := reports.Figure(1), ""
+	switch {
+	case c.Relative:
+		scale, unit = 100, "%"
+	case c.Unit == reports.Share:
+		scale, unit = 100, " pt"
+	case c.Unit == reports.Milliseconds:
+		unit = " ms"
+	}
+	low, high := signed(e.Low*scale, unit != ""), signed(e.High*scale, unit != "")
+	if c.Relative && e.High > 100 {
+		high = ">9999"
+	}
+	if e.Low.Known() && e.High.Known() && e.High-e.Low > 1e-12 {
+		interval = "[" + low + "," + high + "]"
+	}
+	if value = signed(e.Value*scale, unit != "") + unit; c.FiniteOnly {
+		value = "*" + value
+	}
+	return value, interval
+}
+
+func (c Change) phrase() string {
+	direction := "higher"
+	if c.Change.Value < 0 {
+		direction = "lower"
+	}
+	switch c.Metric {
+	case requests.Name, iterationRequests.Name:
+		return c.size() + map[string]string{"higher": " more", "lower": " fewer"}[direction] + " requests"
+	case cost.Name, iterationCost.Name:
+		return c.size() + " " + direction + " cost"
+	}
+	return fmt.Sprintf("%s %s %s (%s to %s)", c.size(), direction, Heading(c.Metric), c.Unit.Format(c.from), c.Unit.Format(c.Value))
+}
+
+// size is the change without its sign.
+func (c Change) size() string {
+	size := reports.Figure(math.Abs(float64(c.Change.Value)))
+	switch {
+	case c.Relative:
+		return percent(size) + "%"
+	case c.Unit == reports.Share:
+		return percent(size) + " points"
+	}
+	return c.Unit.Format(size)
+}
+
+// signed writes about two digits. A coarse number has at most one decimal.
+func signed(f reports.Figure, coarse bool) string {
+	size := reports.Figure(math.Abs(float64(f)))
+	text := reports.Ratio.Format(size)
+	if coarse {
+		text = percent(size / 100)
+	}
+	switch {
+	case text == "0":
+		return text
+	case f < 0:
+		return "-" + text
+	}
+	return "+" + text
+}
+
+// percent writes a fraction in hundredths, with a decimal where there would be only one digit.
+func percent(f reports.Figure) string {
+	decimals := 0
+	if f < 0.0995 || f > 0.99 && f < 1 {
+		decimals = 1
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(100*float64(f), 'f', decimals, 64), ".0")
+}
+
+// list writes "a, b and c".
+func list(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
