@@ -14,7 +14,7 @@ func scenariosCommand() *cobra.Command {
 	return listing(&cobra.Command{
 		Use:       "scenarios [NAME]",
 		Short:     "List the built-in scenarios, or print one to start from",
-		Example:   "  probe scenarios\n  probe scenarios tribunal > mine.yaml\n  probe --scenario mine.yaml",
+		Example:   "  probe scenarios\n  probe scenarios tribunal > mine.yaml\n  probe --scenario mine.yaml --simulate",
 		ValidArgs: scenarios.Builtins(),
 	}, func(name string) (string, []byte, error) {
 		b, err := scenarios.FindBuiltin(name)
@@ -28,8 +28,8 @@ func scenariosCommand() *cobra.Command {
 func profilesCommand() *cobra.Command {
 	return listing(&cobra.Command{
 		Use:       "profiles [NAME]",
-		Short:     "List the mock's built-in profiles, or print one",
-		Example:   "  probe profiles\n  probe profiles outage > bad-day.yaml",
+		Short:     "List the mock's built-in profiles, or print one to start from",
+		Example:   "  probe profiles\n  probe profiles outage > bad-day.yaml\n  probe --profile bad-day.yaml --rate 5 --duration 2m --simulate",
 		ValidArgs: mockgateway.Profiles(),
 	}, func(name string) (string, []byte, error) {
 		text, err := mockgateway.ProfileFile(name)
@@ -46,7 +46,12 @@ func profilesCommand() *cobra.Command {
 
 // listing makes cmd list its ValidArgs, or print the file of the one that it is given.
 func listing(cmd *cobra.Command, find func(name string) (about string, file []byte, err error)) *cobra.Command {
-	cmd.Args = cobra.MaximumNArgs(1)
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 1 {
+			return fmt.Errorf("%s prints one at a time; give one name, or none for the list", cmd.Name())
+		}
+		return nil
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 1 {
 			_, file, err := find(args[0])

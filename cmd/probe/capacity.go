@@ -11,7 +11,7 @@ import (
 func capacityCommand() *cobra.Command {
 	f := newRunFlags()
 	var c harness.CapacityConfig
-	var out studyOutput
+	var out planOutput
 	cmd := &cobra.Command{
 		Use:   "capacity",
 		Short: "Find the highest rate that meets --require, and what gives way above it",
@@ -30,7 +30,7 @@ The default scenario is tribunal.`,
 			if err != nil {
 				return err
 			}
-			if proceed, err := out.announce(cmd, plan); !proceed {
+			if proceed, err := announce(cmd, out, plan, describeStudy); !proceed {
 				return err
 			}
 			result, err := plan.Run(cmd.Context())
@@ -51,6 +51,7 @@ The default scenario is tribunal.`,
 	fs.Lookup("iterations").Hidden, fs.Lookup("concurrency").Hidden = true, true
 	fs.Lookup("rate").Usage = "start the search at `R` iterations a second (5)"
 	fs.Lookup("duration").Usage = "the `time` that each step lasts (30s, 1m simulated; longer if need be)"
+	fs.Lookup("require").Usage = "each step must meet a `gate` like 'calls.p95<800ms' (repeatable)"
 	fs.Lookup("arrivals").Usage = "each step's `pattern`: constant or poisson"
 	return cmd
 }

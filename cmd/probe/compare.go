@@ -16,7 +16,7 @@ import (
 func compareCommand() *cobra.Command {
 	f := newRunFlags()
 	var c harness.CompareConfig
-	var out studyOutput
+	var out planOutput
 	var vary []string
 	var failOn string
 	cmd := &cobra.Command{
@@ -25,8 +25,10 @@ func compareCommand() *cobra.Command {
 		Long: `Each variant runs once in every round, and the first is the baseline. Without --vary, it compares
 batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger.`,
 		Example: `  probe compare --simulate
-  probe compare --simulate --rate 5 --duration 1m --vary batch-window=off,0,20ms --vary max-in-flight=8,32
-  probe compare main-results branch-results --fail-on worse`,
+  probe compare --simulate --vary batch-window=off,0,20ms --vary max-in-flight=8,32
+  probe compare --simulate --seed 1 --vary batch-window=20ms --out main
+  probe compare --simulate --seed 1 --vary batch-window=50ms --out branch
+  probe compare main branch --fail-on worse`,
 		Args: func(_ *cobra.Command, dirs []string) error {
 			if len(dirs) != 0 && len(dirs) != 2 {
 				return fmt.Errorf("compare takes two results' folders or none, not %d; settings go in --vary FLAG=a,b,c", len(dirs))
@@ -56,7 +58,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 			if err != nil {
 				return err
 			}
-			if proceed, err := out.announce(cmd, plan); !proceed {
+			if proceed, err := announce(cmd, out, plan, describeStudy); !proceed {
 				return err
 			}
 			result, err := plan.Run(cmd.Context())
@@ -74,6 +76,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 	})
 	fs.AddFlagSet(f.set)
 	out.flags(cmd)
+	fs.Lookup("require").Usage = "recommend only what meets a `gate` like 'calls.p95<800ms' (repeatable)"
 	return cmd
 }
 
@@ -85,11 +88,4 @@ func refuseRunFlags(fs *pflag.FlagSet) (err error) {
 		}
 	})
 	return err
-}
-
-func (o output) printComparison(cmd *cobra.Command, result *harness.CompareResult) error {
-	if result == nil {
-		return nil
-	}
-	return o.printStudy(cmd, result.Comparison, result.Dir)
 }

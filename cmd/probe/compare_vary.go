@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/reports/compare"
 )
 
@@ -61,15 +61,8 @@ func parseVary(given *pflag.FlagSet, text string) (flag string, values []string,
 		f = given.ShorthandLookup(name)
 	}
 	if f == nil {
-		var names []string
-		given.VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-		hint := document.Suggest(name, names)
-		if i := slices.IndexFunc(names, func(n string) bool { return strings.HasSuffix(n, "-"+name) }); i >= 0 {
-			hint = fmt.Sprintf("did you mean %q?", names[i])
-		} else if !strings.HasPrefix(hint, "did you mean") {
-			hint = "see \"probe run --help\""
-		}
-		return "", nil, fmt.Errorf("--vary: a run has no flag %.40q; %s", name, hint)
+		hint := cmp.Or(strings.Replace(nearestFlag(given, name), "--", "", 1), `see "probe compare --help"`)
+		return "", nil, fmt.Errorf("--vary: there is no flag %.40q to vary; %s", name, hint)
 	}
 	_, repeatable := f.Value.(pflag.SliceValue)
 	switch values = splitValues(list); {

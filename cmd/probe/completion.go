@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -12,6 +13,23 @@ import (
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
 )
+
+// addCompletion adds cobra's completion command, with help like that of the others.
+func addCompletion(root *cobra.Command) {
+	completeNames(root)
+	root.InitDefaultCompletionCmd()
+	cmd, _, _ := root.Find([]string{"completion"}) // it was just added
+	cmd.Use, cmd.Short = "completion SHELL", "Print a shell's script for completing commands, flags and names"
+	cmd.Long = "Put your shell's line in its start-up file."
+	cmd.Example = `  source <(probe completion bash)
+  source <(probe completion zsh)
+  probe completion fish | source
+  probe completion powershell | Out-String | Invoke-Expression`
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = func(*cobra.Command, []string) error {
+		return errors.New("completion needs a shell: bash, zsh, fish or powershell")
+	}
+}
 
 // completeNames lets a shell complete the names that flags take, in cmd and the commands below it.
 func completeNames(cmd *cobra.Command) {

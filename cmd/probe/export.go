@@ -11,7 +11,7 @@ import (
 )
 
 func exportCommand() *cobra.Command {
-	var name string
+	name := export.Formats[0].Name
 	var formats strings.Builder
 	for _, f := range export.Formats {
 		fmt.Fprintf(&formats, "\n  %-8s %s", f.Name, f.About)
@@ -19,12 +19,13 @@ func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export DIR...",
 		Short: "Write a run's calls or answers for other tools",
-		Long:  "Export writes the run in DIR, or in the folders of all its shards, to standard output.\n\nFormats:" + formats.String(),
-		Example: `  probe export results --format answers > answers.csv
+		Long:  "It writes the run in DIR, or in the folders of all its shards, to standard output.\n\nFormats:" + formats.String(),
+		Example: `  probe --simulate --out results
+  probe export results --format answers > answers.csv
   probe export results --format vegeta | vegeta report`,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			if len(dirs) == 0 {
-				return errors.New("name the folder of the run to export")
+				return errors.New("name the folder of the run to export, such as one in probe-results")
 			}
 			format, err := export.FormatNamed(name)
 			if err != nil {
@@ -40,6 +41,6 @@ func exportCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&name, "format", export.Formats[0].Name, "one of the formats above, by `NAME`")
+	cmd.Flags().Var(notEmpty(&name), "format", "the `name` of one of the formats above ("+name+")")
 	return cmd
 }

@@ -20,12 +20,14 @@ func fitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit DIR...",
 		Short: "Write a mock profile from a run",
-		Long: "Fit writes a mock profile from the run in DIR, or in the folders of all its shards. It prints\n" +
-			"the run beside a simulation on that profile, and says what the run was too small to show.",
-		Example: "  probe fit results\n  probe --simulate --profile results/profile.yaml --rate 50 --duration 1h",
+		Long: `It reads the run in DIR, or in the folders of all its shards. It prints that run beside a
+simulation on the profile, and says what the run was too small to show.`,
+		Example: `  probe --rate 10 --duration 1m --simulate --out results   # or a run with a real --target
+  probe fit results
+  probe --simulate --profile results/profile.yaml --rate 50 --duration 1h`,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			if len(dirs) == 0 {
-				return errors.New("name the folder of the run to fit")
+				return errors.New("name the folder of the run to fit, such as one in probe-results")
 			}
 			result, err := fit.Read(cmd.Context(), dirs...)
 			if cmd.Context().Err() != nil {
@@ -45,7 +47,7 @@ func fitCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "", "the profile's `FILE` (default: profile.yaml in DIR)")
+	cmd.Flags().StringVar(&out, "out", "", "the profile's `file` (profile.yaml in DIR)")
 	return cmd
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math/big"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -34,10 +33,7 @@ func newRunFlags() *runFlags {
 	})
 	group(f.set, "Mock", func() {
 		f.set.BoolVar(&c.Simulate, "simulate", false, "run on a virtual clock: no waiting, and exact figures for a seed")
-		f.set.Var(&value{set: func(text string) (err error) {
-			c.Seed, err = strconv.ParseUint(text, 10, 64)
-			return want(err, "a whole number from 0")
-		}}, "seed", "fix every random draw by this `number` (drawn and printed)")
+		f.set.Var(parsed(&c.Seed, parseSeed), "seed", "fix every random draw by this `number` (drawn and printed)")
 		mockFlags(f.set, &c.Mock)
 	})
 	group(f.set, resultFlags, func() {
@@ -50,7 +46,7 @@ func newRunFlags() *runFlags {
 const resultFlags = "Results"
 
 func requireFlag(fs *pflag.FlagSet, require *[]string) {
-	fs.StringArrayVar(require, "require", nil, "exit 1 unless this `gate` holds, such as 'calls.p95<800ms' (repeatable)")
+	fs.StringArrayVar(require, "require", nil, "exit 1 unless a `gate` like 'calls.p95<800ms' holds (repeatable)")
 }
 
 // complete returns the Config, with a seed drawn and a new folder named where the flags gave none.

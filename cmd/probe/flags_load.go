@@ -13,5 +13,5 @@ func loadFlags(fs *pflag.FlagSet, l *harness.Load) {
 	fs.Var(positive(&l.Duration, parseDuration), "duration", "start iterations for this `time`, then let the rest finish")
 	fs.StringVar(&l.Arrivals, "arrivals", "", "the open loop's `pattern`: constant, poisson, ramp or replay")
 	fs.Var(positive(&l.Deadline, parseDuration), "deadline", "give an iteration up this `time` after it was due")
-	fs.DurationVar(&l.Warmup, "warmup", 0, "leave iterations due in this first `time` out of the figures")
+	fs.Var(parsed(&l.Warmup, parseDuration), "warmup", "leave iterations due in this first `time` out of the figures")
 }

@@ -9,12 +9,12 @@ import (
 )
 
 func targetFlags(fs *pflag.FlagSet, o *transport.Options) {
-	fs.Var(notEmpty(&o.Target), "target", strings.Join(transport.Targets(), ", ")+", or an endpoint's full `URL` (default mock)")
-	fs.StringVar(&o.Model, "model", "", "the model's `NAME` (default: the target's usual one)")
-	fs.StringVar(&o.KeyEnv, "key-env", "", "the environment `VARIABLE` that holds the key")
-	fs.StringVar(&o.EnvFile, "env-file", "", "a .env `FILE` that sets the key's variable")
-	fs.StringArrayVar(&o.Headers, "header", nil, "an extra request header, `'Name: value'`; repeatable")
-	fs.StringVar(&o.CA, "ca", "", "a PEM `FILE` of private certificate authorities to trust")
+	fs.Var(notEmpty(&o.Target), "target", strings.Join(transport.Targets(), ", ")+", or an endpoint's full `URL` (mock)")
+	fs.StringVar(&o.Model, "model", "", "the model's `name` (the target's usual one)")
+	fs.StringVar(&o.KeyEnv, "key-env", "", "the environment `variable` that holds the key")
+	fs.StringVar(&o.EnvFile, "env-file", "", "a .env `file` that sets the key's variable")
+	fs.StringArrayVar(&o.Headers, "header", nil, "an extra request header: `'Name: value'` (repeatable)")
+	fs.StringVar(&o.CA, "ca", "", "a PEM `file` of private certificate authorities to trust")
 	fs.BoolVar(&o.HTTP2, "http2", false, "speak HTTP/2 to the target, not HTTP/1.1")
 	fs.BoolVar(&o.Preconnect, "preconnect", false, "open the connections before the clock starts")
 }

@@ -24,11 +24,19 @@ func (v *value) Set(text string) error {
 	return v.set(text)
 }
 
+// parsed is a flag for a field that takes whatever parse does.
+func parsed[T any](field *T, parse func(string) (T, error)) pflag.Value {
+	return &value{set: func(text string) (err error) {
+		*field, err = parse(text)
+		return err
+	}}
+}
+
 // optional is a flag whose field stays nil until it is given.
 func optional[T any](field **T, parse func(string) (T, error)) pflag.Value {
 	return &value{set: func(text string) error {
-		parsed, err := parse(text)
-		*field = &parsed
+		given, err := parse(text)
+		*field = &given
 		return err
 	}}
 }
@@ -56,6 +64,11 @@ func notEmpty(field *string) pflag.Value {
 func parseWhole[T int | int64](text string) (T, error) {
 	n, err := strconv.Atoi(text)
 	return T(n), want(err, "a whole number")
+}
+
+func parseSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	return seed, want(err, "a whole number from 0")
 }
 
 func parseNumber(text string) (float64, error) {

@@ -37,14 +37,22 @@ func TestGuides(t *testing.T) {
 	}
 }
 
-func checkTranscript(t *testing.T, dir, command, shown string) {
-	args := shellWord.FindAllString(command, -1)
-	for i := range args {
-		args[i] = strings.Trim(args[i], "'")
+func shellWords(command string) []string {
+	words := shellWord.FindAllString(command, -1)
+	for i := range words {
+		words[i] = strings.Trim(words[i], "'")
 	}
+	return words
+}
+
+func probeIn(t *testing.T, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), "probe", args...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
-	out, err := cmd.CombinedOutput()
+	return cmd
+}
+
+func checkTranscript(t *testing.T, dir, command, shown string) {
+	out, err := probeIn(t, dir, shellWords(command)...).CombinedOutput()
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)+"\n"), `\.\.\.`+"\n", `(?:.*\n)*`)
 	if !regexp.MustCompile("^"+pattern+"$").MatchString(strings.ReplaceAll(string(out), `\`, "/")) || (err != nil) != strings.Contains(shown, "probe: ") {
 		t.Errorf("probe %s: %v, with output other than the page's:\n%s", command, err, out)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ const (
 	groupKey  = "group"
 	helpWidth = 100
 )
+
+var optionalValue = regexp.MustCompile(`\[=true(\|false)?\]`)
 
 // commonFlags are the ones that the first screen of help shows.
 var commonFlags = []string{
@@ -90,6 +93,6 @@ func usages(fs *pflag.FlagSet, keep func(*pflag.Flag) bool) string {
 			kept.AddFlag(f)
 		}
 	})
-	const booleanHint = "[=true|false]"
-	return strings.ReplaceAll(kept.FlagUsagesWrapped(helpWidth), booleanHint, strings.Repeat(" ", len(booleanHint)))
+	// pflag marks the flags whose value may be left out. Blanks keep the columns.
+	return optionalValue.ReplaceAllStringFunc(kept.FlagUsagesWrapped(helpWidth), func(mark string) string { return strings.Repeat(" ", len(mark)) })
 }

@@ -22,7 +22,7 @@ const podsLead = 2 * time.Minute
 func k8sCommand() *cobra.Command {
 	f := newRunFlags()
 	given := recordFlags(f.set)
-	var job k8s.Job
+	job := k8s.Job{Claim: "probe-results", Secret: "probe"}
 	cmd := &cobra.Command{
 		Use:   "k8s",
 		Short: "Print a Kubernetes Job that spreads a run over pods",
@@ -52,8 +52,8 @@ func k8sCommand() *cobra.Command {
 		fs.Var(positive(&job.Shards, parseWhole), "shards", "split the run between `N` pods (required)")
 		fs.StringVar(&job.Image, "image", "", "probe's `image`, built from its Dockerfile (required)")
 		fs.StringVar(&job.Name, "name", "", "the `name` of the Job and of its folder on the volume (a new one)")
-		fs.StringVar(&job.Claim, "claim", "probe-results", "the `name` of the volume claim for the records")
-		fs.StringVar(&job.Secret, "secret", "probe", "the `name` of the Secret that holds the key")
+		fs.Var(notEmpty(&job.Claim), "claim", "the `name` of the volume claim for the records ("+job.Claim+")")
+		fs.Var(notEmpty(&job.Secret), "secret", "the `name` of the Secret that holds the key ("+job.Secret+")")
 		startAtFlag(fs, &f.config.Shard, "start all the pods at this `time`, in RFC 3339 (in two minutes)")
 	})
 	fs.AddFlagSet(f.set)

@@ -39,8 +39,8 @@ func recordFlags(fs *pflag.FlagSet) *[]givenFlag {
 	var given []givenFlag
 	fs.VisitAll(func(f *pflag.Flag) {
 		f.Value = recordedValue{f.Value, func(text string) { given = append(given, givenFlag{f, text}) }}
-		if f.DefValue == "0s" || f.DefValue == "[]" {
-			f.DefValue = "" // the help knows these as zero only in pflag's own types
+		if f.DefValue == "[]" {
+			f.DefValue = "" // the help knows this as zero only in pflag's own types
 		}
 	})
 	return &given

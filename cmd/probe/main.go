@@ -33,6 +33,7 @@ func rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetHelpFunc(printHelp)
 	root.SetFlagErrorFunc(explainFlagError)
+	root.PersistentPreRunE = oneFormat
 	for _, command := range []func() *cobra.Command{
 		runCommand,
 		compareCommand,
@@ -48,6 +49,6 @@ func rootCommand() *cobra.Command {
 	} {
 		root.AddCommand(command())
 	}
-	completeNames(root)
+	addCompletion(root)
 	return root
 }

@@ -28,26 +28,28 @@ type mockConfig struct {
 }
 
 func mockCommand() *cobra.Command {
-	var c mockConfig
+	c := mockConfig{listen: "127.0.0.1:8787", seed: 1}
 	cmd := &cobra.Command{
 		Use:   "mock",
 		Short: "Serve the mock gateway, for your application or its SDK",
 		Example: `  probe mock
   probe mock --profile vercel-burst
   probe mock --fault 'outage: {from: 30s, for: 10s}'
-  probe mock --cases cases.jsonl --questions questions.json --accuracy 0.8`,
-		Args: cobra.NoArgs,
+  probe mock --cases cases.jsonl --questions questions.yaml --accuracy 0.8`,
+		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.serve(cmd.Context(), cmd.OutOrStdout()) },
 	}
 	fs := cmd.Flags()
 	fs.SortFlags = false
-	fs.StringVar(&c.listen, "listen", "127.0.0.1:8787", "the `address` to serve at; port 0 is any free one")
-	fs.Uint64Var(&c.seed, "seed", 1, "fix the answers and the faults by this `number`")
-	mockFlags(fs, &c.mock)
-	fs.StringVar(&c.scenario.Scenario, "scenario", "", "take the profile and the labels of this built-in's `name` or file")
-	fs.StringVar(&c.scenario.Cases.Cases, "cases", "", "answer the states in this `file` by their labels")
-	fs.StringVar(&c.scenario.Cases.Questions, "questions", "", "a `file` of the questions about the cases")
-	fs.BoolVar(&c.scenario.Cases.OneBased, "one-based", false, "a score label of 1 is the lowest level")
+	group(fs, "Server", func() {
+		fs.Var(notEmpty(&c.listen), "listen", "the `address` to serve at; port 0 is any free one ("+c.listen+")")
+		fs.Var(parsed(&c.seed, parseSeed), "seed", "fix the answers and the faults by this `number` (1)")
+	})
+	group(fs, "Behaviour", func() { mockFlags(fs, &c.mock) })
+	group(fs, "Labels to answer by", func() {
+		fs.StringVar(&c.scenario.Scenario, "scenario", "", "take the labels and the profile from a built-in's `name` or a file")
+		casesFlags(fs, &c.scenario.Cases)
+	})
 	return cmd
 }
 

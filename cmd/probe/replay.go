@@ -17,11 +17,11 @@ func replayCommand() *cobra.Command {
 		Short: "Decide again from a journal, under other thresholds, with no calls",
 		Example: `  probe --scenario support -n 200 --simulate --journal journal.jsonl
   probe replay journal.jsonl --scenario support --enter 0.9 --exit 0.7
-  probe replay journal.jsonl --scenario support --node support.escalate --labels labels.jsonl`,
+  probe replay journal.jsonl --scenario support --node support.escalate --json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) != 1:
-				return errors.New("name one journal to replay")
+				return errors.New("name one journal to replay: the file that a run's --journal, or huncho, wrote")
 			case c.Scenario.Scenario == "":
 				return errors.New("--scenario must name the scenario that holds the journal's decisions")
 			}
@@ -40,15 +40,21 @@ func replayCommand() *cobra.Command {
 	}
 	fs := cmd.Flags()
 	fs.SortFlags = false
-	fs.StringVar(&c.Scenario.Scenario, "scenario", "", "the built-in's `name` or the file that holds the decision")
-	fs.Var(&value{set: func(text string) error { return bind(&c.Scenario, text) }}, "bind", "`NAME=EXPR`: the expression for a $ref (repeatable)")
-	fs.StringVar(&c.Node, "node", "", "the decision's `id` (the scenario's first)")
-	fs.Var(optional(&c.Enter, parseNumber), "enter", "the `threshold` at which the clause enters")
-	fs.Var(optional(&c.Exit, parseNumber), "exit", "the `threshold` down to which it holds")
-	fs.StringVar(&c.Outcome, "outcome", "", "the clause's `outcome`, if several have thresholds")
-	fs.StringVar(&c.Labels, "labels", "", "a `file` of what turned out true, for a calibration")
-	fs.StringVar(&c.Question, "question", "", "the `id` of the question that the labels are about (the one they fit)")
-	fs.StringVar(&c.Option, "option", "", "of a choice or a score, the `option` whose probability is judged")
-	fs.BoolVar(&asJSON, "json", false, "print the result as JSON, with every change")
+	group(fs, "Decision", func() {
+		fs.StringVar(&c.Scenario.Scenario, "scenario", "", "the built-in's `name` or the file that holds the decision (required)")
+		bindFlag(fs, &c.Scenario)
+		fs.StringVar(&c.Node, "node", "", "the decision's `id` (the scenario's first)")
+	})
+	group(fs, "Thresholds", func() {
+		fs.Var(optional(&c.Enter, parseNumber), "enter", "the `threshold` at which the clause enters")
+		fs.Var(optional(&c.Exit, parseNumber), "exit", "the `threshold` down to which it holds")
+		fs.StringVar(&c.Outcome, "outcome", "", "the clause's `outcome`, if several have thresholds")
+	})
+	group(fs, "Calibration", func() {
+		fs.StringVar(&c.Labels, "labels", "", "a `file` of what turned out true")
+		fs.StringVar(&c.Question, "question", "", "the `id` of the question that the labels are about (the one they fit)")
+		fs.StringVar(&c.Option, "option", "", "of a choice or a score, the `option` whose probability is judged")
+	})
+	group(fs, resultFlags, func() { fs.BoolVar(&asJSON, "json", false, "print the result as JSON, with every change") })
 	return cmd
 }

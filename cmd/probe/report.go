@@ -20,8 +20,10 @@ func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Report again on a stored run, comparison or search; shards are merged",
-		Example: `  probe report results
-  probe report results --plots png,svg --require 'calls.p95<800ms'
+		Example: `  probe --simulate --out results
+  probe report results --plots png --require 'calls.p50<5s'
+  probe --simulate --seed 1 --shard 0/2 --out shard-0
+  probe --simulate --seed 1 --shard 1/2 --out shard-1
   probe report shard-0 shard-1 --out merged`,
 		Args: func(_ *cobra.Command, dirs []string) error {
 			if len(dirs) == 0 {
@@ -55,7 +57,7 @@ func reportCommand() *cobra.Command {
 	fs.SortFlags = false
 	requireFlag(fs, &o.Require)
 	fs.StringSliceVar(&formats, "plots", nil, "write each plot as a file too, in these `formats`: png, svg")
-	fs.StringVar(&o.Out, "out", "", "the `folder` for the reports (the run's own; a new one for shards or --require)")
+	fs.StringVar(&o.Out, "out", "", "the reports' `folder` (DIR; a new one for shards or --require)")
 	out.flags(cmd)
 	return cmd
 }

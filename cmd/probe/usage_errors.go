@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,21 +13,83 @@ import (
 	"github.com/jevprobe/probe/internal/document"
 )
 
-// explainFlagError adds to an unknown flag the one that was probably meant.
+// explainFlagError adds to the parser's error what to type instead.
 func explainFlagError(cmd *cobra.Command, err error) error {
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
-	if !ok {
-		return err
+	if name := withOneDash(cmd.Flags(), os.Args[1:]); name != "" {
+		return fmt.Errorf("-%s needs two dashes; did you mean \"--%[1]s\"?", name)
 	}
-	var names []string
-	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-	// A long flag typed with one dash arrives as a run of short ones.
-	typed, _, _ := strings.Cut(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), "=")
-	if hint := document.Suggest("--"+typed, names); strings.HasPrefix(hint, "did you mean") && len(typed) > 2 {
-		return fmt.Errorf("%w; %s", err, hint)
+	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		_, usage := pflag.UnquoteUsage(missing.GetFlag())
+		return fmt.Errorf("--%s needs a value: %s", missing.GetFlag().Name, usage)
 	}
-	return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		why := bad.Unwrap()
+		if bad.GetFlag().Value.Type() == "bool" {
+			why = errors.New("give the flag alone, or with =true or =false")
+		}
+		return fmt.Errorf("%s is %.60q: %w", bothNames(bad.GetFlag()), bad.GetValue(), why)
+	}
+	hint := seeHelp(cmd)
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		typed, _, _ := strings.Cut(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), "=")
+		hint = cmp.Or(ownersOf(cmd.Root(), typed), nearestFlag(cmd.Flags(), typed), hint)
+	}
+	return fmt.Errorf("%w; %s", err, hint)
 }
+
+// withOneDash finds a long flag that was typed as a short one, which the parser takes for a run of letters.
+func withOneDash(fs *pflag.FlagSet, args []string) string {
+	for _, arg := range args {
+		arg, _, _ = strings.Cut(arg, "=")
+		if name, ok := strings.CutPrefix(arg, "-"); ok && fs.Lookup(name) != nil {
+			return name
+		}
+	}
+	return ""
+}
+
+func bothNames(f *pflag.Flag) string {
+	if f.Shorthand == "" {
+		return "--" + f.Name
+	}
+	return "-" + f.Shorthand + ", --" + f.Name
+}
+
+// ownersOf names the commands that have a flag, if any does.
+func ownersOf(root *cobra.Command, flag string) string {
+	var owners []string
+	for _, cmd := range root.Commands() {
+		if f := cmd.Flags().Lookup(flag); f != nil && !f.Hidden {
+			owners = append(owners, cmd.CommandPath())
+		}
+	}
+	if owners == nil {
+		return ""
+	}
+	return "it is for " + strings.Join(owners, ", ")
+}
+
+// nearestFlag asks whether a flag was meant that typed is close to or, as "window" is, the end of.
+func nearestFlag(fs *pflag.FlagSet, typed string) string {
+	if len(typed) < 3 {
+		return ""
+	}
+	var names, longer []string
+	fs.VisitAll(func(f *pflag.Flag) {
+		if names = append(names, "--"+f.Name); strings.HasSuffix(f.Name, "-"+typed) {
+			longer = append(longer, "--"+f.Name)
+		}
+	})
+	if longer != nil {
+		return fmt.Sprintf("did you mean %q?", longer[0])
+	}
+	if hint := document.Suggest("--"+typed, names); strings.HasPrefix(hint, "did you mean") {
+		return hint
+	}
+	return ""
+}
+
+func seeHelp(cmd *cobra.Command) string { return fmt.Sprintf("see \"%s --help\"", cmd.CommandPath()) }
 
 func noArguments(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
@@ -36,5 +99,13 @@ func noArguments(cmd *cobra.Command, args []string) error {
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 		return fmt.Errorf("there is no command %q; did you mean %q?", args[0], near[0])
 	}
-	return fmt.Errorf("%q is neither a command nor a flag; see \"%s --help\"", args[0], cmd.CommandPath())
+	return fmt.Errorf("%q is neither a command nor a flag; %s", args[0], seeHelp(cmd))
+}
+
+// oneFormat runs before cobra's own check of the pair, whose words are not for users.
+func oneFormat(cmd *cobra.Command, _ []string) error {
+	if cmd.Flags().Changed("json") && cmd.Flags().Changed("markdown") {
+		return errors.New("--json cannot go with --markdown; choose one: the results' folder always has the JSON, as summary.json")
+	}
+	return nil
 }

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	json "github.com/goccy/go-json"
+	"github.com/spf13/cobra"
+
+	"github.com/jevprobe/probe/harness"
+)
+
+// planOutput is the output of a command that sends load, and so can print its plan instead.
+type planOutput struct {
+	output
+	dryRun bool
+}
+
+func (o *planOutput) flags(cmd *cobra.Command) {
+	group(cmd.Flags(), resultFlags, func() {
+		o.output.flags(cmd)
+		cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "print the plan and its cost, and send nothing")
+	})
+}
+
+// A loadPlan is a run, a comparison or a search that has been checked.
+type loadPlan[E any] interface {
+	Allowed() error
+	Estimate() E
+}
+
+// announce prints what a plan will take, and reports whether to run it.
+func announce[E any](cmd *cobra.Command, o planOutput, plan loadPlan[E], describe func(w io.Writer, estimate E, inFull bool)) (proceed bool, err error) {
+	if err := plan.Allowed(); err != nil && !o.dryRun {
+		return false, err
+	} else if err != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Note:", err)
+	}
+	switch {
+	case !o.dryRun:
+		describe(cmd.ErrOrStderr(), plan.Estimate(), false)
+	case o.json:
+		err = json.NewEncoder(cmd.OutOrStdout()).Encode(plan.Estimate())
+	default:
+		describe(cmd.OutOrStdout(), plan.Estimate(), true)
+		fmt.Fprintln(cmd.OutOrStdout(), "Dry run: nothing was sent.")
+	}
+	return !o.dryRun, err
+}
+
+func describeRun(w io.Writer, e harness.Estimate, inFull bool) {
+	if inFull || e.Target != "mock" {
+		printEstimate(w, e)
+	}
+}
+
+func describeStudy(w io.Writer, e harness.StudyEstimate, inFull bool) {
+	if describeRun(w, e.Estimate, inFull); inFull || e.Seconds > 0 {
+		printLength(w, e)
+	}
+}
+
+func printLength(w io.Writer, e harness.StudyEstimate) {
+	if e.Seconds == 0 {
+		fmt.Fprintf(w, "Time:     none to wait, for up to %d simulated runs\n", e.Runs)
+		return
+	}
+	length, hint := time.Duration(min(e.Seconds, 1e9)*float64(time.Second)).Round(time.Second), ""
+	if e.Target == "mock" && length > 30*time.Second {
+		hint = "; --simulate takes a moment"
+	}
+	fmt.Fprintf(w, "Time:     it will take about %v, for up to %d runs%s\n", max(length, time.Second), e.Runs, hint)
+}
