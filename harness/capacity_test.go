@@ -110,6 +110,9 @@ func TestLargeStepsAreGzippedAndStillRead(t *testing.T) {
 	if !errors.Is(err, harness.ErrInterrupted) || harness.Holds(step, "record.jsonl") || len(zipped) == 0 || len(zipped) > 2e6 {
 		t.Fatal(err, len(zipped))
 	}
+	if last := result.Brief(false).Tables[0].Rows[1]; last[len(last)-1] != "stopped early (interrupted) (fresh seed)" {
+		t.Errorf("the step that was stopped is shown as %q", last)
+	}
 	if stored, err := harness.ReportCapacity(harness.ReportOptions{}, c.Out); stored == nil || studyJSON(t, stored) != studyJSON(t, result) {
 		t.Errorf("the folder gives another result, or: %v", err)
 	}

@@ -39,7 +39,9 @@ func (s *Search) table() reports.Table {
 			}
 		}
 		result := "pass"
-		if !step.Passed {
+		if !step.Summary.Complete {
+			result = step.Why // a stop says nothing about the rate
+		} else if !step.Passed {
 			result = "FAIL: " + step.Why
 		}
 		if step.Confirming {

@@ -132,7 +132,7 @@ func (c *Comparison) judgeVariants() {
 			v.base = v
 		}
 		base := v.base.arm
-		v.Baseline = base.Name
+		v.Baseline = arms[arm.Against].Name
 		v.Outcome = c.outcome(pairing{&base.Rounds, &arm.Rounds, rivals * len(c.by)}, arm.Gates)
 		if v.base != v {
 			v.Drift = driftOf(&base.First, &base.Repeat, &arm.First, rivals)

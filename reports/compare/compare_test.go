@@ -73,3 +73,13 @@ func TestWinnerMustHoldOnFreshSeeds(t *testing.T) {
 		}
 	}
 }
+
+func TestStopBeforeTheBaselinesTurnMakesNoOtherTheBaseline(t *testing.T) {
+	e := compare.Evidence{Arms: []*compare.Arm{{Name: "old"}, {Name: "new"}, {Name: "newer"}}, Rounds: 2}
+	play(&e.Arms[1].Rounds, 100)
+	play(&e.Arms[2].Rounds, 50)
+	c := compare.Judge(e)
+	if v, shown := c.Variants[0], c.Brief(false).Setup[0]; v.Baseline != "old" || v.Verdict != compare.Inconclusive || shown.Text != "old" || c.Recommended != nil {
+		t.Errorf("%s is %s against %s, and the setup has %v", v.Name, v.Verdict, v.Baseline, shown)
+	}
+}

@@ -47,7 +47,7 @@ func (c *Comparison) notes() []string {
 		return slices.ContainsFunc(changes, func(change Change) bool { return change.FiniteOnly })
 	}); names != "" {
 		notes = append(notes, "Failed work ranks as infinitely slow, which made a percentile infinite in some rounds of "+names+
-			" or of the baseline. Success then decides if it differs; the change marked * covers the other rounds.")
+			" or of the baseline. Success then decides if it differs; a change marked * covers the other rounds.")
 	}
 	if names := c.names(func(v *Variant) bool { return v.Verdict == Inconclusive }); names != "" && !c.singleRuns() {
 		if c.Rounds < 2 {

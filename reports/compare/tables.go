@@ -73,7 +73,7 @@ func (c *Comparison) setup() []reports.Fact {
 	}
 	facts := first.Setup()
 	if len(c.Variants) > 1 {
-		facts = slices.Insert(facts, 0, reports.Fact{Label: "baseline", Text: reports.Plain(c.Variants[0].Name)})
+		facts = slices.Insert(facts, 0, reports.Fact{Label: "baseline", Text: reports.Plain(c.Variants[0].Baseline)})
 	}
 	return append(facts, reports.Fact{Label: "rounds", Text: rounds + "; judged by " + reports.Plain(list(c.By))})
 }
