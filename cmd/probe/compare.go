@@ -45,7 +45,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 				if err := refuseRunFlags(cmd.Flags()); err != nil {
 					return err
 				}
-				result, err := harness.CompareStored(c.Judging, base.Require, dirs[0], dirs[1])
+				result, err := harness.CompareStored(c.Judging, base.Require, resultsAt(dirs[0]), resultsAt(dirs[1]))
 				return errors.Join(err, out.printComparison(cmd, result))
 			}
 			base.Target.KeyOptional = out.dryRun

@@ -27,6 +27,9 @@ func exportCommand() *cobra.Command {
 			if len(dirs) == 0 {
 				return errors.New("name the folder of the run to export, such as one in probe-results")
 			}
+			if err := checkRuns(dirs); err != nil {
+				return err
+			}
 			format, err := export.FormatNamed(name)
 			if err != nil {
 				return err

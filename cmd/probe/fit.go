@@ -29,9 +29,12 @@ simulation on the profile, and says what the run was too small to show.`,
 			if len(dirs) == 0 {
 				return errors.New("name the folder of the run to fit, such as one in probe-results")
 			}
+			if err := checkRuns(dirs); err != nil {
+				return err
+			}
 			result, err := fit.Read(cmd.Context(), dirs...)
 			if cmd.Context().Err() != nil {
-				return harness.ErrInterrupted
+				return exitWith(exitInterrupted, harness.ErrInterrupted)
 			}
 			if err != nil {
 				return err

@@ -4,9 +4,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"math/big"
-	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -67,9 +64,4 @@ func (f *runFlags) complete(kind string) (harness.Config, error) {
 		c.Out = newFolder(kind)
 	}
 	return c, nil
-}
-
-// newFolder names a folder that sorts by time and that no other process will choose.
-func newFolder(kind string) string {
-	return filepath.Join("probe-results", time.Now().Format("20060102-150405")+"-"+kind+"-"+strings.ToLower(rand.Text()[:4]))
 }

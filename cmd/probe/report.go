@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,9 +36,7 @@ func reportCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			if slices.Contains([]string{harness.SummaryFile, harness.ReportFile}, filepath.Base(dirs[0])) {
-				dirs[0] = harness.FolderOf(dirs[0])
-			}
+			dirs[0] = resultsAt(dirs[0])
 			switch {
 			case o.Out != "":
 			case len(dirs) > 1:
@@ -76,6 +73,10 @@ func report(cmd *cobra.Command, out output, o harness.ReportOptions, dirs, forma
 			return err
 		}
 		return errors.Join(err, out.printStudy(cmd, r.Search, r.Dir), savePlots(cmd, out, r.Dir, formats, plots.SaveCapacity, r.Search))
+	case !alone:
+		if err := checkRuns(dirs); err != nil {
+			return err
+		}
 	}
 	r, err := harness.Report(o, dirs...)
 	if r == nil {

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/record"
+)
+
+// resultsAt takes a report or a manifest to mean the folder that it is in.
+func resultsAt(path string) string {
+	if slices.Contains([]string{harness.SummaryFile, harness.ReportFile, harness.ComparisonFile, harness.CapacityFile}, filepath.Base(path)) {
+		return harness.FolderOf(path)
+	}
+	return path
+}
+
+// checkRuns says what to give in place of results that are not one run's plain record.
+func checkRuns(dirs []string) error {
+	for _, dir := range dirs {
+		switch zipped := record.FileName + ".gz"; {
+		case harness.Holds(dir, record.FileName):
+		case harness.Holds(dir, harness.ComparisonFile):
+			return fmt.Errorf("%s is a comparison; give it alone to probe report, or name one of its runs, such as %s", dir, filepath.Join(dir, "variant-1", "round-01"))
+		case harness.Holds(dir, harness.CapacityFile):
+			return fmt.Errorf("%s is a capacity search; give it alone to probe report, or name one of its runs, such as %s", dir, filepath.Join(dir, "step-01"))
+		case harness.Holds(dir, zipped):
+			return fmt.Errorf("the record in %s is compressed; first run gunzip %s", dir, filepath.Join(dir, zipped))
+		}
+	}
+	return nil
+}
+
+// newFolder names a folder that sorts by time and that no other process will choose.
+func newFolder(kind string) string {
+	return filepath.Join("probe-results", time.Now().Format("20060102-150405")+"-"+kind+"-"+strings.ToLower(rand.Text()[:4]))
+}
