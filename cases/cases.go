@@ -5,6 +5,8 @@ package cases
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/internal/textfile"
@@ -36,6 +38,8 @@ type Set struct {
 	Digest string
 	// Notes tell the user what was read in a way that they may not expect.
 	Notes []string
+	// StateFiles are those that state_file names, as the case file writes them.
+	StateFiles []string
 }
 
 // A Case is a state, the questions about it and their right answers.
@@ -78,6 +82,6 @@ func Load(o Options, asked jev.Questions) (*Set, error) {
 		}
 	}
 	set := l.set
-	set.Digest = digest(&set)
+	set.Digest, set.StateFiles = digest(&set), slices.Sorted(maps.Keys(l.files.states))
 	return &set, nil
 }

@@ -100,6 +100,9 @@ func TestStateFiles(t *testing.T) {
 	if diff := cmp.Diff([]string{`#1 "Dear\nall"`, `#2 {"n":1.0}`}, describe(set)); diff != "" {
 		t.Error(diff)
 	}
+	if diff := cmp.Diff([]string{"mail/a.txt", `mail\b.json`}, set.StateFiles); diff != "" {
+		t.Error(diff)
+	}
 
 	refused := map[string]string{
 		"../secret.txt": "stays in the case file's folder", secret: "stays in the case file's folder",

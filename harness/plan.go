@@ -71,6 +71,9 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 // Info is the whole resolved configuration, as the record's first line will have it.
 func (p *Plan) Info() record.Run { return p.run }
 
+// Sources names the scenario's files, which another machine would need.
+func (p *Plan) Sources() scenarios.Sources { return p.scenario.Sources() }
+
 func (p *Plan) resolveTarget() (err error) {
 	c := &p.config
 	if !c.Target.IsMock() {

@@ -26,7 +26,8 @@ const (
 // A file is a scenario as it is written.
 type file struct {
 	name, description string
-	foreign           bool // in jevchain's format
+	path              string // empty unless it is on disk
+	foreign           bool   // in jevchain's format
 	root              Node
 	sources           map[Node]*document.Node
 	defaults          Defaults
@@ -42,7 +43,8 @@ type file struct {
 func readFile(name string) (*file, error) {
 	var root *document.Node
 	var err error
-	if text, ok := builtinText(name); ok {
+	text, builtin := builtinText(name)
+	if builtin {
 		root, err = document.Parse(name+".yaml", text)
 	} else {
 		root, err = document.Read(name)
@@ -55,6 +57,9 @@ func readFile(name string) (*file, error) {
 	}
 	r := &reader{sources: map[Node]*document.Node{}}
 	f := r.file(root)
+	if !builtin {
+		f.path = name
+	}
 	return f, r.err
 }
 

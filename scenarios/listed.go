@@ -100,6 +100,7 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 	}
 	s.inputs, s.info.Cases, s.info.States, s.info.Inputs = l, len(l.cases), len(l.first), set.Digest
 	s.info.Notes = append(s.info.Notes, set.Notes...)
+	s.sources.Cases, s.sources.Questions, s.sources.StateFiles = files.Cases, files.Questions, set.StateFiles
 
 	l.shared, l.places, l.digests = set.Questions, map[string]int{}, map[uint64]int{}
 	for i, q := range slices.Backward(set.Questions) {

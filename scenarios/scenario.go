@@ -52,12 +52,21 @@ type Defaults struct {
 	Deadline    time.Duration
 }
 
+// Sources say where a scenario's parts are, so that they can be taken to another machine.
+type Sources struct {
+	Scenario         string   // empty unless it is a file
+	Cases, Questions string   // from the options, or else from the scenario
+	StateFiles       []string // as the case file names them
+	Profile          string   // the scenario's own: a name or a file
+}
+
 // A Scenario is checked and ready to run. Any number of runs may share it, at once too.
 type Scenario struct {
 	root      *node
 	inputs    inputs
 	decisions []*Policy
 	defaults  Defaults
+	sources   Sources
 	info      record.Scenario
 	derived   derivedLabels
 	misfit    error                     // for CheckInputs
@@ -78,6 +87,7 @@ func Load(o Options) (*Scenario, error) {
 		return nil, err
 	}
 	s := &Scenario{root: root, decisions: c.policies, defaults: f.defaults, written: f.written}
+	s.sources = Sources{Scenario: f.path, Profile: f.defaults.Profile}
 	s.info = record.Scenario{Name: f.name, Options: o.byFlag(), Notes: c.notes}
 	if err := o.checkUsed(f.name, c.used); err != nil {
 		return nil, err
@@ -178,6 +188,9 @@ func (s *Scenario) Info() record.Scenario { return s.info }
 
 // Defaults returns the settings that the scenario carries.
 func (s *Scenario) Defaults() Defaults { return s.defaults }
+
+// Sources returns the files that Load read.
+func (s *Scenario) Sources() Sources { return s.sources }
 
 // Locate puts the file and line before an error about a gate or the profile of Defaults.
 func (s *Scenario) Locate(setting string, err error) error {

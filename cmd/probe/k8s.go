@@ -39,7 +39,7 @@ func k8sCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := carry(&job, config, plan.Info().Target, *given); err != nil {
+			if err := carry(&job, config, plan, *given); err != nil {
 				return err
 			}
 			describeJob(cmd.ErrOrStderr(), &job, plan)

@@ -16,6 +16,7 @@ import (
 	"github.com/jevprobe/probe/internal/k8s"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios"
 )
 
 // A givenFlag is one use of a flag, as it was typed.
@@ -68,8 +69,8 @@ func (g givenFlag) check() error {
 }
 
 // carry gives the pods the run's flags: files as copies, all that may be secret from the Secret, and the rest as typed.
-func carry(job *k8s.Job, c harness.Config, target record.Target, given []givenFlag) error {
-	if err := errors.Join(carryTarget(job, c, target), carryFiles(job, c)); err != nil {
+func carry(job *k8s.Job, c harness.Config, plan *harness.Plan, given []givenFlag) error {
+	if err := errors.Join(carryTarget(job, c, plan.Info().Target), carryFiles(job, c, plan.Sources())); err != nil {
 		return err
 	}
 	for _, g := range given {
@@ -116,11 +117,7 @@ func carryTarget(job *k8s.Job, c harness.Config, target record.Target) error {
 }
 
 // carryFiles names in flags the files that a scenario names too, so that its own paths do not matter.
-func carryFiles(job *k8s.Job, c harness.Config) error {
-	s, err := c.Scenario.Sources()
-	if err != nil {
-		return err
-	}
+func carryFiles(job *k8s.Job, c harness.Config, s scenarios.Sources) (err error) {
 	names := map[string]string{"scenario": c.Scenario.Scenario, "cases": s.Cases, "questions": s.Questions, "ca": c.Target.CA}
 	if c.Target.IsMock() {
 		names["profile"] = cmp.Or(c.Mock.Profile, s.Profile)
