@@ -1,7 +1,6 @@
 package cases
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -160,8 +159,8 @@ func (l *loader) takeLabels(c *columns, h header, line int) error {
 			case column != absent || name == "state":
 			case isBareLabel(name):
 				return l.errorf(line, "the column %.60q does not say which question it labels; name it after one, such as %.60q", name, l.common[q].ID)
-			case misspells(cmp.Or(id, name), l.common[q].ID):
-				return l.errorf(line, "the column %.60q is nearly the question %.60q; give it that name if it holds labels, or one less like it", name, l.common[q].ID)
+			case id != "" && misspells(id, l.common[q].ID):
+				return l.nearMiss(name, l.common[q])
 			}
 		}
 		if isNamedLabel(name) {
@@ -170,6 +169,10 @@ func (l *loader) takeLabels(c *columns, h header, line int) error {
 		}
 	}
 	return nil
+}
+
+func (l *loader) nearMiss(column string, q *question) error {
+	return l.errorf(l.header, "the column %.60q is nearly the question %.60q; give it that name if it holds labels, or one less like it", column, q.ID)
 }
 
 // questionFor returns the common question that a column labels, or -1.

@@ -36,13 +36,10 @@ func (l *loader) match(own []*question, key string) match {
 	return m
 }
 
-// LabelsMember returns the member of a case that holds its labels, or nil.
-func LabelsMember(n *document.Node) *document.Node { return first(n, labelKeys...) }
-
 // labelsIn finds a case's labels: in an object by question id, as one bare value, or beside the state.
 func (l *loader) labelsIn(n *document.Node, own []*question) ([]cell, error) {
 	found := make([]*document.Node, len(l.questionsOf(own)))
-	switch labels := LabelsMember(n); {
+	switch labels := first(n, labelKeys...); {
 	case labels == nil:
 		var beside []*document.Node
 		members, _ := n.Members()

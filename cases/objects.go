@@ -104,7 +104,7 @@ func (l *loader) addObject(n *document.Node) (err error) {
 	if r.labels, err = l.labelsIn(n, r.own); err != nil {
 		return err
 	}
-	if LabelsMember(n) == nil {
+	if first(n, labelKeys...) == nil {
 		l.weighMembers(&r, n)
 	}
 	return l.add(&r)

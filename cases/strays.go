@@ -18,12 +18,19 @@ type stray struct {
 	votes    int // values that are answers to the question, less those that are not
 }
 
-var labelLike = regexp.MustCompile(`(?i)(^|[^\pL])(labels?|answers?|truth|expected)($|[^\pL])|^(gold|target|class|category|correct|solution|output|y_true)$`)
+var (
+	labelLike = regexp.MustCompile(`(?i)(^|[^\pL])(labels?|answers?|truth|expected)($|[^\pL])|^(gold|target|class|category|correct|solution|output|y_true)$`)
+	// quantity matches the words of a count or a measure, whose small numbers would pass for answers.
+	quantity = regexp.MustCompile(` (count|num|number|total|sum|amount|price|days|hours|minutes|weeks) `)
+)
 
 // hints reports whether a name suggests labels for q.
 func hints(name string, q *question) bool {
 	if isNamedLabel(name) {
 		return false // it is another question's
+	}
+	if quantity.MatchString(words(name)) && !quantity.MatchString(words(q.ID)) && q.Type != jev.Choice {
+		return false
 	}
 	slip := func(word string) bool { return misspells(name, word) }
 	return labelLike.MatchString(name) || slices.ContainsFunc(labelKeys[:3], slip) || q.accepts(name) ||
@@ -106,7 +113,9 @@ func (l *loader) checkStrays() error {
 		case s.votes <= 0 || slices.ContainsFunc(questions, func(q *question) bool { return q.labelled > 0 }):
 			continue
 		case l.header > 0 && questions[0].accepts(s.name):
-			return l.errorf(l.header, "%.60q is a label, not a column's name: the file needs a header row, such as state,label", s.name)
+			return l.errorf(l.header, "%.60q is a label, not a column's name: the file needs a header row, such as state,label; if this is one, rename the column", s.name)
+		case l.header > 0 && misspells(s.name, questions[0].ID):
+			return l.nearMiss(s.name, questions[0])
 		case l.own.all == nil && len(l.common) > 1:
 			name = questions[0].ID
 		}

@@ -46,3 +46,17 @@ func TestStateThatOnlySoundsLikeLabels(t *testing.T) {
 	sample{name: "c.csv", questions: "hot: {type: noul, instructions: Hot?}", text: "photo\nyes"}.want(t, `#1 {"photo":"yes"}`)
 	sample{name: "c.csv", questions: refund, text: "answer,label\nyes,\nno,1"}.want(t, `#1 {"answer":"yes"}`, `#2 {"answer":"no"} refund=true`)
 }
+
+func TestColumnsThatResembleAQuestionWithNoLabels(t *testing.T) {
+	for _, c := range [][3]string{
+		{"urgent: {type: noul, instructions: Now?}", "agent\nKim", `#1 {"agent":"Kim"}`},
+		{"intent: {type: choice, instructions: Why?, criteria: [buy, sell]}", "content\nhello", `#1 {"content":"hello"}`},
+		{"status: {type: noul, instructions: Done?}", "State\nhello", `#1 "hello"`},
+		{"{type: noul, instructions: Polite?}", "question\nwhy", `#1 {"question":"why"}`},
+		{refund, "refund_count,numAnswers\n0,1", `#1 {"refund_count":0,"numAnswers":1}`},
+		{"late: {type: score, instructions: Late?, criteria: [a, b, c]}", "expected_days\n2", `#1 {"expected_days":2}`},
+	} {
+		sample{name: "c.csv", questions: c[0], text: c[1]}.want(t, c[2])
+	}
+	sample{name: "c.csv", questions: refund, text: "text,label_refnud\na,"}.refused(t, `is nearly the question "refund"`)
+}

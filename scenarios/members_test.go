@@ -42,6 +42,7 @@ func TestMistakesThatWouldGiveAPlausibleRun(t *testing.T) {
 		{"{@D, else: a, key: '{{run.rack.nane}}'}", `"run.rack" has no member "nane"; did you mean "name"?`},
 		{"{@D, else: a, shape: [p, rak]}", `no member "rak"`},
 		{"{@D, else: a, shape: [p], branch: {a: {kind: step, run: input.rack}}}", `"input" has no member "rack"`},
+		{`{kind: step, run: '"a" in input.tags'}`, `no member "tags"`},
 		{"{kind: walk, over: input.childs, visit: {@D, else: a}}", `no member "childs"`},
 		{"{@D, when: [{test: answers.q.prob > 0.5, outcome: a}]}", `"answers.q" has no member "prob"`},
 		{"{kind: parallel, branches: {b: " + ask + "}, join: branches.b.c.chioce}", `did you mean "choice"?`},
@@ -58,7 +59,7 @@ func TestMistakesThatWouldGiveAPlausibleRun(t *testing.T) {
 	}
 	_, err := prepare(t, "root:\n  kind: emit\n  value: {{input.p}} is hot")
 	wantError(t, err, "s.yaml:3: ", "in quotes")
-	for _, example := range []string{"{state: x, label: 1}", "{p: 1, labels: {q: true}}"} {
+	for _, example := range []string{"{state: x, label: 1}", "{id: a, state: x, label: other}", "{state: x, label: true, by: me}", "{p: 1, labels: {q: true}}"} {
 		_, err := prepare(t, "root: {@D, else: a}\nexamples: ["+example+"]")
 		wantError(t, err, "s.yaml:2: ", "all of an example is sent")
 	}
@@ -70,6 +71,8 @@ func TestReadsThatMayBeRight(t *testing.T) {
 		"{@D, else: a, shape: [p], branch: {a: {kind: decision, id: e, questions: {q: @Q}, else: a, shape: [rack]}}}",
 		"{kind: step, run: 'input.gone ?? 1'}",
 		"{kind: step, run: 'input.gone == nil'}",
+		`{kind: step, run: '"gone" in input ? input.gone.deeper : 0'}`,
+		"{kind: emit, value: {from: input.txt, to: results.csv, by: run.sh}}",
 		"{kind: step, run: 'input.gone?.deeper'}",
 		"{kind: walk, over: '[{name: 1}]', visit: {@D, else: a, shape: [name]}}",
 		after("{kind: step, run: '{a: 1}'}", "{{input.a}}"),
@@ -79,8 +82,10 @@ func TestReadsThatMayBeRight(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if _, err := prepare(t, "examples: [{pod: a, labels: {app: web}}]\nroot: {@D, else: a}"); err != nil {
-		t.Error(err)
+	for _, example := range []string{"{pod: a, labels: {app: web}}", "{title: Crash, state: open, labels: [bug]}", "{service: web, state: down, expected: up}"} {
+		if _, err := prepare(t, "examples: ["+example+"]\nroot: {@D, else: a}"); err != nil {
+			t.Error(err)
+		}
 	}
 	s, err := prepare(t, racks+"format: jevchain/v1\nroot: {kind: emit, id: e, value: '{{input.gone}}'}")
 	if err != nil || !strings.Contains(strings.Join(s.Info().Notes, "\n"), `no member "gone"`) {

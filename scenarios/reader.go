@@ -116,6 +116,9 @@ const pathPattern = `((?:input|run|results|answers|branches)(?:\.[\pL\pN_-]+)+)`
 // notAHole matches a path that has no braces, or one pair.
 var notAHole = regexp.MustCompile(`^` + pathPattern + `$|(?:^|[^{])\{ *` + pathPattern + ` *\}`)
 
+// fileName matches the few such paths that are more likely meant as they are.
+var fileName = regexp.MustCompile(`^\w+\.(txt|md|[ct]sv|jsonl?|ya?ml|xml|pdf|xlsx?|docx?|png|jpe?g|wav|mp[34]|zip|sh|py|js|go|exe)$`)
+
 // checkHoles refuses a path that would be taken as it is typed. YAML reads {input.a} as an object with that key.
 func (r *reader) checkHoles(n *document.Node) {
 	text, _ := n.Text()
@@ -126,7 +129,7 @@ func (r *reader) checkHoles(n *document.Node) {
 	if text == "input" && slices.Contains(in("state", "shape", "key"), strings.ToLower(n.Key)) {
 		match = in(text, text, "")
 	}
-	if match != nil {
+	if match != nil && !fileName.MatchString(text) {
 		r.fail(n.Errorf(`%.60q is plain text; for the value, write "{{%.60s}}"`, text, match[1]+match[2]))
 	}
 	members, _ := n.Members()

@@ -51,7 +51,7 @@ func Expression(source string, roots []string) (*Program, error) {
 		return nil, finder.err
 	}
 	paths := finder.paths
-	return &Program{Reads: paths, Guarded: finder.guarded, Run: func(env Env) (any, error) {
+	return &Program{Reads: paths, Guarded: finder.guarded || finder.readsTested(), Run: func(env Env) (any, error) {
 		m := machines.Get().(*machine)
 		defer machines.Put(m)
 		m.Reads, m.steps = m.Reads[:0], 0
@@ -81,8 +81,15 @@ type pathFinder struct {
 	roots   []string
 	paths   []Path
 	slots   map[ast.Node]int
+	tested  []Path // as "name" in input tests input.name
 	guarded bool
 	err     error
+}
+
+func (p *pathFinder) readsTested() bool {
+	return slices.ContainsFunc(p.tested, func(tested Path) bool {
+		return slices.ContainsFunc(p.paths, func(path Path) bool { return slices.Equal(tested, path[:min(len(path), len(tested))]) })
+	})
 }
 
 // Visit sees a node after its children.
@@ -94,6 +101,11 @@ func (p *pathFinder) Visit(node *ast.Node) {
 		p.guarded = true
 	case *ast.BinaryNode:
 		p.guarded = p.guarded || n.Operator == "??"
+		if i, ok := p.slots[n.Right]; ok && n.Operator == "in" {
+			if name, ok := n.Left.(*ast.StringNode); ok {
+				p.tested = append(p.tested, append(slices.Clone(p.paths[i]), name.Value))
+			}
+		}
 	case *ast.VariableDeclaratorNode:
 		if slices.Contains(p.roots, n.Name) {
 			p.err = fmt.Errorf("let cannot hide the name %q", n.Name)

@@ -25,7 +25,7 @@ type Env interface {
 // A Program is a compiled template or expression. It is safe for concurrent use.
 type Program struct {
 	Reads []Path
-	// Guarded says that it allows for what is missing, with ??, ?. or nil.
+	// Guarded says that it allows for what is missing, with ??, ?., nil or in.
 	Guarded bool
 	Run     func(Env) (any, error)
 }
