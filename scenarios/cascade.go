@@ -9,7 +9,10 @@ import (
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
-const fallbackEdge = "fallback"
+const (
+	fallbackEdge = "fallback"
+	maxTiers     = 32
+)
 
 // A Cascade asks its tiers in turn until one is confident enough, and outputs
 // {resolvedBy: "tier", tier, answer}. If none is, it runs Fallback and outputs
@@ -32,8 +35,8 @@ type Tier struct {
 func (ca *Cascade) names() (kind, id, title string) { return "cascade", ca.ID, ca.Title }
 
 func (ca *Cascade) compile(c *compiler, n *node) behaviour {
-	if len(ca.Tiers) == 0 || len(ca.Tiers) > MaxDepth {
-		c.fail(n, in("tiers"), "it needs 1 to %d tiers", MaxDepth)
+	if len(ca.Tiers) == 0 || len(ca.Tiers) > maxTiers {
+		c.fail(n, in("tiers"), "it needs 1 to %d tiers", maxTiers)
 		return nil
 	}
 	b := &cascade{}

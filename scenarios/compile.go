@@ -15,8 +15,8 @@ import (
 
 // The limits on a scenario's tree.
 const (
-	MaxDepth = 32     // nodes from the root to a leaf
-	MaxNodes = 10_000 // in all, counting a node once for each place that it has
+	maxDepth = 32     // nodes from the root to a leaf
+	maxNodes = 10_000 // in all, counting a node once for each place that it has
 )
 
 // A compiler turns Nodes into nodes. It keeps the first error and carries on
@@ -65,10 +65,10 @@ func (c *compiler) child(parent *node, edge string, spec Node, at ...string) *no
 	switch {
 	case absent(spec):
 		c.fail(parent, at, "%q needs a node", edge)
-	case parent.depth+1 >= MaxDepth:
-		c.fail(parent, at, "nodes nest more than %d deep", MaxDepth)
-	case len(c.nodes) >= MaxNodes:
-		c.fail(parent, at, "the scenario has more than %d nodes", MaxNodes)
+	case parent.depth+1 >= maxDepth:
+		c.fail(parent, at, "nodes nest more than %d deep", maxDepth)
+	case len(c.nodes) >= maxNodes:
+		c.fail(parent, at, "the scenario has more than %d nodes", maxNodes)
 	}
 	if c.err != nil {
 		return &node{}

@@ -9,8 +9,7 @@ import (
 	"github.com/jevprobe/probe/scenarios/internal/script"
 )
 
-// DefaultMemory is how many keys a decision remembers unless it says otherwise.
-const DefaultMemory = 10_000
+const defaultMemory = 10_000
 
 // A Decision asks its questions, takes the outcome of the first active clause,
 // and runs the branch under that outcome. It remembers each key's last outcome,
@@ -37,13 +36,13 @@ type Decision struct {
 	Key Code
 	// Previous, unless it gives null, is used in place of the key's last outcome. "" is none.
 	Previous Code
-	Memory   *int // keys remembered; nil for DefaultMemory
+	Memory   *int // keys remembered; nil for 10,000
 }
 
 func (d *Decision) names() (kind, id, title string) { return "decision", d.ID, d.Title }
 
 func (d *Decision) compile(c *compiler, n *node) behaviour {
-	b := &decision{node: n, memory: DefaultMemory, fresh: c.inWalk, speculative: d.Speculative, branches: map[string]*branch{}}
+	b := &decision{node: n, memory: defaultMemory, fresh: c.inWalk, speculative: d.Speculative, branches: map[string]*branch{}}
 	if d.Memory != nil {
 		b.memory = *d.Memory
 	}

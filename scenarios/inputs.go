@@ -1,10 +1,6 @@
 package scenarios
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/jevprobe/probe/jev"
@@ -42,41 +38,4 @@ func (in *input) key() string {
 		return in.id
 	}
 	return strconv.FormatInt(in.number, 10)
-}
-
-func (s *Scenario) loadInputs(o *Options, f *file, c *compiler) (err error) {
-	files := o.Cases
-	if o.Inputs == nil {
-		files.Cases, files.Questions = cmp.Or(files.Cases, f.cases.Cases), cmp.Or(files.Questions, f.cases.Questions)
-	}
-	var open *node
-	if i := slices.IndexFunc(c.queries, func(q *query) bool { return q.questions == nil }); i >= 0 {
-		open = c.queries[i].node
-	}
-	switch {
-	case files.Cases != "":
-		return s.loadCases(files, o.States, c.asked, open != nil)
-	case files.Questions != "":
-		return errors.New("--questions needs --cases, which holds the states to ask about")
-	case files.OneBased:
-		return errors.New("--one-based is about the labels in --cases, which is not given")
-	case open != nil:
-		c.fail(open, nil, "it has no questions of its own, so it needs --cases with theirs")
-		return c.err
-	case o.Inputs != nil:
-		return s.loadExamples(o.Inputs, o.States)
-	case f.examples != nil:
-		if err := f.checkExamples(c.asked); err != nil {
-			return err
-		}
-		s.info.Notes = append(s.info.Notes, fmt.Sprintf(
-			"iterations cycle through the scenario's examples (%d), and those on one example can merge their calls; --cases gives other inputs", len(f.examples)))
-		return s.loadExamples(f.examples, o.States)
-	case f.foreign:
-		return fmt.Errorf("%s has no examples, so it needs --cases", o.Scenario)
-	}
-	name := cmp.Or(f.generate, "parity")
-	s.info.Inputs, s.info.States = "generated:"+name, o.States
-	s.inputs, err = newGenerated(name, o.States)
-	return err
 }

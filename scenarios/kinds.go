@@ -37,8 +37,8 @@ func (r *reader) node(n *document.Node) Node {
 	if n == nil || n.Is(document.Null) || r.err != nil {
 		return nil
 	}
-	if len(r.sources) >= MaxNodes {
-		r.fail(n.Errorf("the scenario has more than %d nodes", MaxNodes))
+	if len(r.sources) >= maxNodes {
+		r.fail(n.Errorf("the scenario has more than %d nodes", maxNodes))
 	}
 	known := slices.DeleteFunc(kinds(), func(k kind) bool { return r.foreign && !k.jevchain })
 	names := make([]string, len(known))

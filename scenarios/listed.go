@@ -7,12 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
 // listed inputs are cases or examples.
@@ -61,70 +58,6 @@ func newListed(all []cases.Case, states int) (*listed, error) {
 	}
 	l.later = sync.OnceValue(l.indexLater)
 	return l, nil
-}
-
-func (s *Scenario) loadExamples(examples []any, states int) error {
-	all, texts, digest := make([]cases.Case, len(examples)), make([]string, len(examples)), xxhash.New()
-	for i, example := range examples {
-		text, err := value.AppendJSON(nil, example)
-		if err == nil {
-			all[i].State, err = jev.ParseState(text)
-		}
-		if err != nil {
-			return fmt.Errorf("input %d: %w", i+1, err)
-		}
-		texts[i] = string(text)
-		_, _ = digest.WriteString(all[i].State.Canonical + "\n") // it cannot fail
-	}
-	l, err := newListed(all, states)
-	if err != nil {
-		return err
-	}
-	l.texts = texts
-	s.inputs, s.info.States, s.info.Inputs = l, len(l.first), fmt.Sprintf("%016x", digest.Sum64())
-	return nil
-}
-
-// loadCases reads the cases. asked are the scenario's own questions, and open is whether it also asks theirs.
-func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Questions, open bool) error {
-	set, err := cases.Load(files, asked)
-	if err != nil {
-		return err
-	}
-	if open && len(set.Questions) == 0 {
-		return fmt.Errorf("%s holds no questions; give them with --questions, or name a --scenario that has its own", files.Cases)
-	}
-	l, err := newListed(set.Cases, states)
-	if err != nil {
-		return err
-	}
-	s.inputs, s.info.Cases, s.info.States, s.info.Inputs = l, len(l.cases), len(l.first), set.Digest
-	s.info.Notes = append(s.info.Notes, set.Notes...)
-	s.sources.Cases, s.sources.Questions, s.sources.StateFiles = files.Cases, files.Questions, set.StateFiles
-
-	l.shared, l.places, l.digests = set.Questions, map[string]int{}, map[uint64]int{}
-	for i, q := range slices.Backward(set.Questions) {
-		l.places[q.ID], l.digests[q.Digest] = i, i
-	}
-	l.numberItems()
-	own := map[string]bool{}
-	for _, q := range asked {
-		own[q.ID] = true
-		switch i, ok := l.places[q.ID]; {
-		case !ok:
-		case !sameAnswers(q.Question, l.shared[i].Question), open && q.Digest != l.shared[i].Digest:
-			return fmt.Errorf("the question %q of the cases is not the scenario's question of that id; rename one", q.ID)
-		default:
-			l.digests[q.Digest] = i
-		}
-	}
-	others := slices.DeleteFunc(slices.Clone(set.Questions), func(q jev.Named) bool { return own[q.ID] })
-	if open {
-		s.describe(others)
-	} else if len(others) > 0 {
-		s.info.Notes = append(s.info.Notes, fmt.Sprintf("the scenario does not ask %d of the cases' questions, such as %q", len(others), others[0].ID))
-	}
-	return nil
 }
 
 // numberItems tells apart cases that ask different things about one state: each is evidence of its own.

@@ -8,8 +8,8 @@ import (
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
-// MaxCopies bounds Parallel.Copies and --asks.
-const MaxCopies = 1000
+// maxCopies bounds Parallel.Copies and --asks.
+const maxCopies = 1000
 
 // A Parallel starts its branches in one turn, on the same input, so that their
 // first calls can merge. The first to fail or halt stops the rest.
@@ -48,8 +48,8 @@ func (p *Parallel) compile(c *compiler, n *node) behaviour {
 func (p *Parallel) compileCopies(c *compiler, n *node) {
 	c.used["--asks"] = true
 	copies := cmp.Or(c.options.Asks, p.Copies)
-	if copies < 1 || copies > MaxCopies {
-		c.fail(n, in("copies"), "copies is %d; want 1 to %d", copies, MaxCopies)
+	if copies < 1 || copies > maxCopies {
+		c.fail(n, in("copies"), "copies is %d; want 1 to %d", copies, maxCopies)
 		return
 	}
 	inCopy := c.inCopy

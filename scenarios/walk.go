@@ -15,9 +15,9 @@ import (
 
 // The limits on a walk. An iteration that would pass one fails with the cause TreeLimit.
 const (
-	MaxWalkDepth    = 32
-	DefaultWalkSize = 1000
-	MaxWalkSize     = 100_000
+	maxWalkDepth    = 32
+	defaultWalkSize = 1000
+	maxWalkSize     = 100_000
 )
 
 const visitEdge = "visit"
@@ -36,8 +36,8 @@ type Walk struct {
 	// record counts all that it builds as one node, and scores none of its questions.
 	Build    func(Scope) (*Decision, error)
 	Descend  string // empty for one level only
-	MaxDepth int    // levels; 0 for MaxWalkDepth
-	MaxSize  int    // calls, counting for each visit the most that it can make; 0 for DefaultWalkSize
+	MaxDepth int    // levels; 0 for the limit, 32
+	MaxSize  int    // calls, counting for each visit the most that it can make; 0 for 1,000
 }
 
 func (w *Walk) names() (kind, id, title string) { return "walk", w.ID, w.Title }
@@ -45,7 +45,7 @@ func (w *Walk) names() (kind, id, title string) { return "walk", w.ID, w.Title }
 func (w *Walk) compile(c *compiler, n *node) behaviour {
 	b := &walk{
 		over: c.code(n, w.Over, nodeRoots, "over"), build: w.Build, descend: w.Descend, options: c.options,
-		maxDepth: cmp.Or(w.MaxDepth, MaxWalkDepth), maxSize: cmp.Or(w.MaxSize, DefaultWalkSize),
+		maxDepth: cmp.Or(w.MaxDepth, maxWalkDepth), maxSize: cmp.Or(w.MaxSize, defaultWalkSize),
 	}
 	switch {
 	case c.inWalk:
@@ -54,10 +54,10 @@ func (w *Walk) compile(c *compiler, n *node) behaviour {
 		c.fail(n, nil, "it needs over, which lists the items")
 	case (w.Visit == nil) == (w.Build == nil):
 		c.fail(n, nil, "it needs one decision to visit items with")
-	case b.maxDepth < 1 || b.maxDepth > MaxWalkDepth:
-		c.fail(n, in("maxDepth"), "maxDepth is %d; want 1 to %d", b.maxDepth, MaxWalkDepth)
-	case b.maxSize < 1 || b.maxSize > MaxWalkSize:
-		c.fail(n, in("maxSize"), "maxSize is %d; want 1 to %d", b.maxSize, MaxWalkSize)
+	case b.maxDepth < 1 || b.maxDepth > maxWalkDepth:
+		c.fail(n, in("maxDepth"), "maxDepth is %d; want 1 to %d", b.maxDepth, maxWalkDepth)
+	case b.maxSize < 1 || b.maxSize > maxWalkSize:
+		c.fail(n, in("maxSize"), "maxSize is %d; want 1 to %d", b.maxSize, maxWalkSize)
 	}
 	if w.Build != nil {
 		c.used["--speculative"] = true

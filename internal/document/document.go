@@ -17,17 +17,17 @@ import (
 
 // The limits on a document.
 const (
-	// MaxSize bounds a file given to Read, any YAML text, and the text that YAML aliases expand to.
-	MaxSize = 4 * textfile.MiB
-	// MaxDepth bounds how deep objects and lists nest.
-	MaxDepth = 256
-	// MaxValues bounds the nodes of one tree.
-	MaxValues = 4_000_000
+	// maxSize bounds a file given to Read, any YAML text, and the text that YAML aliases expand to.
+	maxSize = 4 * textfile.MiB
+	// maxDepth bounds how deep objects and lists nest.
+	maxDepth = 256
+	// maxValues bounds the nodes of one tree.
+	maxValues = 4_000_000
 )
 
 // Read reads the file at path and parses it.
 func Read(path string) (*Node, error) {
-	text, err := textfile.Read(path, MaxSize)
+	text, err := textfile.Read(path, maxSize)
 	if err != nil {
 		return nil, err
 	}
@@ -57,5 +57,5 @@ func IsJSON(file string, text []byte) bool {
 func emptyError(file string) error { return textfile.Errorf(file, 0, "the file is empty") }
 
 func depthError(file string, line int) error {
-	return textfile.Errorf(file, line, "objects and lists nest deeper than the limit of %d", MaxDepth)
+	return textfile.Errorf(file, line, "objects and lists nest deeper than the limit of %d", maxDepth)
 }

@@ -88,8 +88,8 @@ func (p *jsonParser) value() (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.values++; p.values > MaxValues {
-		return nil, textfile.Errorf(p.file, line, "one JSON value holds more than the limit of %d values", MaxValues)
+	if p.values++; p.values > maxValues {
+		return nil, textfile.Errorf(p.file, line, "one JSON value holds more than the limit of %d values", maxValues)
 	}
 	n := &Node{File: p.file, Line: line}
 	switch token.Kind() {
@@ -110,7 +110,7 @@ func (p *jsonParser) value() (*Node, error) {
 }
 
 func (p *jsonParser) children(n *Node, end jsontext.Kind) error {
-	if p.dec.StackDepth() > MaxDepth {
+	if p.dec.StackDepth() > maxDepth {
 		return depthError(p.file, n.Line)
 	}
 	n.children = make([]*Node, 0, 4)

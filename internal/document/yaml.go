@@ -16,8 +16,8 @@ import (
 
 // ParseYAML is Parse for text that is known to be YAML.
 func ParseYAML(file string, text []byte) (*Node, error) {
-	if textfile.Size(len(text)) > MaxSize {
-		return nil, textfile.Errorf(file, 0, "the file is larger than the limit of %v for YAML", MaxSize)
+	if textfile.Size(len(text)) > maxSize {
+		return nil, textfile.Errorf(file, 0, "the file is larger than the limit of %v for YAML", maxSize)
 	}
 	var body *yaml.Node
 	for dec := yaml.NewDecoder(bytes.NewReader(text)); ; {
@@ -113,7 +113,7 @@ func scalarOf(source *yaml.Node) (Kind, string) {
 }
 
 func (b *yamlBuilder) reach(depth, line int) error {
-	if b.deepest = max(b.deepest, depth); depth > MaxDepth {
+	if b.deepest = max(b.deepest, depth); depth > maxDepth {
 		return depthError(b.file, line)
 	}
 	return nil
@@ -125,8 +125,8 @@ func (b *yamlBuilder) alias(source *yaml.Node, depth int) (*Node, error) {
 		return nil, textfile.Errorf(b.file, source.Line, "the alias %.60q is inside its own anchor", source.Value)
 	}
 	b.size += a.size
-	if b.aliased += a.size; b.aliased > MaxSize {
-		return nil, textfile.Errorf(b.file, source.Line, "aliases expand to more than the limit of %v", MaxSize)
+	if b.aliased += a.size; b.aliased > maxSize {
+		return nil, textfile.Errorf(b.file, source.Line, "aliases expand to more than the limit of %v", maxSize)
 	}
 	n := *a.node
 	n.Key, n.Line = "", source.Line

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 
 	json "github.com/goccy/go-json"
@@ -26,7 +25,7 @@ const maxLine = 16 * textfile.MiB
 func readLines[T any](path string, use func(line int, v *T) error) (warnings []string, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fileError(path, err)
+		return nil, textfile.Wrap(path, err)
 	}
 	defer file.Close()
 	lines := newScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
@@ -51,7 +50,7 @@ func readLines[T any](path string, use func(line int, v *T) error) (warnings []s
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return nil, textfile.Errorf(path, number, "the line is longer than the limit of %v", maxLine)
 	}
-	return nil, fileError(path, lines.Err())
+	return nil, textfile.Wrap(path, lines.Err())
 }
 
 func decodeLine(text []byte, v any) error {
@@ -109,13 +108,3 @@ func newScanner(r io.Reader) *bufio.Scanner {
 func trim(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
 
 func endsLine(text []byte) bool { return len(bytes.TrimRight(text, "\r\n")) < len(text) }
-
-func fileError(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	if err == nil {
-		return nil
-	}
-	return &textfile.Error{File: path, Err: err}
-}

@@ -37,7 +37,7 @@ func CheckAppend(path string) (unended bool, err error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return false, fileError(path, err)
+		return false, textfile.Wrap(path, err)
 	}
 	defer file.Close()
 	for lines := newScanner(file); lines.Scan(); {
@@ -51,7 +51,7 @@ func CheckAppend(path string) (unended bool, err error) {
 	}
 	tail, err := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-int64(maxLine)), int64(maxLine)))
 	if err != nil {
-		return false, fileError(path, err)
+		return false, textfile.Wrap(path, err)
 	}
 	last := trim(tail[bytes.LastIndexAny(tail, "\r\n")+1:])
 	if len(last) > 0 && !jsontext.Value(last).IsValid() {

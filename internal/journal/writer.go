@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"time"
 
 	json "github.com/goccy/go-json"
 	"github.com/google/uuid"
@@ -15,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/internal/trace"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
+	"github.com/jevprobe/probe/stats"
 )
 
 // A Writer writes a run's decisions in the order in which they were made.
@@ -142,7 +142,7 @@ func (w *Writer) recordOf(t *scenarios.Trace, s *scenarios.Span, ids idBySpan) (
 	}
 	for _, c := range s.Calls {
 		r.Usage = Usage{c.Result.InputTokens, c.Result.OutputTokens}
-		r.Millis = math.Round(float64(c.Result.End-c.Start) / float64(time.Millisecond))
+		r.Millis = math.Round(stats.Millis(c.Result.End - c.Start))
 	}
 	var errs [3]error
 	r.StateHash, errs[0] = Hash(d.State.JSON)

@@ -16,8 +16,8 @@ import (
 // seconds are the bounds of the latency buckets: a mock's millisecond to the longest tail of retries.
 var seconds = []float64{.001, .005, .01, .025, .05, .1, .15, .2, .25, .3, .4, .5, .65, .8, 1, 1.5, 2, 3, 5, 7.5, 10, 20, 30, 60, 120}
 
-// Metrics is a record.Sink. Its labels take few values, none of them from a state or a case.
-type Metrics struct {
+// metrics is a record.Sink. Its labels take few values, none of them from a state or a case.
+type metrics struct {
 	registry          *prom.Registry
 	iterations, calls *work
 	info              *prom.GaugeVec
@@ -39,8 +39,8 @@ type work struct {
 	latency  map[record.Outcome]prom.Observer // only of outcomes that someone waited for
 }
 
-func newMetrics() *Metrics {
-	m := &Metrics{registry: prom.NewRegistry(), byResult: map[result]prom.Counter{}}
+func newMetrics() *metrics {
+	m := &metrics{registry: prom.NewRegistry(), byResult: map[result]prom.Counter{}}
 	f := promauto.With(m.registry)
 	counter := func(name, help string) prom.Counter { return f.NewCounter(prom.CounterOpts{Name: name, Help: help}) }
 	m.iterations = newWork(f, "iteration", record.Dropped, record.OK, record.Failed, record.Halted)
@@ -79,7 +79,7 @@ func (w *work) end(o record.Outcome, seconds float64) {
 }
 
 // Add implements record.Sink.
-func (m *Metrics) Add(e record.Event) {
+func (m *metrics) Add(e record.Event) {
 	switch {
 	case e.IterationStart != nil:
 		m.iterations.inFlight.Inc()
@@ -97,7 +97,7 @@ func (m *Metrics) Add(e record.Event) {
 	}
 }
 
-func (m *Metrics) addAttempt(a *record.Attempt) {
+func (m *metrics) addAttempt(a *record.Attempt) {
 	key := result{a.Status, a.Fault}
 	if m.byResult[key] == nil {
 		m.byResult[key] = m.attempts.WithLabelValues(cmp.Or(a.Fault, strconv.Itoa(a.Status)))

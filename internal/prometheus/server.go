@@ -34,9 +34,9 @@ func ParseAddress(text string) (string, error) {
 	return net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port), nil
 }
 
-// A Server serves its Metrics, and the process's own.
+// A Server is a record.Sink that serves the run's metrics, and the process's own.
 type Server struct {
-	*Metrics
+	*metrics
 	URL    string
 	server *http.Server
 	done   chan struct{}
@@ -53,7 +53,7 @@ func Listen(address string) (*Server, error) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
 	s := &Server{
-		Metrics: m, URL: "http://" + listener.Addr().String() + "/metrics", done: make(chan struct{}),
+		metrics: m, URL: "http://" + listener.Addr().String() + "/metrics", done: make(chan struct{}),
 		server: &http.Server{Handler: mux, ReadTimeout: patience, WriteTimeout: patience},
 	}
 	go func() {

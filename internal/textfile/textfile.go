@@ -4,9 +4,7 @@ package textfile
 
 import (
 	"bytes"
-	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"unicode/utf8"
 
@@ -19,12 +17,12 @@ import (
 func Read(path string, limit Size) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, fileError(path, err)
+		return nil, Wrap(path, err)
 	}
 	defer f.Close()
 	info, err := f.Stat()
 	if err != nil {
-		return nil, fileError(path, err)
+		return nil, Wrap(path, err)
 	}
 	if info.IsDir() {
 		return nil, Errorf(path, 0, "is a directory, not a file")
@@ -33,7 +31,7 @@ func Read(path string, limit Size) ([]byte, error) {
 	if info.Size() <= int64(limit) {
 		raw.Grow(int(info.Size()) + bytes.MinRead)
 		if _, err := raw.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
-			return nil, fileError(path, err)
+			return nil, Wrap(path, err)
 		}
 	}
 	if max(info.Size(), int64(raw.Len())) > int64(limit) {
@@ -41,7 +39,7 @@ func Read(path string, limit Size) ([]byte, error) {
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw.Bytes())
 	if err != nil {
-		return nil, fileError(path, err)
+		return nil, Wrap(path, err)
 	}
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
@@ -64,12 +62,4 @@ func checkText(name string, text []byte) error {
 		}
 	}
 	return nil
-}
-
-// fileError drops the operation and the second copy of the path from an error of package os.
-func fileError(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return &Error{File: name, Err: err}
 }

@@ -14,11 +14,11 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-// MaxSize bounds a value's JSON. A template that repeats its input doubles it at each step.
-const MaxSize = 16 * textfile.MiB
+// maxSize bounds a value's JSON. A template that repeats its input doubles it at each step.
+const maxSize = 16 * textfile.MiB
 
-// ErrTooLarge says that a value is past MaxSize.
-var ErrTooLarge = fmt.Errorf("the value is larger than %v", MaxSize)
+// errTooLarge says that a value is past maxSize.
+var errTooLarge = fmt.Errorf("the value is larger than %v", maxSize)
 
 // An Object keeps its members in order.
 type Object struct {
@@ -109,10 +109,10 @@ func open(v any) any {
 
 // Plain returns v as nil, a bool, an int, a float64, a string, an []any or a map[string]any.
 func Plain(v any) (any, error) {
-	budget := int(MaxSize)
+	budget := int(maxSize)
 	v = plain(v, &budget)
 	if budget < 0 {
-		return nil, ErrTooLarge
+		return nil, errTooLarge
 	}
 	return v, nil
 }
