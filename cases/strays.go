@@ -21,7 +21,7 @@ type stray struct {
 var (
 	labelLike = regexp.MustCompile(`(?i)(^|[^\pL])(labels?|answers?|truth|expected)($|[^\pL])|^(gold|target|class|category|correct|solution|output|y_true)$`)
 	// quantity matches the words of a count or a measure, whose small numbers would pass for answers.
-	quantity = regexp.MustCompile(` (count|num|number|total|sum|amount|price|days|hours|minutes|weeks) `)
+	quantity = regexp.MustCompile(`^ (num|number of) | (count|total|sum|amount|price|days|hours|minutes|weeks) `)
 )
 
 // hints reports whether a name suggests labels for q.

@@ -60,3 +60,11 @@ func TestColumnsThatResembleAQuestionWithNoLabels(t *testing.T) {
 	}
 	sample{name: "c.csv", questions: refund, text: "text,label_refnud\na,"}.refused(t, `is nearly the question "refund"`)
 }
+
+func TestSentenceAsAColumnsName(t *testing.T) {
+	sample{name: "c.csv", questions: refund, text: "Time,Please describe it.\n1/2/2026 9:30,Slow"}.want(t, `#1 {"time":"1/2/2026 9:30","please describe it.":"Slow"}`)
+	sample{name: "c.csv", questions: refund, text: "Text,Customer order no.\nSlow,7"}.want(t, `#1 {"text":"Slow","customer order no.":7}`)
+	for _, text := range []string{"1,I was billed twice.\n2,It is slow.", "NA,I was billed twice.\n2,It is slow.", "I was billed twice.\n3 days late."} {
+		sample{name: "c.csv", questions: refund, text: text}.refused(t, "needs a header row")
+	}
+}

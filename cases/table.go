@@ -39,7 +39,7 @@ func (l *loader) readTable(text []byte) error {
 	if layout.unsure {
 		return l.errorf(layout.header.line, `cannot tell whether this row or one above it is the header; name a column "id" or "state", or put text that has a %q in quotes`, layout.separator)
 	}
-	if i := slices.IndexFunc(layout.header.cells, sentence.MatchString); i >= 0 && layout.known == 0 {
+	if i := slices.IndexFunc(layout.header.cells, sentence.MatchString); i >= 0 && layout.known == 0 && !layout.heads {
 		return l.errorf(layout.header.line, `%.60q is more like a case than a column's name; the file needs a header row with a column "id" or "state"`, layout.header.cells[i])
 	}
 	l.header = layout.header.line
