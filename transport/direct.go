@@ -57,10 +57,11 @@ func (p *directPool) send(x *exchange, fresh bool) {
 	}
 }
 
+// flush writes the attempts that were cancelled meanwhile too, as the record counts and bills them.
 func (p *directPool) flush() {
 	for _, o := range p.outbox {
-		if !o.ended {
-			p.start(o.exchange, o.fresh)
+		if p.start(o.exchange, o.fresh); o.ended {
+			o.abort()
 		}
 	}
 	clear(p.outbox)

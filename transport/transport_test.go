@@ -134,6 +134,22 @@ func TestCancelReachesTheServer(t *testing.T) {
 	})
 }
 
+func TestAttemptCancelledInItsOwnTurnIsStillSent(t *testing.T) {
+	events := make(chan string, 2)
+	s := route{}.serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		events <- "arrived"
+		<-r.Context().Done()
+		events <- "gone"
+	})
+	r := newRig(t, must(s.options.Resolve()), 1)
+	r.loop.Post(func() {
+		cancel := r.transport.Send(parity(), func(reply *jev.Reply) { t.Errorf("a cancelled attempt got %+v", reply) })
+		cancel()
+	})
+	await(t, events)
+	await(t, events)
+}
+
 func TestCancelAtAnyMomentLeavesOthersAlone(t *testing.T) {
 	eachRoute(t, func(t *testing.T, route route) {
 		r := route.serve(t, answerHandler).rig(t)
