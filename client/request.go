@@ -112,7 +112,11 @@ func refusesKey(status int) bool {
 func (r *request) backOff(now, delay time.Duration, reply *jev.Reply) {
 	r.retries = append(r.retries, Retry{At: now, Attempt: r.attempts, Delay: delay, Status: reply.Status, Cause: reply.Cause(), Message: reply.Message})
 	r.enter(&r.parts.Backoff, now)
-	r.backoff = r.client.loop.At(now+delay, func() { r.client.enqueue(r, r.client.loop.Now()) })
+	until := now + delay
+	r.backoff = r.client.loop.At(until, func() {
+		r.enter(&r.parts.Late, until) // a timer that fires late is the generator's doing
+		r.client.enqueue(r, r.client.loop.Now())
+	})
 }
 
 // finish ends every call before it tells any: the first to hear of a failure may cancel the others.

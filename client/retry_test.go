@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/loop"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -156,5 +157,21 @@ func TestPolicyBounds(t *testing.T) {
 		if err != nil || s.Policy.MostAttempts() != want.attempts || s.Policy.Span() != want.span {
 			t.Errorf("%s: %d attempts over %v (%v), want %v", preset, s.Policy.MostAttempts(), s.Policy.Span(), err, want)
 		}
+	}
+}
+
+func TestALateRetryIsLatenessAndNotBackoff(t *testing.T) {
+	r := newRig(t, Options{Backoff: new(ms)}, 0)
+	var err error
+	if r.loop, err = loop.NewReal(); err != nil { // whose timers are always a little late
+		t.Fatal(err)
+	}
+	r.client, r.script = New(r.loop, r, r, r.client.settings), statuses(503)
+	call := r.call(`"s"`, 1)
+	call.Done = func(*Result) { r.loop.Stop() }
+	r.askAt(0, call)
+	r.loop.Run()
+	if got := r.calls[0]; got.Attempts != 2 || got.Backoff != ms {
+		t.Errorf("%d attempts with %+v, want 2 with 1ms of backoff", got.Attempts, got.Parts)
 	}
 }
