@@ -12,9 +12,9 @@ import (
 const maxDuration = 1000 * time.Hour
 
 // decode fills v from n, led by the json tags, so that the types are the one
-// statement of the format. A field that is never omitted is required. No number
-// is negative, and one tagged range:"positive" is not zero. A type with a check
-// method has the last word on its value.
+// statement of the format. A field that is never omitted is required, unless
+// a key in its "unless" tag is given. No number is negative, and one tagged
+// range:"positive" is not zero. A type with a check method has the last word on its value.
 func decode(n *document.Node, v reflect.Value) error {
 	var err error
 	switch v.Kind() {
@@ -53,7 +53,7 @@ func decodeStruct(n *document.Node, v reflect.Value) error {
 		member, value := n.Member(keys[i]), v.FieldByIndex(field.Index)
 		// A fault with nothing under it is still a fault; any other key with no value is absent.
 		if member == nil || member.Is(document.Null) && value.Kind() != reflect.Pointer {
-			if !strings.Contains(field.Tag.Get("json"), ",omit") {
+			if required(field, n) {
 				return n.Errorf("%q is missing", keys[i])
 			}
 			continue
@@ -66,6 +66,15 @@ func decodeStruct(n *document.Node, v reflect.Value) error {
 		}
 	}
 	return nil
+}
+
+func required(field reflect.StructField, object *document.Node) bool {
+	for key := range strings.FieldsSeq(field.Tag.Get("unless")) {
+		if member := object.Member(key); member != nil && !member.Is(document.Null) {
+			return false
+		}
+	}
+	return !strings.Contains(field.Tag.Get("json"), ",omit")
 }
 
 func decodeList(n *document.Node, v reflect.Value) error {

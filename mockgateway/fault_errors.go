@@ -12,7 +12,7 @@ import (
 // Errors refuses a share of the attempts.
 type Errors struct {
 	Status Status `json:"status,omitempty"`
-	Rate   Share  `json:"rate,omitempty"`
+	Rate   Share  `json:"rate" unless:"per_in_flight per_thousand_tokens"`
 	// PerInFlight is added to Rate for every other attempt in flight.
 	PerInFlight Share `json:"per_in_flight,omitempty"`
 	// PerThousandTokens is added to Rate for every thousand input tokens of the request.

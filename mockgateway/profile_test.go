@@ -61,6 +61,8 @@ func TestBadProfiles(t *testing.T) {
 		"answers:\n  accuracy: 90":          `p.yaml:2: "accuracy" is 90; want a share from 0 to 1`,
 		"answers:\n  temperature: 0":        `p.yaml:2: "temperature" is 0; want more than 0`,
 		"faults:\n- hangs: {rate: 1}":       `p.yaml:2: unknown key "hangs"; did you mean "hang"?`,
+		"faults:\n- errors: {}":             `p.yaml:2: "rate" is missing`,
+		"faults:\n- errors: {status: 529}":  `p.yaml:2: "rate" is missing`,
 		"faults:\n- hang:":                  `p.yaml:2: "rate" is missing`,
 		"faults:\n- hang:\n  rate: 1":       `p.yaml:3: unknown key "rate"`,
 		"faults:\n- outage:\n  cache:":      "each entry of faults names one fault",
@@ -84,6 +86,18 @@ func TestOptionsChangeTheProfile(t *testing.T) {
 	want.Faults = []Fault{{Errors: &Errors{Rate: 0.5}}, {Hang: &Hang{Rate: 0.01, Span: Span{From: Duration(ms)}}}, {Outage: &Outage{}}}
 	if diff := cmp.Diff(want, p); diff != "" || !p.Instant() || o.IsZero() {
 		t.Errorf("instant %v, zero %v: %s", p.Instant(), o.IsZero(), diff)
+	}
+}
+
+func TestErrorsTakeAnyOneRate(t *testing.T) {
+	for _, text := range []string{"rate: 0", "per_in_flight: 1%", "per_thousand_tokens: 1%"} {
+		p, err := Options{Faults: []string{"errors: {" + text + "}"}}.Resolve("")
+		if err == nil {
+			err = p.Check()
+		}
+		if err != nil {
+			t.Errorf("%s: %v", text, err)
+		}
 	}
 }
 
