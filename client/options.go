@@ -14,7 +14,7 @@ import (
 // Defaults where a preset has nothing to say.
 const (
 	DefaultMaxQuestions = 64
-	DefaultTimeout      = time.Minute
+	defaultTimeout      = time.Minute
 )
 
 const maxAttempts = 100
@@ -58,7 +58,7 @@ func (o Options) Resolve(defaultPreset string) (Settings, error) {
 	p := presets[i]
 	s := Settings{
 		NoBatching: o.NoBatching, Window: o.Window, MaxQuestions: cmp.Or(o.MaxQuestions, DefaultMaxQuestions), Policy: p.Policy,
-		MaxInFlight: *cmp.Or(o.MaxInFlight, &p.maxInFlight), Timeout: cmp.Or(o.Timeout, p.timeout, DefaultTimeout),
+		MaxInFlight: *cmp.Or(o.MaxInFlight, &p.maxInFlight), Timeout: cmp.Or(o.Timeout, p.timeout, defaultTimeout),
 		Model: "jev-latest",
 	}
 	s.Policy.Attempts = cmp.Or(o.Attempts, p.Attempts)

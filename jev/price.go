@@ -5,11 +5,11 @@ import "github.com/goccy/go-json/jsontext"
 // Usage is the tokens that an attempt was billed for.
 type Usage struct{ Input, Output int }
 
-// NanodollarsPerToken is the list price of an input token. Output is free.
-const NanodollarsPerToken = 42
+// nanodollarsPerToken is the list price of an input token. Output is free.
+const nanodollarsPerToken = 42
 
 // Cost is the list price of so many input tokens, in US dollars.
-func Cost(inputTokens float64) float64 { return inputTokens * NanodollarsPerToken / 1e9 }
+func Cost(inputTokens float64) float64 { return inputTokens * nanodollarsPerToken / 1e9 }
 
 const (
 	requestTokens = 261 // billed for every request

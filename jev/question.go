@@ -114,13 +114,13 @@ func build(t Type, instructions, criteria jsontext.Value) (*Question, error) {
 	return q, nil
 }
 
-// A CriteriaError says that a question has too few or too many options.
-type CriteriaError struct {
+// A criteriaError says that a question has too few or too many options.
+type criteriaError struct {
 	Type  Type
 	Count int
 }
 
-func (e *CriteriaError) Error() string {
+func (e *criteriaError) Error() string {
 	switch e.Type {
 	case Choice:
 		return fmt.Sprintf("a choice takes 1 to %d options in its criteria, not %d", MaxOptions, e.Count)
@@ -145,7 +145,7 @@ func (q *Question) checkCriteria(count int) error {
 		return fmt.Errorf("the criteria of a %s are %s", q.Type, shape)
 	}
 	if !fits {
-		return &CriteriaError{Type: q.Type, Count: count}
+		return &criteriaError{Type: q.Type, Count: count}
 	}
 	return nil
 }

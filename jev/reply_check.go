@@ -74,11 +74,7 @@ func (g *givenAnswer) readProbabilities(in *jsonWalker, q *Question) {
 
 // check returns the answer, or why it is invalid. Nothing that is missing gets a default.
 func (g *givenAnswer) check(w *Wire, q *Question) Answer {
-	want := string(q.Type)
-	if q.Type == Boolean {
-		want = w.Boolean
-	}
-	if string(g.kind) != want {
+	if want := w.typeName(q.Type); string(g.kind) != want {
 		return InvalidAnswer("its type is %.100q, not %q", string(g.kind), want)
 	}
 	if q.Type != Choice && math.IsNaN(g.value) {

@@ -55,10 +55,3 @@ func (c *questionCache) add(text []byte, q cachedQuestion) {
 	}
 	c.byText[string(text)] = q
 }
-
-func (w *Wire) typeName(t Type) string {
-	if t == Boolean {
-		return w.Boolean
-	}
-	return string(t)
-}

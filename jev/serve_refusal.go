@@ -94,7 +94,7 @@ func missing(field string, request []byte) *Refusal {
 	return r
 }
 
-func badCriteria(id string, e *CriteriaError) *Refusal {
+func badCriteria(id string, e *criteriaError) *Refusal {
 	var message string
 	switch {
 	case e.Type == Boolean:

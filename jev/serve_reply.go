@@ -93,7 +93,7 @@ func appendMetadata(dst []byte, r *Request, reply *Reply, stamp Stamp) []byte {
 	dst = strconv.AppendInt(append(dst, `,"endTime":`...), end, 10)
 	dst = append(dst, `,"statusCode":200}]}]},"cost":"`...)
 	start := len(dst)
-	dst = appendDecimal(dst, int64(reply.Usage.Input)*NanodollarsPerToken, 1e9)
+	dst = appendDecimal(dst, int64(reply.Usage.Input)*nanodollarsPerToken, 1e9)
 	cost := dst[start:]
 	dst = append(append(dst, `","marketCost":"`...), cost...)
 	dst = append(append(dst, `","surchargeCost":"0","gatewayCost":"`...), cost...)

@@ -45,7 +45,7 @@ func (d *RequestDecoder) Decode(w *Wire, body []byte) (*Request, *Refusal) {
 
 func refusalFor(err error) *Refusal {
 	if question, ok := errors.AsType[*QuestionError](err); ok {
-		if criteria, ok := errors.AsType[*CriteriaError](err); ok {
+		if criteria, ok := errors.AsType[*criteriaError](err); ok {
 			return badCriteria(question.ID, criteria)
 		}
 	}

@@ -50,3 +50,10 @@ func (w *Wire) AppendRequest(dst []byte, r *Request) []byte {
 	dst = r.Questions.AppendJSON(append(dst, `,"questions":`...), w.Boolean)
 	return append(dst, '}')
 }
+
+func (w *Wire) typeName(t Type) string {
+	if t == Boolean {
+		return w.Boolean
+	}
+	return string(t)
+}

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"time"
 
-	json "github.com/goccy/go-json"
 	"github.com/valyala/fasthttp"
 
 	"github.com/jevprobe/probe/jev"
@@ -151,25 +150,4 @@ func (c *conn) unreadable(err error) *jev.Refusal {
 		return jev.NewRefusal(408, fmt.Sprintf("The request took more than %v to arrive.", c.server.patience))
 	}
 	return jev.NewRefusal(400, "The request is not valid HTTP/1.1.")
-}
-
-func (s *Server) page(method, path string) ([]byte, *jev.Refusal) {
-	var page []byte
-	switch path {
-	case "/health":
-		page = []byte(`{"status":"ok"}`)
-	case "/counts":
-		page, _ = json.Marshal(s.Counts()) // numbers and strings cannot fail
-	case "/v1/models", "/typesafe/v1/models":
-		page = []byte(`{"models":[{"name":"` + jev.WireE.Model + `","description":"A mock of Jev","release_date":"2026-09-01"}]}`)
-	default:
-		if wireAt([]byte(path)) != nil {
-			return nil, jev.NewRefusal(405, "This path takes POST.")
-		}
-		return nil, jev.NewRefusal(404, "No such path. Post to /v1/evaluate, /v1/systemone, /typesafe/v1/systemone, /v4/ai/evaluation-model or /v4/ai/decision-model.")
-	}
-	if method != fasthttp.MethodGet && method != fasthttp.MethodHead {
-		return nil, jev.NewRefusal(405, "This path takes GET.")
-	}
-	return page, nil
 }

@@ -4,77 +4,11 @@ import (
 	"cmp"
 	"container/heap"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 )
 
-// Read gives sink the events of one run, from its folder, the folders of all
-// its shards, or the folder that holds those. Shards are merged by time into what
-// one process would have written: one Run, one End, and numbers that do not collide.
-func Read(sink Sink, dirs ...string) (warnings []string, err error) {
-	var readers []*Reader
-	for _, dir := range withShards(dirs) {
-		file, err := open(dir)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		r, err := NewReader(file, file.Name())
-		if err != nil {
-			return nil, err
-		}
-		readers = append(readers, r)
-	}
-	run, err := wholeRun(readers)
-	if err != nil {
-		return nil, err
-	}
-	sink.Add(Event{Run: run})
-	if err := merge(sink, readers); err != nil {
-		return nil, err
-	}
-	for _, r := range readers {
-		if r.CutOff {
-			warnings = append(warnings, fmt.Sprintf("The last line of %s was cut off, and is skipped.", r.name))
-		}
-	}
-	return append(warnings, shardWarnings(readers)...), nil
-}
-
-// withShards replaces a folder that has no record by the shards' folders in it, if it has any.
-func withShards(dirs []string) (all []string) {
-	for _, dir := range dirs {
-		shards, _ := fs.Glob(os.DirFS(dir), ShardPrefix+"*/"+FileName) // the pattern is well formed
-		if _, err := os.Stat(filepath.Join(dir, FileName)); err == nil || len(shards) == 0 {
-			all = append(all, dir)
-			continue
-		}
-		for _, shard := range shards {
-			all = append(all, filepath.Join(dir, shard))
-		}
-	}
-	return all
-}
-
-// open takes a run's folder, or the record itself.
-func open(path string) (*os.File, error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist", path)
-	} else if err != nil || !info.IsDir() {
-		return os.Open(path)
-	}
-	file, err := os.Open(filepath.Join(path, FileName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a run's folder: it has no %s", path, FileName)
-	}
-	return file, err
-}
-
+// merge gives sink the readers' events in order of time, and an End only if all have one.
 func merge(sink Sink, readers []*Reader) error {
 	var heads headHeap
 	for _, r := range readers {

@@ -10,8 +10,8 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// MaxLine is the longest line that a Reader takes, in bytes.
-const MaxLine = 256 << 20
+// maxLine is the longest line that a Reader takes, in bytes.
+const maxLine = 256 << 20
 
 // A Reader reads one record.
 type Reader struct {
@@ -40,7 +40,7 @@ type Reader struct {
 // NewReader reads the first line of a record. Errors call the record name.
 func NewReader(in io.Reader, name string) (*Reader, error) {
 	r := &Reader{name: name, lines: bufio.NewScanner(in), options: map[string]int{}}
-	r.lines.Buffer(make([]byte, 256<<10), MaxLine)
+	r.lines.Buffer(make([]byte, 256<<10), maxLine)
 	r.lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		n, line, err := bufio.ScanLines(data, atEOF)
 		r.partial = n > 0 && data[n-1] != '\n'

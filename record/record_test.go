@@ -163,7 +163,7 @@ func TestStuckDiskFailsARealTimeRun(t *testing.T) {
 		w.Add(big)
 	}
 	in.Close()
-	if err := w.Close(); !errors.Is(err, ErrBacklog) || !errors.Is(failure, ErrBacklog) {
+	if err := w.Close(); !errors.Is(err, spool.ErrBacklog) || !errors.Is(failure, spool.ErrBacklog) {
 		t.Errorf("Close gave %v and the callback %v", err, failure)
 	}
 }

@@ -11,9 +11,6 @@ import (
 // FileName is the record's name in a run's folder.
 const FileName = "record.jsonl"
 
-// ErrBacklog is the failure of a real-time run whose disk cannot keep up.
-var ErrBacklog = spool.ErrBacklog
-
 // A Writer is a Sink that writes JSON Lines. Add only fills a buffer: a
 // goroutine does the writing, so that the disk cannot stall a real-time run.
 type Writer struct {

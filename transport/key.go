@@ -68,6 +68,23 @@ func (e *Endpoint) authorize(o Options) error {
 	return nil
 }
 
+// KeyVariable names the environment variable that holds the target's key, or
+// is "" if it gets none. The name is safe to print.
+func (o Options) KeyVariable() (string, error) {
+	if o.IsMock() {
+		return "", nil
+	}
+	e, err := o.locate()
+	if err != nil {
+		return "", err
+	}
+	variable, err := e.keyVariable(o)
+	if variable != "" && !usualVariable.MatchString(variable) {
+		return "", errors.New("--key-env looks like a key, not a variable's name; use a name of short words in capitals, such as GATEWAY_KEY")
+	}
+	return variable, err
+}
+
 // keyVariable is where the target's key is, or "" when it gets none.
 func (e *Endpoint) keyVariable(o Options) (string, error) {
 	if o.KeyEnv != "" && !variableName.MatchString(o.KeyEnv) {

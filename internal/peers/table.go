@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // A table is measured in rounds, in each of which every row has a turn.
@@ -97,7 +99,7 @@ func digits(x float64) string {
 
 // quantile is by nearest rank.
 func quantile(values []float64, q float64) float64 {
-	return slices.Sorted(slices.Values(values))[max(int(math.Ceil(q*float64(len(values))))-1, 0)]
+	return stat.Quantile(q, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
 }
 
 func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
