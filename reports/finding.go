@@ -45,10 +45,10 @@ func (s *Summary) findOutcome(list *sentences) {
 		list.add("The one call succeeded in %s.", wall)
 	case it.Halted > 0:
 		list.add("%s ended without failing in %s, with %s in %s; a gate halted %s of them.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			counted(c.Total, "call"), counted(s.Requests.Total, "request"), FormatCount(it.Halted))
+			Counted(c.Total, "call"), Counted(s.Requests.Total, "request"), FormatCount(it.Halted))
 	case s.flows():
 		list.add("%s succeeded in %s, with %s in %s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			counted(c.Total, "call"), counted(s.Requests.Total, "request"))
+			Counted(c.Total, "call"), Counted(s.Requests.Total, "request"))
 	default:
 		list.add("%s succeeded in %s.", outOf(c.OK, c.Total, "call"), wall)
 	}
@@ -56,9 +56,9 @@ func (s *Summary) findOutcome(list *sentences) {
 
 func outOf(part, whole int64, noun string) string {
 	if part == whole && whole > 1 {
-		return "All " + counted(whole, noun)
+		return "All " + Counted(whole, noun)
 	}
-	return FormatCount(part) + " of " + counted(whole, noun)
+	return FormatCount(part) + " of " + Counted(whole, noun)
 }
 
 func (s *Summary) mainCause() string {
@@ -127,7 +127,7 @@ func (s *Summary) findQuality(list *sentences) {
 	}
 	answers := "No answer was wrong"
 	if wrong == 1 {
-		answers = "1 of " + counted(scored, "scored answer") + " was wrong"
+		answers = "1 of " + Counted(scored, "scored answer") + " was wrong"
 	} else if wrong > 1 {
 		answers = outOf(wrong, scored, "scored answer") + " were wrong"
 	}

@@ -1,11 +1,8 @@
 package reports
 
 import (
-	"time"
-
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A Fold is a record.Sink that gathers what a Summary needs. The same events
@@ -192,69 +189,4 @@ func (f *Fold) Summary(warnings ...string) *Summary {
 	s.Finding = s.finding()
 	s.Notes = f.notes(s)
 	return s
-}
-
-// warmup is the set of warm-up iterations, a bit for each. It is not just a
-// range, because merged shards of a closed loop do not advance in step.
-type warmup struct {
-	words map[int64]uint64
-	past  int64 // no id in the set is this high
-}
-
-func (w *warmup) add(id int64) {
-	if w.words == nil {
-		w.words = map[int64]uint64{}
-	}
-	w.words[id>>6] |= 1 << (id & 63)
-	w.past = max(w.past, id+1)
-}
-
-func (w *warmup) has(id int64) bool { return id < w.past && w.words[id>>6]>>(id&63)&1 == 1 }
-
-// clock holds the instants that bound the measured part of a run.
-type clock struct {
-	firstDue, lastDue time.Duration
-	// The latest call of the load that has ended was due at sentDue, and did start at sentAt.
-	sentDue, sentAt time.Duration
-	last            time.Duration
-}
-
-func (c *clock) reach(t time.Duration) { c.last = max(c.last, t) }
-
-func (c *clock) due(t time.Duration, first bool) {
-	if first || t < c.firstDue {
-		c.firstDue = t
-	}
-	c.lastDue = max(c.lastDue, t)
-	c.reach(t)
-}
-
-func (c *clock) sent(call *record.Call) {
-	c.reach(call.End)
-	if call.Due <= c.lastDue {
-		c.sentDue, c.sentAt = max(c.sentDue, call.Due), max(c.sentAt, call.Due+call.Late)
-	}
-}
-
-func (c *clock) summarize(s *Summary) {
-	it, load := s.Iterations, s.Run.Load
-	s.Wall, s.Rate = None(), Rate{None(), None(), None(), None()}
-	if it.Total == 0 {
-		return
-	}
-	wall := c.last - c.firstDue
-	s.Wall = Figure(stats.Millis(wall))
-	s.Rate.OK, s.Rate.CallsOK = ratio(it.OK+it.Halted, wall.Seconds()), ratio(s.Calls.OK, wall.Seconds())
-	if load.Shape != record.OpenLoop {
-		return
-	}
-	// n iterations span n-1 gaps.
-	s.Rate.Asked = ratio(it.Total-1, (c.lastDue - c.firstDue).Seconds())
-	if load.Rate > 0 && load.Arrivals != "ramp" && load.Arrivals != "replay" {
-		s.Rate.Asked = ratio(load.Rate, max(s.Run.Shard.Count, 1))
-	}
-	s.Rate.Achieved = ratio(max(it.Total-it.Dropped-1, 0), (c.lastDue - c.firstDue).Seconds())
-	if c.sentDue > c.firstDue { // lateness stretched the schedule by this much
-		s.Rate.Achieved *= ratio(c.sentDue-c.firstDue, c.sentAt-c.firstDue)
-	}
 }

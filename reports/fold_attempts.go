@@ -2,7 +2,6 @@ package reports
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -13,8 +12,8 @@ func answered(a *record.Attempt) bool { return a.Fault == "" && a.Status/100 == 
 
 func stale(a *record.Attempt) bool { return a.Fault == string(jev.Stale) }
 
-// targets reports whether an attempt's result says anything of the target.
-func targets(a *record.Attempt) bool {
+// judged reports whether an attempt's result says anything of the target.
+func judged(a *record.Attempt) bool {
 	return !stale(a) && a.Fault != string(jev.Abandoned) && a.Fault != string(jev.Exhausted)
 }
 
@@ -64,7 +63,7 @@ func (f *attemptFold) add(a *record.Attempt) {
 		f.questions += int64(a.Questions)
 		f.maxBatch = max(f.maxBatch, len(a.Calls))
 	}
-	if !targets(a) {
+	if !judged(a) {
 		return
 	}
 	f.judged++
@@ -100,48 +99,12 @@ func (f *attemptFold) summarize(s *Summary) {
 	}
 	s.Attempts = Attempts{
 		Total: f.total, ByStatus: f.faults.counts(), PerRequest: ratio(f.total-f.stale, f.requests), FailureRate: proportion(f.failed, f.judged),
-		Warm: LatencyOf(&f.warm), Cold: LatencyOf(&f.cold), Connect: LatencyOf(&f.connect),
-		Provider: LatencyOf(&f.provider), Gateway: LatencyOf(&f.gateway),
+		Warm: latencyOf(&f.warm), Cold: latencyOf(&f.cold), Connect: latencyOf(&f.connect),
+		Provider: latencyOf(&f.provider), Gateway: latencyOf(&f.gateway),
 	}
 	for status, n := range f.statuses {
 		if n > 0 {
 			s.Attempts.ByStatus[strconv.Itoa(status)] = n
 		}
 	}
-}
-
-// names counts how often each name was seen. Those past maxNames count as others.
-type names struct {
-	seen map[string]*int64
-}
-
-const (
-	maxNames = 256
-	others   = "(others)"
-)
-
-func (n *names) add(name string) { *entry(&n.seen, name, maxNames)++ }
-
-func (n *names) counts() map[string]int64 {
-	counts := make(map[string]int64, len(n.seen))
-	for name, count := range n.seen {
-		counts[name] = *count
-	}
-	return counts
-}
-
-// entry finds or makes the entry for a name. Once there are so many, new names share one.
-func entry[T any](entries *map[string]*T, name string, limit int) *T {
-	if e := (*entries)[name]; e != nil {
-		return e
-	}
-	if *entries == nil {
-		*entries = map[string]*T{}
-	}
-	if len(*entries) >= limit && name != others {
-		return entry(entries, others, limit)
-	}
-	e := new(T)
-	(*entries)[strings.Clone(name)] = e
-	return e
 }

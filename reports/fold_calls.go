@@ -7,40 +7,6 @@ import (
 	"github.com/jevprobe/probe/stats"
 )
 
-type iterationFold struct {
-	Iterations
-	done, failed stats.Histogram
-}
-
-func (f *iterationFold) add(it *record.Iteration) {
-	switch it.Outcome {
-	case record.OK:
-		f.OK++
-		f.done.Add(it.End - it.Due)
-	case record.Halted:
-		f.Halted++
-		f.done.Add(it.End - it.Due)
-	case record.Dropped:
-		f.Dropped++
-	default:
-		f.Failed++
-		f.failed.Add(it.End - it.Due)
-	}
-}
-
-func (f *iterationFold) summary() Iterations {
-	it := f.Iterations
-	it.Total, it.Unfinished = balance(it.Total, it.OK+it.Failed+it.Halted+it.Dropped)
-	it.Success = proportion(it.OK+it.Halted, it.Total)
-	it.Latency, it.FailedLatency = LatencyOf(&f.done), LatencyOf(&f.failed)
-	return it
-}
-
-// balance makes the counts add up, even in a record that has lost a start.
-func balance(started, ended int64) (total, unfinished int64) {
-	return max(started, ended), max(started-ended, 0)
-}
-
 // retryGroups is the count of attempts from which calls share a group.
 const retryGroups = 10
 
@@ -81,18 +47,18 @@ func (f *callFold) summarize(s *Summary) {
 		if g := &f.byAttempts[attempts]; g.ok.Count()+g.failed > 0 {
 			ok.Merge(&g.ok)
 			s.RetryTail.Groups = append(s.RetryTail.Groups, RetryGroup{
-				Attempts: attempts, OrMore: attempts == retryGroups, OK: g.ok.Count(), Failed: g.failed, Latency: LatencyOf(&g.ok),
+				Attempts: attempts, OrMore: attempts == retryGroups, OK: g.ok.Count(), Failed: g.failed, Latency: latencyOf(&g.ok),
 			})
 		}
 	}
 	c := f.Calls
 	c.Total, c.Unfinished = balance(c.Total, c.OK+c.Failed+c.Cancelled)
 	c.Success, c.FirstTry = proportion(c.OK, c.Total), proportion(f.byAttempts[1].ok.Count(), c.Total)
-	c.Latency, c.FailedLatency, c.CancelledLatency = LatencyOf(&ok), LatencyOf(&f.failed), LatencyOf(&f.cancelled)
+	c.Latency, c.FailedLatency, c.CancelledLatency = latencyOf(&ok), latencyOf(&f.failed), latencyOf(&f.cancelled)
 	mean := func(part int) Figure { return ratio(f.parts[part]/float64(time.Millisecond), c.OK) }
 	c.Parts = Parts{mean(0), mean(1), mean(2), mean(3), mean(4), mean(5)}
 	s.Calls = c
-	s.Generator.Late = LatencyOf(&f.late)
+	s.Generator.Late = latencyOf(&f.late)
 	s.RetryTail.SlowestRetried = slowestRetried(c.Latency.Distribution, s.RetryTail.Groups)
 }
 

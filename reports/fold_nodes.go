@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -122,18 +121,9 @@ func (n *nodeFold) summary(info record.NodeInfo, iterations int64) Node {
 	row := Node{
 		NodeInfo: info,
 		Visits:   o.total, OK: o.ok, Halted: o.halted, Cancelled: o.cancelled, Failed: o.total - o.ok - o.halted - o.cancelled,
-		Share: ratio(o.total, iterations), Latency: LatencyOf(&o.latency), Flaps: n.flaps,
+		Share: ratio(o.total, iterations), Latency: latencyOf(&o.latency), Flaps: n.flaps,
 		Calls: n.calls.total, Requests: Figure(n.requests / parts), Cost: Figure(jev.Cost(n.tokens / parts)),
 	}
 	row.Taken = commonestFirst(n.taken.counts())
 	return row
-}
-
-func commonestFirst(counts map[string]int64) []Taken {
-	var list []Taken
-	for name, count := range counts {
-		list = append(list, Taken{name, count})
-	}
-	slices.SortFunc(list, func(a, b Taken) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name)) })
-	return list
 }

@@ -94,7 +94,7 @@ func (f *seriesFold) addCall(c *record.Call) {
 func (f *seriesFold) addAttempt(a *record.Attempt) {
 	step := f.at(a.Start)
 	step.Attempts++
-	if targets(a) && !answered(a) {
+	if judged(a) && !answered(a) {
 		step.FailedAttempts++
 	}
 }

@@ -65,7 +65,7 @@ func (f *timelineFold) addAttempt(a *record.Attempt) {
 			continue
 		}
 		span := Span{Kind: Answered, Start: a.Start, End: a.End}
-		if !targets(a) {
+		if !judged(a) {
 			span.Kind, span.Cause = Unresolved, a.Fault
 		} else if !answered(a) {
 			span.Kind, span.Cause = FailedAttempt, causeOf(a)

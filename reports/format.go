@@ -119,8 +119,7 @@ func digits(x float64) string {
 	if x == 0 {
 		return "0"
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 2, 64), 64)
-	decimals := 2 - int(math.Floor(math.Log10(rounded)+1e-9))
+	decimals := 2 - int(math.Floor(math.Log10(stats.Significant(x, 3))+1e-9))
 	if decimals <= 0 {
 		return Count.Format(Figure(x))
 	}
@@ -153,10 +152,10 @@ func clip(text string, n int) string {
 	return text
 }
 
-// counted writes "1 call" or "2 calls".
-func counted(n int64, noun string) string {
+// Counted writes "1 call" or "2 calls".
+func Counted[N ~int | ~int64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return FormatCount(n) + " " + noun
+	return FormatCount(int64(n)) + " " + noun
 }

@@ -110,7 +110,7 @@ func (g Gate) explain(s *Summary, m Measurement, r GateResult) string {
 	switch {
 	case r.Settled:
 	case r.Passed && m.samples < m.needed:
-		notes = append(notes, fmt.Sprintf("too small a run to be sure: a bound takes %s", counted(m.needed, "sample")))
+		notes = append(notes, fmt.Sprintf("too small a run to be sure: a bound takes %s", Counted(m.needed, "sample")))
 	case r.Passed && m.Value == 1 && g.Unit == Share && g.Limit == 1:
 		notes = append(notes, "no run is large enough to prove 100%")
 	case r.Passed && m.Value == 1 && g.Unit == Share:
@@ -125,7 +125,7 @@ func (g Gate) explain(s *Summary, m Measurement, r GateResult) string {
 		notes = append(notes, fmt.Sprintf("too small a run: a calibrated model shows up to %s, so gate on ece_excess", Score.Format(q.ECELimit)))
 	}
 	if lost := s.lostCalls(); lost > 0 {
-		notes = append(notes, counted(lost, "call")+" gave no answer to score")
+		notes = append(notes, Counted(lost, "call")+" gave no answer to score")
 	}
 	return strings.Join(notes, "; ")
 }
@@ -140,8 +140,8 @@ func (s *Summary) Check(gates []Gate) (passed bool) {
 	return passed
 }
 
-// GatesVerdict sums the gates up in a sentence. It is empty when there are none.
-func (s *Summary) GatesVerdict() string {
+// gatesVerdict sums the gates up in a sentence. It is empty when there are none.
+func (s *Summary) gatesVerdict() string {
 	var failed int64
 	for _, g := range s.Gates {
 		if !g.Passed {
@@ -152,8 +152,8 @@ func (s *Summary) GatesVerdict() string {
 	case total == 0:
 		return ""
 	case failed == 0:
-		return "Passed " + FormatCount(total) + " of " + counted(total, "requirement") + "."
+		return "Passed " + FormatCount(total) + " of " + Counted(total, "requirement") + "."
 	default:
-		return "Failed " + FormatCount(failed) + " of " + counted(total, "requirement") + "."
+		return "Failed " + FormatCount(failed) + " of " + Counted(total, "requirement") + "."
 	}
 }

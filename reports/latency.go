@@ -22,8 +22,7 @@ type Latency struct {
 	Distribution stats.Distribution `json:"-"`
 }
 
-// LatencyOf describes the durations in h.
-func LatencyOf(h *stats.Histogram) Latency {
+func latencyOf(h *stats.Histogram) Latency {
 	d := h.Distribution()
 	percentile := func(q float64) (Figure, Interval) {
 		e := estimateOf(d.Estimate(q))

@@ -14,70 +14,95 @@ const (
 
 // WriteMarkdown writes the summary for a CI job's page, in GitHub's Markdown.
 func WriteMarkdown(w io.Writer, s *Summary) error {
-	var b strings.Builder
-	fmt.Fprintf(&b, "## probe: %s\n\n", EscapeMarkdown(s.Title()))
-	for _, warning := range s.Warnings {
-		fmt.Fprintf(&b, "> **Warning:** %s\n\n", EscapeMarkdown(warning))
+	var m markdown
+	m.heading(s.Title(), s.Warnings)
+	if verdict := s.gatesVerdict(); verdict != "" {
+		fmt.Fprintf(&m, "**%s** ", verdict)
 	}
-	if verdict := s.GatesVerdict(); verdict != "" {
-		fmt.Fprintf(&b, "**%s** ", verdict)
-	}
-	fmt.Fprintf(&b, "%s\n\n%s", EscapeMarkdown(s.Finding), s.gatesTable().Markdown())
-	for _, f := range append(s.Setup(), s.Overview()...) {
-		fmt.Fprintf(&b, "- **%s:** %s\n", f.Label, EscapeMarkdown(f.Text))
-	}
-	b.WriteString("\n")
-	for _, note := range s.Notes {
-		fmt.Fprintf(&b, "Note: %s\n\n", EscapeMarkdown(note))
-	}
+	fmt.Fprintf(&m, "%s\n\n", escapeMarkdown(s.Finding))
+	m.tables(s.gatesTable())
+	m.facts(append(s.Setup(), s.Overview()...))
+	m.WriteString("\n")
+	m.paragraphs("Note: ", s.Notes)
 	questions := s.Questions()
 	for _, t := range []Table{s.latencyTable(), s.failuresTable(), s.nodesTable(markdownRows), qualityTable(questions)} {
-		b.WriteString(t.limit(markdownRows).Markdown())
+		m.tables(t.limit(markdownRows))
 	}
 	if len(questions) > 0 {
-		b.WriteString("<details><summary>Calibration and mistakes</summary>\n\n")
-		b.WriteString(calibrationTable(questions).limit(markdownRows).Markdown() + retriedTable(questions).limit(markdownRows).Markdown())
+		m.WriteString("<details><summary>Calibration and mistakes</summary>\n\n")
+		m.tables(calibrationTable(questions).limit(markdownRows), retriedTable(questions).limit(markdownRows))
 		for _, q := range questions[:min(len(questions), markdownQuestions)] {
-			b.WriteString(q.confusionTable().Markdown() + q.mistakesTable().Markdown())
+			m.tables(q.confusionTable(), q.mistakesTable())
 		}
-		b.WriteString("</details>\n\n")
+		m.WriteString("</details>\n\n")
 	}
-	_, err := io.WriteString(w, strings.TrimSuffix(b.String(), "\n"))
+	_, err := io.WriteString(w, strings.TrimSuffix(m.String(), "\n"))
 	return err
 }
 
-// Markdown writes the table under its title, with a blank line after it.
-func (t Table) Markdown() string {
-	if len(t.Rows) == 0 {
-		return ""
-	}
-	var b strings.Builder
-	var head, rule []string
-	for _, c := range t.Columns {
-		head = append(head, c.Name)
-		if c.Numeric {
-			rule = append(rule, "---:")
-		} else {
-			rule = append(rule, "---")
-		}
-	}
-	fmt.Fprintf(&b, "### %s\n\n%s%s", EscapeMarkdown(t.Title), markdownRow(head), markdownRow(rule))
-	for _, row := range t.Rows {
-		b.WriteString(markdownRow(row))
-	}
-	if t.Note != "" {
-		fmt.Fprintf(&b, "\n%s\n", EscapeMarkdown(t.Note))
-	}
-	return b.String() + "\n"
+// WriteMarkdown writes the brief for a CI job's page.
+func (b Brief) WriteMarkdown(w io.Writer) error {
+	var m markdown
+	m.heading(b.Title, b.Warnings)
+	fmt.Fprintf(&m, "**%s**\n\n", escapeMarkdown(b.Finding))
+	m.tables(b.Tables...)
+	m.paragraphs("Note: ", b.Notes)
+	m.facts(b.Setup)
+	_, err := io.WriteString(w, m.String())
+	return err
 }
 
-func markdownRow(cells []string) string {
-	var b strings.Builder
+// A markdown is a page being written. Its methods escape the text that they are given.
+type markdown struct{ strings.Builder }
+
+func (m *markdown) heading(title string, warnings []string) {
+	fmt.Fprintf(m, "## probe: %s\n\n", escapeMarkdown(title))
+	m.paragraphs("> **Warning:** ", warnings)
+}
+
+func (m *markdown) paragraphs(label string, texts []string) {
+	for _, text := range texts {
+		fmt.Fprintf(m, "%s%s\n\n", label, escapeMarkdown(text))
+	}
+}
+
+func (m *markdown) facts(facts []Fact) {
+	for _, f := range facts {
+		fmt.Fprintf(m, "- **%s:** %s\n", f.Label, escapeMarkdown(f.Text))
+	}
+}
+
+func (m *markdown) tables(tables ...Table) {
+	for _, t := range tables {
+		if len(t.Rows) == 0 {
+			continue
+		}
+		var head, rule []string
+		for _, c := range t.Columns {
+			head = append(head, c.Name)
+			if c.Numeric {
+				rule = append(rule, "---:")
+			} else {
+				rule = append(rule, "---")
+			}
+		}
+		fmt.Fprintf(m, "### %s\n\n", escapeMarkdown(t.Title))
+		for _, row := range append([][]string{head, rule}, t.Rows...) {
+			m.row(row)
+		}
+		if t.Note != "" {
+			fmt.Fprintf(m, "\n%s\n", escapeMarkdown(t.Note))
+		}
+		m.WriteString("\n")
+	}
+}
+
+func (m *markdown) row(cells []string) {
 	for _, cell := range cells {
 		text := strings.TrimLeft(cell, " ")
-		b.WriteString("| " + strings.Repeat("&nbsp;", len(cell)-len(text)) + EscapeMarkdown(text) + " ")
+		m.WriteString("| " + strings.Repeat("&nbsp;", len(cell)-len(text)) + escapeMarkdown(text) + " ")
 	}
-	return b.String() + "|\n"
+	m.WriteString("|\n")
 }
 
 // markup is what Markdown or GitHub would act on within a line: HTML, emphasis,
@@ -88,5 +113,5 @@ var markup = strings.NewReplacer(
 	"@", `\@`, "://", `\://`, "www.", `www\.`,
 )
 
-// EscapeMarkdown makes text stay text, anywhere in a line of Markdown but at its start.
-func EscapeMarkdown(text string) string { return markup.Replace(Plain(text)) }
+// escapeMarkdown makes text stay text, anywhere in a line of Markdown but at its start.
+func escapeMarkdown(text string) string { return markup.Replace(Plain(text)) }

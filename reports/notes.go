@@ -23,7 +23,7 @@ func (f *Fold) notes(s *Summary) []string {
 		list.add("A closed loop waits for the target, so stalls thin the load. Use --rate to see them in full.")
 	}
 	if s.Iterations.Warmup > 0 {
-		list.add("The warm-up of %s (%s) is left out of every figure but the cost.", FormatDuration(s.Run.Load.Warmup), counted(s.Iterations.Warmup, "iteration"))
+		list.add("The warm-up of %s (%s) is left out of every figure but the cost.", FormatDuration(s.Run.Load.Warmup), Counted(s.Iterations.Warmup, "iteration"))
 	}
 	s.noteQuality(&list)
 	for _, note := range s.Run.Scenario.Notes {
@@ -61,7 +61,7 @@ func (s *Summary) noteQuality(list *sentences) {
 	}
 	if repeated != nil {
 		list.add("Repeats are no new evidence: the intervals and floor of %s count its %s, not its %s.",
-			repeated.name(), counted(repeated.Cases, "distinct case"), counted(repeated.Scored, "answer"))
+			repeated.name(), Counted(repeated.Cases, "distinct case"), Counted(repeated.Scored, "answer"))
 	}
 	if len(shifted) > 0 {
 		list.add("Accuracy differs between first-try and retried calls on %s.", firstFew(shifted, 3))

@@ -1,109 +1,10 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/jevprobe/probe/record"
 )
-
-// Title names the run, such as "parity against the mock".
-func (s *Summary) Title() string {
-	target := s.Target
-	if s.Simulated {
-		target = "the simulated mock"
-	} else if s.mock() {
-		target = "the mock"
-	}
-	return Plain(s.Scenario + " against " + target)
-}
-
-// phrases gathers the parts of one fact.
-type phrases []string
-
-func (p *phrases) add(when bool, format string, args ...any) {
-	if when {
-		*p = append(*p, fmt.Sprintf(format, args...))
-	}
-}
-
-func (p *phrases) count(n int64, what string) { p.add(n > 0, "%s %s", FormatCount(n), what) }
-
-func (p *phrases) options(options map[string]string) {
-	for _, flag := range slices.Sorted(maps.Keys(options)) {
-		p.add(true, "%s", strings.TrimSpace(strings.TrimLeft(flag, "-")+" "+options[flag]))
-	}
-}
-
-func (p phrases) String() string { return strings.Join(p, ", ") }
-
-// facts makes a list of those that have something to say.
-func facts(all ...Fact) []Fact {
-	for i := range all {
-		all[i].Text = Plain(all[i].Text)
-	}
-	return slices.DeleteFunc(all, func(f Fact) bool { return f.Text == "" })
-}
-
-// Setup says what was run: target, load and client.
-func (s *Summary) Setup() []Fact {
-	return facts(Fact{"target", s.targetText()}, Fact{"load", clip(s.Scenario, 60) + ": " + s.loadText()}, Fact{"client", s.clientText()})
-}
-
-func (s *Summary) targetText() string {
-	t, p := s.Run.Target, phrases{s.Target}
-	p.add(s.Simulated, "simulated")
-	p.add(s.Profile != "", "profile %s", s.Profile)
-	p.add(!s.mock() && t.Model != "", "model %s", t.Model)
-	for model := range s.Models {
-		p.add(len(s.Models) == 1 && !s.mock() && model != t.Model, "answered by %s", clip(model, 40))
-	}
-	p.options(t.Options)
-	p.add(true, "seed %d", s.Seed)
-	return p.String()
-}
-
-func (s *Summary) loadText() string {
-	l, scenario := s.Run.Load, s.Run.Scenario
-	var p phrases
-	p.add(l.Iterations > 0, "%s", counted(l.Iterations, "iteration"))
-	switch {
-	case l.Shape == record.Burst:
-		p = phrases{counted(l.Iterations, "iteration") + " at once"}
-	case l.Shape == record.ClosedLoop:
-		p.add(true, "%d at a time", l.Concurrency)
-	case l.Arrivals == "replay":
-		p.add(true, "at the cases' own times")
-	case l.Arrivals == "ramp":
-		p.add(true, "a ramp up to %s", PerSecond.Format(Figure(l.Rate)))
-	default:
-		p.add(true, "%s %s", PerSecond.Format(Figure(l.Rate)), cmp.Or(l.Arrivals, "constant"))
-	}
-	if l.Duration > 0 {
-		p[len(p)-1] += " for " + FormatDuration(l.Duration)
-	}
-	p.add(l.Deadline > 0, "deadline %s", FormatDuration(l.Deadline))
-	p.add(scenario.Cases > 0, "from %s", counted(int64(scenario.Cases), "case"))
-	p.options(scenario.Options)
-	p.add(s.Run.Shard.Count > 1, "shard %d/%d", s.Run.Shard.Index, s.Run.Shard.Count)
-	return p.String()
-}
-
-func (s *Summary) clientText() string {
-	c := s.Run.Client
-	var p phrases
-	p.add(!c.Batching, "batching off")
-	p.add(c.Batching && c.Window == 0, "batch window 0 (same tick)")
-	p.add(c.Batching && c.Window > 0, "batch window %s", FormatDuration(c.Window))
-	p.add(c.Attempts <= 1, "retry %s (1 attempt)", c.Retry)
-	p.add(c.Attempts > 1, "retry %s (up to %d attempts)", c.Retry, c.Attempts)
-	p.add(c.MaxInFlight > 0, "%d in flight", c.MaxInFlight)
-	p.add(c.Timeout > 0, "timeout %s", FormatDuration(c.Timeout))
-	return p.String()
-}
 
 // Overview gives the run's counts, rates and cost, a line for each.
 func (s *Summary) Overview() []Fact {
@@ -146,14 +47,14 @@ func (s *Summary) attemptsText() string {
 	if a.Total == 0 {
 		return ""
 	}
-	text := FormatCount(a.Total) + " for " + counted(r.Total, "request")
+	text := FormatCount(a.Total) + " for " + Counted(r.Total, "request")
 	if r.MaxBatch > 1 {
 		text += " of " + Ratio.Format(r.MeanBatch) + " calls"
 	}
 	if a.PerRequest > 1 {
 		text += " (" + Ratio.Format(a.PerRequest) + " per request)"
 	}
-	return text + ": " + tally(a.ByStatus, 6)
+	return text + ": " + tally(commonestFirst(a.ByStatus), 6)
 }
 
 func (s *Summary) wallText() string {
@@ -205,9 +106,9 @@ func (s *Summary) connectionsText() string {
 		return ""
 	}
 	var p phrases
-	p.add(a.Warm.Count > 0, "%s warm at a median of %s", counted(a.Warm.Count, "attempt"), ms(a.Warm.P50))
+	p.add(a.Warm.Count > 0, "%s warm at a median of %s", Counted(a.Warm.Count, "attempt"), ms(a.Warm.P50))
 	p.add(a.Warm.Count > 0, "%s cold at %s", FormatCount(a.Cold.Count), ms(a.Cold.P50))
-	p.add(a.Warm.Count == 0, "%s cold at a median of %s", counted(a.Cold.Count, "attempt"), ms(a.Cold.P50))
+	p.add(a.Warm.Count == 0, "%s cold at a median of %s", Counted(a.Cold.Count, "attempt"), ms(a.Cold.P50))
 	return fmt.Sprintf("%s (%s of it set-up)", p, ms(a.Connect.P50))
 }
 
@@ -221,7 +122,7 @@ func (s *Summary) providerText() string {
 }
 
 func (s *Summary) costText() string {
-	p := phrases{fmt.Sprintf("%s at list price for %s", Dollars.Format(s.Cost), counted(s.Tokens.Input, "token"))}
+	p := phrases{fmt.Sprintf("%s at list price for %s", Dollars.Format(s.Cost), Counted(s.Tokens.Input, "token"))}
 	if s.Tokens.Estimated > 0 {
 		p[0] += " (" + Share.Format(ratio(s.Tokens.Estimated, s.Tokens.Input)) + " estimated)"
 	}

@@ -7,11 +7,17 @@ import (
 )
 
 // A Fact is one labelled line, such as "success" and "96% (86.3% to 99.5%)".
-// Summary.Setup and Summary.Overview each return a []Fact.
 type Fact struct{ Label, Text string }
 
-// A Table is formatted figures, ready for any renderer. Its cells are plain
-// text. Summary.Tables returns a []Table.
+// facts makes a list of those that have something to say.
+func facts(all ...Fact) []Fact {
+	for i := range all {
+		all[i].Text = Plain(all[i].Text)
+	}
+	return slices.DeleteFunc(all, func(f Fact) bool { return f.Text == "" })
+}
+
+// A Table is formatted figures, ready for any renderer. Its cells are plain text.
 type Table struct {
 	Topic    Topic
 	Question string // the key of the one question that it is about, if any
@@ -78,7 +84,7 @@ func (t *Table) add(cells ...string) {
 func (t Table) limit(n int) Table {
 	if more := len(t.Rows) - n; more > 0 {
 		t.Rows = t.Rows[:n]
-		t.Note = strings.TrimSpace(fmt.Sprintf("summary.json has %s. %s", counted(int64(more), "more row"), t.Note))
+		t.Note = strings.TrimSpace(fmt.Sprintf("summary.json has %s. %s", Counted(more, "more row"), t.Note))
 	}
 	return t
 }

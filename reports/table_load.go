@@ -61,7 +61,7 @@ func (g RetryGroup) Name() string {
 	if g.OrMore {
 		return FormatCount(int64(g.Attempts)) + "+ attempts"
 	}
-	return counted(int64(g.Attempts), "attempt")
+	return Counted(g.Attempts, "attempt")
 }
 
 func (s *Summary) intervalsTable() Table {

@@ -17,7 +17,7 @@ func (s *Summary) nodesTable(rows int) Table {
 	}
 	for _, n := range nodes {
 		var outcomes phrases
-		outcomes.add(len(n.Taken) > 0, "%s", tallyOf(n.Taken, 5))
+		outcomes.add(len(n.Taken) > 0, "%s", tally(n.Taken, 5))
 		outcomes.count(n.Halted, "halted")
 		outcomes.count(n.Failed, "failed")
 		outcomes.count(n.Cancelled, "cancelled")

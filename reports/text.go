@@ -4,33 +4,40 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/rivo/uniseg"
 )
 
-// Text fits so many columns, and a table on the screen so many rows.
-const (
-	screenWidth = 100
-	screenRows  = 20
-)
+// screenRows is the most rows of a table in a terminal.
+const screenRows = 20
 
 // WriteText writes the summary for a terminal: about one screen of 100 columns.
 func WriteText(w io.Writer, s *Summary) error {
-	var warnings, notes string
-	for _, warning := range s.Warnings {
-		warnings += Wrap("Warning: ", warning)
-	}
-	for _, note := range s.Notes {
-		notes += Wrap("Note: ", note)
-	}
-	setup := s.Setup()
-	blocks := []string{warnings, Wrap("", s.Finding), FactsText(append(setup, s.Overview()...))}
+	blocks := []string{wrapAll("Warning: ", s.Warnings), Wrap("", s.Finding), FactsText(append(s.Setup(), s.Overview()...))}
 	for _, t := range s.screenTables() {
 		blocks = append(blocks, t.limit(screenRows).Text())
 	}
-	blocks = append(blocks, notes, s.gatesTable().Text())
+	return writeBlocks(w, append(blocks, wrapAll("Note: ", s.Notes), s.gatesTable().Text()))
+}
+
+// WriteText ends with the finding, which a terminal then leaves in view.
+func (b Brief) WriteText(w io.Writer) error {
+	blocks := []string{wrapAll("Warning: ", b.Warnings), Wrap("", b.Title) + FactsText(b.Setup)}
+	for _, t := range b.Tables {
+		blocks = append(blocks, t.Text())
+	}
+	return writeBlocks(w, append(blocks, wrapAll("Note: ", b.Notes), Wrap("", b.Finding)))
+}
+
+// writeBlocks puts a blank line between those that are not empty.
+func writeBlocks(w io.Writer, blocks []string) error {
 	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(blocks, func(b string) bool { return b == "" }), "\n"))
 	return err
+}
+
+func wrapAll(label string, list []string) (text string) {
+	for _, item := range list {
+		text += Wrap(label, item)
+	}
+	return text
 }
 
 // screenTables are the few tables that a terminal gets, gates apart.
@@ -41,117 +48,4 @@ func (s *Summary) screenTables() []Table {
 		errors = errorsTable(questions)
 	}
 	return filled(s.latencyTable(), s.failuresTable(), s.nodesTable(screenRows), qualityTable(questions), errors)
-}
-
-// Wrap writes a label and then text, in lines that fit a terminal and hang under the first.
-func Wrap(label, text string) string {
-	indent := uniseg.StringWidth(label)
-	room := max(screenWidth-indent, 24)
-	var lines []string
-	for _, word := range unbreakable(text) {
-		if last := len(lines) - 1; last >= 0 && uniseg.StringWidth(lines[last]+" "+word) <= room {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return strings.TrimRight(label+strings.Join(lines, "\n"+strings.Repeat(" ", indent)), " ") + "\n"
-}
-
-// unbreakable splits text into words, keeping a unit or a count with the word before it.
-func unbreakable(text string) []string {
-	var words []string
-	for word := range strings.FieldsSeq(text) {
-		unit := slices.Contains([]string{"µs", "ms", "s", "min", "h"}, strings.TrimRight(word, ".,;:)"))
-		if last := len(words) - 1; last >= 0 && (unit || strings.HasPrefix(word, "×")) {
-			words[last] += " " + word
-		} else {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
-// FactsText writes facts for a terminal, with their texts aligned.
-func FactsText(facts []Fact) string {
-	width := 0
-	for _, f := range facts {
-		width = max(width, uniseg.StringWidth(f.Label))
-	}
-	var b strings.Builder
-	for _, f := range facts {
-		b.WriteString(Wrap(pad(f.Label, width, false)+"  ", f.Text))
-	}
-	return b.String()
-}
-
-// Text writes the table for a terminal, without its title. A last column of
-// words wraps, and other columns of words are clipped where the table is too wide.
-func (t Table) Text() string {
-	if len(t.Rows) == 0 {
-		return ""
-	}
-	var head []string
-	for _, c := range t.Columns {
-		head = append(head, c.Name)
-	}
-	rows := append([][]string{head}, t.Rows...)
-	widths, last := t.widths(rows), len(head)-1
-	var b strings.Builder
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row[:last] {
-			line.WriteString(pad(cell, widths[i], t.Columns[i].Numeric) + "  ")
-		}
-		if t.Columns[last].Numeric {
-			b.WriteString(strings.TrimRight(line.String()+pad(row[last], widths[last], true), " ") + "\n")
-		} else {
-			b.WriteString(Wrap(line.String(), row[last]))
-		}
-	}
-	if t.Note != "" {
-		b.WriteString(Wrap("", t.Note))
-	}
-	return b.String()
-}
-
-func (t Table) widths(rows [][]string) []int {
-	const narrowest, wrapped = 16, 24
-	widths, last := make([]int, len(t.Columns)), len(t.Columns)-1
-	total := 2 * last
-	for i := range widths {
-		for _, row := range rows {
-			widths[i] = max(widths[i], uniseg.StringWidth(row[i]))
-		}
-		if i == last && !t.Columns[i].Numeric {
-			widths[i] = min(widths[i], wrapped)
-		}
-		total += widths[i]
-	}
-	for total > screenWidth {
-		widest := -1
-		for i, c := range t.Columns[:last] {
-			if !c.Numeric && widths[i] > narrowest && (widest < 0 || widths[i] > widths[widest]) {
-				widest = i
-			}
-		}
-		if widest < 0 {
-			break
-		}
-		widths[widest]--
-		total--
-	}
-	return widths
-}
-
-// pad makes text take so many columns of a terminal.
-func pad(text string, width int, right bool) string {
-	for n := width; uniseg.StringWidth(text) > width; n-- {
-		text = clip(text, n)
-	}
-	space := strings.Repeat(" ", width-uniseg.StringWidth(text))
-	if right {
-		return space + text
-	}
-	return text + space
 }

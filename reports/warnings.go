@@ -35,13 +35,6 @@ func (s *Summary) ranLate() bool {
 	return name != ""
 }
 
-// sentences gathers what there is to say.
-type sentences []string
-
-func (list *sentences) add(format string, args ...any) {
-	*list = append(*list, Plain(fmt.Sprintf(format, args...)))
-}
-
 func (f *Fold) warnings(s *Summary, given []string) []string {
 	list := sentences{}
 	s.warnOfGenerator(&list)
@@ -55,14 +48,14 @@ func (f *Fold) warnings(s *Summary, given []string) []string {
 	}
 	if f.end != nil && f.end.Held > 0 {
 		list.add("The spend cap held back %s, and that wait is in their latency: an attempt needs room under the cap for the most that it could bill. Raise --max-cost.",
-			counted(f.end.Held, "request"))
+			Counted(f.end.Held, "request"))
 	}
 	if n := s.Attempts.ByStatus[string(jev.Stale)]; n >= 3 && n > s.Attempts.Total/50 {
 		list.add("%s of %s attempts met a connection that the target seemed to have closed while idle, and were sent again. They do not count as failures.",
 			FormatCount(n), FormatCount(s.Attempts.Total))
 	}
 	if len(s.Models) > 1 {
-		list.add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with --model.", len(s.Models), tally(s.Models, 4))
+		list.add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with --model.", len(s.Models), tally(commonestFirst(s.Models), 4))
 	}
 	if fresh, again, cached := f.states.cached(); cached {
 		list.add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. Repeats flatter these latencies.",
@@ -72,7 +65,7 @@ func (f *Fold) warnings(s *Summary, given []string) []string {
 		list.add("More work ends in the record than starts in it: lines are missing or repeated.")
 	}
 	if n := f.questions.misfits; n > 0 {
-		list.add("Not scored, because they do not fit the questions that the record lists: %s.", counted(n, "answer"))
+		list.add("Not scored, because they do not fit the questions that the record lists: %s.", Counted(n, "answer"))
 	}
 	return list
 }
@@ -80,7 +73,7 @@ func (f *Fold) warnings(s *Summary, given []string) []string {
 func (s *Summary) warnOfGenerator(list *sentences) {
 	if n := s.Attempts.ByStatus[string(jev.Exhausted)]; n > 0 {
 		list.add("This machine ran out of file descriptors or ports for %s. That is the generator's limit, not the target's: "+
-			"raise it (ulimit -n), or lower the load with -c or --max-in-flight.", counted(n, "attempt"))
+			"raise it (ulimit -n), or lower the load with -c or --max-in-flight.", Counted(n, "attempt"))
 	}
 	name, late, latency := s.lateAt()
 	if name == "" {
@@ -125,33 +118,13 @@ func (f *Fold) warnOfStop(s *Summary, list *sentences) {
 		list.add("%s.", text)
 		return
 	}
-	started := counted(s.Iterations.Total, "iteration")
+	started := Counted(s.Iterations.Total, "iteration")
 	if planned := s.Run.Load.Iterations; planned > s.Iterations.Total+s.Iterations.Warmup && s.Run.Shard.Count <= 1 {
-		started = FormatCount(s.Iterations.Total) + " of " + counted(planned, "iteration")
+		started = FormatCount(s.Iterations.Total) + " of " + Counted(planned, "iteration")
 	}
 	text += ". The figures cover the " + started + " that had started"
 	if n := s.Iterations.Unfinished; n > 0 {
 		text += "; the latencies leave out the " + FormatCount(n) + " unfinished"
 	}
 	list.add("%s.", text)
-}
-
-// tally writes the commonest few counts, as "200 ×48, 503 ×8".
-func tally(counts map[string]int64, most int) string {
-	return tallyOf(commonestFirst(counts), most)
-}
-
-func tallyOf(counts []Taken, most int) string {
-	var items []string
-	for _, c := range counts {
-		items = append(items, clip(c.Name, 40)+" ×"+FormatCount(c.Count))
-	}
-	return firstFew(items, most)
-}
-
-func firstFew(items []string, most int) string {
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
 }

@@ -2,9 +2,9 @@ package stats
 
 import "math"
 
-// LogFloor is the least that a probability counts as under a logarithm: half
+// logFloor is the least that a probability counts as under a logarithm: half
 // of the hundredth to which Jev rounds.
-const LogFloor = 0.005
+const logFloor = 0.005
 
 // Brier is the sum over options of the squared error of their probabilities.
 // For two options it is twice the Brier score of a boolean.
@@ -35,4 +35,4 @@ func RankedProbability(probabilities []float64, label int) float64 {
 }
 
 // LogLoss is the loss, in nats, of having given the label the probability p.
-func LogLoss(p float64) float64 { return -math.Log(max(p, LogFloor)) }
+func LogLoss(p float64) float64 { return -math.Log(max(p, logFloor)) }

@@ -16,7 +16,7 @@ const (
 
 const (
 	gridSize = 16 // temperatures, evenly spaced in their logarithm
-	// maxZeros is how many options at 0 are raised to LogFloor. Raising all of
+	// maxZeros is how many options at 0 are raised to logFloor. Raising all of
 	// 200 would invent more probability than the answer has.
 	maxZeros = 4
 )
@@ -31,7 +31,7 @@ var powers = sync.OnceValue(func() *[101][gridSize]float64 {
 	for g := range gridSize {
 		exponent := 1 / gridTemperature(float64(g))
 		for h := range table {
-			table[h][g] = math.Pow(max(float64(h)/100, LogFloor), exponent)
+			table[h][g] = math.Pow(max(float64(h)/100, logFloor), exponent)
 		}
 	}
 	return &table

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/jevprobe/probe/stats"
 )
 
 // A column has a name, and a cell for each row.
@@ -81,4 +83,4 @@ func present[T int | int64](n T) string {
 
 func number(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 
-func milliseconds(d time.Duration) string { return number(float64(d) / float64(time.Millisecond)) }
+func milliseconds(d time.Duration) string { return number(stats.Millis(d)) }

@@ -28,7 +28,7 @@ func (f *fitter) fitAnswers(summary *reports.Summary) {
 		return
 	}
 	answers, accuracy := &f.profile.Answers, stats.Proportion(cases*(1-wrong/scored), cases)
-	answers.Accuracy = mockgateway.Share(max(rounded(accuracy.Value, 4), 0.001)) // zero would mean the default
+	answers.Accuracy = mockgateway.Share(max(stats.Significant(accuracy.Value, 4), 0.001)) // zero would mean the default
 	f.found("%s of %s labelled answers are right (%s to %s).", percent(accuracy.Value), count(int(scored)), percent(accuracy.Low), percent(accuracy.High))
 	if most-least > 0.1 {
 		f.assume("One accuracy stands for all questions, which ranged from %s to %s.", percent(least), percent(most))
@@ -37,7 +37,7 @@ func (f *fitter) fitAnswers(summary *reports.Summary) {
 		f.assume("Temperature: it takes %d wrong answers to distinct cases to fit one, so answers are taken to be calibrated.", fewestForTemperature)
 		return
 	}
-	answers.Temperature = rounded(math.Exp(logTemperature/tempered), 3)
+	answers.Temperature = stats.Significant(math.Exp(logTemperature/tempered), 3)
 	f.found("Their temperature is %g, where 1 is calibrated and more is overconfident.", answers.Temperature)
 	if atLeast {
 		f.assume("The temperature may be higher: many answers are rounded to exactly 0 or 1.")

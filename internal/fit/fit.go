@@ -68,7 +68,6 @@ func about(s *sample) string {
 	return reports.Plain(fmt.Sprintf("fitted to %s calls of %s on %s, %s", count(len(s.calls)), s.run.Scenario.Name, target, s.run.Started.Format("2006-01-02")))
 }
 
-// A fitter fills a profile from a sample.
 type fitter struct {
 	*sample
 	profile *mockgateway.Profile

@@ -84,7 +84,7 @@ func (f *fitter) setLatency(t *timing, chosen, hung []bool) {
 	}
 	l.Median, l.Sigma = durationOf(max(c.values[0], 1)), math.Round(1000*min(sigma, 3))/1000
 	if len(c.knots) > 1 {
-		l.Settle = durationOf(rounded(float64(t.settle), 2))
+		l.Settle = durationOf(stats.Significant(float64(t.settle), 2))
 		for i, knot := range c.knots {
 			if knot > 1 {
 				l.Load = append(l.Load, mockgateway.LoadPoint{InFlight: knot, Median: durationOf(max(c.values[i], 1))})

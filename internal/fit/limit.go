@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/stats"
 )
 
 // A demand is an attempt as a rate limit sees it.
@@ -70,7 +71,7 @@ func (l limit) least(demands []demand, surplus float64) float64 {
 func (l limit) sized(demands []demand) limit {
 	low, high := l.least(demands, 0), l.least(demands, 1)
 	for digits := 1; digits <= 5; digits++ {
-		if l.size = rounded((low+high)/2, digits); l.size >= low*(1-1e-3) && l.size <= high*(1+1e-3) {
+		if l.size = stats.Significant((low+high)/2, digits); l.size >= low*(1-1e-3) && l.size <= high*(1+1e-3) {
 			break
 		}
 	}
@@ -126,7 +127,7 @@ func (f *fitter) fitLimit() bool {
 	if best.tokens {
 		// The size of a request that was never answered is a guess, but the limit had room for all that were.
 		admitted := slices.DeleteFunc(demands, func(d demand) bool { return !d.admitted || d.undecided })
-		best.size = max(best.size, rounded(best.least(admitted, 0), 3))
+		best.size = max(best.size, stats.Significant(best.least(admitted, 0), 3))
 		fault.Requests, fault.Tokens, unit = 0, best.size, "tokens"
 	} else {
 		f.assume("The limit is taken to count requests. Only requests that differ in size can show one on tokens.")

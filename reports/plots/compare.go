@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/jevprobe/probe/reports"
@@ -54,8 +53,6 @@ func overlaidPercentiles(c *compare.Comparison) *Figure {
 	}
 }
 
-func dollars(float64) unit { return unit{size: 1, prefix: "$"} }
-
 func tradeOff(c *compare.Comparison) *Figure {
 	var stems, points []mark
 	var names []note
@@ -87,18 +84,6 @@ func tradeOff(c *compare.Comparison) *Figure {
 		drawing: chart{x: fromZero("Cost of 1,000 "+strings.TrimPrefix(c.Variants[0].Cost().Metric, "cost.per_1000_"), dollars, dearest*1.15), legend: keys,
 			panels: []panel{{latencyAxis("Latency of an iteration", lo, hi*1.1), panelHeight, slices.Concat(stems, points, []mark{tags(names...)})}}},
 	}
-}
-
-func quantityOf(u reports.Unit) quantity {
-	switch u {
-	case reports.Milliseconds:
-		return milliseconds
-	case reports.Share:
-		return share
-	case reports.Dollars:
-		return dollars
-	}
-	return number
 }
 
 func metricByVariant(c *compare.Comparison, index int, m reports.Metric) *Figure {
@@ -133,26 +118,5 @@ func metricByVariant(c *compare.Comparison, index int, m reports.Metric) *Figure
 		Name: "metric-" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(), Topic: compare.MetricsTopic,
 		Caption: "The grey bar is the baseline; a black line is the interval of the change from it.",
 		drawing: chart{x: x, panels: []panel{{rowAxis("", names), max(80, 24*vg.Length(len(names))), marks}}},
-	}
-}
-
-// tags writes each note to the right of its point, or to the left where there
-// is no room. It leaves out one that would touch an earlier one.
-func tags(all ...note) mark {
-	style := textStyle(smallText, ink)
-	return func(f frame) {
-		var taken []vg.Rectangle
-		for _, n := range all {
-			at, width := f.at(n.at).Add(vg.Point{X: 8}), measure(style, n.text)
-			if at.X+width > f.Max.X+inset {
-				at.X -= width + 16
-			}
-			if !slices.ContainsFunc(taken, func(t vg.Rectangle) bool {
-				return at.X < t.Max.X && t.Min.X < at.X+width && t.Min.Y < at.Y && at.Y < t.Max.Y
-			}) {
-				taken = append(taken, rectangle(at.X, at.Y-smallText, at.X+width, at.Y+smallText))
-				write(f.Canvas, style, text.XLeft, at, n.text)
-			}
-		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -130,34 +129,5 @@ func segments(style draw.LineStyle, all ...box) mark {
 			path.Line(f.at(xy(b.x1, b.y1)))
 		}
 		stroke(f.Canvas, style, path)
-	}
-}
-
-// A note is a few words about a point.
-type note struct {
-	at   plotter.XY
-	text string
-}
-
-// notes writes each note above its point, inside the panel's sides. It leaves out
-// one that would touch an earlier one.
-func notes(colour color.Color, all ...note) mark {
-	style := textStyle(smallText, colour)
-	return func(f frame) {
-		var taken []vg.Rectangle
-		for _, n := range all {
-			words := fit(style, n.text, f.Size().X)
-			half := measure(style, words) / 2
-			at := f.at(n.at)
-			at.X = min(max(at.X, f.Min.X+half), f.Max.X-half)
-			at.Y += 9
-			r := rectangle(at.X-half-1, at.Y-7, at.X+half+1, at.Y+7)
-			if !slices.ContainsFunc(taken, func(t vg.Rectangle) bool {
-				return r.Min.X < t.Max.X && t.Min.X < r.Max.X && r.Min.Y < t.Max.Y && t.Min.Y < r.Max.Y
-			}) {
-				taken = append(taken, r)
-				write(f.Canvas, style, text.XCenter, at, words)
-			}
-		}
 	}
 }

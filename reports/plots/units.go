@@ -3,6 +3,9 @@ package plots
 import (
 	"math"
 	"strconv"
+
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/stats"
 )
 
 // A unit is how an axis writes values of one magnitude.
@@ -16,7 +19,7 @@ func (u unit) format(v float64) string {
 		return "0"
 	}
 	// Nine digits drop the noise of binary fractions and keep close ticks apart.
-	return u.prefix + strconv.FormatFloat(significant(v/u.size, 9), 'f', -1, 64) + u.suffix
+	return u.prefix + strconv.FormatFloat(stats.Significant(v/u.size, 9), 'f', -1, 64) + u.suffix
 }
 
 // A quantity picks the unit that suits a value.
@@ -59,11 +62,20 @@ func number(v float64) unit {
 	}
 }
 
+func dollars(float64) unit { return unit{size: 1, prefix: "$"} }
+
 func share(float64) unit { return unit{size: 0.01, suffix: "%"} }
 
-func significant(v float64, digits int) float64 {
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
-	return v
+func quantityOf(u reports.Unit) quantity {
+	switch u {
+	case reports.Milliseconds:
+		return milliseconds
+	case reports.Share:
+		return share
+	case reports.Dollars:
+		return dollars
+	}
+	return number
 }
 
 // shortCount writes a count in at most four characters.
@@ -71,6 +83,6 @@ func shortCount(n int64) string {
 	if n < 1e4 {
 		return strconv.FormatInt(n, 10)
 	}
-	v := significant(float64(n), 2)
+	v := stats.Significant(float64(n), 2)
 	return number(v).format(v)
 }

@@ -1,0 +1,65 @@
+package plots
+
+import (
+	"image/color"
+	"slices"
+
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+)
+
+// A note is a few words about a point. One that would touch an earlier one is left out.
+type note struct {
+	at   plotter.XY
+	text string
+}
+
+// notes writes each note above its point, inside the panel's sides.
+func notes(colour color.Color, all ...note) mark {
+	style := textStyle(smallText, colour)
+	return func(f frame) {
+		var taken places
+		for _, n := range all {
+			words := fit(style, n.text, f.Size().X)
+			half := measure(style, words) / 2
+			at := f.at(n.at)
+			at.X = min(max(at.X, f.Min.X+half), f.Max.X-half)
+			at.Y += 9
+			if taken.claim(rectangle(at.X-half-1, at.Y-7, at.X+half+1, at.Y+7)) {
+				write(f.Canvas, style, text.XCenter, at, words)
+			}
+		}
+	}
+}
+
+// tags writes each note to the right of its point, or to the left where there is no room.
+func tags(all ...note) mark {
+	style := textStyle(smallText, ink)
+	return func(f frame) {
+		var taken places
+		for _, n := range all {
+			at, width := f.at(n.at).Add(vg.Point{X: 8}), measure(style, n.text)
+			if at.X+width > f.Max.X+inset {
+				at.X -= width + 16
+			}
+			if taken.claim(rectangle(at.X, at.Y-smallText/2, at.X+width, at.Y+smallText/2)) {
+				write(f.Canvas, style, text.XLeft, at, n.text)
+			}
+		}
+	}
+}
+
+// places are where notes have been written.
+type places []vg.Rectangle
+
+// claim takes r, and reports whether it was free.
+func (p *places) claim(r vg.Rectangle) bool {
+	if slices.ContainsFunc(*p, func(t vg.Rectangle) bool {
+		return r.Min.X < t.Max.X && t.Min.X < r.Max.X && r.Min.Y < t.Max.Y && t.Min.Y < r.Max.Y
+	}) {
+		return false
+	}
+	*p = append(*p, r)
+	return true
+}
