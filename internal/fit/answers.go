@@ -18,7 +18,7 @@ func (f *fitter) fitAnswers(summary *reports.Summary) {
 	for _, q := range summary.Questions() {
 		scored, wrong, cases = scored+float64(q.Scored), wrong+float64(q.Wrong), cases+float64(q.Cases)
 		least, most = min(least, float64(q.Accuracy)), max(most, float64(q.Accuracy))
-		if q.Temperature.Known() && q.Wrong > 0 {
+		if q.Temperature.Known() {
 			logTemperature, tempered = logTemperature+float64(q.Scored)*math.Log(float64(q.Temperature)), tempered+float64(q.Scored)
 			atLeast = atLeast || q.TemperatureAtLeast
 		}

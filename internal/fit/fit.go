@@ -26,7 +26,7 @@ var ErrNoAnswers = errors.New("no attempt of the run was answered, so there is n
 
 // Read fits the run in a folder, or in the folders of all its shards.
 func Read(ctx context.Context, dirs ...string) (*Result, error) {
-	s, fold := &sample{shards: len(dirs)}, reports.NewFold()
+	s, fold := &sample{shards: record.CountShards(dirs...)}, reports.NewFold()
 	warnings, err := record.Read(record.Sinks{fold, s}, dirs...)
 	if err != nil {
 		return nil, err
@@ -42,9 +42,6 @@ func fit(ctx context.Context, s *sample, summary *reports.Summary) (*Result, err
 	f := &fitter{sample: s, profile: &mockgateway.Profile{Name: "fitted", About: about(s)}}
 	if s.full {
 		f.assume("The run is long; all but the answers is fitted to its first %s attempts.", count(len(s.attempts)))
-	}
-	if s.run.Shard.Count > 1 {
-		f.assume("This is one shard of %d, and the load of the others is unknown.", s.run.Shard.Count)
 	}
 	f.fitConnect()
 	t := f.fitLatency()

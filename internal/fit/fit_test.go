@@ -1,6 +1,7 @@
 package fit_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -16,7 +17,9 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/fit"
+	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -237,6 +240,43 @@ func TestSaysWhatTheRunCannotShow(t *testing.T) {
 	}
 	wantLine(t, []string{text.String()}, "does not reproduce the run's")
 }
+
+func TestShardsFitAlikeByTheirFoldersOrTheOneAbove(t *testing.T) {
+	parent := t.TempDir()
+	var dirs []string
+	for i := range 2 {
+		dirs = append(dirs, filepath.Join(parent, fmt.Sprint(record.ShardPrefix, i)))
+		simulate(t, harness.Config{
+			Out: dirs[i], Seed: 1, Shard: record.Shard{Index: i, Count: 2}, Load: harness.Load{Iterations: 100},
+			Client: client.Options{MaxInFlight: new(5)}, Mock: profile(t, "latency: {median: 100ms, sigma: 0.05}"),
+		})
+	}
+	for _, given := range [][]string{dirs, {parent}} {
+		r := must(fit.Read(t.Context(), given...))
+		near(t, "the simulated p50", r.Simulated.Latency.Quantile(0.5), r.Measured.Latency.Quantile(0.5), 0.1)
+	}
+}
+
+func TestTheLargestRequestNeverConnected(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "run")
+	simulate(t, harness.Config{Out: dir, Seed: 1, Load: harness.Load{Iterations: 5}, Mock: profile(t, "latency: {median: 100ms}")})
+	var changed bytes.Buffer
+	w := record.NewWriter(&changed, func(err error) { t.Error(err) })
+	must(record.Read(sinkFunc(func(e record.Event) {
+		if a := e.Attempt; a != nil && a.Request == 1 {
+			a.Questions, a.Status, a.Fault = 9, 0, string(jev.Unreachable)
+		}
+		w.Add(e)
+	}), dir))
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	wantLine(t, must(fit.Read(t.Context(), write(t, record.FileName, changed.Bytes()))).Profile.Assumed, "could not connect")
+}
+
+type sinkFunc func(record.Event)
+
+func (f sinkFunc) Add(e record.Event) { f(e) }
 
 func TestTinyRuns(t *testing.T) {
 	for _, latency := range []time.Duration{0, time.Second} {

@@ -56,7 +56,11 @@ func standIns(n int) (jev.Questions, error) {
 
 // scripts returns the iterations in the order in which they were due.
 func (s *sample) scripts() ([]*script, error) {
-	pool, err := standIns(slices.MaxFunc(s.attempts, func(a, b attempt) int { return a.questions - b.questions }).questions)
+	most := 0
+	for _, r := range s.requests { // some never reached the target, and so have no attempt
+		most = max(most, r.questions)
+	}
+	pool, err := standIns(most)
 	if err != nil {
 		return nil, err
 	}

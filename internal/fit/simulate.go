@@ -33,7 +33,7 @@ func simulate(ctx context.Context, s *sample, p *mockgateway.Profile) (Figures, 
 		}
 		pl := &player{sample: s, loop: loop.NewVirtual(), luck: luck.Key(s.run.Seed).For("fit").With(round), scripts: scripts, tally: &t, failFast: failFast}
 		mock := mockgateway.New(pl.loop, p, uint64(pl.luck), nil)
-		for range max(s.shards, 1) {
+		for range s.shards {
 			pl.clients = append(pl.clients, client.New(pl.loop, mock, record.Sinks{}, settings))
 		}
 		pl.play()
@@ -68,7 +68,7 @@ type player struct {
 
 func (p *player) play() {
 	if load := p.run.Load; load.Shape == record.ClosedLoop {
-		for range min(max(load.Concurrency/max(p.run.Shard.Count, 1), 1), len(p.scripts)) {
+		for range min(max(load.Concurrency, 1), len(p.scripts)) {
 			p.loop.At(0, p.fillSlot)
 		}
 	} else {
