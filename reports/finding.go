@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -18,8 +19,8 @@ func (s *Summary) finding() string {
 	return strings.Join(list, " ")
 }
 
-// flows reports whether iterations have anything to say beyond their calls.
-func (s *Summary) flows() bool {
+// Flows reports whether iterations have anything to say beyond their calls. The finding is then about them.
+func (s *Summary) Flows() bool {
 	return !s.Run.Scenario.OneCall || s.Iterations.Total != s.Calls.Total || s.Iterations.OK != s.Calls.OK
 }
 
@@ -41,17 +42,28 @@ func (s *Summary) findOutcome(list *sentences) {
 		list.add("No call succeeded: %s of %s failed, %s.", FormatCount(c.Failed), FormatCount(c.Total), s.mainCause())
 	case c.OK == 0 && c.Total > 0:
 		list.add("No call had come back after %s.", wall)
-	case c.OK == 1 && c.Total == 1 && !s.flows():
+	case c.OK == 1 && c.Total == 1 && !s.Flows():
 		list.add("The one call succeeded in %s.", wall)
 	case it.Halted > 0:
-		list.add("%s ended without failing in %s, with %s in %s; a gate halted %s of them.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			Counted(c.Total, "call"), Counted(s.Requests.Total, "request"), FormatCount(it.Halted))
-	case s.flows():
-		list.add("%s succeeded in %s, with %s in %s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			Counted(c.Total, "call"), Counted(s.Requests.Total, "request"))
+		list.add("%s ended without failing in %s, with %s in %s; a gate halted %s of them%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
+			Counted(c.Total, "call"), Counted(s.Requests.Total, "request"), FormatCount(it.Halted), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
+	case s.Flows():
+		list.add("%s succeeded in %s, with %s in %s%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
+			Counted(c.Total, "call"), Counted(s.Requests.Total, "request"), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
 	default:
-		list.add("%s succeeded in %s.", outOf(c.OK, c.Total, "call"), wall)
+		list.add("%s succeeded in %s%s.", outOf(c.OK, c.Total, "call"), wall, unfinishedClause(c.Unfinished, c.Failed))
 	}
+}
+
+// unfinishedClause keeps work that was cut off from passing for the target's failure.
+func unfinishedClause(unfinished, failed int64) string {
+	switch {
+	case unfinished == 0:
+		return ""
+	case failed == 0:
+		return "; none failed, but the run ended with " + FormatCount(unfinished) + " unfinished"
+	}
+	return "; the run ended with " + FormatCount(unfinished) + " unfinished"
 }
 
 func outOf(part, whole int64, noun string) string {
@@ -68,19 +80,25 @@ func (s *Summary) mainCause() string {
 			main = f
 		}
 	}
-	cause := describeCause(main.Cause)
+	reason := cmp.Or(reasons[main.Cause], "with "+describeCause(main.Cause))
 	if main.Calls < s.Calls.Failed {
-		return "most often with " + cause
+		return "most often " + reason
 	}
-	switch main.Cause {
-	case string(jev.Unreachable):
-		return "because the target is down or cannot be reached"
-	case string(jev.Timeout):
-		return "because the target did not answer in time"
-	case record.Deadline:
-		return "because their deadline passed"
-	}
-	return "with " + cause
+	return reason
+}
+
+// reasons say why calls failed, for the causes that are not an HTTP status.
+var reasons = map[string]string{
+	string(jev.Unreachable): "because the target is down or cannot be reached",
+	string(jev.Timeout):     "because the target did not answer in time",
+	string(jev.Untrusted):   "because no trusted TLS connection could be made",
+	string(jev.Broken):      "because the connection broke before the whole reply came",
+	string(jev.Stale):       "because the target had closed the connection",
+	string(jev.BadResponse): "because the reply could not be read",
+	string(jev.Exhausted):   "because this machine ran out of file descriptors or ports",
+	record.InvalidAnswer:    "because an answer was missing or invalid",
+	record.Deadline:         "because their deadline passed",
+	record.NoQuestions:      "because they had no questions",
 }
 
 // describeCause names an HTTP status, and leaves any other cause as it is.
@@ -94,11 +112,13 @@ func describeCause(cause string) string {
 
 func (s *Summary) findLatency(list *sentences) {
 	l, ms := s.Calls.Latency, Milliseconds.Format
-	if s.flows() {
+	if s.Flows() {
 		l = s.Iterations.Latency
 	}
 	median := "The median"
-	if l.Count < s.Iterations.Total {
+	if s.Iterations.Unfinished > 0 {
+		median = "Of those that succeeded, the median"
+	} else if l.Count < s.Iterations.Total {
 		median = "Of those, the median"
 	}
 	switch {
@@ -113,12 +133,12 @@ func (s *Summary) findLatency(list *sentences) {
 }
 
 func (s *Summary) findQuality(list *sentences) {
-	const fewCases = 10
-	var scored, wrong, cases int64
+	var scored, wrong int64
+	var calibrated bool
 	var off []string
 	for _, q := range s.Questions() {
-		scored, wrong, cases = scored+q.Scored, wrong+q.Wrong, max(cases, q.Cases)
-		if q.Verdict != Calibrated {
+		scored, wrong, calibrated = scored+q.Scored, wrong+q.Wrong, calibrated || q.Verdict == Calibrated
+		if q.Verdict.Off() {
 			off = append(off, fmt.Sprintf("%s on %s", q.Verdict, q.name()))
 		}
 	}
@@ -134,7 +154,7 @@ func (s *Summary) findQuality(list *sentences) {
 	switch {
 	case len(off) > 0:
 		list.add("%s, and the model is %s.", answers, firstFew(off, 3))
-	case cases < fewCases:
+	case !calibrated:
 		list.add("%s, on too few cases to judge calibration.", answers)
 	default:
 		list.add("%s, and the probabilities are calibrated as far as this sample can tell.", answers)

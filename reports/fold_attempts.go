@@ -87,14 +87,17 @@ func (f *attemptFold) add(a *record.Attempt) {
 	}
 }
 
-// summarize needs s.Iterations and s.Calls.
+// summarize needs s.Stop, s.Iterations and s.Calls.
 func (f *attemptFold) summarize(s *Summary) {
 	s.Tokens, s.Cost = f.tokens, Figure(jev.Cost(float64(f.tokens.Input)))
-	cost, iterations := jev.Cost(float64(f.measuredTokens)), s.Iterations.Total-s.Iterations.Dropped
-	s.CostPer1000, s.CostPer1000Iterations = ratio(1000*cost, s.Calls.Total), ratio(1000*cost, iterations)
+	cost, calls, iterations := jev.Cost(float64(f.measuredTokens)), s.Calls.Total, s.Iterations.Total-s.Iterations.Dropped
+	if s.Stop == CutShort { // the record lacks the attempts that were in flight
+		calls, iterations = calls-s.Calls.Unfinished, iterations-s.Iterations.Unfinished
+	}
+	s.CostPer1000, s.CostPer1000Iterations = ratio(1000*cost, calls), ratio(1000*cost, iterations)
 	s.Models = f.models.counts()
 	s.Requests = Requests{
-		Total: f.requests, PerCall: ratio(f.requests, s.Calls.Total), PerIteration: ratio(f.requests, iterations),
+		Total: f.requests, PerCall: ratio(f.requests, calls), PerIteration: ratio(f.requests, iterations),
 		MeanBatch: ratio(f.packed, f.requests), MaxBatch: f.maxBatch, Questions: ratio(f.questions, f.requests),
 	}
 	s.Attempts = Attempts{

@@ -8,8 +8,12 @@ import (
 	"github.com/jevprobe/probe/stats"
 )
 
-// manySaturated is the share of answers at exactly 1 from which rounding hides overconfidence.
-const manySaturated = 0.1
+const (
+	// manySaturated is the share of answers at exactly 1 from which rounding hides overconfidence.
+	manySaturated = 0.1
+	// fewestCases is how many it takes to call a question calibrated. Nearly any model passes on fewer.
+	fewestCases = 10
+)
 
 func (f *questionFolds) summary() map[string]*Quality {
 	quality := make(map[string]*Quality, len(f.byKey))
@@ -31,6 +35,7 @@ func (q *questionFold) summary() *Quality {
 	if q.scoreFold != nil {
 		q.describeScores(r)
 		q.describeCalibration(r)
+		q.describeTemperature(r)
 		q.describeErrors(r)
 	}
 	return r
@@ -64,6 +69,8 @@ func (q *questionFold) describeCalibration(r *Quality) {
 	r.ECE, r.ECEFloor, r.ECELimit = Figure(binned.ECE()), Figure(floor), Figure(limit)
 	r.ECEExcess, r.Confidence = r.ECE-r.ECELimit, Figure(q.top.From(0).Stated)
 	switch gap := r.Confidence - r.Accuracy; {
+	case r.ECEExcess <= 0 && r.Cases < fewestCases:
+		r.Verdict = TooFew
 	case r.ECEExcess <= 0:
 		r.Verdict = Calibrated
 	case math.Abs(float64(gap)) < float64(r.ECE)/4:
@@ -73,8 +80,6 @@ func (q *questionFold) describeCalibration(r *Quality) {
 	default:
 		r.Verdict = Underconfident
 	}
-	r.Temperature, r.Saturated = Figure(q.temperature.Temperature()), ratio(q.top.From(100).N, r.Scored)
-	r.TemperatureAtLeast = r.Saturated >= manySaturated && r.Temperature.Known() || r.Temperature == stats.MaxTemperature
 
 	for i := range stats.Bins {
 		b := binned.Bin(i)
@@ -88,6 +93,16 @@ func (q *questionFold) describeCalibration(r *Quality) {
 		})
 	}
 	slices.Reverse(r.Coverage)
+}
+
+func (q *questionFold) describeTemperature(r *Quality) {
+	r.Saturated = ratio(q.top.From(100).N, r.Scored)
+	t, hidden := Figure(q.temperature.Temperature()), r.Saturated >= manySaturated
+	// With no wrong answer, colder is always likelier. And every temperature is at least the least.
+	if r.Wrong == 0 || !t.Known() || hidden && t == stats.MinTemperature {
+		return
+	}
+	r.Temperature, r.TemperatureAtLeast = t, hidden || t == stats.MaxTemperature
 }
 
 func (q *questionFold) describeErrors(r *Quality) {

@@ -281,3 +281,28 @@ func TestADamagedRecordIsStillReported(t *testing.T) {
 		equal(t, "the JSON is valid", json.Valid([]byte(render(t, reports.WriteJSON, s))), true)
 	}
 }
+
+func TestAKilledRunSaysWhyItsSuccessIsLow(t *testing.T) {
+	r := newRig()
+	for range 6 {
+		r.call(call{tries: ok(ms)})
+	}
+	for range 4 {
+		r.call(call{open: true})
+	}
+	s := r.Summary()
+	says(t, []string{s.Finding}, "; none failed, but the run ended with 4 unfinished.", true)
+	near(t, "the cost of 1,000 calls of 300 tokens", s.CostPer1000, 300*0.042/1000, 1e-12)
+	near(t, "requests for each call", s.Requests.PerCall, 1, 0)
+}
+
+func TestAFaultIsGivenAsAReason(t *testing.T) {
+	for fault, want := range map[jev.Fault]string{jev.Broken: "because the connection broke", jev.Untrusted: "because no trusted TLS connection"} {
+		r := newRig()
+		r.call(call{tries: []try{{took: ms, fault: fault}}})
+		r.call(call{tries: []try{{took: ms, fault: fault}}})
+		says(t, []string{r.Summary().Finding}, "failed, "+want, true)
+		r.call(call{tries: refused(503, ms)})
+		says(t, []string{r.Summary().Finding}, "failed, most often "+want, true)
+	}
+}

@@ -124,7 +124,7 @@ func (g Gate) explain(s *Summary, m Measurement, r GateResult) string {
 	if q := s.Quality[g.Question]; strings.HasSuffix(g.Name, ".ece") && !g.meets(q.ECELimit) {
 		notes = append(notes, fmt.Sprintf("too small a run: a calibrated model shows up to %s, so gate on ece_excess", Score.Format(q.ECELimit)))
 	}
-	if lost := s.lostCalls(); lost > 0 {
+	if lost := s.LostCalls(); lost > 0 {
 		notes = append(notes, Counted(lost, "call")+" gave no answer to score")
 	}
 	return strings.Join(notes, "; ")

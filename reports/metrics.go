@@ -38,13 +38,13 @@ const anyQuestion = "QUESTION"
 
 // metrics is the one table of names.
 var metrics = slices.Concat(
-	percentiles("calls", "a call", func(s *Summary) (Latency, int64) { return s.Calls.Latency, s.lostCalls() }),
+	percentiles("calls", "a call", func(s *Summary) (Latency, int64) { return s.Calls.Latency, s.LostCalls() }),
 	[]Metric{
 		{Name: "calls.success", Help: "calls that are ok, over all calls", Unit: Share, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.Success) }},
 		{Name: "calls.first_try", Help: "calls that are ok with one attempt, over all calls", Unit: Share, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.FirstTry) }},
-		plain("calls.failed", "calls that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.lostCalls() }),
+		plain("calls.failed", "calls that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.LostCalls() }),
 		plain("calls.rate", "ok calls for each second of wall time", PerSecond, func(s *Summary) Figure { return s.Rate.CallsOK }).higher(),
 		plain("calls.batch_wait", "an ok call's mean wait for its batch to close", Milliseconds, func(s *Summary) Figure { return s.Calls.Parts.BatchWait }),
 	},
@@ -137,8 +137,9 @@ func (s *Summary) unsentCalls() int64 {
 	return int64(float64(it.Dropped)*max(1, float64(s.Calls.Total)/float64(it.Total-it.Dropped)) + 0.5)
 }
 
-// lostCalls counts cancelled calls only where the run's early end, and not the scenario, may have cancelled them.
-func (s *Summary) lostCalls() int64 {
+// LostCalls is how many calls a gate ranks as infinitely slow. It counts cancelled
+// ones only where the run's early end, and not the scenario, may have cancelled them.
+func (s *Summary) LostCalls() int64 {
 	lost := s.Calls.Failed + s.Calls.Unfinished + s.unsentCalls()
 	if !s.Complete {
 		lost += s.Calls.Cancelled

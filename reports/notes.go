@@ -46,7 +46,7 @@ func (s *Summary) noteQuality(list *sentences) {
 	var off []*Quality
 	questions := s.Questions()
 	for _, q := range questions {
-		if q.Verdict != Calibrated {
+		if q.Verdict.Off() {
 			off = append(off, q)
 		}
 		if repeated == nil && q.Cases < q.Scored {

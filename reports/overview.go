@@ -17,7 +17,7 @@ func (s *Summary) Overview() []Fact {
 
 func (s *Summary) iterationsText() string {
 	it := s.Iterations
-	if !s.flows() || it.Total == 0 {
+	if !s.Flows() || it.Total == 0 {
 		return ""
 	}
 	p := phrases{FormatCount(it.OK) + " of " + FormatCount(it.Total) + " ok"}

@@ -60,11 +60,15 @@ type Verdict string
 // The verdicts.
 const (
 	Unscored       Verdict = "no labels"
+	TooFew         Verdict = "too few"    // cases to show that it is calibrated
 	Calibrated     Verdict = "calibrated" // as far as this sample can tell
 	Overconfident  Verdict = "overconfident"
 	Underconfident Verdict = "underconfident"
 	Miscalibrated  Verdict = "miscalibrated" // in both directions
 )
+
+// Off reports whether the probabilities were found not to be calibrated.
+func (v Verdict) Off() bool { return v == Overconfident || v == Underconfident || v == Miscalibrated }
 
 // A Bin is one step of the reliability diagram: the answers whose probability
 // is in [From, To). That is P(true) for a boolean, and else the top probability.

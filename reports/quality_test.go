@@ -185,3 +185,29 @@ func TestRepeatsRaiseNoFalseAlarms(t *testing.T) {
 		}
 	}
 }
+
+func TestItTakesTenCasesToBeCalledCalibrated(t *testing.T) {
+	for cases, want := range map[int]reports.Verdict{1: reports.TooFew, 9: reports.TooFew, 10: reports.Calibrated} {
+		r := newRig()
+		for i := range 30 {
+			r.call(call{tries: ok(ms), state: 1 + i%cases, answers: []record.Answer{boolean(0.99, 1)}})
+		}
+		s := r.finish()
+		equal(t, "verdict", s.Quality["even"].Verdict, want)
+		says(t, []string{s.Finding}, "too few cases", want == reports.TooFew)
+	}
+}
+
+func TestNoTemperatureIsGivenThatSaysNothing(t *testing.T) {
+	r := newRig()
+	for range 20 {
+		r.answer(boolean(0.9, 1))
+	}
+	equal(t, "known, with no wrong answer", r.Summary().Quality["even"].Temperature.Known(), false)
+	for range 20 {
+		r.answer(boolean(1, 1))
+	}
+	r.answer(boolean(0.5, 0)) // wrong, and as likely at any temperature
+	q := r.Summary().Quality["even"]
+	equal(t, "known, or a bound, at the least that is sought", q.Temperature.Known() || q.TemperatureAtLeast, false)
+}

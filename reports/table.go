@@ -25,6 +25,8 @@ type Table struct {
 	Columns  []Column
 	Rows     [][]string
 	Note     string // to go under it
+	// Shares is set in a confusion matrix: for each numeric cell, its share of its row's answers.
+	Shares [][]float64
 }
 
 // A Column heads a table's column.

@@ -35,7 +35,7 @@ func (t *Table) addRange(name string, l Latency) {
 
 func (s *Summary) latencyTable() Table {
 	t := newTable(LatencyTopic, "Latency", append([]string{"latency"}, latencyColumns...)...)
-	thin := s.flows() && t.addLatency("iterations", s.Iterations.Latency, true)
+	thin := s.Flows() && t.addLatency("iterations", s.Iterations.Latency, true)
 	thin = t.addLatency("calls ok", s.Calls.Latency, true) || thin
 	var note sentences
 	if thin {
@@ -71,7 +71,7 @@ func (s *Summary) intervalsTable() Table {
 			t.add(name, span(l.P50Interval), span(l.P90Interval), span(l.P95Interval), span(l.P99Interval))
 		}
 	}
-	if s.flows() {
+	if s.Flows() {
 		add("iterations", s.Iterations.Latency)
 	}
 	add("calls ok", s.Calls.Latency)
@@ -86,15 +86,21 @@ func (s *Summary) partsTable() Table {
 			t.add(part.name, Milliseconds.Format(part.mean), Share.Format(part.mean/total))
 		}
 	}
+	if len(t.Rows) == 1 { // all of it went one way
+		t.Rows = nil
+	}
 	return t
 }
 
 func (s *Summary) wireTable() Table {
 	t, a := newTable(LatencyTopic, "Answered attempts", append([]string{"time"}, latencyColumns...)...), s.Attempts
-	if a.Cold.Count+a.Provider.Count > 0 {
+	split := a.Provider.Count > 0 && !s.mock() // the mock has no gateway in front of it
+	if a.Cold.Count > 0 || split {
 		t.addLatency("on a warm connection", a.Warm, false)
 		t.addLatency("on a cold connection", a.Cold, false)
 		t.addLatency("  of which set-up", a.Connect, false)
+	}
+	if split {
 		t.addLatency("at the provider", a.Provider, false)
 		t.addLatency("in the gateway and network", a.Gateway, false)
 	}
@@ -126,7 +132,7 @@ func (s *Summary) failuresTable() Table {
 	t := newTable(FailuresTopic, "Failures by cause", "failed with", ">calls", ">iterations", "first at", "first message")
 	for _, f := range s.Failures {
 		iterations, node := "", ""
-		if s.flows() {
+		if s.Flows() {
 			iterations, node = FormatCount(f.Iterations), f.Node
 		}
 		t.add(describeCause(f.Cause), FormatCount(f.Calls), iterations, node, clip(f.Message, 200))

@@ -15,6 +15,8 @@ func (q *Quality) accuracyText() string {
 
 func (q *Quality) temperatureText() string {
 	switch {
+	case !q.Temperature.Known() || q.Verdict == TooFew:
+		return ""
 	case q.TemperatureAtLeast:
 		return "≥ " + Ratio.Format(q.Temperature)
 	case q.Temperature == stats.MinTemperature:
@@ -42,7 +44,7 @@ func calibrationTable(questions []*Quality) Table {
 	}
 	t.Note = "ECE has 10 equal bins [lo, hi), with 1 in the last, on P(true) for a boolean and else on the top probability. " +
 		"A calibrated model stays under the limit 95 times in 100. Log loss floors a probability at 0.005; zeros counts the labels that were given 0. " +
-		"A boolean tied at 0.5 is a yes. A temperature above 1 softens the probabilities; it is a lower bound where many answers are at exactly 1."
+		"A boolean tied at 0.5 is a yes. A temperature above 1 softens the probabilities; it takes a wrong answer to fit one, and is a lower bound where many answers are at exactly 1."
 	return t.withoutBlanks()
 }
 
@@ -63,7 +65,7 @@ func errorsTable(questions []*Quality) Table {
 			worst.add(true, "%s (%.2f)", clip(m.Case, 24), m.Probability)
 		}
 		var temperature string // a calibrated question needs none
-		if q.Verdict != Calibrated {
+		if q.Verdict.Off() {
 			temperature = q.temperatureText()
 			saturated.add(q.TemperatureAtLeast && q.Saturated >= manySaturated, "%s of %s", Share.Format(q.Saturated), q.name())
 		}
@@ -101,7 +103,9 @@ const maxMatrix = 10
 
 func (q *Quality) confusionTable() Table {
 	counts, used := map[[2]int]int64{}, map[int]bool{}
+	labelled := map[int]int64{}
 	for _, c := range q.Confusion {
+		labelled[c.Label] += c.Count
 		counts[[2]int{c.Label, c.Pick}], used[c.Label], used[c.Pick] = c.Count, true, true
 	}
 	if len(used) > maxMatrix {
@@ -113,10 +117,13 @@ func (q *Quality) confusionTable() Table {
 		name := Plain(clip(q.Options[label], 40))
 		t.Columns = append(t.Columns, Column{Name: name, Numeric: true})
 		row := []string{name}
+		var shares []float64
 		for _, pick := range options {
-			row = append(row, FormatCount(counts[[2]int{label, pick}]))
+			n := counts[[2]int{label, pick}]
+			row, shares = append(row, FormatCount(n)), append(shares, float64(n)/float64(max(labelled[label], 1)))
 		}
 		t.add(row...)
+		t.Shares = append(t.Shares, shares)
 	}
 	return t
 }

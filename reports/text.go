@@ -44,7 +44,7 @@ func wrapAll(label string, list []string) (text string) {
 func (s *Summary) screenTables() []Table {
 	questions := s.Questions()
 	var errors Table
-	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, func(q *Quality) bool { return q.Verdict != Calibrated }) {
+	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, func(q *Quality) bool { return q.Verdict.Off() }) {
 		errors = errorsTable(questions)
 	}
 	return filled(s.latencyTable(), s.failuresTable(), s.nodesTable(screenRows), qualityTable(questions), errors)

@@ -16,7 +16,7 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 	return studyPage(brief, c.Variants[0].Summary.Run, c.Complete,
 		all.section("Verdicts", compare.VerdictsTopic, ""),
 		all.section("Requirements", reports.GatesTopic, ""),
-		all.section("Each metric", compare.MetricsTopic, ""),
+		all.section("Each metric", compare.MetricsTopic, "").captionedOnce(),
 		all.section("Answers", reports.QualityTopic, ""),
 	).write(w)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -28,8 +29,24 @@ type page struct {
 	Footer   string
 }
 
-// Opening splits the finding after its first sentence.
-func (p page) Opening() []string { return strings.SplitAfterN(shorten(p.Finding, longText), ". ", 2) }
+// longHeadline is about a line and a half of the page.
+const longHeadline = 110
+
+// Opening splits the finding into a headline and the rest: after its first
+// sentence or clause, or, where that is long, at a colon in it.
+func (p page) Opening() []string {
+	finding := shorten(p.Finding, longText)
+	end := len(finding)
+	for _, stop := range []string{". ", "; ", ": "} {
+		if i := strings.Index(finding[:end], stop); i >= 0 && (stop != ": " || end > longHeadline) {
+			end = i + len(stop)
+		}
+	}
+	if end == len(finding) {
+		return []string{finding}
+	}
+	return []string{finding[:end], finding[end:]}
+}
 
 // A badge is a word or two that must not be missed.
 type badge struct {
@@ -49,22 +66,6 @@ const (
 
 // A tile is a headline figure.
 type tile struct{ Label, Value, Detail string }
-
-// A section shows its fields in this order, and is left out when it has only a title.
-type section struct {
-	Title   string
-	Badge   badge
-	Lead    string
-	Tiles   []tile
-	Facts   []reports.Fact
-	Figures []*plots.Figure
-	Tables  []table
-	Parts   []section // under headings of their own
-}
-
-func (s section) empty() bool {
-	return s.Lead == "" && len(s.Tiles)+len(s.Figures)+len(s.Facts)+len(s.Tables)+len(s.Parts) == 0
-}
 
 var (
 	//go:embed page.html
@@ -97,10 +98,19 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 			return template.HTML(f.SVG(halfWidth))
 		},
 		"narrow": func(f *plots.Figure) template.HTML { return template.HTML(f.SVG(narrowWidth)) },
+		"whole":  keepWhole,
 		"short":  func(s string) string { return shorten(s, shortText) },
 		"prose":  func(s string) string { return shorten(s, longText) },
 	}).Parse(pageHTML))
 })
+
+// unbroken matches a flag, or a time and its unit.
+var unbroken = regexp.MustCompile(`--[a-z][-a-z]{0,20}|\b\d[\d.,]{0,9} (µs|ms|s|min|h)\b`)
+
+// keepWhole escapes text, and marks what a line must not break in.
+func keepWhole(text string) template.HTML {
+	return template.HTML(unbroken.ReplaceAllString(template.HTMLEscapeString(text), `<i class="whole">$0</i>`))
+}
 
 // shorten makes text printable, and bounds what a long id can add to the page.
 // It cuts from the middle, since ids often differ only at their ends.

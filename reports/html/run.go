@@ -3,7 +3,6 @@ package html
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -33,31 +32,6 @@ func Write(w io.Writer, s *reports.Summary) error {
 		},
 		Footer: footer(s.Run),
 	}.write(w)
-}
-
-// contents is all of a report's figures and tables, to be dealt out to sections.
-type contents struct {
-	figures []*plots.Figure
-	tables  []reports.Table
-}
-
-// section gathers what there is on a topic: about one question or, given "", about none in particular.
-func (c contents) section(title string, topic reports.Topic, question string) section {
-	s := section{Title: title}
-	for _, f := range c.figures {
-		if f.Topic == topic && f.Question == question {
-			s.Figures = append(s.Figures, f)
-		}
-	}
-	for _, t := range c.tables {
-		if t.Topic == topic && t.Question == question {
-			if t.Title = strings.TrimSuffix(t.Title, ": "+reports.Plain(question)); t.Title == title {
-				t.Title = ""
-			}
-			s.Tables = append(s.Tables, tableOf(t))
-		}
-	}
-	return s
 }
 
 func gatesSection(s *reports.Summary, all contents) section {
@@ -99,17 +73,20 @@ func outcomeBadges(s *reports.Summary) (badges []badge) {
 			verdict = bad
 		}
 	}
-	return append(badges, badge{fmt.Sprintf("%d of %d requirements met", met, len(s.Gates)), verdict})
+	return append(badges, badge{fmt.Sprintf("%d of %s met", met, reports.Counted(len(s.Gates), "requirement")), verdict})
 }
 
-// headlines are of whole iterations where one makes several calls, as the finding is.
+// headlines are of calls or of whole iterations, as the finding is.
 func headlines(s *reports.Summary) []tile {
 	ms, share, count := reports.Milliseconds, reports.Share, reports.FormatCount
-	noun, success, l := "call", s.Calls.Success, s.Calls.Latency
-	if !s.Run.Scenario.OneCall {
-		noun, success, l = "iteration", s.Iterations.Success, s.Iterations.Latency
+	noun, success, l, unfinished := "call", s.Calls.Success, s.Calls.Latency, s.Calls.Unfinished
+	if s.Flows() {
+		noun, success, l, unfinished = "iteration", s.Iterations.Success, s.Iterations.Latency, s.Iterations.Unfinished
 	}
 	tiles := []tile{{"Success of " + noun + "s", share.Format(success.Value), likely(share, success.Interval)}}
+	if unfinished > 0 {
+		tiles[0].Detail = "lowered by " + count(unfinished) + " unfinished"
+	}
 	if l.Count > 0 {
 		tiles = append(tiles,
 			tile{"Median ok " + noun, ms.Format(l.P50), likely(ms, l.P50Interval)},

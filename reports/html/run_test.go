@@ -159,3 +159,23 @@ func BenchmarkWrite(b *testing.B) {
 		})
 	}
 }
+
+func TestTheHeadlineIsShort(t *testing.T) {
+	long := strings.Repeat("and so on ", 12)
+	for finding, want := range map[string]string{
+		"One. Two; three.":          "<h1>One. <span>Two; three.</span></h1>",
+		"One: two; three. Four.":    "<h1>One: two; <span>three. Four.</span></h1>",
+		"Use it: " + long + "; so.": "<h1>Use it: <span>" + long + "; so.</span></h1>",
+		"<b> --rate took 1.5 s":     `<h1>&lt;b&gt; <i class="whole">--rate</i> took <i class="whole">1.5 s</i></h1>`,
+	} {
+		s := testruns.Run{}.Summary()
+		s.Finding = finding
+		wantAll(t, render(t, s), want)
+	}
+}
+
+func TestDroppedIterationsLowerTheHeadlineSuccess(t *testing.T) {
+	s := testruns.Run{Calls: 20, Latency: ms}.Summary()
+	s.Iterations.Total, s.Iterations.Dropped, s.Iterations.Success.Value = 80, 60, 0.25
+	wantAll(t, render(t, s), "<dt>Success of iterations</dt><dd>25%</dd>")
+}

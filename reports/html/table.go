@@ -2,6 +2,7 @@ package html
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -55,5 +56,24 @@ func tableOf(t reports.Table) table {
 		}
 		out.Rows = append(out.Rows, cells)
 	}
+	if t.Shares != nil {
+		out.shade(t.Shares)
+	}
 	return out
+}
+
+// shade tints a confusion matrix by each cell's share of its row.
+func (t *table) shade(shares [][]float64) {
+	for label, row := range t.Rows {
+		for pick, share := range shares[label] {
+			kind := "wrong"
+			if label == pick {
+				kind = "right"
+			}
+			if share > 0 {
+				row[1+pick].Class += fmt.Sprint(" ", kind, math.Ceil(4*share))
+			}
+		}
+	}
+	t.Class, t.Note = "matrix", "The diagonal is right; a darker cell holds more of its row."
 }

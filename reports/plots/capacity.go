@@ -37,7 +37,7 @@ func CapacityFigures(s *capacity.Search) []*Figure {
 	for _, g := range s.Gates() {
 		if limit := float64(g.Limit); g.Unit == reports.Milliseconds {
 			seen = append(seen, g.Limit)
-			latency = append(latency, segments(dashed(slate), box{x.min, limit, x.max, limit}), notes(slate, note{xy(x.min, limit), g.String()}))
+			latency = append(latency, segments(dashed(slate), box{x.min, limit, x.max, limit}), notes(slate, note{xy(x.valueAt(0.2), limit), g.String()}))
 		}
 	}
 	var passed, failed []plotter.XY

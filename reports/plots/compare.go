@@ -1,9 +1,10 @@
 package plots
 
 import (
+	"math"
 	"slices"
-	"strings"
 
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/jevprobe/probe/reports"
@@ -24,7 +25,7 @@ func SaveComparison(dir string, c *compare.Comparison, format string) ([]string,
 	return save(dir, ComparisonFigures(c), c.Brief(false).Title, format)
 }
 
-func shortLabel(v *compare.Variant) string { return fit(textStyle(smallText, ink), v.Label(), 120) }
+func shortLabel(v *compare.Variant) string { return fitEnds(textStyle(smallText, ink), v.Label(), 130) }
 
 func overlaidPercentiles(c *compare.Comparison) *Figure {
 	var samples int64
@@ -36,60 +37,53 @@ func overlaidPercentiles(c *compare.Comparison) *Figure {
 	if samples == 0 {
 		return nil
 	}
-	x := percentileAxis(samples)
-	var marks []mark
-	var keys legend
+	lo, hi := extent(ends...)
+	x, y := percentileAxis(samples), latencyAxis("Latency of an iteration", lo, hi*1.1)
+	curves := make([][]plotter.XY, len(c.Variants))
 	for i, v := range c.Variants {
 		if it := v.Summary.Iterations; it.Total > 0 {
-			curve, _, _ := percentileCurve(it.Latency.Distribution.WithLost(it.Total-it.Latency.Count), x)
-			marks, keys = append(marks, line(seriesStyle(i), curve...)), append(keys, lineKey(v.Label(), seriesStyle(i)))
+			curves[i], _, _ = percentileCurve(it.Latency.Distribution.WithLost(it.Total-it.Latency.Count), x)
 		}
 	}
-	lo, hi := extent(ends...)
+	var marks []mark
+	var keys legend
+	caption := "Each curve covers all of a variant's rounds; lower is faster, and one that meets the top has reached its failed iterations."
+	widened := ""
+	for i, curve := range curves {
+		if curve == nil {
+			continue
+		}
+		style := seriesStyle(i)
+		keys = append(keys, lineKey(c.Variants[i].Label(), style))
+		for _, later := range curves[i+1:] {
+			if hides(later, curve, y) {
+				style.Width, widened = min(style.Width+3, 14), " A curve is wider where another would hide it."
+			}
+		}
+		marks = append(marks, line(style, curve...))
+	}
 	return &Figure{
 		Name: "percentiles", Title: "Percentiles", Topic: compare.VerdictsTopic,
-		Caption: "Each curve covers all of a variant's rounds; lower is faster, and one that meets the top has reached its failed iterations.",
-		drawing: chart{x: x, legend: keys, panels: []panel{{latencyAxis("Latency of an iteration", lo, hi*1.1), panelHeight, marks}}},
+		Caption: caption + widened,
+		drawing: chart{x: x, legend: keys, panels: []panel{{y, panelHeight, marks}}},
 	}
 }
 
-func tradeOff(c *compare.Comparison) *Figure {
-	var stems, points []mark
-	var names []note
-	var keys legend
-	var dearest float64
-	var latencies []reports.Figure
-	for i, v := range c.Variants {
-		cost, p50, p95 := v.Cost().Value, v.Change("iterations.p50").Value, v.Change("iterations.p95").Value
-		if !cost.Known() || !p50.Known() {
-			continue
-		}
-		at, colour := xy(float64(cost), float64(p50)), seriesStyle(i).Color
-		dearest, latencies = max(dearest, at.X), append(latencies, p50, p95)
-		stems = append(stems, segments(thin(colour), box{at.X, at.Y, at.X, float64(p95)}), dots(dot(colour, 2), xy(at.X, float64(p95))))
-		keys = append(keys, dotKey(v.Label(), dot(colour, 4.5)))
-		if c.Recommended != nil && *c.Recommended == v.Name {
-			points, names = append(points, dots(dot(colour, 5.5), at)), slices.Insert(names, 0, note{at, shortLabel(v) + ", recommended"})
-		} else {
-			points, names = slices.Insert(points, 0, dots(dot(colour, 4.5), at)), append(names, note{at, shortLabel(v)})
+// hides reports whether one curve runs within a line's width of another for most of the way.
+func hides(over, under []plotter.XY, y axis) bool {
+	near := 0
+	for i := range min(len(over), len(under)) {
+		if math.Abs(y.position(over[i].Y)-y.position(under[i].Y)) < 1.5/float64(panelHeight) {
+			near++
 		}
 	}
-	if len(points) == 0 {
-		return nil
-	}
-	lo, hi := extent(latencies...)
-	return &Figure{
-		Name: "latency-against-cost", Title: "Latency against cost", Topic: compare.VerdictsTopic,
-		Caption: "A dot is p50, and its stem reaches p95; lower is faster, and further left is cheaper.",
-		drawing: chart{x: fromZero("Cost of 1,000 "+strings.TrimPrefix(c.Variants[0].Cost().Metric, "cost.per_1000_"), dollars, dearest*1.15), legend: keys,
-			panels: []panel{{latencyAxis("Latency of an iteration", lo, hi*1.1), panelHeight, slices.Concat(stems, points, []mark{tags(names...)})}}},
-	}
+	return 4*near > 3*len(under)
 }
 
 func metricByVariant(c *compare.Comparison, index int, m reports.Metric) *Figure {
 	var names []string
 	var bars, baselines, intervals []box
-	var values []note
+	var values []tag
 	var smallest, largest float64
 	for i, v := range c.Variants {
 		change, row := v.Changes[index], float64(i)
@@ -104,7 +98,7 @@ func metricByVariant(c *compare.Comparison, index int, m reports.Metric) *Figure
 		if i := change.Range(); i.Low.Known() && i.High.Known() {
 			intervals, end = append(intervals, box{float64(i.Low), row, float64(i.High), row}), max(end, float64(i.High))
 		}
-		largest, values = max(largest, end), append(values, note{xy(max(end, 0), row), m.Unit.Format(change.Value)})
+		largest, values = max(largest, end), append(values, tag{note: note{xy(max(end, 0), row), m.Unit.Format(change.Value)}})
 	}
 	if len(bars)+len(baselines) == 0 {
 		return nil

@@ -46,7 +46,7 @@ func (l legend) flow(width vg.Length, place func(k key, at vg.Point)) vg.Length 
 	style := textStyle(plainText, ink)
 	var at vg.Point
 	for _, k := range l {
-		k.name = fit(style, k.name, width-sampleWidth-8)
+		k.name = fitEnds(style, k.name, width-sampleWidth-8)
 		w := sampleWidth + 5 + measure(style, k.name)
 		if at.X > 0 && at.X+w > width {
 			at = vg.Point{Y: at.Y + legendRow}

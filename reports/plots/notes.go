@@ -33,18 +33,28 @@ func notes(colour color.Color, all ...note) mark {
 	}
 }
 
-// tags writes each note to the right of its point, or to the left where there is no room.
-func tags(all ...note) mark {
+// A tag is a note beside its point.
+type tag struct {
+	note
+	clear vg.Length // what its mark takes beyond a plain dot
+}
+
+// tags writes each tag to the right of its point, or to the left where it lacks room and has more there.
+func tags(all ...tag) mark {
 	style := textStyle(smallText, ink)
 	return func(f frame) {
 		var taken places
-		for _, n := range all {
-			at, width := f.at(n.at).Add(vg.Point{X: 8}), measure(style, n.text)
-			if at.X+width > f.Max.X+inset {
-				at.X -= width + 16
+		for _, t := range all {
+			at, gap := f.at(t.at), 8+t.clear
+			left, right := at.X-gap-f.Min.X, f.Max.X+inset-at.X-gap
+			words := fit(style, t.text, max(left, right))
+			width := measure(style, words)
+			if width > right {
+				gap = -gap - width
 			}
+			at.X += gap
 			if taken.claim(rectangle(at.X, at.Y-smallText/2, at.X+width, at.Y+smallText/2)) {
-				write(f.Canvas, style, text.XLeft, at, n.text)
+				write(f.Canvas, style, text.XLeft, at, words)
 			}
 		}
 	}

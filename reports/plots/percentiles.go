@@ -29,11 +29,11 @@ func percentiles(s *reports.Summary) *Figure {
 		style.Width = 4 // so that it shows where the calls' curve lies on it
 		marks, keys = append(marks, line(style, whole...)), append(keys, lineKey("ok iterations", style))
 	}
-	if lost := s.Calls.Failed + s.Calls.Unfinished; lost > 0 {
+	if lost := s.LostCalls(); lost > 0 {
 		all, _, _ := percentileCurve(calls.Distribution.WithLost(lost), x)
 		name := "all calls, failures as infinite"
-		if s.Calls.Unfinished > 0 {
-			name = "all calls, failed and unfinished as infinite"
+		if lost > s.Calls.Failed {
+			name = "all calls, any left unanswered as infinite"
 		}
 		marks, keys = append(marks, line(dashed(vermillion), all...)), append(keys, lineKey(name, dashed(vermillion)))
 	}

@@ -24,7 +24,7 @@ func Questions(s *reports.Summary) []*reports.Quality {
 		return questions
 	}
 	concern := func(q *reports.Quality) reports.Figure {
-		if q.Verdict != reports.Calibrated {
+		if q.Verdict.Off() {
 			return q.Accuracy - 2
 		}
 		return q.Accuracy

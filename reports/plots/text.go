@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -57,6 +58,21 @@ func fit(style text.Style, s string, width vg.Length) string {
 		}
 	}
 	return string(line)
+}
+
+// fitEnds is like fit, but cuts from the middle: names such as those of folders often differ only at their ends.
+func fitEnds(style text.Style, s string, width vg.Length) string {
+	if line := fit(style, s, width); !strings.HasSuffix(line, "…") {
+		return line
+	}
+	head := fit(style, s, width/3)
+	return head + strings.TrimPrefix(reversed(fit(style, reversed(s), width-measure(style, head))), "…")
+}
+
+func reversed(s string) string {
+	runes := []rune(s)
+	slices.Reverse(runes)
+	return string(runes)
 }
 
 // wrap breaks s into lines at its spaces.
