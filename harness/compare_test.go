@@ -303,6 +303,8 @@ func TestLiveRoundsTakeTurnsOnStatesOfTheirOwn(t *testing.T) {
 	if slices.Sort(firsts); !slices.Equal(firsts, []string{"0", "1ms", "off"}) {
 		t.Errorf("first in their rounds: %v", firsts)
 	}
+	mu.Lock()
+	defer mu.Unlock()
 	for n := range 12 {
 		// The baseline's repeat is of states 1 to 4.
 		if want := 3 + map[bool]int{true: 1}[n >= 1 && n <= 4]; asked[n] != want {
