@@ -20,7 +20,7 @@ func reportCommand() *cobra.Command {
 		Use:   "report DIR...",
 		Short: "Report again on a stored run, comparison or search; shards are merged",
 		Example: `  probe --simulate --out results
-  probe report results --plots png --require 'calls.p50<5s'
+  probe report results --plots svg --require 'calls.p50<5s'
   probe --simulate --seed 1 --shard 0/2 --out shard-0
   probe --simulate --seed 1 --shard 1/2 --out shard-1
   probe report shard-0 shard-1 --out merged`,
