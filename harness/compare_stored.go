@@ -88,14 +88,14 @@ func readStored(dir string) (e compare.Evidence, by []string, err error) {
 
 func readSingle(dir string) (e compare.Evidence, err error) {
 	arm, fold := &compare.Arm{}, reports.NewFold()
-	if e.Warnings, err = readRecord(record.Sinks{fold, &arm.Rounds, &arm.First}, dir); err != nil {
+	if e.Warnings, err = record.Read(record.Sinks{fold, &arm.Rounds, &arm.First}, dir); err != nil {
 		return e, err
 	}
 	s := fold.Summary()
 	arm.Rounds.EndRound(s)
 	e.Arms, e.Rounds, e.Seed = []*compare.Arm{arm}, 1, s.Seed
 	return e, arm.Rounds.Split(func(sink record.Sink) error {
-		_, err := readRecord(sink, dir)
+		_, err := record.Read(sink, dir)
 		return err
 	})
 }

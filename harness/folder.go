@@ -27,7 +27,7 @@ func checkUnused(dir string) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return fmt.Errorf("--out %s is a file; name a folder", dir)
 	}
-	for _, name := range []string{record.FileName, gzippedRecord, SummaryFile, ReportFile, ComparisonFile, CapacityFile} {
+	for _, name := range []string{record.FileName, record.GzippedName, SummaryFile, ReportFile, ComparisonFile, CapacityFile} {
 		if Holds(dir, name) {
 			return fmt.Errorf("--out %s already holds a %s, which is never overwritten; name another folder", dir, name)
 		}

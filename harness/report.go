@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -17,7 +18,7 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 		return nil, err
 	}
 	fold := reports.NewFold()
-	warnings, err := readRecord(fold, dirs...)
+	warnings, err := record.Read(fold, dirs...)
 	if err != nil {
 		return nil, err
 	}

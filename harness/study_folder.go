@@ -69,11 +69,11 @@ func under(dir, format string, args ...any) string {
 // readRun folds a stored run, and gives its events to sinks too. A run that never began has no summary.
 func readRun(dir string, sinks ...record.Sink) (s *reports.Summary, warnings []string, err error) {
 	info, err := os.Stat(filepath.Join(dir, record.FileName))
-	if errors.Is(err, fs.ErrNotExist) && !Holds(dir, gzippedRecord) || err == nil && info.Size() == 0 {
+	if errors.Is(err, fs.ErrNotExist) && !Holds(dir, record.GzippedName) || err == nil && info.Size() == 0 {
 		return nil, nil, nil
 	}
 	fold := reports.NewFold()
-	if warnings, err = readRecord(append(record.Sinks{fold}, sinks...), dir); err != nil {
+	if warnings, err = record.Read(append(record.Sinks{fold}, sinks...), dir); err != nil {
 		return nil, nil, err
 	}
 	return fold.Summary(), warnings, nil

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/klauspost/compress/gzip"
 )
 
 // Read gives sink the events of one run, from its folder, the folders of all
@@ -19,7 +21,7 @@ func Read(sink Sink, dirs ...string) (warnings []string, err error) {
 			return nil, err
 		}
 		defer file.Close()
-		r, err := NewReader(file, file.Name())
+		r, err := readerOf(file)
 		if err != nil {
 			return nil, err
 		}
@@ -56,6 +58,9 @@ func withShards(dirs []string) (all []string) {
 	return all
 }
 
+// GzippedName is the name of a record that was compressed once its run had ended.
+const GzippedName = FileName + ".gz"
+
 // open takes a run's folder, or the record itself.
 func open(path string) (*os.File, error) {
 	info, err := os.Stat(path)
@@ -64,9 +69,24 @@ func open(path string) (*os.File, error) {
 	} else if err != nil || !info.IsDir() {
 		return os.Open(path)
 	}
-	file, err := os.Open(filepath.Join(path, FileName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a run's folder: it has no %s", path, FileName)
+	for _, name := range []string{FileName, GzippedName} {
+		if file, err := os.Open(filepath.Join(path, name)); !errors.Is(err, fs.ErrNotExist) {
+			return file, err
+		}
 	}
-	return file, err
+	return nil, fmt.Errorf("%s is not a run's folder: it has no %s", path, FileName)
 }
+
+func readerOf(file *os.File) (*Reader, error) {
+	if filepath.Ext(file.Name()) != ".gz" {
+		return NewReader(file, file.Name())
+	}
+	plain, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", file.Name(), err)
+	}
+	return NewReader(plain, file.Name())
+}
+
+// CountShards is how many records Read merges for these folders.
+func CountShards(dirs ...string) int { return len(withShards(dirs)) }

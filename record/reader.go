@@ -85,6 +85,9 @@ func (r *Reader) Next() (Event, error) {
 		r.ended = r.event.End != nil
 		return r.event, nil
 	}
+	if failed := r.lines.Err(); failed != nil { // as in a compressed record that is cut off
+		return Event{}, r.errorf("%w", failed)
+	}
 	if r.partial {
 		r.CutOff = true
 		return Event{}, io.EOF

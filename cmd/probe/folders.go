@@ -20,17 +20,15 @@ func resultsAt(path string) string {
 	return path
 }
 
-// checkRuns says what to give in place of results that are not one run's plain record.
+// checkRuns says what to give in place of results that are not one run's record.
 func checkRuns(dirs []string) error {
 	for _, dir := range dirs {
-		switch zipped := record.FileName + ".gz"; {
+		switch {
 		case harness.Holds(dir, record.FileName):
 		case harness.Holds(dir, harness.ComparisonFile):
 			return fmt.Errorf("%s is a comparison; give it alone to probe report, or name one of its runs, such as %s", dir, filepath.Join(dir, "variant-1", "round-01"))
 		case harness.Holds(dir, harness.CapacityFile):
 			return fmt.Errorf("%s is a capacity search; give it alone to probe report, or name one of its runs, such as %s", dir, filepath.Join(dir, "step-01"))
-		case harness.Holds(dir, zipped):
-			return fmt.Errorf("the record in %s is compressed; first run gunzip %s", dir, filepath.Join(dir, zipped))
 		}
 	}
 	return nil
