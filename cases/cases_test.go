@@ -69,16 +69,16 @@ func (s sample) refused(t *testing.T, want string) {
 
 func describe(set *cases.Set) (lines []string) {
 	for _, c := range set.Cases {
-		line := c.ID + " " + c.State.JSON
+		words := []string{c.ID, c.State.JSON}
 		for i, q := range c.Questions {
 			if c.Labels[i] != jev.NoLabel {
-				line += " " + q.ID + "=" + q.Options[c.Labels[i]]
+				words = append(words, q.ID+"="+q.Options[c.Labels[i]])
 			}
 		}
 		if c.HasAt {
-			line += " @" + c.At.String()
+			words = append(words, "@"+c.At.String())
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return lines
 }
@@ -238,13 +238,13 @@ func TestQuestionPerRow(t *testing.T) {
 }
 
 func TestExamItemsAreScoredTogether(t *testing.T) {
-	var text string
+	var text strings.Builder
 	var want []string
 	for i := range 30 {
-		text += fmt.Sprintf(`{"state": "sums", "type": "choice", "question": "%d+1?", "options": ["%[1]d", "%d"], "label": %[2]d}`+"\n", i, i+1)
+		fmt.Fprintf(&text, `{"state": "sums", "type": "choice", "question": "%d+1?", "options": ["%[1]d", "%d"], "label": %[2]d}`+"\n", i, i+1)
 		want = append(want, fmt.Sprintf(`#%d "sums" choice_of_2=%[1]d`, i+1))
 	}
-	set := sample{name: "c.jsonl", text: text}.want(t, want...)
+	set := sample{name: "c.jsonl", text: text.String()}.want(t, want...)
 	if len(set.Questions) != 1 || !cmp.Equal(set.Questions[0].Options, []string{"option 1", "option 2"}) {
 		t.Errorf("the set's questions are %s", set.Questions.AppendJSON(nil, "boolean"))
 	}

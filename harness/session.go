@@ -16,12 +16,13 @@ import (
 // A session is one run of a plan.
 type session struct {
 	*Plan
-	fold   *reports.Fold
-	sinks  record.Sinks
-	loop   *loop.Loop
-	driver *driver // nil until the load begins
-	end    record.End
-	spent  float64 // what counted against the spend cap
+	fold    *reports.Fold
+	sinks   record.Sinks
+	loop    *loop.Loop
+	closers []func() // of what connect opened
+	driver  *driver  // nil until the load begins
+	end     record.End
+	spent   float64 // what counted against the spend cap
 
 	outputs outputs
 }
@@ -37,11 +38,11 @@ func (p *Plan) newSession(sinks ...record.Sink) *session {
 }
 
 func (s *session) fire(ctx context.Context) (err error) {
-	gateway, disconnect, err := s.connect(ctx)
+	defer s.disconnect()
+	gateway, err := s.connect(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w: %w", ErrNotStarted, err)
 	}
-	defer disconnect()
 	defer func() { err = firstOf(err, s.outputs.close()) }()
 	if err := s.outputs.open(s); err != nil {
 		return err

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,51 +11,53 @@ import (
 	"github.com/jevprobe/probe/transport"
 )
 
-// connect makes the session's loop and the gateway on it, starting the mock if that is the target.
-func (s *session) connect(ctx context.Context) (g jev.Gateway, disconnect func(), err error) {
+// connect makes the session's loop and the gateway on it, starting the mock if
+// that is the target. Call disconnect even if it fails.
+func (s *session) connect(ctx context.Context) (jev.Gateway, error) {
 	if s.run.Simulated {
 		s.loop = loop.NewVirtual()
-		return mockgateway.New(s.loop, s.profile, s.run.Seed, s.scenario.Truth), func() {}, nil
-	}
-	var undo []func()
-	disconnect = func() {
-		for _, step := range slices.Backward(undo) {
-			step()
-		}
-	}
-	fail := func(err error) (jev.Gateway, func(), error) {
-		disconnect()
-		return nil, nil, fmt.Errorf("%w: %w", ErrNotStarted, err)
+		return mockgateway.New(s.loop, s.profile, s.run.Seed, s.scenario.Truth), nil
 	}
 	endpoint := s.endpoint
 	if s.profile != nil {
 		server, err := mockgateway.Listen("127.0.0.1:0", s.profile, s.run.Seed, s.scenario.Truth)
 		if err != nil {
-			return fail(err)
+			return nil, err
 		}
-		undo = append(undo, server.Close)
+		s.closers = append(s.closers, server.Close)
 		if endpoint, err = s.config.Target.ResolveMock(server.URL()); err != nil {
-			return fail(err)
+			return nil, err
 		}
 	}
+	var err error
 	if s.loop, err = loop.NewReal(); err != nil {
-		return fail(err)
+		return nil, err
 	}
 	t := transport.New(s.loop, endpoint)
+	s.closers = append(s.closers, s.loop.Close, t.Close)
 	if s.profile != nil {
 		t.MaxConnections = s.mostConnections()
 	}
-	undo = append(undo, s.loop.Close, t.Close)
 	if s.config.Target.Preconnect {
-		n := s.openingConnections()
-		// They are opened a few dozen at a time.
-		bounded, cancel := context.WithTimeout(ctx, s.settings.Timeout*time.Duration(1+n/50))
-		defer cancel()
-		if err := t.Preconnect(bounded, int(n)); ctx.Err() != nil {
-			return fail(ErrInterrupted)
-		} else if err != nil {
-			return fail(err)
-		}
+		err = s.preconnect(ctx, t)
 	}
-	return t, disconnect, nil
+	return t, err
+}
+
+func (s *session) preconnect(ctx context.Context, t *transport.Transport) error {
+	n := s.openingConnections()
+	// They are opened a few dozen at a time.
+	bounded, cancel := context.WithTimeout(ctx, s.settings.Timeout*time.Duration(1+n/50))
+	defer cancel()
+	err := t.Preconnect(bounded, int(n))
+	if ctx.Err() != nil {
+		return ErrInterrupted
+	}
+	return err
+}
+
+func (s *session) disconnect() {
+	for _, closer := range slices.Backward(s.closers) {
+		closer()
+	}
 }

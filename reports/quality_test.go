@@ -134,11 +134,11 @@ func TestMistakesAndCoverage(t *testing.T) {
 		r.call(call{tries: ok(ms), state: 1 + i%40, id: string(rune('A' + i%40)), answers: []record.Answer{boolean(float64(60+i%40)/100, i%40/20)}})
 	}
 	q := r.finish().Quality["even"]
-	var worst string
+	var worst strings.Builder
 	for _, m := range q.Worst {
-		worst += m.Case
+		worst.WriteString(m.Case)
 	}
-	equal(t, "the most confident wrong cases", worst, "TSRQPONMLK")
+	equal(t, "the most confident wrong cases", worst.String(), "TSRQPONMLK")
 	p := q.Coverage[10]
 	if diff := cmp.Diff([]float64{0.7, 0.75, 2.0 / 3}, []float64{p.Threshold, p.Coverage, float64(p.Accuracy.Value)}); diff != "" {
 		t.Error(diff)

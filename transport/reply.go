@@ -56,7 +56,7 @@ var decompressors = map[string]func(dst, src []byte, limit int) ([]byte, error){
 	"deflate":  fasthttp.AppendInflateBytesWithLimit,
 	"br":       fasthttp.AppendUnbrotliBytesWithLimit,
 	"zstd":     fasthttp.AppendUnzstdBytesWithLimit,
-	"identity": func(dst, src []byte, _ int) ([]byte, error) { return append(dst, src...), nil },
+	"identity": func(dst, src []byte, _ int) ([]byte, error) { return append(dst, src...), nil }, //nolint:unparam // the table sets the signature
 }
 
 func (r *replyReader) decompress(encoding string, body []byte) ([]byte, error) {

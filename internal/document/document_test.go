@@ -34,14 +34,15 @@ func TestTreeAsJSON(t *testing.T) {
 }
 
 func TestRefused(t *testing.T) {
-	laughs := "a0: &a0 [ha, ha]\n"
-	for i := range 40 {
-		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+	// Each line after the first is made from its own number and the one before.
+	stack := func(first, next string, n int) string {
+		lines := []string{first}
+		for i := range n {
+			lines = append(lines, fmt.Sprintf(next, i+1, i))
+		}
+		return strings.Join(lines, "\n")
 	}
-	tower := "a0: &a0 []\n"
-	for i := range 300 {
-		tower += fmt.Sprintf("a%d: &a%[1]d [*a%d]\n", i+1, i)
-	}
+	laughs, tower := stack("a0: &a0 [ha, ha]", "a%d: &a%[1]d [*a%d, *a%[2]d]", 40), stack("a0: &a0 []", "a%d: &a%[1]d [*a%d]", 300)
 	for _, c := range []struct{ file, text, want string }{
 		{"a.json", " \n", "a.json: the file is empty"},
 		{"a.yaml", "# nothing\n", "a.yaml: the file is empty"},

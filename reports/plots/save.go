@@ -51,7 +51,7 @@ func save(dir string, figures []*Figure, source, format string) ([]string, error
 }
 
 var encoders = map[string]func(d drawing, width vg.Length) ([]byte, error){
-	"svg": func(d drawing, width vg.Length) ([]byte, error) { return []byte(svg(d, width)), nil },
+	"svg": func(d drawing, width vg.Length) ([]byte, error) { return []byte(svg(d, width)), nil }, //nolint:unparam // the table sets the signature
 	"png": func(d drawing, width vg.Length) ([]byte, error) {
 		c := vgimg.NewWith(vgimg.UseWH(width, d.height(width)), vgimg.UseDPI(144))
 		d.draw(draw.New(c))
