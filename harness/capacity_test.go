@@ -25,6 +25,7 @@ func limited(gate, retry string, faults ...string) harness.Config {
 }
 
 func TestCapacityFindsAKnownLimitAndNamesIt(t *testing.T) {
+	longSimulation(t)
 	t.Parallel()
 	const twenty = "rate_limit: {requests: 20}"
 	for name, c := range map[string]struct {
@@ -95,6 +96,7 @@ func TestSearchKeepsToItsBoundAndIsRebuilt(t *testing.T) {
 }
 
 func TestLargeStepsAreGzippedAndStillRead(t *testing.T) {
+	longSimulation(t)
 	t.Parallel()
 	c := limited("calls.p95<800ms", "none")
 	c.Out, c.Load = t.TempDir(), harness.Load{Rate: 2000, Duration: 10 * time.Second}

@@ -77,9 +77,7 @@ func verdicts(t testing.TB, a, b harness.Config, comparisons uint64) map[compare
 }
 
 func TestIdenticalVariantsRarelyDiffer(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs 200 comparisons")
-	}
+	longSimulation(t)
 	t.Parallel()
 	// At a true rate of 5%, 99 such tests in 100 count 18 or fewer.
 	if counts := verdicts(t, queued(t, 1), queued(t, 1), 200); counts[compare.Better]+counts[compare.Worse] > 18 {
@@ -88,6 +86,7 @@ func TestIdenticalVariantsRarelyDiffer(t *testing.T) {
 }
 
 func TestTrueDifferenceIsFound(t *testing.T) {
+	longSimulation(t)
 	t.Parallel()
 	if counts := verdicts(t, queued(t, 1), queued(t, 1.2), 50); counts[compare.Worse] < 45 || counts[compare.Better] > 0 {
 		t.Error("a variant that is 20% slower was missed too often")
@@ -128,6 +127,7 @@ func TestTribunalWantsWindowZero(t *testing.T) {
 }
 
 func TestAdvice(t *testing.T) {
+	longSimulation(t)
 	config := func(change func(*harness.Config)) harness.Config {
 		c := simulated("parity", 100)
 		c.Mock, c.Client.Retry = steady(100*time.Millisecond), "none"
@@ -209,6 +209,7 @@ func drift(t *testing.T, scenario string, seed uint64, faults ...string) *compar
 }
 
 func TestAdviceCarriesItsCaveats(t *testing.T) {
+	longSimulation(t)
 	const ms = time.Millisecond
 	for name, c := range map[string]struct {
 		inFlight int
@@ -233,6 +234,7 @@ func TestAdviceCarriesItsCaveats(t *testing.T) {
 }
 
 func TestLongerWindowIsSuggestedOnlyIfBatchesCanGrow(t *testing.T) {
+	longSimulation(t)
 	// Each iteration makes eight calls of one question within 40 ms.
 	for name, c := range map[string]struct {
 		states, maxQuestions int
@@ -258,6 +260,7 @@ func TestLongerWindowIsSuggestedOnlyIfBatchesCanGrow(t *testing.T) {
 }
 
 func TestDriftIsJudgedAgainstAskingTwice(t *testing.T) {
+	longSimulation(t)
 	t.Parallel()
 	for _, scenario := range []string{"tribunal", "stagger"} {
 		alarms, flipped := 0, 0
@@ -362,6 +365,7 @@ func TestDeadTargetGetsOneRound(t *testing.T) {
 }
 
 func TestSingleRunsGiveOnlyVerdictsThatLuckCannot(t *testing.T) {
+	longSimulation(t)
 	t.Parallel()
 	store := func(c harness.Config, seed uint64) string {
 		c.Seed = seed
@@ -400,6 +404,7 @@ func TestSingleRunsGiveOnlyVerdictsThatLuckCannot(t *testing.T) {
 }
 
 func TestSpeculationIsCostedByTheIteration(t *testing.T) {
+	longSimulation(t)
 	levels, ahead := simulated("support", 500), simulated("support", 500)
 	ahead.Scenario.Speculative = new(true)
 	a, b := run(t, levels), run(t, ahead)

@@ -140,6 +140,7 @@ func TestDeadlineCountsFromWhenAnIterationWasDue(t *testing.T) {
 }
 
 func TestDeadTargetCannotExhaustMemory(t *testing.T) {
+	longSimulation(t)
 	s := run(t, harness.Config{
 		Load: harness.Load{Rate: 50_000, Iterations: harness.MaxUnfinished + 500}, Mock: steady(30 * time.Second), Simulate: true,
 	})
@@ -156,6 +157,7 @@ func TestUnmetGateIsAnError(t *testing.T) {
 }
 
 func TestShardsMergeToTheUnshardedRun(t *testing.T) {
+	longSimulation(t)
 	// On the vercel profile, at this rate, nothing depends on load.
 	c := harness.Config{
 		Scenario: scenarios.Options{Scenario: "tribunal"}, Load: harness.Load{Rate: 20, Duration: time.Minute, Arrivals: harness.Poisson, Warmup: 5 * time.Second},
@@ -210,5 +212,12 @@ func TestQuestionsOnOneStateAreDistinctCases(t *testing.T) {
 	})
 	if q.Scored != 300 || q.Cases != 100 {
 		t.Errorf("%d answers on %d cases, want 300 on 100", q.Scored, q.Cases)
+	}
+}
+
+// longSimulation skips a test under -short, as the race detector's run has it: there it takes long and has nothing to find.
+func longSimulation(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
 	}
 }

@@ -72,6 +72,7 @@ func checkCalibrated(t *testing.T, answers []graded, event func(graded) (p float
 }
 
 func TestCalibratedAndAsAccurateAsStated(t *testing.T) {
+	longSimulation(t)
 	const n = 20_000
 	for _, q := range []*jev.Question{even.Question, choiceOf(2), team.Question, urgency.Question, choiceOf(6)} {
 		for _, accuracy := range []Share{0.7, 0.95} {
@@ -107,6 +108,7 @@ func TestWithoutLabelsEveryOptionComesUp(t *testing.T) {
 }
 
 func TestTemperatureCanBeFittedBack(t *testing.T) {
+	longSimulation(t)
 	for _, q := range []jev.Named{even, team, urgency} {
 		for _, want := range []float64{0.6, 1, 2} {
 			answers := grade(&Profile{Answers: Answers{Accuracy: 0.7, Temperature: want}}, q.Question, 5000, func(i int) int { return i % len(q.Options) })

@@ -19,6 +19,7 @@ func ended(cause string) func(*result) bool {
 func invalid(r *result) bool { return r.OK() && r.Answers[0].Invalid != "" }
 
 func TestInjectedRates(t *testing.T) {
+	longSimulation(t)
 	const n = 100_000
 	r := request(0)
 	for _, c := range []struct {

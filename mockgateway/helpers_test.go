@@ -130,3 +130,10 @@ func checkNear(t *testing.T, what string, got, want time.Duration, tolerance flo
 		t.Errorf("%s is %v, want %v", what, got, want)
 	}
 }
+
+// longSimulation skips a test under -short, as the race detector's run has it: there it takes long and has nothing to find.
+func longSimulation(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
+}

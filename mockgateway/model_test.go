@@ -19,6 +19,7 @@ func manyQuestions(n int) jev.Questions {
 }
 
 func TestProfilesGiveThePublishedTimes(t *testing.T) {
+	longSimulation(t)
 	for _, c := range []struct {
 		profile           string
 		atOnce, questions int
