@@ -113,7 +113,7 @@ func differs(a, b *record.Run) string {
 		return "cases"
 	case a.Load.Warmup != b.Load.Warmup:
 		return fmt.Sprintf("load: --warmup %v and %v", a.Load.Warmup, b.Load.Warmup)
-	case a.Load != b.Load || max(a.Shard.Count, 1) != max(b.Shard.Count, 1) || x.Options["asks"] != y.Options["asks"] || x.Options["spread"] != y.Options["spread"]:
+	case a.Load != b.Load || a.Shard.Processes() != b.Shard.Processes() || x.Options["asks"] != y.Options["asks"] || x.Options["spread"] != y.Options["spread"]:
 		return fmt.Sprintf("load: %q and %q", load(a), load(b))
 	}
 	return ""

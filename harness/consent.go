@@ -32,7 +32,7 @@ func (p *Plan) heavy() string {
 	if p.run.Load.Arrivals == Replay {
 		rate = busiestSecond(p.scenario.Arrivals()[:p.mostIterations()])
 	}
-	switch requests := p.limited(iterations*int64(calls), max(p.run.Shard.Count, 1)); {
+	switch requests := p.limited(iterations*int64(calls), p.run.Shard.Processes()); {
 	case iterations > lightAtOnce:
 		return fmt.Sprintf("%d iterations at once", iterations)
 	case requests > lightAtOnce:

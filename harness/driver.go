@@ -38,7 +38,7 @@ type driver struct {
 func (p *Plan) newDriver(l *loop.Loop, sink record.Sink) *driver {
 	d := &driver{
 		loop: l, sink: sink, load: p.run.Load, shard: p.run.Shard, due: p.schedule(), deadlines: map[int64]*loop.Timer{},
-		next: int64(p.run.Shard.Index), stride: int64(max(p.run.Shard.Count, 1)),
+		next: int64(p.run.Shard.Index), stride: int64(p.run.Shard.Processes()),
 		count: cmp.Or(p.mostIterations(), math.MaxInt64), until: cmp.Or(p.run.Load.Duration, math.MaxInt64),
 	}
 	d.onArrival, d.onSlot = d.arrive, d.fillSlots

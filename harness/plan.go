@@ -132,7 +132,7 @@ func (p *Plan) resolveClient() (err error) {
 	if p.run.MaxCost = c.MaxCost; p.endpoint.Keyed {
 		p.run.MaxCost = cmp.Or(c.MaxCost, defaultMaxCost)
 	}
-	p.settings.Model, p.settings.MaxCost = p.endpoint.Model, p.run.MaxCost/float64(max(c.Shard.Count, 1))
+	p.settings.Model, p.settings.MaxCost = p.endpoint.Model, p.run.MaxCost/float64(c.Shard.Processes())
 	p.run.Client = p.settings.Info()
 	return nil
 }

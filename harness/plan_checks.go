@@ -28,7 +28,7 @@ func (p *Plan) checkWarmup() error {
 func (p *Plan) checkShard() error {
 	s, l := p.run.Shard, p.run.Load
 	switch {
-	case s.Count < 0 || s.Count > record.MaxShards || s.Index < 0 || s.Index >= max(s.Count, 1):
+	case s.Count < 0 || s.Count > record.MaxShards || s.Index < 0 || s.Index >= s.Processes():
 		return fmt.Errorf("--shard %d/%d: want I/N with I from 0 to N-1, and N at most %d", s.Index, s.Count, record.MaxShards)
 	case l.Shape == record.ClosedLoop && l.Concurrency < s.Count:
 		return fmt.Errorf("-c %d cannot be split between %d shards; make it at least %[2]d", l.Concurrency, s.Count)

@@ -64,6 +64,6 @@ func (p *Plan) limited(n int64, clients int) int64 {
 
 // share is how many of n things, dealt out in turn, fall to a shard.
 func share(n int64, s record.Shard) int64 {
-	count := int64(max(s.Count, 1))
+	count := int64(s.Processes())
 	return (n + count - 1 - int64(s.Index)) / count
 }

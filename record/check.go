@@ -22,7 +22,7 @@ func (r *Reader) checkRun() error {
 			r.options[q.Key] = 0
 		}
 	}
-	if s := r.Run.Shard; s.Index < 0 || s.Index >= max(s.Count, 1) || s.Count > MaxShards {
+	if s := r.Run.Shard; s.Index < 0 || s.Index >= s.Processes() || s.Count > MaxShards {
 		return fmt.Errorf("there is no shard %d/%d", s.Index, s.Count)
 	}
 	return nil

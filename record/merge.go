@@ -50,7 +50,7 @@ func (h *head) advance() (err error) {
 	if h.event, err = h.reader.Next(); err != nil {
 		return err
 	}
-	index, count := int64(h.reader.Run.Shard.Index), int64(max(h.reader.Run.Shard.Count, 1))
+	index, count := int64(h.reader.Run.Shard.Index), int64(h.reader.Run.Shard.Processes())
 	call := func(id *int64) { *id = *id*count + index }
 	request := func(id *int64) { *id = max(0, (*id-1)*count+index+1) }
 	switch e := h.event; {

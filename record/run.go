@@ -36,6 +36,9 @@ type Shard struct {
 	StartAt time.Time `json:"start_at,omitzero"`
 }
 
+// Processes is how many share the run: Count, or 1 for a whole run.
+func (s Shard) Processes() int { return max(s.Count, 1) }
+
 // Target is where attempts went.
 type Target struct {
 	Name  string `json:"name"` // mock, vercel, typesafe, or a URL with its secrets left out

@@ -24,7 +24,7 @@ func wholeRun(readers []*Reader) (*Run, error) {
 	}
 	first := readers[0]
 	run := *first.Run
-	byIndex := make([]*Reader, max(run.Shard.Count, 1))
+	byIndex := make([]*Reader, run.Shard.Processes())
 	for _, r := range readers {
 		shard := r.Run.Shard
 		if shard.Count <= 1 && len(readers) > 1 {

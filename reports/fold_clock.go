@@ -47,7 +47,7 @@ func (c *clock) summarize(s *Summary) {
 	// n iterations span n-1 gaps.
 	s.Rate.Asked = ratio(it.Total-1, (c.lastDue - c.firstDue).Seconds())
 	if load.Rate > 0 && load.Arrivals != "ramp" && load.Arrivals != "replay" {
-		s.Rate.Asked = ratio(load.Rate, max(s.Run.Shard.Count, 1))
+		s.Rate.Asked = ratio(load.Rate, s.Run.Shard.Processes())
 	}
 	s.Rate.Achieved = ratio(max(it.Total-it.Dropped-1, 0), (c.lastDue - c.firstDue).Seconds())
 	if c.sentDue > c.firstDue { // lateness stretched the schedule by this much

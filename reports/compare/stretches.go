@@ -55,7 +55,7 @@ func (p *splitter) Add(e record.Event) {
 	default:
 		for i := range p.folds {
 			if e.Run != nil {
-				p.folds[i], p.step = reports.NewFold(), int64(max(e.Run.Shard.Count, 1))
+				p.folds[i], p.step = reports.NewFold(), int64(e.Run.Shard.Processes())
 			}
 			p.folds[i].Add(e)
 		}
