@@ -61,19 +61,13 @@ func (r *answerReader) read(w *Wire, questions Questions, data, confidences []by
 // walk calls readValue for each member of an object that is named by a question's id.
 func (r *answerReader) walk(object []byte, questions Questions, readValue func(i int)) {
 	r.walker.reset(object)
-	if !r.walker.enter() {
-		return
-	}
-	for next := 0; ; {
-		id, more := r.walker.name()
-		if !more {
-			return
-		}
+	next := 0
+	for id := range r.walker.members {
 		if i := r.place(questions, id, next); i >= 0 {
 			readValue(i)
 			next = i + 1
 		} else {
-			r.walker.value()
+			r.walker.skip()
 		}
 	}
 }

@@ -3,6 +3,8 @@ package jev
 import (
 	"fmt"
 	"math"
+
+	"github.com/go-faster/jx"
 )
 
 // A givenAnswer is an answer as the server wrote it. A number that is absent is NaN.
@@ -27,11 +29,8 @@ func valueField(w *Wire, t Type) string {
 
 func (g *givenAnswer) read(in *jsonWalker, w *Wire, q *Question) {
 	*g = givenAnswer{kind: g.kind[:0], choice: g.choice[:0], value: math.NaN(), confidence: math.NaN()}
-	if !in.enter() {
-		return
-	}
 	field := valueField(w, q.Type)
-	for name, more := in.name(); more; name, more = in.name() {
+	for name := range in.members {
 		switch string(name) {
 		case "type":
 			g.kind = append(g.kind[:0], in.text()...)
@@ -45,27 +44,27 @@ func (g *givenAnswer) read(in *jsonWalker, w *Wire, q *Question) {
 		case field:
 			g.value = in.number()
 		default:
-			in.value()
+			in.skip()
 		}
 	}
 }
 
 func (g *givenAnswer) readProbabilities(in *jsonWalker, q *Question) {
-	if !in.enter() {
+	if !in.at(jx.Object) {
 		return
 	}
 	g.probabilities = make([]float64, len(q.Options))
 	for i := range g.probabilities {
 		g.probabilities[i] = math.NaN()
 	}
-	for name, more := in.name(); more; name, more = in.name() {
+	for name := range in.members {
 		switch i, offered := q.index[string(name)]; {
 		case !offered:
 			g.strayOption = fmt.Sprintf("it gives a probability to %.100q, which was not offered", string(name))
-			in.value()
+			in.skip()
 		case !math.IsNaN(g.probabilities[i]):
 			g.strayOption = fmt.Sprintf("it gives %.100q two probabilities", string(name))
-			in.value()
+			in.skip()
 		default:
 			g.probabilities[i] = in.number()
 		}

@@ -3,11 +3,13 @@ package jev
 import (
 	"bytes"
 	"errors"
-	"io"
 	"sync"
+	"unicode/utf8"
 
 	json "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
+
+	"github.com/go-faster/jx"
 )
 
 // A RequestDecoder reads requests as a server does. It remembers the questions
@@ -22,11 +24,12 @@ var requestWalkers = sync.Pool{New: func() any { return new(jsonWalker) }}
 // an AISDK wire the model is left for the caller to take from its header.
 // The request keeps no reference to body.
 func (d *RequestDecoder) Decode(w *Wire, body []byte) (*Request, *Refusal) {
+	if !utf8.Valid(body) {
+		return nil, invalid("the body is not UTF-8")
+	}
 	in := requestWalkers.Get().(*jsonWalker)
 	defer requestWalkers.Put(in)
-	// Not reset, which would let an id come twice.
-	in.source, in.err = *bytes.NewBuffer(body), nil
-	in.decoder.Reset(&in.source)
+	in.reset(body)
 
 	r := &Request{}
 	if err := d.read(in, w, r); err != nil {
@@ -53,10 +56,10 @@ func refusalFor(err error) *Refusal {
 }
 
 func (d *RequestDecoder) read(in *jsonWalker, w *Wire, r *Request) error {
-	if !in.enter() {
+	if !in.at(jx.Object) {
 		return errors.New("the body is not a JSON object")
 	}
-	for name, more := in.name(); more; name, more = in.name() {
+	for name := range in.members {
 		var err error
 		switch {
 		case string(name) == "questions":
@@ -73,26 +76,32 @@ func (d *RequestDecoder) read(in *jsonWalker, w *Wire, r *Request) error {
 		case w == WireE:
 			err = errors.New("unknown field")
 		default:
-			in.value()
+			in.skip()
 		}
 		if err != nil && in.err == nil {
 			return err
 		}
 	}
-	if in.err == nil {
-		if _, end := in.decoder.ReadToken(); !errors.Is(end, io.EOF) {
-			return errors.New("there is more after the JSON object")
-		}
+	switch {
+	case in.err != nil:
+		return errors.New("the body is not valid JSON")
+	case !in.ended():
+		return errors.New("there is more after the JSON object")
 	}
-	return in.err
+	return nil
 }
 
 func (d *RequestDecoder) readQuestions(in *jsonWalker, w *Wire) (questions Questions, err error) {
-	if !in.enter() {
+	if !in.at(jx.Object) {
 		return nil, errors.New("questions must be an object")
 	}
-	for name, more := in.name(); more; name, more = in.name() {
+	seen := map[string]bool{}
+	for name := range in.members {
 		q := Named{ID: string(name)}
+		if seen[q.ID] {
+			return nil, &QuestionError{ID: q.ID, Err: errors.New("duplicate id")}
+		}
+		seen[q.ID] = true
 		if q.Question, err = d.questions.parse(w, in.value()); err != nil {
 			return nil, &QuestionError{ID: q.ID, Err: err}
 		}

@@ -141,7 +141,7 @@ func TestServeRefusesAsTheServiceDoes(t *testing.T) {
 		{WireC, asking(noul), 400, `want boolean, choice or score","type":"invalid_request_error"}}`},
 		{WireC, asking(boolean + `,"q":` + boolean), 400, "duplicate"},
 		{WireC, asking(boolean) + "{}", 400, "more after"},
-		{WireC, asking(boolean)[:50], 400, "unexpected EOF"},
+		{WireC, asking(boolean)[:50], 400, "not valid JSON"},
 		{WireC, `{"model":"m","state":5}`, 400, "a string, an object or an array"},
 		{WireC, `[]`, 400, "not a JSON object"},
 		{WireA, `{"stateParts":[{"type":"text","text":"s"}]}`, 400, "state is missing"},
