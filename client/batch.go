@@ -10,7 +10,8 @@ import (
 // The batcher holds calls about one model and state until their window closes.
 type batcher struct {
 	client *Client
-	open   map[groupKey]int // a group's place in groups
+	// open has the place in groups of all open ones but the newest, which is the usual one to join.
+	open map[groupKey]int
 	// groups are in opening order, which is closing order, as all have one window.
 	groups      [][]*Call
 	closed      int    // groups at the front that have closed
@@ -31,13 +32,18 @@ func (b *batcher) init(c *Client) {
 }
 
 func (b *batcher) add(call *Call) {
-	if place, ok := b.open[keyOf(call)]; ok {
-		group := &b.groups[place-b.forgotten]
-		call.closes = (*group)[0].closes
-		*group = append(*group, call)
-		return
+	if newest := len(b.groups) - 1; newest >= b.closed {
+		key, newestKey := keyOf(call), keyOf(b.groups[newest][0])
+		if key == newestKey {
+			b.join(newest, call)
+			return
+		}
+		if place, ok := b.open[key]; ok {
+			b.join(place-b.forgotten, call)
+			return
+		}
+		b.open[newestKey] = b.forgotten + newest
 	}
-	b.open[keyOf(call)] = b.forgotten + len(b.groups)
 	b.groups = append(b.groups, call.alone())
 	window := b.client.settings.Window
 	call.closes = call.asked + window
@@ -46,6 +52,14 @@ func (b *batcher) add(call *Call) {
 	} else {
 		b.client.loop.At(call.closes, b.closeOldest)
 	}
+}
+
+func (b *batcher) join(place int, call *Call) {
+	group := b.groups[place]
+	if call.closes = group[0].closes; len(group) == 1 {
+		group = append(make([]*Call, 0, 4), group[0])
+	}
+	b.groups[place] = append(group, call)
 }
 
 // close packs the oldest group's calls into requests, in order and never splitting one.

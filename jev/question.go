@@ -177,6 +177,15 @@ func (q *Question) Key(i int) string {
 	return q.Options[i]
 }
 
+// find is the inverse of Key. It looks at the likely option first.
+func (q *Question) find(key []byte, likely int) (i int, ok bool) {
+	if likely < len(q.Options) && q.Key(likely) == string(key) {
+		return likely, true
+	}
+	i, ok = q.index[string(key)]
+	return i, ok
+}
+
 // AppendJSON appends the question, with boolean as the name of that type.
 func (q *Question) AppendJSON(dst []byte, boolean string) []byte {
 	dst = append(dst, `{"type":"`...)

@@ -57,8 +57,10 @@ func (g *givenAnswer) readProbabilities(in *jsonWalker, q *Question) {
 	for i := range g.probabilities {
 		g.probabilities[i] = math.NaN()
 	}
+	i := -1
 	for name := range in.members {
-		switch i, offered := q.index[string(name)]; {
+		var offered bool
+		switch i, offered = q.find(name, i+1); {
 		case !offered:
 			g.strayOption = fmt.Sprintf("it gives a probability to %.100q, which was not offered", string(name))
 			in.skip()
@@ -89,7 +91,7 @@ func (g *givenAnswer) check(w *Wire, q *Question) Answer {
 		return Answer{Invalid: fault}
 	}
 	a := SpreadAnswer(q.Type, g.probabilities)
-	switch pick, offered := q.index[string(g.choice)]; {
+	switch pick, offered := q.find(g.choice, a.Pick); {
 	case q.Type == Score && (g.value < 0 || g.value > float64(len(q.Options)-1)):
 		return InvalidAnswer("its score is %v, outside 0 to %d", g.value, len(q.Options)-1)
 	case q.Type == Score:

@@ -32,8 +32,9 @@ var loanItems = []string{"a paperback novel", "a road atlas", "a western on DVD"
 func daysLate(n int64) int { return max(0, pick(n, "days", 21)-6) }
 
 func loanState(n int64) string {
-	item := loanItems[pick(n, "item", len(loanItems))]
-	return `{"daysLate":` + strconv.Itoa(daysLate(n)) + `,"item":"` + item + `","n":` + strconv.FormatInt(n, 10) + `}`
+	text := strconv.AppendInt(append(make([]byte, 0, 96), `{"daysLate":`...), int64(daysLate(n)), 10)
+	text = append(append(text, `,"item":"`...), loanItems[pick(n, "item", len(loanItems))]...)
+	return string(append(strconv.AppendInt(append(text, `","n":`...), n, 10), '}'))
 }
 
 func loanLabel(n int64, key string) int {

@@ -36,7 +36,7 @@ func (p *Parallel) compile(c *compiler, n *node) behaviour {
 	for _, b := range p.Branches {
 		c.child(n, b.Name, b.Node, "branches", b.Name)
 	}
-	b := &parallel{names: n.edges()}
+	b := new(parallel)
 	if c.unbound(p.Join) {
 		c.note("the join %q is not bound (--bind), so its parallel outputs the object of its branches", p.Join)
 	} else {
@@ -62,13 +62,12 @@ func (p *Parallel) compileCopies(c *compiler, n *node) {
 
 type parallel struct {
 	plain
-	names []string
-	join  *script.Program
+	join *script.Program
 }
 
 func (p *parallel) start(f *frame) {
-	f.count, f.work = len(p.names), &value.Object{Keys: p.names, Values: make([]any, len(p.names))}
-	frames := make([]frame, len(p.names))
+	f.count, f.work = len(f.node.children), (*branches)(f)
+	frames := make([]frame, f.count)
 	for i, n := range f.node.children {
 		if f.closed {
 			return
@@ -77,8 +76,7 @@ func (p *parallel) start(f *frame) {
 	}
 }
 
-func (p *parallel) resume(f, child *frame) {
-	f.work.(*value.Object).Values[child.node.index] = child.output
+func (p *parallel) resume(f, _ *frame) {
 	if f.count--; f.count > 0 {
 		return
 	}
@@ -87,4 +85,24 @@ func (p *parallel) resume(f, child *frame) {
 	} else if output, ok := f.run(p.join); ok {
 		f.finish(output)
 	}
+}
+
+// branches is a parallel's frame, seen as the object of its branches' outputs.
+type branches frame
+
+func (b *branches) Expand() any {
+	o := &value.Object{Keys: b.node.edges(), Values: make([]any, 0, len(b.node.children))}
+	for child := b.first; child != nil; child = child.next {
+		o.Values = append(o.Values, child.output)
+	}
+	return o
+}
+
+func (b *branches) Member(name string) (any, bool) {
+	for child := b.first; child != nil; child = child.next {
+		if child.node.Edge == name {
+			return child.output, true
+		}
+	}
+	return nil, false
 }

@@ -53,7 +53,7 @@ type exchange struct {
 	jev.Attempt
 	reply jev.Reply
 	done  func(*jev.Reply)
-	begun time.Duration // when Send was called
+	begun time.Duration // the turn in which Send was called
 
 	// These belong to the loop.
 	ended bool
@@ -75,7 +75,7 @@ func New(l *loop.Loop, e *Endpoint) *Transport {
 
 // Send implements jev.Gateway.
 func (t *Transport) Send(a jev.Attempt, done func(*jev.Reply)) (cancel func()) {
-	x := &exchange{Attempt: a, done: done, begun: t.now()}
+	x := &exchange{Attempt: a, done: done, begun: t.loop.Time().Sub(t.epoch)}
 	fresh := t.burnt[a.Request]
 	if fresh {
 		delete(t.burnt, a.Request)

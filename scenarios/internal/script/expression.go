@@ -15,10 +15,10 @@ import (
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
-// A machine runs one expression at a time. To the expression it is the environment.
+// A machine runs one expression at a time.
 type machine struct {
-	Reads []any       `expr:"$reads"`
-	Step  func() bool `expr:"$step"`
+	env   map[string]any // a map, since Expr copies a struct's field each time it reads it
+	reads []any
 	steps int
 	vm    vm.VM
 }
@@ -26,24 +26,24 @@ type machine struct {
 // maxSteps bounds the turns of an expression's loops. Expr bounds only its memory.
 const maxSteps = 1_000_000
 
-func newMachine() any {
-	m := new(machine)
-	m.Step = func() bool {
-		if m.steps++; m.steps > maxSteps {
-			panic(fmt.Sprintf("the expression loops more than %d times", maxSteps)) // Expr returns it as an error
-		}
-		return true
-	}
+func newMachine(reads int) *machine {
+	m := &machine{reads: make([]any, reads)}
+	m.env = map[string]any{"$reads": m.reads, "$step": m.step}
 	return m
 }
 
-var machines = sync.Pool{New: newMachine}
+func (m *machine) step() bool {
+	if m.steps++; m.steps > maxSteps {
+		panic(fmt.Sprintf("the expression loops more than %d times", maxSteps)) // Expr returns it as an error
+	}
+	return true
+}
 
 // Expression compiles source in the language of expr-lang.org.
 func Expression(source string, roots []string) (*Program, error) {
 	finder := &pathFinder{roots: roots, slots: map[ast.Node]int{}}
 	// The wall clock would make a simulation differ from run to run.
-	program, err := expr.Compile(source, expr.Env(&machine{}), expr.Patch(finder), expr.DisableBuiltin("now"))
+	program, err := expr.Compile(source, expr.Env(newMachine(0).env), expr.Patch(finder), expr.DisableBuiltin("now"))
 	if err != nil {
 		return nil, oneLine(err)
 	}
@@ -51,18 +51,19 @@ func Expression(source string, roots []string) (*Program, error) {
 		return nil, finder.err
 	}
 	paths := finder.paths
+	machines := sync.Pool{New: func() any { return newMachine(len(paths)) }}
 	return &Program{Reads: paths, Guarded: finder.guarded || finder.readsTested(), Run: func(env Env) (any, error) {
 		m := machines.Get().(*machine)
 		defer machines.Put(m)
-		m.Reads, m.steps = m.Reads[:0], 0
-		for _, path := range paths {
+		m.steps = 0
+		for i, path := range paths {
 			v, err := value.Plain(env.Lookup(path))
 			if err != nil {
 				return nil, err
 			}
-			m.Reads = append(m.Reads, v)
+			m.reads[i] = v
 		}
-		result, err := m.vm.Run(program, m)
+		result, err := m.vm.Run(program, m.env)
 		return result, oneLine(err)
 	}}, nil
 }
@@ -76,7 +77,7 @@ func oneLine(err error) error {
 }
 
 // A pathFinder replaces each run of constant members from a root, such as
-// input.items[0].id, with one slot of machine.Reads. It also has each loop call machine.Step.
+// input.items[0].id, with one slot of machine.reads. It also has each loop call machine.step.
 type pathFinder struct {
 	roots   []string
 	paths   []Path

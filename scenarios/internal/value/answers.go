@@ -31,13 +31,29 @@ func (a *Answers) Expand() any {
 	return o
 }
 
-func (a *Answers) member(id string) (any, bool) {
-	for i, q := range a.Questions {
-		if q.ID == id {
-			return &answer{q.Question, &a.Answers[i]}, true
-		}
+// Member implements Indexed.
+func (a *Answers) Member(id string) (any, bool) {
+	if found, ok := a.find(id); ok {
+		return &found, true
 	}
 	return nil, false
+}
+
+// field is a member of an answer, or nil. It spares the allocation of the answer between.
+func (a *Answers) field(id, name string) (v any) {
+	if found, ok := a.find(id); ok {
+		v, _ = found.Member(name)
+	}
+	return v
+}
+
+func (a *Answers) find(id string) (answer, bool) {
+	for i, q := range a.Questions {
+		if q.ID == id {
+			return answer{q.Question, &a.Answers[i]}, true
+		}
+	}
+	return answer{}, false
 }
 
 type answer struct {
@@ -54,14 +70,14 @@ var answerKeys = map[jev.Type][]string{
 func (a *answer) Expand() any {
 	o := &Object{Keys: answerKeys[a.question.Type]}
 	for _, key := range o.Keys {
-		v, _ := a.member(key)
+		v, _ := a.Member(key)
 		o.Values = append(o.Values, v)
 	}
 	return o
 }
 
-// member also knows a boolean's probability and confidence, which its JSON leaves out.
-func (a *answer) member(name string) (any, bool) {
+// Member also knows a boolean's probability and confidence, which its JSON leaves out.
+func (a *answer) Member(name string) (any, bool) {
 	switch t := a.question.Type; {
 	case name == "type" && t == jev.Boolean:
 		return "noul", true

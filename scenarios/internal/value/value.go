@@ -41,9 +41,18 @@ type List []any
 // A Lazy builds its value when it is looked at.
 type Lazy interface{ Expand() any }
 
+// An Indexed is a Lazy object that finds one member without building the rest.
+type Indexed interface {
+	Lazy
+	Member(name string) (any, bool)
+}
+
 // At follows a path of members' names and list indexes. What is missing is nil.
 func At(v any, path []string) any {
-	for _, name := range path {
+	for i, name := range path {
+		if answers, ok := v.(*Answers); ok && i+1 < len(path) {
+			return At(answers.field(name, path[i+1]), path[i+2:])
+		}
 		v, _ = Member(v, name)
 	}
 	return v
@@ -51,11 +60,8 @@ func At(v any, path []string) any {
 
 // Member returns an object's member or a list's item, and whether there is one.
 func Member(v any, name string) (any, bool) {
-	switch v := v.(type) {
-	case *Answers:
-		return v.member(name)
-	case *answer:
-		return v.member(name)
+	if v, ok := v.(Indexed); ok {
+		return v.Member(name)
 	}
 	switch v := open(v).(type) {
 	case *Object:
@@ -122,7 +128,8 @@ func plain(v any, budget *int) any {
 	if *budget -= leastSize; *budget < 0 {
 		return nil
 	}
-	switch v := open(v).(type) {
+	opened := open(v)
+	switch v := opened.(type) {
 	case *Object:
 		members := make(map[string]any, len(v.Keys))
 		for i, key := range v.Keys {
@@ -137,8 +144,6 @@ func plain(v any, budget *int) any {
 		return items
 	case string:
 		*budget -= len(v)
-		return v
-	default:
-		return v
 	}
+	return opened
 }
