@@ -9,14 +9,47 @@ import "time"
 
 // An Event is one line of a record. Exactly one field is set.
 type Event struct {
-	Run            *Run            `json:"run,omitempty"`
-	IterationStart *IterationStart `json:"iteration_start,omitempty"`
-	CallStart      *CallStart      `json:"call_start,omitempty"`
-	Attempt        *Attempt        `json:"attempt,omitempty"`
-	Call           *Call           `json:"call,omitempty"`
-	Node           *Node           `json:"node,omitempty"`
-	Iteration      *Iteration      `json:"iteration,omitempty"`
-	End            *End            `json:"end,omitempty"`
+	Run            *Run
+	IterationStart *IterationStart
+	CallStart      *CallStart
+	Attempt        *Attempt
+	Call           *Call
+	Node           *Node
+	Iteration      *Iteration
+	End            *End
+}
+
+// A line is an object of one member, whose key is one of these.
+const (
+	runKey            = "run"
+	iterationStartKey = "iteration_start"
+	callStartKey      = "call_start"
+	attemptKey        = "attempt"
+	callKey           = "call"
+	nodeKey           = "node"
+	iterationKey      = "iteration"
+	endKey            = "end"
+)
+
+// member is the line's key, and the field that is set.
+func (e *Event) member() (key string, value any) {
+	switch {
+	case e.CallStart != nil:
+		return callStartKey, e.CallStart
+	case e.Call != nil:
+		return callKey, e.Call
+	case e.Attempt != nil:
+		return attemptKey, e.Attempt
+	case e.IterationStart != nil:
+		return iterationStartKey, e.IterationStart
+	case e.Iteration != nil:
+		return iterationKey, e.Iteration
+	case e.Node != nil:
+		return nodeKey, e.Node
+	case e.Run != nil:
+		return runKey, e.Run
+	}
+	return endKey, e.End
 }
 
 // A Sink takes a run's events in order, Run first. The sender reuses what an

@@ -60,7 +60,7 @@ func NewReader(in io.Reader, name string) (*Reader, error) {
 	if version.Run.Format > Format {
 		return nil, r.errorf("the record has format version %d and this probe reads up to %d; use a newer probe", version.Run.Format, Format)
 	}
-	var first Event
+	var first struct{ Run *Run }
 	if err := json.Unmarshal(line, &first); err != nil {
 		return nil, r.errorf("the line is damaged: %w", err)
 	}
@@ -109,37 +109,48 @@ func (r *Reader) scan() ([]byte, error) {
 
 // decode points the event at the struct that the line's key names, so that decoding need not allocate one.
 func (r *Reader) decode(line []byte) error {
-	_, key, _ := bytes.Cut(line, []byte{'"'})
-	key, _, _ = bytes.Cut(key, []byte{'"'})
+	key, body := splitLine(line)
 	switch string(key) {
-	case "iteration_start":
+	case iterationStartKey:
 		r.event = Event{IterationStart: emptied(&r.iterationStart)}
-	case "call_start":
+	case callStartKey:
 		r.event = Event{CallStart: emptied(&r.callStart)}
-	case "attempt":
+	case attemptKey:
 		r.attempt = Attempt{Calls: r.attempt.Calls[:0]}
 		r.event = Event{Attempt: &r.attempt}
-	case "call":
+	case callKey:
 		clear(r.call.Answers) // decoding leaves an absent field as it finds it
 		r.call = Call{Answers: r.call.Answers[:0]}
 		r.event = Event{Call: &r.call}
-	case "node":
+	case nodeKey:
 		r.event = Event{Node: emptied(&r.node)}
-	case "iteration":
+	case iterationKey:
 		r.event = Event{Iteration: emptied(&r.iteration)}
-	case "end":
+	case endKey:
 		r.event = Event{End: &End{}}
 	default:
 		return errors.New("it is not an event")
 	}
-	named := r.event
-	if err := json.Unmarshal(line, &r.event); err != nil {
+	_, value := r.event.member()
+	if err := json.Unmarshal(body, value); err != nil {
 		return err
 	}
-	if r.event != named {
-		return errors.New("it does not hold exactly one event")
-	}
 	return r.check(r.event)
+}
+
+// splitLine takes {"key": {...}} apart. Of a line in another form, the key is nil.
+func splitLine(line []byte) (key, body []byte) {
+	within := func(text []byte, first, last byte) []byte {
+		if text = bytes.TrimSpace(text); len(text) < 2 || text[0] != first || text[len(text)-1] != last {
+			return nil
+		}
+		return text[1 : len(text)-1]
+	}
+	key, body, _ = bytes.Cut(within(line, '{', '}'), []byte{':'})
+	if within(body, '{', '}') == nil {
+		return nil, nil
+	}
+	return within(key, '"', '"'), body
 }
 
 func emptied[T any](p *T) *T {

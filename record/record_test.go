@@ -99,6 +99,8 @@ func TestDamageIsNamed(t *testing.T) {
 		{`"value":0.7`, `"value":7`, "record.jsonl:5: the line is damaged"},
 		{`"outcome":"ok"`, `"outcome":"of"`, "record.jsonl:5: the line is damaged"},
 		{`{"iteration":{`, `{"iteration":null,"x":{`, "record.jsonl:6: the line is damaged"},
+		{`{"iteration":{`, `{"iteration":{},"iteration":{`, "record.jsonl:6: the line is damaged"},
+		{`{"iteration":{`, `["iteration":{`, "record.jsonl:6: the line is damaged"},
 		{text, text + text, "record.jsonl:8: there is more after"},
 		{text, "", "is empty"},
 	} {

@@ -15,7 +15,7 @@ const FileName = "record.jsonl"
 // goroutine does the writing, so that the disk cannot stall a real-time run.
 type Writer struct {
 	spool   *spool.Spool
-	event   Event
+	line    line
 	encoder *json.Encoder
 }
 
@@ -23,15 +23,22 @@ type Writer struct {
 // on any goroutine, and from then on drops events. The caller must Close it.
 func NewWriter(out io.Writer, onError func(error)) *Writer {
 	w := &Writer{spool: spool.New(out, onError)}
-	w.encoder = json.NewEncoder(w.spool)
+	w.encoder = json.NewEncoder(&w.line)
 	w.encoder.SetEscapeHTML(false)
 	return w
 }
 
 // Add implements Sink.
 func (w *Writer) Add(e Event) {
-	w.event = e
-	w.spool.Fail(w.encoder.Encode(&w.event))
+	// To encode the Event itself would cost a quarter more, for its seven empty fields.
+	key, value := e.member()
+	w.line = append(append(append(w.line[:0], `{"`...), key...), `":`...)
+	if err := w.encoder.Encode(value); err != nil {
+		w.spool.Fail(err)
+		return
+	}
+	w.line = append(w.line[:len(w.line)-1], "}\n"...) // in place of the encoder's newline
+	_, _ = w.spool.Write(w.line)                      // onError has been told
 	if e.Run != nil {
 		w.spool.Waits = e.Run.Simulated
 		w.spool.Flush()
@@ -40,3 +47,10 @@ func (w *Writer) Add(e Event) {
 
 // Close writes what is left and returns the first failure. It does not close the destination.
 func (w *Writer) Close() error { return w.spool.Close() }
+
+type line []byte
+
+func (l *line) Write(text []byte) (int, error) {
+	*l = append(*l, text...)
+	return len(text), nil
+}
