@@ -82,16 +82,13 @@ func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) func() {
 }
 
 func (r *rig) Add(e record.Event) {
-	if e.Attempt != nil {
-		a := *e.Attempt
-		a.Calls = slices.Clone(a.Calls)
-		r.attempts = append(r.attempts, a)
+	if e = e.Clone(); e.Attempt != nil {
+		r.attempts = append(r.attempts, *e.Attempt)
 	}
 	if e.Call == nil {
 		return
 	}
 	c := *e.Call
-	c.Answers = slices.Clone(c.Answers)
 	if _, twice := r.calls[c.ID]; twice {
 		r.t.Errorf("call %d ended twice", c.ID)
 	}

@@ -5,7 +5,10 @@
 // as whole nanoseconds.
 package record
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // An Event is one line of a record. Exactly one field is set.
 type Event struct {
@@ -17,6 +20,28 @@ type Event struct {
 	Node           *Node
 	Iteration      *Iteration
 	End            *End
+}
+
+// Clone returns a copy that the sender's reuse cannot change.
+func (e Event) Clone() Event {
+	e = Event{e.Run, clone(e.IterationStart), clone(e.CallStart), clone(e.Attempt), clone(e.Call), clone(e.Node), clone(e.Iteration), clone(e.End)}
+	if a := e.Attempt; a != nil {
+		a.Calls = slices.Clone(a.Calls)
+	}
+	if c := e.Call; c != nil {
+		c.Answers = slices.Clone(c.Answers)
+		for i, a := range c.Answers {
+			c.Answers[i].Probabilities = slices.Clone(a.Probabilities)
+		}
+	}
+	return e
+}
+
+func clone[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
 }
 
 // A line is an object of one member, whose key is one of these.
@@ -53,7 +78,7 @@ func (e *Event) member() (key string, value any) {
 }
 
 // A Sink takes a run's events in order, Run first. The sender reuses what an
-// event points to, Run apart, so a sink copies what it keeps.
+// event points to, Run apart, so a sink keeps only an [Event.Clone].
 type Sink interface {
 	Add(Event)
 }

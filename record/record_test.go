@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/spool"
@@ -20,14 +19,7 @@ import (
 // kept is a sink that copies its events.
 type kept []Event
 
-func (k *kept) Add(e Event) {
-	data, err := json.Marshal(e)
-	var clone Event
-	if err := errors.Join(err, json.Unmarshal(data, &clone)); err != nil {
-		panic(err)
-	}
-	*k = append(*k, clone)
-}
+func (k *kept) Add(e Event) { *k = append(*k, e.Clone()) }
 
 // oneCall is a whole run of one call, due at the instant due.
 func oneCall(shard Shard, due time.Duration) []Event {

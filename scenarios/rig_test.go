@@ -3,7 +3,6 @@ package scenarios_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -120,18 +119,14 @@ func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) func() {
 }
 
 func (r *rig) Add(e record.Event) {
-	switch {
+	switch e = e.Clone(); {
 	case e.CallStart != nil:
 		r.starts, r.lastStart = r.starts+1, *e.CallStart
-		r.events = append(r.events, record.Event{CallStart: new(*e.CallStart)})
+		r.events = append(r.events, e)
 	case e.Call != nil:
-		call := *e.Call
-		call.Answers = slices.Clone(call.Answers)
-		r.calls, r.events = append(r.calls, call), append(r.events, record.Event{Call: &call})
+		r.calls, r.events = append(r.calls, *e.Call), append(r.events, e)
 	case e.Attempt != nil:
-		attempt := *e.Attempt
-		attempt.Calls = slices.Clone(attempt.Calls)
-		r.attempts, r.events = append(r.attempts, attempt), append(r.events, record.Event{Attempt: &attempt})
+		r.attempts, r.events = append(r.attempts, *e.Attempt), append(r.events, e)
 	case e.Node != nil:
 		r.nodes = append(r.nodes, *e.Node)
 	}

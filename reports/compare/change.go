@@ -107,7 +107,7 @@ func (p pairing) measure(m reports.Metric, base, other []float64) Change {
 	if p.base.stretches {
 		e.Low, e.High = slices.Min(paired.Differences), slices.Max(paired.Differences)
 		c.Verdict = verdictOf(e, within, c.bounds(singleRunMargin), m.HigherIsBetter)
-		if c.Verdict == Equivalent && (!p.base.run.Simulated || !p.other.run.Simulated) {
+		if c.Verdict == Equivalent && (!p.base.Summary().Run.Simulated || !p.other.Summary().Run.Simulated) {
 			c.Verdict = Inconclusive
 		}
 	} else if c.Verdict = verdictOf(e, within, span{}, m.HigherIsBetter); c.Verdict == Inconclusive {

@@ -83,3 +83,19 @@ func TestStopBeforeTheBaselinesTurnMakesNoOtherTheBaseline(t *testing.T) {
 		t.Errorf("%s is %s against %s, and the setup has %v", v.Name, v.Verdict, v.Baseline, shown)
 	}
 }
+
+func TestRoundThatIsCutShortIsLeftOutHoweverLong(t *testing.T) {
+	for _, started := range []int64{3, 120_000} {
+		var s compare.Series
+		play(&s, 10, 30)
+		s.Add(record.Event{Run: &record.Run{}})
+		for id := range started {
+			s.Add(record.Event{IterationStart: &record.IterationStart{ID: id}})
+		}
+		s.Add(record.Event{End: &record.End{Stop: record.Interrupted}})
+		s.EndRound(&reports.Summary{Stop: record.Interrupted})
+		if it := s.Summary().Iterations; it.Total != 2 || it.Latency.Min != 10 || it.Latency.Max != 30 || s.Whole(2) {
+			t.Errorf("with %d unfinished: %d iterations, from %v to %v ms", started, it.Total, it.Latency.Min, it.Latency.Max)
+		}
+	}
+}

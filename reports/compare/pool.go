@@ -1,0 +1,110 @@
+package compare
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+)
+
+// maxHeld bounds a pool's memory. A longer round costs far more than the summary that it calls for.
+const maxHeld = 50_000
+
+// A pool folds rounds as one long run. A fold cannot forget, so a round's events
+// are held until it is kept, or else the rounds before it are summarised first.
+type pool struct {
+	fold   *reports.Fold
+	warmup time.Duration
+	end    time.Duration
+	// shift is added to this round's numbers, and next to the next one's.
+	shift, next offsets
+
+	held   []record.Event
+	kept   bool             // some round has been
+	pooled *reports.Summary // of the rounds kept; nil until it is wanted
+}
+
+func (p *pool) add(e record.Event) {
+	switch {
+	case e.Run != nil:
+		p.shift, p.held = p.next, p.held[:0]
+		if p.fold == nil {
+			p.fold, p.warmup = reports.NewFold(), e.Run.Load.Warmup
+			p.fold.Add(e)
+		}
+		return
+	case e.End != nil:
+		p.end = p.shift.time + e.End.At
+		p.next.time += max(0, e.End.At-p.warmup)
+		return
+	}
+	if p.held = append(p.held, p.move(e.Clone())); len(p.held) == maxHeld || !p.kept {
+		p.summary()
+		p.release()
+	}
+}
+
+func (p *pool) release() {
+	for _, e := range p.held {
+		p.fold.Add(e)
+	}
+	clear(p.held)
+	p.held = p.held[:0]
+}
+
+// keep adds the round whose events the pool was just given.
+func (p *pool) keep(stop record.Stop) {
+	p.release()
+	p.fold.Add(record.Event{End: &record.End{At: p.end, Stop: stop}})
+	p.kept, p.pooled = true, nil
+}
+
+// summary is nil until a round is kept.
+func (p *pool) summary() *reports.Summary {
+	if p.pooled == nil && p.kept {
+		p.pooled = p.fold.Summary()
+	}
+	return p.pooled
+}
+
+type offsets struct {
+	iteration, call int64
+	time            time.Duration
+}
+
+// move puts e after the rounds before its own.
+func (p *pool) move(e record.Event) record.Event {
+	switch by := p.shift; {
+	case e.IterationStart != nil:
+		e.IterationStart.ID += by.iteration
+		if e.IterationStart.Due >= p.warmup { // the fold knows warm-up by its due time
+			e.IterationStart.Due += by.time
+		}
+		p.next.iteration = max(p.next.iteration, e.IterationStart.ID+1)
+	case e.Iteration != nil:
+		e.Iteration.ID += by.iteration
+		by.moveSpan(&e.Iteration.Due, &e.Iteration.End)
+	case e.CallStart != nil:
+		by.moveCall(e.CallStart)
+		p.next.call = max(p.next.call, e.CallStart.ID+1)
+	case e.Call != nil:
+		by.moveCall(&e.Call.CallStart)
+		e.Call.End += by.time
+	case e.Attempt != nil:
+		for i := range e.Attempt.Calls {
+			e.Attempt.Calls[i] += by.call
+		}
+		e.Attempt.Iteration += by.iteration
+		by.moveSpan(&e.Attempt.Start, &e.Attempt.End)
+	case e.Node != nil:
+		e.Node.Iteration += by.iteration
+		by.moveSpan(&e.Node.Start, &e.Node.End)
+	}
+	return e
+}
+
+func (by offsets) moveSpan(start, end *time.Duration) { *start, *end = *start+by.time, *end+by.time }
+
+func (by offsets) moveCall(c *record.CallStart) {
+	c.ID, c.Iteration, c.Due = c.ID+by.call, c.Iteration+by.iteration, c.Due+by.time
+}
