@@ -52,7 +52,7 @@ func mayHaveRun(reply *jev.Reply) bool {
 	}
 	switch reply.Fault {
 	case jev.Timeout, jev.Abandoned, jev.Broken, jev.BadResponse:
-		return true
+		return !reply.Unsent
 	}
 	return false
 }

@@ -30,7 +30,7 @@ type request struct {
 	billed   int  // input tokens
 
 	place    *list.Element // in the client's queued or inFlight
-	cancel   func()        // of the attempt in flight
+	cancel   jev.Cancel    // of the attempt in flight
 	started  time.Duration // that attempt's start
 	reserved float64       // and its claim on the budget
 	backoff  *loop.Timer
@@ -153,9 +153,15 @@ func (r *request) leave(now time.Duration) {
 	c.loop.Defer(func() { c.admit(c.loop.Now()) })
 }
 
-func (r *request) abandon(now time.Duration) {
-	r.cancel()
-	r.endAttempt(now, &jev.Reply{Fault: jev.Abandoned})
+func (r *request) abandon(now time.Duration) { r.endAttempt(now, r.giveUp(now, jev.Abandoned)) }
+
+// giveUp cancels the attempt in flight, and returns how it ended.
+func (r *request) giveUp(now time.Duration, why jev.Fault) *jev.Reply {
+	reply := &jev.Reply{Fault: why, Unsent: r.cancel()}
+	if reply.Unsent {
+		reply.Connect = now - r.started
+	}
+	return reply
 }
 
 // endAttempt frees the slot, settles the bill and records the attempt.

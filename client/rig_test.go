@@ -61,7 +61,7 @@ func statuses(list ...int) func(int) (jev.Reply, time.Duration) {
 	}
 }
 
-func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) func() {
+func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 	reply, latency := r.script(len(r.sent))
 	if n := len(a.Questions); reply.OK() && reply.Answers == nil {
 		reply.Usage = jev.Usage{Input: 200 + 10*n, Output: n}
@@ -75,9 +75,10 @@ func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) func() {
 		e.end, e.result = r.loop.Now(), reply.Cause()
 		done(&reply)
 	})
-	return func() {
+	return func() bool {
 		e.end, e.result = r.loop.Now(), "aborted"
 		timer.Stop()
+		return false
 	}
 }
 

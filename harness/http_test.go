@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -16,7 +17,10 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/transport"
 )
 
 var quickRetries = client.Options{Backoff: new(time.Millisecond)}
@@ -182,5 +186,32 @@ func TestSpendCapHoldsInABurst(t *testing.T) {
 	// $0.0005 buys 43 replies of 276 tokens.
 	if n := server.attempts.Load(); n > 43 || n < 40 || result.Summary.Cost > 0.0005 {
 		t.Errorf("%d attempts, costing %v", n, result.Summary.Cost)
+	}
+}
+
+func TestAttemptThatNeverConnectsIsNotBilled(t *testing.T) {
+	// It accepts nothing, so no TLS handshake ends.
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	target := "https://" + listener.Addr().String() + jev.WireC.Path
+	for name, c := range map[string]harness.Config{
+		"HTTP/1.1":  {Target: transport.Options{Target: target}},
+		"HTTP/2":    {Target: transport.Options{Target: target, HTTP2: true}},
+		"simulated": {Simulate: true, Mock: mockgateway.Options{FailRate: new(0.0), Faults: []string{"slow_connect: {time: 1h}"}}},
+	} {
+		c.Load.Iterations, c.Client = 3, client.Options{Retry: "none", Timeout: 20 * time.Millisecond}
+		var wire, connect time.Duration
+		c.Sink = sinkFunc(func(e record.Event) {
+			if e.Call != nil {
+				wire, connect = wire+e.Call.Wire, connect+e.Call.Connect
+			}
+		})
+		result, _ := harness.Run(t.Context(), c) // it is an error that no call succeeds
+		if s := result.Summary; s.Attempts.ByStatus["timeout"] != 3 || s.Tokens.Input != 0 || wire != 0 || connect < 60*time.Millisecond {
+			t.Errorf("%s: %v billed %d tokens, with %v on the wire and %v connecting", name, s.Attempts.ByStatus, s.Tokens.Input, wire, connect)
+		}
 	}
 }

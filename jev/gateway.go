@@ -8,11 +8,15 @@ import (
 	"time"
 )
 
-// A Gateway makes attempts. It belongs to one loop: Send and cancel are called
-// on it, and done is called on it, once, in a later turn, unless cancel came first.
+// A Gateway makes attempts. It belongs to one loop: Send and Cancel are called
+// on it, and done is called on it, once, in a later turn, unless Cancel came first.
 type Gateway interface {
-	Send(a Attempt, done func(*Reply)) (cancel func())
+	Send(a Attempt, done func(*Reply)) Cancel
 }
+
+// A Cancel gives an attempt up. It reports whether that was still waiting for
+// its connection, so that nothing has been sent or will be.
+type Cancel func() (unsent bool)
 
 // A Request is a state and the questions about it. It never changes once it is sent.
 type Request struct {
@@ -36,6 +40,7 @@ type Reply struct {
 	Status  int    // the HTTP status, or 0 when there was none
 	Fault   Fault  // what went wrong that the status does not tell
 	Message string // the reason for a failure, free of keys
+	Unsent  bool   // it was given up while it waited for its connection
 
 	RetryAfter    time.Duration // the wait that the server asked for, if HasRetryAfter
 	HasRetryAfter bool

@@ -49,7 +49,7 @@ type trial struct {
 type result struct {
 	*jev.Reply
 	sent, took time.Duration
-	cancel     func()
+	cancel     jev.Cancel
 }
 
 func newTrial(p *Profile, seed uint64) *trial {

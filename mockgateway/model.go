@@ -36,7 +36,7 @@ func New(l *loop.Loop, p *Profile, seed uint64, truth Truth) *Model {
 
 // Send makes an attempt with no HTTP in between. The reply is what a client
 // would make of a Server's, and its connections are reused as a client's are.
-func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) (cancel func()) {
+func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 	x := &exchange{request: a.Request, connectionAge: warm}
 	if m.idle == 0 {
 		x.connectionAge = 0
@@ -50,7 +50,11 @@ func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) (cancel func()) {
 		done(m.received(x))
 	}
 	m.admit(x, a.Luck)
-	return x.abandon
+	return func() (unsent bool) {
+		unsent = !x.over && m.loop.Now() < x.arrived+x.reply.Connect
+		x.abandon()
+		return unsent
+	}
 }
 
 // received is the reply as a client sees it. A garbled one is put through the client's own decoder.

@@ -57,10 +57,10 @@ func newTreadmill(t testing.TB, o scenarios.Options) *treadmill {
 	return m
 }
 
-func (m *treadmill) Send(a jev.Attempt, done func(*jev.Reply)) func() {
+func (m *treadmill) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 	reply := &jev.Reply{Status: 200, Answers: m.answers[:len(a.Questions)]}
 	m.loop.After(time.Microsecond, func() { done(reply) })
-	return func() {}
+	return func() bool { return false }
 }
 
 func (m *treadmill) Add(e record.Event) {

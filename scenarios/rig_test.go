@@ -110,12 +110,12 @@ func drawn(state jev.State, q jev.Named) jev.Answer {
 	return jev.SpreadAnswer(q.Type, probabilities)
 }
 
-func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) func() {
+func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 	r.sent = append(r.sent, sent{r.loop.Now(), a})
 	r.inFlight++
 	reply, delay := r.reply(a)
 	timer := r.loop.After(delay, func() { r.inFlight--; done(reply) })
-	return func() { r.inFlight--; timer.Stop() }
+	return func() bool { r.inFlight--; timer.Stop(); return false }
 }
 
 func (r *rig) Add(e record.Event) {

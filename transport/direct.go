@@ -51,13 +51,13 @@ func newDirectPool(t *Transport) *directPool {
 // send leaves the write until the replies in hand have been dealt with. Writes
 // cost less in a row than between other work, and the wait counts as Lag.
 func (p *directPool) send(x *exchange, fresh bool) {
-	x.abort = func() {}
+	x.abort = p.flushFunc
 	if p.outbox = append(p.outbox, outgoing{x, fresh}); len(p.outbox) == 1 {
 		p.loop.Post(p.flushFunc)
 	}
 }
 
-// flush writes the attempts that were cancelled meanwhile too, as the record counts and bills them.
+// flush starts an attempt that is being cancelled too, as a client's would have gone out at once.
 func (p *directPool) flush() {
 	for _, o := range p.outbox {
 		if p.start(o.exchange, o.fresh); o.ended {
@@ -81,6 +81,7 @@ func (p *directPool) start(x *exchange, fresh bool) {
 	}
 	ctx, cancel := context.WithCancel(p.ctx)
 	x.abort = cancel
+	x.connecting.Store(true)
 	message := bytes.Clone(p.message)
 	p.goroutines.Go(func() { p.sendCold(ctx, cancel, x, message) })
 }
@@ -111,7 +112,7 @@ func (p *directPool) sendCold(ctx context.Context, cancel func(), x *exchange, m
 			c.abort()
 		}
 	})
-	if ctx.Err() == nil {
+	if x.connected() {
 		c.current.Store(x)
 		c.write(message)
 	}

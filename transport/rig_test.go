@@ -78,7 +78,7 @@ func newRig(t testing.TB, e *transport.Endpoint, preconnect int) *rig {
 
 func (r *rig) start(a jev.Attempt) (replies chan *jev.Reply, cancel func()) {
 	replies = make(chan *jev.Reply, 1)
-	var abort func()
+	var abort jev.Cancel
 	r.loop.Post(func() { abort = r.transport.Send(a, func(reply *jev.Reply) { replies <- reply }) })
 	return replies, func() { r.loop.Post(func() { abort() }) }
 }

@@ -21,6 +21,7 @@ var errNoHTTP2 = errors.New("the target does not speak HTTP/2; leave out --http2
 func (p *standardPool) send(x *exchange, fresh bool) {
 	ctx, cancel := context.WithCancel(p.ctx)
 	x.abort = cancel
+	x.connecting.Store(true)
 	job := func() {
 		defer cancel()
 		p.exchange(ctx, x, fresh)
@@ -54,6 +55,11 @@ func (p *standardPool) exchange(ctx context.Context, x *exchange, fresh bool) {
 	}
 	if err != nil {
 		p.fail(x, dialFault(err), err)
+		return
+	}
+	if !x.connected() {
+		conn.Release()
+		p.release(conn)
 		return
 	}
 	response, err := conn.RoundTrip(request)

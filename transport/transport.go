@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -54,6 +55,8 @@ type exchange struct {
 	reply jev.Reply
 	done  func(*jev.Reply)
 	begun time.Duration // the turn in which Send was called
+	// connecting is set while it waits for a connection. Of its sender and its cancel, one clears it.
+	connecting atomic.Bool
 
 	// These belong to the loop.
 	ended bool
@@ -74,7 +77,7 @@ func New(l *loop.Loop, e *Endpoint) *Transport {
 }
 
 // Send implements jev.Gateway.
-func (t *Transport) Send(a jev.Attempt, done func(*jev.Reply)) (cancel func()) {
+func (t *Transport) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 	x := &exchange{Attempt: a, done: done, begun: t.loop.Time().Sub(t.epoch)}
 	fresh := t.burnt[a.Request]
 	if fresh {
@@ -84,12 +87,17 @@ func (t *Transport) Send(a jev.Attempt, done func(*jev.Reply)) (cancel func()) {
 	return x.cancel
 }
 
-func (x *exchange) cancel() {
-	if !x.ended {
-		x.ended = true
-		x.abort()
+func (x *exchange) cancel() (unsent bool) {
+	if x.ended {
+		return false
 	}
+	x.ended = true
+	x.abort()
+	return x.connecting.Swap(false)
 }
+
+// connected reports whether x, which has waited for its connection, may be sent.
+func (x *exchange) connected() bool { return x.connecting.Swap(false) }
 
 // deliver hands over the reply, on the loop.
 func (t *Transport) deliver(x *exchange) {

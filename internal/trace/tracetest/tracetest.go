@@ -61,9 +61,9 @@ type gateway struct {
 	sent int
 }
 
-func (g *gateway) Send(a jev.Attempt, done func(*jev.Reply)) func() {
+func (g *gateway) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 	reply, delay := g.Reply(g.sent, a)
 	g.sent++
 	timer := g.loop.After(delay, func() { done(reply) })
-	return func() { timer.Stop() }
+	return func() bool { timer.Stop(); return false }
 }
