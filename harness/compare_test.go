@@ -157,7 +157,7 @@ func TestAdvice(t *testing.T) {
 	}{
 		"same":            {pair(same, same), compare.Equivalent, "Nothing differs", nil},
 		"faster":          {pair(same, faster), compare.Better, "Use variant 2: compared with variant 1, it has 50% lower p50 (100 ms to 50.0 ms)", nil},
-		"slower":          {pair(faster, same), compare.Worse, "Keep variant 1: with variant 2 there is 100% higher p50", nil},
+		"slower":          {pair(faster, same), compare.Worse, "Keep variant 1: variant 2 has 100% higher p50", nil},
 		"fast but lossy":  {pair(same, lossy(0.03)), compare.Worse, "points lower success", nil},
 		"mostly failing":  {pair(same, lossy(0.8)), compare.Worse, "points lower success", nil},
 		"from failing":    {pair(lossy(0.8), same), compare.Better, "Use variant 2", nil},

@@ -3,6 +3,7 @@ package jev
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -175,6 +176,14 @@ func (q *Question) Key(i int) string {
 		return strconv.Itoa(i)
 	}
 	return q.Options[i]
+}
+
+// Option finds an option by its Key, or else by its name. It is -1 if there is none.
+func (q *Question) Option(name string) int {
+	if i, ok := q.index[name]; ok {
+		return i
+	}
+	return slices.Index(q.Options, name)
 }
 
 // find is the inverse of Key. It looks at the likely option first.

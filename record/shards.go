@@ -51,9 +51,6 @@ func wholeRun(readers []*Reader) (*Run, error) {
 		return nil, fmt.Errorf("missing shard %s; give the folders of all %d", strings.Join(missing, ", "), len(byIndex))
 	}
 	slices.SortFunc(readers, func(a, b *Reader) int { return a.Run.Shard.Index - b.Run.Shard.Index })
-	if at := run.Shard.StartAt; !at.IsZero() && !run.Simulated {
-		run.Started = at // from which the events' times count
-	}
 	run.Shard = Shard{}
 	return &run, nil
 }

@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/jev"
@@ -32,12 +31,7 @@ func newGauge(q *jev.Question, label string) (gauge, error) {
 
 // optionOf finds an option by its name, or a level by its number.
 func optionOf(q *jev.Question, name string) (int, error) {
-	for i := range q.Options {
-		if q.Key(i) == name {
-			return i, nil
-		}
-	}
-	if i := slices.Index(q.Options, name); i >= 0 {
+	if i := q.Option(name); i >= 0 {
 		return i, nil
 	}
 	return 0, fmt.Errorf("the question has no option %q; %s", name, document.Suggest(name, q.Options))

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/journal"
@@ -67,16 +66,13 @@ func newCalibrator(o *Options, p *scenarios.Policy) (c *calibrator, warnings []s
 
 // optionOf finds a choice's option by name, or a score's level by number or name. A boolean's is true.
 func optionOf(q *jev.Question, name string) int {
-	level, err := strconv.Atoi(name)
 	switch {
 	case q.Type == jev.Boolean && name == "":
 		return 1
 	case q.Type == jev.Boolean, name == "":
 		return -1
-	case q.Type == jev.Score && err == nil && level >= 0 && level < len(q.Options):
-		return level
 	}
-	return slices.Index(q.Options, name)
+	return q.Option(name)
 }
 
 func (c *calibrator) add(id string, answers []jev.Answer) {

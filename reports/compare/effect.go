@@ -44,14 +44,14 @@ func (c *Comparison) effect(o *Outcome) string {
 	return "it has " + list(gains) + ", for " + list(losses)
 }
 
-// harm is like effect, but leads with what is worse.
+// harm is what a variant has, the worse first.
 func (c *Comparison) harm(o *Outcome) string {
 	gains, losses := c.moves(o)
 	if len(losses) == 0 {
-		return "more work fails"
+		return "more failures"
 	}
 	if len(gains) == 0 {
-		return "there is " + list(losses)
+		return list(losses)
 	}
-	return "there is " + list(losses) + ", though " + list(gains)
+	return list(losses) + ", though " + list(gains)
 }

@@ -73,7 +73,7 @@ func (c *Comparison) keepFinding() string {
 	if i := slices.IndexFunc(rivals, func(v *Variant) bool { return v.Verdict == Better }); i >= 0 {
 		why = fmt.Sprintf("%s is better in %s, but %s", rivals[i].flags(), c.judged(), rivals[i].flaw())
 	} else if all(func(v *Variant) bool { return v.Verdict == Worse }) && len(rivals) == 1 {
-		return fmt.Sprintf("Keep %s: with %s %s.", base.flags(), rivals[0].flags(), c.harm(&rivals[0].Outcome))
+		return fmt.Sprintf("Keep %s: %s has %s.", base.flags(), rivals[0].flags(), c.harm(&rivals[0].Outcome))
 	} else if !all(func(v *Variant) bool { return v.Verdict != Inconclusive }) {
 		why = "no clear gain shows in " + c.judged() + c.settleClause()
 	}
@@ -112,7 +112,7 @@ func (c *Comparison) storedFinding() string {
 		}
 		switch v := rivals[i]; {
 		case verdict == Worse:
-			return fmt.Sprintf("%s is worse than %s: %s%s.", v.Name, v.Baseline, c.harm(&v.Outcome), v.driftClause())
+			return fmt.Sprintf("%s is worse than %s: it has %s%s.", v.Name, v.Baseline, c.harm(&v.Outcome), v.driftClause())
 		case verdict == Better:
 			return fmt.Sprintf("%s is better than %s: %s%s.", v.Name, v.Baseline, c.effect(&v.Outcome), v.driftClause())
 		case c.singleRuns():
