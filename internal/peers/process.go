@@ -27,11 +27,16 @@ type usage struct {
 	stdout          []byte
 }
 
-// start runs a command line, whose arguments hold no spaces.
-func (b *bench) start(cores, line string) (*process, error) {
+// prepare takes a command line whose arguments hold no spaces.
+func (b *bench) prepare(cores, line string) *process {
 	ctx, cancel := context.WithTimeout(b.ctx, time.Duration(b.rounds)*(time.Minute+20*b.duration)) // a server lasts for all rounds
 	p := &process{cancel: cancel, cmd: exec.CommandContext(ctx, "taskset", append([]string{"-c", cores}, strings.Fields(line)...)...), began: time.Now()}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = b.dir, &p.stdout, &p.stderr
+	return p
+}
+
+func (b *bench) start(cores, line string) (*process, error) {
+	p := b.prepare(cores, line)
 	return p, p.cmd.Start()
 }
 

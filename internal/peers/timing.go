@@ -12,11 +12,17 @@ import (
 	json "github.com/goccy/go-json"
 )
 
+var probeInView = probeWith("probe with its progress bar and `--metrics`", "")
+
 // witnessed makes a load on a witness that answers after a delay.
 func (b *bench) witnessed(t *tool, l load, delay time.Duration) (visits []visit, u usage, err error) {
 	visits, err = b.watch(delay, func(url string) (err error) {
 		l.url = url
-		u, err = b.run(b.toolCore, b.line(t, l))
+		if t == probeInView {
+			u, err = b.runInView(b.line(t, l))
+		} else {
+			u, err = b.run(b.toolCore, b.line(t, l))
+		}
 		return err
 	})
 	return visits, u, err
@@ -46,7 +52,7 @@ func (b *bench) lateness() error {
 		l := load{rate: rate, duration: b.duration}
 		if err := b.print(table{
 			title: fmt.Sprintf("Lateness at %d a second", rate), columns: []string{"p50 µs", "p99 µs", "% of a core"}, ratios: 2,
-			rows: rows(append(slices.Clone(b.tools), probeWith("probe `--trace`", "--trace results/trace")), l, func(t *tool) ([]float64, error) {
+			rows: rows(append(slices.Clone(b.tools), probeWith("probe `--trace`", "--trace results/trace"), probeInView), l, func(t *tool) ([]float64, error) {
 				visits, u, err := b.witnessed(t, l, 0)
 				p50, p99 := lateQuantiles(visits, l)
 				return []float64{p50, p99, 100 * u.cpu.Seconds() / u.wall.Seconds()}, err
