@@ -9,13 +9,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Open takes a socket or a file that is in non-blocking mode.
+// Open takes a socket, which stays its caller's to close.
 func Open(conn Conn) (*File, error) {
 	raw, err := conn.SyscallConn()
-	read, write := uintptr(unix.SYS_READ), uintptr(unix.SYS_WRITE)
-	if _, socket := conn.(net.Conn); socket {
-		read, write = unix.SYS_RECVFROM, unix.SYS_SENDTO // these bypass the kernel's file layer
-	}
+	const read, write = unix.SYS_RECVFROM, unix.SYS_SENDTO // these bypass the kernel's file layer
 	f := &File{raw: raw}
 	f.reading.try = func(fd uintptr) bool { return f.reading.call(read, fd) != unix.EAGAIN }
 	f.writing.try = func(fd uintptr) bool {

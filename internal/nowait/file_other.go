@@ -4,7 +4,7 @@ package nowait
 
 import "io"
 
-// Open takes a socket or a file.
+// Open takes a socket, which stays its caller's to close.
 func Open(conn Conn) (*File, error) { return &File{conn}, nil }
 
 // A File has no gain to offer here.

@@ -1,4 +1,4 @@
-// Package nowait reads and writes descriptors that never block.
+// Package nowait reads and writes sockets that never block.
 //
 // On Linux it does so without telling Go's scheduler. An ordinary system call
 // in an idle process wakes the runtime's monitor thread, which then polls every
@@ -10,7 +10,7 @@ import (
 	"syscall"
 )
 
-// A Conn is a *net.TCPConn or an *os.File.
+// A Conn is a socket, such as a *net.TCPConn.
 type Conn interface {
 	io.Reader
 	syscall.Conn
