@@ -37,7 +37,9 @@ func (b *bench) saturate(n *nginx, t *tool, l load) (usage, float64, error) {
 	return u, after - before - 1, errors.Join(err1, err2, err3)
 }
 
-// costs are the figures of a costTable, where a request holds so many calls.
+var costColumns = []string{"CPU µs a call", "of which user", "calls a second"}
+
+// costs are the figures for costColumns, where a request holds so many calls.
 func (b *bench) costs(n *nginx, t *tool, l load, callsEach float64) ([]float64, error) {
 	u, requests, err := b.saturate(n, t, l)
 	calls := requests * callsEach
@@ -46,19 +48,26 @@ func (b *bench) costs(n *nginx, t *tool, l load, callsEach float64) ([]float64, 
 
 func (b *bench) costTable(title string, n *nginx, l load) table {
 	return table{
-		title: title, columns: []string{"CPU µs a call", "of which user", "calls a second"}, ratios: 1,
+		title: title, columns: costColumns, ratios: 1,
 		rows: rows(b.tools, l, func(t *tool) ([]float64, error) { return b.costs(n, t, l, 1) }),
 	}
 }
 
 func (b *bench) cpu() error {
 	return b.withNginx(func(n *nginx) error {
-		t := b.costTable("HTTP/1.1", n, load{url: endpoint("http://" + n.plain)})
+		plain := load{url: endpoint("http://" + n.plain)}
+		if err := b.print(b.costTable("HTTP/1.1", n, plain)); err != nil {
+			return err
+		}
+		t := table{title: "Batched calls", columns: costColumns, ratios: 1}
 		// Its retry preset allows 8 in flight, which is fewer than the others' connections.
 		for _, flags := range []string{"--scenario tribunal", fmt.Sprint("--scenario tribunal --max-in-flight ", connections)} {
 			t.rows = append(t.rows, row{"probe `" + flags + "`", func() ([]float64, error) {
 				return b.costs(n, probeWith("", flags), load{url: endpoint("http://" + n.plain + "/tribunal")}, 3)
 			}})
+		}
+		if slices.Contains(b.tools, vegeta) {
+			t.rows = append(t.rows, row{vegeta.name, func() ([]float64, error) { return b.costs(n, vegeta, plain, 1) }})
 		}
 		return b.print(t)
 	})
@@ -74,6 +83,13 @@ func (b *bench) tls() error {
 }
 
 var wrkCount = regexp.MustCompile(`(\d+) requests in .*\nRequests/sec`) // wrk puts any failures between the two
+
+func (b *bench) serveMock() (server *process, address string, err error) {
+	if err = freeAddresses(&address); err == nil {
+		server, err = b.serve(address, "./probe mock --latency 0 --fail-rate 0 --listen "+address)
+	}
+	return server, address, err
+}
 
 // mock has wrk load each server, and takes the server's own CPU time.
 func (b *bench) mock() error {
@@ -92,11 +108,7 @@ func (b *bench) mock() error {
 	}
 	return b.print(table{title: "The mock as a server", columns: []string{"CPU µs a request", "requests a second"}, ratios: 1, rows: []row{
 		{"probe mock", func() ([]float64, error) {
-			var address string
-			if err := freeAddresses(&address); err != nil {
-				return nil, err
-			}
-			server, err := b.serve(address, "./probe mock --latency 0 --fail-rate 0 --listen "+address)
+			server, address, err := b.serveMock()
 			if err != nil {
 				return nil, err
 			}

@@ -30,7 +30,7 @@ func TestRowsTakeTurnsAndRatiosStayWithinARound(t *testing.T) {
 	}})
 	const want = `### T
 
-|  | µs | over a |
+|  | µs | over the first |
 | --- | --- | --- |
 | a | 20 (10 to 40) | 1 |
 | b | 40 (30 to 100) | 2.5 (2 to 3) |

@@ -53,7 +53,7 @@ func (t table) markdown(samples [][][]float64) string {
 	head := []string{""}
 	for column, name := range t.columns {
 		if head = append(head, name); column < t.ratios {
-			head = append(head, "over "+t.rows[0].name)
+			head = append(head, "over the first")
 		}
 	}
 	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }

@@ -21,6 +21,8 @@ const (
 	simulated = "--simulate --seed 1 --out results --profile direct --rate 1 -n {n} "
 	// The mock is in the same process, and its time counts.
 	overHTTP = "--seed 1 --out results --fail-rate 0 --latency 0 -c 32 -n {n} "
+	// The mock is a process of its own, and only its time counts.
+	atMock = "--target {mock} --out results -c 32 -n {n} "
 )
 
 var features = []feature{
@@ -43,11 +45,17 @@ var features = []feature{
 	{"HTTP, 255 options, call", 1_000, overHTTP + "--cases small.jsonl --questions 255.json", ""},
 	{"HTTP, `walk`, iteration", 1_000, overHTTP + "--scenario walk", ""},
 	{"HTTP, 80% of attempts fail, call", 2_000, overHTTP + "--fail-rate 0.8 --retry-attempts 10 --retry-backoff 1us", ""},
+	{"`mock`, 20-byte states, request", 10_000, atMock + "--cases small.jsonl --questions 1.json", ""},
+	{"`mock`, 30 KB states, request", 1_000, atMock + "--cases large.jsonl --questions 1.json", ""},
+	{"`mock`, 64 questions, request", 1_000, atMock + "--cases small.jsonl --questions 64.json", ""},
+	{"`mock`, 255 options, request", 1_000, atMock + "--cases small.jsonl --questions 255.json", ""},
 	{"`compare` of 5 variants in 10 rounds, iteration of a round", 100, "compare --simulate --seed 1 --out results --rate 2 -n {n}", ""},
 	{"`compare` of 5 variants, round", 10, "compare --simulate --seed 1 --out results --rounds {n}", ""},
 	{"`capacity`, second of a step", 60, "capacity --simulate --seed 1 --out results --require calls.p95<800ms --duration {n}s", ""},
 	{"`report` with its HTML, call", 100_000, "report results", simulated},
 	{"`report` of 255 options, call", 1_000, "report results", simulated + "--cases small.jsonl --questions 255.json"},
+	{"`report` of 64 questions, call", 1_000, "report results", simulated + "--cases small.jsonl --questions 64.json"},
+	{"`report` of mostly retries, call", 10_000, "report results", simulated + "--fail-rate 0.8 --retry-attempts 10"},
 	{"`export`, call", 30_000, "export results", simulated},
 	{"`fit`, call", 30_000, "fit results", simulated},
 	{"`replay`, iteration", 10_000, "replay results/journal --scenario support --enter 0.9 --exit 0.7", simulated + "--scenario support --journal results/journal"},
@@ -78,8 +86,17 @@ func (b *bench) time(f feature, size int) (float64, error) {
 			return 0, err
 		}
 	}
-	u, err := run(f.command)
-	return millis(u.cpu), err
+	if !strings.Contains(f.command, "{mock}") {
+		u, err := run(f.command)
+		return millis(u.cpu), err
+	}
+	server, address, err := b.serveMock()
+	if err != nil {
+		return 0, err
+	}
+	_, err = run(strings.ReplaceAll(f.command, "{mock}", endpoint("http://"+address)))
+	served, stopErr := server.stop()
+	return millis(served.cpu), errors.Join(err, stopErr)
 }
 
 func wideFiles() map[string]string {
