@@ -3,7 +3,6 @@ package jev
 import (
 	"bytes"
 	"errors"
-	"sync"
 	"unicode/utf8"
 
 	json "github.com/goccy/go-json"
@@ -18,8 +17,6 @@ type RequestDecoder struct {
 	questions questionCache
 }
 
-var requestWalkers = sync.Pool{New: func() any { return new(jsonWalker) }}
-
 // Decode reads a request's body, or says how the service would refuse it. On
 // an AISDK wire the model is left for the caller to take from its header.
 // The request keeps no reference to body.
@@ -27,8 +24,7 @@ func (d *RequestDecoder) Decode(w *Wire, body []byte) (*Request, *Refusal) {
 	if !utf8.Valid(body) {
 		return nil, invalid("the body is not UTF-8")
 	}
-	in := requestWalkers.Get().(*jsonWalker)
-	defer requestWalkers.Put(in)
+	in := new(jsonWalker)
 	in.reset(body)
 
 	r := &Request{}
@@ -95,17 +91,18 @@ func (d *RequestDecoder) readQuestions(in *jsonWalker, w *Wire) (questions Quest
 	if !in.at(jx.Object) {
 		return nil, errors.New("questions must be an object")
 	}
-	seen := map[string]bool{}
 	for name := range in.members {
 		q := Named{ID: string(name)}
-		if seen[q.ID] {
-			return nil, &QuestionError{ID: q.ID, Err: errors.New("duplicate id")}
-		}
-		seen[q.ID] = true
 		if q.Question, err = d.questions.parse(w, in.value()); err != nil {
 			return nil, &QuestionError{ID: q.ID, Err: err}
 		}
 		questions = append(questions, q)
+	}
+	seen := make(map[string]struct{}, len(questions))
+	for i, q := range questions {
+		if seen[q.ID] = struct{}{}; len(seen) <= i {
+			return nil, &QuestionError{ID: q.ID, Err: errors.New("duplicate id")}
+		}
 	}
 	return questions, nil
 }
