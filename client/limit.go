@@ -66,11 +66,11 @@ func (c *Client) watch() {
 func (c *Client) timeOut() {
 	if c.inFlight.Len() > 0 {
 		if r := c.inFlight.Front().Value.(*request); r.started+c.settings.Timeout <= c.loop.Now() {
-			reply := r.giveUp(c.loop.Now(), jev.Timeout)
-			if reply.Message = "no reply in " + c.settings.Timeout.String(); reply.Unsent {
-				reply.Message = "no connection in " + c.settings.Timeout.String()
+			missing, unsent := "reply", r.cancel()
+			if unsent {
+				missing = "connection"
 			}
-			r.replied(reply)
+			r.replied(&jev.Reply{Fault: jev.Timeout, Unsent: unsent, Message: "no " + missing + " in " + c.settings.Timeout.String()})
 		}
 	}
 	c.watching = false

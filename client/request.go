@@ -153,15 +153,8 @@ func (r *request) leave(now time.Duration) {
 	c.loop.Defer(func() { c.admit(c.loop.Now()) })
 }
 
-func (r *request) abandon(now time.Duration) { r.endAttempt(now, r.giveUp(now, jev.Abandoned)) }
-
-// giveUp cancels the attempt in flight, and returns how it ended.
-func (r *request) giveUp(now time.Duration, why jev.Fault) *jev.Reply {
-	reply := &jev.Reply{Fault: why, Unsent: r.cancel()}
-	if reply.Unsent {
-		reply.Connect = now - r.started
-	}
-	return reply
+func (r *request) abandon(now time.Duration) {
+	r.endAttempt(now, &jev.Reply{Fault: jev.Abandoned, Unsent: r.cancel()})
 }
 
 // endAttempt frees the slot, settles the bill and records the attempt.
@@ -172,7 +165,10 @@ func (r *request) endAttempt(now time.Duration, reply *jev.Reply) {
 
 	r.account(now)
 	lag := min(reply.Lag, now-r.started)
-	connect := min(reply.Connect, now-r.started-lag)
+	connect := now - r.started - lag
+	if !reply.Unsent {
+		connect = min(reply.Connect, connect)
+	}
 	r.parts.Late += lag
 	r.parts.Connect += connect
 	r.parts.Wire -= lag + connect

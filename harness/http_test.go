@@ -20,6 +20,7 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
 )
 
@@ -213,5 +214,25 @@ func TestAttemptThatNeverConnectsIsNotBilled(t *testing.T) {
 		if s := result.Summary; s.Attempts.ByStatus["timeout"] != 3 || s.Tokens.Input != 0 || wire != 0 || connect < 60*time.Millisecond {
 			t.Errorf("%s: %v billed %d tokens, with %v on the wire and %v connecting", name, s.Attempts.ByStatus, s.Tokens.Input, wire, connect)
 		}
+	}
+}
+
+func TestTheGeneratorsOwnTimeCounts(t *testing.T) {
+	const work = 5 * time.Millisecond
+	busy := &scenarios.Step{ID: "busy", Run: scenarios.Func(func(scenarios.Scope) (any, error) {
+		time.Sleep(work)
+		return "done", nil
+	})}
+	even, err := jev.NewQuestion(jev.Boolean, "Is the number even?")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ask := &scenarios.Ask{Questions: jev.Questions{{ID: "even", Question: even}}}
+	s := run(t, harness.Config{
+		Scenario: scenarios.Options{Root: &scenarios.Chain{Steps: []scenarios.Node{ask, busy}}},
+		Load:     harness.Load{Iterations: 1}, Mock: steady(0),
+	})
+	if it, call := s.Iterations.Latency.Max, s.Calls.Latency.Max; it-call < 5 {
+		t.Errorf("the iteration took %v ms, and its call %v", it, call)
 	}
 }

@@ -73,7 +73,7 @@ func (s *session) fire(ctx context.Context) (err error) {
 	stopWatching()
 
 	c.Close()
-	s.end.At, s.end.Held, s.spent = max(s.loop.Clock(), 0), c.Held(), c.Spent()
+	s.end.At, s.end.Held, s.spent = max(s.loop.Now(), 0), c.Held(), c.Spent()
 	s.sinks.Add(record.Event{End: &s.end})
 	return nil
 }

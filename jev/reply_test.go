@@ -44,6 +44,7 @@ func TestBadAnswerIsInvalidAndSparesItsNeighbours(t *testing.T) {
 		{boolean, `"q":{"type":"boolean","probability":"0.9"}`, `it has no number in "probability"`},
 		{boolean, `"q":{"type":"boolean","probability":1.2}`, "its probability is 1.2, outside 0 to 1"},
 		{boolean, `"q":{"type":"boolean","probability":-0.01}`, "its probability is -0.01, outside 0 to 1"},
+		{boolean, `"q":{"type":"boolean","probability":1844674407370955161.7}`, "its probability is 1.8446744073709553e+18, outside 0 to 1"},
 		{boolean, `"q":{"type":"boolean","probability":1e999}`, "its probability is +Inf, outside 0 to 1"},
 		{boolean, `"q":{"type":"boolean","probability":1},"q":{"type":"boolean","probability":0}`, "the reply answers it twice"},
 		{boolean, `"\u0071":{"probability":0,"extra":{"type":1},"type":"boolean"}`, ""},

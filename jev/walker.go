@@ -80,10 +80,9 @@ func (w *jsonWalker) number() float64 {
 	if !w.at(jx.Number) {
 		return math.NaN()
 	}
-	n, err := w.decoder.Float64()
-	if err != nil && errors.Is(err, strconv.ErrRange) {
-		return math.Inf(1)
-	}
-	w.err = err
+	// The decoder's own Float64 overflows on twenty digits.
+	var text []byte
+	text, w.err = w.decoder.Raw()
+	n, _ := strconv.ParseFloat(string(text), 64) // too large a number is infinite
 	return n
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // A Loop runs callbacks one at a time. Post may be called from any goroutine,
-// and so may Clock on the real clock. Everything else belongs to the loop's own
+// and so may Now on the real clock. Everything else belongs to the loop's own
 // callbacks, or to its creator before Run.
 type Loop struct {
 	epoch   time.Time
@@ -25,7 +25,7 @@ type Loop struct {
 	alarmAt time.Duration // when the alarm was last set to ring
 	rings   atomic.Uint64
 	streak  int // timers fired since the loop last waited
-	now     time.Duration
+	virtual time.Duration
 
 	timers   timerHeap
 	sequence uint64
@@ -57,16 +57,10 @@ func NewReal() (*Loop, error) {
 	return l, nil
 }
 
-// Now is when this turn, or the last, began. On both clocks a turn is one instant.
-func (l *Loop) Now() time.Duration { return l.now }
-
-// Time is Now as a time of day. Only the real clock has one.
-func (l *Loop) Time() time.Time { return l.epoch.Add(l.now) }
-
-// Clock is the time since the loop was made. On the real clock it moves on during a turn.
-func (l *Loop) Clock() time.Duration {
+// Now is the time since the loop was made.
+func (l *Loop) Now() time.Duration {
 	if l.alarm == nil {
-		return l.now
+		return l.virtual
 	}
 	return time.Since(l.epoch)
 }
@@ -123,7 +117,6 @@ func (l *Loop) Close() {
 }
 
 func (l *Loop) turn(fn func()) {
-	l.now = l.Clock()
 	fn()
 	for i := 0; i < len(l.deferred); i++ { // the list may grow meanwhile
 		l.deferred[i]()
@@ -132,11 +125,8 @@ func (l *Loop) turn(fn func()) {
 	l.deferred = l.deferred[:0]
 }
 
-// due goes by the last reading of the clock, which is a turn old at most.
-func (l *Loop) due() bool { return len(l.timers) > 0 && l.timers[0].at <= l.now }
-
 func (l *Loop) fireTimer() bool {
-	if !l.due() {
+	if len(l.timers) == 0 || l.timers[0].at > l.Now() {
 		return false
 	}
 	l.turn(heap.Pop(&l.timers).(*Timer).fn)
@@ -165,22 +155,19 @@ func (l *Loop) idle() {
 	case l.alarm != nil:
 		l.sleep()
 	case len(l.timers) > 0:
-		l.now = l.timers[0].at
+		l.virtual = l.timers[0].at
 	default:
 		l.stopped = true
 	}
 }
 
 func (l *Loop) sleep() {
-	if l.now = l.Clock(); l.due() {
-		return
-	}
 	if len(l.timers) > 0 {
 		// An alarm that rings too early costs one empty wake-up, which is
 		// cheaper than a system call each time that a timeout is stopped.
-		if at := l.timers[0].at; at < l.alarmAt || l.alarmAt <= l.now {
+		if at, now := l.timers[0].at, l.Now(); at < l.alarmAt || l.alarmAt <= now {
 			l.alarmAt = at
-			l.alarm.set(at - l.now)
+			l.alarm.set(max(at-now, 1))
 		}
 	}
 	<-l.wake
@@ -188,7 +175,6 @@ func (l *Loop) sleep() {
 	if l.pending.Load() {
 		runtime.Gosched() // others that are ready post too, and like work is cheaper in a row
 	}
-	l.now = l.Clock()
 }
 
 // longestStreak is how many timers may fire before a loop that is behind looks at the network.

@@ -45,7 +45,7 @@ const maxHeaderSize = 8 << 10
 
 func newConn(s *Server, socket *net.TCPConn) (*conn, error) {
 	file, err := nowait.Open(socket)
-	c := &conn{server: s, socket: socket, file: file, opened: s.loop.Clock(), closed: make(chan struct{}), settled: make(chan struct{}, 1)}
+	c := &conn{server: s, socket: socket, file: file, opened: s.loop.Now(), closed: make(chan struct{}), settled: make(chan struct{}, 1)}
 	c.admitFunc, c.finishFunc = c.admit, c.finish
 	return c, err
 }
@@ -102,7 +102,7 @@ func (c *conn) handle() {
 	}
 	switch {
 	case request != nil:
-		c.x = &exchange{request: request, connectionAge: c.server.loop.Clock() - c.opened, done: c.finishFunc}
+		c.x = &exchange{request: request, connectionAge: c.server.loop.Now() - c.opened, done: c.finishFunc}
 		c.server.loop.Post(c.admitFunc)
 	case refusal != nil:
 		c.release()

@@ -12,14 +12,14 @@ import (
 
 // An Event is one line of a record. Exactly one field is set.
 type Event struct {
-	Run            *Run
-	IterationStart *IterationStart
-	CallStart      *CallStart
-	Attempt        *Attempt
-	Call           *Call
-	Node           *Node
-	Iteration      *Iteration
-	End            *End
+	Run            *Run            `json:"run,omitempty"`
+	IterationStart *IterationStart `json:"iteration_start,omitempty"`
+	CallStart      *CallStart      `json:"call_start,omitempty"`
+	Attempt        *Attempt        `json:"attempt,omitempty"`
+	Call           *Call           `json:"call,omitempty"`
+	Node           *Node           `json:"node,omitempty"`
+	Iteration      *Iteration      `json:"iteration,omitempty"`
+	End            *End            `json:"end,omitempty"`
 }
 
 // Clone returns a copy that the sender's reuse cannot change.
@@ -205,7 +205,7 @@ type Attempt struct {
 	// Estimated is set when the attempt may have been billed and no usage came back.
 	Estimated bool `json:"estimated,omitempty"`
 
-	Connect  time.Duration `json:"connect,omitempty"`  // zero on a warm connection
+	Connect  time.Duration `json:"connect,omitempty"`  // zero on a warm connection; of an attempt given up, only if it never had one
 	Provider time.Duration `json:"provider,omitempty"` // where the gateway reports it
 }
 

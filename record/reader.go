@@ -60,7 +60,7 @@ func NewReader(in io.Reader, name string) (*Reader, error) {
 	if version.Run.Format > Format {
 		return nil, r.errorf("the record has format version %d and this probe reads up to %d; use a newer probe", version.Run.Format, Format)
 	}
-	var first struct{ Run *Run }
+	var first Event
 	if err := json.Unmarshal(line, &first); err != nil {
 		return nil, r.errorf("the line is damaged: %w", err)
 	}
@@ -109,7 +109,8 @@ func (r *Reader) scan() ([]byte, error) {
 
 // decode points the event at the struct that the line's key names, so that decoding need not allocate one.
 func (r *Reader) decode(line []byte) error {
-	key, body := splitLine(line)
+	_, key, _ := bytes.Cut(line, []byte{'"'})
+	key, _, _ = bytes.Cut(key, []byte{'"'})
 	switch string(key) {
 	case iterationStartKey:
 		r.event = Event{IterationStart: emptied(&r.iterationStart)}
@@ -131,26 +132,14 @@ func (r *Reader) decode(line []byte) error {
 	default:
 		return errors.New("it is not an event")
 	}
-	_, value := r.event.member()
-	if err := json.Unmarshal(body, value); err != nil {
+	named := r.event
+	if err := json.Unmarshal(line, &r.event); err != nil {
 		return err
 	}
+	if r.event != named {
+		return errors.New("it does not hold exactly one event")
+	}
 	return r.check(r.event)
-}
-
-// splitLine takes {"key": {...}} apart. Of a line in another form, the key is nil.
-func splitLine(line []byte) (key, body []byte) {
-	within := func(text []byte, first, last byte) []byte {
-		if text = bytes.TrimSpace(text); len(text) < 2 || text[0] != first || text[len(text)-1] != last {
-			return nil
-		}
-		return text[1 : len(text)-1]
-	}
-	key, body, _ = bytes.Cut(within(line, '{', '}'), []byte{':'})
-	if within(body, '{', '}') == nil {
-		return nil, nil
-	}
-	return within(key, '"', '"'), body
 }
 
 func emptied[T any](p *T) *T {

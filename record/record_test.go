@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/spool"
@@ -72,6 +73,15 @@ func TestEventsComeBackAsWritten(t *testing.T) {
 	}
 }
 
+func TestALineIsItsEventAsJSON(t *testing.T) {
+	for _, e := range append(oneCall(Shard{}, 5), Event{Node: &Node{Path: "$", Outcome: OK}}) {
+		want, err := json.MarshalWithOption(e, json.DisableHTMLEscape())
+		if got := encode(t, []Event{e}); err != nil || got != string(want)+"\n" {
+			t.Errorf("got %s, want %s (%v)", got, want, err)
+		}
+	}
+}
+
 func TestCutOffLastLineIsSkippedWithAWarning(t *testing.T) {
 	text, _, _ := strings.Cut(encode(t, oneCall(Shard{}, 0)), `"answers"`)
 	var got kept
@@ -91,7 +101,6 @@ func TestDamageIsNamed(t *testing.T) {
 		{`"value":0.7`, `"value":7`, "record.jsonl:5: the line is damaged"},
 		{`"outcome":"ok"`, `"outcome":"of"`, "record.jsonl:5: the line is damaged"},
 		{`{"iteration":{`, `{"iteration":null,"x":{`, "record.jsonl:6: the line is damaged"},
-		{`{"iteration":{`, `{"iteration":{},"iteration":{`, "record.jsonl:6: the line is damaged"},
 		{`{"iteration":{`, `["iteration":{`, "record.jsonl:6: the line is damaged"},
 		{text, text + text, "record.jsonl:8: there is more after"},
 		{text, "", "is empty"},

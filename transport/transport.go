@@ -54,7 +54,7 @@ type exchange struct {
 	jev.Attempt
 	reply jev.Reply
 	done  func(*jev.Reply)
-	begun time.Duration // the turn in which Send was called
+	begun time.Duration // when Send was called
 	// connecting is set while it waits for a connection. Of its sender and its cancel, one clears it.
 	connecting atomic.Bool
 
@@ -78,7 +78,7 @@ func New(l *loop.Loop, e *Endpoint) *Transport {
 
 // Send implements jev.Gateway.
 func (t *Transport) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
-	x := &exchange{Attempt: a, done: done, begun: t.loop.Time().Sub(t.epoch)}
+	x := &exchange{Attempt: a, done: done, begun: t.now()}
 	fresh := t.burnt[a.Request]
 	if fresh {
 		delete(t.burnt, a.Request)

@@ -257,6 +257,17 @@ func TestShardsFitAlikeByTheirFoldersOrTheOneAbove(t *testing.T) {
 	}
 }
 
+func TestTimeoutWhileConnectingIsNoTimeToConnect(t *testing.T) {
+	r, _, _ := fitted(t, harness.Config{
+		Load: harness.Load{Rate: 20, Duration: time.Minute}, Seed: 1, Client: client.Options{Retry: "none", Timeout: 2 * time.Second},
+		Mock: profile(t, "{latency: {median: 300ms, sigma: 0.4}, faults: [slow_connect: {time: 10s, from: 10s}]}"),
+	})
+	if len(r.Profile.Faults) > 0 {
+		t.Errorf("got the faults %+v", r.Profile.Faults)
+	}
+	wantLine(t, r.Profile.Assumed, "could not connect")
+}
+
 func TestTheLargestRequestNeverConnected(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "run")
 	simulate(t, harness.Config{Out: dir, Seed: 1, Load: harness.Load{Iterations: 5}, Mock: profile(t, "latency: {median: 100ms}")})

@@ -85,9 +85,9 @@ func (s *sample) addAttempt(a *record.Attempt) {
 		s.requests[a.Request] = r
 	}
 	r.tokens = max(r.tokens, a.InputTokens)
-	switch fault := jev.Fault(a.Fault); fault {
-	case jev.Stale, jev.Exhausted:
-	case jev.Unreachable, jev.Untrusted:
+	switch fault := jev.Fault(a.Fault); {
+	case fault == jev.Stale, fault == jev.Exhausted:
+	case fault == jev.Unreachable, fault == jev.Untrusted, a.Connect > 0 && (fault == jev.Timeout || fault == jev.Abandoned):
 		s.unsent++
 	default:
 		s.attempts = append(s.attempts, attempt{r, a.Number, a.Status, fault, min(a.Start+a.Connect, a.End), a.End, a.Connect})
