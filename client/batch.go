@@ -32,6 +32,10 @@ func (b *batcher) init(c *Client) {
 }
 
 func (b *batcher) add(call *Call) {
+	window := b.client.settings.Window
+	if window > 0 {
+		call.asked = b.client.loop.Now()
+	}
 	if newest := len(b.groups) - 1; newest >= b.closed {
 		key, newestKey := keyOf(call), keyOf(b.groups[newest][0])
 		if key == newestKey {
@@ -45,7 +49,6 @@ func (b *batcher) add(call *Call) {
 		b.open[newestKey] = b.forgotten + newest
 	}
 	b.groups = append(b.groups, call.alone())
-	window := b.client.settings.Window
 	call.closes = call.asked + window
 	if window == 0 {
 		b.client.loop.Defer(b.closeOldest)

@@ -7,7 +7,7 @@ import (
 	"github.com/jevprobe/probe/record"
 )
 
-// A Call is one ask: a state and its questions. It is used once.
+// A Call is one ask: a state and its questions. Once its Done has run, it may be overwritten and asked again.
 type Call struct {
 	// These say in the record where the call came from.
 	Iteration   int64
@@ -31,8 +31,8 @@ type Call struct {
 
 	client   *Client
 	id       int64
-	asked    time.Duration
-	closes   time.Duration // when its window is to close
+	asked    time.Duration // when it began to wait in a window; zero if that has no length
+	closes   time.Duration // when that is to close
 	request  *request
 	self     [1]*Call // backs the member list of a group or request of one
 	ended    bool

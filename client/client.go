@@ -46,7 +46,7 @@ func New(l *loop.Loop, g jev.Gateway, sink record.Sink, s Settings) *Client {
 
 // Ask starts a call. Its Done runs later, never from inside Ask.
 func (c *Client) Ask(call *Call) {
-	call.client, call.id, call.asked = c, c.calls, c.loop.Now()
+	call.client, call.id = c, c.calls
 	c.calls++
 	c.callEvent.CallStart = call.start()
 	c.sink.Add(record.Event{CallStart: &c.callEvent.CallStart})
@@ -56,7 +56,7 @@ func (c *Client) Ask(call *Call) {
 	switch {
 	case len(call.Questions) == 0:
 		call.result.Cause = record.NoQuestions
-		call.end(call.asked, record.Failed)
+		call.end(c.loop.Now(), record.Failed)
 		c.loop.Defer(call.notify)
 	case call.Alone || c.settings.NoBatching:
 		c.submit(call.alone())

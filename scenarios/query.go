@@ -79,13 +79,6 @@ func (c *compiler) nameQuestions() {
 	}
 }
 
-// A pending call has room for a few labels, to save an allocation.
-type pending struct {
-	client.Call
-	labels  [4]int
-	answers value.Answers
-}
-
 // ask makes the call of q about the state that it names.
 func (f *frame) ask(q *query) {
 	if state, ok := f.state(q.state); ok {
@@ -110,12 +103,12 @@ func (f *frame) state(p *script.Program) (*value.Raw, bool) {
 }
 
 func (f *frame) askAbout(q *query, state jev.State) {
-	it, p := f.it, new(pending)
+	it, p := f.it, f.newCall()
 	p.Call = client.Call{
 		Iteration: it.id, Node: f.node.Path, Case: it.input.id, Due: it.due,
 		StateNumber: it.input.stateNumber, ItemNumber: it.input.itemNumber,
 		State: state, Questions: q.questions, Model: q.model, Keys: q.keys, Spare: q.spare, Alone: q.alone,
-		Luck: uint64(f.luck().For(q.tier)), Done: f.called,
+		Luck: uint64(f.luck().For(q.tier)), Done: p.Done,
 	}
 	if !it.opening {
 		p.Due = f.now()
@@ -126,7 +119,6 @@ func (f *frame) askAbout(q *query, state jev.State) {
 	if q.labelled {
 		p.Labels = it.runner.scenario.labels(&it.input, &p.Call, p.labels[:0])
 	}
-	f.call = p
 	if f.span != nil {
 		f.span.Calls = append(f.span.Calls, Call{Start: f.now(), Tier: q.tier, State: state, Questions: p.Questions})
 	}

@@ -40,6 +40,7 @@ type Runner struct {
 	luck     luck.Key
 	memories []*memory   // by decision.instance
 	event    record.Node // reused, as a sink allows
+	spare    *pending
 }
 
 // NewRunner returns a runner that calls through c and tells sink of each visit to a node.
@@ -61,6 +62,7 @@ type Iteration struct {
 	opening bool      // calls made now are due when the iteration was
 	ended   bool
 	root    frame
+	calls   *pending
 	keep    *keep
 	trace   *Trace
 }
@@ -108,5 +110,8 @@ func (it *Iteration) end(at *frame, outcome record.Outcome, cause, message strin
 	}
 	if done := it.runner.options.Done; done != nil {
 		done(result)
+	}
+	if outcome == record.OK && it.trace == nil {
+		it.spareCalls()
 	}
 }
