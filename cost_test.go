@@ -68,7 +68,7 @@ func BenchmarkBesideVegeta(b *testing.B) {
 
 // TestAllocations guards the whole path: scenario, client, transport, figures and record.
 func TestAllocations(t *testing.T) {
-	for scenario, most := range map[string]float64{"parity": 11.9, "tribunal": 12.2} {
+	for scenario, most := range map[string]float64{"parity": 8.6, "tribunal": 6} {
 		t.Run(scenario, func(t *testing.T) {
 			server := startServer(t, scenario)
 			// What a run costs whatever its length drops out of the difference.

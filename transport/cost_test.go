@@ -65,9 +65,9 @@ func closedLoop(t testing.TB, concurrency int) func(n int) {
 func TestAllocations(t *testing.T) {
 	const n = 1000
 	run := closedLoop(t, 1)
-	// The exchange, its cancel, its answers, and the JSON decoder's options.
-	if each := testing.AllocsPerRun(1, func() { run(n) }) / n; each > 4.1 {
-		t.Errorf("an attempt makes %.2f allocations, want 4", each)
+	// The exchange, its cancel and its answers.
+	if each := testing.AllocsPerRun(1, func() { run(n) }) / n; each > 3.1 {
+		t.Errorf("an attempt makes %.2f allocations, want 3", each)
 	}
 }
 
