@@ -187,6 +187,11 @@ func TestCode(t *testing.T) {
 		{scenarios.Expr(`[input.n % 2, input.z + 2, input.a[1] * 2, input.a[-1], input["a"][0].b]`), `[1,9007199254740995,3,1.5,"x<\"y"]`},
 		{scenarios.Expr(`let key = "n"; [input[key], input?.missing?.deeper ?? "none", len(input.a), "n" in input]`), `[7,"none",2,true]`},
 		{scenarios.Expr(`{b: results.first.x.noul, a: answers.first.x.confidence, all: sort(keys(results))}`), `{"a":0.5,"all":["0","first"],"b":0.75}`},
+		{scenarios.Expr(`{z: {y: input.n, x: []}, "a b": nil}`), `{"a b":null,"z":{"x":[],"y":7}}`},
+		{scenarios.Expr(`{z: 1, y: 2}`), `{"y":2,"z":1}`},
+		{scenarios.Expr(`{z: 1, (input.a[0].b): 2}`), `{"x<\"y":2,"z":1}`},
+		{scenarios.Expr(`[{z: input.n}]`), `[{"z":7}]`},
+		{scenarios.Expr(`{}`), `{}`},
 		{scenarios.Func(func(s scenarios.Scope) (any, error) { return s.Get("answers.first.x.probability"), nil }), `0.75`},
 	} {
 		first := &scenarios.Ask{ID: "first", Questions: booleans("x")}

@@ -12,7 +12,7 @@ import (
 const (
 	flushEvery = 250 * time.Millisecond
 	// flushSize is written without waiting for the tick. On one core, a larger write would delay the loop.
-	flushSize = 32 << 10
+	flushSize = 64 << 10
 )
 
 // Past these backlogs, in bytes, a simulation waits for the disk, and a real-time run fails.

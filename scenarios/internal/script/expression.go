@@ -42,8 +42,9 @@ func (m *machine) step() bool {
 // Expression compiles source in the language of expr-lang.org.
 func Expression(source string, roots []string) (*Program, error) {
 	finder := &pathFinder{roots: roots, slots: map[ast.Node]int{}}
+	literal := &objectLiteral{finder: finder}
 	// The wall clock would make a simulation differ from run to run.
-	program, err := expr.Compile(source, expr.Env(newMachine(0).env), expr.Patch(finder), expr.DisableBuiltin("now"))
+	program, err := expr.Compile(source, expr.Env(newMachine(0).env), expr.Patch(finder), expr.Patch(literal), expr.DisableBuiltin("now"))
 	if err != nil {
 		return nil, oneLine(err)
 	}
@@ -64,7 +65,7 @@ func Expression(source string, roots []string) (*Program, error) {
 			m.reads[i] = v
 		}
 		result, err := m.vm.Run(program, m.env)
-		return result, oneLine(err)
+		return literal.restore(result), oneLine(err)
 	}}, nil
 }
 
@@ -84,6 +85,7 @@ type pathFinder struct {
 	slots   map[ast.Node]int
 	tested  []Path // as "name" in input tests input.name
 	guarded bool
+	root    *ast.Node // visited last
 	err     error
 }
 
@@ -95,6 +97,7 @@ func (p *pathFinder) readsTested() bool {
 
 // Visit sees a node after its children.
 func (p *pathFinder) Visit(node *ast.Node) {
+	p.root = node
 	switch n := (*node).(type) {
 	case *ast.PredicateNode:
 		n.Node = &ast.SequenceNode{Nodes: []ast.Node{&ast.CallNode{Callee: &ast.IdentifierNode{Value: "$step"}}, n.Node}}
