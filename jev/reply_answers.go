@@ -27,10 +27,13 @@ const noAnswer = "the reply has no answer to it"
 // read returns an answer for each question. Confidences is the object of
 // confidences by id that the Vercel AI Gateway keeps apart from the answers.
 func (r *answerReader) read(w *Wire, questions Questions, data, confidences []byte) ([]Answer, error) {
-	answers := make([]Answer, len(questions))
-	for i := range answers {
-		answers[i].Invalid = noAnswer
+	answers, options := make([]Answer, len(questions)), 0
+	for i, q := range questions {
+		if answers[i].Invalid = noAnswer; q.Type != Boolean {
+			options += len(q.Options)
+		}
 	}
+	r.given.room = make([]float64, options)
 	clear(r.places)
 	r.unstated = slices.Grow(r.unstated[:0], len(questions))[:len(questions)]
 	clear(r.unstated)

@@ -14,6 +14,7 @@ type givenAnswer struct {
 	value, confidence float64
 	probabilities     []float64 // nil when absent
 	strayOption       string    // what is wrong with the names of the probabilities
+	room              []float64 // for the probabilities of all the reply's answers, which keep them
 }
 
 // valueField is the member that holds a boolean's or a score's number.
@@ -28,7 +29,7 @@ func valueField(w *Wire, t Type) string {
 }
 
 func (g *givenAnswer) read(in *jsonWalker, w *Wire, q *Question) {
-	*g = givenAnswer{kind: g.kind[:0], choice: g.choice[:0], value: math.NaN(), confidence: math.NaN()}
+	*g = givenAnswer{kind: g.kind[:0], choice: g.choice[:0], room: g.room, value: math.NaN(), confidence: math.NaN()}
 	field := valueField(w, q.Type)
 	for name := range in.members {
 		switch string(name) {
@@ -53,7 +54,11 @@ func (g *givenAnswer) readProbabilities(in *jsonWalker, q *Question) {
 	if !in.at(jx.Object) {
 		return
 	}
-	g.probabilities = make([]float64, len(q.Options))
+	n := len(q.Options)
+	if len(g.room) < n { // an answer came twice, or a boolean has them
+		g.room = make([]float64, n)
+	}
+	g.probabilities, g.room = g.room[:n:n], g.room[n:]
 	for i := range g.probabilities {
 		g.probabilities[i] = math.NaN()
 	}
