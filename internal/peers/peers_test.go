@@ -4,12 +4,16 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"math"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/jevprobe/probe/internal/canned"
 )
@@ -54,6 +58,23 @@ func TestLateness(t *testing.T) {
 	}
 	if p50, _ := lateQuantiles(visits[10:], l); !math.IsNaN(p50) {
 		t.Errorf("got %v with ten requests missing", p50)
+	}
+}
+
+func TestTheSleeperWakesForEachInstantAndNeverEarly(t *testing.T) {
+	var core uint32
+	if _, _, errno := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&core)), 0, 0); errno != 0 {
+		t.Fatal(errno)
+	}
+	before := time.Now()
+	visits, err := (&bench{toolCore: fmt.Sprint(core)}).wakeUps(load{rate: 1000, duration: 20 * time.Millisecond})
+	if err != nil || len(visits) != 20 {
+		t.Fatal(len(visits), err)
+	}
+	for i, v := range visits {
+		if after := v.came.Sub(before); after < time.Duration(i)*time.Millisecond {
+			t.Errorf("wake-up %d came after %v", i, after)
+		}
 	}
 }
 

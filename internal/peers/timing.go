@@ -29,10 +29,10 @@ func (b *bench) witnessed(t *tool, l load, delay time.Duration) (visits []visit,
 }
 
 // offsets is how long after its place in a constant schedule each visit came, in µs.
-func offsets(visits []visit, start time.Time, rate int) []float64 {
+func offsets(visits []visit, start time.Time, l load) []float64 {
 	late := make([]float64, len(visits))
 	for i, v := range visits {
-		late[i] = micros(v.came.Sub(start) - time.Duration(i)*time.Second/time.Duration(rate))
+		late[i] = micros(v.came.Sub(l.due(start, i)))
 	}
 	return late
 }
@@ -40,23 +40,29 @@ func offsets(visits []visit, start time.Time, rate int) []float64 {
 // lateQuantiles gives p50 and p99. No peer tells when its schedule starts, so the most punctual request counts as on time.
 // A tool that left requests out has none, since the others cannot be matched with their places.
 func lateQuantiles(visits []visit, l load) (p50, p99 float64) {
-	if len(visits) < l.rate*int(l.duration.Seconds())*998/1000 {
+	if len(visits) < l.requests()*998/1000 {
 		return math.NaN(), math.NaN()
 	}
-	late := offsets(visits, visits[0].came, l.rate)
+	late := offsets(visits, visits[0].came, l)
 	return quantile(late, 0.5) - slices.Min(late), quantile(late, 0.99) - slices.Min(late)
 }
 
 func (b *bench) lateness() error {
 	for _, rate := range []int{500, 5000} {
 		l := load{rate: rate, duration: b.duration}
+		senders := rows(append(slices.Clone(b.tools), probeWith("probe `--trace`", "--trace results/trace"), probeInView), l, func(t *tool) ([]float64, error) {
+			visits, u, err := b.witnessed(t, l, 0)
+			p50, p99 := lateQuantiles(visits, l)
+			return []float64{p50, p99, 100 * u.cpu.Seconds() / u.wall.Seconds()}, err
+		})
+		floor := row{"a thread that only wakes", func() ([]float64, error) {
+			visits, err := b.wakeUps(l)
+			p50, p99 := lateQuantiles(visits, l)
+			return []float64{p50, p99, math.NaN()}, err
+		}}
 		if err := b.print(table{
 			title: fmt.Sprintf("Lateness at %d a second", rate), columns: []string{"p50 µs", "p99 µs", "% of a core"}, ratios: 2,
-			rows: rows(append(slices.Clone(b.tools), probeWith("probe `--trace`", "--trace results/trace"), probeInView), l, func(t *tool) ([]float64, error) {
-				visits, u, err := b.witnessed(t, l, 0)
-				p50, p99 := lateQuantiles(visits, l)
-				return []float64{p50, p99, 100 * u.cpu.Seconds() / u.wall.Seconds()}, err
-			}),
+			rows: append(senders, floor),
 		}); err != nil {
 			return err
 		}
@@ -133,5 +139,5 @@ func (b *bench) medianArrival(l load, window string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return quantile(offsets(visits, start, l.rate), 0.5), nil
+	return quantile(offsets(visits, start, l), 0.5), nil
 }

@@ -34,6 +34,14 @@ var (
 
 func (l load) secure() bool { return strings.HasPrefix(l.url, "https:") }
 
+// requests is how many a load at a rate has.
+func (l load) requests() int { return int(time.Duration(l.rate) * l.duration / time.Second) }
+
+// due is the place of request i in a constant schedule.
+func (l load) due(start time.Time, i int) time.Time {
+	return start.Add(time.Duration(i) * time.Second / time.Duration(l.rate))
+}
+
 func when(condition bool, flags string) string {
 	if condition {
 		return " " + flags
