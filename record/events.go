@@ -44,6 +44,28 @@ func clone[T any](p *T) *T {
 	return new(*p)
 }
 
+// Delay moves the event's instants later, in place, for a run that is part of a longer one.
+// It does not change which iterations are warm-up.
+func (e Event) Delay(by time.Duration) {
+	span := func(from, to *time.Duration) { *from, *to = *from+by, *to+by }
+	switch {
+	case e.IterationStart != nil:
+		span(&e.IterationStart.Delay, &e.IterationStart.Due)
+	case e.CallStart != nil:
+		e.CallStart.Due += by
+	case e.Attempt != nil:
+		span(&e.Attempt.Start, &e.Attempt.End)
+	case e.Call != nil:
+		span(&e.Call.Due, &e.Call.End)
+	case e.Node != nil:
+		span(&e.Node.Start, &e.Node.End)
+	case e.Iteration != nil:
+		span(&e.Iteration.Due, &e.Iteration.End)
+	case e.End != nil:
+		e.End.At += by
+	}
+}
+
 // A line is an object of one member, whose key is one of these.
 const (
 	runKey            = "run"
@@ -117,6 +139,8 @@ const (
 type IterationStart struct {
 	ID  int64         `json:"id"`
 	Due time.Duration `json:"due"`
+	// Delay is what [Event.Delay] has added to Due.
+	Delay time.Duration `json:"-"`
 }
 
 // Iteration closes an iteration.

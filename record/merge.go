@@ -9,11 +9,11 @@ import (
 )
 
 // merge gives sink the readers' events in order of time, and an End only if all have one.
-func merge(sink Sink, readers []*Reader) error {
+func merge(sink Sink, run *Run, readers []*Reader) error {
 	var heads headHeap
 	for _, r := range readers {
 		// Each starts with no event, at a time before any.
-		heads = append(heads, &head{reader: r, at: -1})
+		heads = append(heads, &head{reader: r, delay: lag(run, r.Run), at: -1})
 	}
 	end, ended := End{}, 0
 	for len(heads) > 0 {
@@ -41,15 +41,17 @@ func merge(sink Sink, readers []*Reader) error {
 // A head is a shard's next event.
 type head struct {
 	reader *Reader
+	delay  time.Duration
 	event  Event
 	at     time.Duration
 }
 
-// advance reads an event, and interleaves the shard's call and request numbers with the others'.
+// advance reads an event, puts it on the whole run's clock, and interleaves the shard's call and request numbers with the others'.
 func (h *head) advance() (err error) {
 	if h.event, err = h.reader.Next(); err != nil {
 		return err
 	}
+	h.event.Delay(h.delay)
 	index, count := int64(h.reader.Run.Shard.Index), int64(h.reader.Run.Shard.Processes())
 	call := func(id *int64) { *id = *id*count + index }
 	request := func(id *int64) { *id = max(0, (*id-1)*count+index+1) }
@@ -75,6 +77,9 @@ func (h *head) advance() (err error) {
 		h.at = e.Iteration.End
 	default:
 		h.at = e.End.At
+	}
+	if h.at < 0 { // the delay overflowed
+		return h.reader.errorf("this shard's start, %s, is centuries after another's", h.reader.Run.Started.Format(time.DateOnly))
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func Read(sink Sink, dirs ...string) (warnings []string, err error) {
 		return nil, err
 	}
 	sink.Add(Event{Run: run})
-	if err := merge(sink, readers); err != nil {
+	if err := merge(sink, run, readers); err != nil {
 		return nil, err
 	}
 	for _, r := range readers {
@@ -40,7 +40,7 @@ func Read(sink Sink, dirs ...string) (warnings []string, err error) {
 			warnings = append(warnings, fmt.Sprintf("The last line of %s was cut off, and is skipped.", r.name))
 		}
 	}
-	return append(warnings, shardWarnings(readers)...), nil
+	return append(warnings, shardWarnings(run, readers)...), nil
 }
 
 // withShards replaces a folder that has no record by the shards' folders in it, if it has any.

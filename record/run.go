@@ -107,6 +107,9 @@ type Load struct {
 	Warmup time.Duration `json:"warmup,omitempty"`
 }
 
+// IsWarmup reports whether an iteration was due during its own process's warm-up.
+func (l Load) IsWarmup(it *IterationStart) bool { return l.Warmup > 0 && it.Due-it.Delay < l.Warmup }
+
 // Client is how calls were batched, limited and retried.
 type Client struct {
 	Batching     bool          `json:"batching"`

@@ -3,6 +3,7 @@ package record
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -54,5 +55,59 @@ func TestSecondShardIsJudgedAgainstTheFirst(t *testing.T) {
 				t.Errorf("got the warnings %q, want %q", got, c.warning)
 			}
 		})
+	}
+}
+
+func TestAShardIsPlacedWhereItBegan(t *testing.T) {
+	noon := time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
+	read := func(second time.Time, change func(*Run)) (got kept, err error) {
+		var dirs []string
+		for i, started := range []time.Time{noon, second} {
+			events := oneCall(Shard{Index: i, Count: 2}, 5)
+			events[0].Run.Started, events[0].Run.Load.Warmup = started, 6
+			change(events[0].Run)
+			dirs = append(dirs, folder(t, encode(t, events)))
+		}
+		_, err = Read(&got, dirs...)
+		return got, err
+	}
+	for name, c := range map[string]struct {
+		change func(*Run)
+		lag    time.Duration
+	}{
+		"in real time":    {func(*Run) {}, time.Minute},
+		"with --start-at": {func(r *Run) { r.Shard.StartAt = noon.Add(time.Hour) }, 0},
+		"simulated":       {func(r *Run) { r.Simulated = true }, 0},
+	} {
+		got, err := read(noon.Add(time.Minute), c.change)
+		if err != nil || len(got) != 12 {
+			t.Fatalf("%s: %d events, and the error %v", name, len(got), err)
+		}
+		var instants []time.Duration // of the second shard
+		for _, e := range got {
+			switch {
+			case e.IterationStart != nil && e.IterationStart.ID == 1:
+				if instants = append(instants, e.IterationStart.Due); !got[0].Run.Load.IsWarmup(e.IterationStart) {
+					t.Errorf("%s: the second shard's warm-up is measured", name)
+				}
+			case e.CallStart != nil && e.CallStart.Iteration == 1:
+				instants = append(instants, e.CallStart.Due)
+			case e.Attempt != nil && e.Attempt.Iteration == 1:
+				instants = append(instants, e.Attempt.Start, e.Attempt.End)
+			case e.Call != nil && e.Call.Iteration == 1:
+				instants = append(instants, e.Call.Due, e.Call.End)
+			case e.Iteration != nil && e.Iteration.ID == 1:
+				instants = append(instants, e.Iteration.Due, e.Iteration.End)
+			case e.End != nil:
+				instants = append(instants, e.End.At)
+			}
+		}
+		due, end := c.lag+5, c.lag+15
+		if want := []time.Duration{due, due, due, end, due, end, due, end, end}; !slices.Equal(instants, want) {
+			t.Errorf("%s: the instants are %v, want %v", name, instants, want)
+		}
+	}
+	if _, err := read(noon.AddDate(1000, 0, 0), func(*Run) {}); err == nil || !strings.Contains(err.Error(), "3027-03-01, is centuries after") {
+		t.Errorf("a damaged start gave the error %v", err)
 	}
 }

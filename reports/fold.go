@@ -74,7 +74,7 @@ func (f *Fold) Add(e record.Event) {
 
 func (f *Fold) startIteration(it *record.IterationStart) {
 	f.counts.Started++
-	if f.run.Load.Warmup > 0 && it.Due < f.run.Load.Warmup {
+	if f.run.Load.IsWarmup(it) {
 		f.warmup.add(it.ID)
 		f.iterations.Warmup++
 		return

@@ -45,7 +45,7 @@ func (t *tracker) Add(e record.Event) {
 	switch {
 	case e.Run != nil:
 		t.run, t.writer = e.Run, t.open(e.Run)
-	case e.IterationStart != nil && e.IterationStart.Due < t.run.Load.Warmup:
+	case e.IterationStart != nil && t.run.Load.IsWarmup(e.IterationStart):
 		t.warming[e.IterationStart.ID] = true
 	case e.CallStart != nil:
 		t.last = max(t.last, e.CallStart.Due)

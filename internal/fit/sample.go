@@ -21,7 +21,7 @@ type sample struct {
 	attempts []attempt // by arrival, once closed
 	calls    []call    // by their end
 	requests map[int64]*request
-	due      map[int64]time.Duration // of each iteration
+	starts   map[int64]record.IterationStart
 	full     bool
 	unsent   int // attempts that never reached the target
 }
@@ -58,13 +58,13 @@ func givenUp(a *attempt) bool  { return a.fault == jev.Timeout || a.fault == jev
 
 // Add implements record.Sink.
 func (s *sample) Add(e record.Event) {
-	s.full = s.full || max(len(s.attempts), len(s.calls), len(s.due), len(s.requests)) >= maxSample
+	s.full = s.full || max(len(s.attempts), len(s.calls), len(s.starts), len(s.requests)) >= maxSample
 	switch {
 	case e.Run != nil:
-		s.run, s.requests, s.due = *e.Run, map[int64]*request{}, map[int64]time.Duration{}
+		s.run, s.requests, s.starts = *e.Run, map[int64]*request{}, map[int64]record.IterationStart{}
 	case s.full:
 	case e.IterationStart != nil:
-		s.due[e.IterationStart.ID] = e.IterationStart.Due
+		s.starts[e.IterationStart.ID] = *e.IterationStart
 	case e.Attempt != nil:
 		s.addAttempt(e.Attempt)
 	case e.Call != nil:
@@ -134,7 +134,7 @@ func (s *sample) inFlight() func(at time.Duration) int {
 }
 
 // warm reports whether a call came after the warm-up.
-func (s *sample) warm(c *call) bool { return s.due[c.iteration] >= s.run.Load.Warmup }
+func (s *sample) warm(c *call) bool { return !s.run.Load.IsWarmup(new(s.starts[c.iteration])) }
 
 func (s *sample) figures() Figures {
 	var t tally

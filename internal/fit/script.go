@@ -81,7 +81,7 @@ func (s *sample) scripts() ([]*script, error) {
 		st.state = jev.State{JSON: filler[:min(max(4*missing, 1), len(filler))], Canonical: strconv.FormatInt(c.request, 10)}
 
 		if byID[c.iteration] == nil {
-			byID[c.iteration] = &script{due: s.due[c.iteration]}
+			byID[c.iteration] = &script{due: s.starts[c.iteration].Due}
 		}
 		byID[c.iteration].add(st)
 	}

@@ -74,37 +74,29 @@ type offsets struct {
 
 // move puts e after the rounds before its own.
 func (p *pool) move(e record.Event) record.Event {
+	e.Delay(p.shift.time)
 	switch by := p.shift; {
 	case e.IterationStart != nil:
 		e.IterationStart.ID += by.iteration
-		if e.IterationStart.Due >= p.warmup { // the fold knows warm-up by its due time
-			e.IterationStart.Due += by.time
-		}
 		p.next.iteration = max(p.next.iteration, e.IterationStart.ID+1)
 	case e.Iteration != nil:
 		e.Iteration.ID += by.iteration
-		by.moveSpan(&e.Iteration.Due, &e.Iteration.End)
 	case e.CallStart != nil:
 		by.moveCall(e.CallStart)
 		p.next.call = max(p.next.call, e.CallStart.ID+1)
 	case e.Call != nil:
 		by.moveCall(&e.Call.CallStart)
-		e.Call.End += by.time
 	case e.Attempt != nil:
 		for i := range e.Attempt.Calls {
 			e.Attempt.Calls[i] += by.call
 		}
 		e.Attempt.Iteration += by.iteration
-		by.moveSpan(&e.Attempt.Start, &e.Attempt.End)
 	case e.Node != nil:
 		e.Node.Iteration += by.iteration
-		by.moveSpan(&e.Node.Start, &e.Node.End)
 	}
 	return e
 }
 
-func (by offsets) moveSpan(start, end *time.Duration) { *start, *end = *start+by.time, *end+by.time }
-
 func (by offsets) moveCall(c *record.CallStart) {
-	c.ID, c.Iteration, c.Due = c.ID+by.call, c.Iteration+by.iteration, c.Due+by.time
+	c.ID, c.Iteration = c.ID+by.call, c.Iteration+by.iteration
 }
