@@ -11,10 +11,13 @@ import (
 	"github.com/jevprobe/probe/record"
 )
 
-func (s *Summary) finding() string {
+func (f *Fold) finding(s *Summary) string {
 	var list sentences
 	s.findOutcome(&list)
 	s.findLatency(&list)
+	if !f.mayHaveBeenHeld() {
+		s.findQueue(&list)
+	}
 	s.findQuality(&list)
 	return strings.Join(list, " ")
 }
@@ -130,6 +133,28 @@ func (s *Summary) findLatency(list *sentences) {
 	default:
 		list.add("%s took %s and the slowest %s.", median, ms(l.P50), ms(l.Max))
 	}
+}
+
+// mayHaveBeenHeld reports whether the spend cap can be why calls queued. Only a record's end says.
+func (f *Fold) mayHaveBeenHeld() bool {
+	if f.end == nil {
+		return f.run.MaxCost > 0
+	}
+	return f.end.Held > 0
+}
+
+// findQueue keeps the client's own queue from passing for the target's latency.
+func (s *Summary) findQueue(list *sentences) {
+	p, limit := s.Calls.Parts, s.Run.Client.MaxInFlight
+	share := p.LimitWait / (p.Late + p.BatchWait + p.LimitWait + p.Connect + p.Wire + p.Backoff)
+	if limit == 0 || !(share > 0.5) {
+		return
+	}
+	var held string
+	if s.Rate.OK < s.Rate.Asked {
+		held = fmt.Sprintf(", and %s succeeded of the %s asked", PerSecond.Format(s.Rate.OK), PerSecond.Format(s.Rate.Asked))
+	}
+	list.add("Calls spent %s of their time queued in the client, behind --max-in-flight %d%s.", Share.Format(share), limit, held)
 }
 
 func (s *Summary) findQuality(list *sentences) {

@@ -186,7 +186,7 @@ func (f *Fold) Summary(warnings ...string) *Summary {
 	s.Generator.Distorts = s.ranLate() || s.Attempts.ByStatus[string(jev.Exhausted)] > 0
 
 	s.Warnings = f.warnings(s, warnings)
-	s.Finding = s.finding()
+	s.Finding = f.finding(s)
 	s.Notes = f.notes(s)
 	return s
 }

@@ -167,6 +167,30 @@ func TestLatenessComesFirstWhenItDistorts(t *testing.T) {
 	}
 }
 
+func TestSaysWhenTheClientsOwnLimitMadeTheLatency(t *testing.T) {
+	// One slot and 100 ms a call, with one due every 10 ms: call i waits 90i ms.
+	queue := func(calls time.Duration, changes ...func(*record.Run)) *rig {
+		one := func(run *record.Run) { run.Client.MaxInFlight, run.MaxCost = 1, 1 }
+		r := newRig(append([]func(*record.Run){loaded(record.Load{Shape: record.OpenLoop, Rate: 100}), one}, changes...)...)
+		for i := range calls {
+			r.call(call{due: 10 * i * ms, queued: 90 * i * ms, tries: ok(100 * ms)})
+		}
+		return r
+	}
+	finds := func(s *reports.Summary, phrase string, want bool) {
+		t.Helper()
+		says(t, []string{s.Finding}, phrase, want)
+	}
+	finds(queue(21).finish(), "Calls spent 90% of their time queued in the client, behind --max-in-flight 1, and 10/s succeeded of the 100/s asked.", true)
+	finds(queue(21, loaded(record.Load{Shape: record.Burst})).finish(), "behind --max-in-flight 1.", true)
+	finds(queue(3).finish(), "queued", false) // 90 ms of 190
+
+	finds(queue(21).Summary(), "queued", false) // cut short, so the spend cap may be the cause
+	capped := queue(21)
+	capped.Add(record.Event{End: &record.End{At: capped.last, Held: 20}})
+	finds(capped.Summary(), "queued", false)
+}
+
 func TestSaysWhenBatchingHadNothingToMerge(t *testing.T) {
 	for _, c := range []struct {
 		oneCall bool

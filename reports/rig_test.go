@@ -65,6 +65,7 @@ func refused(status int, took time.Duration) []try { return []try{{took: took, s
 
 type call struct {
 	due, late time.Duration
+	queued    time.Duration
 	tries     []try
 	answers   []record.Answer
 	state     int
@@ -85,9 +86,9 @@ func (r *rig) drop(due time.Duration) {
 // call makes an iteration. An answered attempt bills 300 tokens.
 func (r *rig) call(c call) {
 	id := r.start(c.due)
-	end := record.Call{CallStart: record.CallStart{ID: id, Iteration: id, Node: "$", Due: c.due}, End: c.due + c.late, Request: id + 1, State: c.state, Case: c.id}
+	end := record.Call{CallStart: record.CallStart{ID: id, Iteration: id, Node: "$", Due: c.due}, End: c.due + c.late + c.queued, Request: id + 1, State: c.state, Case: c.id}
 	r.Add(record.Event{CallStart: &end.CallStart})
-	end.Late = c.late
+	end.Late, end.LimitWait = c.late, c.queued
 	for _, t := range c.tries {
 		a := record.Attempt{
 			Request: id + 1, Number: end.Attempts + 1, Iteration: id, Calls: []int64{id}, Questions: 1, Start: end.End + t.wait, End: end.End + t.wait + t.took,
