@@ -83,25 +83,12 @@ func TestAShardIsPlacedWhereItBegan(t *testing.T) {
 		if err != nil || len(got) != 12 {
 			t.Fatalf("%s: %d events, and the error %v", name, len(got), err)
 		}
-		var instants []time.Duration // of the second shard
 		for _, e := range got {
-			switch {
-			case e.IterationStart != nil && e.IterationStart.ID == 1:
-				if instants = append(instants, e.IterationStart.Due); !got[0].Run.Load.IsWarmup(e.IterationStart) {
-					t.Errorf("%s: the second shard's warm-up is measured", name)
-				}
-			case e.CallStart != nil && e.CallStart.Iteration == 1:
-				instants = append(instants, e.CallStart.Due)
-			case e.Attempt != nil && e.Attempt.Iteration == 1:
-				instants = append(instants, e.Attempt.Start, e.Attempt.End)
-			case e.Call != nil && e.Call.Iteration == 1:
-				instants = append(instants, e.Call.Due, e.Call.End)
-			case e.Iteration != nil && e.Iteration.ID == 1:
-				instants = append(instants, e.Iteration.Due, e.Iteration.End)
-			case e.End != nil:
-				instants = append(instants, e.End.At)
+			if it := e.IterationStart; it != nil && !got[0].Run.Load.IsWarmup(it) {
+				t.Errorf("%s: the warm-up of shard %d is measured", name, it.ID)
 			}
 		}
+		instants := instantsOf(got, 1)
 		due, end := c.lag+5, c.lag+15
 		if want := []time.Duration{due, due, due, end, due, end, due, end, end}; !slices.Equal(instants, want) {
 			t.Errorf("%s: the instants are %v, want %v", name, instants, want)
@@ -110,4 +97,25 @@ func TestAShardIsPlacedWhereItBegan(t *testing.T) {
 	if _, err := read(noon.AddDate(1000, 0, 0), func(*Run) {}); err == nil || !strings.Contains(err.Error(), "3027-03-01, is centuries after") {
 		t.Errorf("a damaged start gave the error %v", err)
 	}
+}
+
+// instantsOf lists the times in one iteration's events, and then the run's end.
+func instantsOf(events []Event, id int64) (instants []time.Duration) {
+	for _, e := range events {
+		switch {
+		case e.IterationStart != nil && e.IterationStart.ID == id:
+			instants = append(instants, e.IterationStart.Due)
+		case e.CallStart != nil && e.CallStart.Iteration == id:
+			instants = append(instants, e.CallStart.Due)
+		case e.Attempt != nil && e.Attempt.Iteration == id:
+			instants = append(instants, e.Attempt.Start, e.Attempt.End)
+		case e.Call != nil && e.Call.Iteration == id:
+			instants = append(instants, e.Call.Due, e.Call.End)
+		case e.Iteration != nil && e.Iteration.ID == id:
+			instants = append(instants, e.Iteration.Due, e.Iteration.End)
+		case e.End != nil:
+			instants = append(instants, e.End.At)
+		}
+	}
+	return instants
 }
