@@ -40,7 +40,7 @@ func Read(sink Sink, dirs ...string) (warnings []string, err error) {
 			warnings = append(warnings, fmt.Sprintf("The last line of %s was cut off, and is skipped.", r.name))
 		}
 	}
-	return append(warnings, shardWarnings(run, readers)...), nil
+	return append(warnings, shardWarnings(readers)...), nil
 }
 
 // withShards replaces a folder that has no record by the shards' folders in it, if it has any.

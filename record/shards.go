@@ -90,25 +90,25 @@ func (t Target) anywhere() Target {
 	return t
 }
 
-// lag is how long after the whole run's start a shard's own times begin.
-func lag(whole, shard *Run) time.Duration {
+// lag is how long after the first start a shard's own times begin.
+func lag(first, shard *Run) time.Duration {
 	if shard.Simulated || !shard.Shard.StartAt.IsZero() {
 		return 0
 	}
-	return shard.Started.Sub(whole.Started)
+	return shard.Started.Sub(first.Started)
 }
 
 // together is how far apart shards may start and still count as one load.
 const together = time.Second
 
 // shardWarnings says which of the shards, read to their ends, make the merged figures doubtful.
-func shardWarnings(whole *Run, readers []*Reader) (warnings []string) {
+func shardWarnings(readers []*Reader) (warnings []string) {
 	if len(readers) == 1 {
 		return nil
 	}
 	byStart := func(a, b *Reader) int { return a.Run.Started.Compare(b.Run.Started) }
 	first, last := slices.MinFunc(readers, byStart).Run, slices.MaxFunc(readers, byStart).Run
-	if apart := lag(whole, last); apart > together {
+	if apart := lag(first, last); apart > together {
 		warnings = append(warnings, fmt.Sprintf("Shard %d/%d started %v after shard %d/%d, so the target had only part of the load for that long. "+
 			"--start-at starts them together.",
 			last.Shard.Index, last.Shard.Count, apart.Round(100*time.Millisecond), first.Shard.Index, first.Shard.Count))

@@ -145,8 +145,8 @@ func (f *Fold) mayHaveBeenHeld() bool {
 
 // findQueue keeps the client's own queue from passing for the target's latency.
 func (s *Summary) findQueue(list *sentences) {
-	p, limit := s.Calls.Parts, s.Run.Client.MaxInFlight
-	share := p.LimitWait / (p.Late + p.BatchWait + p.LimitWait + p.Connect + p.Wire + p.Backoff)
+	_, total := s.Calls.Parts.list()
+	share, limit := s.Calls.Parts.LimitWait/total, s.Run.Client.MaxInFlight
 	if limit == 0 || !(share > 0.5) {
 		return
 	}
