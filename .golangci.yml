@@ -50,7 +50,7 @@ linters:
             - github.com/jevprobe/probe/internal/nowait
             - github.com/jevprobe/probe/internal/textfile
             - github.com/jevprobe/probe/jev
-            - github.com/jevprobe/probe/loop
+            - github.com/jevprobe/probe/internal/loop
         client:
           list-mode: lax
           files: ["**/client/*", "!$test"]
@@ -58,7 +58,7 @@ linters:
           allow:
             - github.com/jevprobe/probe/internal/luck
             - github.com/jevprobe/probe/jev
-            - github.com/jevprobe/probe/loop
+            - github.com/jevprobe/probe/internal/loop
             - github.com/jevprobe/probe/record
         scenarios:
           list-mode: lax
@@ -71,7 +71,7 @@ linters:
             - github.com/jevprobe/probe/cases
             - github.com/jevprobe/probe/client
             - github.com/jevprobe/probe/jev
-            - github.com/jevprobe/probe/loop
+            - github.com/jevprobe/probe/internal/loop
             - github.com/jevprobe/probe/record
             - github.com/jevprobe/probe/scenarios
         reports:
@@ -84,7 +84,7 @@ linters:
             - github.com/jevprobe/probe/jev
             - github.com/jevprobe/probe/record
             - github.com/jevprobe/probe/reports
-            - github.com/jevprobe/probe/stats
+            - github.com/jevprobe/probe/internal/stats
         beside-the-harness:
           list-mode: lax
           files: ["**/internal/**", "!**/internal/canned/*", "!$test"]

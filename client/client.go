@@ -7,8 +7,8 @@ package client
 import (
 	"container/list"
 
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/loop"
 	"github.com/jevprobe/probe/record"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/loop"
 	"github.com/jevprobe/probe/record"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/arrivals"
-	"github.com/jevprobe/probe/loop"
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )

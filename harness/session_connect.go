@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/loop"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/transport"
 )

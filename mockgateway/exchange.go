@@ -4,9 +4,9 @@ import (
 	"math"
 	"time"
 
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/loop"
 )
 
 // An exchange is one attempt inside the model. Faults shape it when it

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/loop"
 )
 
 // A Model is the mock as a jev.Gateway: a state machine on one loop.

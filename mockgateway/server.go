@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/loop"
 )
 
 // A Server serves a Model over HTTP/1.1 on all five wires, on a loop of its own. It takes any key, or none.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/jevprobe/probe/stats"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // A Figure is a measured number. It is NaN when there were no samples, and may

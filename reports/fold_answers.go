@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/stats"
 )
 
 const maxMistakes = 10

@@ -3,9 +3,9 @@ package reports
 import (
 	"strconv"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/stats"
 )
 
 func answered(a *record.Attempt) bool { return a.Fault == "" && a.Status/100 == 2 }

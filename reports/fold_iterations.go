@@ -1,8 +1,8 @@
 package reports
 
 import (
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/stats"
 )
 
 type iterationFold struct {

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/stats"
 )
 
 const (

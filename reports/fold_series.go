@@ -3,8 +3,8 @@ package reports
 import (
 	"time"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/stats"
 )
 
 const (

@@ -1,8 +1,8 @@
 package reports
 
 import (
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/stats"
 )
 
 // byState holds a value for each distinct input, in pages made as they are

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/jevprobe/probe/stats"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // A Unit is what a figure measures, and so how it is written.

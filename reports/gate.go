@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A Gate is a requirement on a metric, such as calls.p95<800ms.

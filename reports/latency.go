@@ -1,6 +1,6 @@
 package reports
 
-import "github.com/jevprobe/probe/stats"
+import "github.com/jevprobe/probe/internal/stats"
 
 // Latency describes a sample of durations, in milliseconds.
 type Latency struct {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A Metric is a figure that gates, comparisons and capacity searches can name.

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/stats"
 )
 
 func (q *Quality) accuracyText() string {

@@ -3,7 +3,7 @@ package scenarios
 import (
 	"time"
 
-	"github.com/jevprobe/probe/loop"
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 )

@@ -19,8 +19,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/loop"
 	"github.com/jevprobe/probe/transport"
 )
 

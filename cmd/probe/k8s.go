@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jevprobe/probe/cmd/probe/internal/k8s"
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/k8s"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/jevprobe/probe/cmd/probe/internal/k8s"
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/k8s"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"

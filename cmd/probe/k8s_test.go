@@ -21,8 +21,8 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/cmd/probe/internal/k8s/k8stest"
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/k8s/k8stest"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/mockgateway/mocktest"
 )

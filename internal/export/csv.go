@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/jevprobe/probe/stats"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // A column has a name, and a cell for each row.

@@ -3,9 +3,9 @@ package fit
 import (
 	"math"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/stats"
 )
 
 // fewestForTemperature is how many wrong answers it takes to say anything of confidence.

@@ -10,9 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
-	"github.com/jevprobe/probe/stats"
 )
 
 // fitFaults adds the faults in the order in which the mock applies them. Each

@@ -3,7 +3,7 @@ package fit
 import (
 	"time"
 
-	"github.com/jevprobe/probe/stats"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // Figures describe the calls that ran to their end.

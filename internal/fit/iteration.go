@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/client"
-	"github.com/jevprobe/probe/loop"
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/record"
 )
 

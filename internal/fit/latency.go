@@ -9,9 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A latencyFit is a timing, and the attempts that it cannot explain.

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/mockgateway"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A demand is an attempt as a rate limit sees it.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
-	"github.com/jevprobe/probe/loop"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 )

@@ -9,8 +9,8 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/goccy/go-yaml"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/stats"
 )
 
 // YAML is the profile's file.

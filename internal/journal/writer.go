@@ -11,10 +11,10 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/uuid"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/internal/trace"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A Writer writes a run's decisions in the order in which they were made.

@@ -9,10 +9,10 @@ import (
 	"go.opentelemetry.io/otel/codes"
 	api "go.opentelemetry.io/otel/trace"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/internal/trace"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
-	"github.com/jevprobe/probe/stats"
 )
 
 // Observe takes a finished iteration, which becomes one trace. No state or answer goes into it.

@@ -1,8 +1,8 @@
 package replay
 
 import (
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A Calibration compares the probability of one event with how often it happened.

@@ -12,10 +12,10 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A Writer writes a line for each iteration that ends.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A Verdict is how a variant stands to its baseline.

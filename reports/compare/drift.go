@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A DriftVerdict says whether a variant's answers are the baseline's.

@@ -3,8 +3,8 @@ package plots
 import (
 	"math"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/stats"
 )
 
 func histogram(s *reports.Summary) *Figure {

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/stats"
 )
 
 // A unit is how an axis writes values of one magnitude.

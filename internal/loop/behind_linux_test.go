@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jevprobe/probe/loop"
+	"github.com/jevprobe/probe/internal/loop"
 )
 
 func TestALoopThatIsBehindStillReads(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"testing"
 
-	"github.com/jevprobe/probe/stats"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float64) {

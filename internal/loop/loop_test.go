@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/jevprobe/probe/internal/loop"
 	_ "github.com/jevprobe/probe/internal/seeded"
-	"github.com/jevprobe/probe/loop"
 )
 
 func TestTurns(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jevprobe/probe/internal/k8s"
+	"github.com/jevprobe/probe/cmd/probe/internal/k8s"
 )
 
 func write(t *testing.T, dir, name, text string) string {

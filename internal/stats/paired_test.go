@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/jevprobe/probe/stats"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // Student's sleep data: the gain of ten patients under one drug, less that under another.

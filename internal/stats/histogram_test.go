@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jevprobe/probe/stats"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // upTo holds 1 ms to n ms, so that a value is its rank.
