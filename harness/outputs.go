@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevprobe/probe/internal/journal"
-	"github.com/jevprobe/probe/internal/otlp"
-	"github.com/jevprobe/probe/internal/prometheus"
-	"github.com/jevprobe/probe/internal/trace"
+	"github.com/jevprobe/probe/harness/internal/output/journal"
+	"github.com/jevprobe/probe/harness/internal/output/trace"
+	"github.com/jevprobe/probe/harness/otlp"
+	"github.com/jevprobe/probe/harness/prometheus"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )

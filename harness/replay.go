@@ -1,6 +1,6 @@
 package harness
 
-import "github.com/jevprobe/probe/internal/replay"
+import "github.com/jevprobe/probe/harness/internal/replay"
 
 // ReplayConfig names a journal, a scenario's decision and, if wanted, other thresholds and labels.
 type ReplayConfig = replay.Options

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevprobe/probe/internal/export"
+	"github.com/jevprobe/probe/harness"
 )
 
 func exportCommand() *cobra.Command {
-	name := export.Formats[0].Name
+	name := harness.ExportFormats[0].Name
 	var formats strings.Builder
-	for _, f := range export.Formats {
+	for _, f := range harness.ExportFormats {
 		fmt.Fprintf(&formats, "\n  %-8s %s", f.Name, f.About)
 	}
 	cmd := &cobra.Command{
@@ -30,15 +30,11 @@ func exportCommand() *cobra.Command {
 			if err := checkRuns(dirs); err != nil {
 				return err
 			}
-			format, err := export.FormatNamed(name)
-			if err != nil {
-				return err
-			}
-			warnings, err := format.Write(cmd.OutOrStdout(), dirs...)
+			warnings, err := harness.Export(cmd.OutOrStdout(), name, dirs...)
 			for _, warning := range warnings {
 				fmt.Fprintln(cmd.ErrOrStderr(), warning)
 			}
-			if _, ok := errors.AsType[*export.WriteError](err); ok {
+			if _, ok := errors.AsType[*harness.ExportError](err); ok {
 				return exitWith(exitRunFailed, err)
 			}
 			return err

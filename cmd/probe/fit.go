@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/fit"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -32,7 +31,7 @@ simulation on the profile, and says what the run was too small to show.`,
 			if err := checkRuns(dirs); err != nil {
 				return err
 			}
-			result, err := fit.Read(cmd.Context(), dirs...)
+			result, err := harness.Fit(cmd.Context(), dirs...)
 			if cmd.Context().Err() != nil {
 				return exitWith(exitInterrupted, harness.ErrInterrupted)
 			}
@@ -55,7 +54,7 @@ simulation on the profile, and says what the run was too small to show.`,
 }
 
 // writeProfile replaces no file that differs: a fitted profile is there to be edited.
-func writeProfile(result *fit.Result, out, dir string) (path string, err error) {
+func writeProfile(result *harness.FitResult, out, dir string) (path string, err error) {
 	text, err := result.YAML()
 	if err != nil {
 		return "", exitWith(exitRunFailed, err)

@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	vegeta "github.com/tsenart/vegeta/v12/lib"
 
-	"github.com/jevprobe/probe/internal/export"
+	"github.com/jevprobe/probe/harness/internal/output/export"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )

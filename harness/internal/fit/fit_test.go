@@ -16,7 +16,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/fit"
+	"github.com/jevprobe/probe/harness/internal/fit"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"

@@ -11,8 +11,8 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/uuid"
 
+	"github.com/jevprobe/probe/harness/internal/output/trace"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/internal/trace"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )

@@ -16,8 +16,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/jevprobe/probe/internal/trace"
-	"github.com/jevprobe/probe/internal/trace/tracetest"
+	"github.com/jevprobe/probe/harness/internal/output/trace"
+	"github.com/jevprobe/probe/harness/internal/output/trace/tracetest"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -49,7 +49,7 @@ func once(t *testing.T, script tracetest.Script) []byte {
 }
 
 func TestSampleChainGivesSampleTrace(t *testing.T) {
-	want := must(os.ReadFile("../../scenarios/testdata/jevchain-trace.json"))
+	want := must(os.ReadFile("../../../../scenarios/testdata/jevchain-trace.json"))
 	answers := map[uint64]jev.Answer{}
 	type call struct{ Questions, Answers jsontext.Value }
 	for _, s := range decode[struct{ Spans []struct{ Calls []call } }](want).Spans {
@@ -61,7 +61,7 @@ func TestSampleChainGivesSampleTrace(t *testing.T) {
 		}
 	}
 	got := once(t, tracetest.Script{
-		Scenario: scenarios.Options{Scenario: "../../scenarios/testdata/jevchain-chain.json", Bind: map[string]scenarios.Code{
+		Scenario: scenarios.Options{Scenario: "../../../../scenarios/testdata/jevchain-chain.json", Bind: map[string]scenarios.Code{
 			"tidy": scenarios.Func(func(s scenarios.Scope) (any, error) {
 				s.Spend(2 * ms)
 				s.Log("nothing to tidy")

@@ -12,13 +12,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/uuid"
 
-	"github.com/jevprobe/probe/internal/journal"
-	"github.com/jevprobe/probe/internal/trace/tracetest"
+	"github.com/jevprobe/probe/harness/internal/output/journal"
+	"github.com/jevprobe/probe/harness/internal/output/trace/tracetest"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
 )
 
-const sampleJournal = "../replay/testdata/huncho-journal.jsonl"
+const sampleJournal = "../../replay/testdata/huncho-journal.jsonl"
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -37,7 +37,7 @@ type sample struct {
 
 func readSample(t *testing.T) sample {
 	var vectors struct{ JournalSample sample }
-	if err := json.Unmarshal(must(os.ReadFile("../../scenarios/testdata/decisions.json")), &vectors); err != nil {
+	if err := json.Unmarshal(must(os.ReadFile("../../../../scenarios/testdata/decisions.json")), &vectors); err != nil {
 		t.Fatal(err)
 	}
 	return vectors.JournalSample
@@ -95,7 +95,7 @@ func TestSampleStatesGiveSampleJournal(t *testing.T) {
 		}
 		return nil
 	}))
-	script := tracetest.Script{Scenario: scenarios.Options{Scenario: "../replay/testdata/racks.yaml"}}
+	script := tracetest.Script{Scenario: scenarios.Options{Scenario: "../../replay/testdata/racks.yaml"}}
 	for i, state := range readSample(t).States {
 		script.Scenario.Inputs = append(script.Scenario.Inputs, state)
 		script.Due = append(script.Due, time.Duration(i)*5*time.Second)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevprobe/probe/internal/journal"
+	"github.com/jevprobe/probe/harness/internal/output/journal"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"

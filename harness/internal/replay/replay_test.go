@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/jevprobe/probe/internal/replay"
+	"github.com/jevprobe/probe/harness/internal/replay"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -73,7 +73,7 @@ func TestVectors(t *testing.T) {
 			}
 		}
 	}
-	if err := json.Unmarshal([]byte(read(t, "../../scenarios/testdata/decisions.json")), &vectors); err != nil {
+	if err := json.Unmarshal([]byte(read(t, "../../../scenarios/testdata/decisions.json")), &vectors); err != nil {
 		t.Fatal(err)
 	}
 	equal(t, "replays", len(vectors.JournalSample.Replay), 2)

@@ -15,7 +15,7 @@ import (
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	api "go.opentelemetry.io/otel/trace"
 
-	"github.com/jevprobe/probe/internal/trace"
+	"github.com/jevprobe/probe/harness/internal/output/trace"
 	"github.com/jevprobe/probe/record"
 )
 

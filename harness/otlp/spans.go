@@ -9,8 +9,8 @@ import (
 	"go.opentelemetry.io/otel/codes"
 	api "go.opentelemetry.io/otel/trace"
 
+	"github.com/jevprobe/probe/harness/internal/output/trace"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/internal/trace"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
 )

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevprobe/probe/harness/internal/output/journal"
 	"github.com/jevprobe/probe/internal/document"
-	"github.com/jevprobe/probe/internal/journal"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"

@@ -1,0 +1,22 @@
+package harness
+
+import (
+	"io"
+
+	"github.com/jevprobe/probe/harness/internal/output/export"
+)
+
+// ExportFormats have the Name of each format that Export writes, and a line About it. The first is the default.
+var ExportFormats = export.Formats
+
+// An ExportError is a failure to write an export, and no fault of the record.
+type ExportError = export.WriteError
+
+// Export writes the run in a folder, or in the folders of all its shards, in a format for other tools.
+func Export(w io.Writer, format string, dirs ...string) (warnings []string, err error) {
+	f, err := export.FormatNamed(format)
+	if err != nil {
+		return nil, err
+	}
+	return f.Write(w, dirs...)
+}
