@@ -97,7 +97,9 @@ func (c *comparer) rounds(ctx context.Context, phase phase, variants []int) erro
 
 // independent reports whether the order of the runs cannot matter.
 func (c *comparer) independent() bool {
-	return c.purse.limit == 0 && !slices.ContainsFunc(c.plans, func(p *Plan) bool { return !p.run.Simulated || p.config.Sink != nil })
+	return c.purse.limit == 0 && !slices.ContainsFunc(c.plans, func(p *Plan) bool {
+		return !p.run.Simulated || p.config.Sink != nil || p.scenario.HasFunc()
+	})
 }
 
 // turn runs one round of a variant. It reports whether every call failed.

@@ -30,7 +30,9 @@ type session struct {
 // newSession gives the run's events to a fold, to sinks, and to the Config's own sink.
 func (p *Plan) newSession(sinks ...record.Sink) *session {
 	fold := reports.NewFold()
-	s := &session{Plan: p, fold: fold, sinks: append(record.Sinks{fold}, sinks...)}
+	own := *p // a run writes only to its own copy
+	own.scenario = p.scenario.ForRun()
+	s := &session{Plan: &own, fold: fold, sinks: append(record.Sinks{fold}, sinks...)}
 	if p.config.Sink != nil {
 		s.sinks = append(s.sinks, p.config.Sink)
 	}

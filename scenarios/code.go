@@ -33,8 +33,8 @@ type JSON string
 // Fields is the object of these members of the input, less those that are absent.
 type Fields []string
 
-// A Func is code in Go. It runs on the run's loop, so it must not block, and
-// returns anything that marshals to JSON.
+// A Func is code in Go. It runs on the run's loop, so it must not block, and returns anything that
+// marshals to JSON. A comparison never calls it from two runs at once.
 type Func func(Scope) (any, error)
 
 // A Ref stands for the code of that name in Options.Bind.

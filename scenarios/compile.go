@@ -38,9 +38,10 @@ type compiler struct {
 
 	inputReads []inputRead // checked once the inputs are loaded
 
-	inWalk bool
-	built  bool // the tree is made while a run goes on, and may read nodes outside it
-	inCopy bool // under a parallel's second or later copy
+	hasFunc bool // some node calls Go code
+	inWalk  bool
+	built   bool // the tree is made while a run goes on, and may read nodes outside it
+	inCopy  bool // under a parallel's second or later copy
 }
 
 func newCompiler(o *Options, sources map[Node]*document.Node) *compiler {

@@ -1,8 +1,6 @@
 package scenarios
 
 import (
-	"sync/atomic"
-
 	"github.com/cespare/xxhash/v2"
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -16,18 +14,12 @@ const maxDerivedLabels = 1 << 19
 // A labelKey names a state and a question's digest.
 type labelKey struct{ state, question uint64 }
 
-// derivedLabels are those of recent calls about a state that a node made from
-// its input. The mock sees only that state, and could not find the input from it.
-type derivedLabels struct {
-	atomic.Pointer[lru.Cache[labelKey, int]]
-}
-
-func (d *derivedLabels) cache() *lru.Cache[labelKey, int] {
-	if d.Load() == nil {
-		cache, _ := lru.New[labelKey, int](maxDerivedLabels) // it refuses only a size below 1
-		d.CompareAndSwap(nil, cache)
-	}
-	return d.Load()
+// ForRun returns s for the use of one run and its mock. The mock sees only the state that a node made from
+// an input, and could not find the input from it, so the copy remembers the labels of its recent calls.
+func (s *Scenario) ForRun() *Scenario {
+	own := *s
+	own.derived, _ = lru.New[labelKey, int](maxDerivedLabels) // it refuses only a size below 1
+	return &own
 }
 
 // labels returns the right answers to a call's questions, appended to room if they are not at hand.
@@ -39,11 +31,15 @@ func (s *Scenario) labels(in *input, call *client.Call, room []int) []int {
 			labels = append(labels, s.inputs.label(in, call.Keys[i], q.Question))
 		}
 	}
-	if call.State.Canonical != in.state.Canonical {
-		for i, label := range labels {
-			if label != jev.NoLabel {
-				s.derived.cache().Add(labelKey{xxhash.Sum64String(call.State.Canonical), call.Questions[i].Digest}, label)
-			}
+	if s.derived == nil || call.State.Canonical == in.state.Canonical {
+		return labels
+	}
+	state := xxhash.Sum64String(call.State.Canonical)
+	for i, label := range labels {
+		// The first label stands, so that the answer about a state does not depend on when it is asked.
+		key := labelKey{state, call.Questions[i].Digest}
+		if _, known := s.derived.Get(key); !known && label != jev.NoLabel {
+			s.derived.Add(key, label)
 		}
 	}
 	return labels
@@ -51,8 +47,8 @@ func (s *Scenario) labels(in *input, call *client.Call, room []int) []int {
 
 // Truth returns the right answer to q about state, or jev.NoLabel. It is safe for concurrent use.
 func (s *Scenario) Truth(state jev.State, q *jev.Question) int {
-	if cache := s.derived.Load(); cache != nil {
-		if label, ok := cache.Peek(labelKey{xxhash.Sum64String(state.Canonical), q.Digest}); ok {
+	if s.derived != nil && s.derived.Len() > 0 {
+		if label, ok := s.derived.Peek(labelKey{xxhash.Sum64String(state.Canonical), q.Digest}); ok {
 			return label
 		}
 	}

@@ -43,6 +43,9 @@ func (c *compiler) program(n *node, code Code, roots []string, at ...string) *sc
 	if code == nil {
 		return nil
 	}
+	if _, ok := c.bound(code).(Func); ok {
+		c.hasFunc = true
+	}
 	p, err := c.bound(code).program(roots)
 	if err == nil {
 		return p

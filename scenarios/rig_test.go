@@ -72,6 +72,7 @@ func newRigWith(t tester, s *scenarios.Scenario, co client.Options, ro scenarios
 		t.Fatalf("%v", err)
 	}
 	settings.Model = "jev-latest"
+	s = s.ForRun()
 	r := &rig{loop: loop.NewVirtual(), scenario: s, traces: map[int64]*scenarios.Trace{}}
 	r.answer(drawn)
 	ro.Done = func(it record.Iteration) { r.ended = append(r.ended, it) }

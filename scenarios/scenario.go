@@ -7,6 +7,8 @@ package scenarios
 import (
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -34,7 +36,7 @@ type Sources struct {
 	Profile          string   // the scenario's own: a name or a file
 }
 
-// A Scenario is checked and ready to run. Any number of runs may share it, at once too.
+// A Scenario is checked and ready to run. Any number of runs may share it: at once too, unless it HasFunc.
 type Scenario struct {
 	root      *node
 	inputs    inputs
@@ -42,7 +44,8 @@ type Scenario struct {
 	defaults  Defaults
 	sources   Sources
 	info      record.Scenario
-	derived   derivedLabels
+	derived   *lru.Cache[labelKey, int] // nil until ForRun
+	hasFunc   bool
 	misfit    error                     // for CheckInputs
 	written   map[string]*document.Node // for Locate
 }
@@ -60,7 +63,7 @@ func Load(o Options) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scenario{root: root, decisions: c.policies, defaults: f.defaults, written: f.written}
+	s := &Scenario{root: root, decisions: c.policies, defaults: f.defaults, written: f.written, hasFunc: c.hasFunc}
 	s.sources = Sources{Scenario: f.path, Profile: f.defaults.Profile}
 	s.info = record.Scenario{Name: f.name, Options: o.byFlag(), Notes: c.notes}
 	if err := o.checkUsed(f.name, c.used); err != nil {
@@ -99,6 +102,9 @@ func (s *Scenario) Info() record.Scenario { return s.info }
 
 // Defaults returns the settings that the scenario carries.
 func (s *Scenario) Defaults() Defaults { return s.defaults }
+
+// HasFunc reports whether s calls the user's own Go code, which may keep state: its runs must take turns.
+func (s *Scenario) HasFunc() bool { return s.hasFunc }
 
 // Sources returns the files that Load read.
 func (s *Scenario) Sources() Sources { return s.sources }

@@ -60,7 +60,7 @@ func (w *Walk) compile(c *compiler, n *node) behaviour {
 		c.fail(n, in("maxSize"), "maxSize is %d; want 1 to %d", b.maxSize, maxWalkSize)
 	}
 	if w.Build != nil {
-		c.used["--speculative"] = true
+		c.used["--speculative"], c.hasFunc = true, true
 		c.child(n, visitEdge, &built{})
 		// What is built may read anything.
 		c.reads = append(c.reads, read{path: script.Path{"results"}}, read{path: script.Path{"answers"}})
