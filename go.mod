@@ -12,7 +12,6 @@ require (
 	github.com/expr-lang/expr v1.18.1
 	github.com/go-faster/jx v1.2.0
 	github.com/goccy/go-json v0.12.0
-	github.com/goccy/go-yaml v1.19.2
 	github.com/google/go-cmp v0.7.0
 	github.com/google/uuid v1.6.0
 	github.com/hashicorp/golang-lru/v2 v2.0.7

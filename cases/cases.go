@@ -4,11 +4,11 @@
 package cases
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/jev"
 )
@@ -23,9 +23,21 @@ const (
 
 // Options name the files to read.
 type Options struct {
-	Cases     string // --cases
-	Questions string // --questions
-	OneBased  bool   // --one-based: a score label of 1 is the lowest level
+	Cases     string
+	Questions string
+	OneBased  bool // a score label of 1 is the lowest level
+}
+
+// Check refuses options that are about a case file when none is named.
+func (o Options) Check() error {
+	switch {
+	case o.Cases != "":
+	case o.Questions != "":
+		return setting.Questions.Errorf("needs %s, which holds the states to ask about", setting.Cases)
+	case o.OneBased:
+		return setting.OneBased.Errorf("is about the labels in %s, which is not given", setting.Cases)
+	}
+	return nil
 }
 
 // A Set is what the files hold.
@@ -62,10 +74,7 @@ type Case struct {
 // Load reads the files that o names. When they hold no questions, labels are
 // checked against asked, the questions that the scenario asks.
 func Load(o Options, asked jev.Questions) (*Set, error) {
-	if o.OneBased && o.Cases == "" {
-		return nil, errors.New("--one-based is about the labels in --cases, which is not given")
-	}
-	l := &loader{Options: o, strayByKey: map[strayKey]*stray{}}
+	l := &loader{Options: o, suspectByKey: map[suspectKey]*suspect{}}
 	if o.Questions == "" {
 		l.ask(asked)
 	} else {

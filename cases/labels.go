@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -46,7 +47,7 @@ func (q *question) label(text string, oneBased bool) (int, error) {
 		return jev.NoLabel, nil
 	}
 	label := slices.Index(q.Options, text)
-	// A level's name may be only its index, which --one-based shifts.
+	// A level's name may be only its index, which OneBased shifts.
 	if label < 0 || q.Type == jev.Score && text == strconv.Itoa(label) {
 		var err error
 		if label, err = q.looseLabel(text, oneBased); err != nil {
@@ -87,7 +88,7 @@ func (q *question) looseLabel(text string, oneBased bool) (int, error) {
 			return q.level(number, oneBased)
 		}
 	}
-	return 0, errors.New(document.Suggest(text, q.Options))
+	return 0, errors.New(present.Suggest(text, q.Options))
 }
 
 // labelName folds a label, and gives a number one spelling: 1.0 is 1.
@@ -161,7 +162,7 @@ func (l *loader) checkLabels() error {
 		l.notef("no case has a label for %s", quoteAll(unlabelled))
 	}
 	if fromOne != nil {
-		l.notef("no label for %s is 0, the lowest level; if your scores start at 1, give --one-based", quoteAll(fromOne))
+		l.notef("no label for %s is 0, the lowest level; if your scores start at 1, give %s", quoteAll(fromOne), setting.OneBased)
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/jevprobe/probe/internal/setting"
 )
 
 // numbered matches a level that starts with a whole number, after at most one word. The last group rules out a range or a fraction.
@@ -55,9 +57,9 @@ func (q *question) level(number float64, oneBased bool) (int, error) {
 	var advice string
 	switch {
 	case !oneBased && level == float64(count):
-		advice = "; if your scores start at 1, give --one-based"
+		advice = "; if your scores start at 1, give " + setting.OneBased.String()
 	case oneBased && number == 0:
-		advice = "; if your scores start at 0, leave out --one-based"
+		advice = "; if your scores start at 0, leave out " + setting.OneBased.String()
 	}
 	return 0, fmt.Errorf("want a level's name or a whole number from %d to %d%s", lowest, lowest+count-1, advice)
 }

@@ -26,9 +26,9 @@ type loader struct {
 	// unasked names labels that belong to no question, as many as a note lists.
 	unasked []string
 
-	header     int // its line, in a table
-	strays     []*stray
-	strayByKey map[strayKey]*stray // nil for a name that suggests no labels
+	header       int // its line, in a table
+	suspects     []*suspect
+	suspectByKey map[suspectKey]*suspect // nil for a name that suggests no labels
 }
 
 // A row is a case as its file gives it.
@@ -87,7 +87,7 @@ func (l *loader) read() error {
 	if len(l.set.Cases) == 0 {
 		return l.errorf(0, "the file holds no cases")
 	}
-	for _, step := range []func() error{l.nameOwnQuestions, l.checkStrays, l.checkRepeats, l.checkLabels, l.orderByArrival} {
+	for _, step := range []func() error{l.nameOwnQuestions, l.checkSuspects, l.checkRepeats, l.checkLabels, l.orderByArrival} {
 		if err := step(); err != nil {
 			return err
 		}

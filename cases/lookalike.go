@@ -11,7 +11,7 @@ import (
 // these questions. It returns nil for a state that only has such keys, as a bug report
 // has "state" and "labels".
 func LabelsMember(n *document.Node, asked jev.Questions) *document.Node {
-	labels := first(n, labelKeys...)
+	labels := n.First(labelKeys...)
 	if labels == nil {
 		return nil
 	}

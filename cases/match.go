@@ -9,7 +9,7 @@ import (
 // A match is what a label's key refers to among some questions.
 type match struct {
 	question int // or -1
-	misspelt int // when there is no such question, the one that the key looks like a slip for, or -1
+	misspelt int // when there is no such question, the one that the key looks like a typo for, or -1
 }
 
 func matchKey(questions []*question, key string) match {
@@ -39,7 +39,7 @@ func (l *loader) match(own []*question, key string) match {
 // labelsIn finds a case's labels: in an object by question id, as one bare value, or beside the state.
 func (l *loader) labelsIn(n *document.Node, own []*question) ([]cell, error) {
 	found := make([]*document.Node, len(l.questionsOf(own)))
-	switch labels := first(n, labelKeys...); {
+	switch labels := n.First(labelKeys...); {
 	case labels == nil:
 		var beside []*document.Node
 		members, _ := n.Members()
@@ -76,18 +76,18 @@ func (l *loader) labelsIn(n *document.Node, own []*question) ([]cell, error) {
 }
 
 func (l *loader) matchLabels(members []*document.Node, own []*question, found []*document.Node) error {
-	var strays []*document.Node
+	var suspects []*document.Node
 	for _, m := range members {
 		switch i := l.match(own, m.Key).question; {
 		case i < 0:
-			strays = append(strays, m)
+			suspects = append(suspects, m)
 		case found[i] != nil:
 			return m.Errorf("%.60q and %.60q label the same question", found[i].Key, m.Key)
 		default:
 			found[i] = m
 		}
 	}
-	for _, m := range strays {
+	for _, m := range suspects {
 		if i := l.match(own, m.Key).misspelt; i >= 0 && found[i] == nil {
 			return m.Errorf("there is no question %.60q to label; did you mean %.60q?", m.Key, l.questionsOf(own)[i].ID)
 		}

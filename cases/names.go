@@ -5,10 +5,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 func isOneOf(name string, keys ...string) bool {
@@ -39,7 +39,7 @@ func indexOf(questions []*question, name string) int {
 	return slices.IndexFunc(questions, func(q *question) bool { return q.ID != "" && q.foldedID == name })
 }
 
-// misspells reports whether name looks like a slip for id. Names that differ in their digits do not: q10 is not q11.
+// misspells reports whether name looks like a typo for id. Names that differ in their digits do not: q10 is not q11.
 func misspells(name, id string) bool {
 	if len(id) < 4 || len(id) > 100 || len(name) > 100 {
 		return false
@@ -51,5 +51,5 @@ func misspells(name, id string) bool {
 		return -1
 	}
 	return strings.Map(digits, name) == strings.Map(digits, id) &&
-		levenshtein.ComputeDistance(fold(name), fold(id)) <= min(2, len(id)/3)
+		present.Nearest(fold(name), []string{fold(id)}, min(2, len(id)/3)) != ""
 }

@@ -5,16 +5,6 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-// first returns the first of these members that n has.
-func first(n *document.Node, keys ...string) *document.Node {
-	for _, key := range keys {
-		if m := n.Get(key); m != nil {
-			return m
-		}
-	}
-	return nil
-}
-
 func (l *loader) readJSON(text []byte) error {
 	bundled := false
 	for n, err := range document.Records(l.Cases, text) {
@@ -49,14 +39,14 @@ func (l *loader) readYAML(text []byte) error {
 
 // casesIn returns the list of cases in a bundle, which may hold questions too. It returns nil for a lone case.
 func casesIn(n *document.Node) *document.Node {
-	if first(n, "state", "state_file") != nil {
+	if n.First("state", "state_file") != nil {
 		return nil
 	}
-	return first(n, "cases", "examples", "samples")
+	return n.First("cases", "examples", "samples")
 }
 
 func (l *loader) readBundle(bundle *document.Node) error {
-	if first(bundle, "questions", "question") != nil {
+	if bundle.First("questions", "question") != nil {
 		if l.given {
 			l.notef("the questions in --questions replace those in the case file")
 		} else {
@@ -89,7 +79,7 @@ func (l *loader) addObject(n *document.Node) (err error) {
 		return n.Want(`a case: an object with a "state"`)
 	}
 	r := row{line: n.Line}
-	if r.id, err = first(n, "id", "case_id").Text(); err != nil {
+	if r.id, err = n.First("id", "case_id").Text(); err != nil {
 		return err
 	}
 	if r.at, err = n.Get("at_ms").Text(); err != nil {
@@ -104,7 +94,7 @@ func (l *loader) addObject(n *document.Node) (err error) {
 	if r.labels, err = l.labelsIn(n, r.own); err != nil {
 		return err
 	}
-	if first(n, labelKeys...) == nil {
+	if n.First(labelKeys...) == nil {
 		l.weighMembers(&r, n)
 	}
 	return l.add(&r)

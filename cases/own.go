@@ -73,7 +73,7 @@ func (l *loader) ownQuestionsIn(n *document.Node) ([]*question, error) {
 		if source = inner; idNode == nil {
 			idNode = inner.Get("id")
 		}
-	} else if !isQuestion(n) || first(n, instructionKeys...) == nil {
+	} else if !isQuestion(n) || n.First(instructionKeys...) == nil {
 		return nil, nil
 	}
 	id, err := idNode.Text()

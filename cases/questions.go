@@ -93,7 +93,7 @@ func ParseQuestion(n *document.Node) (*jev.Question, error) {
 }
 
 func parseNamed(n *document.Node) (jev.Named, error) {
-	id, err := first(n, "id", "name").Text()
+	id, err := n.First("id", "name").Text()
 	if err != nil {
 		return jev.Named{}, err
 	}
@@ -127,7 +127,7 @@ func questionJSON(n *document.Node) ([]byte, error) {
 		return nil, typeName.Errorf("%w", err)
 	}
 	text := append(append([]byte(`{"type":"`), t...), '"')
-	instructions, criteria := first(n, instructionKeys...), first(n, criteriaKeys...)
+	instructions, criteria := n.First(instructionKeys...), n.First(criteriaKeys...)
 	if instructions != nil {
 		text = instructions.AppendJSON(append(text, `,"instructions":`...))
 	} else if err := checkSpelling(n, instructionKeys[0]); err != nil {
@@ -141,7 +141,7 @@ func questionJSON(n *document.Node) ([]byte, error) {
 	return append(text, '}'), nil
 }
 
-// checkSpelling refuses a slip for a key that n lacks. Other tools' keys are welcome.
+// checkSpelling refuses a typo for a key that n lacks. Other tools' keys are welcome.
 func checkSpelling(n *document.Node, key string) error {
 	members, _ := n.Members()
 	for _, m := range members {

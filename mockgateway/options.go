@@ -87,7 +87,7 @@ func parseFault(text string) (f Fault, err error) {
 	// In braces, a bare name is a key with no value.
 	n, err := document.Parse("fault.yaml", []byte("{"+text+"}"))
 	if err == nil {
-		err = decode(n, reflect.ValueOf(&f).Elem())
+		err = decoder.Decode(n, &f)
 	}
 	if inFile, ok := errors.AsType[*textfile.Error](err); ok {
 		err = inFile.Err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -67,7 +66,7 @@ func loadProfile(name string) (*Profile, error) {
 func profileOf(n *document.Node) (*Profile, error) {
 	base := filepath.Base(n.File)
 	p := &Profile{Name: strings.TrimSuffix(base, filepath.Ext(base))}
-	if err := decode(n, reflect.ValueOf(p).Elem()); err != nil {
+	if err := decoder.Decode(n, p); err != nil {
 		return nil, err
 	}
 	if strings.ContainsFunc(p.Name, unicode.IsControl) {

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -71,12 +70,7 @@ func (m Metric) expand(questions []record.Question) []Metric {
 // or else the first that has the same last part or starts the same.
 func nearest(name string, known []string) string {
 	name = strings.ToLower(clip(name, 200))
-	best, least := "", min(len(name)/3, 3)+1
-	for _, candidate := range known {
-		if distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); distance < least {
-			best, least = candidate, distance
-		}
-	}
+	best := present.Nearest(name, known, min(len(name)/3, 3))
 	if best != "" || strings.HasPrefix(name, "quality.") && strings.Count(name, ".") > 1 {
 		return best
 	}

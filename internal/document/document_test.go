@@ -128,10 +128,14 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestSuggestCountsLettersNotBytes(t *testing.T) {
-	for word, want := range map[string]string{"ｓｕｐｐｏｒｔ": `did you mean "support"?`, "поддержка": `want one of "parity", "support"`} {
-		if got := document.Suggest(word, []string{"parity", "support"}); got != want {
-			t.Errorf("%s: got %s, want %s", word, got, want)
-		}
+func TestYAMLKeepsOrderAndTypes(t *testing.T) {
+	const text = `{"z":"true","a":[{"n":1.5e-7,"s":"007"},"x: y","",null,"it's # not\nall"],"e":{}}`
+	written, err := document.YAML([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	n, err := document.ParseYAML("a.yaml", written)
+	if err != nil || string(n.JSON()) != text || !strings.HasPrefix(string(written), "z: \"true\"\na:\n- ") {
+		t.Errorf("%s is read as %s, %v", written, n.JSON(), err)
 	}
 }

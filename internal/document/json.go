@@ -149,8 +149,8 @@ func (p *jsonParser) syntaxError(err error) error {
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		p.lineAt(int(syntax.ByteOffset))
-		if slip := JSONSlip(p.text, int(syntax.ByteOffset)); slip != "" {
-			return textfile.Errorf(p.file, p.line, "not valid JSON: %s", slip)
+		if mistake := JSONMistake(p.text, int(syntax.ByteOffset)); mistake != "" {
+			return textfile.Errorf(p.file, p.line, "not valid JSON: %s", mistake)
 		}
 		if err = syntax.Err; errors.Is(err, jsontext.ErrDuplicateName) {
 			return textfile.Errorf(p.file, p.line, "the key %.60q is given twice", syntax.JSONPointer.LastToken())

@@ -3,11 +3,8 @@ package document
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/unicode/norm"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // SameKey reports whether two keys of our own formats are the same: letter
@@ -65,6 +62,16 @@ func (n *Node) Get(key string) *Node {
 	return nil
 }
 
+// First is Get for the first of these keys that n has.
+func (n *Node) First(keys ...string) *Node {
+	for _, key := range keys {
+		if m := n.Get(key); m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
 // Need is Get for a member that must be there. n must not be nil.
 func (n *Node) Need(key string) (*Node, error) {
 	if n.Kind != Object {
@@ -86,7 +93,7 @@ func (n *Node) Only(keys ...string) error {
 	for _, m := range members {
 		i := slices.IndexFunc(keys, func(key string) bool { return SameKey(key, m.Key) })
 		if i < 0 {
-			return m.Errorf("unknown key %.60q; %s", m.Key, Suggest(m.Key, keys))
+			return m.Errorf("unknown key %.60q; %s", m.Key, present.Suggest(m.Key, keys))
 		}
 		if seen[i] != nil {
 			return duplicateError(m, seen[i])
@@ -100,26 +107,5 @@ func duplicateError(second, first *Node) error {
 	return second.Errorf("the key %.60q is already on line %d", second.Key, first.Line)
 }
 
-// Suggest ends a message about an unknown word: `did you mean "x"?` when one
-// of the known words is close, and otherwise `want one of "x", "y"`.
-func Suggest(word string, known []string) string {
-	const longest, listed = 100, 20
-	word = strings.ToLower(norm.NFKC.String(word[:min(len(word), longest)]))
-	length := utf8.RuneCountInString(word)
-	best, least := "", max(2, length/3)+1
-	quoted := make([]string, len(known))
-	for i, k := range known {
-		quoted[i] = fmt.Sprintf("%.60q", k)
-		d := levenshtein.ComputeDistance(word, strings.ToLower(k[:min(len(k), longest)]))
-		if d < least && d < length {
-			best, least = quoted[i], d
-		}
-	}
-	if best != "" {
-		return "did you mean " + best + "?"
-	}
-	if len(quoted) > listed {
-		quoted = append(quoted[:listed], "...")
-	}
-	return "want one of " + strings.Join(quoted, ", ")
-}
+// Suggest is present.Suggest.
+func Suggest(word string, known []string) string { return present.Suggest(word, known) }

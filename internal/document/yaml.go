@@ -40,6 +40,24 @@ func ParseYAML(file string, text []byte) (*Node, error) {
 	}
 }
 
+// YAML rewrites JSON as YAML, with its keys in order.
+func YAML(json []byte) ([]byte, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal(json, &root); err != nil {
+		return nil, err
+	}
+	clearStyle(&root)
+	return yaml.Dump(&root, yaml.WithLineWidth(-1), yaml.WithQuotePreference(yaml.QuoteDouble))
+}
+
+// clearStyle drops JSON's brackets, and the quotes that YAML does not need.
+func clearStyle(n *yaml.Node) {
+	n.Style = 0
+	for _, child := range n.Content {
+		clearStyle(child)
+	}
+}
+
 func yamlError(file string, text []byte, err error) error {
 	load, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
@@ -49,7 +67,7 @@ func yamlError(file string, text []byte, err error) error {
 	if strings.Contains(load.Message, "max depth") {
 		return depthError(file, line)
 	}
-	return textfile.Errorf(file, line, "not valid YAML: %s", cmp.Or(yamlSlip(text, line), load.Message))
+	return textfile.Errorf(file, line, "not valid YAML: %s", cmp.Or(yamlMistake(text, line), load.Message))
 }
 
 type yamlBuilder struct {

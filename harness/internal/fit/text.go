@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	json "github.com/goccy/go-json"
-	"github.com/goccy/go-yaml"
 
+	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -19,7 +19,7 @@ func (r *Result) YAML() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return yaml.JSONToYAML(text)
+	return document.YAML(text)
 }
 
 // WriteText writes the run beside its simulation, what was found, and what the run could not show.

@@ -58,14 +58,14 @@ func decodeLine(text []byte, v any) error {
 	switch {
 	case text[0] == '[':
 		return errors.New(want + ", not a list; jq -c '.[]' converts one")
-	case document.JSONSlip(text, 0) != "":
-		return fmt.Errorf("%s: %s", want, document.JSONSlip(text, 0))
+	case document.JSONMistake(text, 0) != "":
+		return fmt.Errorf("%s: %s", want, document.JSONMistake(text, 0))
 	case text[0] != '{':
 		return fmt.Errorf("%s, not %.40q", want, text)
 	case !jsontext.Value(text).IsValid():
 		err := new(jsontext.Value(bytes.Clone(text))).Format()
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			cause := cmp.Or(document.JSONSlip(text, int(syntax.ByteOffset)), syntax.Err.Error())
+			cause := cmp.Or(document.JSONMistake(text, int(syntax.ByteOffset)), syntax.Err.Error())
 			if errors.Is(err, io.ErrUnexpectedEOF) {
 				return errors.New(want + ": it goes on past the end of this one; jq -c . joins it up")
 			}

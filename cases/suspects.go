@@ -9,9 +9,9 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-// A stray is a column or a key that was not read as labels, and may hold some. Its
+// A suspect is a column or a key that was not read as labels, and may hold some. Its
 // name cannot tell: an "answer" may be what is judged. So its values vote.
-type stray struct {
+type suspect struct {
 	name     string
 	question int // among a row's
 	line     int
@@ -32,9 +32,9 @@ func hints(name string, q *question) bool {
 	if quantity.MatchString(words(name)) && !quantity.MatchString(words(q.ID)) && q.Type != jev.Choice {
 		return false
 	}
-	slip := func(word string) bool { return misspells(name, word) }
-	return labelLike.MatchString(name) || slices.ContainsFunc(labelKeys[:3], slip) || q.accepts(name) ||
-		len(q.foldedID) > 2 && q.ID != loneID && (slip(q.ID) || strings.Contains(words(name), words(q.ID)))
+	typo := func(word string) bool { return misspells(name, word) }
+	return labelLike.MatchString(name) || slices.ContainsFunc(labelKeys[:3], typo) || q.accepts(name) ||
+		len(q.foldedID) > 2 && q.ID != loneID && (typo(q.ID) || strings.Contains(words(name), words(q.ID)))
 }
 
 var wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[^\pL\pN]+`)
@@ -60,14 +60,14 @@ func (l *loader) weigh(r *row, name string, value func(q *question) string) {
 		if q.labelled > 0 || r.labels[i].text != "" {
 			continue
 		}
-		key := strayKey{name, i}
-		s, seen := l.strayByKey[key]
+		key := suspectKey{name, i}
+		s, seen := l.suspectByKey[key]
 		if !seen {
 			if hints(name, q) {
-				s = &stray{name: name, question: i, line: r.line}
-				l.strays = append(l.strays, s)
+				s = &suspect{name: name, question: i, line: r.line}
+				l.suspects = append(l.suspects, s)
 			}
-			l.strayByKey[key] = s
+			l.suspectByKey[key] = s
 		}
 		if s == nil {
 			continue
@@ -80,7 +80,7 @@ func (l *loader) weigh(r *row, name string, value func(q *question) string) {
 	}
 }
 
-type strayKey struct {
+type suspectKey struct {
 	name     string
 	question int
 }
@@ -102,9 +102,9 @@ func (l *loader) weighMembers(r *row, n *document.Node) {
 	}
 }
 
-// checkStrays refuses what looks like the labels of a question that has none. In a table they would be sent.
-func (l *loader) checkStrays() error {
-	for _, s := range l.strays {
+// checkSuspects refuses what looks like the labels of a question that has none. In a table they would be sent.
+func (l *loader) checkSuspects() error {
+	for _, s := range l.suspects {
 		questions, name := l.own.all, "label"
 		if questions == nil {
 			questions = l.common[s.question : s.question+1]
