@@ -22,6 +22,7 @@ import (
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/canned"
+	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
@@ -55,6 +56,7 @@ func BenchmarkCall(b *testing.B) {
 
 // BenchmarkBesideVegeta has the two take turns on one core, with the same request, server and connections.
 func BenchmarkBesideVegeta(b *testing.B) {
+	longbench.SkipUnlessNamed(b)
 	server := startServer(b, "parity")
 	var ours, theirs cost
 	for b.Loop() {

@@ -6,12 +6,14 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/scenarios"
 )
 
 // BenchmarkGrowth times each part of the Go API at a size and at ten times that size.
 func BenchmarkGrowth(b *testing.B) {
+	longbench.SkipUnlessNamed(b)
 	for _, scenario := range scenarios.Builtins() {
 		grow(b, "simulated="+scenario, 3000, func(b *testing.B, n int64) func() error {
 			return running(b, simulation(scenario, n))

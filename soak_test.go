@@ -12,6 +12,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/mockgateway/mocktest"
@@ -24,6 +25,7 @@ import (
 // BenchmarkSoak fails if a long run loses count or leaks. It takes over twenty
 // minutes, or a few seconds with -short.
 func BenchmarkSoak(b *testing.B) {
+	longbench.SkipUnlessNamed(b)
 	overHTTP, simulated, timeout := 10*time.Minute, 24*time.Hour, 2*time.Second
 	if testing.Short() {
 		overHTTP, simulated, timeout = 2*time.Second, 10*time.Minute, 500*time.Millisecond

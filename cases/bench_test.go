@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -44,6 +45,7 @@ func scale(b *testing.B, f format, work func(b *testing.B, o cases.Options) (don
 }
 
 func BenchmarkLoad(b *testing.B) {
+	longbench.SkipUnlessNamed(b)
 	for _, f := range []format{jsonLines, table} {
 		scale(b, f, func(b *testing.B, o cases.Options) int {
 			set, err := cases.Load(o, nil)
@@ -57,6 +59,7 @@ func BenchmarkLoad(b *testing.B) {
 
 // BenchmarkLoadAndRun goes on to ask every case once, in a simulation, and to score the answers.
 func BenchmarkLoadAndRun(b *testing.B) {
+	longbench.SkipUnlessNamed(b)
 	scale(b, jsonLines, func(b *testing.B, o cases.Options) int {
 		result, err := harness.Run(b.Context(), harness.Config{Scenario: scenarios.Options{Cases: o}, Simulate: true})
 		if err != nil {
