@@ -39,7 +39,7 @@ func (p *CapacityPlan) Run(ctx context.Context) (*CapacityResult, error) {
 }
 
 func (p *CapacityPlan) climb(ctx context.Context, search *capacity.Search) error {
-	money, usual := purse{limit: p.top.run.MaxCost}, len(p.manifest.Usual())
+	money, usual := spendCap{limit: p.top.run.MaxCost}, len(p.manifest.Usual())
 	var firstInput int64
 	for n := 0; ; n++ {
 		rate, _, more := search.Next()
@@ -56,7 +56,7 @@ func (p *CapacityPlan) climb(ctx context.Context, search *capacity.Search) error
 			}
 		}
 		step, dir := p.at(rate), stepDir(p.config.Config.Out, n)
-		s, err := money.take(ctx, turn{plan: step, seed: nthSeed(p.manifest.Seed, "step", n), firstInput: firstInput, dir: dir})
+		s, err := money.run(ctx, studyRun{plan: step, seed: nthSeed(p.manifest.Seed, "step", n), firstInput: firstInput, dir: dir})
 		if s != nil {
 			search.Add(s)
 		}

@@ -49,7 +49,7 @@ func (p *Plan) likelyLength() time.Duration {
 	if model.profile == nil {
 		model.profile, _ = mockgateway.Options{}.Resolve(map[string]string{"vercel": "vercel"}[p.run.Target.Name]) // both are built in
 	}
-	s, err := new(purse).take(context.Background(), turn{plan: &model})
+	s, err := new(spendCap).run(context.Background(), studyRun{plan: &model})
 	if err != nil || !s.Wall.Known() {
 		return p.run.Load.Duration
 	}

@@ -19,7 +19,7 @@ import (
 type comparer struct {
 	*ComparePlan
 	evidence compare.Evidence
-	purse    purse
+	spendCap spendCap
 	stride   int64 // between the first inputs of two rounds
 
 	mu          sync.Mutex
@@ -37,7 +37,7 @@ func (p *ComparePlan) Run(ctx context.Context) (*CompareResult, error) {
 	if err := writeManifest(p.config.Out, ComparisonFile, p.manifest); err != nil {
 		return nil, err
 	}
-	c := &comparer{ComparePlan: p, evidence: p.manifest.evidence(), purse: purse{limit: p.maxCost()}, most: (len(p.plans)+2)*p.config.Rounds + 1}
+	c := &comparer{ComparePlan: p, evidence: p.manifest.evidence(), spendCap: spendCap{limit: p.maxCost()}, most: (len(p.plans)+2)*p.config.Rounds + 1}
 	c.evidence.By = p.by
 	var all []int
 	for i, plan := range p.plans {
@@ -97,7 +97,7 @@ func (c *comparer) rounds(ctx context.Context, phase phase, variants []int) erro
 
 // independent reports whether the order of the runs cannot matter.
 func (c *comparer) independent() bool {
-	return c.purse.limit == 0 && !slices.ContainsFunc(c.plans, func(p *Plan) bool {
+	return c.spendCap.limit == 0 && !slices.ContainsFunc(c.plans, func(p *Plan) bool {
 		return !p.run.Simulated || p.config.Sink != nil || p.scenario.HasFunc()
 	})
 }
@@ -106,7 +106,7 @@ func (c *comparer) independent() bool {
 func (c *comparer) turn(ctx context.Context, phase phase, variant, round int) (failed bool, err error) {
 	arm, plan := c.evidence.Arms[variant], c.plans[variant]
 	c.announce(fmt.Sprintf("%s %d of %d  %s", phase, round+1, c.config.Rounds, arm.Name))
-	t := turn{plan: plan, seed: nthSeed(plan.config.Seed, string(phase), round), dir: phase.dir(c.config.Out, variant, round)}
+	t := studyRun{plan: plan, seed: nthSeed(plan.config.Seed, string(phase), round), dir: phase.dir(c.config.Out, variant, round)}
 	// Replayed arrivals belong to their own cases.
 	if plan.run.Load.Arrivals != Replay {
 		if t.firstInput = int64(round) * c.stride; phase == confirming {
@@ -115,7 +115,7 @@ func (c *comparer) turn(ctx context.Context, phase phase, variant, round int) (f
 	}
 	var series *compare.Series
 	series, t.sinks = phase.sinks(arm, round)
-	s, err := c.purse.take(ctx, t)
+	s, err := c.spendCap.run(ctx, t)
 	if s == nil {
 		return false, err
 	}
@@ -123,7 +123,7 @@ func (c *comparer) turn(ctx context.Context, phase phase, variant, round int) (f
 	if err == nil && s.Calls.OK > 0 && phase == measuring && round == 0 && variant == 0 {
 		c.announce("asking again  " + arm.Name)
 		t.firstInput, t.dir, t.sinks = arm.Repeat.FirstInput, repeatDir(c.config.Out), record.Sinks{&arm.Repeat}
-		_, err = c.purse.take(ctx, t)
+		_, err = c.spendCap.run(ctx, t)
 	}
 	return s.Calls.OK == 0 && s.Calls.Total > 0, err
 }

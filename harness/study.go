@@ -13,8 +13,8 @@ import (
 	"github.com/jevprobe/probe/scenarios"
 )
 
-// A turn is one of the many runs of a comparison or a capacity search.
-type turn struct {
+// A studyRun is one of the many runs of a comparison or a capacity search.
+type studyRun struct {
 	plan       *Plan
 	seed       uint64
 	firstInput int64
@@ -43,12 +43,12 @@ func checkRepeatable(c *Config) error {
 	return nil
 }
 
-// A purse holds all of a study's runs to one spend cap.
-type purse struct{ limit, spent float64 } // in US dollars; a limit of 0 is none
+// A spendCap holds all of a study's runs to one spend cap.
+type spendCap struct{ limit, spent float64 } // in US dollars; a limit of 0 is none
 
-// take runs a turn, and writes its record and no report. Its error is one that ends the whole study.
-// Turns may be taken at the same time only if there is no limit.
-func (p *purse) take(ctx context.Context, t turn) (*reports.Summary, error) {
+// run makes one run, and writes its record and no report. Its error is one that ends the whole study.
+// Runs may be made at the same time only if there is no limit.
+func (p *spendCap) run(ctx context.Context, t studyRun) (*reports.Summary, error) {
 	plan := *t.plan
 	plan.run.Seed, plan.firstInput, plan.config.Out = t.seed, t.firstInput, t.dir
 	if p.limit > 0 {
