@@ -15,6 +15,7 @@ type Call struct {
 	Case        string
 	StateNumber int
 	ItemNumber  int
+	Digest      uint64
 	Due         time.Duration
 
 	State     jev.State
@@ -128,7 +129,7 @@ func (c *Call) end(now time.Duration, outcome record.Outcome) {
 	e := &c.client.callEvent
 	*e = record.Call{
 		CallStart: c.start(), End: now, Outcome: outcome, Cause: c.result.Cause, Message: c.result.Message,
-		Case: c.Case, State: c.StateNumber, Item: c.ItemNumber, Answers: e.Answers[:0],
+		Case: c.Case, State: c.StateNumber, Item: c.ItemNumber, Digest: c.Digest, Answers: e.Answers[:0],
 	}
 	closed := now
 	if r := c.request; r != nil {

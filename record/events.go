@@ -177,6 +177,8 @@ type Call struct {
 	// Item numbers the distinct cases from 1, in a run where some share a state
 	// and differ in their questions. Otherwise it is 0, and State does.
 	Item int `json:"item,omitempty"`
+	// Digest is a hash of a listed input's state, by which runs on other lists find the same case. Otherwise it is 0.
+	Digest uint64 `json:"digest,omitempty"`
 
 	Request  int64 `json:"request,omitempty"`  // 0 when the call ended before it was packed
 	Batch    int   `json:"batch,omitempty"`    // calls in that request, when more than one

@@ -28,6 +28,7 @@ type input struct {
 	state       jev.State // empty if the input cannot be a state
 	stateNumber int       // as in record.Call
 	itemNumber  int       // likewise
+	digest      uint64    // likewise
 	questions   jev.Questions
 	labels      []int
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
@@ -94,6 +96,7 @@ func (l *listed) at(n int64) input {
 	in := input{
 		number: n, id: c.ID, json: c.State.JSON, state: c.State, stateNumber: int(l.numbers[n]),
 		questions: c.Questions, labels: c.Labels,
+		digest: xxhash.Sum64String(c.State.Canonical) >> 11, // 53 bits, which any JSON reader keeps whole
 	}
 	if l.items != nil {
 		in.itemNumber = int(l.items[n])

@@ -106,7 +106,7 @@ func (f *frame) askAbout(q *query, state jev.State) {
 	it, p := f.it, f.newCall()
 	p.Call = client.Call{
 		Iteration: it.id, Node: f.node.Path, Case: it.input.id, Due: it.due,
-		StateNumber: it.input.stateNumber, ItemNumber: it.input.itemNumber,
+		StateNumber: it.input.stateNumber, ItemNumber: it.input.itemNumber, Digest: it.input.digest,
 		State: state, Questions: q.questions, Model: q.model, Keys: q.keys, Spare: q.spare, Alone: q.alone,
 		Luck: uint64(f.luck().For(q.tier)), Done: p.Done,
 	}
