@@ -11,6 +11,7 @@ var (
 	ErrInterrupted = errors.New("interrupted")
 	ErrKeyRefused  = errors.New("the key was refused")
 	ErrSpendCap    = errors.New("the spend cap was reached")
+	ErrUnfinished  = errors.New("the run did not finish") // its record has no end, as when it was killed
 	ErrUnwritable  = errors.New("the results cannot be written")
 	ErrNoSuccess   = errors.New("no call succeeded")
 	ErrUnmet       = errors.New("a requirement was not met")

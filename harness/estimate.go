@@ -4,7 +4,8 @@ import "github.com/jevprobe/probe/jev"
 
 // An Estimate is what a run, or its shard, can send and is likely to cost.
 type Estimate struct {
-	Target string `json:"target"`
+	Target  string `json:"target"`
+	Profile string `json:"profile,omitempty"` // of the mock, with every change to it
 	// Iterations, Requests and Attempts are upper bounds, and nil for a closed
 	// loop that only time ends. Requests counts no saving from batching.
 	Iterations *int64 `json:"max_iterations"`
@@ -23,6 +24,7 @@ func (p *Plan) Estimate() Estimate {
 	calls, tokens := p.scenario.Bounds()
 	cost := jev.Cost(float64(tokens))
 	e := Estimate{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost, Notes: p.run.Scenario.Notes}
+	e.Profile = p.run.Target.ProfileLabel()
 	if most := p.mostIterations(); most > 0 {
 		n := share(most, p.run.Shard)
 		requests := n * int64(calls)

@@ -97,6 +97,7 @@ func (p *Plan) resolveTarget() (err error) {
 	}
 	p.run.Target = describe(p.endpoint)
 	p.run.Target.Default, p.run.Target.Profile = c.Target.Target == "", p.profile.Name
+	p.run.Target.ProfileChanges = p.profile.Changes
 	p.run.Target.ProfileSpec, err = json.Marshal(p.profile)
 	return err
 }

@@ -12,7 +12,7 @@ type ReportOptions struct {
 }
 
 // Report computes a stored run's figures again, from its folder or from those
-// of all its shards. With a failed gate it returns the Result and ErrUnmet.
+// of all its shards. With the Result comes the error that the run gave, or would have by these gates.
 func Report(o ReportOptions, dirs ...string) (*Result, error) {
 	if err := checkRebuild(o.Out, dirs...); err != nil {
 		return nil, err
@@ -30,6 +30,5 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := conclude(summary, gates, o.Out)
-	return result, firstOf(err, unmetGates(summary))
+	return conclude(summary, gates, o.Out)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -13,34 +15,62 @@ type Result struct {
 	Dir     string // holds summary.json and report.html; empty if they were not written
 }
 
-// conclude judges a summary and writes it to dir, if there is one.
+// conclude judges a summary and writes it to dir, if there is one. Its error depends only on the
+// summary and the writing, so a run and a report on its record end alike.
 func conclude(summary *reports.Summary, gates []reports.Gate, dir string) (*Result, error) {
 	summary.Check(gates)
 	result := &Result{Summary: summary}
-	if dir == "" {
-		return result, nil
+	var unwritten error
+	if dir != "" {
+		unwritten = writeReports(dir, summary)
 	}
-	if err := writeReports(dir, summary); err != nil {
-		return result, err
+	if unwritten == nil {
+		result.Dir = dir
 	}
-	result.Dir = dir
-	return result, nil
+	return result, firstOf(stopError(summary.Stop, summary.StopMessage), unwritten, verdict(summary))
+}
+
+// stopError is the error for a run that ended early, and nil for one that did not.
+func stopError(stop record.Stop, message string) error {
+	switch stop {
+	case "":
+		return nil
+	case record.Interrupted:
+		return ErrInterrupted
+	case record.KeyRefused:
+		return fmt.Errorf("%w: %s", ErrKeyRefused, reports.Plain(message))
+	case record.SpendCap:
+		return fmt.Errorf("%w: %s", ErrSpendCap, reports.Plain(message))
+	case record.Unwritable:
+		return fmt.Errorf("%w: %s", ErrUnwritable, reports.Plain(message))
+	}
+	return fmt.Errorf("%w: %s", ErrUnfinished, reports.Plain(string(stop)))
 }
 
 // verdict is the error that a finished run calls for.
 func verdict(s *reports.Summary) error {
-	if s.Calls.OK == 0 && s.Calls.Total > 0 {
-		var why string
-		if len(s.Failures) > 0 {
-			why = strings.TrimSuffix(": "+s.Failures[0].Cause+": "+reports.Plain(s.Failures[0].Message), ": ")
-		}
-		return fmt.Errorf("%w on %s%s", ErrNoSuccess, s.Target, why)
+	var why string
+	if len(s.Failures) > 0 {
+		why = strings.TrimSuffix(reports.Plain(": "+s.Failures[0].Cause+": "+s.Failures[0].Message), ": ")
 	}
-	if s.Iterations.Total == 0 && s.Iterations.Warmup > 0 {
-		return fmt.Errorf("%w after the warm-up, which took all %d iterations; shorten --warmup or raise -n", ErrNoSuccess, s.Iterations.Warmup)
+	switch it := s.Iterations; {
+	case s.Calls.OK == 0 && s.Calls.Total > 0:
+		return fmt.Errorf("%w on %s%s", ErrNoSuccess, s.Target, why)
+	case it.OK+it.Halted == 0 && it.Total > 0:
+		return noIteration{why}
+	case it.Total == 0 && it.Warmup > 0:
+		return fmt.Errorf("%w after the warm-up, which took all %d iterations; shorten %s or raise %s",
+			ErrNoSuccess, it.Warmup, setting.Warmup, setting.Iterations)
 	}
 	return unmetGates(s)
 }
+
+// noIteration is ErrNoSuccess in a run whose calls were not what failed.
+type noIteration struct{ why string }
+
+func (e noIteration) Error() string { return "no iteration succeeded" + e.why }
+
+func (noIteration) Unwrap() error { return ErrNoSuccess }
 
 func unmetGates(s *reports.Summary) error {
 	var failed []string

@@ -3,7 +3,12 @@ package harness
 import (
 	"context"
 	"errors"
+	"fmt"
+
+	"github.com/jevprobe/probe/internal/setting"
 )
+
+const shardUnjudged = "A shard does not judge %s: probe report does, when it merges them all."
 
 // Run is Prepare and then Plan.Run.
 func Run(ctx context.Context, c Config) (*Result, error) {
@@ -17,7 +22,8 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 // Run fires the load and reports on it. Ending ctx stops the load.
 //
 // Once the load has begun there is a Result, even with an error. The error is
-// nil only if the run went to its end, some call succeeded and every gate passed.
+// nil only if the run went to its end, some call and some iteration succeeded, and
+// every gate passed.
 func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	if err := errors.Join(p.Allowed(), p.checkStart()); err != nil {
 		return nil, err
@@ -30,8 +36,8 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	gates, warnings := p.gates, s.outputs.warnings
 	if len(gates) > 0 && p.run.Shard.Count > 1 {
 		// A share of the load would miss a gate on the whole, such as one on the rate.
-		gates, warnings = nil, append(warnings, "A shard does not judge --require: probe report does, when it merges them all.")
+		gates, warnings = nil, append(warnings, fmt.Sprintf(shardUnjudged, setting.Require))
 	}
-	result, reportErr := conclude(s.fold.Summary(warnings...), gates, p.config.Out)
-	return result, firstOf(err, s.stopError(), reportErr, verdict(result.Summary))
+	result, outcome := conclude(s.fold.Summary(warnings...), gates, p.config.Out)
+	return result, firstOf(err, outcome)
 }

@@ -108,14 +108,4 @@ func (s *session) clientStopped(why record.Stop, reply *jev.Reply) {
 	s.stop(why, fmt.Sprintf("%s answered %d (%s). %s", s.run.Target.Name, reply.Status, reports.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
 }
 
-func (s *session) stopError() error {
-	switch s.end.Stop {
-	case record.Interrupted:
-		return ErrInterrupted
-	case record.KeyRefused:
-		return fmt.Errorf("%w: %s", ErrKeyRefused, s.end.Message)
-	case record.SpendCap:
-		return fmt.Errorf("%w: %s", ErrSpendCap, s.end.Message)
-	}
-	return nil
-}
+func (s *session) stopError() error { return stopError(s.end.Stop, s.end.Message) }

@@ -41,7 +41,7 @@ func asJSON(t *testing.T, s *reports.Summary) string {
 func reportAgain(t *testing.T, live *harness.Result, dir string) *reports.Summary {
 	t.Helper()
 	stored, err := harness.Report(harness.ReportOptions{}, dir)
-	if err != nil {
+	if stored == nil || (err == nil) != (live.Summary.Complete && live.Summary.Calls.OK > 0) {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(asJSON(t, live.Summary), asJSON(t, stored.Summary)); diff != "" {

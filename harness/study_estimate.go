@@ -27,6 +27,7 @@ func (e *StudyEstimate) add(p *Plan, runs int, each time.Duration) {
 		}
 	}
 	e.Target, e.MaxCost, e.CostPer1000 = cmp.Or(e.Target, one.Target), max(e.MaxCost, one.MaxCost), max(e.CostPer1000, one.CostPer1000)
+	e.Profile = cmp.Or(e.Profile, one.Profile)
 	if !p.run.Simulated {
 		e.Seconds += float64(runs) * each.Seconds()
 	}

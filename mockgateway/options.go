@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
 )
 
@@ -40,7 +43,7 @@ func (o Options) Resolve(defaultProfile string) (*Profile, error) {
 	}
 	p, err := loadProfile(cmp.Or(o.Profile, defaultProfile, "direct"))
 	if err != nil {
-		return nil, fmt.Errorf("--profile: %w", err)
+		return nil, setting.Profile.Wrap(err)
 	}
 	if o.FailRate != nil {
 		p.Faults = []Fault{{Errors: &Errors{Rate: Share(*o.FailRate)}}}
@@ -54,25 +57,46 @@ func (o Options) Resolve(defaultProfile string) (*Profile, error) {
 	for _, text := range o.Faults {
 		f, err := parseFault(text)
 		if err != nil {
-			return nil, fmt.Errorf("--fault %.80q: %w", text, err)
+			return nil, setting.Fault.Errorf("%.80q: %w", text, err)
 		}
 		p.Faults = append(p.Faults, f)
 	}
+	p.Changes = o.changes()
 	return p, nil
+}
+
+// changes words each option but the profile's name. Records keep these, so they are not spelt as flags.
+func (o Options) changes() []string {
+	list := slices.Concat(change(setting.FailRate, o.FailRate), change(setting.Latency, o.Latency))
+	if o.FailRate != nil {
+		list[0] += " in place of its faults and limits"
+	}
+	for _, fault := range o.Faults {
+		list = append(list, change(setting.Fault, new(strings.Join(strings.Fields(fault), " ")))...)
+	}
+	return slices.Concat(list, change(setting.Accuracy, o.Accuracy), change(setting.Temperature, o.Temperature),
+		change(setting.RepeatNoise, o.RepeatNoise))
+}
+
+func change[T any](name setting.Name, value *T) []string {
+	if value == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s %v", string(name), *value)}
 }
 
 func (o Options) check() error {
 	switch {
 	case o.FailRate != nil && !isShare(*o.FailRate):
-		return fmt.Errorf("--fail-rate is %v; want a share from 0 to 1", *o.FailRate)
+		return setting.FailRate.Errorf("is %v; want a share from 0 to 1", *o.FailRate)
 	case o.Latency != nil && (*o.Latency < 0 || *o.Latency > maxDuration):
-		return fmt.Errorf("--latency is %v; want a time from 0 to 1000h", *o.Latency)
+		return setting.Latency.Errorf("is %v; want a time from 0 to 1000h", *o.Latency)
 	case o.Accuracy != nil && (!isShare(*o.Accuracy) || *o.Accuracy == 0):
-		return fmt.Errorf("--accuracy is %v; want a share above 0, up to 1", *o.Accuracy)
+		return setting.Accuracy.Errorf("is %v; want a share above 0, up to 1", *o.Accuracy)
 	case o.Temperature != nil && (!(*o.Temperature > 0) || math.IsInf(*o.Temperature, 0)):
-		return fmt.Errorf("--temperature is %v; want a number above 0", *o.Temperature)
+		return setting.Temperature.Errorf("is %v; want a number above 0", *o.Temperature)
 	case o.RepeatNoise != nil && !isShare(*o.RepeatNoise):
-		return fmt.Errorf("--repeat-noise is %v; want a share from 0 to 1", *o.RepeatNoise)
+		return setting.RepeatNoise.Errorf("is %v; want a share from 0 to 1", *o.RepeatNoise)
 	}
 	return nil
 }

@@ -22,6 +22,9 @@ type Profile struct {
 	// Faults act in this order, and none acts on an attempt that an earlier one has failed.
 	Faults []Fault `json:"faults,omitempty"`
 
+	// Changes are the Options that made it differ from the profile of that Name, each with its value.
+	Changes []string `json:"-"`
+
 	// BaseRates tell, by a boolean question's Digest, how often its label is true;
 	// one that is absent, half the time. Answers are calibrated on P(true) only if that is so.
 	BaseRates map[uint64]float64 `json:"-"`

@@ -84,6 +84,9 @@ func TestOptionsChangeTheProfile(t *testing.T) {
 	want := builtInProfile("vercel-burst")
 	want.Latency, want.Answers.Temperature = Latency{}, 2
 	want.Faults = []Fault{{Errors: &Errors{Rate: 0.5}}, {Hang: &Hang{Rate: 0.01, Span: Span{From: Duration(ms)}}}, {Outage: &Outage{}}}
+	want.Changes = []string{
+		"fail-rate 0.5 in place of its faults and limits", "latency 0s", "fault hang: {rate: 1%, from: 1ms}", "fault outage", "temperature 2",
+	}
 	if diff := cmp.Diff(want, p); diff != "" || !p.Instant() || o.IsZero() {
 		t.Errorf("instant %v, zero %v: %s", p.Instant(), o.IsZero(), diff)
 	}
@@ -103,16 +106,16 @@ func TestErrorsTakeAnyOneRate(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	for want, o := range map[string]Options{
-		`--profile: no built-in profile is called "vercell"; did you mean "vercel"?`: {Profile: "vercell"},
-		"--profile: absent.yaml: ":              {Profile: "absent.yaml"},
-		"--fail-rate is 34":                     {FailRate: new(34.0)},
-		"--fail-rate is NaN":                    {FailRate: new(math.NaN())},
-		"--latency is -1ms":                     {Latency: new(-ms)},
-		"--accuracy is 0":                       {Accuracy: new(0.0)},
-		"--temperature is -1":                   {Temperature: new(-1.0)},
-		"--repeat-noise is 2":                   {RepeatNoise: new(2.0)},
-		`--fault "hang": "rate" is missing`:     {Faults: []string{"hang"}},
-		`--fault "hang: {rat: 1}": unknown key`: {Faults: []string{"hang: {rat: 1}"}},
+		`profile: no built-in profile is called "vercell"; did you mean "vercel"?`: {Profile: "vercell"},
+		"profile: absent.yaml: ":              {Profile: "absent.yaml"},
+		"fail-rate is 34":                     {FailRate: new(34.0)},
+		"fail-rate is NaN":                    {FailRate: new(math.NaN())},
+		"latency is -1ms":                     {Latency: new(-ms)},
+		"accuracy is 0":                       {Accuracy: new(0.0)},
+		"temperature is -1":                   {Temperature: new(-1.0)},
+		"repeat-noise is 2":                   {RepeatNoise: new(2.0)},
+		`fault "hang": "rate" is missing`:     {Faults: []string{"hang"}},
+		`fault "hang: {rat: 1}": unknown key`: {Faults: []string{"hang: {rat: 1}"}},
 	} {
 		if _, err := o.Resolve(""); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

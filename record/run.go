@@ -1,6 +1,7 @@
 package record
 
 import (
+	"strings"
 	"time"
 
 	"github.com/goccy/go-json/jsontext"
@@ -49,8 +50,18 @@ type Target struct {
 	// Profile and ProfileSpec are set when the target is the run's own mock.
 	Profile     string         `json:"profile,omitempty"`
 	ProfileSpec jsontext.Value `json:"profile_spec,omitempty"`
+	// ProfileChanges are the settings that changed the profile, each with its value. ProfileSpec includes them.
+	ProfileChanges []string `json:"profile_changes,omitempty"`
 	// Options are the connection's settings that differ from the defaults, by flag.
 	Options map[string]string `json:"options,omitempty"`
+}
+
+// ProfileLabel names the profile with every change to it, such as "vercel (with latency 2s)".
+func (t Target) ProfileLabel() string {
+	if len(t.ProfileChanges) == 0 {
+		return t.Profile
+	}
+	return t.Profile + " (with " + strings.Join(t.ProfileChanges, "; ") + ")"
 }
 
 // Scenario is what each iteration did.

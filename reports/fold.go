@@ -166,10 +166,11 @@ func (f *Fold) Summary(warnings ...string) *Summary {
 	s := &Summary{
 		Target: run.Target.Name, Profile: run.Target.Profile, Scenario: run.Scenario.Name, Retry: run.Client.Retry,
 		Simulated: run.Simulated, Seed: run.Seed, Stop: CutShort, Gates: []GateResult{}, Run: run,
+		ProfileChanges: run.Target.ProfileChanges,
 	}
 	clock := f.clock
 	if f.end != nil {
-		s.Stop, s.Complete = f.end.Stop, f.end.Stop == ""
+		s.Stop, s.StopMessage, s.Complete = f.end.Stop, f.end.Message, f.end.Stop == ""
 		if f.counts.Started > f.counts.Ended {
 			clock.reach(f.end.At)
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
@@ -24,11 +25,11 @@ type Gate struct {
 
 var gateSyntax = regexp.MustCompile(`^(.*?[^<>=!\s])\s*(<=|>=|==|<|>|=)\s*([^<>=]+)$`)
 
-// ParseGate reads a requirement on a run whose scenario has these questions. Its error names --require.
+// ParseGate reads a requirement on a run whose scenario has these questions. Its error names the setting.
 func ParseGate(expr string, questions []record.Question) (Gate, error) {
 	g, err := parseGate(strings.TrimSpace(expr), questions)
 	if err != nil {
-		return Gate{}, fmt.Errorf("--require %q: %w", clip(expr, 120), err)
+		return Gate{}, setting.Require.Errorf("%q: %w", clip(expr, 120), err)
 	}
 	return g, nil
 }
@@ -82,78 +83,4 @@ func (g Gate) meets(value Figure) bool {
 		return g.comparison[0] == '<'
 	}
 	return value > g.Limit && g.comparison[0] == '>'
-}
-
-// Judge gives the gate's result on a run, and leaves the summary as it is.
-func (g Gate) Judge(s *Summary) GateResult {
-	m := g.Measure(s)
-	r := GateResult{Gate: Plain(g.text), Metric: g.Name, Unit: g.Unit, Limit: g.Limit, Estimate: m.Estimate}
-	if math.IsNaN(float64(m.Value)) || m.Lost > 0 && !m.Survivors.Known() {
-		r.Estimate, r.Settled, r.Note = exactly(None()), true, "no samples"
-		if m.Lost > 0 {
-			r.Note += ": nothing succeeded"
-		}
-		return r
-	}
-	r.Passed = g.meets(m.Value)
-	r.Settled = math.IsNaN(float64(m.Low)) || g.meets(m.Low) == r.Passed && g.meets(m.High) == r.Passed
-	r.Note = g.explain(s, m, r)
-	return r
-}
-
-func (g Gate) explain(s *Summary, m Measurement, r GateResult) string {
-	var notes []string
-	if m.Lost > 0 && (!m.Value.Known() || g.meets(m.Survivors) != r.Passed) {
-		notes = append(notes, fmt.Sprintf("%s that failed or never finished rank as infinitely slow; without them, %s",
-			FormatCount(m.Lost), g.Unit.Format(m.Survivors)))
-	}
-	switch {
-	case r.Settled:
-	case r.Passed && m.samples < m.needed:
-		notes = append(notes, fmt.Sprintf("too small a run to be sure: a bound takes %s", Counted(m.needed, "sample")))
-	case r.Passed && m.Value == 1 && g.Unit == Share && g.Limit == 1:
-		notes = append(notes, "no run is large enough to prove 100%")
-	case r.Passed && m.Value == 1 && g.Unit == Share:
-		notes = append(notes, fmt.Sprintf("too small a run to be sure: that takes %s in a row", FormatCount(stats.SamplesToBound(float64(g.Limit)))))
-	default:
-		notes = append(notes, "too small a run to be sure: the limit is inside the interval")
-	}
-	if !g.OnQuality() {
-		return strings.Join(notes, "; ")
-	}
-	if q := s.Quality[g.Question]; strings.HasSuffix(g.Name, ".ece") && !g.meets(q.ECELimit) {
-		notes = append(notes, fmt.Sprintf("too small a run: a calibrated model shows up to %s, so gate on ece_excess", Score.Format(q.ECELimit)))
-	}
-	if lost := s.LostCalls(); lost > 0 {
-		notes = append(notes, Counted(lost, "call")+" gave no answer to score")
-	}
-	return strings.Join(notes, "; ")
-}
-
-// Check judges the run by the gates, and keeps the results in s.Gates for the renderers.
-func (s *Summary) Check(gates []Gate) (passed bool) {
-	s.Gates, passed = make([]GateResult, len(gates)), true
-	for i, g := range gates {
-		s.Gates[i] = g.Judge(s)
-		passed = passed && s.Gates[i].Passed
-	}
-	return passed
-}
-
-// gatesVerdict sums the gates up in a sentence. It is empty when there are none.
-func (s *Summary) gatesVerdict() string {
-	var failed int64
-	for _, g := range s.Gates {
-		if !g.Passed {
-			failed++
-		}
-	}
-	switch total := int64(len(s.Gates)); {
-	case total == 0:
-		return ""
-	case failed == 0:
-		return "Passed " + FormatCount(total) + " of " + Counted(total, "requirement") + "."
-	default:
-		return "Failed " + FormatCount(failed) + " of " + Counted(total, "requirement") + "."
-	}
 }

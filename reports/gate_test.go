@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -78,7 +79,7 @@ func TestNoGatePassesOnAnEmptyRun(t *testing.T) {
 }
 
 func TestAGateSaysWhenTheRunIsTooSmall(t *testing.T) {
-	expect(t, mostly(71, 0, nil), "calls.p95<200ms", true, "a bound takes 72 samples")
+	expect(t, mostly(71, 0, nil), "calls.p95<200ms", true, "cannot tell: a bound takes 72 independent samples")
 	expect(t, mostly(72, 0, nil), "calls.p95<200ms", true, "")
 	expect(t, mostly(367, 0, nil), "calls.success>=99%", true, "368 in a row")
 	expect(t, mostly(368, 0, nil), "calls.success>=99%", true, "")
@@ -117,7 +118,7 @@ func TestBadGates(t *testing.T) {
 		"calls.failed<Inf":        "want a number",
 	} {
 		_, err := reports.ParseGate(expr, []record.Question{even})
-		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "--require") {
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "require") {
 			t.Errorf("%s: got %v, want %q", expr, err, want)
 		}
 	}
@@ -151,4 +152,48 @@ func TestEveryMetricIsDocumented(t *testing.T) {
 		}
 	}
 	golden(t, "metrics.txt", reports.MetricsHelp())
+}
+
+func TestOneDecisionGivesTheSentenceTheTableAndTheJSON(t *testing.T) {
+	// Of 900 in 1,000, the exact interval is 88.0% to 91.8%.
+	s := mostly(900, 100, func(r *rig) { r.call(call{tries: refused(429, ms)}) })
+	for expr, want := range map[string]struct {
+		verdict       stats.Verdict
+		row, sentence string
+	}{
+		"calls.success>=85%":   {stats.Yes, "pass", "**Passed 1 of 1"},
+		"calls.success>=89%":   {stats.CannotTell, "pass?", "**Met 1 of 1 requirement as measured. This run cannot tell"},
+		"calls.success>=91%":   {stats.CannotTell, "FAIL", "**Failed 1 of 1 requirement. This run cannot tell"},
+		"calls.success==91%":   {stats.CannotTell, "FAIL", "cannot tell"},
+		"calls.success>=95%":   {stats.No, "FAIL", "**Failed 1 of 1 requirement.**"},
+		"calls.failed<=100":    {stats.Yes, "pass", "**Passed 1 of 1"},
+		"cost.total<0.0001":    {stats.No, "FAIL", "**Failed 1 of 1 requirement.**"},
+		"calls.max<1s":         {stats.No, "FAIL", "**Failed 1 of 1 requirement.**"},
+		"calls.batch_wait<1s":  {stats.CannotTell, "pass?", "no interval"},
+		"requests.per_call<=2": {stats.CannotTell, "pass?", "no interval"},
+	} {
+		s.Check(gates(t, s, expr))
+		equal(t, expr+" verdict", s.Gates[0].Verdict, want.verdict)
+		equal(t, expr+" settled", s.Gates[0].Settled, want.verdict != stats.CannotTell)
+		equal(t, expr+" row", s.Tables()[0].Rows[0][0], want.row)
+		says(t, []string{render(t, reports.WriteMarkdown, s)}, want.sentence, true)
+	}
+	expect(t, s, "calls.success>=89%", true, "try a run 5 times as long") // (2.03 points / 1 point)², rounded up
+	expect(t, mostly(500, 0, nil), "calls.max<1s", true, "no run can bound a maximum")
+}
+
+func TestNoGatePassesOnARunThatDidNotFinish(t *testing.T) {
+	stops := []record.Stop{reports.CutShort, record.Interrupted, record.KeyRefused, record.SpendCap, record.Unwritable}
+	for _, stop := range stops {
+		r := burst()
+		if stop != reports.CutShort {
+			r.Add(record.Event{End: &record.End{At: r.last, Stop: stop}})
+		}
+		for _, expr := range []string{"calls.p50<1h", "cost.total<1", "quality.even.accuracy>0"} {
+			expect(t, r.Summary(), expr, false, "the run did not finish ("+string(stop)+")")
+		}
+	}
+	shard := newRig(func(run *record.Run) { run.Shard.Count = 2 })
+	shard.call(call{tries: ok(ms)})
+	expect(t, shard.finish(), "calls.p50<1h", false, "one shard")
 }

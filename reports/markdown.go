@@ -16,11 +16,13 @@ const (
 func WriteMarkdown(w io.Writer, s *Summary) error {
 	var m markdown
 	m.heading(s.Title(), s.Warnings)
-	if verdict := s.gatesVerdict(); verdict != "" {
-		fmt.Fprintf(&m, "**%s** ", verdict)
+	gates := s.gatesTable()
+	if len(s.Gates) > 0 {
+		fmt.Fprintf(&m, "**%s** ", escapeMarkdown(s.gatesSentence()))
+		gates.Note = "" // it is that sentence
 	}
 	fmt.Fprintf(&m, "%s\n\n", escapeMarkdown(s.Finding))
-	m.tables(s.gatesTable())
+	m.tables(gates)
 	m.facts(append(s.Setup(), s.Overview()...))
 	m.WriteString("\n")
 	m.paragraphs("Note: ", s.Notes)

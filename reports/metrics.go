@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/jevprobe/probe/internal/stats"
@@ -18,11 +19,12 @@ type Metric struct {
 
 	of       func(*Summary) Measurement
 	ofAnswer func(*Quality) Estimate
+	total    bool     // it adds up what this run did, so it is no sample of anything
 	only     jev.Type // of question, where it does not suit all
 }
 
 // A Measurement is a metric's value in one run. A value from no samples is
-// NaN, and a figure that is merely counted has NaN for its bounds.
+// NaN, and a figure that has no interval has NaN for its bounds.
 type Measurement struct {
 	Estimate
 	// Lost counts the failed, dropped and unfinished work that a latency ranks as infinitely slow.
@@ -64,13 +66,16 @@ var metrics = slices.Concat(
 		{Name: "attempts.failure_rate", Help: "attempts that the target failed", Unit: Share,
 			of: func(s *Summary) Measurement { return Measurement{Estimate: s.Attempts.FailureRate} }},
 
-		plain("wall", "time from the first due to the last end", Milliseconds, func(s *Summary) Figure { return s.Wall }),
-		plain("generator.late", "p99 of the generator's own lateness", Milliseconds, func(s *Summary) Figure { return s.Generator.Late.P99 }),
+		plain("wall", "time from the first due to the last end", Milliseconds, func(s *Summary) Figure { return s.Wall }).totalled(),
+		{Name: "generator.late", Help: "p99 of the generator's own lateness", Unit: Milliseconds,
+			of: func(s *Summary) Measurement {
+				return Measurement{Estimate: Estimate{s.Generator.Late.P99, s.Generator.Late.P99Interval}}
+			}},
 		plain("tokens.input", "input tokens billed", Count, func(s *Summary) int64 { return s.Tokens.Input }),
-		plain("cost.total", "US dollars at list price", Dollars, func(s *Summary) Figure { return s.Cost }),
+		plain("cost.total", "US dollars at list price", Dollars, func(s *Summary) Figure { return s.Cost }).totalled(),
 		plain("cost.per_1000_calls", "the same for 1,000 calls", Dollars, func(s *Summary) Figure { return s.CostPer1000 }),
 		plain("cost.per_1000_iterations", "the same for 1,000 iterations", Dollars, func(s *Summary) Figure { return s.CostPer1000Iterations }),
-		plain("cost.wasted", "the part spent on calls that were cancelled or given up", Dollars, func(s *Summary) Figure { return s.Waste.Cost }),
+		plain("cost.wasted", "the part spent on calls that were cancelled or given up", Dollars, func(s *Summary) Figure { return s.Waste.Cost }).totalled(),
 
 		quality("accuracy", "right answers, over scored ones", Share, func(q *Quality) Estimate { return Estimate{q.Accuracy, q.AccuracyInterval} }).higher(),
 		quality("wrong", "wrong answers", Count, func(q *Quality) Estimate { return exactly(Figure(q.Wrong)) }),
@@ -89,6 +94,11 @@ func (m Metric) higher() Metric {
 	return m
 }
 
+func (m Metric) totalled() Metric {
+	m.total = true
+	return m
+}
+
 func (m Metric) onlyFor(t jev.Type) Metric {
 	m.only = t
 	return m
@@ -96,11 +106,13 @@ func (m Metric) onlyFor(t jev.Type) Metric {
 
 // plain is a metric with no interval.
 func plain[N ~int64 | ~float64](name, help string, unit Unit, of func(*Summary) N) Metric {
-	return Metric{Name: name, Help: help, Unit: unit, of: func(s *Summary) Measurement { return Measurement{Estimate: exactly(Figure(of(s)))} }}
+	return Metric{Name: name, Help: help, Unit: unit, total: unit == Count,
+		of: func(s *Summary) Measurement { return Measurement{Estimate: exactly(Figure(of(s)))} }}
 }
 
 func quality(name, help string, unit Unit, of func(*Quality) Estimate) Metric {
-	return Metric{Name: "quality." + anyQuestion + "." + name, Help: help, Unit: unit, Question: anyQuestion, ofAnswer: of}
+	return Metric{Name: "quality." + anyQuestion + "." + name, Help: help, Unit: unit, total: unit == Count,
+		Question: anyQuestion, ofAnswer: of}
 }
 
 func percentiles(group, noun string, of func(*Summary) (survivors Latency, lost int64)) []Metric {
@@ -117,6 +129,8 @@ func percentiles(group, noun string, of func(*Summary) (survivors Latency, lost 
 				m := Measurement{Estimate: exactly(Figure(all.Quantile(q))), Lost: lost, Survivors: Figure(survivors.Distribution.Quantile(q))}
 				if q < 1 {
 					m.Estimate, m.samples, m.needed = estimateOf(all.Estimate(q)), all.Count(), stats.SamplesToBound(q)
+				} else { // the true maximum is at least the one that was seen
+					m.Interval = Interval{m.Value, Figure(math.Inf(1))}
 				}
 				return m
 			}})

@@ -25,7 +25,7 @@ func (s *Summary) Setup() []Fact {
 func (s *Summary) targetText() string {
 	t, p := s.Run.Target, phrases{s.Target}
 	p.add(s.Simulated, "simulated")
-	p.add(s.Profile != "", "profile %s", s.Profile)
+	p.add(s.Profile != "", "profile %s", t.ProfileLabel())
 	p.add(!s.mock() && t.Model != "", "model %s", t.Model)
 	for model := range s.Models {
 		p.add(len(s.Models) == 1 && !s.mock() && model != t.Model, "answered by %s", clip(model, 40))

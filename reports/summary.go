@@ -7,6 +7,7 @@
 package reports
 
 import (
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -21,6 +22,9 @@ type Summary struct {
 	Seed      uint64      `json:"seed"`
 	Complete  bool        `json:"complete"`       // the load ran to its end, and the record says so
 	Stop      record.Stop `json:"stop,omitempty"` // why it did not
+
+	StopMessage    string   `json:"stop_message,omitempty"`
+	ProfileChanges []string `json:"profile_changes,omitempty"` // how the mock differed from Profile
 
 	Warnings []string `json:"warnings"` // reasons to doubt the figures, gravest first; print them before the rest
 	Finding  string   `json:"finding"`  // the result in plain words
@@ -206,15 +210,17 @@ type Taken struct {
 	Count int64  `json:"count"`
 }
 
-// A GateResult is how one --require came out.
+// A GateResult is how one requirement came out.
 type GateResult struct {
 	Gate   string `json:"gate"` // as it was written
 	Metric string `json:"metric"`
 	Unit   Unit   `json:"unit"`
 	Limit  Figure `json:"limit"`
 	Estimate
+	// Passed is set when the run finished and the measured value meets the limit. It decides the exit code.
 	Passed bool `json:"passed"`
-	// Settled is set when the whole interval lies on one side of the limit, or the figure has none.
-	Settled bool   `json:"settled"`
-	Note    string `json:"note,omitempty"`
+	// Verdict is whether the true value does: yes or no when the whole interval lies on one side of the limit.
+	Verdict stats.Verdict `json:"verdict"`
+	Settled bool          `json:"settled"`        // the verdict is yes or no
+	Note    string        `json:"note,omitempty"` // of one that is not, what would settle it
 }

@@ -139,15 +139,3 @@ func (s *Summary) failuresTable() Table {
 	}
 	return t.withoutBlanks()
 }
-
-func (s *Summary) gatesTable() Table {
-	t := newTable(GatesTopic, "Requirements", "result", "requirement", ">measured", "95% interval", "note")
-	for _, g := range s.Gates {
-		result := "FAIL"
-		if g.Passed {
-			result = "pass"
-		}
-		t.add(result, g.Gate, g.Unit.Format(g.Value), g.Unit.FormatInterval(g.Interval), g.Note)
-	}
-	return t.withoutBlanks()
-}

@@ -35,6 +35,7 @@ var exitCodes = []exitError{
 	{exitRunFailed, harness.ErrNotStarted},
 	{exitRunFailed, harness.ErrKeyRefused},
 	{exitRunFailed, harness.ErrSpendCap},
+	{exitRunFailed, harness.ErrUnfinished},
 	{exitRunFailed, harness.ErrUnwritable},
 	{exitRunFailed, harness.ErrNoSuccess},
 	{exitGateFailed, harness.ErrUnmet},

@@ -14,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -78,7 +79,8 @@ func (c *mockConfig) serve(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
-	fmt.Fprintf(out, mockGreeting, server.URL(), p.Name, c.seed)
+	label := record.Target{Profile: p.Name, ProfileChanges: p.Changes}.ProfileLabel()
+	fmt.Fprintf(out, mockGreeting, server.URL(), label, c.seed)
 
 	<-ctx.Done()
 	grace, cancel := context.WithTimeout(context.Background(), mockGrace)

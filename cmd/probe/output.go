@@ -56,6 +56,9 @@ func (o output) remarks(cmd *cobra.Command) io.Writer {
 
 func printEstimate(w io.Writer, e harness.Estimate) {
 	fmt.Fprintln(w, "Target:  ", reports.Plain(e.Target))
+	if e.Profile != "" {
+		fmt.Fprintln(w, "Profile: ", reports.Plain(e.Profile))
+	}
 	if e.Iterations == nil {
 		fmt.Fprintln(w, "Requests: as many as the target answers in the time")
 		fmt.Fprintf(w, "Cost:     about %s for 1,000 iterations", dollars(e.CostPer1000))

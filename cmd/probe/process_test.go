@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"net"
 	"os"
@@ -77,7 +78,7 @@ func TestKilledRunKeepsAllButItsLastSecond(t *testing.T) {
 	}
 	_ = cmd.Wait()
 	result, err := harness.Report(harness.ReportOptions{}, filepath.Join(cmd.Dir, "run"))
-	if err != nil {
+	if !errors.Is(err, harness.ErrUnfinished) {
 		t.Fatal(err)
 	}
 	// 1,200 calls were to end by 2.5 s.
@@ -114,7 +115,7 @@ func TestFullDiskStopsTheRunAndKeepsWhatWasWritten(t *testing.T) {
 		t.Fatalf("%v, with output:\n%s", cmd.ProcessState, out)
 	}
 	result, err := harness.Report(harness.ReportOptions{}, filepath.Join(cmd.Dir, "run"))
-	if err != nil || result.Summary.Calls.OK == 0 || result.Summary.Complete {
+	if !errors.Is(err, harness.ErrUnfinished) || result.Summary.Calls.OK == 0 || result.Summary.Complete {
 		t.Errorf("%+v, %v", result, err)
 	}
 }

@@ -20,6 +20,17 @@ type Estimate struct{ Value, Low, High float64 }
 // Unknown is the estimate from no samples.
 func Unknown() Estimate { return Estimate{math.NaN(), math.NaN(), math.NaN()} }
 
+// GrowthToClear is about how many times as much evidence would leave limit outside the interval,
+// if the value stayed. It is a whole number from 2, and not finite where no amount would.
+func (e Estimate) GrowthToClear(limit float64) float64 {
+	reach := e.High - e.Value
+	if limit < e.Value {
+		reach = e.Value - e.Low
+	}
+	shortfall := reach / math.Abs(limit-e.Value)
+	return max(2, math.Ceil(shortfall*shortfall))
+}
+
 // Proportion is hits over n, with the Clopper-Pearson interval. The counts
 // may be fractions, as they are when repeats have been discounted.
 func Proportion(hits, n float64) Estimate {

@@ -38,13 +38,20 @@ func gatesSection(s *reports.Summary, all contents) section {
 	out := all.section("Requirements", reports.GatesTopic, "")
 	for _, t := range out.Tables {
 		for i, row := range t.Rows {
-			row[0].Class = string(bad)
-			if s.Gates[i].Passed {
-				row[0].Class = string(good)
-			}
+			row[0].Class = string(gateTone(s.Gates[i]))
 		}
 	}
 	return out
+}
+
+func gateTone(g reports.GateResult) tone {
+	switch {
+	case !g.Passed:
+		return bad
+	case !g.Settled:
+		return caution
+	}
+	return good
 }
 
 // sourceBadges keep a mock's figures from passing for a real target's.
@@ -65,15 +72,18 @@ func outcomeBadges(s *reports.Summary) (badges []badge) {
 	if len(s.Gates) == 0 {
 		return badges
 	}
-	met, verdict := 0, good
+	tones := map[tone]int{}
 	for _, g := range s.Gates {
-		if g.Passed {
-			met++
-		} else {
-			verdict = bad
-		}
+		tones[gateTone(g)]++
 	}
-	return append(badges, badge{fmt.Sprintf("%d of %s met", met, reports.Counted(len(s.Gates), "requirement")), verdict})
+	met := fmt.Sprintf("%d of %s met", tones[good]+tones[caution], reports.Counted(len(s.Gates), "requirement"))
+	switch {
+	case tones[bad] > 0:
+		return append(badges, badge{met, bad})
+	case tones[caution] > 0:
+		return append(badges, badge{fmt.Sprintf("%s as measured; cannot tell for %d", met, tones[caution]), caution})
+	}
+	return append(badges, badge{met, good})
 }
 
 // headlines are of calls or of whole iterations, as the finding is.

@@ -90,8 +90,10 @@ func wantAll(t *testing.T, page []byte, parts ...string) {
 
 func TestGatesShowWhichFailed(t *testing.T) {
 	s := burst.Summary()
-	s.Gates = []reports.GateResult{{Gate: "calls.p50<9s", Passed: true}, {Gate: "calls.p95<1ms"}}
+	s.Gates = []reports.GateResult{{Gate: "calls.p50<9s", Passed: true, Settled: true}, {Gate: "calls.p95<1ms"}}
 	wantAll(t, render(t, s), `"badge bad">1 of 2 requirements met`, `"good">pass</td><td>calls.p50&lt;9s`, `"bad">FAIL</td><td>calls.p95&lt;1ms`)
+	s.Gates = []reports.GateResult{{Gate: "calls.p50<9s", Passed: true}}
+	wantAll(t, render(t, s), `"badge caution">1 of 1 requirement met as measured; cannot tell for 1`, `"caution">pass?</td>`)
 }
 
 func TestConfusionIsShadedByShareOfRow(t *testing.T) {

@@ -60,7 +60,7 @@ func fit(ctx context.Context, s *sample, summary *reports.Summary) (*Result, err
 func about(s *sample) string {
 	target := s.run.Target.Name
 	if s.run.Target.Profile != "" {
-		target = "the mock (" + s.run.Target.Profile + ")"
+		target = "the mock (" + s.run.Target.ProfileLabel() + ")"
 	}
 	return reports.Plain(fmt.Sprintf("fitted to %s calls of %s on %s, %s", count(len(s.calls)), s.run.Scenario.Name, target, s.run.Started.Format("2006-01-02")))
 }

@@ -1,0 +1,154 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/stats"
+)
+
+// Judge gives the gate's result on a run, and leaves the summary as it is.
+func (g Gate) Judge(s *Summary) GateResult {
+	m := g.Measure(s)
+	r := GateResult{Gate: Plain(g.text), Metric: g.Name, Unit: g.Unit, Limit: g.Limit, Estimate: m.Estimate}
+	r.Verdict = stats.CannotTell
+	switch {
+	case math.IsNaN(float64(m.Value)):
+		r.Estimate, r.Note = exactly(None()), "no samples"
+	case !s.Complete:
+		r.Note = fmt.Sprintf("the run did not finish (%s); run it to its end", s.Stop)
+	case s.Run.Shard.Count > 1:
+		r.Note = "this is one shard of the run; merge them all"
+	case m.Lost > 0 && !m.Survivors.Known():
+		r.Estimate, r.Note = exactly(None()), "no samples: nothing succeeded"
+		r.Verdict = stats.Decide(false, g.verdict(m) == stats.No)
+	default:
+		r.Passed, r.Verdict = g.meets(m.Value), g.verdict(m)
+		r.Note = g.explain(s, m, r)
+	}
+	r.Settled = r.Verdict != stats.CannotTell
+	return r
+}
+
+// verdict judges the claim that the true value meets the gate. It never contradicts the measured value.
+func (g Gate) verdict(m Measurement) stats.Verdict {
+	met := g.meets(m.Value)
+	switch {
+	case g.total:
+		return stats.Decide(met, !met)
+	case math.IsNaN(float64(m.Low)):
+		return stats.CannotTell
+	}
+	low, high := g.meets(m.Low), g.meets(m.High)
+	straddles := m.Low < g.Limit && g.Limit < m.High // an equality fails at both ends, and may hold between
+	return stats.Decide(met && low && high, !met && !low && !high && !straddles)
+}
+
+func (g Gate) explain(s *Summary, m Measurement, r GateResult) string {
+	var notes phrases
+	if r.Verdict == stats.CannotTell {
+		notes.add(true, "%s: %s", r.Verdict, g.toSettle(m))
+	}
+	lostDecide := m.Lost > 0 && (!m.Value.Known() || g.meets(m.Survivors) != r.Passed)
+	notes.add(lostDecide, "%s that failed or never finished rank as infinitely slow; without them, %s",
+		FormatCount(m.Lost), g.Unit.Format(m.Survivors))
+	if g.OnQuality() {
+		limit := s.Quality[g.Question].ECELimit
+		notes.add(strings.HasSuffix(g.Name, ".ece") && !g.meets(limit),
+			"too small a run: a calibrated model shows up to %s, so gate on ece_excess", Score.Format(limit))
+		notes.add(s.LostCalls() > 0, "%s gave no answer to score", Counted(s.LostCalls(), "call"))
+	}
+	return strings.Join(notes, "; ")
+}
+
+// toSettle says what would turn "cannot tell" into yes or no.
+func (g Gate) toSettle(m Measurement) string {
+	met := g.meets(m.Value)
+	flawless := met && g.Unit == Share && m.Value == 1
+	switch {
+	case math.IsNaN(float64(m.Low)) && g.OnQuality():
+		return "this figure has no interval; check it on other cases"
+	case math.IsNaN(float64(m.Low)):
+		return "this figure has no interval; check it on other seeds"
+	case met && strings.HasSuffix(g.Name, ".max"):
+		return "no run can bound a maximum; gate on p99"
+	case met && m.samples < m.needed:
+		return "a bound takes " + Counted(m.needed, "independent sample")
+	case flawless && g.Limit == 1:
+		return "no run can prove 100%; gate on 99.9%"
+	case flawless:
+		return "that takes " + FormatCount(stats.SamplesToBound(float64(g.Limit))) + " in a row, all independent"
+	}
+	growth := stats.Estimate{Value: float64(m.Value), Low: float64(m.Low), High: float64(m.High)}.GrowthToClear(float64(g.Limit))
+	switch {
+	case growth <= 100 && g.OnQuality():
+		return fmt.Sprintf("the limit is inside the interval; try %.0f times as many cases", growth)
+	case growth <= 100:
+		return fmt.Sprintf("the limit is inside the interval; try a run %.0f times as long", growth)
+	case g.OnQuality():
+		return "the limit is inside the interval; try many more cases"
+	}
+	return "the limit is inside the interval; try a much longer run"
+}
+
+// Check judges the run by the gates, and keeps the results in s.Gates for the renderers.
+func (s *Summary) Check(gates []Gate) (passed bool) {
+	s.Gates, passed = make([]GateResult, len(gates)), true
+	for i, g := range gates {
+		s.Gates[i] = g.Judge(s)
+		passed = passed && s.Gates[i].Passed
+	}
+	return passed
+}
+
+// gatesSentence sums the gates up. It is empty when there are none.
+func (s *Summary) gatesSentence() string {
+	var failed int64
+	var unsure []string
+	for _, g := range s.Gates {
+		if !g.Passed {
+			failed++
+		}
+		if !g.Settled {
+			unsure = append(unsure, g.Gate)
+		}
+	}
+	all := Counted(len(s.Gates), "requirement")
+	var list sentences
+	switch {
+	case len(s.Gates) == 0:
+	case !s.Complete:
+		list.add("Failed %d of %s, because the run did not finish.", failed, all)
+		unsure = nil
+	case failed > 0:
+		list.add("Failed %d of %s.", failed, all)
+	case len(unsure) > 0:
+		list.add("Met %d of %s as measured.", len(s.Gates), all)
+	default:
+		list.add("Passed %d of %s.", len(s.Gates), all)
+	}
+	if len(unsure) > 0 {
+		list.add("This run cannot tell whether %s will hold; the table says what would settle it.", firstFew(unsure, 3))
+	}
+	return strings.Join(list, " ")
+}
+
+func (s *Summary) gatesTable() Table {
+	t := newTable(GatesTopic, "Requirements", "result", "requirement", ">measured", "95% interval", "note")
+	for _, g := range s.Gates {
+		result := "FAIL"
+		if g.Passed {
+			result = "pass"
+		}
+		if g.Passed && !g.Settled {
+			result += "?"
+		}
+		t.add(result, g.Gate, g.Unit.Format(g.Value), g.Unit.FormatInterval(g.Interval), g.Note)
+	}
+	if slices.ContainsFunc(s.Gates, func(g GateResult) bool { return !g.Settled }) {
+		t.Note = s.gatesSentence()
+	}
+	return t.withoutBlanks()
+}
