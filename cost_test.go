@@ -23,7 +23,7 @@ import (
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/canned"
 	"github.com/jevprobe/probe/internal/longbench"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
 )
@@ -146,7 +146,7 @@ func startServer(tb testing.TB, scenario string) *server {
 	})
 	address, err := bufio.NewReader(stdout).ReadString('\n')
 	check(tb, err)
-	s.url, s.request = "http://"+strings.TrimSpace(address)+jev.WireC.Path, exchange.Request
+	s.url, s.request = "http://"+strings.TrimSpace(address)+wire.Vercel.Path, exchange.Request
 	return s
 }
 

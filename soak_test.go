@@ -13,7 +13,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/longbench"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/mockgateway/mocktest"
 	"github.com/jevprobe/probe/record"
@@ -48,7 +48,7 @@ func BenchmarkSoak(b *testing.B) {
 				c := config
 				c.Load = harness.Load{Rate: 100, Duration: overHTTP}
 				server := mocktest.Start(b, target.mock(b, c.Load), nil)
-				c.Target, c.Out = transport.Options{Target: server.URL() + jev.WireC.Path}, b.TempDir()
+				c.Target, c.Out = transport.Options{Target: server.URL() + wire.Vercel.Path}, b.TempDir()
 				checkServer(b, soak(b, c, target.answers), server)
 			}
 		})

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/jevprobe/probe/internal/document"
@@ -110,7 +111,7 @@ func parseNamed(n *document.Node) (jev.Named, error) {
 
 func questionError(n *document.Node, err error) error {
 	if n.Key != "" && n.Key != loneID {
-		err = &jev.QuestionError{ID: n.Key, Err: err}
+		err = fmt.Errorf("question %q: %w", n.Key, err)
 	}
 	return n.Errorf("%w", err)
 }

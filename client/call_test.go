@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	_ "github.com/jevprobe/probe/internal/seeded"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -19,8 +20,8 @@ func answering(answers ...jev.Answer) func(int) (jev.Reply, time.Duration) {
 
 func TestInvalidAnswerFailsOnlyItsOwnCall(t *testing.T) {
 	r := newRig(t, Options{}, 0)
-	bad := jev.InvalidAnswer("the probability is 1.2")
-	r.script = answering(jev.BooleanAnswer(0.1), bad, jev.BooleanAnswer(0.9), jev.BooleanAnswer(0.8), bad)
+	bad := jev.Answer{Invalid: "the probability is 1.2"}
+	r.script = answering(wire.BooleanAnswer(0.1), bad, wire.BooleanAnswer(0.9), wire.BooleanAnswer(0.8), bad)
 	a, b, c := r.call(`{}`, 2), r.call(`{}`, 1), r.call(`{}`, 2)
 	a.Labels, b.Labels, c.Labels, c.Spare = []int{0, 0}, []int{1}, []int{0, 1}, 1
 	r.askAt(0, a, b, c)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -66,7 +67,7 @@ func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 	if n := len(a.Questions); reply.OK() && reply.Answers == nil {
 		reply.Usage = jev.Usage{Input: 200 + 10*n, Output: n}
 		for i := range n {
-			reply.Answers = append(reply.Answers, jev.BooleanAnswer(float64(i)/100))
+			reply.Answers = append(reply.Answers, wire.BooleanAnswer(float64(i)/100))
 		}
 	}
 	e := &exchange{Attempt: a, start: r.loop.Now()}

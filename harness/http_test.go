@@ -17,6 +17,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -197,7 +198,7 @@ func TestAttemptThatNeverConnectsIsNotBilled(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer listener.Close()
-	target := "https://" + listener.Addr().String() + jev.WireC.Path
+	target := "https://" + listener.Addr().String() + wire.Vercel.Path
 	for name, c := range map[string]harness.Config{
 		"HTTP/1.1":  {Target: transport.Options{Target: target}},
 		"HTTP/2":    {Target: transport.Options{Target: target, HTTP2: true}},

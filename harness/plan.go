@@ -120,10 +120,7 @@ func describe(e *transport.Endpoint) record.Target {
 }
 
 func (p *Plan) resolveClient() (err error) {
-	c, preset := &p.config, p.scenario.Defaults().Retry
-	if p.endpoint.Wire.TypeSafe {
-		preset = cmp.Or(preset, "typesafe-sdk")
-	}
+	c, preset := &p.config, cmp.Or(p.scenario.Defaults().Retry, p.endpoint.Wire.Preset)
 	if p.settings, err = c.Client.Resolve(preset); err != nil {
 		return err
 	}

@@ -1,6 +1,6 @@
 // Package jev is the vocabulary of the Jev model: states, questions and
-// answers, how they are checked, written on the wire and billed, and the
-// Gateway that takes them. It does no I/O and keeps no time.
+// answers, how they are billed, and the Gateway that takes them.
+// It does no I/O and keeps no time.
 package jev
 
 import (
@@ -31,9 +31,6 @@ type Attempt struct {
 	// Luck keys the mock's draws for this attempt. Zero means by order of arrival.
 	Luck uint64
 }
-
-// LuckHeader carries Attempt.Luck, in hexadecimal, to the embedded mock and to no other target.
-const LuckHeader = "X-Probe-Luck"
 
 // A Reply is how an attempt ended. It belongs to whoever receives it.
 type Reply struct {

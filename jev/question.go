@@ -24,8 +24,8 @@ const (
 
 // The service's limits on a question.
 const (
-	MaxOptions = 255
-	MaxLevels  = 10
+	maxOptions = 255
+	maxLevels  = 10
 )
 
 // ParseType reads a type's name in any letter case. "noul" is TypeSafe's word for boolean.
@@ -52,7 +52,6 @@ type Question struct {
 	Digest uint64
 
 	index  map[string]int // by the key that the wire gives an option's probability
-	levels []member       // a score's criteria, which a server repeats as its legend
 	tokens int
 }
 
@@ -111,7 +110,7 @@ func build(t Type, instructions, criteria jsontext.Value) (*Question, error) {
 	}
 	q.nameOptions(members)
 	q.tokens = questionTokens(q.Instructions, members)
-	q.Digest = xxhash.Sum64(q.AppendJSON(nil, string(Boolean)))
+	q.Digest = xxhash.Sum64(q.appendJSON(nil, string(Boolean)))
 	return q, nil
 }
 
@@ -121,23 +120,28 @@ type criteriaError struct {
 	Count int
 }
 
+// Criteria lets a server word the fault as the service does.
+func (e *criteriaError) Criteria() (t Type, count int) { return e.Type, e.Count }
+
 func (e *criteriaError) Error() string {
 	switch e.Type {
 	case Choice:
-		return fmt.Sprintf("a choice takes 1 to %d options in its criteria, not %d", MaxOptions, e.Count)
+		return fmt.Sprintf("a choice takes 1 to %d options in its criteria, not %d", maxOptions, e.Count)
 	case Score:
-		return fmt.Sprintf("a score takes 1 to %d levels in its criteria, not %d", MaxLevels, e.Count)
+		return fmt.Sprintf("a score takes 1 to %d levels in its criteria, not %d", maxLevels, e.Count)
 	}
 	return "a boolean needs instructions or criteria"
 }
 
 func (q *Question) checkCriteria(count int) error {
-	kind, shape, fits := jsontext.Kind('{'), "an object that maps each option to its description", count >= 1 && count <= MaxOptions
+	kind, shape, most := jsontext.Kind('{'), "an object that maps each option to its description", maxOptions
+	fits := count >= 1
 	switch q.Type {
 	case Boolean:
-		shape, fits = `an object with the keys "true" and "false"`, count > 0 || q.Instructions != nil && string(q.Instructions) != `""`
+		instructed := q.Instructions != nil && string(q.Instructions) != `""`
+		shape, most, fits = `an object with the keys "true" and "false"`, count, fits || instructed
 	case Score:
-		kind, shape, fits = '[', "a list of levels, lowest first", count >= 1 && count <= MaxLevels
+		kind, shape, most = '[', "a list of levels, lowest first", maxLevels
 	case Choice:
 	default:
 		return fmt.Errorf("%q is not a type of question", q.Type)
@@ -145,7 +149,7 @@ func (q *Question) checkCriteria(count int) error {
 	if q.Criteria != nil && q.Criteria.Kind() != kind {
 		return fmt.Errorf("the criteria of a %s are %s", q.Type, shape)
 	}
-	if !fits {
+	if !fits || count > most {
 		return &criteriaError{Type: q.Type, Count: count}
 	}
 	return nil
@@ -156,13 +160,11 @@ func (q *Question) nameOptions(members []member) {
 		q.Options = []string{"false", "true"}
 		return
 	}
-	if q.Type == Score {
-		q.levels = members
-	}
 	q.index = make(map[string]int, len(members))
 	for i, m := range members {
 		name := m.name
-		if text, err := jsontext.AppendUnquote(nil, m.value); q.Type == Score && err == nil {
+		if q.Type == Score && m.value.Kind() == '"' {
+			text, _ := jsontext.AppendUnquote(nil, m.value) // build has checked it
 			name = string(text)
 		}
 		q.Options = append(q.Options, name)
@@ -186,17 +188,8 @@ func (q *Question) Option(name string) int {
 	return slices.Index(q.Options, name)
 }
 
-// find is the inverse of Key. It looks at the likely option first.
-func (q *Question) find(key []byte, likely int) (i int, ok bool) {
-	if likely < len(q.Options) && q.Key(likely) == string(key) {
-		return likely, true
-	}
-	i, ok = q.index[string(key)]
-	return i, ok
-}
-
-// AppendJSON appends the question, with boolean as the name of that type.
-func (q *Question) AppendJSON(dst []byte, boolean string) []byte {
+// appendJSON appends the question, with boolean as the name of that type.
+func (q *Question) appendJSON(dst []byte, boolean string) []byte {
 	dst = append(dst, `{"type":"`...)
 	if q.Type == Boolean {
 		dst = append(dst, boolean...)

@@ -16,15 +16,6 @@ type Named struct {
 // Questions are the questions of a call or a request, in order, with distinct ids.
 type Questions []Named
 
-// A QuestionError is a fault in one of several questions.
-type QuestionError struct {
-	ID  string
-	Err error
-}
-
-func (e *QuestionError) Error() string { return fmt.Sprintf("question %q: %v", e.ID, e.Err) }
-func (e *QuestionError) Unwrap() error { return e.Err }
-
 // ParseQuestions reads an object that maps ids to questions, keeping their order.
 func ParseQuestions(data []byte) (Questions, error) {
 	if jsontext.Value(data).Kind() != '{' {
@@ -38,7 +29,7 @@ func ParseQuestions(data []byte) (Questions, error) {
 	for i, m := range members {
 		q, err := ParseQuestion(m.value)
 		if err != nil {
-			return nil, &QuestionError{ID: m.name, Err: err}
+			return nil, fmt.Errorf("question %q: %w", m.name, err)
 		}
 		questions[i] = Named{ID: m.name, Question: q}
 	}
@@ -52,7 +43,7 @@ func (qs Questions) AppendJSON(dst []byte, boolean string) []byte {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = q.AppendJSON(append(appendQuoted(dst, q.ID), ':'), boolean)
+		dst = q.appendJSON(append(appendQuoted(dst, q.ID), ':'), boolean)
 	}
 	return append(dst, '}')
 }

@@ -1,14 +1,8 @@
 package jev_test
 
 import (
-	"errors"
-	"math"
-	"os"
 	"strings"
 	"testing"
-
-	json "github.com/goccy/go-json"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/jev"
 )
@@ -42,7 +36,7 @@ func TestParseQuestionsNamesTheFault(t *testing.T) {
 		`"Is it?"`: "a question is an object",
 	} {
 		_, err := jev.ParseQuestions([]byte(`{"q":` + question + `}`))
-		if fault, ok := errors.AsType[*jev.QuestionError](err); !ok || fault.ID != "q" || !strings.Contains(err.Error(), want) {
+		if err == nil || !strings.HasPrefix(err.Error(), `question "q": `) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", question, err, want)
 		}
 	}
@@ -58,55 +52,6 @@ func TestDigestFollowsContent(t *testing.T) {
 	}
 	if a, b, c := questions[0].Digest, questions[1].Digest, questions[2].Digest; a != b || a == c {
 		t.Errorf("digests %x, %x, %x: want only the first two equal", a, b, c)
-	}
-}
-
-func TestRequestIsWhatTheSDKSends(t *testing.T) {
-	for _, path := range []string{"testdata/replies/sdk-d-three-questions.json", "testdata/replies/sdk-e-three-questions.json"} {
-		x := readExchange(t, path)
-		data, _ := os.ReadFile(path)
-		var capture struct{ Request struct{ Body map[string]any } }
-		err := json.Unmarshal(data, &capture)
-		state, _ := json.Marshal(capture.Request.Body["state"])
-		request := &jev.Request{Model: x.wire.Model, State: jev.State{JSON: string(state)}, Questions: x.questions}
-		var got map[string]any
-		if err := errors.Join(err, json.Unmarshal(x.wire.AppendRequest(nil, request), &got)); err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(capture.Request.Body, got); diff != "" {
-			t.Errorf("%s (-SDK +ours)\n%s", path, diff)
-		}
-	}
-}
-
-func TestWireAt(t *testing.T) {
-	for path, want := range map[string]*jev.Wire{
-		"/v1/evaluate": jev.WireC, "/proxy/typesafe/v1/systemone": jev.WireD, "/api/v1/systemone/": jev.WireE, "/v1": nil, "": nil,
-	} {
-		if got := jev.WireAt(path); got != want {
-			t.Errorf("%q: got %v, want %v", path, got, want)
-		}
-	}
-}
-
-// The figures are those of live replies, which round to a hundredth.
-func TestDerivedAnswers(t *testing.T) {
-	for _, c := range []struct {
-		got               jev.Answer
-		pick              int
-		value, confidence float64
-	}{
-		{jev.BooleanAnswer(0.5), 1, 0.5, 0},
-		{jev.BooleanAnswer(0.1), 0, 0.1, 0.8},
-		{jev.SpreadAnswer(jev.Choice, []float64{0.01, 0.99}), 1, 0, 0.98},
-		{jev.SpreadAnswer(jev.Choice, []float64{0.5, 0.5}), 0, 0, 0},
-		{jev.SpreadAnswer(jev.Choice, []float64{1}), 0, 0, 1},
-		{jev.SpreadAnswer(jev.Score, []float64{0.13, 0.69, 0.18}), 1, 1.05, 0.54},
-		{jev.SpreadAnswer(jev.Score, []float64{0.08, 0.03, 0.06, 0.83}), 3, 2.64, 0.64},
-	} {
-		if a := c.got; a.Pick != c.pick || math.Abs(a.Value-c.value) > 0.006 || math.Abs(a.Confidence-c.confidence) > 0.006 {
-			t.Errorf("got %+v, want pick %d, value %v, confidence %v", a, c.pick, c.value, c.confidence)
-		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -179,13 +180,13 @@ func temper(shares []int, power float64) {
 
 func answerOf(t jev.Type, shares []int) jev.Answer {
 	if t == jev.Boolean {
-		return jev.BooleanAnswer(float64(shares[1]) / 100)
+		return wire.BooleanAnswer(float64(shares[1]) / 100)
 	}
 	probabilities := make([]float64, len(shares))
 	for i, share := range shares {
 		probabilities[i] = float64(share) / 100
 	}
-	a := jev.SpreadAnswer(t, probabilities)
+	a := wire.SpreadAnswer(t, probabilities)
 	a.Value, a.Confidence = float64(hundredths(a.Value))/100, float64(hundredths(a.Confidence))/100
 	return a
 }

@@ -139,7 +139,7 @@ func TestTemperatureCanBeFittedBack(t *testing.T) {
 
 func TestAnswersAreWholeHundredthsThatAddUp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		q := choiceOf(rapid.IntRange(1, jev.MaxOptions).Draw(t, "options"))
+		q := choiceOf(rapid.IntRange(1, 255).Draw(t, "options"))
 		p := &Profile{Answers: Answers{
 			Accuracy:    Share(rapid.Float64Range(0.001, 1).Draw(t, "accuracy")),
 			Temperature: rapid.SampledFrom([]float64{1, 1, 0.01, 0.5, 2, 1000}).Draw(t, "temperature"),

@@ -15,6 +15,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -42,7 +43,7 @@ func BenchmarkServer(b *testing.B) {
 		{"three-types", request(1, even, team, urgency)},
 		{"64-questions", request(1, manyQuestions(64)...)},
 		{"255-options", request(1, jev.Named{ID: "q", Question: choiceOf(255)})},
-		{"30KB-state", &jev.Request{Model: jev.WireC.Model, State: large, Questions: jev.Questions{even}}},
+		{"30KB-state", &jev.Request{Model: wire.Vercel.Model, State: large, Questions: jev.Questions{even}}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			server := exec.Command(os.Args[0])
@@ -53,7 +54,7 @@ func BenchmarkServer(b *testing.B) {
 			}
 			addr := strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))
 			b.ResetTimer()
-			sendMany(b, addr, []byte(post(jev.WireC.Path, bodyOf(c.Request))), b.N)
+			sendMany(b, addr, []byte(post(wire.Vercel.Path, bodyOf(c.Request))), b.N)
 			b.StopTimer()
 			stop.Close()
 			if err := server.Wait(); err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/jevprobe/probe/internal/nowait"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // A conn is one client's connection. fasthttp's own server cannot tell that a
@@ -29,7 +29,7 @@ type conn struct {
 	deadline time.Time // for the rest of it; zero until a read has to wait
 
 	// The request in hand. The loop has these from admit until it signals settled.
-	wire     *jev.Wire // nil if it is no attempt
+	wire     *wire.Wire // nil if it is no attempt
 	luck     uint64
 	last     bool // the connection ends with this reply
 	headOnly bool

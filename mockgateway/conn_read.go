@@ -11,6 +11,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -21,10 +22,10 @@ const (
 	ordinaryBodySize = 512 << 10
 )
 
-var tooLarge = jev.NewRefusal(413, "The request body is over the limit of 4 MiB.")
+var tooLarge = wire.NewRefusal(413, "The request body is over the limit of 4 MiB.")
 
 // readRequest returns one of three: an attempt for the model, the JSON of a page, or a refusal.
-func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *jev.Refusal) {
+func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *wire.Refusal) {
 	header := &req.Header
 	c.wire, c.headOnly = nil, false
 	if err := header.Read(c.reader); err != nil {
@@ -32,7 +33,7 @@ func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *jev.Re
 	}
 	c.last, c.headOnly = header.ConnectionClose(), header.IsHead()
 	path, _, _ := bytes.Cut(header.RequestURI(), []byte{'?'})
-	if c.wire = wireAt(path); c.wire == nil || !header.IsPost() {
+	if c.wire = wire.At(path); c.wire == nil || !header.IsPost() {
 		c.wire = nil
 		c.last = c.last || header.ContentLength() > 0 || header.ContentLength() == chunked // its body stays unread
 		page, refusal := c.server.page(string(header.Method()), string(path))
@@ -43,19 +44,10 @@ func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *jev.Re
 	return request, nil, refusal
 }
 
-func wireAt(path []byte) *jev.Wire {
-	for _, w := range jev.Wires {
-		if string(path) == w.Path {
-			return w
-		}
-	}
-	return nil
-}
-
 // chunked is fasthttp's content length for a body that comes in chunks.
 const chunked = -1
 
-func (c *conn) readAttempt(req *fasthttp.Request) (*jev.Request, *jev.Refusal) {
+func (c *conn) readAttempt(req *fasthttp.Request) (*jev.Request, *wire.Refusal) {
 	size := req.Header.ContentLength()
 	if size > maxBodySize {
 		return nil, c.unreadable(fasthttp.ErrBodyTooLarge)
@@ -65,7 +57,7 @@ func (c *conn) readAttempt(req *fasthttp.Request) (*jev.Request, *jev.Refusal) {
 	}
 	if size > maxHeaderSize && !c.reserve(size) {
 		c.last = true
-		return nil, jev.NewRefusal(503, "The mock is holding too many large requests at once.")
+		return nil, wire.NewRefusal(503, "The mock is holding too many large requests at once.")
 	}
 	body, refusal := c.readBody(req)
 	if len(body) <= ordinaryBodySize {
@@ -74,22 +66,17 @@ func (c *conn) readAttempt(req *fasthttp.Request) (*jev.Request, *jev.Refusal) {
 	if refusal != nil {
 		return nil, refusal
 	}
-	if c.wire.AISDK && len(req.Header.Peek("Ai-Gateway-Protocol-Version")) == 0 {
-		return nil, jev.NoProtocolVersion
-	}
-	request, refusal := c.server.decoder.Decode(c.wire, body)
+	header := func(name string) string { return string(req.Header.Peek(name)) }
+	request, refusal := c.server.decoder.Decode(c.wire, header, body)
 	if refusal != nil {
 		return nil, refusal
 	}
-	if c.wire.AISDK {
-		request.Model = string(req.Header.Peek("Ai-Model-Id"))
-	}
 	c.luck = 0
-	if luck := req.Header.Peek(jev.LuckHeader); len(luck) > 0 {
+	if luck := req.Header.Peek(wire.LuckHeader); len(luck) > 0 {
 		// The embedded mock takes any model, as a simulation does.
 		c.luck, _ = strconv.ParseUint(string(luck), 16, 64)
 	} else if request.Model != c.wire.Model && !jevModel.MatchString(request.Model) {
-		return nil, jev.UnknownModel(request.Model)
+		return nil, wire.UnknownModel(request.Model)
 	}
 	return request, nil
 }
@@ -116,7 +103,7 @@ func (c *conn) release() {
 	}
 }
 
-func (c *conn) readBody(req *fasthttp.Request) ([]byte, *jev.Refusal) {
+func (c *conn) readBody(req *fasthttp.Request) ([]byte, *wire.Refusal) {
 	if req.MayContinue() {
 		c.write([]byte("HTTP/1.1 100 Continue\r\n\r\n"))
 	}
@@ -131,23 +118,23 @@ func (c *conn) readBody(req *fasthttp.Request) ([]byte, *jev.Refusal) {
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
 		return nil, tooLarge
 	case errors.Is(err, fasthttp.ErrContentEncodingUnsupported):
-		return nil, jev.NewRefusal(415, "The Content-Encoding must be zstd, gzip, deflate or br.")
+		return nil, wire.NewRefusal(415, "The Content-Encoding must be zstd, gzip, deflate or br.")
 	}
-	return nil, jev.NewRefusal(400, "The request body cannot be decompressed.")
+	return nil, wire.NewRefusal(400, "The request body cannot be decompressed.")
 }
 
 // unreadable refuses a request whose end cannot be found, so that the connection must end with it.
 // The cause is not repeated, since fasthttp's errors quote the headers, and so the key.
-func (c *conn) unreadable(err error) *jev.Refusal {
+func (c *conn) unreadable(err error) *wire.Refusal {
 	c.last = true
 	_, longHeader := errors.AsType[*fasthttp.ErrSmallBuffer](err)
 	switch {
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
 		return tooLarge
 	case longHeader:
-		return jev.NewRefusal(431, "The request's headers are over the limit of 8 KiB.")
+		return wire.NewRefusal(431, "The request's headers are over the limit of 8 KiB.")
 	case !c.deadline.IsZero() && !time.Now().Before(c.deadline):
-		return jev.NewRefusal(408, fmt.Sprintf("The request took more than %v to arrive.", c.server.patience))
+		return wire.NewRefusal(408, fmt.Sprintf("The request took more than %v to arrive.", c.server.patience))
 	}
-	return jev.NewRefusal(400, "The request is not valid HTTP/1.1.")
+	return wire.NewRefusal(400, "The request is not valid HTTP/1.1.")
 }

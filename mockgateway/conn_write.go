@@ -8,7 +8,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // A response is a reply's parts, and the buffers that it is built in.
@@ -36,13 +36,14 @@ func (c *conn) sendPage(page []byte) {
 
 // send writes the reply that the exchange ended with.
 func (c *conn) send(x *exchange) {
-	r, wire, id := newResponse(), cmp.Or(c.wire, jev.WireC), c.server.serial.Add(1)
-	r.body, r.status = x.appendBody(r.body, wire, jev.Stamp{ID: id, Time: time.Now()})
+	r, w, id := newResponse(), cmp.Or(c.wire, wire.Vercel), c.server.serial.Add(1)
+	r.body, r.status = x.appendBody(r.body, w, wire.Stamp{ID: id, Time: time.Now()})
 	if x.damage == notJSON {
 		r.contentType = "text/html"
 	}
-	if wire == jev.WireE {
-		r.number("X-Typesafe-Request-Id: req_mock", int64(id))
+	if w.IDHeader != "" {
+		r.headers = append(r.headers, w.IDHeader...)
+		r.number(": req_mock", int64(id))
 	}
 	if x.reply.HasRetryAfter {
 		r.number("Retry-After: ", int64(x.reply.RetryAfter/time.Second))

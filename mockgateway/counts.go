@@ -4,7 +4,7 @@ import (
 	"maps"
 	"strconv"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // Counts are what a Server has served.
@@ -37,7 +37,7 @@ func (s *Server) Counts() Counts {
 	return counts
 }
 
-func (s *Server) countArrival(w *jev.Wire) {
+func (s *Server) countArrival(w *wire.Wire) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.counts.Attempts++

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -24,7 +25,7 @@ type exchange struct {
 	over    bool
 
 	reply   jev.Reply
-	refusal *jev.Refusal
+	refusal *wire.Refusal
 	damage  damage
 	garbled bool          // the body is not one that a client will accept in full
 	fixed   time.Duration // if set, the time to answer
@@ -47,7 +48,7 @@ func (x *exchange) elapsed() time.Duration { return x.arrived - x.model.origin }
 
 func (x *exchange) failed() bool { return !x.reply.OK() }
 
-func (x *exchange) refuse(r *jev.Refusal) {
+func (x *exchange) refuse(r *wire.Refusal) {
 	x.refusal = r
 	x.reply = jev.Reply{Status: r.Status, Message: r.Message, Connect: x.reply.Connect}
 }
@@ -65,7 +66,7 @@ func (x *exchange) nudge(k luck.Key, size Share) {
 }
 
 // appendBody appends the body of the reply on wire w, and returns its status.
-func (x *exchange) appendBody(dst []byte, w *jev.Wire, stamp jev.Stamp) (body []byte, status int) {
+func (x *exchange) appendBody(dst []byte, w *wire.Wire, stamp wire.Stamp) (body []byte, status int) {
 	switch {
 	case x.refusal != nil:
 		return w.AppendRefusal(dst, x.refusal)

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // Errors refuses a share of the attempts.
@@ -41,7 +41,7 @@ func (f *Errors) arm(key luck.Key) strike {
 // A Status is the HTTP status of a refusal. Zero means 503.
 type Status int
 
-func (s Status) refusal() *jev.Refusal { return jev.RefusalOf(int(cmp.Or(s, 503))) }
+func (s Status) refusal() *wire.Refusal { return wire.RefusalOf(int(cmp.Or(s, 503))) }
 
 func (s *Status) check() error {
 	if *s < 400 || *s > 599 {

@@ -14,6 +14,6 @@ type MissingAnswer struct {
 func (f *MissingAnswer) arm(luck.Key) strike {
 	return sometimes(f.Rate, func(x *exchange, k luck.Key) {
 		x.garbled = true
-		x.reply.Answers[below(k, len(x.reply.Answers))] = jev.InvalidAnswer("left out")
+		x.reply.Answers[below(k, len(x.reply.Answers))] = jev.Answer{Invalid: "left out"}
 	})
 }

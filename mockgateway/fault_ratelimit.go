@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // A RateLimit answers 429 beyond so many requests, or input tokens, in a
@@ -38,9 +38,9 @@ func (f *RateLimit) arm(luck.Key) strike {
 			return
 		}
 		if requestsWait > 0 {
-			x.refuse(jev.RefusalOf(429))
+			x.refuse(wire.RefusalOf(429))
 		} else {
-			x.refuse(jev.TokenRateExceeded)
+			x.refuse(wire.TokenRateExceeded)
 		}
 		if k.Uniform() >= float64(f.NoRetryAfter) {
 			x.retryAfter(max(requestsWait, tokensWait))

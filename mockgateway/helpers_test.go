@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -32,7 +33,7 @@ func request(n int, questions ...jev.Named) *jev.Request {
 		questions = jev.Questions{even}
 	}
 	text := fmt.Sprintf(`{"n":%d}`, n)
-	return &jev.Request{Model: jev.WireC.Model, State: jev.State{JSON: text, Canonical: text}, Questions: questions}
+	return &jev.Request{Model: wire.Vercel.Model, State: jev.State{JSON: text, Canonical: text}, Questions: questions}
 }
 
 func profile(text string) *Profile { return must(ParseProfile("test.yaml", []byte(text))) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -18,7 +19,7 @@ type Model struct {
 	noise    Share
 	oracle   *oracle
 	faults   []armedFault
-	decoder  jev.ReplyDecoder
+	decoder  wire.ReplyDecoder
 	arrivals uint64
 	inFlight int
 	idle     int // connections that a simulated client holds open
@@ -61,9 +62,9 @@ func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 func (m *Model) received(x *exchange) *jev.Reply {
 	switch r := &x.reply; {
 	case x.garbled && r.Fault != jev.Broken && x.refusal == nil:
-		body, status := x.appendBody(nil, jev.WireC, jev.Stamp{Time: time.Unix(0, 0).Add(maxDuration)})
+		body, status := x.appendBody(nil, wire.Vercel, wire.Stamp{Time: time.Unix(0, 0).Add(maxDuration)})
 		*r = jev.Reply{Connect: r.Connect}
-		m.decoder.Decode(r, jev.WireC, x.request.Questions, status, body)
+		m.decoder.Decode(r, wire.Vercel, x.request.Questions, status, body)
 	case x.failed():
 		r.Answers, r.Usage, r.Model, r.Provider = nil, jev.Usage{}, "", 0
 	}
@@ -85,8 +86,8 @@ func (m *Model) admit(x *exchange, attemptLuck uint64) {
 	m.arrivals++
 	m.inFlight++
 	x.model, x.arrived, x.key = m, m.loop.Now(), m.key.With(cmp.Or(attemptLuck, m.arrivals))
-	if x.request.TooLong() {
-		x.refuse(jev.TooManyTokens)
+	if tooLong(x.request) {
+		x.refuse(wire.TooManyTokens)
 	} else {
 		m.answer(x)
 	}
@@ -96,6 +97,21 @@ func (m *Model) admit(x *exchange, attemptLuck uint64) {
 		}
 	}
 	x.start()
+}
+
+// The service's limits on a request, in input tokens.
+const (
+	maxRequestTokens  = 65536 // the state and all questions
+	maxQuestionTokens = 32768 // the state and the longest question
+)
+
+func tooLong(r *jev.Request) bool {
+	state, all, longest := r.State.Tokens(), 0, 0
+	for _, q := range r.Questions {
+		all += q.Tokens()
+		longest = max(longest, q.Tokens())
+	}
+	return state+longest > maxQuestionTokens || state+all > maxRequestTokens
 }
 
 func (m *Model) answer(x *exchange) {

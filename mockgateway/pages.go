@@ -4,11 +4,11 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/valyala/fasthttp"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // page answers a request that is no attempt.
-func (s *Server) page(method, path string) ([]byte, *jev.Refusal) {
+func (s *Server) page(method, path string) ([]byte, *wire.Refusal) {
 	var page []byte
 	switch path {
 	case "/health":
@@ -16,15 +16,15 @@ func (s *Server) page(method, path string) ([]byte, *jev.Refusal) {
 	case "/counts":
 		page, _ = json.Marshal(s.Counts()) // numbers and strings cannot fail
 	case "/v1/models", "/typesafe/v1/models":
-		page = []byte(`{"models":[{"name":"` + jev.WireE.Model + `","description":"A mock of Jev","release_date":"2026-09-01"}]}`)
+		page = []byte(`{"models":[{"name":"` + wire.TypeSafe.Model + `","description":"A mock of Jev","release_date":"2026-09-01"}]}`)
 	default:
-		if wireAt([]byte(path)) != nil {
-			return nil, jev.NewRefusal(405, "This path takes POST.")
+		if wire.At(path) != nil {
+			return nil, wire.NewRefusal(405, "This path takes POST.")
 		}
-		return nil, jev.NewRefusal(404, "No such path. Post to /v1/evaluate, /v1/systemone, /typesafe/v1/systemone, /v4/ai/evaluation-model or /v4/ai/decision-model.")
+		return nil, wire.NewRefusal(404, "No such path. Post to one of "+wire.Paths(wire.All)+".")
 	}
 	if method != fasthttp.MethodGet && method != fasthttp.MethodHead {
-		return nil, jev.NewRefusal(405, "This path takes GET.")
+		return nil, wire.NewRefusal(405, "This path takes GET.")
 	}
 	return page, nil
 }

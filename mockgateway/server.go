@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/jevprobe/probe/internal/loop"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // A Server serves a Model over HTTP/1.1 on all five wires, on a loop of its own. It takes any key, or none.
@@ -20,7 +20,7 @@ type Server struct {
 	listener net.Listener
 	loop     *loop.Loop
 	model    func() *Model // made at the first attempt, from which spans count
-	decoder  jev.RequestDecoder
+	decoder  wire.RequestDecoder
 	bodies   *semaphore.Weighted // bytes of large bodies in hand
 	patience time.Duration       // how long a request may take to arrive, or a reply to be taken
 	serial   atomic.Uint64

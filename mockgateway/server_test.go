@@ -18,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -47,9 +48,9 @@ func post(path, body string, headers ...string) string {
 
 func get(path string) string { return "GET " + path + " HTTP/1.1\r\nHost: mock\r\n\r\n" }
 
-func bodyOf(r *jev.Request) string { return string(jev.WireC.AppendRequest(nil, r)) }
+func bodyOf(r *jev.Request) string { return string(wire.Vercel.AppendRequest(nil, r)) }
 
-var evenCall = post(jev.WireC.Path, bodyOf(request(1)))
+var evenCall = post(wire.Vercel.Path, bodyOf(request(1)))
 
 func (c *rawClient) send(text string) *rawClient {
 	must(io.WriteString(c, text))
@@ -96,7 +97,7 @@ func TestServerAnswersAsTheModelDoes(t *testing.T) {
 	for i := range 40 {
 		a := jev.Attempt{Request: request(i, even, team), Luck: uint64(1000 - i)}
 		want := ask(p, 1, a)[0]
-		got := c.send(post(jev.WireC.Path, bodyOf(a.Request), fmt.Sprintf("%s: %x", jev.LuckHeader, a.Luck))).receive()
+		got := c.send(post(wire.Vercel.Path, bodyOf(a.Request), fmt.Sprintf("%s: %x", wire.LuckHeader, a.Luck))).receive()
 		if !want.OK() {
 			got.want(t, 503, want.Message)
 			continue
@@ -164,18 +165,18 @@ func TestWaysToSendABody(t *testing.T) {
 	c := dial(t, serve(t, &Profile{}))
 	body := bodyOf(request(1))
 	compressed := must(zstd.NewWriter(nil)).EncodeAll([]byte(body), nil)
-	c.send(post(jev.WireC.Path+"?x=1", string(compressed), "Content-Encoding: zstd")).receive().want(t, 200, "answers")
+	c.send(post(wire.Vercel.Path+"?x=1", string(compressed), "Content-Encoding: zstd")).receive().want(t, 200, "answers")
 	c.send(fmt.Sprintf("POST /v1/evaluate HTTP/1.1\r\nHost: mock\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", len(body), body))
 	c.receive().want(t, 200, "answers")
 
-	c.send(strings.TrimSuffix(post(jev.WireC.Path, body, "Expect: 100-continue"), body)).receive().want(t, 100, "")
+	c.send(strings.TrimSuffix(post(wire.Vercel.Path, body, "Expect: 100-continue"), body)).receive().want(t, 100, "")
 	c.send(body).receive().want(t, 200, "answers")
 
 	c.send(evenCall + get("/health") + evenCall)
 	for _, want := range []string{"answers", "ok", "answers"} {
 		c.receive().want(t, 200, want)
 	}
-	c.send(post(jev.WireC.Path, body, "Connection: close")).receive().want(t, 200, "answers")
+	c.send(post(wire.Vercel.Path, body, "Connection: close")).receive().want(t, 200, "answers")
 	if _, err := c.reader.ReadByte(); err != io.EOF {
 		t.Errorf("after Connection: close: %v", err)
 	}
@@ -193,19 +194,19 @@ func TestRefusals(t *testing.T) {
 	}{
 		{"hello\r\n\r\n", 400, "not valid HTTP"},
 		{get("/"), 404, "/v1/evaluate"},
-		{get(jev.WireC.Path), 405, "POST"},
+		{get(wire.Vercel.Path), 405, "POST"},
 		{post("/health", "{}"), 405, "GET"},
-		{post(jev.WireC.Path, "{"), 400, "invalid_request_error"},
-		{post(jev.WireC.Path, "{}", "Cookie: "+strings.Repeat("a", 9000)), 431, "8 KiB"},
+		{post(wire.Vercel.Path, "{"), 400, "invalid_request_error"},
+		{post(wire.Vercel.Path, "{}", "Cookie: "+strings.Repeat("a", 9000)), 431, "8 KiB"},
 		{"POST /v1/evaluate HTTP/1.1\r\nHost: mock\r\nContent-Length: 99999999999\r\n\r\n", 413, "4 MiB"},
-		{post(jev.WireC.Path, strings.Repeat(" ", maxBodySize+1)), 413, "4 MiB"},
-		{post(jev.WireC.Path, string(packed), "Content-Encoding: zstd"), 413, "4 MiB"},
-		{post(jev.WireC.Path, "{}", "Content-Encoding: zstd"), 400, "decompressed"},
-		{post(jev.WireC.Path, "{}", "Content-Encoding: rar"), 415, "zstd"},
-		{post(jev.WireB.Path, bodyOf(request(1))), 400, `"Unsupported gateway protocol version","type":"invalid_request_error","code":400`},
-		{post(jev.WireA.Path, bodyOf(request(1)), sdk...), 404, "model_not_found"},
-		{post(jev.WireE.Path, `{"model":"jev-x","state":"s","questions":{"q":{"type":"noul","instructions":"?"}}}`), 400, "Unknown model: jev-x"},
-		{post(jev.WireE.Path, string(jev.WireE.AppendRequest(nil, huge))), 400, `{"detail":{"error_type":"max_tokens_exceeded"}}`},
+		{post(wire.Vercel.Path, strings.Repeat(" ", maxBodySize+1)), 413, "4 MiB"},
+		{post(wire.Vercel.Path, string(packed), "Content-Encoding: zstd"), 413, "4 MiB"},
+		{post(wire.Vercel.Path, "{}", "Content-Encoding: zstd"), 400, "decompressed"},
+		{post(wire.Vercel.Path, "{}", "Content-Encoding: rar"), 415, "zstd"},
+		{post(wire.Decision.Path, bodyOf(request(1))), 400, `"Unsupported gateway protocol version","type":"invalid_request_error","code":400`},
+		{post(wire.Evaluation.Path, bodyOf(request(1)), sdk...), 404, "model_not_found"},
+		{post(wire.TypeSafe.Path, `{"model":"jev-x","state":"s","questions":{"q":{"type":"noul","instructions":"?"}}}`), 400, "Unknown model: jev-x"},
+		{post(wire.TypeSafe.Path, string(wire.TypeSafe.AppendRequest(nil, huge))), 400, `{"detail":{"error_type":"max_tokens_exceeded"}}`},
 	} {
 		dial(t, s).send(c.request).receive().want(t, c.status, c.text)
 	}
@@ -287,7 +288,7 @@ func TestLargeBodiesShareABudget(t *testing.T) {
 	// A compressed body reserves the most that it could come to, so two of these fill what is left.
 	s.bodies.TryAcquire(bodyBudget - 2*maxBodySize)
 	packed := must(zstd.NewWriter(nil)).EncodeAll([]byte(bodyOf(request(1))+strings.Repeat(" ", ordinaryBodySize)), nil)
-	large := post(jev.WireC.Path, string(packed), "Content-Encoding: zstd")
+	large := post(wire.Vercel.Path, string(packed), "Content-Encoding: zstd")
 	refusals := make(chan received, 3)
 	var clients []*rawClient
 	for range 3 {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -127,7 +128,7 @@ func TestBadGates(t *testing.T) {
 func TestMetricOfAQuestionWithDotsInItsKey(t *testing.T) {
 	q := record.Question{Key: "desk.is urgent", Type: jev.Boolean, Options: even.Options}
 	r := newRig(asking(q))
-	r.answer(answerOf(q.Key, jev.BooleanAnswer(0.8), 1))
+	r.answer(answerOf(q.Key, wire.BooleanAnswer(0.8), 1))
 	s := r.finish()
 	list := gates(t, s, "quality.desk.is urgent.brier<0.1", "calls.p50<1s")
 	equal(t, "on quality", [2]bool{list[0].OnQuality(), list[1].OnQuality()}, [2]bool{true, false})

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -112,7 +113,7 @@ func TestTiesAreCountedAndMissingLabelsAreNot(t *testing.T) {
 
 func TestAScoreIsJudgedByItsOrder(t *testing.T) {
 	r := newRig(asking(anger))
-	r.answer(answerOf(anger.Key, jev.SpreadAnswer(jev.Score, []float64{0.2, 0.5, 0.3}), 2))
+	r.answer(answerOf(anger.Key, wire.SpreadAnswer(jev.Score, []float64{0.2, 0.5, 0.3}), 2))
 	q := r.finish().Quality[anger.Key]
 	near(t, "ranked probability score", q.Brier, (0.04+0.49)/2, 1e-9)
 	near(t, "MAE", q.MAE, 0.9, 1e-9)
@@ -121,7 +122,7 @@ func TestAScoreIsJudgedByItsOrder(t *testing.T) {
 
 func TestAnswersThatDoNotFitAreNotScored(t *testing.T) {
 	r := newRig(asking(even, owner))
-	r.answer(boolean(1.2, 1), boolean(math.NaN(), 1), boolean(0.9, 2), answerOf("other", jev.BooleanAnswer(1), 1),
+	r.answer(boolean(1.2, 1), boolean(math.NaN(), 1), boolean(0.9, 2), answerOf("other", wire.BooleanAnswer(1), 1),
 		record.Answer{Question: "owner", Probabilities: []float64{1}}, record.Answer{Question: "owner", Pick: -1, Probabilities: []float64{1, 0, 0}})
 	s := r.finish()
 	equal(t, "questions with scores", len(s.Questions()), 0)

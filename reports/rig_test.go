@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -126,7 +127,7 @@ func answerOf(key string, a jev.Answer, label int) record.Answer {
 }
 
 func boolean(p float64, label int) record.Answer {
-	return answerOf("even", jev.BooleanAnswer(p), label)
+	return answerOf("even", wire.BooleanAnswer(p), label)
 }
 
 // burst is 33 calls answered at the first try, 11 at the second, 4 at the third, and 2 that fail.
@@ -166,9 +167,9 @@ func draw(q record.Question, key luck.Key, temperature float64) record.Answer {
 		}
 	}
 	if q.Type == jev.Boolean {
-		return answerOf(q.Key, jev.BooleanAnswer(stated[1]), label)
+		return answerOf(q.Key, wire.BooleanAnswer(stated[1]), label)
 	}
-	return answerOf(q.Key, jev.SpreadAnswer(q.Type, stated), label)
+	return answerOf(q.Key, wire.SpreadAnswer(q.Type, stated), label)
 }
 
 func near(t *testing.T, what string, got reports.Figure, want, tolerance float64) {

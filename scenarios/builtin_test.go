@@ -10,6 +10,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -61,7 +62,7 @@ func checkMockKnowsLabels(t *testing.T, r *rig) {
 func TestParity(t *testing.T) {
 	r := newRig(t, scenarios.Options{}).run(4, 0)
 	for i, call := range r.calls {
-		equal(t, "request", string(jev.WireC.AppendRequest(nil, r.sent[i].Request)),
+		equal(t, "request", string(wire.Vercel.AppendRequest(nil, r.sent[i].Request)),
 			fmt.Sprintf(`{"model":"jev-latest","state":{"n":%d},"questions":{"even":{"type":"boolean","instructions":"Is the number even?"}}}`, i))
 		equal(t, "label", call.Answers[0].Label, []int{1, 0, 1, 0}[i])
 	}

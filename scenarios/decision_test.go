@@ -8,6 +8,7 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -24,7 +25,7 @@ func decision(id string, yes scenarios.Node) *scenarios.Decision {
 
 // sayInTurn answers each attempt's booleans with the next of ps.
 func (r *rig) sayInTurn(ps ...float64) {
-	r.answer(func(jev.State, jev.Named) jev.Answer { return jev.BooleanAnswer(ps[len(r.sent)-1]) })
+	r.answer(func(jev.State, jev.Named) jev.Answer { return wire.BooleanAnswer(ps[len(r.sent)-1]) })
 }
 
 func decisions(r *rig) (lines []string) {
@@ -81,9 +82,9 @@ func TestInvalidSpeculativeAnswerFailsOnlyWhenReached(t *testing.T) {
 		r := newRig(t, scenarios.Options{Root: decision("hot", decision("wake", nil)), Speculative: new(true)})
 		r.answer(func(_ jev.State, q jev.Named) jev.Answer {
 			if q.ID == "hot" {
-				return jev.BooleanAnswer(p)
+				return wire.BooleanAnswer(p)
 			}
-			return jev.InvalidAnswer("missing")
+			return jev.Answer{Invalid: "missing"}
 		})
 		equal(t, "end", r.once().Iteration, want)
 	}
@@ -111,7 +112,7 @@ func TestClausesInCode(t *testing.T) {
 		{0.9, 0.9, "", "both enter"}, {0.8, 0.8, "both", "both hold"}, {0.8, 0.8, "", "first enter"},
 		{0.4, 0.9, "first", "first hold"}, {0.4, 0.9, "both", "second enter"}, {0.4, 0.5, "second", "neither else"},
 	} {
-		outcome, via, err := p.Apply([]jev.Answer{jev.BooleanAnswer(c.a), jev.BooleanAnswer(c.b)}, c.previous)
+		outcome, via, err := p.Apply([]jev.Answer{wire.BooleanAnswer(c.a), wire.BooleanAnswer(c.b)}, c.previous)
 		equal(t, fmt.Sprint(c, err), outcome+" "+string(via), c.want)
 	}
 }
@@ -153,9 +154,9 @@ func TestWalk(t *testing.T) {
 		r := newRig(t, scenarios.Options{Root: &w, Inputs: []any{tree}})
 		r.answer(func(s jev.State, _ jev.Named) jev.Answer {
 			if s.JSON[:min(len(s.JSON), 12)] == `{"id":"shut"` {
-				return jev.BooleanAnswer(0.7)
+				return wire.BooleanAnswer(0.7)
 			}
-			return jev.BooleanAnswer(0.9)
+			return wire.BooleanAnswer(0.9)
 		})
 		return r
 	}

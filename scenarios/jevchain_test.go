@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -160,7 +161,7 @@ func TestUnboundCode(t *testing.T) {
 	})
 	r.answer(func(s jev.State, q jev.Named) jev.Answer {
 		if q.Type == jev.Boolean {
-			return jev.BooleanAnswer(0.9)
+			return wire.BooleanAnswer(0.9)
 		}
 		return drawn(s, q)
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -150,7 +151,7 @@ func TestRouteAndCascadeAtTheirBars(t *testing.T) {
 	root.Join = scenarios.Expr(`[branches.a, branches.b, branches.c.tier ?? branches.c.output]`)
 	for left, want := range map[float64]string{0.95: `["L",false,"strict"]`, 0.7: `["L",false,"loose"]`, 0.69: `["low",true,"left"]`, 0.3: `["R",true,"loose"]`} {
 		r := newRig(t, scenarios.Options{Root: root})
-		r.answer(func(jev.State, jev.Named) jev.Answer { return jev.SpreadAnswer(jev.Choice, []float64{left, 1 - left}) })
+		r.answer(func(jev.State, jev.Named) jev.Answer { return wire.SpreadAnswer(jev.Choice, []float64{left, 1 - left}) })
 		equal(t, fmt.Sprint("output at ", left), output(r.once()), want)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -89,7 +90,7 @@ func (r *rig) answer(answer func(jev.State, jev.Named) jev.Answer) {
 
 // say answers every boolean with p.
 func (r *rig) say(p float64) {
-	r.answer(func(jev.State, jev.Named) jev.Answer { return jev.BooleanAnswer(p) })
+	r.answer(func(jev.State, jev.Named) jev.Answer { return wire.BooleanAnswer(p) })
 }
 
 func answered(a jev.Attempt, answer func(jev.State, jev.Named) jev.Answer) *jev.Reply {
@@ -104,11 +105,11 @@ func answered(a jev.Attempt, answer func(jev.State, jev.Named) jev.Answer) *jev.
 func drawn(state jev.State, q jev.Named) jev.Answer {
 	p := luck.Key(q.Digest).For(state.Canonical).Uniform()
 	if q.Type == jev.Boolean {
-		return jev.BooleanAnswer(p)
+		return wire.BooleanAnswer(p)
 	}
 	probabilities := make([]float64, len(q.Options))
 	probabilities[0], probabilities[len(q.Options)-1] = p, 1-p
-	return jev.SpreadAnswer(q.Type, probabilities)
+	return wire.SpreadAnswer(q.Type, probabilities)
 }
 
 func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {

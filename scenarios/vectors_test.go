@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -146,15 +147,15 @@ func parseAnswer(t tester, q *jev.Question, text jsontext.Value) jev.Answer {
 	}
 	switch {
 	case a.Noul > 1:
-		return jev.InvalidAnswer("the probability is %v", a.Noul)
+		return jev.Answer{Invalid: fmt.Sprintf("the probability is %v", a.Noul)}
 	case q.Type == jev.Boolean:
-		return jev.BooleanAnswer(a.Noul)
+		return wire.BooleanAnswer(a.Noul)
 	}
 	var probabilities []float64
 	for i := range q.Options {
 		probabilities = append(probabilities, a.Probabilities[q.Key(i)])
 	}
-	answer := jev.SpreadAnswer(q.Type, probabilities)
+	answer := wire.SpreadAnswer(q.Type, probabilities)
 	answer.Value, answer.Confidence = a.Score, a.Confidence
 	return answer
 }
@@ -178,7 +179,7 @@ func (v *decisionVector) run(t *testing.T) *rig {
 			if text, ok := step.Answers[owners[id]][id]; ok {
 				return parseAnswer(t, q.Question, text)
 			}
-			return jev.InvalidAnswer("the vector has none, as its node is not reached")
+			return jev.Answer{Invalid: "the vector has none, as its node is not reached"}
 		}), 100 * ms
 	}
 	for i, step := range v.Steps {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -91,7 +92,7 @@ func (p *directPool) encode(a jev.Attempt) {
 	p.body = p.endpoint.Wire.AppendRequest(p.body[:0], a.Request)
 	m := strconv.AppendInt(append(p.message[:0], p.head...), int64(len(p.body)), 10)
 	if p.endpoint.luck && a.Luck != 0 {
-		m = strconv.AppendUint(append(m, "\r\n"+jev.LuckHeader+": "...), a.Luck, 16)
+		m = strconv.AppendUint(append(m, "\r\n"+wire.LuckHeader+": "...), a.Luck, 16)
 	}
 	p.message = append(append(m, "\r\n\r\n"...), p.body...)
 }

@@ -12,13 +12,13 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/internal/textfile"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // An Endpoint is a target with all that it takes to call it. It never changes,
 // and may serve many transports.
 type Endpoint struct {
-	Wire  *jev.Wire
+	Wire  *wire.Wire
 	Model string
 	Named bool // it is on the host of a named target, however it was given
 	Keyed bool // it is sent a key or another credential

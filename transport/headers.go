@@ -11,13 +11,13 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // ownHeaders frame or route the message, so --header cannot set them.
 var ownHeaders = []string{
 	"Connection", "Content-Encoding", "Content-Length", "Expect", "Host", "Keep-Alive",
-	"Te", "Trailer", "Transfer-Encoding", "Upgrade", jev.LuckHeader,
+	"Te", "Trailer", "Transfer-Encoding", "Upgrade", wire.LuckHeader,
 }
 
 // credentialName matches the names of headers and query parameters that carry credentials.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // Mock is the name of the default target.
@@ -60,11 +60,11 @@ func (o Options) ResolveMock(baseURL string) (*Endpoint, error) {
 	if o.Target == "" && (o.KeyEnv != "" || o.EnvFile != "") {
 		return nil, errors.New("--key-env and --env-file need a --target: the mock takes no key")
 	}
-	u, err := url.Parse(baseURL + jev.WireC.Path)
+	u, err := url.Parse(baseURL + wire.Vercel.Path)
 	if err != nil {
 		return nil, fmt.Errorf("the mock's address: %w", err)
 	}
-	e := &Endpoint{Wire: jev.WireC, name: Mock, url: u, luck: true}
+	e := &Endpoint{Wire: wire.Vercel, name: Mock, url: u, luck: true}
 	return e, e.configure(o)
 }
 

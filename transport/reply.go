@@ -8,6 +8,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -22,7 +23,7 @@ const (
 type replyReader struct {
 	endpoint *Endpoint
 	response fasthttp.Response
-	decoder  jev.ReplyDecoder
+	decoder  wire.ReplyDecoder
 	plain    []byte // the last body that was decompressed
 
 	model, safeModel string // the last reply's
@@ -47,7 +48,7 @@ func (r *replyReader) read(x *exchange, status int, header func(name string) str
 		}
 	}
 	if failed {
-		reply.RetryAfter, reply.HasRetryAfter = jev.ParseRetryAfter(header("Retry-After-Ms"), header("Retry-After"), time.Now())
+		reply.RetryAfter, reply.HasRetryAfter = wire.ParseRetryAfter(header("Retry-After-Ms"), header("Retry-After"), time.Now())
 	}
 }
 

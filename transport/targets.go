@@ -10,19 +10,19 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 type namedTarget struct {
 	name, host string
-	wire       *jev.Wire
+	wire       *wire.Wire
 	keyEnv     string
 	account    string // where its keys and credit are managed
 }
 
 var namedTargets = []*namedTarget{
-	{name: "vercel", host: "ai-gateway.vercel.sh", wire: jev.WireC, keyEnv: "AI_GATEWAY_API_KEY", account: "Vercel AI Gateway"},
-	{name: "typesafe", host: "api.typesafe.ai", wire: jev.WireE, keyEnv: "TYPESAFE_API_KEY", account: "TypeSafe"},
+	{name: "vercel", host: "ai-gateway.vercel.sh", wire: wire.Vercel, keyEnv: "AI_GATEWAY_API_KEY", account: "Vercel AI Gateway"},
+	{name: "typesafe", host: "api.typesafe.ai", wire: wire.TypeSafe, keyEnv: "TYPESAFE_API_KEY", account: "TypeSafe"},
 }
 
 // Targets lists the names that Options.Target takes.
@@ -46,13 +46,9 @@ func (o Options) locate() (*Endpoint, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--target: %w", err)
 	}
-	e := &Endpoint{Wire: jev.WireAt(u.Path), url: u}
+	e := &Endpoint{Wire: wire.Ending(u.Path), url: u}
 	if e.Wire == nil {
-		var paths []string
-		for _, w := range jev.ClientWires {
-			paths = append(paths, w.Path)
-		}
-		return nil, fmt.Errorf("--target: the URL's path tells the wire, and must end with one of %s", strings.Join(paths, ", "))
+		return nil, fmt.Errorf("--target: the URL's path tells the wire, and must end with one of %s", wire.Paths(wire.Spoken()))
 	}
 	for _, t := range namedTargets {
 		if strings.TrimSuffix(strings.ToLower(u.Hostname()), ".") == t.host {
@@ -66,7 +62,7 @@ func (o Options) locate() (*Endpoint, error) {
 var shortWord = regexp.MustCompile(`^[A-Za-z]{1,12}$`)
 
 func parseTarget(target string) (*url.URL, error) {
-	want := "want " + strings.Join(Targets(), ", ") + ", or a URL such as http://127.0.0.1:8787" + jev.WireC.Path
+	want := "want " + strings.Join(Targets(), ", ") + ", or a URL such as http://127.0.0.1:8787" + wire.Vercel.Path
 	if shortWord.MatchString(target) {
 		return nil, fmt.Errorf("no target is named %q; %s", target, want)
 	}
@@ -90,12 +86,12 @@ func parseTarget(target string) (*url.URL, error) {
 var plainSegment = regexp.MustCompile(`^(|ai|api|gateway|jev|proxy|typesafe|v[0-9]{1,2})$`)
 
 // pathPrefix is the segments before the wire's own path.
-func pathPrefix(u *url.URL, w *jev.Wire) []string {
+func pathPrefix(u *url.URL, w *wire.Wire) []string {
 	return strings.Split(strings.TrimSuffix(strings.TrimRight(u.Path, "/"), w.Path), "/")
 }
 
 // publicURL leaves out every part of a URL in which people put keys.
-func publicURL(u *url.URL, w *jev.Wire) string {
+func publicURL(u *url.URL, w *wire.Wire) string {
 	segments := pathPrefix(u, w)
 	for i, s := range segments {
 		if !plainSegment.MatchString(s) {

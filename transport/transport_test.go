@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
 )
@@ -39,7 +40,7 @@ func TestExchange(t *testing.T) {
 		}
 		for name, want := range map[string]string{
 			"Authorization": "Bearer sk-0123456789", "Content-Type": "application/json", "X-Team": "a,b", "User-Agent": "mine",
-			jev.LuckHeader: "", "Proxy-Authorization": "",
+			wire.LuckHeader: "", "Proxy-Authorization": "",
 		} {
 			if got := strings.Join(request.Header.Values(name), ","); got != want {
 				t.Errorf("%s is %q, want %q", name, got, want)
@@ -56,7 +57,7 @@ func TestMockGetsLuckAndNoKey(t *testing.T) {
 	s := route{}.serve(t, func(w http.ResponseWriter, r *http.Request) { seen <- r.Header; answerHandler(w, r) })
 	t.Setenv("MY_KEY", "sk-0123456789")
 	newRig(t, must(transport.Options{Target: "mock", KeyEnv: "MY_KEY"}.ResolveMock(s.URL)), 0).wantOK()
-	if header := await(t, seen); header.Get(jev.LuckHeader) != "abc" || header.Get("Authorization") != "" {
+	if header := await(t, seen); header.Get(wire.LuckHeader) != "abc" || header.Get("Authorization") != "" {
 		t.Errorf("the mock got %v", header)
 	}
 }
@@ -172,7 +173,7 @@ func TestLargeRequest(t *testing.T) {
 	eachRoute(t, func(t *testing.T, route route) {
 		large, sizes := parity(), make(chan int, 2)
 		large.State = jev.TextState(strings.Repeat("0123456789", 600_000))
-		want := jev.WireC.AppendRequest(nil, large.Request)
+		want := wire.Vercel.AppendRequest(nil, large.Request)
 		r := route.serve(t, func(w http.ResponseWriter, r *http.Request) {
 			if body := must(io.ReadAll(r.Body)); bytes.Equal(body, want) {
 				sizes <- len(body)

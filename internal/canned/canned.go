@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
@@ -40,7 +40,7 @@ func Record(ctx context.Context, scenario scenarios.Options) (x Exchange, err er
 			_, _ = w.Write(x.Reply)
 		}
 	}))
-	_, err = harness.Run(ctx, harness.Config{Scenario: scenario, Load: harness.Load{Iterations: 1}, Target: transport.Options{Target: tap.URL + jev.WireC.Path}})
+	_, err = harness.Run(ctx, harness.Config{Scenario: scenario, Load: harness.Load{Iterations: 1}, Target: transport.Options{Target: tap.URL + wire.Vercel.Path}})
 	tap.Close()
 	return x, err
 }

@@ -13,7 +13,7 @@ import (
 	"net/http/httptest"
 	"time"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 const nginxConfig = `daemon off;
@@ -78,7 +78,7 @@ func (n *nginx) requests() (float64, error) {
 	return requests - 1, err
 }
 
-func endpoint(base string) string { return base + jev.WireC.Path }
+func endpoint(base string) string { return base + wire.Vercel.Path }
 
 func freeAddresses(addresses ...*string) error {
 	for _, address := range addresses {

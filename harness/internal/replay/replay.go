@@ -11,7 +11,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/output/journal"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/textfile"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -47,7 +47,7 @@ func Run(o Options) (*Result, error) {
 			others[record.Node] = true
 			return nil
 		}
-		answers, err := jev.ParseAnswers(r.own.policy.Questions, record.Answers)
+		answers, err := wire.ParseAnswers(r.own.policy.Questions, record.Answers)
 		if err != nil {
 			return err
 		}

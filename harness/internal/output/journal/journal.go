@@ -51,5 +51,5 @@ func Hash(value string) (string, error) {
 
 // HashQuestions is the Hash of a decision's own questions.
 func HashQuestions(questions jev.Questions) (string, error) {
-	return Hash(string(questions.AppendJSON(nil, jev.WireE.Boolean)))
+	return Hash(string(questions.AppendJSON(nil, "noul")))
 }

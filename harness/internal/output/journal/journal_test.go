@@ -14,6 +14,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/output/journal"
 	"github.com/jevprobe/probe/harness/internal/output/trace/tracetest"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -101,9 +102,9 @@ func TestSampleStatesGiveSampleJournal(t *testing.T) {
 		script.Due = append(script.Due, time.Duration(i)*5*time.Second)
 	}
 	script.Reply = func(n int, a jev.Attempt) (*jev.Reply, time.Duration) {
-		answers, wake := must(jev.ParseAnswers(a.Questions[:2], roots[n].Answers)), jev.BooleanAnswer(0)
+		answers, wake := must(wire.ParseAnswers(a.Questions[:2], roots[n].Answers)), wire.BooleanAnswer(0)
 		if i := slices.IndexFunc(pages, func(r journal.Record) bool { return r.ParentID == roots[n].ID }); i >= 0 {
-			wake = must(jev.ParseAnswers(jev.Questions{{ID: "wake", Question: a.Questions[2].Question}}, pages[i].Answers))[0]
+			wake = must(wire.ParseAnswers(jev.Questions{{ID: "wake", Question: a.Questions[2].Question}}, pages[i].Answers))[0]
 		}
 		return &jev.Reply{Status: 200, Model: a.Model, Answers: append(answers, wake), Usage: jev.Usage{Input: 230, Output: 3}}, time.Duration(roots[n].Millis) * time.Millisecond
 	}
@@ -123,7 +124,7 @@ func TestOnlyDecisionsThatSucceedAreWritten(t *testing.T) {
 			if n == 1 {
 				return &jev.Reply{Status: 400}, time.Millisecond
 			}
-			return &jev.Reply{Status: 200, Answers: []jev.Answer{jev.BooleanAnswer(0.9)}, Usage: jev.Usage{Input: 100 * n}}, time.Duration(n) * time.Millisecond
+			return &jev.Reply{Status: 200, Answers: []jev.Answer{wire.BooleanAnswer(0.9)}, Usage: jev.Usage{Input: 100 * n}}, time.Duration(n) * time.Millisecond
 		},
 	}.Run(t, journal.NewWriter(&out))
 	var got [][]any

@@ -18,6 +18,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/output/trace"
 	"github.com/jevprobe/probe/harness/internal/output/trace/tracetest"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -55,7 +56,7 @@ func TestSampleChainGivesSampleTrace(t *testing.T) {
 	for _, s := range decode[struct{ Spans []struct{ Calls []call } }](want).Spans {
 		for _, c := range s.Calls {
 			questions := must(jev.ParseQuestions(c.Questions))
-			for i, a := range must(jev.ParseAnswers(questions, c.Answers)) {
+			for i, a := range must(wire.ParseAnswers(questions, c.Answers)) {
 				answers[questions[i].Digest] = a
 			}
 		}
@@ -132,7 +133,7 @@ func race(t *testing.T, gate *jev.Reply, deadline time.Duration) outline {
 }
 
 func says(p float64) *jev.Reply {
-	return &jev.Reply{Status: 200, Answers: []jev.Answer{jev.BooleanAnswer(p)}}
+	return &jev.Reply{Status: 200, Answers: []jev.Answer{wire.BooleanAnswer(p)}}
 }
 
 func TestFailureCancelsSiblings(t *testing.T) {
@@ -147,7 +148,7 @@ func TestFailureCancelsSiblings(t *testing.T) {
 func TestErrorCodes(t *testing.T) {
 	for code, reply := range map[string]*jev.Reply{
 		"auth_error": {Status: 403}, "validation_error": {Status: 422}, "rate_limited": {Status: 429}, "server_error": {Status: 500}, "api_error": {Status: 404},
-		"connection_error": {Fault: jev.Broken}, "bad_response": {Status: 200, Answers: []jev.Answer{jev.InvalidAnswer("none")}},
+		"connection_error": {Fault: jev.Broken}, "bad_response": {Status: 200, Answers: []jev.Answer{jev.Answer{Invalid: "none"}}},
 	} {
 		if e := race(t, reply, 0).Error; e == nil || e.Code != code || e.Message == "" {
 			t.Errorf("got %+v, want the code %s", e, code)

@@ -135,7 +135,7 @@ func (b *builder) retries(dst []retry, retries []client.Retry, source string) []
 func (b *builder) call(c scenarios.Call) call {
 	r := c.Result
 	out := call{
-		Model: r.Model, State: jsontext.Value(c.State.JSON), Questions: c.Questions.AppendJSON(nil, jev.WireE.Boolean),
+		Model: r.Model, State: jsontext.Value(c.State.JSON), Questions: c.Questions.AppendJSON(nil, "noul"),
 		InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, Cost: jev.Cost(r.InputTokens),
 		Start: b.offset(c.Start), End: b.offset(r.End), Latency: stats.Millis(r.End - r.Closed), Attempts: r.Attempts, Tier: c.Tier,
 	}

@@ -1,4 +1,4 @@
-package jev_test
+package wire
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 )
 
 func decodeBody(questions jev.Questions, status int, body string) jev.Reply {
-	return exchange{jev.WireC, questions, status, []byte(body)}.decode(new(jev.ReplyDecoder))
+	return exchange{Vercel, questions, status, []byte(body)}.decode(new(ReplyDecoder))
 }
 
 func newQuestion(t *testing.T, kind jev.Type, options ...string) *jev.Question {
@@ -96,7 +96,7 @@ func TestSumTolerance(t *testing.T) {
 }
 
 func TestAnswersComeInRequestOrder(t *testing.T) {
-	var d jev.ReplyDecoder
+	var d ReplyDecoder
 	for _, n := range []int{3, 100, 40} {
 		var questions jev.Questions
 		members := make([]string, n)
@@ -105,7 +105,7 @@ func TestAnswersComeInRequestOrder(t *testing.T) {
 			questions = append(questions, jev.Named{ID: id, Question: newQuestion(t, jev.Boolean)})
 			members[place] = fmt.Sprintf(`%q:{"type":"noul","noul":%v}`, id, float64(i)/100)
 		}
-		r := exchange{jev.WireE, questions, 200, []byte(`{"answers":{` + strings.Join(members, ",") + `}}`)}.decode(&d)
+		r := exchange{TypeSafe, questions, 200, []byte(`{"answers":{` + strings.Join(members, ",") + `}}`)}.decode(&d)
 		for i := range questions {
 			if a := r.Answers[i]; a.Invalid != "" || a.Value != float64(i)/100 {
 				t.Errorf("answer %d of %d is %+v", i, n, a)
@@ -136,7 +136,7 @@ func TestOptionalParts(t *testing.T) {
 	tries := func(list string) string {
 		return `"providerMetadata":{"gateway":{"routing":{"modelAttempts":[{"providerAttempts":[` + list + `]}]}}}`
 	}
-	var d jev.ReplyDecoder
+	var d ReplyDecoder
 	for _, c := range []struct {
 		members    string
 		tokens     int
@@ -151,7 +151,7 @@ func TestOptionalParts(t *testing.T) {
 		{`"usage":{"inputTokens":1e30}`, 0, 0, 0.5},
 	} {
 		body := `{` + c.members + `,"answers":{"q":{"type":"choice","choice":"a","probabilities":{"a":0.75,"b":0.25}}}}`
-		r := exchange{jev.WireC, questions, 200, []byte(body)}.decode(&d)
+		r := exchange{Vercel, questions, 200, []byte(body)}.decode(&d)
 		if !r.OK() || r.Usage.Input != c.tokens || r.Provider != c.provider || r.Answers[0].Confidence != c.confidence {
 			t.Errorf("%s: %+v", c.members, r)
 		}
@@ -188,7 +188,7 @@ func TestParseRetryAfter(t *testing.T) {
 		{"", ""}: ignored, {"", "-1"}: ignored, {"-1", ""}: ignored, {"", "NaN"}: ignored, {"Inf", "0x10"}: ignored, {"", "120junk"}: ignored,
 		{"", "Wed, 41 Oct 2026 07:28:30 GMT"}: ignored, {"", "Wed, 21 Oct 2026 07:27:00 GMT"}: ignored,
 	} {
-		if got, ok := jev.ParseRetryAfter(headers[0], headers[1], now); ok != (want != ignored) || ok && got != want {
+		if got, ok := ParseRetryAfter(headers[0], headers[1], now); ok != (want != ignored) || ok && got != want {
 			t.Errorf("%q: got %v, %v, want %v", headers, got, ok, want)
 		}
 	}

@@ -1,8 +1,9 @@
-package jev_test
+package wire
 
 import (
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"testing"
@@ -18,7 +19,7 @@ import (
 
 // An exchange is a captured request and its response.
 type exchange struct {
-	wire      *jev.Wire
+	wire      *Wire
 	questions jev.Questions
 	status    int
 	body      []byte
@@ -43,9 +44,9 @@ func readExchange(t testing.TB, path string) exchange {
 	if err := errors.Join(err, json.Unmarshal(data, &capture)); err != nil {
 		t.Fatal(err)
 	}
-	x := exchange{wire: jev.WireAt(capture.Request.Path), status: capture.Response.Status, body: capture.Response.Body}
+	x := exchange{wire: Ending(capture.Request.Path), status: capture.Response.Status, body: capture.Response.Body}
 	if x.wire == nil {
-		x.wire = jev.WireC // the AI SDK's wires answer in its shape
+		x.wire = Vercel // the AI SDK's wires answer in its shape
 	}
 	if x.questions, err = jev.ParseQuestions(capture.Request.Body.Questions); err != nil {
 		t.Fatal(err)
@@ -53,13 +54,13 @@ func readExchange(t testing.TB, path string) exchange {
 	return x
 }
 
-func (x exchange) decode(d *jev.ReplyDecoder) (r jev.Reply) {
+func (x exchange) decode(d *ReplyDecoder) (r jev.Reply) {
 	d.Decode(&r, x.wire, x.questions, x.status, x.body)
 	return r
 }
 
 func TestDecodeCaptures(t *testing.T) {
-	const live, sdk, ms = "../../shared/captures/live-", "testdata/replies/sdk-", time.Millisecond
+	const live, sdk, ms = "../../../shared/captures/live-", "testdata/replies/sdk-", time.Millisecond
 	yes := func(p, confidence float64) jev.Answer { return jev.Answer{Pick: 1, Value: p, Confidence: confidence} }
 	pull := jev.Answer{Probabilities: []float64{0.99, 0.01}, Confidence: 0.98}
 	billing := jev.Answer{Probabilities: []float64{1, 0, 0}, Confidence: 1}
@@ -68,7 +69,7 @@ func TestDecodeCaptures(t *testing.T) {
 		{Probabilities: []float64{0.9, 0.07, 0.03}, Confidence: 0.85},
 		{Pick: 1, Value: 1.2, Probabilities: []float64{0.1, 0.6, 0.3}, Confidence: 0.4},
 	}
-	var shared jev.ReplyDecoder // so that anything left from one reply shows in another
+	var shared ReplyDecoder // so that anything left from one reply shows in another
 	for path, want := range map[string]jev.Reply{
 		live + "a": {Status: 200, Usage: jev.Usage{Input: 389, Output: 70}, Provider: 286 * ms, Answers: []jev.Answer{
 			billing, {Pick: 1, Value: 1.05, Probabilities: []float64{0.13, 0.69, 0.18}, Confidence: 0.54}, yes(0.99, 0.98)}},
@@ -98,15 +99,15 @@ func FuzzDecodeReply(f *testing.F) {
 	paths, _ := filepath.Glob("testdata/replies/*.json")
 	for _, path := range paths {
 		x := readExchange(f, path)
-		f.Add(x.wire.TypeSafe, x.status, x.body)
+		f.Add(x.wire.snakeCase, x.status, x.body)
 	}
 	known := readExchange(f, "testdata/replies/sdk-a-three-questions.json")
 	f.Fuzz(func(t *testing.T, typeSafe bool, status int, body []byte) {
-		x := exchange{jev.WireC, known.questions, status, body}
+		x := exchange{Vercel, known.questions, status, body}
 		if typeSafe {
-			x.wire = jev.WireE
+			x.wire = TypeSafe
 		}
-		var d jev.ReplyDecoder
+		var d ReplyDecoder
 		r := x.decode(&d)
 		if r.OK() != (len(r.Answers) == len(x.questions)) || r.OK() != (r.Message == "") || min(r.Usage.Input, r.Usage.Output, int(r.Provider)) < 0 {
 			t.Fatalf("the reply contradicts itself: %+v", r)
@@ -121,7 +122,7 @@ func FuzzDecodeReply(f *testing.F) {
 				t.Fatalf("answer %d is out of range: %+v", i, a)
 			}
 		}
-		if diff := cmp.Diff(known.decode(new(jev.ReplyDecoder)), known.decode(&d)); diff != "" {
+		if diff := cmp.Diff(known.decode(new(ReplyDecoder)), known.decode(&d)); diff != "" {
 			t.Fatalf("the body changed how the next is read:\n%s", diff)
 		}
 		if diff := cmp.Diff(r, x.decode(&d)); diff != "" {
@@ -137,11 +138,60 @@ func BenchmarkDecodeReply(b *testing.B) {
 			b.Fatal(err)
 		}
 		b.Run(name, func(b *testing.B) {
-			var d jev.ReplyDecoder
+			var d ReplyDecoder
 			b.ReportAllocs()
 			for b.Loop() {
 				x.decode(&d)
 			}
 		})
+	}
+}
+
+func TestRequestIsWhatTheSDKSends(t *testing.T) {
+	for _, path := range []string{"testdata/replies/sdk-d-three-questions.json", "testdata/replies/sdk-e-three-questions.json"} {
+		x := readExchange(t, path)
+		data, _ := os.ReadFile(path)
+		var capture struct{ Request struct{ Body map[string]any } }
+		err := json.Unmarshal(data, &capture)
+		state, _ := json.Marshal(capture.Request.Body["state"])
+		request := &jev.Request{Model: x.wire.Model, State: jev.State{JSON: string(state)}, Questions: x.questions}
+		var got map[string]any
+		if err := errors.Join(err, json.Unmarshal(x.wire.AppendRequest(nil, request), &got)); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(capture.Request.Body, got); diff != "" {
+			t.Errorf("%s (-SDK +ours)\n%s", path, diff)
+		}
+	}
+}
+
+func TestEnding(t *testing.T) {
+	for path, want := range map[string]*Wire{
+		"/v1/evaluate": Vercel, "/proxy/typesafe/v1/systemone": VercelTypeSafe, "/api/v1/systemone/": TypeSafe, "/v1": nil, "": nil,
+	} {
+		if got := Ending(path); got != want {
+			t.Errorf("%q: got %v, want %v", path, got, want)
+		}
+	}
+}
+
+// The figures are those of live replies, which round to a hundredth.
+func TestDerivedAnswers(t *testing.T) {
+	for _, c := range []struct {
+		got               jev.Answer
+		pick              int
+		value, confidence float64
+	}{
+		{BooleanAnswer(0.5), 1, 0.5, 0},
+		{BooleanAnswer(0.1), 0, 0.1, 0.8},
+		{SpreadAnswer(jev.Choice, []float64{0.01, 0.99}), 1, 0, 0.98},
+		{SpreadAnswer(jev.Choice, []float64{0.5, 0.5}), 0, 0, 0},
+		{SpreadAnswer(jev.Choice, []float64{1}), 0, 0, 1},
+		{SpreadAnswer(jev.Score, []float64{0.13, 0.69, 0.18}), 1, 1.05, 0.54},
+		{SpreadAnswer(jev.Score, []float64{0.08, 0.03, 0.06, 0.83}), 3, 2.64, 0.64},
+	} {
+		if a := c.got; a.Pick != c.pick || math.Abs(a.Value-c.value) > 0.006 || math.Abs(a.Confidence-c.confidence) > 0.006 {
+			t.Errorf("got %+v, want pick %d, value %v, confidence %v", a, c.pick, c.value, c.confidence)
+		}
 	}
 }

@@ -1,10 +1,12 @@
-package jev
+package wire
 
 import (
 	"fmt"
 	"math"
 
 	"github.com/go-faster/jx"
+
+	"github.com/jevprobe/probe/jev"
 )
 
 // A givenAnswer is an answer as the server wrote it. A number that is absent is NaN.
@@ -13,24 +15,13 @@ type givenAnswer struct {
 	hasChoice         bool
 	value, confidence float64
 	probabilities     []float64 // nil when absent
-	strayOption       string    // what is wrong with the names of the probabilities
+	misnamed          string    // what is wrong with the names of the probabilities
 	room              []float64 // for the probabilities of all the reply's answers, which keep them
 }
 
-// valueField is the member that holds a boolean's or a score's number.
-func valueField(w *Wire, t Type) string {
-	switch {
-	case t == Score:
-		return "score"
-	case w.TypeSafe:
-		return "noul"
-	}
-	return "probability"
-}
-
-func (g *givenAnswer) read(in *jsonWalker, w *Wire, q *Question) {
+func (g *givenAnswer) read(in *jsonWalker, w *Wire, q *jev.Question) {
 	*g = givenAnswer{kind: g.kind[:0], choice: g.choice[:0], room: g.room, value: math.NaN(), confidence: math.NaN()}
-	field := valueField(w, q.Type)
+	field := w.valueField(q.Type)
 	for name := range in.members {
 		switch string(name) {
 		case "type":
@@ -50,7 +41,7 @@ func (g *givenAnswer) read(in *jsonWalker, w *Wire, q *Question) {
 	}
 }
 
-func (g *givenAnswer) readProbabilities(in *jsonWalker, q *Question) {
+func (g *givenAnswer) readProbabilities(in *jsonWalker, q *jev.Question) {
 	if !in.at(jx.Object) {
 		return
 	}
@@ -64,13 +55,13 @@ func (g *givenAnswer) readProbabilities(in *jsonWalker, q *Question) {
 	}
 	i := -1
 	for name := range in.members {
-		var offered bool
-		switch i, offered = q.find(name, i+1); {
-		case !offered:
-			g.strayOption = fmt.Sprintf("it gives a probability to %.100q, which was not offered", string(name))
+		i = optionAt(q, name, i+1)
+		switch {
+		case i < 0:
+			g.misnamed = fmt.Sprintf("it gives a probability to %.100q, which was not offered", string(name))
 			in.skip()
 		case !math.IsNaN(g.probabilities[i]):
-			g.strayOption = fmt.Sprintf("it gives %.100q two probabilities", string(name))
+			g.misnamed = fmt.Sprintf("it gives %.100q two probabilities", string(name))
 			in.skip()
 		default:
 			g.probabilities[i] = in.number()
@@ -78,45 +69,60 @@ func (g *givenAnswer) readProbabilities(in *jsonWalker, q *Question) {
 	}
 }
 
+// optionAt is the inverse of q.Key, or -1. It looks at the likely option first.
+func optionAt(q *jev.Question, key []byte, likely int) int {
+	if likely < len(q.Options) && q.Key(likely) == string(key) {
+		return likely
+	}
+	i := q.Option(string(key))
+	if i < 0 || q.Key(i) != string(key) { // a level's name is not its key
+		return -1
+	}
+	return i
+}
+
 // check returns the answer, or why it is invalid. Nothing that is missing gets a default.
-func (g *givenAnswer) check(w *Wire, q *Question) Answer {
-	if want := w.typeName(q.Type); string(g.kind) != want {
-		return InvalidAnswer("its type is %.100q, not %q", string(g.kind), want)
+func (g *givenAnswer) check(w *Wire, q *jev.Question) jev.Answer {
+	want := w.typeName(q.Type)
+	if string(g.kind) != want {
+		return invalidAnswer("its type is %.100q, not %q", string(g.kind), want)
 	}
-	if q.Type != Choice && math.IsNaN(g.value) {
-		return InvalidAnswer("it has no number in %q", valueField(w, q.Type))
+	if q.Type != jev.Choice && math.IsNaN(g.value) {
+		return invalidAnswer("it has no number in %q", w.valueField(q.Type))
 	}
-	if q.Type == Boolean {
+	if q.Type == jev.Boolean {
 		if !isProbability(g.value) {
-			return InvalidAnswer("its probability is %v, outside 0 to 1", g.value)
+			return invalidAnswer("its probability is %v, outside 0 to 1", g.value)
 		}
 		return BooleanAnswer(g.value)
 	}
-	if fault := g.spreadFault(q); fault != "" {
-		return Answer{Invalid: fault}
+	fault := g.spreadFault(q)
+	if fault != "" {
+		return jev.Answer{Invalid: fault}
 	}
 	a := SpreadAnswer(q.Type, g.probabilities)
-	switch pick, offered := q.find(g.choice, a.Pick); {
-	case q.Type == Score && (g.value < 0 || g.value > float64(len(q.Options)-1)):
-		return InvalidAnswer("its score is %v, outside 0 to %d", g.value, len(q.Options)-1)
-	case q.Type == Score:
+	pick := optionAt(q, g.choice, a.Pick)
+	switch {
+	case q.Type == jev.Score && (g.value < 0 || g.value > float64(len(q.Options)-1)):
+		return invalidAnswer("its score is %v, outside 0 to %d", g.value, len(q.Options)-1)
+	case q.Type == jev.Score:
 		a.Value = g.value
 	case !g.hasChoice:
-		return InvalidAnswer("it has no choice")
-	case !offered:
-		return InvalidAnswer("its choice is %.100q, which was not offered", string(g.choice))
+		return invalidAnswer("it has no choice")
+	case pick < 0:
+		return invalidAnswer("its choice is %.100q, which was not offered", string(g.choice))
 	default:
 		a.Pick = pick
 	}
 	return withConfidence(a, g.confidence)
 }
 
-func (g *givenAnswer) spreadFault(q *Question) string {
+func (g *givenAnswer) spreadFault(q *jev.Question) string {
 	if g.probabilities == nil {
 		return "it has no probabilities"
 	}
-	if g.strayOption != "" {
-		return g.strayOption
+	if g.misnamed != "" {
+		return g.misnamed
 	}
 	var sum float64
 	for i, p := range g.probabilities {
@@ -130,18 +136,19 @@ func (g *givenAnswer) spreadFault(q *Question) string {
 	}
 	// The service rounds each probability to a hundredth.
 	const floatError = 1e-9
-	if tolerance := min(0.005*float64(len(q.Options))+0.001, 0.1); math.Abs(sum-1) > tolerance+floatError {
+	tolerance := min(0.005*float64(len(q.Options))+0.001, 0.1)
+	if math.Abs(sum-1) > tolerance+floatError {
 		return fmt.Sprintf("its probabilities add up to %.4g, not 1", sum)
 	}
 	return ""
 }
 
 // withConfidence puts the service's own confidence, if it gave one, in place of the derived one.
-func withConfidence(a Answer, confidence float64) Answer {
+func withConfidence(a jev.Answer, confidence float64) jev.Answer {
 	switch {
 	case math.IsNaN(confidence):
 	case !isProbability(confidence):
-		return InvalidAnswer("its confidence is %v, outside 0 to 1", confidence)
+		return invalidAnswer("its confidence is %v, outside 0 to 1", confidence)
 	default:
 		a.Confidence = confidence
 	}

@@ -1,10 +1,12 @@
-package jev
+package wire
 
 import (
 	"fmt"
 	"sync"
 
 	json "github.com/goccy/go-json"
+
+	"github.com/jevprobe/probe/jev"
 )
 
 // A questionCache holds parsed questions by their text. It starts afresh when
@@ -16,20 +18,21 @@ type questionCache struct {
 }
 
 type cachedQuestion struct {
-	*Question
+	*jev.Question
 	typeName string // as it was written
 }
 
 const questionCacheBytes = 16 << 20
 
 // parse is ParseQuestion, but takes only the wire's own names for the types.
-func (c *questionCache) parse(w *Wire, text []byte) (*Question, error) {
+func (c *questionCache) parse(w *Wire, text []byte) (*jev.Question, error) {
 	c.mu.RLock()
 	q, ok := c.byText[string(text)]
 	c.mu.RUnlock()
 	if !ok {
 		var err error
-		if q.Question, err = ParseQuestion(text); err != nil {
+		q.Question, err = jev.ParseQuestion(text)
+		if err != nil {
 			return nil, err
 		}
 		var written struct{ Type string }
@@ -40,7 +43,7 @@ func (c *questionCache) parse(w *Wire, text []byte) (*Question, error) {
 		c.add(text, q)
 	}
 	if q.typeName != w.typeName(q.Type) {
-		return nil, fmt.Errorf("the type is %q; want %s, choice or score", q.typeName, w.Boolean)
+		return nil, fmt.Errorf("the type is %q; want %s, choice or score", q.typeName, w.boolean)
 	}
 	return q.Question, nil
 }
@@ -50,7 +53,8 @@ func (c *questionCache) add(text []byte, q cachedQuestion) {
 	size := perQuestion + perOption*len(q.Options) + copiesOfText*len(text)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.bytes += size; c.byText == nil || c.bytes > questionCacheBytes {
+	c.bytes += size
+	if c.byText == nil || c.bytes > questionCacheBytes {
 		c.byText, c.bytes = map[string]cachedQuestion{}, size
 	}
 	c.byText[string(text)] = q

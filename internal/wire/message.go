@@ -1,4 +1,4 @@
-package jev
+package wire
 
 import (
 	"bytes"
@@ -9,17 +9,21 @@ import (
 
 	json "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
+
+	"github.com/jevprobe/probe/internal/setting"
 )
 
 // failureMessage finds the reason in the body of a failure, whichever gateway or proxy wrote it.
 func failureMessage(status int, body []byte) string {
 	if status/100 == 3 {
-		return "the target redirects, and probe follows no redirect: give --target the final URL"
+		return fmt.Sprintf("the target redirects, and probe follows no redirect: give %s the final URL", setting.Target)
 	}
-	if message := reasonIn(body, 3); message != "" {
+	message := reasonIn(body, 3)
+	if message != "" {
 		return message
 	}
-	if title := htmlTitle.FindSubmatch(body); title != nil {
+	title := htmlTitle.FindSubmatch(body)
+	if title != nil {
 		return string(title[1])
 	}
 	return bodyText(body)

@@ -1,10 +1,11 @@
-package jev
+package wire
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
+
+	"github.com/jevprobe/probe/jev"
 )
 
 // A Refusal is an error as a server sends it. Each wire has its own words for it.
@@ -17,7 +18,7 @@ type Refusal struct {
 
 	detail       string // TypeSafe's detail, as JSON
 	detailStatus int    // TypeSafe's status, where it differs
-	upstream     bool   // it is the provider's, so wire D passes the detail on
+	upstream     bool   // it is the provider's, so a gateway passes the detail on
 }
 
 const (
@@ -33,7 +34,9 @@ var (
 		Status: 429, Message: "The upstream provider is currently experiencing high demand. Please retry shortly.",
 		kind: "rate_limit_exceeded", detail: detailOf("rate_limit_error", "Rate limit exceeded"), upstream: true,
 	}
-	NoProtocolVersion = &Refusal{Status: 400, Message: "Unsupported gateway protocol version", kind: "invalid_request_error", extra: `,"code":400`}
+	noProtocolVersion = &Refusal{
+		Status: 400, Message: "Unsupported gateway protocol version", kind: "invalid_request_error", extra: `,"code":400`,
+	}
 )
 
 var refusals = map[int]*Refusal{
@@ -42,12 +45,18 @@ var refusals = map[int]*Refusal{
 		kind:   "authentication_error",
 		detail: detailOf("authentication_error", "Cannot authenticate with the server. Please check your API key and try again."),
 	},
-	402: {Status: 402, Message: "The budget is spent.", kind: "quota_for_entity_exceeded", detail: detailOf("billing_error", "No credit is left.")},
+	402: {
+		Status: 402, Message: "The budget is spent.", kind: "quota_for_entity_exceeded",
+		detail: detailOf("billing_error", "No credit is left."),
+	},
 	403: {
 		Status: 403, Message: "Forbidden", kind: "authentication_error",
 		detail: detailOf("authentication_error", "Must supply an API key! Check your request and try again."),
 	},
-	429: {Status: 429, Message: "Rate limit exceeded", kind: "rate_limit_exceeded", detail: detailOf("rate_limit_error", "Rate limit exceeded")},
+	429: {
+		Status: 429, Message: "Rate limit exceeded", kind: "rate_limit_exceeded",
+		detail: detailOf("rate_limit_error", "Rate limit exceeded"),
+	},
 	503: {
 		Status: 503, Message: unavailable, kind: "service_unavailable_error",
 		extra:  `,"param":{"error":"` + unavailable + `","type":"service_unavailable_error","statusCode":503}`,
@@ -58,7 +67,7 @@ var refusals = map[int]*Refusal{
 
 // RefusalOf returns the service's usual error with this status.
 func RefusalOf(status int) *Refusal {
-	if r := refusals[status]; r != nil {
+	if r, ok := refusals[status]; ok {
 		return r
 	}
 	return NewRefusal(status, strings.TrimSpace(fmt.Sprint("Error ", status, " ", http.StatusText(status))))
@@ -94,19 +103,19 @@ func missing(field string, request []byte) *Refusal {
 	return r
 }
 
-func badCriteria(id string, e *criteriaError) *Refusal {
+func badCriteria(id string, t jev.Type, count int) *Refusal {
 	var message string
 	switch {
-	case e.Type == Boolean:
+	case t == jev.Boolean:
 		message = "Noul question must have criteria or instructions: " + id
-	case e.Type == Choice && e.Count == 0:
+	case t == jev.Choice && count == 0:
 		message = "Choice question must have at least one choice: " + id
-	case e.Type == Choice:
-		message = fmt.Sprintf("Too many choices. Must have at most %d choices.", MaxOptions)
-	case e.Count == 0:
+	case t == jev.Choice:
+		message = "Too many choices. Must have at most 255 choices."
+	case count == 0:
 		message = "Score question must have at least one level: " + id
 	default:
-		message = fmt.Sprintf("Too many score levels. Must have at most %d levels.", MaxLevels)
+		message = "Too many score levels. Must have at most 10 levels."
 	}
 	r := NewRefusal(400, message)
 	r.detail, r.upstream = string(appendQuoted(nil, message)), true
@@ -115,19 +124,4 @@ func badCriteria(id string, e *criteriaError) *Refusal {
 
 func detailOf(kind, message string) string {
 	return `{"error_type":"` + kind + `","message":` + string(appendQuoted(nil, message)) + "}"
-}
-
-// AppendRefusal appends the body of r, and returns the status that goes with it on this wire.
-func (w *Wire) AppendRefusal(dst []byte, r *Refusal) (body []byte, status int) {
-	switch {
-	case !w.TypeSafe:
-		dst = appendQuoted(append(dst, `{"error":{"message":`...), r.Message)
-		dst = appendQuoted(append(dst, `,"type":`...), r.kind)
-		return append(append(dst, r.extra...), "}}"...), r.Status
-	case w == WireD && !r.upstream:
-		dst = appendQuoted(append(dst, `{"message":`...), r.Message)
-		dst = appendQuoted(append(dst, `,"error_type":`...), strings.Replace(r.kind, "request_error", "request", 1))
-		return append(dst, '}'), r.Status
-	}
-	return append(append(append(dst, `{"detail":`...), r.detail...), '}'), cmp.Or(r.detailStatus, r.Status)
 }

@@ -1,4 +1,4 @@
-package jev
+package wire
 
 import (
 	"net/http"
@@ -17,7 +17,8 @@ func ParseRetryAfter(milliseconds, secondsOrDate string, now time.Time) (wait ti
 	if wait, ok := parseWait(secondsOrDate, time.Second); ok || secondsOrDate == "" {
 		return wait, ok
 	}
-	if date, err := http.ParseTime(strings.TrimSpace(secondsOrDate)); err == nil && !date.Before(now) {
+	date, err := http.ParseTime(strings.TrimSpace(secondsOrDate))
+	if err == nil && !date.Before(now) {
 		return min(date.Sub(now), longestWait), true
 	}
 	return 0, false
@@ -29,7 +30,8 @@ const longestWait = 365 * 24 * time.Hour
 var plainDecimal = regexp.MustCompile(`^[0-9]+(\.[0-9]+)?$`)
 
 func parseWait(text string, unit time.Duration) (time.Duration, bool) {
-	if text = strings.TrimSpace(text); !plainDecimal.MatchString(text) {
+	text = strings.TrimSpace(text)
+	if !plainDecimal.MatchString(text) {
 		return 0, false
 	}
 	n, _ := strconv.ParseFloat(text, 64) // too large a number is infinite

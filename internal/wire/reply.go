@@ -1,4 +1,4 @@
-package jev
+package wire
 
 import (
 	"errors"
@@ -7,6 +7,8 @@ import (
 
 	json "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
+
+	"github.com/jevprobe/probe/jev"
 )
 
 // A ReplyDecoder reads the bodies of responses. It keeps its buffers from one
@@ -51,7 +53,7 @@ type modelTries struct {
 
 // Decode fills r from the status and body of the response to questions on wire w.
 // Text in r may come from the server, and r does not refer to body.
-func (d *ReplyDecoder) Decode(r *Reply, w *Wire, questions Questions, status int, body []byte) {
+func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, status int, body []byte) {
 	r.Status = status
 	if status/100 != 2 {
 		r.Message = failureMessage(status, body)
@@ -62,22 +64,23 @@ func (d *ReplyDecoder) Decode(r *Reply, w *Wire, questions Questions, status int
 	// All but the answers is optional, so a part of another type is as good as absent.
 	if err := json.UnmarshalWithOption(body, b, json.DecodeNoCopyString()); err != nil {
 		if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); !mistyped {
-			r.Fault, r.Message = BadResponse, "the response is not JSON: "+bodyText(body)
+			r.Fault, r.Message = jev.BadResponse, "the response is not JSON: "+bodyText(body)
 			return
 		}
 	}
 	metadata := &b.Metadata
-	r.Usage = Usage{Input: tokenCount(b.Usage.Input, b.Usage.SnakeInput), Output: tokenCount(b.Usage.Output, b.Usage.SnakeOutput)}
-	if w.TypeSafe {
+	r.Usage.Input = tokenCount(b.Usage.Input, b.Usage.SnakeInput)
+	r.Usage.Output = tokenCount(b.Usage.Output, b.Usage.SnakeOutput)
+	if w.snakeCase {
 		metadata = &b.SnakeMetadata
 	}
 	if jsontext.Value(b.Answers).Kind() != '{' {
-		r.Fault, r.Message = BadResponse, "the response has no answers: "+failureMessage(status, body)
+		r.Fault, r.Message = jev.BadResponse, "the response has no answers: "+failureMessage(status, body)
 		return
 	}
 	answers, err := d.answers.read(w, questions, b.Answers, metadata.TypeSafe.Confidence)
 	if err != nil {
-		r.Fault, r.Message = BadResponse, "the response's answers are not JSON: "+bodyText(b.Answers)
+		r.Fault, r.Message = jev.BadResponse, "the response's answers are not JSON: "+bodyText(b.Answers)
 		return
 	}
 	if b.Model != d.model {
@@ -88,7 +91,8 @@ func (d *ReplyDecoder) Decode(r *Reply, w *Wire, questions Questions, status int
 
 // tokenCount takes whichever spelling is present. A count that no request could reach is absent.
 func tokenCount(camel, snake float64) int {
-	if n := max(camel, snake); n > 0 && n <= 1e9 {
+	n := max(camel, snake)
+	if n > 0 && n <= 1e9 {
 		return int(n)
 	}
 	return 0

@@ -1,7 +1,8 @@
-package jev
+package wire
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,11 @@ import (
 	"github.com/goccy/go-json/jsontext"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/jevprobe/probe/jev"
 )
+
+var sdkHeaders = http.Header{"Ai-Gateway-Protocol-Version": {"0.0.1"}, "Ai-Model-Id": {"typesafe-ai/jev"}}.Get
 
 // A servedExchange is a recorded request and its response.
 type servedExchange struct {
@@ -40,7 +45,7 @@ func servedExchanges(t testing.TB, pattern string) (exchanges []servedExchange) 
 		if err != nil {
 			t.Fatal(err)
 		}
-		x.wire = Wires[slices.IndexFunc(Wires, func(w *Wire) bool { return w.Path == x.Request.Path })]
+		x.wire = At(x.Request.Path)
 		exchanges = append(exchanges, x)
 	}
 	return exchanges
@@ -56,14 +61,11 @@ func servedTree(t *testing.T, body []byte) (tree map[string]any) {
 
 // serveAgain checks that a recorded reply comes out the same when it is read and written again.
 func serveAgain(t *testing.T, x servedExchange, ignored ...string) {
-	request, refusal := new(RequestDecoder).Decode(x.wire, x.Request.Body)
+	request, refusal := new(RequestDecoder).Decode(x.wire, sdkHeaders, x.Request.Body)
 	if refusal != nil {
 		t.Fatalf("%s: %s", x.file, refusal.Message)
 	}
-	if x.wire.AISDK {
-		request.Model = x.wire.Model
-	}
-	var reply Reply
+	var reply jev.Reply
 	new(ReplyDecoder).Decode(&reply, x.wire, request.Questions, 200, x.Response.Body)
 	reply.Model = request.Model
 	got := x.wire.AppendReply(nil, request, &reply, Stamp{Time: time.Now()})
@@ -83,7 +85,7 @@ func TestServeWhatTheSDKsAccepted(t *testing.T) {
 	for _, x := range exchanges {
 		if x.Response.Status == 200 {
 			left := []string{"gateway"} // what the recording stub kept short or left out
-			if x.wire == WireB {
+			if x.wire == Decision {
 				left = append(left, "model")
 			}
 			serveAgain(t, x, left...)
@@ -97,13 +99,13 @@ func TestServeWhatTheSDKsAccepted(t *testing.T) {
 }
 
 func TestServeWhatTheServiceSent(t *testing.T) {
-	exchanges := servedExchanges(t, "../../shared/captures/live-*.json")
+	exchanges := servedExchanges(t, "../../../shared/captures/live-*.json")
 	if len(exchanges) == 0 {
 		t.Skip("no live captures")
 	}
 	for _, x := range exchanges {
 		left := []string{"fallbacksAvailable", "planningReasoning", "inferenceCost", "inputInferenceCost", "outputInferenceCost"}
-		if x.wire == WireD {
+		if x.wire == VercelTypeSafe {
 			left = append(left, "gateway") // cut from the capture
 		}
 		serveAgain(t, x, left...)
@@ -126,31 +128,31 @@ func TestServeRefusesAsTheServiceDoes(t *testing.T) {
 		status int
 		want   string
 	}{
-		{WireE, `{"providerOptions":{},` + asking(noul)[1:], 400, vague},
-		{WireE, asking(boolean), 400, vague},
-		{WireE, asking(`{"type":"rank"}`), 400, vague},
-		{WireE, tooMany, 400, `{"detail":"Too many choices. Must have at most 255 choices."}`},
-		{WireD, tooMany, 400, `{"detail":"Too many choices. Must have at most 255 choices."}`},
-		{WireE, asking(`{"type":"score","criteria":[1,2,3,4,5,6,7,8,9,10,11]}`), 400, `{"detail":"Too many score levels. Must have at most 10 levels."}`},
-		{WireE, asking(`{"type":"choice","criteria":{}}`), 400, `{"detail":"Choice question must have at least one choice: q"}`},
-		{WireE, asking(`{"type":"noul"}`), 400, `{"detail":"Noul question must have criteria or instructions: q"}`},
-		{WireE, `{"model":"m","state":null}`, 422, `{"detail":[{"type":"missing","loc":["body","state"],"msg":"Field required","input":{"model":"m","state":null}}]}`},
-		{WireE, `{"state":"s"}`, 422, `["body","model"]`},
-		{WireE, `{"model":"m","state":"s","questions":{}}`, 422, `["body","questions"]`},
-		{WireD, `{"model":"m"}`, 400, `{"message":"Invalid request: state is missing or empty","error_type":"invalid_request"}`},
-		{WireC, asking(noul), 400, `want boolean, choice or score","type":"invalid_request_error"}}`},
-		{WireC, asking(boolean + `,"q":` + boolean), 400, "duplicate"},
-		{WireC, asking(boolean) + "{}", 400, "more after"},
-		{WireC, asking(boolean) + " {", 400, "more after"},
-		{WireC, asking(boolean) + "\x00", 400, "more after"},
-		{WireC, strings.Replace(asking(boolean), `"q"`, "\"\xff\"", 1), 400, "not UTF-8"},
-		{WireC, asking(boolean)[:50], 400, "not valid JSON"},
-		{WireC, `{"model":"m","state":5}`, 400, "a string, an object or an array"},
-		{WireC, `[]`, 400, "not a JSON object"},
-		{WireA, `{"stateParts":[{"type":"text","text":"s"}]}`, 400, "state is missing"},
-		{WireB, `{"stateParts":[{"type":"file","data":"AA=="}]}`, 400, "only text and json parts"},
+		{TypeSafe, `{"providerOptions":{},` + asking(noul)[1:], 400, vague},
+		{TypeSafe, asking(boolean), 400, vague},
+		{TypeSafe, asking(`{"type":"rank"}`), 400, vague},
+		{TypeSafe, tooMany, 400, `{"detail":"Too many choices. Must have at most 255 choices."}`},
+		{VercelTypeSafe, tooMany, 400, `{"detail":"Too many choices. Must have at most 255 choices."}`},
+		{TypeSafe, asking(`{"type":"score","criteria":[1,2,3,4,5,6,7,8,9,10,11]}`), 400, `{"detail":"Too many score levels. Must have at most 10 levels."}`},
+		{TypeSafe, asking(`{"type":"choice","criteria":{}}`), 400, `{"detail":"Choice question must have at least one choice: q"}`},
+		{TypeSafe, asking(`{"type":"noul"}`), 400, `{"detail":"Noul question must have criteria or instructions: q"}`},
+		{TypeSafe, `{"model":"m","state":null}`, 422, `{"detail":[{"type":"missing","loc":["body","state"],"msg":"Field required","input":{"model":"m","state":null}}]}`},
+		{TypeSafe, `{"state":"s"}`, 422, `["body","model"]`},
+		{TypeSafe, `{"model":"m","state":"s","questions":{}}`, 422, `["body","questions"]`},
+		{VercelTypeSafe, `{"model":"m"}`, 400, `{"message":"Invalid request: state is missing or empty","error_type":"invalid_request"}`},
+		{Vercel, asking(noul), 400, `want boolean, choice or score","type":"invalid_request_error"}}`},
+		{Vercel, asking(boolean + `,"q":` + boolean), 400, "duplicate"},
+		{Vercel, asking(boolean) + "{}", 400, "more after"},
+		{Vercel, asking(boolean) + " {", 400, "more after"},
+		{Vercel, asking(boolean) + "\x00", 400, "more after"},
+		{Vercel, strings.Replace(asking(boolean), `"q"`, "\"\xff\"", 1), 400, "not UTF-8"},
+		{Vercel, asking(boolean)[:50], 400, "not valid JSON"},
+		{Vercel, `{"model":"m","state":5}`, 400, "a string, an object or an array"},
+		{Vercel, `[]`, 400, "not a JSON object"},
+		{Evaluation, `{"stateParts":[{"type":"text","text":"s"}]}`, 400, "state is missing"},
+		{Decision, `{"stateParts":[{"type":"file","data":"AA=="}]}`, 400, "only text and json parts"},
 	} {
-		_, refusal := d.Decode(c.wire, []byte(c.body))
+		_, refusal := d.Decode(c.wire, sdkHeaders, []byte(c.body))
 		if refusal == nil {
 			t.Errorf("%s took %.100s", c.wire.Name, c.body)
 			continue
@@ -167,7 +169,7 @@ func TestServeStateParts(t *testing.T) {
 		`{"type":"json","value":{"b":1, "a":2}}`:                     `{"a":2,"b":1}`,
 		`{"type":"text","text":"hi"},{"type":"json","value":[true]}`: `["hi",[true]]`,
 	} {
-		r, refusal := new(RequestDecoder).Decode(WireB, []byte(`{"stateParts":[`+parts+`],"questions":{"q":{"type":"boolean","instructions":"?"}}}`))
+		r, refusal := new(RequestDecoder).Decode(Decision, sdkHeaders, []byte(`{"stateParts":[`+parts+`],"questions":{"q":{"type":"boolean","instructions":"?"}}}`))
 		if refusal != nil || r.State.Canonical != want {
 			t.Errorf("%s: %+v %+v", parts, r, refusal)
 		}
@@ -176,9 +178,9 @@ func TestServeStateParts(t *testing.T) {
 
 func TestServeRemembersQuestionsInBoundedMemory(t *testing.T) {
 	var d RequestDecoder
-	decode := func(instructions string) *Question {
+	decode := func(instructions string) *jev.Question {
 		body := []byte(`{"state":"s","questions":{"q":{"type":"boolean","instructions":"` + instructions + `"}}}`)
-		r, _ := d.Decode(WireA, body)
+		r, _ := d.Decode(Evaluation, sdkHeaders, body)
 		clear(body)
 		return r.Questions[0].Question
 	}
@@ -201,22 +203,22 @@ func FuzzDecodeRequest(f *testing.F) {
 		if err := body.Compact(); err != nil {
 			f.Fatal(err)
 		}
-		f.Add(uint8(slices.Index(Wires, x.wire)), []byte(body))
+		f.Add(uint8(slices.Index(All, x.wire)), []byte(body))
 	}
 	var d RequestDecoder
 	f.Fuzz(func(t *testing.T, wire uint8, body []byte) {
-		w := Wires[int(wire)%len(Wires)]
-		r, refusal := d.Decode(w, body)
+		w := All[int(wire)%len(All)]
+		r, refusal := d.Decode(w, sdkHeaders, body)
 		if refusal != nil {
 			if out, status := w.AppendRefusal(nil, refusal); !jsontext.Value(out).IsValid() || status/100 != 4 {
 				t.Fatalf("%d %s", status, out)
 			}
 			return
 		}
-		var sent, got Reply
+		var sent, got jev.Reply
 		for _, q := range r.Questions {
 			a := BooleanAnswer(0.25)
-			if q.Type != Boolean {
+			if q.Type != jev.Boolean {
 				a = SpreadAnswer(q.Type, append(make([]float64, len(q.Options)-1), 1))
 			}
 			sent.Answers = append(sent.Answers, a)

@@ -1,15 +1,17 @@
-package jev
+package wire
 
 import (
 	"math"
 	"slices"
+
+	"github.com/jevprobe/probe/jev"
 )
 
 // ParseAnswers reads an object of answers by question id, in the shape that
 // TypeSafe's wires, jevchain and huncho give them. It returns one for each
 // question: an answer that is missing or does not fit is Invalid.
-func ParseAnswers(questions Questions, data []byte) ([]Answer, error) {
-	return new(answerReader).read(WireE, questions, data, nil)
+func ParseAnswers(questions jev.Questions, data []byte) ([]jev.Answer, error) {
+	return new(answerReader).read(TypeSafe, questions, data, nil)
 }
 
 // An answerReader matches a reply's answers to the questions that were asked.
@@ -26,10 +28,11 @@ const noAnswer = "the reply has no answer to it"
 
 // read returns an answer for each question. Confidences is the object of
 // confidences by id that the Vercel AI Gateway keeps apart from the answers.
-func (r *answerReader) read(w *Wire, questions Questions, data, confidences []byte) ([]Answer, error) {
-	answers, options := make([]Answer, len(questions)), 0
+func (r *answerReader) read(w *Wire, questions jev.Questions, data, confidences []byte) ([]jev.Answer, error) {
+	answers, options := make([]jev.Answer, len(questions)), 0
 	for i, q := range questions {
-		if answers[i].Invalid = noAnswer; q.Type != Boolean {
+		answers[i].Invalid = noAnswer
+		if q.Type != jev.Boolean {
 			options += len(q.Options)
 		}
 	}
@@ -42,18 +45,19 @@ func (r *answerReader) read(w *Wire, questions Questions, data, confidences []by
 		q := questions[i].Question
 		r.given.read(&r.walker, w, q)
 		if answers[i].Invalid != noAnswer {
-			answers[i] = InvalidAnswer("the reply answers it twice")
+			answers[i] = invalidAnswer("the reply answers it twice")
 			return
 		}
 		answers[i] = r.given.check(w, q)
-		r.unstated[i] = q.Type != Boolean && math.IsNaN(r.given.confidence)
+		r.unstated[i] = q.Type != jev.Boolean && math.IsNaN(r.given.confidence)
 	})
 	if r.walker.err != nil {
 		return nil, r.walker.err
 	}
 	if len(confidences) > 0 && slices.Contains(r.unstated, true) {
 		r.walk(confidences, questions, func(i int) {
-			if c := r.walker.number(); r.unstated[i] && answers[i].Invalid == "" {
+			c := r.walker.number()
+			if r.unstated[i] && answers[i].Invalid == "" {
 				answers[i] = withConfidence(answers[i], c)
 			}
 		})
@@ -62,11 +66,12 @@ func (r *answerReader) read(w *Wire, questions Questions, data, confidences []by
 }
 
 // walk calls readValue for each member of an object that is named by a question's id.
-func (r *answerReader) walk(object []byte, questions Questions, readValue func(i int)) {
+func (r *answerReader) walk(object []byte, questions jev.Questions, readValue func(i int)) {
 	r.walker.reset(object)
 	next := 0
 	for id := range r.walker.members {
-		if i := r.place(questions, id, next); i >= 0 {
+		i := r.place(questions, id, next)
+		if i >= 0 {
 			readValue(i)
 			next = i + 1
 		} else {
@@ -75,12 +80,12 @@ func (r *answerReader) walk(object []byte, questions Questions, readValue func(i
 	}
 }
 
-func (r *answerReader) place(questions Questions, id []byte, likely int) int {
+func (r *answerReader) place(questions jev.Questions, id []byte, likely int) int {
 	if likely < len(questions) && questions[likely].ID == string(id) {
 		return likely
 	}
 	if len(questions) <= 8 {
-		return slices.IndexFunc(questions, func(q Named) bool { return q.ID == string(id) })
+		return slices.IndexFunc(questions, func(q jev.Named) bool { return q.ID == string(id) })
 	}
 	if len(r.places) == 0 {
 		if r.places == nil {

@@ -1,0 +1,178 @@
+package wire
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	json "github.com/goccy/go-json"
+	"github.com/goccy/go-json/jsontext"
+
+	"github.com/go-faster/jx"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// AppendRequest appends the body of r, on a wire that is spoken.
+func (w *Wire) AppendRequest(dst []byte, r *jev.Request) []byte {
+	dst = appendQuoted(append(dst, `{"model":`...), r.Model)
+	dst = append(append(dst, `,"state":`...), r.State.JSON...)
+	dst = r.Questions.AppendJSON(append(dst, `,"questions":`...), w.boolean)
+	return append(dst, '}')
+}
+
+// A RequestDecoder reads requests as a server does. It remembers the questions
+// that it has parsed, in bounded memory. It is safe for concurrent use, and the zero value is ready.
+type RequestDecoder struct {
+	questions questionCache
+}
+
+// Decode reads a request, or says how the service would refuse it. The request keeps no reference to body.
+func (d *RequestDecoder) Decode(w *Wire, header func(name string) string, body []byte) (*jev.Request, *Refusal) {
+	r := &jev.Request{}
+	if w.modelInHeader {
+		if header("Ai-Gateway-Protocol-Version") == "" {
+			return nil, noProtocolVersion
+		}
+		r.Model = header("Ai-Model-Id")
+	}
+	if !utf8.Valid(body) {
+		return nil, invalid("the body is not UTF-8")
+	}
+	in := new(jsonWalker)
+	in.reset(body)
+	if err := d.read(in, w, r); err != nil {
+		return nil, refusalFor(err)
+	}
+	switch {
+	case r.Model == "" && !w.modelInHeader:
+		return nil, missing("model", body)
+	case r.State.JSON == "":
+		return nil, missing("state", body)
+	case len(r.Questions) == 0:
+		return nil, missing("questions", body)
+	}
+	return r, nil
+}
+
+// A questionError is a fault in one of a request's questions.
+type questionError struct {
+	id  string
+	err error
+}
+
+func (e *questionError) Error() string { return fmt.Sprintf("question %q: %v", e.id, e.err) }
+
+// A criteriaError says that a question has too few or too many options.
+type criteriaError interface {
+	error
+	Criteria() (t jev.Type, count int)
+}
+
+func refusalFor(err error) *Refusal {
+	if question, ok := errors.AsType[*questionError](err); ok {
+		if criteria, ok := errors.AsType[criteriaError](question.err); ok {
+			t, count := criteria.Criteria()
+			return badCriteria(question.id, t, count)
+		}
+	}
+	return invalid("%v", err)
+}
+
+func (d *RequestDecoder) read(in *jsonWalker, w *Wire, r *jev.Request) error {
+	if !in.at(jx.Object) {
+		return errors.New("the body is not a JSON object")
+	}
+	for name := range in.members {
+		var err error
+		switch {
+		case string(name) == "questions":
+			r.Questions, err = d.readQuestions(in, w)
+		case string(name) == "state":
+			r.State, err = stateOf(in.value())
+		case string(name) == "stateParts" && w.stateParts:
+			r.State, err = stateOfParts(in.value())
+		case string(name) == "model" && !w.modelInHeader:
+			model := in.text()
+			r.Model = w.Model // the usual name needs no copy
+			if string(model) != w.Model {
+				r.Model = string(model)
+			}
+		case w.strict:
+			err = errors.New("unknown field")
+		default:
+			in.skip()
+		}
+		if err != nil && in.err == nil {
+			return err
+		}
+	}
+	switch {
+	case in.err != nil:
+		return errors.New("the body is not valid JSON")
+	case !in.ended():
+		return errors.New("there is more after the JSON object")
+	}
+	return nil
+}
+
+func (d *RequestDecoder) readQuestions(in *jsonWalker, w *Wire) (questions jev.Questions, err error) {
+	if !in.at(jx.Object) {
+		return nil, errors.New("questions must be an object")
+	}
+	for name := range in.members {
+		q := jev.Named{ID: string(name)}
+		q.Question, err = d.questions.parse(w, in.value())
+		if err != nil {
+			return nil, &questionError{q.ID, err}
+		}
+		questions = append(questions, q)
+	}
+	seen := make(map[string]struct{}, len(questions))
+	for i, q := range questions {
+		seen[q.ID] = struct{}{}
+		if len(seen) <= i {
+			return nil, &questionError{q.ID, errors.New("duplicate id")}
+		}
+	}
+	return questions, nil
+}
+
+// stateOf takes null as no state.
+func stateOf(value jsontext.Value) (jev.State, error) {
+	switch value.Kind() {
+	case '"', '{', '[':
+		return jev.ParseState(value)
+	case 'n':
+		return jev.State{}, nil
+	}
+	return jev.State{}, errors.New("the state must be a string, an object or an array")
+}
+
+// stateOfParts takes a lone part as the state, and several as an array.
+func stateOfParts(value jsontext.Value) (jev.State, error) {
+	var parts []struct {
+		Type        string
+		Text, Value jsontext.Value
+	}
+	if json.Unmarshal(value, &parts) != nil || len(parts) == 0 {
+		return jev.State{}, errors.New("stateParts must be a list of parts")
+	}
+	values := make([][]byte, len(parts))
+	for i, part := range parts {
+		switch {
+		case part.Type == "text" && part.Text.Kind() == '"':
+			values[i] = part.Text
+		case part.Type == "json" && part.Value != nil:
+			values[i] = part.Value
+		default:
+			return jev.State{}, errors.New("this model takes only text and json parts in stateParts")
+		}
+	}
+	state := bytes.Join(values, []byte{','})
+	if len(values) > 1 {
+		state = append(append([]byte{'['}, state...), ']')
+	}
+	return jev.ParseState(state)
+}

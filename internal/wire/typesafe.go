@@ -1,0 +1,34 @@
+package wire
+
+import (
+	"cmp"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// TypeSafe is the wire of TypeSafe's own API, which self-hosted servers copy.
+var TypeSafe = &Wire{
+	Name: "E", Path: "/v1/systemone", Model: latestAlias, Preset: typeSafePreset, IDHeader: "X-Typesafe-Request-Id",
+	spelling: typeSafeSpelling, strict: true,
+	AppendReply: appendTypeSafeReply, AppendRefusal: appendTypeSafeRefusal,
+}
+
+const (
+	typeSafePreset = "typesafe-sdk"
+	latestAlias    = "jev-latest"
+	latestModel    = "jev-1.13.0"
+)
+
+var typeSafeSpelling = &spelling{boolean: "noul", probability: "noul", snakeCase: true, confidence: true, legend: true}
+
+func appendTypeSafeReply(dst []byte, r *jev.Request, reply *jev.Reply, _ Stamp) []byte {
+	model := reply.Model
+	if model == latestAlias {
+		model = latestModel
+	}
+	return append(typeSafeSpelling.appendAnswersAndUsage(openReply(dst, model), r, reply), "}}"...)
+}
+
+func appendTypeSafeRefusal(dst []byte, r *Refusal) (body []byte, status int) {
+	return append(append(append(dst, `{"detail":`...), r.detail...), '}'), cmp.Or(r.detailStatus, r.Status)
+}

@@ -1,0 +1,110 @@
+package wire
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// The Vercel AI Gateway's wires.
+var (
+	// Evaluation is the AI SDK's up to 7.0.127.
+	Evaluation = &Wire{
+		Name: "A", Path: "/v4/ai/evaluation-model", Model: vercelModel,
+		spelling: aiSDKSpelling, modelInHeader: true,
+		AppendReply: appendEvaluationReply, AppendRefusal: appendVercelRefusal,
+	}
+	// Decision is the AI SDK's since.
+	Decision = &Wire{
+		Name: "B", Path: "/v4/ai/decision-model", Model: vercelModel,
+		spelling: aiSDKSpelling, modelInHeader: true, stateParts: true,
+		AppendReply: appendDecisionReply, AppendRefusal: appendVercelRefusal,
+	}
+	// Vercel is for plain HTTP clients.
+	Vercel = &Wire{
+		Name: "C", Path: "/v1/evaluate", Model: vercelModel,
+		spelling:    vercelSpelling,
+		AppendReply: appendVercelReply, AppendRefusal: appendVercelRefusal,
+	}
+	// VercelTypeSafe is for TypeSafe's SDK.
+	VercelTypeSafe = &Wire{
+		Name: "D", Path: "/typesafe/v1/systemone", Model: vercelModel, Preset: typeSafePreset,
+		spelling:    typeSafeSpelling,
+		AppendReply: appendVercelTypeSafeReply, AppendRefusal: appendVercelTypeSafeRefusal,
+	}
+)
+
+const vercelModel = "typesafe-ai/jev"
+
+var (
+	aiSDKSpelling  = &spelling{boolean: "boolean", probability: "probability"}
+	vercelSpelling = &spelling{boolean: "boolean", probability: "probability", confidence: true}
+)
+
+func appendEvaluationReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+	return appendSDKMembers(append(dst, '{'), r, reply, stamp)
+}
+
+func appendDecisionReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+	return appendSDKMembers(openReply(dst, reply.Model), r, reply, stamp)
+}
+
+func appendSDKMembers(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+	dst = aiSDKSpelling.appendAnswersAndUsage(dst, r, reply)
+	dst = append(dst, `},"rounding":{"probabilityDecimals":2,"scoreDecimals":2},"warnings":[],"providerMetadata":`...)
+	return append(appendMetadata(dst, r, reply, stamp), '}')
+}
+
+func appendVercelReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+	dst = vercelSpelling.appendAnswersAndUsage(openReply(dst, reply.Model), r, reply)
+	return append(appendMetadata(append(dst, `},"providerMetadata":`...), r, reply, stamp), '}')
+}
+
+func appendVercelTypeSafeReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+	dst = typeSafeSpelling.appendAnswersAndUsage(openReply(dst, reply.Model), r, reply)
+	return append(appendMetadata(append(dst, `},"provider_metadata":`...), r, reply, stamp), '}')
+}
+
+func appendMetadata(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+	dst = append(dst, `{"typesafe":{"confidence":{`...)
+	for i, q := range r.Questions {
+		a := &reply.Answers[i]
+		if q.Type != jev.Boolean && a.Invalid == "" {
+			dst = appendHundredths(appendKey(dst, q.ID), a.Confidence)
+		}
+	}
+	dst = appendQuoted(append(dst, `}},"gateway":{"routing":{"originalModelId":`...), r.Model)
+	dst = append(dst, `,"resolvedProvider":"typesafe-ai","canonicalSlug":"typesafe-ai/jev",`+
+		`"finalProvider":"typesafe-ai","modelAttemptCount":1,"totalProviderAttemptCount":1,`+
+		`"modelAttempts":[{"canonicalSlug":"typesafe-ai/jev","success":true,"providerAttemptCount":1,`+
+		`"providerAttempts":[{"provider":"typesafe-ai","credentialType":"system","success":true,"startTime":`...)
+	end := stamp.Time.UnixMilli()
+	dst = strconv.AppendInt(dst, end-reply.Provider.Milliseconds(), 10)
+	dst = strconv.AppendInt(append(dst, `,"endTime":`...), end, 10)
+	dst = append(dst, `,"statusCode":200}]}]},"cost":"`...)
+	start := len(dst)
+	dst = appendDecimal(dst, int64(math.Round(jev.Cost(float64(reply.Usage.Input))*1e9)), 1e9)
+	cost := dst[start:]
+	dst = append(append(dst, `","marketCost":"`...), cost...)
+	dst = append(append(dst, `","surchargeCost":"0","gatewayCost":"`...), cost...)
+	dst = strconv.AppendUint(append(dst, `","generationId":"gen_mock`...), stamp.ID, 10)
+	return append(dst, `"}}`...)
+}
+
+func appendVercelRefusal(dst []byte, r *Refusal) (body []byte, status int) {
+	dst = appendQuoted(append(dst, `{"error":{"message":`...), r.Message)
+	dst = appendQuoted(append(dst, `,"type":`...), r.kind)
+	return append(append(dst, r.extra...), "}}"...), r.Status
+}
+
+// appendVercelTypeSafeRefusal passes the provider's errors on. The gateway's own are flat.
+func appendVercelTypeSafeRefusal(dst []byte, r *Refusal) (body []byte, status int) {
+	if r.upstream {
+		return appendTypeSafeRefusal(dst, r)
+	}
+	dst = appendQuoted(append(dst, `{"message":`...), r.Message)
+	dst = appendQuoted(append(dst, `,"error_type":`...), strings.Replace(r.kind, "request_error", "request", 1))
+	return append(dst, '}'), r.Status
+}

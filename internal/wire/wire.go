@@ -1,0 +1,94 @@
+// Package wire reads and writes the HTTP bodies by which Jev is called, for a client and for a server.
+// It does no I/O. Each service has a file with its wires, and All lists them.
+package wire
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// A Wire is one protocol: a path, and the codec of its bodies.
+type Wire struct {
+	Name     string
+	Path     string
+	Model    string // the model's usual name on it
+	Preset   string // the retry preset of the SDK that speaks it, if it has one of its own
+	IDHeader string // the header that names a reply, if there is one
+
+	*spelling
+	modelInHeader bool // as the AI SDK has it
+	stateParts    bool // the state may come as a list of parts
+	strict        bool // a request with an unknown field is refused
+
+	// AppendReply appends the body of a successful reply to r. Numbers are written
+	// to two decimals, and an invalid answer is left out.
+	AppendReply func(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte
+	// AppendRefusal appends the body of r, and returns the status that goes with it on this wire.
+	AppendRefusal func(dst []byte, r *Refusal) (body []byte, status int)
+}
+
+// A spelling is how a family of wires writes questions, answers and usage.
+type spelling struct {
+	boolean     string // the name of that type
+	probability string // the member that holds a boolean's answer
+	snakeCase   bool   // of usage and metadata
+	confidence  bool   // an answer holds its own
+	legend      bool   // a score's answer repeats its levels
+}
+
+// All are the wires that the mock serves. One whose path ends with another's comes before it.
+var All = []*Wire{Evaluation, Decision, Vercel, VercelTypeSafe, TypeSafe}
+
+// LuckHeader carries jev.Attempt.Luck, in hexadecimal, to the embedded mock and to no other target.
+const LuckHeader = "X-Probe-Luck"
+
+// Spoken are the wires that probe's own client speaks.
+func Spoken() []*Wire {
+	return slices.DeleteFunc(slices.Clone(All), func(w *Wire) bool { return w.modelInHeader })
+}
+
+// At returns the wire whose path this is, or nil.
+func At[T string | []byte](path T) *Wire {
+	for _, w := range All {
+		if string(path) == w.Path {
+			return w
+		}
+	}
+	return nil
+}
+
+// Ending returns the spoken wire that an endpoint's path ends with, or nil.
+func Ending(path string) *Wire {
+	for _, w := range Spoken() {
+		if strings.HasSuffix(strings.TrimRight(path, "/"), w.Path) {
+			return w
+		}
+	}
+	return nil
+}
+
+// Paths lists the wires' paths for a message.
+func Paths(wires []*Wire) string {
+	paths := make([]string, len(wires))
+	for i, w := range wires {
+		paths[i] = w.Path
+	}
+	return strings.Join(paths, ", ")
+}
+
+func (s *spelling) typeName(t jev.Type) string {
+	if t == jev.Boolean {
+		return s.boolean
+	}
+	return string(t)
+}
+
+// valueField is the member that holds a boolean's or a score's number.
+func (s *spelling) valueField(t jev.Type) string {
+	if t == jev.Score {
+		return "score"
+	}
+	return s.probability
+}
