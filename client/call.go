@@ -136,6 +136,11 @@ func (c *Call) end(now time.Duration, outcome record.Outcome) {
 		closed = r.closed
 		r.account(now)
 		e.Request, e.Batch, e.Attempts, e.Parts = r.id, r.batch.Size, r.attempts, r.parts
+		e.Unread = r.unread
+		if r.cancel != nil { // the call leaves an attempt that goes on for others
+			own := min(c.client.loop.Waited(r.started), now-r.started)
+			e.Late, e.Unread, e.Wire = e.Late+own, e.Unread+own, e.Wire-own
+		}
 		e.InputTokens = float64(r.billed) / float64(len(r.calls))
 	}
 	// What passed beyond the window's own length is the generator's doing.

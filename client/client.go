@@ -41,6 +41,7 @@ type Client struct {
 func New(l *loop.Loop, g jev.Gateway, sink record.Sink, s Settings) *Client {
 	c := &Client{loop: l, gateway: g, sink: sink, settings: s, budget: newBudget(s.MaxCost)}
 	c.batcher.init(c)
+	l.WatchPauses()
 	return c
 }
 

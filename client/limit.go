@@ -25,6 +25,9 @@ func (c *Client) admit(now time.Duration) {
 			return
 		}
 		c.queued.Remove(r.place)
+		// Its slot would have come sooner, had the process not been busy or paused.
+		own := max(c.loop.Waited(r.since), c.loop.Paused(r.since, now))
+		r.enter(&r.parts.Late, max(now-own, r.since))
 		c.launch(r, now)
 	}
 }
@@ -60,12 +63,12 @@ func (c *Client) watch() {
 		return
 	}
 	c.watching = true
-	c.loop.At(c.inFlight.Front().Value.(*request).started+c.settings.Timeout, c.timeOut)
+	c.loop.Timeout(c.inFlight.Front().Value.(*request).sent(), c.settings.Timeout, c.timeOut)
 }
 
 func (c *Client) timeOut() {
 	if c.inFlight.Len() > 0 {
-		if r := c.inFlight.Front().Value.(*request); r.started+c.settings.Timeout <= c.loop.Now() {
+		if r := c.inFlight.Front().Value.(*request); r.allowed(c.loop.Now()) >= c.settings.Timeout {
 			missing, unsent := "reply", r.cancel()
 			if unsent {
 				missing = "connection"

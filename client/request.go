@@ -32,12 +32,15 @@ type request struct {
 	place    *list.Element // in the client's queued or inFlight
 	cancel   jev.Cancel    // of the attempt in flight
 	started  time.Duration // that attempt's start
+	kept     time.Duration // how long the gateway kept it back
 	reserved float64       // and its claim on the budget
 	backoff  *loop.Timer
 
 	parts record.Parts
 	part  *time.Duration // the one that time now passes in
 	since time.Duration
+	// unread is the part of parts.Late that passed after attempts had gone out.
+	unread time.Duration
 }
 
 // submit makes a request of calls and asks for a slot.
@@ -78,9 +81,36 @@ func (r *request) send(now time.Duration) {
 	if !r.resent {
 		r.attempts++
 	}
-	r.started = now
+	r.started, r.kept = now, 0
 	r.enter(&r.parts.Wire, now)
-	r.cancel = r.client.gateway.Send(jev.Attempt{Request: &r.Request, Luck: uint64(r.luck())}, r.replied)
+	r.cancel = r.client.gateway.Send(jev.Attempt{Request: &r.Request, Luck: uint64(r.luck()), Held: &r.kept}, r.replied)
+}
+
+func (r *request) sent() time.Duration { return r.started + r.kept }
+
+// allowed is how long the target has had to answer the attempt in flight while probe could hear it.
+func (r *request) allowed(now time.Duration) time.Duration {
+	return now - r.sent() - r.client.loop.Paused(r.sent(), now)
+}
+
+// split finds the time in the attempt that was probe's own, on the way out and on the way back, and its set-up.
+func (r *request) split(now time.Duration, reply *jev.Reply) (lag, connect, unread time.Duration) {
+	l := r.client.loop
+	lag = min(max(reply.Lag, r.kept), now-r.started)
+	out := r.started + lag
+	if connect = min(reply.Connect, now-out); connect > 0 {
+		paused := min(l.Paused(out, out+connect), connect-1)
+		lag, connect = lag+paused, connect-paused
+	}
+	rest := now - r.started - lag - connect
+	unread = min(l.Waited(now-rest), rest)
+	if reply.Fault == jev.Timeout {
+		unread = max(rest-r.client.settings.Timeout, 0)
+	}
+	if reply.Unsent {
+		connect += rest - unread
+	}
+	return lag, connect, unread
 }
 
 func (r *request) replied(reply *jev.Reply) {
@@ -164,14 +194,11 @@ func (r *request) endAttempt(now time.Duration, reply *jev.Reply) {
 	r.place, r.cancel = nil, nil
 
 	r.account(now)
-	lag := min(reply.Lag, now-r.started)
-	connect := now - r.started - lag
-	if !reply.Unsent {
-		connect = min(reply.Connect, connect)
-	}
-	r.parts.Late += lag
+	lag, connect, unread := r.split(now, reply)
+	r.unread += unread
+	r.parts.Late += lag + unread
 	r.parts.Connect += connect
-	r.parts.Wire -= lag + connect
+	r.parts.Wire -= lag + connect + unread
 
 	tokens, estimated := c.budget.settle(r, reply)
 	r.billed += tokens
@@ -179,7 +206,7 @@ func (r *request) endAttempt(now time.Duration, reply *jev.Reply) {
 	e := &c.attemptEvent
 	*e = record.Attempt{
 		Request: r.id, Number: r.attempts, Iteration: r.calls[0].Iteration, Calls: e.Calls[:0], Questions: len(r.Questions),
-		Start: r.started + lag, End: now, Status: reply.Status, Fault: string(reply.Fault), Message: reply.Message, Model: reply.Model,
+		Start: r.started + lag, End: now - unread, Status: reply.Status, Fault: string(reply.Fault), Message: reply.Message, Model: reply.Model,
 		InputTokens: tokens, OutputTokens: reply.Usage.Output, Estimated: estimated, Connect: connect, Provider: reply.Provider,
 	}
 	for _, call := range r.calls {

@@ -100,7 +100,7 @@ func (d *driver) start(due time.Duration) {
 	it := d.runner.Start(id, due)
 	d.starting = false
 	if d.load.Deadline > 0 && d.unfinished > before {
-		d.deadlines[id] = d.loop.At(due+d.load.Deadline, it.Expire)
+		d.deadlines[id] = d.loop.Timeout(due, d.load.Deadline, it.Expire)
 	}
 }
 

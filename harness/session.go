@@ -76,6 +76,7 @@ func (s *session) fire(ctx context.Context) (err error) {
 
 	c.Close()
 	s.end.At, s.end.Held, s.spent = max(s.loop.Now(), 0), c.Held(), c.Spent()
+	s.end.Paused = s.loop.PausedInAll()
 	s.sinks.Add(record.Event{End: &s.end})
 	return nil
 }

@@ -30,6 +30,8 @@ type Attempt struct {
 	*Request
 	// Luck keys the mock's draws for this attempt. Zero means by order of arrival.
 	Luck uint64
+	// Held, if set, is told on the loop for how long the gateway kept the attempt back. A timeout counts from then.
+	Held *time.Duration
 }
 
 // A Reply is how an attempt ended. It belongs to whoever receives it.

@@ -187,7 +187,9 @@ type Call struct {
 	InputTokens float64 `json:"input_tokens,omitempty"`
 
 	Parts
-	Answers []Answer `json:"answers,omitempty"` // of a call that is ok
+	// Unread is the part of Late that passed on the way back, after attempts had gone out.
+	Unread  time.Duration `json:"unread,omitempty"`
+	Answers []Answer      `json:"answers,omitempty"` // of a call that is ok
 }
 
 // Parts are where a call's time went. They add up to End less Due.
@@ -251,7 +253,8 @@ type End struct {
 	At      time.Duration `json:"at"`
 	Stop    Stop          `json:"stop,omitempty"` // empty when the load ran to its end
 	Message string        `json:"message,omitempty"`
-	Held    int64         `json:"held,omitempty"` // requests that the spend cap made wait
+	Held    int64         `json:"held,omitempty"`   // requests that the spend cap made wait
+	Paused  time.Duration `json:"paused,omitempty"` // how long the process did not run; of shards, the longest
 }
 
 // A Stop is why a run ended early.

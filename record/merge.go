@@ -19,7 +19,11 @@ func merge(sink Sink, run *Run, readers []*Reader) error {
 	for len(heads) > 0 {
 		h := heads[0]
 		if e := h.event.End; e != nil {
-			end, ended = End{At: max(end.At, e.At), Stop: cmp.Or(end.Stop, e.Stop), Message: cmp.Or(end.Message, e.Message), Held: end.Held + e.Held}, ended+1
+			end = End{
+				At: max(end.At, e.At), Stop: cmp.Or(end.Stop, e.Stop), Message: cmp.Or(end.Message, e.Message),
+				Held: end.Held + e.Held, Paused: max(end.Paused, e.Paused),
+			}
+			ended++
 		} else if h.at >= 0 {
 			sink.Add(h.event)
 		}

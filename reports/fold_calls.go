@@ -18,10 +18,13 @@ type callFold struct {
 	}
 	failed, cancelled, late stats.Histogram
 	parts                   [6]float64 // whole nanoseconds; a Duration would overflow in a long, slow run
+	allLate, unread         float64    // likewise, of all calls: the lateness, and its part on the way back
 }
 
 func (f *callFold) add(c *record.Call) {
 	f.late.Add(c.Late)
+	f.allLate += float64(c.Late)
+	f.unread += float64(c.Unread)
 	group := &f.byAttempts[min(max(c.Attempts, 0), retryGroups)]
 	switch c.Outcome {
 	case record.OK:

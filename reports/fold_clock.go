@@ -28,7 +28,7 @@ func (c *clock) due(t time.Duration, first bool) {
 func (c *clock) sent(call *record.Call) {
 	c.reach(call.End)
 	if call.Due <= c.lastDue {
-		c.sentDue, c.sentAt = max(c.sentDue, call.Due), max(c.sentAt, call.Due+call.Late)
+		c.sentDue, c.sentAt = max(c.sentDue, call.Due), max(c.sentAt, call.Due+call.Late-call.Unread)
 	}
 }
 

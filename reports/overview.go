@@ -77,7 +77,7 @@ type part struct {
 
 func (p Parts) list() (list []part, total Figure) {
 	list = []part{
-		{"late start", p.Late}, {"batch wait", p.BatchWait}, {"limiter wait", p.LimitWait},
+		{"probe's own lateness", p.Late}, {"batch wait", p.BatchWait}, {"limiter wait", p.LimitWait},
 		{"connecting", p.Connect}, {"on the wire", p.Wire}, {"back-off", p.Backoff},
 	}
 	for _, part := range list {

@@ -8,36 +8,9 @@ import (
 	"github.com/jevprobe/probe/record"
 )
 
-// Lateness distorts a percentile when it is at least this long, and this share of it.
-const (
-	lateMillis = 1
-	lateShare  = 0.05
-)
-
-// lateAt finds a percentile of latency that the generator's lateness distorts.
-func (s *Summary) lateAt() (name string, late, latency Figure) {
-	calls := s.Calls.Latency
-	if calls.Count == 0 {
-		return "", 0, 0
-	}
-	distorts := func(late, latency Figure) bool { return late >= lateMillis && late >= lateShare*latency }
-	switch own := s.Generator.Late; {
-	case distorts(own.P50, calls.P50):
-		return "median", own.P50, calls.P50
-	case distorts(own.P99, calls.P99):
-		return "p99", own.P99, calls.P99
-	}
-	return "", 0, 0
-}
-
-func (s *Summary) ranLate() bool {
-	name, _, _ := s.lateAt()
-	return name != ""
-}
-
 func (f *Fold) warnings(s *Summary, given []string) []string {
 	list := sentences{}
-	s.warnOfGenerator(&list)
+	f.warnOfGenerator(s, &list)
 	f.warnOfStop(s, &list)
 	for _, warning := range given {
 		list.add("%s", warning)
@@ -68,28 +41,6 @@ func (f *Fold) warnings(s *Summary, given []string) []string {
 		list.add("Not scored, because they do not fit the questions that the record lists: %s.", Counted(n, "answer"))
 	}
 	return list
-}
-
-func (s *Summary) warnOfGenerator(list *sentences) {
-	if n := s.Attempts.ByStatus[string(jev.Exhausted)]; n > 0 {
-		list.add("This machine ran out of file descriptors or ports for %s. That is the generator's limit, not the target's: "+
-			"raise it (ulimit -n), or lower the load with -c or --max-in-flight.", Counted(n, "attempt"))
-	}
-	name, late, latency := s.lateAt()
-	if name == "" {
-		return
-	}
-	advice := "Lower the load, or free some CPU."
-	switch asked, held := s.Rate.Asked, s.Rate.Achieved; {
-	case s.Run.Load.Shape == record.Burst:
-		advice = "It takes that long to send so many at once; --rate or -c spreads them."
-	case held < 0.95*asked && s.Stop != CutShort:
-		advice = fmt.Sprintf("It held %s of the %s asked. Lower the rate, or split it with --shard.", PerSecond.Format(held), PerSecond.Format(asked))
-	case held.Known():
-		advice = fmt.Sprintf("It held %s on average, but with stalls. Lower the rate, or free some CPU.", PerSecond.Format(held))
-	}
-	list.add("The generator ran late, which inflates these latencies: by %s at the %s, where a call took %s. %s",
-		Milliseconds.Format(late), name, Milliseconds.Format(latency), advice)
 }
 
 func (s *Summary) rateShortfall() string {

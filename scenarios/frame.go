@@ -89,7 +89,8 @@ func (f *frame) after(d time.Duration, fn func()) {
 	if d <= 0 {
 		fn()
 	} else {
-		f.timer = f.it.runner.loop.After(d, fn)
+		l := f.it.runner.loop
+		f.timer = l.At(l.Due()+d, fn)
 	}
 }
 

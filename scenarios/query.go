@@ -111,7 +111,7 @@ func (f *frame) askAbout(q *query, state jev.State) {
 		Luck: uint64(f.luck().For(q.tier)), Done: p.Done,
 	}
 	if !it.opening {
-		p.Due = f.now()
+		p.Due = it.runner.loop.Due()
 	}
 	if q.questions == nil {
 		p.Questions = it.input.questions

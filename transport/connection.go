@@ -119,7 +119,7 @@ func (c *connection) receive(x *exchange) (reusable bool) {
 		in = bufio.NewReaderSize(in, maxHeaders)
 		err = response.ReadLimitBody(in, maxBody)
 	}
-	header := &response.Header
+	header, came := &response.Header, time.Now()
 	if err != nil && !hasStatus(header) {
 		err = headerError(err)
 		if c.current.Swap(closed) == x {
@@ -143,7 +143,7 @@ func (c *connection) receive(x *exchange) (reusable bool) {
 	if !c.current.CompareAndSwap(x, next) {
 		return false
 	}
-	c.pool.loop.Post(c.deliver)
+	c.pool.loop.PostSince(came, c.deliver)
 	return reusable
 }
 

@@ -71,6 +71,9 @@ func (p *directPool) flush() {
 
 func (p *directPool) start(x *exchange, fresh bool) {
 	p.encode(x.Attempt)
+	if x.Held != nil && !x.ended {
+		*x.Held = p.now() - x.begun
+	}
 	for !fresh && len(p.idle) > 0 {
 		last := len(p.idle) - 1
 		c := p.idle[last]

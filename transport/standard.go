@@ -10,6 +10,7 @@ import (
 	"net/http/httptrace"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/valyala/fasthttp"
 
@@ -68,6 +69,7 @@ func (p *standardPool) exchange(ctx context.Context, x *exchange, fresh bool) {
 		return
 	}
 	body, err := readBody(response)
+	came := time.Now()
 	if p.endpoint.http2 && response.ProtoMajor != 2 {
 		p.fail(x, jev.BadResponse, errNoHTTP2)
 		_ = conn.Close()
@@ -78,7 +80,7 @@ func (p *standardPool) exchange(ctx context.Context, x *exchange, fresh bool) {
 	r := p.readers.Get().(*replyReader)
 	r.read(x, response.StatusCode, response.Header.Get, response.Header.Get("Content-Encoding"), body, err)
 	p.readers.Put(r)
-	p.loop.Post(func() { p.deliver(x) })
+	p.loop.PostSince(came, func() { p.deliver(x) })
 }
 
 func (p *standardPool) request(ctx context.Context, x *exchange) *http.Request {

@@ -16,9 +16,9 @@ import (
 	"time"
 )
 
-// A Loop runs callbacks one at a time. Post may be called from any goroutine,
-// and so may Now on the real clock. Everything else belongs to the loop's own
-// callbacks, or to its creator before Run.
+// A Loop runs callbacks one at a time. Post and PostSince may be called from any
+// goroutine, and so may Now on the real clock. Everything else belongs to the loop's
+// own callbacks, or to its creator before Run.
 type Loop struct {
 	epoch   time.Time
 	alarm   *alarm        // nil on the virtual clock
@@ -32,12 +32,23 @@ type Loop struct {
 	deferred []func()
 	stopped  bool
 
+	came    time.Time     // when this turn's event was ready; zero on the virtual clock and outside a turn
+	overdue time.Duration // by how much this turn's timer fired late
+	pauses  pauseLog
+	closed  chan struct{}
+	closing sync.Once
+
 	mu      sync.Mutex
-	inbox   []func()
+	inbox   []post
 	pending atomic.Bool // inbox is not empty
 	wake    chan struct{}
-	posted  []func() // taken from inbox, and run up to next
+	posted  []post // taken from inbox, and run up to next
 	next    int
+}
+
+type post struct {
+	fn   func()
+	came time.Time
 }
 
 // NewVirtual returns a loop whose clock starts at zero and jumps from event to event.
@@ -53,6 +64,7 @@ func NewReal() (*Loop, error) {
 	if l.alarm, err = newAlarm(l.ring); err != nil {
 		return nil, fmt.Errorf("creating a timer: %w", err)
 	}
+	l.closed = make(chan struct{})
 	l.epoch, l.alarmAt = time.Now(), math.MaxInt64 // not zero, which SetZero may put in the future
 	return l, nil
 }
@@ -78,9 +90,12 @@ func (l *Loop) Defer(fn func()) {
 }
 
 // Post runs fn in a turn of its own. It never blocks; after Stop, fn is not run.
-func (l *Loop) Post(fn func()) {
+func (l *Loop) Post(fn func()) { l.PostSince(time.Now(), fn) }
+
+// PostSince is Post for input that came earlier, and has been worked on since.
+func (l *Loop) PostSince(came time.Time, fn func()) {
 	l.mu.Lock()
-	l.inbox = append(l.inbox, fn)
+	l.inbox = append(l.inbox, post{fn, came})
 	first := !l.pending.Swap(true)
 	l.mu.Unlock()
 	if first {
@@ -113,6 +128,7 @@ func (l *Loop) Run() {
 func (l *Loop) Close() {
 	if l.alarm != nil {
 		l.alarm.close()
+		l.closing.Do(func() { close(l.closed) })
 	}
 }
 
@@ -123,11 +139,19 @@ func (l *Loop) turn(fn func()) {
 	}
 	clear(l.deferred)
 	l.deferred = l.deferred[:0]
+	l.came, l.overdue = time.Time{}, 0
 }
 
 func (l *Loop) fireTimer() bool {
-	if len(l.timers) == 0 || l.timers[0].at > l.Now() {
+	if len(l.timers) == 0 {
 		return false
+	}
+	at, now := l.timers[0].at, l.Now()
+	if at > now {
+		return false
+	}
+	if l.alarm != nil {
+		l.came, l.overdue = l.epoch.Add(at), now-at
 	}
 	l.turn(heap.Pop(&l.timers).(*Timer).fn)
 	return true
@@ -143,10 +167,13 @@ func (l *Loop) runPost() bool {
 		l.pending.Store(false)
 		l.mu.Unlock()
 	}
-	fn := l.posted[l.next]
-	l.posted[l.next] = nil
+	p := l.posted[l.next]
+	l.posted[l.next] = post{}
 	l.next++
-	l.turn(fn)
+	if l.alarm != nil {
+		l.came = p.came
+	}
+	l.turn(p.fn)
 	return true
 }
 

@@ -12,15 +12,21 @@ type Timer struct {
 	at       time.Duration
 	sequence uint64
 	index    int // in the heap; -1 once fired or stopped
+	stopped  bool
 }
 
 // At runs fn in a turn of its own at the instant t, or as soon after it as it
 // can. Timers for one instant fire in the order in which they were set.
 func (l *Loop) At(t time.Duration, fn func()) *Timer {
-	l.sequence++
-	timer := &Timer{loop: l, fn: fn, at: t, sequence: l.sequence}
-	heap.Push(&l.timers, timer)
+	timer := &Timer{loop: l, fn: fn}
+	l.set(timer, t)
 	return timer
+}
+
+func (l *Loop) set(t *Timer, at time.Duration) {
+	l.sequence++
+	t.at, t.sequence = at, l.sequence
+	heap.Push(&l.timers, t)
 }
 
 // After is At, counted from now.
@@ -30,7 +36,11 @@ func (l *Loop) After(d time.Duration, fn func()) *Timer {
 
 // Stop keeps the timer from firing. It does nothing to a nil, fired or stopped timer.
 func (t *Timer) Stop() {
-	if t != nil && t.index >= 0 {
+	if t == nil {
+		return
+	}
+	t.stopped = true
+	if t.index >= 0 {
 		heap.Remove(&t.loop.timers, t.index)
 	}
 }
