@@ -9,6 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/scenarios"
@@ -64,22 +67,22 @@ func (c *CapacityConfig) check() error {
 	switch l := c.Config.Load; {
 	case l.Iterations != 0 || l.Concurrency != 0:
 		return errors.New("-n and -c cannot go with capacity, which sets the rate of each step; --duration sets a step's length")
-	case strings.EqualFold(l.Arrivals, Ramp) || strings.EqualFold(l.Arrivals, Replay):
+	case strings.EqualFold(l.Arrivals, record.Ramp) || strings.EqualFold(l.Arrivals, record.Replay):
 		return fmt.Errorf("--arrivals %s cannot go with capacity, which holds one rate in each step; choose constant or poisson", l.Arrivals)
 	case c.MaxRate == 0 && !c.Config.Target.IsMock():
 		return errors.New("capacity needs --max-rate against a real target, as the most iterations a second that it may send")
-	case !(c.MaxRate >= 0 && c.MaxRate <= maxRate):
-		return fmt.Errorf("--max-rate must be above 0 and at most %.0f, not %v", maxRate, c.MaxRate)
+	case !(c.MaxRate >= 0 && c.MaxRate <= load.MaxRate):
+		return fmt.Errorf("--max-rate must be above 0 and at most %.0f, not %v", load.MaxRate, c.MaxRate)
 	case l.Rate > cmp.Or(c.MaxRate, defaultMaxRate):
 		return fmt.Errorf("--rate %v, where the search starts, is above --max-rate %v", l.Rate, cmp.Or(c.MaxRate, defaultMaxRate))
 	}
-	return firstOf(checkRepeatable(&c.Config), c.Config.Load.checkStep())
+	return firstOf(checkRepeatable(&c.Config), checkStep(c.Config.Load))
 }
 
 // checkStep checks a load whose rate may be left to the search.
-func (l Load) checkStep() error {
+func checkStep(l Load) error {
 	l.Rate, l.Arrivals = cmp.Or(l.Rate, 1), strings.ToLower(l.Arrivals)
-	return l.check()
+	return load.Check(l)
 }
 
 // PrepareCapacity checks c. It sends and writes nothing.
@@ -93,8 +96,8 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if step.Load.Arrivals == "" && scenario.Defaults().Arrivals != Poisson {
-		step.Load.Arrivals = Constant
+	if step.Load.Arrivals == "" && scenario.Defaults().Arrivals != record.Poisson {
+		step.Load.Arrivals = record.Constant
 	}
 	step.Load.Rate, step.Load.Duration = highest, cmp.Or(step.Load.Duration, step.Load.Warmup+realStep)
 	top, err := prepare(step, scenario)
@@ -104,7 +107,7 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 	if len(top.gates) == 0 {
 		return nil, errors.New("capacity needs --require to say what a rate must meet, such as --require 'calls.p95<800ms'")
 	}
-	p := &CapacityPlan{config: c, top: top, manifest: capacityManifest{Format: manifestFormat, Seed: step.Seed}}
+	p := &CapacityPlan{config: c, top: top, manifest: capacityManifest{Format: results.ManifestFormat, Seed: step.Seed}}
 	span := top.settings.Policy.Span()
 	if c.Config.Load.Duration == 0 {
 		top.run.Load.Duration = step.Load.Warmup + top.stepLength()
@@ -145,11 +148,11 @@ func (p *CapacityPlan) coolDown() time.Duration {
 // at is a step at some rate.
 func (p *CapacityPlan) at(rate float64) *Plan {
 	step := *p.top
-	load, fewest := &step.run.Load, float64(fewestReal)
+	l, fewest := &step.run.Load, float64(fewestReal)
 	if step.run.Simulated {
 		fewest = fewestSimulated
 	}
-	load.Rate, load.Duration = rate, max(load.Duration, load.Warmup+time.Duration(min(fewest/rate, maxDuration.Seconds())*float64(time.Second)))
+	l.Rate, l.Duration = rate, max(l.Duration, l.Warmup+time.Duration(min(fewest/rate, load.MaxDuration.Seconds())*float64(time.Second)))
 	return &step
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/reports/capacity"
 )
 
@@ -15,15 +16,15 @@ type capacityManifest struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-func stepDir(out string, step int) string { return under(out, "step-%02d", step+1) }
+func stepDir(out string, step int) string { return results.Under(out, "step-%02d", step+1) }
 
 // ReportCapacity gives a stored search's result again.
 func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 	if len(o.Require) > 0 {
 		return nil, fmt.Errorf("--require cannot go with a stored search, whose rates were chosen for its own; search again, or report on one step, such as %s", stepDir(dir, 0))
 	}
-	m, err := readManifest[capacityManifest](dir, CapacityFile)
-	if err = firstOf(err, checkRebuild(o.Out, dir)); err != nil {
+	m, err := results.ReadManifest[capacityManifest](dir, CapacityFile)
+	if err = firstOf(err, results.CheckRebuild(o.Out, dir)); err != nil {
 		return nil, err
 	}
 	if !(m.Start > 0 && m.Start <= m.Max) {
@@ -31,7 +32,7 @@ func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 	}
 	var search *capacity.Search
 	for n := 0; ; n++ {
-		s, warnings, err := readRun(stepDir(dir, n))
+		s, warnings, err := results.ReadRun(stepDir(dir, n))
 		switch {
 		case err != nil:
 			return nil, err

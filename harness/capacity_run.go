@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/html"
@@ -26,7 +27,7 @@ func (p *CapacityPlan) Run(ctx context.Context) (*CapacityResult, error) {
 	if err := p.Allowed(); err != nil {
 		return nil, err
 	}
-	if err := writeManifest(out, CapacityFile, m); err != nil {
+	if err := results.WriteManifest(out, CapacityFile, m); err != nil {
 		return nil, err
 	}
 	search := capacity.New(m.Range, m.Seed, p.top.gates)
@@ -63,7 +64,7 @@ func (p *CapacityPlan) climb(ctx context.Context, search *capacity.Search) error
 		if err != nil {
 			return err
 		}
-		if err := gzipIfLarge(dir); err != nil {
+		if err := results.GzipIfLarge(dir); err != nil {
 			return err
 		}
 		firstInput += step.mostIterations()

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/scenarios"
@@ -84,7 +85,7 @@ func PrepareCompare(c CompareConfig) (*ComparePlan, error) {
 	case len(c.Variants) == 1 && c.FailOn != "":
 		return nil, errors.New("--fail-on needs a second variant to judge")
 	}
-	p := &ComparePlan{config: c, manifest: comparisonManifest{Format: manifestFormat, Seed: c.Variants[0].Config.Seed, Rounds: c.Rounds, By: c.By}}
+	p := &ComparePlan{config: c, manifest: comparisonManifest{Format: results.ManifestFormat, Seed: c.Variants[0].Config.Seed, Rounds: c.Rounds, By: c.By}}
 	for i, v := range c.Variants {
 		plan, err := p.prepareVariant(v.Config)
 		if err == nil {
@@ -99,7 +100,7 @@ func PrepareCompare(c CompareConfig) (*ComparePlan, error) {
 		p.plans = append(p.plans, plan)
 		p.manifest.add(v.Settings, plan)
 	}
-	return p, checkUnused(c.Out)
+	return p, results.CheckUnused(c.Out)
 }
 
 // prepareVariant loads a scenario and its cases once, however many variants have it.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/record"
 )
 
 // Estimate covers the rounds, the baseline's repeat, and a confirmation of the dearest variant.
@@ -41,7 +42,7 @@ func (p *Plan) likelyLength() time.Duration {
 	}
 	const sample = 500
 	iterations, model := p.mostIterations(), *p
-	if load := p.run.Load; load.Duration > 0 && (load.Iterations == 0 || load.Arrivals == Ramp) {
+	if load := p.run.Load; load.Duration > 0 && (load.Iterations == 0 || load.Arrivals == record.Ramp) {
 		return load.Duration
 	}
 	model.run.Simulated, model.config.Sink, model.settings.MaxCost = true, nil, 0

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/compare"
 )
@@ -69,10 +70,10 @@ const (
 )
 
 func (p phase) dir(out string, variant, round int) string {
-	return under(out, "variant-%d/%s-%02d", variant+1, p, round+1)
+	return results.Under(out, "variant-%d/%s-%02d", variant+1, p, round+1)
 }
 
-func repeatDir(out string) string { return under(out, "variant-1/repeat") }
+func repeatDir(out string) string { return results.Under(out, "variant-1/repeat") }
 
 // sinks says where the events of an arm's round go.
 func (p phase) sinks(arm *compare.Arm, round int) (*compare.Series, record.Sinks) {
@@ -87,7 +88,7 @@ func (p phase) sinks(arm *compare.Arm, round int) (*compare.Series, record.Sinks
 
 // readComparison reads a comparison's folder, with the rounds of the given phases. by is what it was judged by.
 func readComparison(dir string, phases ...phase) (e compare.Evidence, by []string, err error) {
-	m, err := readManifest[comparisonManifest](dir, ComparisonFile)
+	m, err := results.ReadManifest[comparisonManifest](dir, ComparisonFile)
 	if err != nil {
 		return e, nil, err
 	}
@@ -99,7 +100,7 @@ func readComparison(dir string, phases ...phase) (e compare.Evidence, by []strin
 		for _, phase := range phases {
 			for round := range m.Rounds {
 				series, sinks := phase.sinks(arm, round)
-				s, warnings, err := readRun(phase.dir(dir, variant, round), sinks...)
+				s, warnings, err := results.ReadRun(phase.dir(dir, variant, round), sinks...)
 				if err != nil {
 					return e, nil, err
 				}
@@ -117,13 +118,13 @@ func readComparison(dir string, phases ...phase) (e compare.Evidence, by []strin
 	if !slices.ContainsFunc(e.Arms, begun) {
 		return e, nil, fmt.Errorf("%s holds no round's record", dir)
 	}
-	_, _, err = readRun(repeatDir(dir), &e.Arms[0].Repeat)
+	_, _, err = results.ReadRun(repeatDir(dir), &e.Arms[0].Repeat)
 	return e, m.By, err
 }
 
 // ReportComparison judges a stored comparison again. With no options, it gives what the comparison did.
 func ReportComparison(o ReportOptions, dir string) (*CompareResult, error) {
-	if err := checkRebuild(o.Out, dir); err != nil {
+	if err := results.CheckRebuild(o.Out, dir); err != nil {
 		return nil, err
 	}
 	e, by, err := readComparison(dir, measuring, confirming)

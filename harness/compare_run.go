@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/compare"
 )
@@ -34,7 +35,7 @@ func (p *ComparePlan) Run(ctx context.Context) (*CompareResult, error) {
 	if err := p.Allowed(); err != nil {
 		return nil, err
 	}
-	if err := writeManifest(p.config.Out, ComparisonFile, p.manifest); err != nil {
+	if err := results.WriteManifest(p.config.Out, ComparisonFile, p.manifest); err != nil {
 		return nil, err
 	}
 	c := &comparer{ComparePlan: p, evidence: p.manifest.evidence(), spendCap: spendCap{limit: p.maxCost()}, most: (len(p.plans)+2)*p.config.Rounds + 1}
@@ -108,7 +109,7 @@ func (c *comparer) turn(ctx context.Context, phase phase, variant, round int) (f
 	c.announce(fmt.Sprintf("%s %d of %d  %s", phase, round+1, c.config.Rounds, arm.Name))
 	t := studyRun{plan: plan, seed: nthSeed(plan.config.Seed, string(phase), round), dir: phase.dir(c.config.Out, variant, round)}
 	// Replayed arrivals belong to their own cases.
-	if plan.run.Load.Arrivals != Replay {
+	if plan.run.Load.Arrivals != record.Replay {
 		if t.firstInput = int64(round) * c.stride; phase == confirming {
 			t.firstInput += int64(c.config.Rounds) * c.stride
 		}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
@@ -18,7 +20,7 @@ import (
 //
 // The error is ErrUnmet for Judging.FailOn, or if the second misses a requirement.
 func CompareStored(j Judging, require []string, baseline, other string) (*CompareResult, error) {
-	if err := checkUnused(j.Out); err != nil {
+	if err := results.CheckUnused(j.Out); err != nil {
 		return nil, err
 	}
 	a, by, err := readStored(baseline)
@@ -88,14 +90,14 @@ func readStored(dir string) (e compare.Evidence, by []string, err error) {
 
 func readSingle(dir string) (e compare.Evidence, err error) {
 	arm, fold := &compare.Arm{}, reports.NewFold()
-	if e.Warnings, err = record.Read(record.Sinks{fold, &arm.Rounds, &arm.First}, dir); err != nil {
+	if e.Warnings, err = recordfile.Read(record.Sinks{fold, &arm.Rounds, &arm.First}, dir); err != nil {
 		return e, err
 	}
 	s := fold.Summary()
 	arm.Rounds.EndRound(s)
 	e.Arms, e.Rounds, e.Seed = []*compare.Arm{arm}, 1, s.Seed
 	return e, arm.Rounds.Split(func(sink record.Sink) error {
-		_, err := record.Read(sink, dir)
+		_, err := recordfile.Read(sink, dir)
 		return err
 	})
 }

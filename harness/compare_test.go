@@ -16,6 +16,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -95,7 +96,7 @@ func TestTrueDifferenceIsFound(t *testing.T) {
 
 func TestMeanBatchAgreesWithTheClosedForm(t *testing.T) {
 	base := simulated("parity", 1000)
-	base.Scenario.States, base.Load.Rate, base.Load.Arrivals = 1, 200, harness.Poisson
+	base.Scenario.States, base.Load.Rate, base.Load.Arrivals = 1, 200, record.Poisson
 	base.Client.MaxQuestions, base.Mock = 1000, steady(50*time.Millisecond)
 	windows := []time.Duration{5 * time.Millisecond, 20 * time.Millisecond, 50 * time.Millisecond}
 	result := compared(t, harness.CompareConfig{Variants: harness.Windows(base, windows...), Rounds: 4})
@@ -370,11 +371,11 @@ func TestSingleRunsGiveOnlyVerdictsThatLuckCannot(t *testing.T) {
 	store := func(c harness.Config, seed uint64) string {
 		c.Seed = seed
 		dir := t.TempDir()
-		file, err := os.Create(filepath.Join(dir, record.FileName))
+		file, err := os.Create(filepath.Join(dir, recordfile.FileName))
 		if err != nil {
 			t.Fatal(err)
 		}
-		w := record.NewWriter(file, func(error) {})
+		w := recordfile.NewWriter(file, func(error) {})
 		c.Sink = w
 		if run(t, c); errors.Join(w.Close(), file.Close()) != nil {
 			t.Fatal("the record was not written")

@@ -1,11 +1,10 @@
 // Package harness runs a scenario against a target and reports on it. It is
 // probe's Go API: all that the command does, a test or benchmark can do here.
-//
-// Errors name a setting by its command-line flag.
 package harness
 
 import (
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -14,6 +13,14 @@ import (
 
 // defaultMaxCost is the spend cap, in US dollars, of a run that sends a key and names no cap.
 const defaultMaxCost = 1.0
+
+// Load is when iterations are due: all at once, at a Rate, or Concurrency at a time.
+// Zero fields take the scenario's values.
+type Load = record.Load
+
+// A SettingError is a fault in a Config, and names the setting as the command's flag does, without the dashes.
+// Nothing has been sent because of it. Test for it with errors.As.
+type SettingError = setting.Error
 
 // Config describes one run. The zero Config is a burst of 50 parity iterations
 // at the embedded mock, on seed 0, that writes no file.

@@ -2,6 +2,8 @@ package harness
 
 import (
 	"fmt"
+
+	"github.com/jevprobe/probe/internal/setting"
 )
 
 // spareDescriptors are left for files, listeners and the runtime.
@@ -11,16 +13,19 @@ func (p *Plan) checkDescriptors() error {
 	if p.run.Simulated {
 		return nil
 	}
-	if n, most := p.openingConnections(), p.mostConnections(); n > most {
-		return fmt.Errorf("%d connections at once need more than the %d open files that this process may have; use -c %d or less, or raise the limit with ulimit -n",
-			n, descriptorLimit(), most)
+	n, most := p.openingConnections(), p.mostConnections()
+	if n <= most {
+		return nil
 	}
-	return nil
+	err := fmt.Errorf("%d connections at once need more than the %d open files that this process may have; "+
+		"use %s %d or less, or raise the limit with ulimit -n", n, descriptorLimit(), setting.Concurrency, most)
+	return &setting.Error{Setting: setting.Concurrency, Err: err}
 }
 
 // openingConnections is how many this process needs as its load starts.
 func (p *Plan) openingConnections() int64 {
-	return p.limited(share(p.iterationsAtOnce(), p.run.Shard), 1)
+	l := p.load()
+	return p.limited(l.Share(l.Shape().Together()), 1)
 }
 
 // mostConnections is how many the limit on open files has room for.

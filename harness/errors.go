@@ -2,7 +2,8 @@ package harness
 
 import (
 	"errors"
-	"fmt"
+
+	"github.com/jevprobe/probe/harness/internal/results"
 )
 
 // What can go wrong with a valid Config. Test for them with errors.Is.
@@ -12,7 +13,7 @@ var (
 	ErrKeyRefused  = errors.New("the key was refused")
 	ErrSpendCap    = errors.New("the spend cap was reached")
 	ErrUnfinished  = errors.New("the run did not finish") // its record has no end, as when it was killed
-	ErrUnwritable  = errors.New("the results cannot be written")
+	ErrUnwritable  = results.ErrUnwritable
 	ErrNoSuccess   = errors.New("no call succeeded")
 	ErrUnmet       = errors.New("a requirement was not met")
 )
@@ -24,11 +25,4 @@ func firstOf(errs ...error) error {
 		}
 	}
 	return nil
-}
-
-func unwritable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", ErrUnwritable, err)
 }

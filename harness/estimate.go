@@ -26,7 +26,7 @@ func (p *Plan) Estimate() Estimate {
 	e := Estimate{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost, Notes: p.run.Scenario.Notes}
 	e.Profile = p.run.Target.ProfileLabel()
 	if most := p.mostIterations(); most > 0 {
-		n := share(most, p.run.Shard)
+		n := p.load().Share(most)
 		requests := n * int64(calls)
 		e.Iterations, e.Requests, e.Cost = &n, &requests, new(float64(n)*cost)
 		e.Attempts = new(requests * int64(p.settings.Policy.MostAttempts()))

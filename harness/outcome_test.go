@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 )
@@ -34,7 +35,7 @@ func TestGatesFailOnShardsOfWhichOneWasKilled(t *testing.T) {
 	if _, err := harness.Report(harness.ReportOptions{}, dirs...); err != nil {
 		t.Fatalf("whole shards: %v", err)
 	}
-	path := filepath.Join(dirs[1], record.FileName)
+	path := filepath.Join(dirs[1], recordfile.FileName)
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

@@ -3,10 +3,14 @@ package harness
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/jevprobe/probe/harness/internal/output/journal"
 	"github.com/jevprobe/probe/harness/internal/output/trace"
+	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/harness/otlp"
 	"github.com/jevprobe/probe/harness/prometheus"
 	"github.com/jevprobe/probe/record"
@@ -167,4 +171,24 @@ func (o *outputs) openTrace(s *session) error {
 		return nil
 	})
 	return nil
+}
+
+// openRecord adds the record's writer to the session's sinks.
+func (s *session) openRecord() (closeRecord func() error, err error) {
+	dir := s.config.Out
+	if dir == "" {
+		return func() error { return nil }, nil
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, results.Unwritable(err)
+	}
+	file, err := os.OpenFile(filepath.Join(dir, recordfile.FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, results.Unwritable(err)
+	}
+	w := recordfile.NewWriter(file, func(err error) {
+		s.loop.Post(func() { s.stop(record.Unwritable, err.Error()) })
+	})
+	s.sinks = append(s.sinks, w)
+	return func() error { return results.Unwritable(errors.Join(w.Close(), file.Close())) }, nil
 }

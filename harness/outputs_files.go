@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/spool"
 	"github.com/jevprobe/probe/record"
 )
@@ -15,7 +17,7 @@ import (
 func (o *Outputs) checkFiles(dir string) error {
 	var taken []string
 	if dir != "" {
-		taken = []string{dir, filepath.Join(dir, record.FileName), filepath.Join(dir, SummaryFile), filepath.Join(dir, ReportFile)}
+		taken = []string{dir, filepath.Join(dir, recordfile.FileName), filepath.Join(dir, SummaryFile), filepath.Join(dir, ReportFile)}
 	}
 	for _, f := range [][2]string{{"--journal", o.Journal}, {"--trace", o.Trace}} {
 		flag, path := f[0], f[1]
@@ -54,7 +56,7 @@ func (o *outputs) openFile(s *session, flag, path string) (*spool.Spool, error) 
 		if err == nil {
 			return nil
 		}
-		return unwritable(fmt.Errorf("%s: %w", flag, err))
+		return results.Unwritable(fmt.Errorf("%s: %w", flag, err))
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, named(err)

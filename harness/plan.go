@@ -9,6 +9,8 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -50,10 +52,13 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.run.Load, err = c.Load.resolve(scenario); err != nil {
+	if p.run.Load, err = load.Resolve(c.Load, scenario); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{p.resolveTarget, p.resolveClient, p.checkWarmup, p.checkShard, p.checkClock, p.checkDescriptors, p.checkOutputs} {
+	steps := []func() error{
+		p.resolveTarget, p.resolveClient, p.load().Check, p.checkClock, p.checkDescriptors, p.checkOutputs,
+	}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -65,7 +70,7 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 		}
 		p.gates = append(p.gates, gates...)
 	}
-	return p, checkUnused(c.Out)
+	return p, results.CheckUnused(c.Out)
 }
 
 // Info is the whole resolved configuration, as the record's first line will have it.
@@ -73,6 +78,22 @@ func (p *Plan) Info() record.Run { return p.run }
 
 // Sources names the scenario's files, which another machine would need.
 func (p *Plan) Sources() scenarios.Sources { return p.scenario.Sources() }
+
+// load is derived when it is needed, since a study changes the seed and the rate of its copies of a plan.
+func (p *Plan) load() load.Plan {
+	return load.Plan{Load: p.run.Load, Seed: p.run.Seed, Shard: p.run.Shard, Instants: p.scenario.Arrivals()}
+}
+
+// mostIterations bounds the whole run's iterations. It is 0 for a closed loop that only time ends.
+func (p *Plan) mostIterations() int64 { return p.load().Shape().Most() }
+
+// limited is n attempts, or as many as so many clients allow in flight.
+func (p *Plan) limited(n int64, clients int) int64 {
+	if p.settings.MaxInFlight == 0 {
+		return n
+	}
+	return min(n, int64(p.settings.MaxInFlight)*int64(clients))
+}
 
 func (p *Plan) resolveTarget() (err error) {
 	c := &p.config

@@ -35,7 +35,7 @@ func (s *session) watch() (stop func()) {
 			case <-ticker.C:
 				s.loop.Post(func() {
 					select {
-					case snapshots <- s.progress():
+					case snapshots <- Progress{s.fold.Counts(), s.loop.Now(), s.driver.Done()}:
 					default:
 					}
 				})
@@ -46,14 +46,4 @@ func (s *session) watch() (stop func()) {
 		close(quit)
 		<-done
 	}
-}
-
-func (s *session) progress() Progress {
-	d := s.driver
-	p := Progress{Counts: s.fold.Counts(), Elapsed: s.loop.Now()}
-	if started := float64(share(d.next, d.shard)); started > 0 {
-		begun := max(started/float64(share(min(d.count, 1<<62), d.shard)), float64(p.Elapsed)/float64(d.until))
-		p.Done = min(begun, 1) * (1 - float64(d.unfinished)/started)
-	}
-	return p
 }

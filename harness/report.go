@@ -1,7 +1,8 @@
 package harness
 
 import (
-	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -14,11 +15,11 @@ type ReportOptions struct {
 // Report computes a stored run's figures again, from its folder or from those
 // of all its shards. With the Result comes the error that the run gave, or would have by these gates.
 func Report(o ReportOptions, dirs ...string) (*Result, error) {
-	if err := checkRebuild(o.Out, dirs...); err != nil {
+	if err := results.CheckRebuild(o.Out, dirs...); err != nil {
 		return nil, err
 	}
 	fold := reports.NewFold()
-	warnings, err := record.Read(fold, dirs...)
+	warnings, err := recordfile.Read(fold, dirs...)
 	if err != nil {
 		return nil, err
 	}

@@ -2,11 +2,14 @@ package harness
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/html"
 )
 
 // A Result is the figures of a run, and where they were written.
@@ -19,14 +22,10 @@ type Result struct {
 // summary and the writing, so a run and a report on its record end alike.
 func conclude(summary *reports.Summary, gates []reports.Gate, dir string) (*Result, error) {
 	summary.Check(gates)
-	result := &Result{Summary: summary}
-	var unwritten error
-	if dir != "" {
-		unwritten = writeReports(dir, summary)
-	}
-	if unwritten == nil {
-		result.Dir = dir
-	}
+	dir, unwritten := results.WriteReports(dir,
+		func(w io.Writer) error { return reports.WriteJSON(w, summary) },
+		func(w io.Writer) error { return html.Write(w, summary) })
+	result := &Result{Summary: summary, Dir: dir}
 	return result, firstOf(stopError(summary.Stop, summary.StopMessage), unwritten, verdict(summary))
 }
 

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -19,8 +21,8 @@ type session struct {
 	fold    *reports.Fold
 	sinks   record.Sinks
 	loop    *loop.Loop
-	closers []func() // of what connect opened
-	driver  *driver  // nil until the load begins
+	closers []func()     // of what connect opened
+	driver  *load.Driver // nil until the load begins
 	end     record.End
 	spent   float64 // what counted against the spend cap
 
@@ -59,16 +61,18 @@ func (s *session) fire(ctx context.Context) (err error) {
 	s.sinks.Add(record.Event{Run: &s.run})
 	c := client.New(s.loop, gateway, s.sinks, s.settings)
 	c.OnStop = s.clientStopped
-	s.driver = s.newDriver(s.loop, s.sinks)
-	s.driver.runner = s.scenario.NewRunner(s.loop, c, s.sinks, scenarios.RunOptions{
-		Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.finished, Observe: s.outputs.observer(),
+	var runner *scenarios.Runner
+	s.driver = load.NewDriver(s.loop, s.sinks, s.load(), func(id int64, due time.Duration) load.Iteration {
+		return runner.Start(id, due)
+	})
+	runner = s.scenario.NewRunner(s.loop, c, s.sinks, scenarios.RunOptions{
+		Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.Finished, Observe: s.outputs.observer(),
 	})
 
 	defer context.AfterFunc(ctx, func() { s.loop.Post(func() { s.stop(record.Interrupted, "") }) })()
 	if ctx.Err() != nil {
 		s.stop(record.Interrupted, "")
 	}
-	s.loop.At(0, s.driver.begin)
 	s.loop.SetZero(s.zero())
 	stopWatching := s.watch()
 	s.loop.Run()
@@ -94,7 +98,7 @@ func (s *session) stop(why record.Stop, message string) {
 	if s.end.Stop == "" {
 		s.end.Stop, s.end.Message = why, message
 	}
-	s.driver.halt()
+	s.driver.Halt()
 }
 
 func (s *session) clientStopped(why record.Stop, reply *jev.Reply) {
@@ -103,10 +107,12 @@ func (s *session) clientStopped(why record.Stop, reply *jev.Reply) {
 		if s.fold.Counts().Cost() > s.settings.MaxCost {
 			reason = "the target billed over a token a byte, which took the cost past"
 		}
-		s.stop(why, fmt.Sprintf("%s %s; raise --max-cost to go on", reason, reports.Dollars.Format(reports.Figure(s.settings.MaxCost))))
+		s.stop(why, fmt.Sprintf("%s %s; raise %s to go on",
+			reason, reports.Dollars.Format(reports.Figure(s.settings.MaxCost)), setting.MaxCost))
 		return
 	}
-	s.stop(why, fmt.Sprintf("%s answered %d (%s). %s", s.run.Target.Name, reply.Status, reports.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
+	s.stop(why, fmt.Sprintf("%s answered %d (%s). %s",
+		s.run.Target.Name, reply.Status, reports.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
 }
 
 func (s *session) stopError() error { return stopError(s.end.Stop, s.end.Message) }

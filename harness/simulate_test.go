@@ -17,6 +17,7 @@ import (
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -142,9 +143,9 @@ func TestDeadlineCountsFromWhenAnIterationWasDue(t *testing.T) {
 func TestDeadTargetCannotExhaustMemory(t *testing.T) {
 	longSimulation(t)
 	s := run(t, harness.Config{
-		Load: harness.Load{Rate: 50_000, Iterations: harness.MaxUnfinished + 500}, Mock: steady(30 * time.Second), Simulate: true,
+		Load: harness.Load{Rate: 50_000, Iterations: load.MaxUnfinished + 500}, Mock: steady(30 * time.Second), Simulate: true,
 	})
-	if s.Iterations.Dropped != 500 || s.Iterations.OK != harness.MaxUnfinished || len(s.Warnings) == 0 {
+	if s.Iterations.Dropped != 500 || s.Iterations.OK != load.MaxUnfinished || len(s.Warnings) == 0 {
 		t.Errorf("iterations %+v, warnings %q", s.Iterations, s.Warnings)
 	}
 }
@@ -160,7 +161,7 @@ func TestShardsMergeToTheUnshardedRun(t *testing.T) {
 	longSimulation(t)
 	// On the vercel profile, at this rate, nothing depends on load.
 	c := harness.Config{
-		Scenario: scenarios.Options{Scenario: "tribunal"}, Load: harness.Load{Rate: 20, Duration: time.Minute, Arrivals: harness.Poisson, Warmup: 5 * time.Second},
+		Scenario: scenarios.Options{Scenario: "tribunal"}, Load: harness.Load{Rate: 20, Duration: time.Minute, Arrivals: record.Poisson, Warmup: 5 * time.Second},
 		Client: client.Options{MaxInFlight: new(0)}, Mock: mockgateway.Options{Profile: "vercel", FailRate: new(0.3)}, Simulate: true, Seed: 9,
 		Require: []string{"calls.rate>40"},
 	}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -72,4 +74,9 @@ func (p *spendCap) run(ctx context.Context, t studyRun) (*reports.Summary, error
 type StudyProgress struct {
 	Done float64 // from 0 to 1
 	Now  string  // what is being run
+}
+
+// writeStudy writes a study's reports, and returns dir if they are there.
+func writeStudy(dir string, s reports.Study, page func(io.Writer) error) (string, error) {
+	return results.WriteReports(dir, func(w io.Writer) error { return reports.WriteStudyJSON(w, s) }, page)
 }

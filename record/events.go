@@ -1,5 +1,5 @@
-// Package record is the append-only account of a run: its events, and their
-// JSON Lines file. It computes no figure. A record holds no key, header or state.
+// Package record is the append-only account of a run: its events, as a Sink
+// gets them. It computes no figure. A record holds no key, header or state.
 //
 // Instants count from the start of the run. They and all durations are written
 // as whole nanoseconds.
@@ -64,39 +64,6 @@ func (e Event) Delay(by time.Duration) {
 	case e.End != nil:
 		e.End.At += by
 	}
-}
-
-// A line is an object of one member, whose key is one of these.
-const (
-	runKey            = "run"
-	iterationStartKey = "iteration_start"
-	callStartKey      = "call_start"
-	attemptKey        = "attempt"
-	callKey           = "call"
-	nodeKey           = "node"
-	iterationKey      = "iteration"
-	endKey            = "end"
-)
-
-// member is the line's key, and the field that is set.
-func (e *Event) member() (key string, value any) {
-	switch {
-	case e.CallStart != nil:
-		return callStartKey, e.CallStart
-	case e.Call != nil:
-		return callKey, e.Call
-	case e.Attempt != nil:
-		return attemptKey, e.Attempt
-	case e.IterationStart != nil:
-		return iterationStartKey, e.IterationStart
-	case e.Iteration != nil:
-		return iterationKey, e.Iteration
-	case e.Node != nil:
-		return nodeKey, e.Node
-	case e.Run != nil:
-		return runKey, e.Run
-	}
-	return endKey, e.End
 }
 
 // A Sink takes a run's events in order, Run first. The sender reuses what an

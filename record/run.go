@@ -28,6 +28,12 @@ type Run struct {
 	Shard     Shard     `json:"shard,omitzero"`
 }
 
+// MaxShards is the most shards that a run can have.
+const MaxShards = 1000
+
+// ShardPrefix and an index name a shard's folder, where one folder holds all of a run's.
+const ShardPrefix = "shard-"
+
 // A Shard is one process's share of a run: the iterations whose number leaves
 // Index when divided by Count. The zero Shard is the whole run.
 type Shard struct {
@@ -39,6 +45,11 @@ type Shard struct {
 
 // Processes is how many share the run: Count, or 1 for a whole run.
 func (s Shard) Processes() int { return max(s.Count, 1) }
+
+// Exists reports whether a run can have such a shard.
+func (s Shard) Exists() bool {
+	return s.Count >= 0 && s.Count <= MaxShards && s.Index >= 0 && s.Index < s.Processes()
+}
 
 // Target is where attempts went.
 type Target struct {
@@ -94,32 +105,6 @@ type Question struct {
 	Type    jev.Type `json:"type"`
 	Options []string `json:"options"`
 }
-
-// A Shape is how iterations come due.
-type Shape string
-
-// The shapes of load.
-const (
-	Burst      Shape = "burst"  // all at once
-	OpenLoop   Shape = "open"   // on a schedule, whatever the target does
-	ClosedLoop Shape = "closed" // each when a slot frees
-)
-
-// Load is when iterations were due.
-type Load struct {
-	Shape       Shape         `json:"shape"`
-	Iterations  int64         `json:"iterations,omitempty"` // 0 when only Duration ends the load
-	Duration    time.Duration `json:"duration,omitempty"`
-	Rate        float64       `json:"rate,omitempty"`     // a second; a ramp's last
-	Arrivals    string        `json:"arrivals,omitempty"` // constant, poisson, ramp or replay
-	Concurrency int           `json:"concurrency,omitempty"`
-	Deadline    time.Duration `json:"deadline,omitempty"`
-	// Warmup leaves the iterations due before it out of every figure but the cost.
-	Warmup time.Duration `json:"warmup,omitempty"`
-}
-
-// IsWarmup reports whether an iteration was due during its own process's warm-up.
-func (l Load) IsWarmup(it *IterationStart) bool { return l.Warmup > 0 && it.Due-it.Delay < l.Warmup }
 
 // Client is how calls were batched, limited and retried.
 type Client struct {

@@ -146,7 +146,7 @@ func (f *Fold) endCall(c *record.Call) {
 func (f *Fold) endAttempt(a *record.Attempt) {
 	f.counts.Attempts++
 	f.counts.InputTokens += int64(a.InputTokens)
-	if a.Number > 1 && !stale(a) {
+	if a.Class().Retry {
 		f.counts.Retries++
 	}
 	f.attempts.bill(a)

@@ -8,22 +8,6 @@ import (
 	"github.com/jevprobe/probe/record"
 )
 
-func answered(a *record.Attempt) bool { return a.Fault == "" && a.Status/100 == 2 }
-
-func stale(a *record.Attempt) bool { return a.Fault == string(jev.Stale) }
-
-// judged reports whether an attempt's result says anything of the target.
-func judged(a *record.Attempt) bool {
-	return !stale(a) && a.Fault != string(jev.Abandoned) && a.Fault != string(jev.Exhausted)
-}
-
-func causeOf(a *record.Attempt) string {
-	if a.Fault != "" {
-		return a.Fault
-	}
-	return strconv.Itoa(a.Status)
-}
-
 type attemptFold struct {
 	tokens         Tokens
 	measuredTokens int64
@@ -52,22 +36,23 @@ func (f *attemptFold) add(a *record.Attempt) {
 	if a.Fault == "" && uint(a.Status) < uint(len(f.statuses)) {
 		f.statuses[a.Status]++
 	} else {
-		f.faults.add(causeOf(a))
+		f.faults.add(a.Cause())
 	}
+	class := a.Class()
 	switch {
-	case stale(a):
+	case class.Stale:
 		f.stale++
-	case a.Number == 1:
+	case class.First:
 		f.requests++
 		f.packed += int64(len(a.Calls))
 		f.questions += int64(a.Questions)
 		f.maxBatch = max(f.maxBatch, len(a.Calls))
 	}
-	if !judged(a) {
+	if !class.Judged {
 		return
 	}
 	f.judged++
-	if !answered(a) {
+	if !class.Answered {
 		f.failed++
 		return
 	}

@@ -41,12 +41,12 @@ func (c *clock) summarize(s *Summary) {
 	wall := c.last - c.firstDue
 	s.Wall = Figure(stats.Millis(wall))
 	s.Rate.OK, s.Rate.CallsOK = ratio(it.OK+it.Halted, wall.Seconds()), ratio(s.Calls.OK, wall.Seconds())
-	if load.Shape != record.OpenLoop {
+	if load.AtOnce() || load.Closed() {
 		return
 	}
 	// n iterations span n-1 gaps.
 	s.Rate.Asked = ratio(it.Total-1, (c.lastDue - c.firstDue).Seconds())
-	if load.Rate > 0 && load.Arrivals != "ramp" && load.Arrivals != "replay" {
+	if load.Steady() {
 		s.Rate.Asked = ratio(load.Rate, s.Run.Shard.Processes())
 	}
 	s.Rate.Achieved = ratio(max(it.Total-it.Dropped-1, 0), (c.lastDue - c.firstDue).Seconds())

@@ -94,7 +94,8 @@ func (f *seriesFold) addCall(c *record.Call) {
 func (f *seriesFold) addAttempt(a *record.Attempt) {
 	step := f.at(a.Start)
 	step.Attempts++
-	if judged(a) && !answered(a) {
+	class := a.Class()
+	if class.Judged && !class.Answered {
 		step.FailedAttempts++
 	}
 }

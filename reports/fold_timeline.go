@@ -61,14 +61,14 @@ func (f *timelineFold) start(c *record.CallStart) {
 func (f *timelineFold) addAttempt(a *record.Attempt) {
 	for _, call := range a.Calls {
 		row := f.row(call)
-		if row == nil || stale(a) || a.Start > row.End {
+		if row == nil || a.Class().Stale || a.Start > row.End {
 			continue
 		}
 		span := Span{Kind: Answered, Start: a.Start, End: a.End}
-		if !judged(a) {
+		if !a.Class().Judged {
 			span.Kind, span.Cause = Unresolved, a.Fault
-		} else if !answered(a) {
-			span.Kind, span.Cause = FailedAttempt, causeOf(a)
+		} else if !a.Class().Answered {
+			span.Kind, span.Cause = FailedAttempt, a.Cause()
 		}
 		row.Spans = append(row.Spans[:min(len(row.Spans), maxRowAttempts-1)], span)
 	}

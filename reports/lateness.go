@@ -6,7 +6,6 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/record"
 )
 
 // lateAt finds a figure of latency that the generator's lateness distorts.
@@ -70,7 +69,7 @@ func (f *Fold) latenessAdvice(s *Summary, late Figure) string {
 	case f.calls.unread > f.calls.allLate/2:
 		return "Replies waited while probe was busy, with other replies or the scenario's own steps. " +
 			"Lower the load, or make the steps cheaper."
-	case s.Run.Load.Shape == record.Burst:
+	case s.Run.Load.AtOnce():
 		return fmt.Sprintf("It takes that long to send so many at once; %s or %s spreads them.", setting.Rate, setting.Concurrency)
 	case held.Known():
 		return fmt.Sprintf("It held %s on average, but with stalls. Lower the rate, or free some CPU.", PerSecond.Format(held))

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/jevprobe/probe/record"
 )
 
 func (f *Fold) notes(s *Summary) []string {
@@ -19,7 +17,7 @@ func (f *Fold) notes(s *Summary) []string {
 	if s.Run.Scenario.OneCall && !f.states.repeats && s.Calls.Total > 1 && s.Requests.MaxBatch <= 1 {
 		list.add("In this run no two calls shared a state, so batching had nothing to merge.")
 	}
-	if s.Run.Load.Shape == record.ClosedLoop {
+	if s.Run.Load.Closed() {
 		list.add("A closed loop waits for the target, so stalls thin the load. Use --rate to see them in full.")
 	}
 	if s.Iterations.Warmup > 0 {

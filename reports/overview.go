@@ -1,10 +1,6 @@
 package reports
 
-import (
-	"fmt"
-
-	"github.com/jevprobe/probe/record"
-)
+import "fmt"
 
 // Overview gives the run's counts, rates and cost, a line for each.
 func (s *Summary) Overview() []Fact {
@@ -64,7 +60,7 @@ func (s *Summary) wallText() string {
 		return ""
 	case s.Rate.Achieved.Known():
 		return fmt.Sprintf("%s; %s asked, %s started", wall, rate(s.Rate.Asked), rate(s.Rate.Achieved))
-	case s.Run.Load.Shape == record.ClosedLoop && s.Rate.OK.Known():
+	case s.Run.Load.Closed() && s.Rate.OK.Known():
 		return fmt.Sprintf("%s, with %s succeeding", wall, rate(s.Rate.OK))
 	}
 	return wall

@@ -1,10 +1,6 @@
 package reports
 
-import (
-	"cmp"
-
-	"github.com/jevprobe/probe/record"
-)
+import "strings"
 
 // Title names the run, such as "parity against the mock".
 func (s *Summary) Title() string {
@@ -39,17 +35,9 @@ func (s *Summary) loadText() string {
 	l, scenario := s.Run.Load, s.Run.Scenario
 	var p phrases
 	p.add(l.Iterations > 0, "%s", Counted(l.Iterations, "iteration"))
-	switch {
-	case l.Shape == record.Burst:
-		p = phrases{Counted(l.Iterations, "iteration") + " at once"}
-	case l.Shape == record.ClosedLoop:
-		p.add(true, "%d at a time", l.Concurrency)
-	case l.Arrivals == "replay":
-		p.add(true, "at the cases' own times")
-	case l.Arrivals == "ramp":
-		p.add(true, "a ramp up to %s", PerSecond.Format(Figure(l.Rate)))
-	default:
-		p.add(true, "%s %s", PerSecond.Format(Figure(l.Rate)), cmp.Or(l.Arrivals, "constant"))
+	p.add(true, "%s", l.Pace(PerSecond.Format(Figure(l.Rate))))
+	if l.AtOnce() {
+		p = phrases{strings.Join(p, " ")}
 	}
 	if l.Duration > 0 {
 		p[len(p)-1] += " for " + FormatDuration(l.Duration)

@@ -14,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
@@ -132,7 +133,7 @@ func (r *reader) defaults(n *document.Node, written map[string]*document.Node) D
 	d := Defaults{
 		Retry: r.oneOf(n, "retry", client.Presets()), Profile: r.text(n, "profile"),
 		Iterations: r.int(load, "iterations"), Concurrency: r.int(load, "concurrency"),
-		Rate: r.float(load, "rate"), Arrivals: r.oneOf(load, "arrivals", []string{"constant", "poisson", "ramp", "replay"}),
+		Rate: r.float(load, "rate"), Arrivals: r.oneOf(load, "arrivals", record.Patterns),
 		Duration: r.duration(load, "duration"), Deadline: r.duration(load, "deadline"),
 	}
 	for _, key := range []string{"iterations", "concurrency", "rate"} {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/client"
-	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
 )
@@ -42,7 +42,7 @@ func completeNames(cmd *cobra.Command) {
 		{"profile", mockgateway.Profiles, true},
 		{"retry", client.Presets, false},
 		{"target", transport.Targets, false},
-		{"arrivals", func() []string { return []string{harness.Constant, harness.Poisson, harness.Ramp, harness.Replay} }, false},
+		{"arrivals", func() []string { return record.Patterns }, false},
 	} {
 		// This fails only for a flag that the command lacks.
 		_ = cmd.RegisterFlagCompletionFunc(flag.name, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {

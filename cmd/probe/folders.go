@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/record"
 )
 
 // resultsAt takes a report or a manifest to mean the folder that it is in.
@@ -24,7 +23,7 @@ func resultsAt(path string) string {
 func checkRuns(dirs []string) error {
 	for _, dir := range dirs {
 		switch {
-		case harness.Holds(dir, record.FileName):
+		case harness.Holds(dir, "record.jsonl"):
 		case harness.Holds(dir, harness.ComparisonFile):
 			return fmt.Errorf("%s is a comparison; give it alone to probe report, or name one of its runs, such as %s", dir, filepath.Join(dir, "variant-1", "round-01"))
 		case harness.Holds(dir, harness.CapacityFile):

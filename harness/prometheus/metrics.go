@@ -2,7 +2,6 @@
 package prometheus
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -100,14 +99,14 @@ func (m *metrics) Add(e record.Event) {
 func (m *metrics) addAttempt(a *record.Attempt) {
 	key := result{a.Status, a.Fault}
 	if m.byResult[key] == nil {
-		m.byResult[key] = m.attempts.WithLabelValues(cmp.Or(a.Fault, strconv.Itoa(a.Status)))
+		m.byResult[key] = m.attempts.WithLabelValues(a.Cause())
 	}
 	m.byResult[key].Inc()
+	class := a.Class()
 	switch {
-	case a.Fault == string(jev.Stale):
-	case a.Number == 1:
+	case class.First:
 		m.requests.Inc()
-	default:
+	case class.Retry:
 		m.retries.Inc()
 	}
 	m.inputTokens.Add(float64(a.InputTokens))

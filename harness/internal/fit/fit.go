@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -26,8 +27,8 @@ var ErrNoAnswers = errors.New("no attempt of the run was answered, so there is n
 
 // Read fits the run in a folder, or in the folders of all its shards.
 func Read(ctx context.Context, dirs ...string) (*Result, error) {
-	s, fold := &sample{shards: record.CountShards(dirs...)}, reports.NewFold()
-	warnings, err := record.Read(record.Sinks{fold, s}, dirs...)
+	s, fold := &sample{shards: recordfile.CountShards(dirs...)}, reports.NewFold()
+	warnings, err := recordfile.Read(record.Sinks{fold, s}, dirs...)
 	if err != nil {
 		return nil, err
 	}

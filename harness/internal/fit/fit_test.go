@@ -17,6 +17,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/harness/internal/fit"
+	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -85,12 +86,12 @@ const ms = mockgateway.Duration(time.Millisecond)
 
 func TestSimulationOfAFitMatchesTheRun(t *testing.T) {
 	for profile, load := range map[string]harness.Load{
-		"direct":       {Rate: 55, Arrivals: harness.Poisson}, // on both sides of its step
+		"direct":       {Rate: 55, Arrivals: record.Poisson}, // on both sides of its step
 		"vercel":       {Rate: 20},
 		"vercel-burst": {Concurrency: 50},
 		"vercel-free":  {Rate: 0.1},
 		"openrouter":   {Concurrency: 8},
-		"self-hosted":  {Rate: 35, Arrivals: harness.Poisson},
+		"self-hosted":  {Rate: 35, Arrivals: record.Poisson},
 	} {
 		t.Run(profile, func(t *testing.T) {
 			t.Parallel()
@@ -119,7 +120,7 @@ func profile(t *testing.T, text string) mockgateway.Options {
 
 func TestLoadCurve(t *testing.T) {
 	r, _, file := fitted(t, harness.Config{
-		Load: harness.Load{Iterations: 2000, Rate: 80, Arrivals: harness.Ramp},
+		Load: harness.Load{Iterations: 2000, Rate: 80, Arrivals: record.Ramp},
 		Mock: profile(t, "latency: {median: 200ms, sigma: 0.1, load: [{in_flight: 10, median: 200ms}, {in_flight: 40, median: 500ms}]}"),
 	})
 	near(t, "sigma", r.Profile.Latency.Sigma, 0.1, 0.15)
@@ -178,7 +179,7 @@ faults:
 }
 
 func TestRateLimit(t *testing.T) {
-	steady := harness.Config{Load: harness.Load{Iterations: 1500, Rate: 40, Arrivals: harness.Poisson}}
+	steady := harness.Config{Load: harness.Load{Iterations: 1500, Rate: 40, Arrivals: record.Poisson}}
 	// When one of its calls fails the others are given up, and nobody learns whether they were admitted.
 	abandoning := harness.Config{Scenario: scenarios.Options{Scenario: "stagger"}, Load: harness.Load{Iterations: 200, Concurrency: 2}}
 	sizes := steady
@@ -272,8 +273,8 @@ func TestTheLargestRequestNeverConnected(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "run")
 	simulate(t, harness.Config{Out: dir, Seed: 1, Load: harness.Load{Iterations: 5}, Mock: profile(t, "latency: {median: 100ms}")})
 	var changed bytes.Buffer
-	w := record.NewWriter(&changed, func(err error) { t.Error(err) })
-	must(record.Read(sinkFunc(func(e record.Event) {
+	w := recordfile.NewWriter(&changed, func(err error) { t.Error(err) })
+	must(recordfile.Read(sinkFunc(func(e record.Event) {
 		if a := e.Attempt; a != nil && a.Request == 1 {
 			a.Questions, a.Status, a.Fault = 9, 0, string(jev.Unreachable)
 		}
@@ -282,7 +283,7 @@ func TestTheLargestRequestNeverConnected(t *testing.T) {
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
-	wantLine(t, must(fit.Read(t.Context(), write(t, record.FileName, changed.Bytes()))).Profile.Assumed, "could not connect")
+	wantLine(t, must(fit.Read(t.Context(), write(t, recordfile.FileName, changed.Bytes()))).Profile.Assumed, "could not connect")
 }
 
 type sinkFunc func(record.Event)

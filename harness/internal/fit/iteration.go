@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/record"
 )
@@ -11,17 +12,17 @@ import (
 // An iteration is a script being played.
 type iteration struct {
 	*player
+	id     int64
 	due    time.Duration
 	open   int // steps that wait or are in flight
 	calls  []*client.Call
 	timers []*loop.Timer
-	done   func()
 }
 
-func (p *player) startNext(done func()) {
-	sc := p.scripts[0]
-	p.scripts = p.scripts[1:]
-	it := &iteration{player: p, due: p.loop.Now(), open: len(sc.first), done: done}
+// start gives the driver nothing to expire: ask holds each call to the deadline, so as to count it.
+func (p *player) start(id int64, due time.Duration) load.Iteration {
+	sc := p.scripts[id]
+	it := &iteration{player: p, id: id, due: due, open: len(sc.first)}
 	for _, st := range sc.first {
 		if st.wait == 0 {
 			it.ask(st)
@@ -29,6 +30,11 @@ func (p *player) startNext(done func()) {
 			it.after(st.wait, func() { it.ask(st) })
 		}
 	}
+	return nil
+}
+
+func (it *iteration) done() {
+	it.driver.Finished(record.Iteration{ID: it.id, Due: it.due, End: it.loop.Now()})
 }
 
 func (it *iteration) after(d time.Duration, fn func()) *loop.Timer {
@@ -50,7 +56,8 @@ func (it *iteration) ask(st *step) {
 		call.Cancel()
 		it.end(st, false, 0, 0)
 	}
-	if deadline := it.run.Load.Deadline; st.unwanted {
+	deadline := it.run.Load.Deadline
+	if st.unwanted {
 		giveUp = it.after(st.end-st.due, withdraw)
 	} else if deadline > 0 {
 		giveUp = it.after(it.due+deadline-call.Due, withdraw)
@@ -69,7 +76,8 @@ func (it *iteration) end(st *step, ok bool, latency time.Duration, attempts int)
 			it.ask(next)
 		}
 	}
-	if it.open--; it.open == 0 {
+	it.open--
+	if it.open == 0 {
 		it.done()
 	} else if !ok && !st.unwanted && it.failFast {
 		// At the end of the turn, since the calls of one request fail together.

@@ -29,6 +29,7 @@ type sample struct {
 // An attempt is one that reached the target.
 type attempt struct {
 	*request
+	class          record.Class
 	number, status int
 	fault          jev.Fault
 	arrival, end   time.Duration
@@ -52,9 +53,9 @@ type call struct {
 	attempts           int
 }
 
-func answered(a *attempt) bool { return a.fault == "" && a.status/100 == 2 }
-func refused(a *attempt) bool  { return a.fault == "" && a.status/100 != 2 }
-func givenUp(a *attempt) bool  { return a.fault == jev.Timeout || a.fault == jev.Abandoned }
+func answered(a *attempt) bool { return a.class.Answered }
+func refused(a *attempt) bool  { return a.class.Refused }
+func givenUp(a *attempt) bool  { return a.class.GivenUp }
 
 // Add implements record.Sink.
 func (s *sample) Add(e record.Event) {
@@ -71,7 +72,8 @@ func (s *sample) Add(e record.Event) {
 		c := e.Call
 		s.calls = append(s.calls, call{c.Iteration, c.Request, c.Due, c.End, c.Outcome, c.Attempts})
 		if r := s.requests[c.Request]; r != nil {
-			if r.wantedUntil = c.End; c.Cause == record.InvalidAnswer {
+			r.wantedUntil = c.End
+			if c.Cause == record.InvalidAnswer {
 				r.invalid, r.outOfRange = true, strings.Contains(c.Message, "outside")
 			}
 		}
@@ -85,12 +87,15 @@ func (s *sample) addAttempt(a *record.Attempt) {
 		s.requests[a.Request] = r
 	}
 	r.tokens = max(r.tokens, a.InputTokens)
-	switch fault := jev.Fault(a.Fault); {
-	case fault == jev.Stale, fault == jev.Exhausted:
-	case fault == jev.Unreachable, fault == jev.Untrusted, a.Connect > 0 && (fault == jev.Timeout || fault == jev.Abandoned):
+	class := a.Class()
+	switch {
+	case class.Unconnected:
 		s.unsent++
-	default:
-		s.attempts = append(s.attempts, attempt{r, a.Number, a.Status, fault, min(a.Start+a.Connect, a.End), a.End, a.Connect})
+	case !class.Local:
+		s.attempts = append(s.attempts, attempt{
+			request: r, class: class, number: a.Number, status: a.Status, fault: jev.Fault(a.Fault),
+			arrival: min(a.Start+a.Connect, a.End), end: a.End, connect: a.Connect,
+		})
 	}
 }
 
@@ -101,7 +106,8 @@ func (s *sample) close() {
 	})
 	var tokens, billed int
 	for _, r := range s.requests {
-		if r.billed = r.tokens > 0; r.billed {
+		r.billed = r.tokens > 0
+		if r.billed {
 			tokens, billed = tokens+r.tokens, billed+1
 		}
 	}

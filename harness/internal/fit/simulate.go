@@ -3,8 +3,10 @@ package fit
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/mockgateway"
@@ -31,7 +33,8 @@ func simulate(ctx context.Context, s *sample, p *mockgateway.Profile) (Figures, 
 		if err := ctx.Err(); err != nil {
 			return Figures{}, err
 		}
-		pl := &player{sample: s, loop: loop.NewVirtual(), luck: luck.Key(s.run.Seed).For("fit").With(round), scripts: scripts, tally: &t, failFast: failFast}
+		key := luck.Key(s.run.Seed).For("fit").With(round)
+		pl := &player{sample: s, loop: loop.NewVirtual(), luck: key, scripts: scripts, tally: &t, failFast: failFast}
 		mock := mockgateway.New(pl.loop, p, uint64(pl.luck), nil)
 		for range s.shards {
 			pl.clients = append(pl.clients, client.New(pl.loop, mock, record.Sinks{}, settings))
@@ -58,36 +61,27 @@ func settingsOf(c record.Client) (client.Settings, error) {
 type player struct {
 	*sample
 	loop     *loop.Loop
+	driver   *load.Driver
 	luck     luck.Key
 	clients  []*client.Client // one for each shard
-	scripts  []*script        // those yet to start
+	scripts  []*script
 	tally    *tally
 	asked    uint64
 	failFast bool
 }
 
+// play starts the scripts as the run started its iterations: in as many slots, or at the same times.
 func (p *player) play() {
-	if load := p.run.Load; load.Shape == record.ClosedLoop {
-		for range min(max(load.Concurrency, 1), len(p.scripts)) {
-			p.loop.At(0, p.fillSlot)
-		}
+	l := record.Load{Shape: p.run.Load.Shape, Iterations: int64(len(p.scripts))}
+	var instants []time.Duration
+	if l.Closed() {
+		l.Concurrency = min(max(p.run.Load.Concurrency, 1), len(p.scripts))
 	} else {
-		p.arrive()
+		l.Shape, l.Arrivals = record.OpenLoop, record.Replay
+		for _, sc := range p.scripts {
+			instants = append(instants, sc.due)
+		}
 	}
+	p.driver = load.NewDriver(p.loop, record.Sinks{}, load.Plan{Load: l, Instants: instants}, p.start)
 	p.loop.Run()
-}
-
-func (p *player) fillSlot() {
-	if len(p.scripts) > 0 {
-		p.startNext(func() { p.loop.After(0, p.fillSlot) })
-	}
-}
-
-func (p *player) arrive() {
-	for len(p.scripts) > 0 && p.scripts[0].due <= p.loop.Now() {
-		p.startNext(func() {})
-	}
-	if len(p.scripts) > 0 {
-		p.loop.At(p.scripts[0].due, p.arrive)
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/record"
 )
@@ -57,7 +58,7 @@ func (e *WriteError) Unwrap() error { return e.Err }
 func (f Format) Write(w io.Writer, dirs ...string) (warnings []string, err error) {
 	out := bufio.NewWriterSize(w, 64<<10)
 	t := newTracker(func(run *record.Run) writer { return f.open(out, run) })
-	if warnings, err = record.Read(t, dirs...); err != nil {
+	if warnings, err = recordfile.Read(t, dirs...); err != nil {
 		return nil, err
 	}
 	warnings = append(warnings, t.finish()...)

@@ -16,6 +16,7 @@ import (
 	vegeta "github.com/tsenart/vegeta/v12/lib"
 
 	"github.com/jevprobe/probe/harness/internal/output/export"
+	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -28,12 +29,12 @@ var started = time.Date(2026, 9, 20, 12, 0, 0, 0, time.UTC)
 func recorded(t testing.TB, options []string, write func(record.Sink)) string {
 	t.Helper()
 	dir := t.TempDir()
-	file, err := os.Create(filepath.Join(dir, record.FileName))
+	file, err := os.Create(filepath.Join(dir, recordfile.FileName))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	w := record.NewWriter(file, func(err error) { t.Error(err) })
+	w := recordfile.NewWriter(file, func(err error) { t.Error(err) })
 	w.Add(record.Event{Run: &record.Run{
 		Format: record.Format, Started: started, Load: record.Load{Warmup: 10 * ms},
 		Target: record.Target{Name: "mock", Profile: "direct"},

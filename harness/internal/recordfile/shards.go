@@ -1,4 +1,4 @@
-package record
+package recordfile
 
 import (
 	"errors"
@@ -8,17 +8,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/record"
 )
-
-// MaxShards is the most shards that a run can have.
-const MaxShards = 1000
-
-// ShardPrefix and an index name a shard's folder, where one folder holds all of a run's.
-const ShardPrefix = "shard-"
 
 // wholeRun returns the run that the readers hold between them, or says why they do not hold exactly one.
 // It sorts them by shard.
-func wholeRun(readers []*Reader) (*Run, error) {
+func wholeRun(readers []*Reader) (*record.Run, error) {
 	if len(readers) == 0 {
 		return nil, errors.New("no run's folder was given")
 	}
@@ -51,26 +48,26 @@ func wholeRun(readers []*Reader) (*Run, error) {
 		return nil, fmt.Errorf("missing shard %s; give the folders of all %d", strings.Join(missing, ", "), len(byIndex))
 	}
 	slices.SortFunc(readers, func(a, b *Reader) int { return a.Run.Shard.Index - b.Run.Shard.Index })
-	run.Shard = Shard{}
+	run.Shard = record.Shard{}
 	return &run, nil
 }
 
 // difference names something that shards of one run have in common and a and b do not.
-func difference(a, b *Run) string {
+func difference(a, b *record.Run) string {
 	for _, part := range []struct {
 		name string
 		same bool
 	}{
 		{"the number of shards", a.Shard.Count == b.Shard.Count},
-		{"--start-at", a.Shard.StartAt.Equal(b.Shard.StartAt)},
+		{setting.StartAt.String(), a.Shard.StartAt.Equal(b.Shard.StartAt)},
 		{"the seed", a.Seed == b.Seed},
-		{"--simulate", a.Simulated == b.Simulated},
-		{"the target", reflect.DeepEqual(a.Target.anywhere(), b.Target.anywhere())},
+		{setting.Simulate.String(), a.Simulated == b.Simulated},
+		{"the target", reflect.DeepEqual(anywhere(a.Target), anywhere(b.Target))},
 		{"the scenario or its cases", reflect.DeepEqual(a.Scenario, b.Scenario)},
 		{"the load", a.Load == b.Load},
 		{"batching, retries or limits", a.Client == b.Client},
-		{"--max-cost", a.MaxCost == b.MaxCost},
-		{"--require", slices.Equal(a.Require, b.Require)},
+		{setting.MaxCost.String(), a.MaxCost == b.MaxCost},
+		{setting.Require.String(), slices.Equal(a.Require, b.Require)},
 		{"probe's version", a.Program == b.Program},
 	} {
 		if !part.same {
@@ -81,7 +78,7 @@ func difference(a, b *Run) string {
 }
 
 // anywhere is the target without the settings that belong to one machine.
-func (t Target) anywhere() Target {
+func anywhere(t record.Target) record.Target {
 	options := map[string]string{}
 	maps.Copy(options, t.Options)
 	delete(options, "ca")
@@ -91,7 +88,7 @@ func (t Target) anywhere() Target {
 }
 
 // lag is how long after the first start a shard's own times begin.
-func lag(first, shard *Run) time.Duration {
+func lag(first, shard *record.Run) time.Duration {
 	if shard.Simulated || !shard.Shard.StartAt.IsZero() {
 		return 0
 	}
@@ -109,9 +106,10 @@ func shardWarnings(readers []*Reader) (warnings []string) {
 	byStart := func(a, b *Reader) int { return a.Run.Started.Compare(b.Run.Started) }
 	first, last := slices.MinFunc(readers, byStart).Run, slices.MaxFunc(readers, byStart).Run
 	if apart := lag(first, last); apart > together {
-		warnings = append(warnings, fmt.Sprintf("Shard %d/%d started %v after shard %d/%d, so the target had only part of the load for that long. "+
-			"--start-at starts them together.",
-			last.Shard.Index, last.Shard.Count, apart.Round(100*time.Millisecond), first.Shard.Index, first.Shard.Count))
+		warnings = append(warnings, fmt.Sprintf("Shard %d/%d started %v after shard %d/%d, "+
+			"so the target had only part of the load for that long. %s starts them together.",
+			last.Shard.Index, last.Shard.Count, apart.Round(100*time.Millisecond),
+			first.Shard.Index, first.Shard.Count, setting.StartAt))
 	}
 	for _, r := range readers {
 		if shard := r.Run.Shard; !r.ended {

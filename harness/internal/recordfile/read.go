@@ -1,4 +1,4 @@
-package record
+package recordfile
 
 import (
 	"errors"
@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/jevprobe/probe/record"
 )
 
 // Read gives sink the events of one run, from its folder, the folders of all
 // its shards, or the folder that holds those. Shards are merged by time into what
 // one process would have written: one Run, one End, and numbers that do not collide.
-func Read(sink Sink, dirs ...string) (warnings []string, err error) {
+func Read(sink record.Sink, dirs ...string) (warnings []string, err error) {
 	var readers []*Reader
 	for _, dir := range withShards(dirs) {
 		file, err := open(dir)
@@ -31,7 +33,7 @@ func Read(sink Sink, dirs ...string) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	sink.Add(Event{Run: run})
+	sink.Add(record.Event{Run: run})
 	if err := merge(sink, run, readers); err != nil {
 		return nil, err
 	}
@@ -46,7 +48,7 @@ func Read(sink Sink, dirs ...string) (warnings []string, err error) {
 // withShards replaces a folder that has no record by the shards' folders in it, if it has any.
 func withShards(dirs []string) (all []string) {
 	for _, dir := range dirs {
-		shards, _ := fs.Glob(os.DirFS(dir), ShardPrefix+"*/"+FileName) // the pattern is well formed
+		shards, _ := fs.Glob(os.DirFS(dir), record.ShardPrefix+"*/"+FileName) // the pattern is well formed
 		if _, err := os.Stat(filepath.Join(dir, FileName)); err == nil || len(shards) == 0 {
 			all = append(all, dir)
 			continue

@@ -1,4 +1,4 @@
-package arrivals
+package load
 
 import (
 	"math"
@@ -7,9 +7,15 @@ import (
 
 	vegeta "github.com/tsenart/vegeta/v12/lib"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/jevprobe/probe/record"
 )
 
-func countBefore(s Schedule, end time.Duration) (n int64) {
+func scheduleOf(arrivals string, rate float64, duration time.Duration) schedule {
+	return Plan{Load: record.Load{Arrivals: arrivals, Rate: rate, Duration: duration}, Seed: 1}.Shape().schedule()
+}
+
+func countBefore(s schedule, end time.Duration) (n int64) {
 	for s(n) < end {
 		n++
 	}
@@ -17,7 +23,7 @@ func countBefore(s Schedule, end time.Duration) (n int64) {
 }
 
 func TestConstantAgreesWithVegetasPacer(t *testing.T) {
-	s, pacer := Constant(250), vegeta.ConstantPacer{Freq: 250, Per: time.Second}
+	s, pacer := scheduleOf(record.Constant, 250, 0), vegeta.ConstantPacer{Freq: 250, Per: time.Second}
 	for i := range int64(1000) {
 		// vegeta's first hit comes one interval in.
 		if want, _ := pacer.Pace(0, uint64(i)); s(i+1) != want {
@@ -28,15 +34,15 @@ func TestConstantAgreesWithVegetasPacer(t *testing.T) {
 
 func TestCountIsRateTimesDuration(t *testing.T) {
 	for _, c := range []struct {
-		schedule Schedule
+		schedule schedule
 		end      time.Duration
 		want     int64
 	}{
-		{Constant(3), time.Second, 3},
-		{Constant(0.1), time.Minute, 6},
-		{Constant(7), time.Hour, 25200},
-		{Ramp(100, 10*time.Second), 10 * time.Second, 500},
-		{Ramp(100, 10*time.Second), 5 * time.Second, 125},
+		{scheduleOf(record.Constant, 3, 0), time.Second, 3},
+		{scheduleOf(record.Constant, 0.1, 0), time.Minute, 6},
+		{scheduleOf(record.Constant, 7, 0), time.Hour, 25200},
+		{scheduleOf(record.Ramp, 100, 10*time.Second), 10 * time.Second, 500},
+		{scheduleOf(record.Ramp, 100, 10*time.Second), 5 * time.Second, 125},
 	} {
 		if got := countBefore(c.schedule, c.end); got != c.want {
 			t.Errorf("%d iterations in %v, want %d", got, c.end, c.want)
@@ -45,7 +51,7 @@ func TestCountIsRateTimesDuration(t *testing.T) {
 }
 
 func TestPoissonGapsAreExponential(t *testing.T) {
-	s, gaps := Poisson(50, 1), make([]float64, 100_000)
+	s, gaps := scheduleOf(record.Poisson, 50, 0), make([]float64, 100_000)
 	for i := range gaps {
 		before := s(int64(i))
 		gaps[i] = (s(int64(i+1)) - before).Seconds()
@@ -53,7 +59,7 @@ func TestPoissonGapsAreExponential(t *testing.T) {
 	if mean, sd := stat.MeanStdDev(gaps, nil); math.Abs(mean/0.02-1) > 0.01 || math.Abs(sd/0.02-1) > 0.02 {
 		t.Errorf("gaps have mean %v and deviation %v, want 0.02 for both", mean, sd)
 	}
-	if skipping := Poisson(50, 1); skipping(100_000) != s(100_000) {
+	if skipping := scheduleOf(record.Poisson, 50, 0); skipping(100_000) != s(100_000) {
 		t.Error("a schedule that skips iterations differs")
 	}
 }

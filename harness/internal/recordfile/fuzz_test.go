@@ -1,4 +1,4 @@
-package record_test
+package recordfile
 
 import (
 	"bytes"
@@ -11,7 +11,7 @@ import (
 
 // FuzzReader wants whatever the reader lets through to be safe to report on.
 func FuzzReader(f *testing.F) {
-	sample, err := os.ReadFile("../cmd/probe/testdata/stored/v1/run/record.jsonl")
+	sample, err := os.ReadFile("../../../cmd/probe/testdata/stored/v1/run/record.jsonl")
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -20,7 +20,7 @@ func FuzzReader(f *testing.F) {
 		f.Add(lines[0], bytes.Join(lines[i:min(i+6, len(lines))], nil))
 	}
 	f.Fuzz(func(t *testing.T, first, rest []byte) {
-		r, err := record.NewReader(bytes.NewReader(bytes.Join([][]byte{first, rest}, nil)), "fuzz")
+		r, err := NewReader(bytes.NewReader(bytes.Join([][]byte{first, rest}, nil)), "fuzz")
 		if err != nil {
 			return
 		}

@@ -1,4 +1,4 @@
-package record
+package recordfile
 
 import (
 	"bufio"
@@ -8,6 +8,8 @@ import (
 	"io"
 
 	json "github.com/goccy/go-json"
+
+	"github.com/jevprobe/probe/record"
 )
 
 // maxLine is the longest line that a Reader takes, in bytes.
@@ -16,7 +18,7 @@ const maxLine = 256 << 20
 // A Reader reads one record.
 type Reader struct {
 	// Run is the record's first line.
-	Run *Run
+	Run *record.Run
 	// CutOff is set once the last line has been skipped for being only part of one.
 	CutOff bool
 
@@ -28,13 +30,13 @@ type Reader struct {
 	options map[string]int // how many, by question
 
 	// The events are reused.
-	event          Event
-	iterationStart IterationStart
-	callStart      CallStart
-	attempt        Attempt
-	call           Call
-	node           Node
-	iteration      Iteration
+	event          record.Event
+	iterationStart record.IterationStart
+	callStart      record.CallStart
+	attempt        record.Attempt
+	call           record.Call
+	node           record.Node
+	iteration      record.Iteration
 }
 
 // NewReader reads the first line of a record. Errors call the record name.
@@ -57,10 +59,10 @@ func NewReader(in io.Reader, name string) (*Reader, error) {
 	if err := json.Unmarshal(line, &version); err != nil || version.Run.Format < 1 {
 		return nil, r.errorf("this is not the first line of a probe record")
 	}
-	if version.Run.Format > Format {
-		return nil, r.errorf("the record has format version %d and this probe reads up to %d; use a newer probe", version.Run.Format, Format)
+	if version.Run.Format > record.Format {
+		return nil, r.errorf("the record has format version %d and this probe reads up to %d; use a newer probe", version.Run.Format, record.Format)
 	}
-	var first Event
+	var first record.Event
 	if err := json.Unmarshal(line, &first); err != nil {
 		return nil, r.errorf("the line is damaged: %w", err)
 	}
@@ -73,26 +75,26 @@ func NewReader(in io.Reader, name string) (*Reader, error) {
 
 // Next returns the next event after the first line, which is good until the
 // next call, or io.EOF.
-func (r *Reader) Next() (Event, error) {
+func (r *Reader) Next() (record.Event, error) {
 	line, err := r.scan()
 	if err != nil {
-		return Event{}, err
+		return record.Event{}, err
 	}
 	if r.ended {
-		return Event{}, r.errorf("there is more after the run's end")
+		return record.Event{}, r.errorf("there is more after the run's end")
 	}
 	if err = r.decode(line); err == nil {
 		r.ended = r.event.End != nil
 		return r.event, nil
 	}
 	if failed := r.lines.Err(); failed != nil { // as in a compressed record that is cut off
-		return Event{}, r.errorf("%w", failed)
+		return record.Event{}, r.errorf("%w", failed)
 	}
 	if r.partial {
 		r.CutOff = true
-		return Event{}, io.EOF
+		return record.Event{}, io.EOF
 	}
-	return Event{}, r.errorf("the line is damaged: %w", err)
+	return record.Event{}, r.errorf("the line is damaged: %w", err)
 }
 
 func (r *Reader) scan() ([]byte, error) {
@@ -113,22 +115,22 @@ func (r *Reader) decode(line []byte) error {
 	key, _, _ = bytes.Cut(key, []byte{'"'})
 	switch string(key) {
 	case iterationStartKey:
-		r.event = Event{IterationStart: emptied(&r.iterationStart)}
+		r.event = record.Event{IterationStart: emptied(&r.iterationStart)}
 	case callStartKey:
-		r.event = Event{CallStart: emptied(&r.callStart)}
+		r.event = record.Event{CallStart: emptied(&r.callStart)}
 	case attemptKey:
-		r.attempt = Attempt{Calls: r.attempt.Calls[:0]}
-		r.event = Event{Attempt: &r.attempt}
+		r.attempt = record.Attempt{Calls: r.attempt.Calls[:0]}
+		r.event = record.Event{Attempt: &r.attempt}
 	case callKey:
 		clear(r.call.Answers) // decoding leaves an absent field as it finds it
-		r.call = Call{Answers: r.call.Answers[:0]}
-		r.event = Event{Call: &r.call}
+		r.call = record.Call{Answers: r.call.Answers[:0]}
+		r.event = record.Event{Call: &r.call}
 	case nodeKey:
-		r.event = Event{Node: emptied(&r.node)}
+		r.event = record.Event{Node: emptied(&r.node)}
 	case iterationKey:
-		r.event = Event{Iteration: emptied(&r.iteration)}
+		r.event = record.Event{Iteration: emptied(&r.iteration)}
 	case endKey:
-		r.event = Event{End: &End{}}
+		r.event = record.Event{End: &record.End{}}
 	default:
 		return errors.New("it is not an event")
 	}

@@ -1,4 +1,4 @@
-package record
+package recordfile
 
 import (
 	"bytes"
@@ -15,29 +15,30 @@ import (
 
 	"github.com/jevprobe/probe/internal/spool"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
 )
 
 // kept is a sink that copies its events.
-type kept []Event
+type kept []record.Event
 
-func (k *kept) Add(e Event) { *k = append(*k, e.Clone()) }
+func (k *kept) Add(e record.Event) { *k = append(*k, e.Clone()) }
 
 // oneCall is a whole run of one call, due at the instant due.
-func oneCall(shard Shard, due time.Duration) []Event {
+func oneCall(shard record.Shard, due time.Duration) []record.Event {
 	id := int64(shard.Index)
-	start := CallStart{Iteration: id, Node: "$", Due: due}
-	return []Event{
-		{Run: &Run{Format: Format, Seed: 7, Shard: shard, Scenario: Scenario{Questions: []Question{{Key: "<q>", Type: jev.Boolean, Options: []string{"false", "true"}}}}}},
-		{IterationStart: &IterationStart{ID: id, Due: due}},
+	start := record.CallStart{Iteration: id, Node: "$", Due: due}
+	return []record.Event{
+		{Run: &record.Run{Format: record.Format, Seed: 7, Shard: shard, Scenario: record.Scenario{Questions: []record.Question{{Key: "<q>", Type: jev.Boolean, Options: []string{"false", "true"}}}}}},
+		{IterationStart: &record.IterationStart{ID: id, Due: due}},
 		{CallStart: &start},
-		{Attempt: &Attempt{Request: 1, Number: 1, Iteration: id, Calls: []int64{0}, Questions: 1, Start: due, End: due + 10, Status: 200}},
-		{Call: &Call{CallStart: start, End: due + 10, Outcome: OK, Request: 1, Attempts: 1, Parts: Parts{Wire: 10}, Answers: []Answer{{Question: "<q>", Pick: 1, Value: 0.7}}}},
-		{Iteration: &Iteration{ID: id, Due: due, End: due + 10, Outcome: OK}},
-		{End: &End{At: due + 10}},
+		{Attempt: &record.Attempt{Request: 1, Number: 1, Iteration: id, Calls: []int64{0}, Questions: 1, Start: due, End: due + 10, Status: 200}},
+		{Call: &record.Call{CallStart: start, End: due + 10, Outcome: record.OK, Request: 1, Attempts: 1, Parts: record.Parts{Wire: 10}, Answers: []record.Answer{{Question: "<q>", Pick: 1, Value: 0.7}}}},
+		{Iteration: &record.Iteration{ID: id, Due: due, End: due + 10, Outcome: record.OK}},
+		{End: &record.End{At: due + 10}},
 	}
 }
 
-func encode(t testing.TB, events []Event) string {
+func encode(t testing.TB, events []record.Event) string {
 	t.Helper()
 	var out bytes.Buffer
 	w := NewWriter(&out, func(err error) { t.Error(err) })
@@ -60,30 +61,30 @@ func folder(t *testing.T, text string) string {
 }
 
 func TestEventsComeBackAsWritten(t *testing.T) {
-	want := oneCall(Shard{}, 5)
+	want := oneCall(record.Shard{}, 5)
 	text := encode(t, want)
 	for _, saved := range []string{text, strings.ReplaceAll(text, "\n", "\r\n\r\n"), strings.TrimSpace(text)} {
 		var got kept
 		if warnings, err := Read(&got, folder(t, saved)); err != nil || warnings != nil {
 			t.Fatal(warnings, err)
 		}
-		if diff := cmp.Diff(want, []Event(got)); diff != "" {
+		if diff := cmp.Diff(want, []record.Event(got)); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
 		}
 	}
 }
 
 func TestALineIsItsEventAsJSON(t *testing.T) {
-	for _, e := range append(oneCall(Shard{}, 5), Event{Node: &Node{Path: "$", Outcome: OK}}) {
+	for _, e := range append(oneCall(record.Shard{}, 5), record.Event{Node: &record.Node{Path: "$", Outcome: record.OK}}) {
 		want, err := json.MarshalWithOption(e, json.DisableHTMLEscape())
-		if got := encode(t, []Event{e}); err != nil || got != string(want)+"\n" {
+		if got := encode(t, []record.Event{e}); err != nil || got != string(want)+"\n" {
 			t.Errorf("got %s, want %s (%v)", got, want, err)
 		}
 	}
 }
 
 func TestCutOffLastLineIsSkippedWithAWarning(t *testing.T) {
-	text, _, _ := strings.Cut(encode(t, oneCall(Shard{}, 0)), `"answers"`)
+	text, _, _ := strings.Cut(encode(t, oneCall(record.Shard{}, 0)), `"answers"`)
 	var got kept
 	warnings, err := Read(&got, folder(t, text))
 	if err != nil || len(got) != 4 || len(warnings) != 1 || !strings.Contains(warnings[0], "cut off") {
@@ -92,7 +93,7 @@ func TestCutOffLastLineIsSkippedWithAWarning(t *testing.T) {
 }
 
 func TestDamageIsNamed(t *testing.T) {
-	text := encode(t, oneCall(Shard{}, 0))
+	text := encode(t, oneCall(record.Shard{}, 0))
 	for _, c := range []struct{ old, new, want string }{
 		{`"format":1,`, `"format":2,"seed":"x",`, "record.jsonl:1: the record has format version 2"},
 		{`{"run"`, `{"id"`, "record.jsonl:1: this is not the first line"},
@@ -112,24 +113,24 @@ func TestDamageIsNamed(t *testing.T) {
 }
 
 func TestShardsMergeByTimeWithDistinctNumbers(t *testing.T) {
-	first, second := folder(t, encode(t, oneCall(Shard{Index: 0, Count: 2}, 0))), folder(t, encode(t, oneCall(Shard{Index: 1, Count: 2}, 5)))
+	first, second := folder(t, encode(t, oneCall(record.Shard{Index: 0, Count: 2}, 0))), folder(t, encode(t, oneCall(record.Shard{Index: 1, Count: 2}, 5)))
 	var got kept
 	if _, err := Read(&got, second, first); err != nil {
 		t.Fatal(err)
 	}
-	a, b := oneCall(Shard{}, 0), oneCall(Shard{Index: 1}, 5)
+	a, b := oneCall(record.Shard{}, 0), oneCall(record.Shard{Index: 1}, 5)
 	b[2].CallStart.ID, b[3].Attempt.Request, b[3].Attempt.Calls[0], b[4].Call.ID, b[4].Call.Request = 1, 2, 1, 1, 2
-	want := []Event{a[0], a[1], a[2], b[1], b[2], a[3], a[4], a[5], b[3], b[4], b[5], b[6]}
-	if diff := cmp.Diff(want, []Event(got)); diff != "" {
+	want := []record.Event{a[0], a[1], a[2], b[1], b[2], a[3], a[4], a[5], b[3], b[4], b[5], b[6]}
+	if diff := cmp.Diff(want, []record.Event(got)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
 func TestWrongShardsAreNamed(t *testing.T) {
-	shard := func(index int) string { return folder(t, encode(t, oneCall(Shard{Index: index, Count: 3}, 0))) }
-	foreign := oneCall(Shard{Index: 2, Count: 3}, 0)
+	shard := func(index int) string { return folder(t, encode(t, oneCall(record.Shard{Index: index, Count: 3}, 0))) }
+	foreign := oneCall(record.Shard{Index: 2, Count: 3}, 0)
 	foreign[0].Run.Seed++
-	whole := folder(t, encode(t, oneCall(Shard{}, 0)))
+	whole := folder(t, encode(t, oneCall(record.Shard{}, 0)))
 	for want, dirs := range map[string][]string{
 		"missing shard 1/3;":      {shard(0), shard(2)},
 		"shard 1/3 is repeated":   {shard(0), shard(1), shard(1), shard(2)},
@@ -146,7 +147,7 @@ func TestWrongShardsAreNamed(t *testing.T) {
 func TestEventsReachTheDiskWithoutClose(t *testing.T) {
 	in, out := io.Pipe()
 	w := NewWriter(out, func(error) {})
-	for _, e := range oneCall(Shard{}, 0)[1:3] {
+	for _, e := range oneCall(record.Shard{}, 0)[1:3] {
 		w.Add(e)
 	}
 	lines := make([]byte, 1000)
@@ -161,7 +162,7 @@ func TestStuckDiskFailsARealTimeRun(t *testing.T) {
 	in, out := io.Pipe()
 	var failure error
 	w := NewWriter(out, func(err error) { failure = err })
-	big := Event{End: &End{Message: strings.Repeat("x", 1<<20)}}
+	big := record.Event{End: &record.End{Message: strings.Repeat("x", 1<<20)}}
 	for range 2 * (spool.RealBacklog>>20 + 2) {
 		w.Add(big)
 	}
@@ -175,9 +176,9 @@ func TestFailedDiskDoesNotHangASimulation(t *testing.T) {
 	in, out := io.Pipe()
 	in.Close()
 	w := NewWriter(out, func(error) {})
-	w.Add(Event{Run: &Run{Simulated: true}})
+	w.Add(record.Event{Run: &record.Run{Simulated: true}})
 	for range 10 {
-		w.Add(Event{End: &End{Message: strings.Repeat("x", spool.SimulatedBacklog)}})
+		w.Add(record.Event{End: &record.End{Message: strings.Repeat("x", spool.SimulatedBacklog)}})
 	}
 	if err := w.Close(); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)

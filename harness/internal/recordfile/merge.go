@@ -1,4 +1,4 @@
-package record
+package recordfile
 
 import (
 	"cmp"
@@ -6,20 +6,22 @@ import (
 	"errors"
 	"io"
 	"time"
+
+	"github.com/jevprobe/probe/record"
 )
 
 // merge gives sink the readers' events in order of time, and an End only if all have one.
-func merge(sink Sink, run *Run, readers []*Reader) error {
+func merge(sink record.Sink, run *record.Run, readers []*Reader) error {
 	var heads headHeap
 	for _, r := range readers {
 		// Each starts with no event, at a time before any.
 		heads = append(heads, &head{reader: r, delay: lag(run, r.Run), at: -1})
 	}
-	end, ended := End{}, 0
+	end, ended := record.End{}, 0
 	for len(heads) > 0 {
 		h := heads[0]
 		if e := h.event.End; e != nil {
-			end = End{
+			end = record.End{
 				At: max(end.At, e.At), Stop: cmp.Or(end.Stop, e.Stop), Message: cmp.Or(end.Message, e.Message),
 				Held: end.Held + e.Held, Paused: max(end.Paused, e.Paused),
 			}
@@ -37,7 +39,7 @@ func merge(sink Sink, run *Run, readers []*Reader) error {
 		}
 	}
 	if ended == len(readers) {
-		sink.Add(Event{End: &end})
+		sink.Add(record.Event{End: &end})
 	}
 	return nil
 }
@@ -46,7 +48,7 @@ func merge(sink Sink, run *Run, readers []*Reader) error {
 type head struct {
 	reader *Reader
 	delay  time.Duration
-	event  Event
+	event  record.Event
 	at     time.Duration
 }
 

@@ -1,4 +1,4 @@
-package harness
+package results
 
 import (
 	"errors"
@@ -8,21 +8,21 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/harness/internal/recordfile"
 )
 
 const gzipFrom = 10e6 // bytes
 
-// gzipIfLarge replaces the record of a run that has ended. At every moment dir holds a whole one.
-func gzipIfLarge(dir string) error {
+// GzipIfLarge replaces the record of a run that has ended. At every moment dir holds a whole one.
+func GzipIfLarge(dir string) error {
 	if dir == "" {
 		return nil
 	}
-	path := filepath.Join(dir, record.FileName)
+	path := filepath.Join(dir, recordfile.FileName)
 	if info, err := os.Stat(path); err != nil || info.Size() < gzipFrom {
-		return unwritable(err)
+		return Unwritable(err)
 	}
-	err := writeFile(dir, record.GzippedName, func(w io.Writer) error {
+	err := WriteFile(dir, recordfile.GzippedName, func(w io.Writer) error {
 		plain, err := os.Open(path)
 		if err != nil {
 			return err
@@ -35,5 +35,5 @@ func gzipIfLarge(dir string) error {
 	if err != nil {
 		return err
 	}
-	return unwritable(os.Remove(path))
+	return Unwritable(os.Remove(path))
 }

@@ -1,4 +1,4 @@
-package record
+package recordfile
 
 import (
 	"io"
@@ -6,6 +6,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/internal/spool"
+	"github.com/jevprobe/probe/record"
 )
 
 // FileName is the record's name in a run's folder.
@@ -29,9 +30,9 @@ func NewWriter(out io.Writer, onError func(error)) *Writer {
 }
 
 // Add implements Sink.
-func (w *Writer) Add(e Event) {
+func (w *Writer) Add(e record.Event) {
 	// To encode the Event itself would cost a quarter more, for its seven empty fields.
-	key, value := e.member()
+	key, value := member(&e)
 	w.line = append(append(append(w.line[:0], `{"`...), key...), `":`...)
 	if err := w.encoder.Encode(value); err != nil {
 		w.spool.Fail(err)

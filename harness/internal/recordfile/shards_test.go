@@ -1,4 +1,4 @@
-package record
+package recordfile
 
 import (
 	"os"
@@ -7,36 +7,40 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/jevprobe/probe/record"
 )
 
 func TestSecondShardIsJudgedAgainstTheFirst(t *testing.T) {
 	noon := time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
 	for name, c := range map[string]struct {
-		both    func(*Run)
-		second  func(*Run, *End)
+		both    func(*record.Run)
+		second  func(*record.Run, *record.End)
 		refusal string
 		warning string
 	}{
-		"another spend cap": {second: func(r *Run, _ *End) { r.MaxCost = 2 }, refusal: "differ in --max-cost"},
-		"other gates":       {second: func(r *Run, _ *End) { r.Require = []string{"wall<1s"} }, refusal: "differ in --require"},
-		"another version":   {second: func(r *Run, _ *End) { r.Program = "v2" }, refusal: "differ in probe's version"},
-		"another protocol":  {second: func(r *Run, _ *End) { r.Target.Options = map[string]string{"http2": "true"} }, refusal: "differ in the target"},
-		"its own paths":     {second: func(r *Run, _ *End) { r.Target.Options = map[string]string{"ca": "b.pem", "proxy": "http://b"} }},
-		"stopped early":     {second: func(_ *Run, e *End) { e.Stop = SpendCap }, warning: "Shard 1/2 stopped early: spend cap."},
-		"started later":     {second: func(r *Run, _ *End) { r.Started = noon.Add(time.Minute) }, warning: "Shard 1/2 started 1m0s after shard 0/2"},
+		"another spend cap": {second: func(r *record.Run, _ *record.End) { r.MaxCost = 2 }, refusal: "differ in max-cost"},
+		"other gates":       {second: func(r *record.Run, _ *record.End) { r.Require = []string{"wall<1s"} }, refusal: "differ in require"},
+		"another version":   {second: func(r *record.Run, _ *record.End) { r.Program = "v2" }, refusal: "differ in probe's version"},
+		"another protocol":  {second: func(r *record.Run, _ *record.End) { r.Target.Options = map[string]string{"http2": "true"} }, refusal: "differ in the target"},
+		"its own paths": {second: func(r *record.Run, _ *record.End) {
+			r.Target.Options = map[string]string{"ca": "b.pem", "proxy": "http://b"}
+		}},
+		"stopped early": {second: func(_ *record.Run, e *record.End) { e.Stop = record.SpendCap }, warning: "Shard 1/2 stopped early: spend cap."},
+		"started later": {second: func(r *record.Run, _ *record.End) { r.Started = noon.Add(time.Minute) }, warning: "Shard 1/2 started 1m0s after shard 0/2"},
 		"launched later, to start together": {
-			both:   func(r *Run) { r.Shard.StartAt = noon.Add(time.Hour) },
-			second: func(r *Run, _ *End) { r.Started = noon.Add(time.Minute) },
+			both:   func(r *record.Run) { r.Shard.StartAt = noon.Add(time.Hour) },
+			second: func(r *record.Run, _ *record.End) { r.Started = noon.Add(time.Minute) },
 		},
 		"simulated later": {
-			both:   func(r *Run) { r.Simulated = true },
-			second: func(r *Run, _ *End) { r.Started = noon.Add(time.Minute) },
+			both:   func(r *record.Run) { r.Simulated = true },
+			second: func(r *record.Run, _ *record.End) { r.Started = noon.Add(time.Minute) },
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			parent := t.TempDir()
 			for i, dir := range []string{"shard-0", "shard-1"} {
-				events := oneCall(Shard{Index: i, Count: 2}, 0)
+				events := oneCall(record.Shard{Index: i, Count: 2}, 0)
 				if events[0].Run.Started = noon; c.both != nil {
 					c.both(events[0].Run)
 				}
@@ -60,10 +64,10 @@ func TestSecondShardIsJudgedAgainstTheFirst(t *testing.T) {
 
 func TestAShardIsPlacedWhereItBegan(t *testing.T) {
 	noon := time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
-	read := func(second time.Time, change func(*Run)) (got kept, err error) {
+	read := func(second time.Time, change func(*record.Run)) (got kept, err error) {
 		var dirs []string
 		for i, started := range []time.Time{noon, second} {
-			events := oneCall(Shard{Index: i, Count: 2}, 5)
+			events := oneCall(record.Shard{Index: i, Count: 2}, 5)
 			events[0].Run.Started, events[0].Run.Load.Warmup = started, 6
 			change(events[0].Run)
 			dirs = append(dirs, folder(t, encode(t, events)))
@@ -72,12 +76,12 @@ func TestAShardIsPlacedWhereItBegan(t *testing.T) {
 		return got, err
 	}
 	for name, c := range map[string]struct {
-		change func(*Run)
+		change func(*record.Run)
 		lag    time.Duration
 	}{
-		"in real time":    {func(*Run) {}, time.Minute},
-		"with --start-at": {func(r *Run) { r.Shard.StartAt = noon.Add(time.Hour) }, 0},
-		"simulated":       {func(r *Run) { r.Simulated = true }, 0},
+		"in real time":    {func(*record.Run) {}, time.Minute},
+		"with --start-at": {func(r *record.Run) { r.Shard.StartAt = noon.Add(time.Hour) }, 0},
+		"simulated":       {func(r *record.Run) { r.Simulated = true }, 0},
 	} {
 		got, err := read(noon.Add(time.Minute), c.change)
 		if err != nil || len(got) != 12 {
@@ -94,13 +98,13 @@ func TestAShardIsPlacedWhereItBegan(t *testing.T) {
 			t.Errorf("%s: the instants are %v, want %v", name, instants, want)
 		}
 	}
-	if _, err := read(noon.AddDate(1000, 0, 0), func(*Run) {}); err == nil || !strings.Contains(err.Error(), "3027-03-01, is centuries after") {
+	if _, err := read(noon.AddDate(1000, 0, 0), func(*record.Run) {}); err == nil || !strings.Contains(err.Error(), "3027-03-01, is centuries after") {
 		t.Errorf("a damaged start gave the error %v", err)
 	}
 }
 
 // instantsOf lists the times in one iteration's events, and then the run's end.
-func instantsOf(events []Event, id int64) (instants []time.Duration) {
+func instantsOf(events []record.Event, id int64) (instants []time.Duration) {
 	for _, e := range events {
 		switch {
 		case e.IterationStart != nil && e.IterationStart.ID == id:

@@ -1,4 +1,4 @@
-package record
+package recordfile
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
 )
 
 // A line can be damaged and still be JSON. These checks refuse what no run can
@@ -22,23 +23,23 @@ func (r *Reader) checkRun() error {
 			r.options[q.Key] = 0
 		}
 	}
-	if s := r.Run.Shard; s.Index < 0 || s.Index >= s.Processes() || s.Count > MaxShards {
-		return fmt.Errorf("there is no shard %d/%d", s.Index, s.Count)
+	if !r.Run.Shard.Exists() {
+		return fmt.Errorf("there is no shard %d/%d", r.Run.Shard.Index, r.Run.Shard.Count)
 	}
 	return nil
 }
 
-func (r *Reader) check(e Event) error {
+func (r *Reader) check(e record.Event) error {
 	switch {
 	case e.IterationStart != nil:
-		return checkSpan(e.IterationStart.ID, e.IterationStart.Due, e.IterationStart.Due, OK)
+		return checkSpan(e.IterationStart.ID, e.IterationStart.Due, e.IterationStart.Due, record.OK)
 	case e.CallStart != nil:
-		return checkSpan(e.CallStart.ID, e.CallStart.Due, e.CallStart.Due, OK)
+		return checkSpan(e.CallStart.ID, e.CallStart.Due, e.CallStart.Due, record.OK)
 	case e.Attempt != nil:
 		if a := e.Attempt; len(a.Calls) == 0 || a.Number < 1 || a.Status == 0 && a.Fault == "" || a.InputTokens < 0 {
 			return errors.New("the attempt lacks its calls, number or status")
 		}
-		return checkSpan(e.Attempt.Request, e.Attempt.Start, e.Attempt.End, OK)
+		return checkSpan(e.Attempt.Request, e.Attempt.Start, e.Attempt.End, record.OK)
 	case e.Call != nil:
 		return errors.Join(checkSpan(e.Call.ID, e.Call.Due, e.Call.End, e.Call.Outcome), r.checkCall(e.Call))
 	case e.Node != nil:
@@ -46,12 +47,12 @@ func (r *Reader) check(e Event) error {
 	case e.Iteration != nil:
 		return checkSpan(e.Iteration.ID, e.Iteration.Due, e.Iteration.End, e.Iteration.Outcome)
 	}
-	return checkSpan(0, 0, e.End.At, OK)
+	return checkSpan(0, 0, e.End.At, record.OK)
 }
 
-func checkSpan(id int64, from, to time.Duration, outcome Outcome) error {
+func checkSpan(id int64, from, to time.Duration, outcome record.Outcome) error {
 	switch outcome {
-	case OK, Failed, Cancelled, Halted, Dropped:
+	case record.OK, record.Failed, record.Cancelled, record.Halted, record.Dropped:
 	default:
 		return fmt.Errorf("%q is not an outcome", outcome)
 	}
@@ -61,7 +62,7 @@ func checkSpan(id int64, from, to time.Duration, outcome Outcome) error {
 	return nil
 }
 
-func (r *Reader) checkCall(c *Call) error {
+func (r *Reader) checkCall(c *record.Call) error {
 	if c.Attempts < 0 || c.State < 0 || c.State > r.Run.Scenario.States || c.Item < 0 {
 		return errors.New("the call's attempts or state are impossible")
 	}

@@ -1,0 +1,60 @@
+package load
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/record"
+)
+
+// A Plan is a load with all else that its times depend on.
+type Plan struct {
+	record.Load
+	Seed     uint64
+	Shard    record.Shard
+	Instants []time.Duration // those that a replay follows, in order
+}
+
+// Share is how many of n things, dealt out in turn, fall to the plan's shard.
+func (p Plan) Share(n int64) int64 {
+	count := int64(p.Shard.Processes())
+	return (n + count - 1 - int64(p.Shard.Index)) / count
+}
+
+// Check refuses a warm-up or a shard that does not suit the load.
+func (p Plan) Check() error { return cmp.Or(p.checkWarmup(), p.checkShard()) }
+
+func (p Plan) checkWarmup() error {
+	switch {
+	case p.Warmup == 0:
+		return nil
+	case p.AtOnce():
+		return setting.Warmup.Errorf("would leave out the whole burst; it needs %s or %s", setting.Rate, setting.Concurrency)
+	case p.Duration > 0 && p.Warmup >= p.Duration:
+		return setting.Warmup.Errorf("%v is part of %s %v, and leaves nothing to measure",
+			p.Warmup, setting.Duration, p.Duration)
+	case p.Closed() && p.Shard.Count > 1:
+		return setting.Warmup.Errorf("with %s needs %s: closed loops on separate machines share no schedule",
+			setting.Shard, setting.Rate)
+	case p.Closed() || p.Iterations == 0:
+		return nil
+	case p.Shape().schedule()(p.Iterations-1) < p.Warmup:
+		return setting.Warmup.Errorf("%v leaves nothing to measure: all %d iterations are due within it",
+			p.Warmup, p.Iterations)
+	}
+	return nil
+}
+
+func (p Plan) checkShard() error {
+	s := p.Shard
+	switch {
+	case !s.Exists():
+		return setting.Shard.Errorf("%d/%d: want I/N with I from 0 to N-1, and N at most %d",
+			s.Index, s.Count, record.MaxShards)
+	case p.Closed() && p.Concurrency < s.Count:
+		return setting.Concurrency.Errorf("%d cannot be split between %d shards; make it at least %[2]d",
+			p.Concurrency, s.Count)
+	}
+	return nil
+}

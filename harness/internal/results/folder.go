@@ -1,0 +1,91 @@
+// Package results is a results folder: which files a run or a study leaves in it, and how they are written safely.
+package results
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+)
+
+// The files of a folder, beside the record.
+const (
+	SummaryFile = "summary.json"
+	ReportFile  = "report.html"
+
+	// The manifests are written before any traffic, and say what a study's folder holds.
+	ComparisonFile = "comparison.json"
+	CapacityFile   = "capacity.json"
+)
+
+// Files are all that a run or a study may write in its folder.
+var Files = []string{recordfile.FileName, recordfile.GzippedName, SummaryFile, ReportFile, ComparisonFile, CapacityFile}
+
+// CheckUnused keeps a run from overwriting another's files.
+func CheckUnused(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return setting.Out.Errorf("%s is a file; name a folder", dir)
+	}
+	for _, name := range Files {
+		if Holds(dir, name) {
+			return setting.Out.Errorf("%s already holds a %s, which is never overwritten; name another folder", dir, name)
+		}
+	}
+	return nil
+}
+
+// CheckRebuild lets reports be written again to the folder that they come from, and over no other results.
+func CheckRebuild(out string, from ...string) error {
+	if to, err := os.Stat(out); err == nil && len(from) == 1 {
+		if own, err := os.Stat(FolderOf(from[0])); err == nil && os.SameFile(own, to) {
+			return nil
+		}
+	}
+	return CheckUnused(out)
+}
+
+// FolderOf is path, or the folder that holds it if it is a file.
+func FolderOf(path string) string {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return filepath.Dir(path)
+	}
+	return path
+}
+
+// Holds reports whether dir has a file of that name, such as ComparisonFile.
+func Holds(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// Under is a run's folder within a study's, or empty if the study has none.
+func Under(dir, format string, args ...any) string {
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, filepath.FromSlash(fmt.Sprintf(format, args...)))
+}
+
+// ReadRun folds a stored run, and gives its events to sinks too. A run that never began has no summary.
+func ReadRun(dir string, sinks ...record.Sink) (s *reports.Summary, warnings []string, err error) {
+	info, err := os.Stat(filepath.Join(dir, recordfile.FileName))
+	absent := errors.Is(err, fs.ErrNotExist) && !Holds(dir, recordfile.GzippedName)
+	if absent || err == nil && info.Size() == 0 {
+		return nil, nil, nil
+	}
+	fold := reports.NewFold()
+	warnings, err = recordfile.Read(append(record.Sinks{fold}, sinks...), dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	return fold.Summary(), warnings, nil
+}

@@ -1,0 +1,69 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+)
+
+// A Shape is the family that a load belongs to.
+type Shape string
+
+// The families of load.
+const (
+	Burst      Shape = "burst"  // all at once
+	OpenLoop   Shape = "open"   // on a schedule, whatever the target does
+	ClosedLoop Shape = "closed" // each when a slot frees
+)
+
+// The patterns of an open loop's arrivals.
+const (
+	Constant = "constant"
+	Poisson  = "poisson"
+	Ramp     = "ramp"   // from nothing up to Load.Rate
+	Replay   = "replay" // at the cases' at_ms
+)
+
+// Patterns are the values that Load.Arrivals can be given.
+var Patterns = []string{Constant, Poisson, Ramp, Replay}
+
+// Load is when iterations are due: all at once, at a Rate, or Concurrency at a
+// time. With both Iterations and Duration, the first to be reached ends it.
+type Load struct {
+	Shape       Shape         `json:"shape"`                // a run derives it from the other fields
+	Iterations  int64         `json:"iterations,omitempty"` // 0 when only Duration ends the load
+	Duration    time.Duration `json:"duration,omitempty"`   // after which no iteration starts, and the rest finish
+	Rate        float64       `json:"rate,omitempty"`       // a second; a ramp's last
+	Arrivals    string        `json:"arrivals,omitempty"`   // one of Patterns
+	Concurrency int           `json:"concurrency,omitempty"`
+	Deadline    time.Duration `json:"deadline,omitempty"` // gives an iteration up this long after it was due
+	// Warmup leaves the iterations due before it out of every figure but the cost.
+	Warmup time.Duration `json:"warmup,omitempty"`
+}
+
+// AtOnce reports whether every iteration is due at the start.
+func (l Load) AtOnce() bool { return l.Shape == Burst }
+
+// Closed reports whether an iteration waits for another to end.
+func (l Load) Closed() bool { return l.Shape == ClosedLoop }
+
+// Steady reports whether Rate holds from start to end.
+func (l Load) Steady() bool { return l.Rate > 0 && l.Arrivals != Ramp }
+
+// Pace words how iterations come due, given Rate with its unit.
+func (l Load) Pace(rate string) string {
+	switch {
+	case l.AtOnce():
+		return "at once"
+	case l.Closed():
+		return fmt.Sprintf("%d at a time", l.Concurrency)
+	case l.Arrivals == Replay:
+		return "at the cases' own times"
+	case l.Arrivals == Ramp:
+		return "a ramp up to " + rate
+	}
+	return rate + " " + cmp.Or(l.Arrivals, Constant)
+}
+
+// IsWarmup reports whether an iteration was due during its own process's warm-up.
+func (l Load) IsWarmup(it *IterationStart) bool { return l.Warmup > 0 && it.Due-it.Delay < l.Warmup }
