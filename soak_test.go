@@ -13,6 +13,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/longbench"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/mockgateway/mocktest"
@@ -73,7 +74,7 @@ func everyFault(b *testing.B, l harness.Load) mockgateway.Options {
 		"missing_answer: {rate: 2%}", "out_of_range: {rate: 2%}", "slow_connect: {time: 20ms}",
 		"cache: {}", "crosstalk: {size: 0.01}",
 	}
-	if kinds := reflect.TypeFor[mockgateway.Fault]().NumField(); len(faults) != kinds {
+	if kinds := reflect.TypeFor[profile.Fault]().NumField(); len(faults) != kinds {
 		b.Fatalf("the mock has %d kinds of fault, and the soak turns on %d", kinds, len(faults))
 	}
 	return mockgateway.Options{Profile: "direct", Latency: new(80 * time.Millisecond), Faults: faults}

@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -126,13 +127,13 @@ func (p *Plan) resolveTarget() (err error) {
 // MockProfile resolves o over the scenario's profile. If that is at fault, the error says where it is written.
 func MockProfile(o mockgateway.Options, s *scenarios.Scenario) (*mockgateway.Profile, error) {
 	name := s.Defaults().Profile
-	profile, err := o.Resolve(name)
+	p, err := o.Resolve(name)
 	if err != nil && o.Profile == "" {
-		if _, own := (mockgateway.Options{}).Resolve(name); own != nil {
-			err = s.Locate(name, errors.Unwrap(own))
+		if _, err := profile.Load(cmp.Or(name, "direct")); err != nil {
+			return nil, s.Locate(name, err)
 		}
 	}
-	return profile, err
+	return p, err
 }
 
 func describe(e *transport.Endpoint) record.Target {

@@ -11,8 +11,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/profile"
 	_ "github.com/jevprobe/probe/internal/seeded"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/mockgateway/internal/answers"
 )
 
 func choiceOf(n int) *jev.Question {
@@ -30,19 +32,21 @@ func probabilities(a jev.Answer) []float64 {
 	return a.Probabilities
 }
 
+func hundredths(x float64) int { return int(math.Round(100 * x)) }
+
 type graded struct {
 	jev.Answer
 	label int
 }
 
 func grade(p *Profile, q *jev.Question, n int, label func(i int) int) []graded {
-	answers := make([]graded, n)
+	all := make([]graded, n)
 	i := 0
-	o := newOracle(p, 1, func(jev.State, *jev.Question) int { return label(i) })
+	o := answers.New(p, 1, func(jev.State, *jev.Question) int { return label(i) })
 	for i = range n {
-		answers[i] = graded{o.answerAll(request(i, jev.Named{ID: "q", Question: q}))[0], label(i)}
+		all[i] = graded{o.Answer(request(i, jev.Named{ID: "q", Question: q}))[0], label(i)}
 	}
-	return answers
+	return all
 }
 
 // checkCalibrated holds each stated hundredth to how often it came true, by a chi-squared test.
@@ -75,9 +79,9 @@ func TestCalibratedAndAsAccurateAsStated(t *testing.T) {
 	longSimulation(t)
 	const n = 20_000
 	for _, q := range []*jev.Question{even.Question, choiceOf(2), team.Question, urgency.Question, choiceOf(6)} {
-		for _, accuracy := range []Share{0.7, 0.95} {
+		for _, accuracy := range []profile.Share{0.7, 0.95} {
 			t.Run(fmt.Sprint(q.Type, len(q.Options), accuracy), func(t *testing.T) {
-				answers := grade(&Profile{Answers: Answers{Accuracy: accuracy}}, q, n, func(i int) int { return i % len(q.Options) })
+				answers := grade(&Profile{Answers: profile.Answers{Accuracy: accuracy}}, q, n, func(i int) int { return i % len(q.Options) })
 				checkRate(t, "right", count(answers, func(a graded) bool { return a.Pick == a.label }), n, float64(accuracy))
 				checkCalibrated(t, answers, func(a graded) (float64, bool) { return probabilities(a.Answer)[a.Pick], a.Pick == a.label })
 				checkCalibrated(t, answers, func(a graded) (float64, bool) { return probabilities(a.Answer)[1], a.label == 1 })
@@ -89,8 +93,8 @@ func TestCalibratedAndAsAccurateAsStated(t *testing.T) {
 func TestCalibratedOnUnevenLabels(t *testing.T) {
 	const n = 20_000
 	rare := func(i int) int { return 1 - min(i%5, 1) } // true for a fifth
-	for accuracy, want := range map[Share]float64{0.9: 0.9, 0.6: 0.8} {
-		p := &Profile{Answers: Answers{Accuracy: accuracy}, BaseRates: map[uint64]float64{even.Digest: 0.2}}
+	for accuracy, want := range map[profile.Share]float64{0.9: 0.9, 0.6: 0.8} {
+		p := &Profile{Answers: profile.Answers{Accuracy: accuracy}, BaseRates: map[uint64]float64{even.Digest: 0.2}}
 		answers := grade(p, even.Question, n, rare)
 		checkRate(t, "right", count(answers, func(a graded) bool { return a.Pick == a.label }), n, want)
 		checkCalibrated(t, answers, func(a graded) (float64, bool) { return a.Value, a.label == 1 })
@@ -111,7 +115,7 @@ func TestTemperatureCanBeFittedBack(t *testing.T) {
 	longSimulation(t)
 	for _, q := range []jev.Named{even, team, urgency} {
 		for _, want := range []float64{0.6, 1, 2} {
-			answers := grade(&Profile{Answers: Answers{Accuracy: 0.7, Temperature: want}}, q.Question, 5000, func(i int) int { return i % len(q.Options) })
+			answers := grade(&Profile{Answers: profile.Answers{Accuracy: 0.7, Temperature: want}}, q.Question, 5000, func(i int) int { return i % len(q.Options) })
 			loss := func(temperature float64) (sum float64) {
 				for _, a := range answers {
 					ps, total := probabilities(a.Answer), 0.0
@@ -140,13 +144,13 @@ func TestTemperatureCanBeFittedBack(t *testing.T) {
 func TestAnswersAreWholeHundredthsThatAddUp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		q := choiceOf(rapid.IntRange(1, 255).Draw(t, "options"))
-		p := &Profile{Answers: Answers{
-			Accuracy:    Share(rapid.Float64Range(0.001, 1).Draw(t, "accuracy")),
+		p := &Profile{Answers: profile.Answers{
+			Accuracy:    profile.Share(rapid.Float64Range(0.001, 1).Draw(t, "accuracy")),
 			Temperature: rapid.SampledFrom([]float64{1, 1, 0.01, 0.5, 2, 1000}).Draw(t, "temperature"),
 		}}
 		k := luck.Key(rapid.Uint64().Draw(t, "seed"))
-		a := newOracle(p, k, nil).answer(k, q, jev.NoLabel)
-		for _, a := range []jev.Answer{a, nudge(k, q.Type, a, 0.3)} {
+		a := answers.New(p, k, nil).Answer(request(0, jev.Named{ID: "q", Question: q}))[0]
+		for _, a := range []jev.Answer{a, answers.Perturb(k, q.Type, a, 0.3)} {
 			sum := 0
 			for _, p := range a.Probabilities {
 				if sum += hundredths(p); p < 0 || p != float64(hundredths(p))/100 {
@@ -171,7 +175,7 @@ func ask(p *Profile, seed uint64, attempts ...jev.Attempt) []*result {
 func TestAnswerDependsOnlyOnSeedStateAndQuestion(t *testing.T) {
 	alone := &jev.Request{State: must(jev.ParseState([]byte(`{"a":1,"b":2}`))), Questions: jev.Questions{urgency}}
 	merged := &jev.Request{State: must(jev.ParseState([]byte(`{"b":2.0, "a":1}`))), Questions: jev.Questions{even, {ID: "b1_x", Question: urgency.Question}}}
-	p := profile("answers: {accuracy: 0.6}")
+	p := parsed("answers: {accuracy: 0.6}")
 	got := ask(p, 1, jev.Attempt{Request: alone, Luck: 7}, jev.Attempt{Request: merged})
 	if diff := cmp.Diff(got[0].Answers[0], got[1].Answers[1]); diff != "" {
 		t.Error(diff)
@@ -194,8 +198,8 @@ func drift(p *Profile, first, second jev.Questions) float64 {
 
 func TestRepeatNoiseAndCrosstalk(t *testing.T) {
 	alone, merged := jev.Questions{even}, jev.Questions{even, team}
-	noisy := profile("answers: {accuracy: 0.7, repeat_noise: 0.005}")
-	crosstalk := profile("answers: {accuracy: 0.7}\nfaults: [crosstalk: {size: 0.1}]")
+	noisy := parsed("answers: {accuracy: 0.7, repeat_noise: 0.005}")
+	crosstalk := parsed("answers: {accuracy: 0.7}\nfaults: [crosstalk: {size: 0.1}]")
 	for _, c := range []struct {
 		name      string
 		got       float64

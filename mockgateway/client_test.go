@@ -31,7 +31,7 @@ func oneByOne(l *loop.Loop, g jev.Gateway, n int) (replies []jev.Reply) {
 }
 
 func TestSimulatedRepliesAreThoseOverHTTP(t *testing.T) {
-	p := profile(`
+	p := parsed(`
 latency: {median: 500us, sigma: 0.5}
 answers: {accuracy: 0.7, temperature: 1.5, repeat_noise: 0.01}
 faults:

@@ -9,7 +9,7 @@ import (
 )
 
 func withFaults(faults string) *Profile {
-	return profile("latency: {median: 100ms, error: 10ms}\nfaults: [" + faults + "]")
+	return parsed("latency: {median: 100ms, error: 10ms}\nfaults: [" + faults + "]")
 }
 
 func ended(cause string) func(*result) bool {
@@ -76,7 +76,7 @@ func TestErrorsInStreaks(t *testing.T) {
 }
 
 func TestErrorsGrowWithLoad(t *testing.T) {
-	p := profile("latency: {median: 100ms}\nfaults: [errors: {per_in_flight: 0.02}]")
+	p := parsed("latency: {median: 100ms}\nfaults: [errors: {per_in_flight: 0.02}]")
 	const n = 5000
 	if got := count(every(p, time.Second, n), ended("503")); got != 0 {
 		t.Errorf("%d lone attempts failed", got)

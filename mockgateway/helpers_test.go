@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
@@ -36,14 +37,14 @@ func request(n int, questions ...jev.Named) *jev.Request {
 	return &jev.Request{Model: wire.Vercel.Model, State: jev.State{JSON: text, Canonical: text}, Questions: questions}
 }
 
-func profile(text string) *Profile { return must(ParseProfile("test.yaml", []byte(text))) }
+func parsed(text string) *Profile { return must(profile.Parse("test.yaml", []byte(text))) }
 
 func builtInProfile(name string) *Profile { return must(Options{Profile: name}.Resolve("")) }
 
 // A trial sends attempts to a model on the virtual clock.
 type trial struct {
 	loop    *loop.Loop
-	model   *Model
+	model   jev.Gateway
 	results []*result
 }
 

@@ -96,7 +96,7 @@ func TestVercelBurstResemblesTheMeasuredBurst(t *testing.T) {
 }
 
 func TestLuckFixesTheDrawsWhateverTheOrder(t *testing.T) {
-	p := profile("latency: {median: 100ms, sigma: 0.5}\nfaults: [errors: {rate: 0.5}]")
+	p := parsed("latency: {median: 100ms, sigma: 0.5}\nfaults: [errors: {rate: 0.5}]")
 	var attempts []jev.Attempt
 	for i := range 20 {
 		attempts = append(attempts, jev.Attempt{Request: request(i), Luck: uint64(1000 + i)})
@@ -111,7 +111,7 @@ func TestLuckFixesTheDrawsWhateverTheOrder(t *testing.T) {
 }
 
 func TestCancelFreesTheLoad(t *testing.T) {
-	trial := newTrial(profile("latency: {median: 100ms, load: [{in_flight: 3, median: 300ms}]}"), 1)
+	trial := newTrial(parsed("latency: {median: 100ms, load: [{in_flight: 3, median: 300ms}]}"), 1)
 	first := trial.send(0, jev.Attempt{Request: request(0)})
 	second := trial.send(0, jev.Attempt{Request: request(1)})
 	trial.loop.At(10*ms, func() { first.cancel(); first.cancel() })

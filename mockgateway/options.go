@@ -2,7 +2,6 @@ package mockgateway
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -10,9 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/internal/textfile"
 )
 
 // Options choose a profile and change parts of it. The zero value changes nothing.
@@ -41,21 +39,21 @@ func (o Options) Resolve(defaultProfile string) (*Profile, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	p, err := loadProfile(cmp.Or(o.Profile, defaultProfile, "direct"))
+	p, err := profile.Load(cmp.Or(o.Profile, defaultProfile, "direct"))
 	if err != nil {
 		return nil, setting.Profile.Wrap(err)
 	}
 	if o.FailRate != nil {
-		p.Faults = []Fault{{Errors: &Errors{Rate: Share(*o.FailRate)}}}
+		p.Faults = []profile.Fault{{Errors: &profile.Errors{Rate: profile.Share(*o.FailRate)}}}
 	}
 	if o.Latency != nil {
-		p.Latency = Latency{Median: Duration(*o.Latency)}
+		p.Latency = profile.Latency{Median: profile.Duration(*o.Latency)}
 	}
 	override(&p.Answers.Accuracy, o.Accuracy)
 	override(&p.Answers.Temperature, o.Temperature)
 	override(&p.Answers.RepeatNoise, o.RepeatNoise)
 	for _, text := range o.Faults {
-		f, err := parseFault(text)
+		f, err := profile.ParseFault(text)
 		if err != nil {
 			return nil, setting.Fault.Errorf("%.80q: %w", text, err)
 		}
@@ -87,15 +85,15 @@ func change[T any](name setting.Name, value *T) []string {
 
 func (o Options) check() error {
 	switch {
-	case o.FailRate != nil && !isShare(*o.FailRate):
+	case o.FailRate != nil && !profile.Share(*o.FailRate).Valid():
 		return setting.FailRate.Errorf("is %v; want a share from 0 to 1", *o.FailRate)
-	case o.Latency != nil && (*o.Latency < 0 || *o.Latency > maxDuration):
+	case o.Latency != nil && (*o.Latency < 0 || *o.Latency > profile.MaxDuration):
 		return setting.Latency.Errorf("is %v; want a time from 0 to 1000h", *o.Latency)
-	case o.Accuracy != nil && (!isShare(*o.Accuracy) || *o.Accuracy == 0):
+	case o.Accuracy != nil && (!profile.Share(*o.Accuracy).Valid() || *o.Accuracy == 0):
 		return setting.Accuracy.Errorf("is %v; want a share above 0, up to 1", *o.Accuracy)
 	case o.Temperature != nil && (!(*o.Temperature > 0) || math.IsInf(*o.Temperature, 0)):
 		return setting.Temperature.Errorf("is %v; want a number above 0", *o.Temperature)
-	case o.RepeatNoise != nil && !isShare(*o.RepeatNoise):
+	case o.RepeatNoise != nil && !profile.Share(*o.RepeatNoise).Valid():
 		return setting.RepeatNoise.Errorf("is %v; want a share from 0 to 1", *o.RepeatNoise)
 	}
 	return nil
@@ -105,16 +103,4 @@ func override[T ~float64](field *T, option *float64) {
 	if option != nil {
 		*field = T(*option)
 	}
-}
-
-func parseFault(text string) (f Fault, err error) {
-	// In braces, a bare name is a key with no value.
-	n, err := document.Parse("fault.yaml", []byte("{"+text+"}"))
-	if err == nil {
-		err = decoder.Decode(n, &f)
-	}
-	if inFile, ok := errors.AsType[*textfile.Error](err); ok {
-		err = inFile.Err
-	}
-	return f, err
 }

@@ -76,7 +76,7 @@ func eachSDK(t *testing.T, p *Profile, check func(client string, got sdkResult, 
 
 func TestSDKsRetryA503AndGetAllThreeTypes(t *testing.T) {
 	// The span starts at the first attempt, and is over before the shortest back-off, 375 ms.
-	eachSDK(t, profile("answers: {accuracy: 0.99}\nfaults: [outage: {for: 350ms}]"), func(client string, got sdkResult, counts Counts) {
+	eachSDK(t, parsed("answers: {accuracy: 0.99}\nfaults: [outage: {for: 350ms}]"), func(client string, got sdkResult, counts Counts) {
 		if got.Refund < 0.5 || got.Team != "technical" || got.Urgency < 0.5 || got.Urgency > 1.5 || int64(got.Tokens) != counts.InputTokens {
 			t.Errorf("%s: %+v", client, got)
 		}
@@ -87,7 +87,7 @@ func TestSDKsRetryA503AndGetAllThreeTypes(t *testing.T) {
 }
 
 func TestSDKsAcceptUnsureAnswers(t *testing.T) {
-	eachSDK(t, profile("answers: {accuracy: 0.5, temperature: 0.7, repeat_noise: 0.02}"), func(client string, got sdkResult, _ Counts) {
+	eachSDK(t, parsed("answers: {accuracy: 0.5, temperature: 0.7, repeat_noise: 0.02}"), func(client string, got sdkResult, _ Counts) {
 		if got.Error != "" || got.Refund == 0 || got.Refund == 1 {
 			t.Errorf("%s: %+v", client, got)
 		}
@@ -95,7 +95,7 @@ func TestSDKsAcceptUnsureAnswers(t *testing.T) {
 }
 
 func TestSDKsGiveUpWithTheServicesMessage(t *testing.T) {
-	eachSDK(t, profile("faults: [outage: {}]"), func(client string, got sdkResult, counts Counts) {
+	eachSDK(t, parsed("faults: [outage: {}]"), func(client string, got sdkResult, counts Counts) {
 		want := "Service temporarily unavailable. Please try again shortly."
 		if strings.HasPrefix(client, "ai-") {
 			want = "Failed after 3 attempts. Last error: GatewayInternalServerError: " + want

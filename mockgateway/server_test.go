@@ -18,8 +18,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/mockgateway/internal/model"
+	"github.com/jevprobe/probe/mockgateway/internal/server"
 )
 
 func serve(t testing.TB, p *Profile) *Server {
@@ -27,6 +30,15 @@ func serve(t testing.TB, p *Profile) *Server {
 	t.Cleanup(s.Close)
 	return s
 }
+
+// serveWithin is serve, with limits that a test reaches sooner.
+func serveWithin(t *testing.T, p *Profile, limits server.Limits) *Server {
+	s := must(server.Listen("127.0.0.1:0", limits, func(l *loop.Loop) *model.Model { return model.New(l, p, 1, nil) }))
+	t.Cleanup(s.Close)
+	return &Server{s}
+}
+
+const maxBodySize = 4 << 20
 
 // A rawClient is one connection, on which a test writes whatever it likes.
 type rawClient struct {
@@ -92,7 +104,7 @@ func await(t *testing.T, what string, holds func() bool) {
 }
 
 func TestServerAnswersAsTheModelDoes(t *testing.T) {
-	p := profile("answers: {accuracy: 0.6}\nfaults: [errors: {rate: 0.5}]")
+	p := parsed("answers: {accuracy: 0.6}\nfaults: [errors: {rate: 0.5}]")
 	c := dial(t, serve(t, p))
 	for i := range 40 {
 		a := jev.Attempt{Request: request(i, even, team), Luck: uint64(1000 - i)}
@@ -108,7 +120,7 @@ func TestServerAnswersAsTheModelDoes(t *testing.T) {
 }
 
 func TestReplyIsNeverEarly(t *testing.T) {
-	c := dial(t, serve(t, profile("latency: {median: 20ms}")))
+	c := dial(t, serve(t, parsed("latency: {median: 20ms}")))
 	start := time.Now()
 	c.send(evenCall).receive().want(t, 200, "answers")
 	if took := time.Since(start); took < 20*ms {
@@ -117,7 +129,7 @@ func TestReplyIsNeverEarly(t *testing.T) {
 }
 
 func TestHangingUpFreesTheLoad(t *testing.T) {
-	s := serve(t, profile("faults: [capacity: {slots: 1, queue: 0}, hang: {rate: 1, time: 1h}]"))
+	s := serve(t, parsed("faults: [capacity: {slots: 1, queue: 0}, hang: {rate: 1, time: 1h}]"))
 	first := dial(t, s).send(evenCall)
 	await(t, "the first arrives", func() bool { return s.Counts().InFlight == 1 })
 	first.Close()
@@ -146,16 +158,16 @@ func TestFaultsOverHTTP(t *testing.T) {
 		"out_of_range: {rate: 1}":   func(r received) bool { return strings.Contains(r.body, `"probability":1.2}`) },
 		"outage: {status: 529}":     func(r received) bool { return r.status == 529 },
 	} {
-		if got := dial(t, serve(t, profile("faults: ["+fault+"]"))).send(evenCall).receive(); !holds(got) {
+		if got := dial(t, serve(t, parsed("faults: ["+fault+"]"))).send(evenCall).receive(); !holds(got) {
 			t.Errorf("%s: %+v", fault, got)
 		}
 	}
-	c := dial(t, serve(t, profile("faults: [rate_limit: {requests: 1, per: 1000h}]")))
+	c := dial(t, serve(t, parsed("faults: [rate_limit: {requests: 1, per: 1000h}]")))
 	c.send(evenCall).receive().want(t, 200, "answers")
 	if got := c.send(evenCall).receive(); got.status != 429 || len(got.header.Get("Retry-After")) != len("3600000") {
 		t.Errorf("%+v", got)
 	}
-	s, start := serve(t, profile("faults: [slow_connect: {time: 30ms}]")), time.Now()
+	s, start := serve(t, parsed("faults: [slow_connect: {time: 30ms}]")), time.Now()
 	if dial(t, s).send(evenCall).receive(); time.Since(start) < 30*ms {
 		t.Error("a new connection was not slow")
 	}
@@ -216,8 +228,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestSlowRequestIsRefusedButIdleConnectionIsKept(t *testing.T) {
-	s := must(listen("127.0.0.1:0", &Profile{}, 1, nil, 200*ms))
-	defer s.Close()
+	s := serveWithin(t, &Profile{}, server.Limits{Timeout: 200 * ms})
 	idle := dial(t, s)
 	inHeader, inBody := dial(t, s).send(evenCall[:30]), dial(t, s).send(evenCall[:len(evenCall)-1])
 	inHeader.receive().want(t, 408, "to arrive")
@@ -226,7 +237,7 @@ func TestSlowRequestIsRefusedButIdleConnectionIsKept(t *testing.T) {
 }
 
 func TestCountsAddUp(t *testing.T) {
-	s := serve(t, profile("latency: {median: 1ms, sigma: 1}\nfaults: [errors: {rate: 0.3}]"))
+	s := serve(t, parsed("latency: {median: 1ms, sigma: 1}\nfaults: [errors: {rate: 0.3}]"))
 	want := Counts{Connections: 9, Attempts: 400, ByOutcome: map[string]int64{}, ByWire: map[string]int64{"C": 400}}
 	var mu sync.Mutex
 	var clients sync.WaitGroup
@@ -253,7 +264,7 @@ func TestCountsAddUp(t *testing.T) {
 }
 
 func TestShutdownLetsAttemptsEnd(t *testing.T) {
-	s := serve(t, profile("latency: {median: 100ms}"))
+	s := serve(t, parsed("latency: {median: 100ms}"))
 	dial(t, s)
 	busy := dial(t, s).send(evenCall)
 	await(t, "it arrives", func() bool { return s.Counts().Attempts == 1 })
@@ -269,7 +280,7 @@ func TestShutdownLetsAttemptsEnd(t *testing.T) {
 
 func TestShutdownGivesUpOnAHangAndLeavesNoGoroutine(t *testing.T) {
 	before := runtime.NumGoroutine()
-	s := serve(t, profile("faults: [hang: {rate: 1}]"))
+	s := serve(t, parsed("faults: [hang: {rate: 1}]"))
 	dial(t, s).send(evenCall)
 	dial(t, s).send(evenCall + evenCall)
 	await(t, "both arrive", func() bool { return s.Counts().InFlight == 2 })
@@ -283,11 +294,9 @@ func TestShutdownGivesUpOnAHangAndLeavesNoGoroutine(t *testing.T) {
 }
 
 func TestLargeBodiesShareABudget(t *testing.T) {
-	s := must(listen("127.0.0.1:0", profile("faults: [hang: {rate: 1}]"), 1, nil, 500*ms))
-	defer s.Close()
-	// A compressed body reserves the most that it could come to, so two of these fill what is left.
-	s.bodies.TryAcquire(bodyBudget - 2*maxBodySize)
-	packed := must(zstd.NewWriter(nil)).EncodeAll([]byte(bodyOf(request(1))+strings.Repeat(" ", ordinaryBodySize)), nil)
+	// A compressed body reserves the most that it could come to, so two of these fill the budget.
+	s := serveWithin(t, parsed("faults: [hang: {rate: 1}]"), server.Limits{Timeout: 500 * ms, BodyBytes: 2 * maxBodySize})
+	packed := must(zstd.NewWriter(nil)).EncodeAll([]byte(bodyOf(request(1))+strings.Repeat(" ", maxBodySize/2)), nil)
 	large := post(wire.Vercel.Path, string(packed), "Content-Encoding: zstd")
 	refusals := make(chan received, 3)
 	var clients []*rawClient
@@ -300,5 +309,7 @@ func TestLargeBodiesShareABudget(t *testing.T) {
 	for _, c := range clients {
 		c.Close()
 	}
-	await(t, "the budget comes back", func() bool { return s.bodies.TryAcquire(2 * maxBodySize) })
+	await(t, "the others are abandoned", func() bool { return s.Counts().InFlight == 0 })
+	// One that is read at all has had its share of the budget.
+	dial(t, s).send(post(wire.Vercel.Path, "{}", "Content-Encoding: zstd")).receive().want(t, 400, "decompressed")
 }

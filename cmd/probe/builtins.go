@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -30,9 +31,9 @@ func profilesCommand() *cobra.Command {
 		Use:       "profiles [NAME]",
 		Short:     "List the mock's built-in profiles, or print one to start from",
 		Example:   "  probe profiles\n  probe profiles outage > bad-day.yaml\n  probe --profile bad-day.yaml --rate 5 --duration 2m --simulate",
-		ValidArgs: mockgateway.Profiles(),
+		ValidArgs: profile.Names(),
 	}, func(name string) (string, []byte, error) {
-		text, err := mockgateway.ProfileFile(name)
+		text, err := profile.File(name)
 		if err != nil {
 			return "", nil, err
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/client"
-	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
@@ -39,7 +39,7 @@ func completeNames(cmd *cobra.Command) {
 		orFile bool
 	}{
 		{"scenario", scenarios.Builtins, true},
-		{"profile", mockgateway.Profiles, true},
+		{"profile", profile.Names, true},
 		{"retry", client.Presets, false},
 		{"target", transport.Targets, false},
 		{"arrivals", func() []string { return record.Patterns }, false},

@@ -14,7 +14,7 @@ import (
 
 	"github.com/jevprobe/probe/cmd/probe/internal/k8s"
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -125,7 +125,7 @@ func carryFiles(job *k8s.Job, c harness.Config, s scenarios.Sources) (err error)
 	for _, flag := range fileFlags {
 		switch name := names[flag]; {
 		case name == "":
-		case flag == "scenario" && s.Scenario == "", flag == "profile" && slices.Contains(mockgateway.Profiles(), strings.ToLower(name)):
+		case flag == "scenario" && s.Scenario == "", flag == "profile" && slices.Contains(profile.Names(), strings.ToLower(name)):
 			err = job.Flag(flag, name)
 		case flag == "cases":
 			err = job.File(flag, name, s.StateFiles...)

@@ -40,3 +40,6 @@ func mix(x uint64) uint64 {
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31
 }
+
+// Below draws a whole number from 0 to n-1.
+func (k Key) Below(n int) int { return int(k.Uniform() * float64(n)) }

@@ -3,8 +3,8 @@ package fit
 import (
 	"math"
 
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -28,7 +28,7 @@ func (f *fitter) fitAnswers(summary *reports.Summary) {
 		return
 	}
 	answers, accuracy := &f.profile.Answers, stats.Proportion(cases*(1-wrong/scored), cases)
-	answers.Accuracy = mockgateway.Share(max(stats.Significant(accuracy.Value, 4), 0.001)) // zero would mean the default
+	answers.Accuracy = profile.Share(max(stats.Significant(accuracy.Value, 4), 0.001)) // zero would mean the default
 	f.found("%s of %s labelled answers are right (%s to %s).", percent(accuracy.Value), count(int(scored)), percent(accuracy.Low), percent(accuracy.High))
 	if most-least > 0.1 {
 		f.assume("One accuracy stands for all questions, which ranged from %s to %s.", percent(least), percent(most))

@@ -10,9 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/mockgateway"
 )
 
 // fitFaults adds the faults in the order in which the mock applies them. Each
@@ -26,7 +26,7 @@ func (f *fitter) fitFaults(t latencyFit) {
 		}
 	}
 	injected := len(f.profile.Faults)
-	take := func(what string, is func(i int, a *attempt) bool, fault func(mockgateway.Share) mockgateway.Fault) {
+	take := func(what string, is func(i int, a *attempt) bool, fault func(profile.Share) profile.Fault) {
 		hits := make([]bool, len(left))
 		for j, i := range left {
 			hits[j] = is(i, &f.attempts[i])
@@ -38,15 +38,15 @@ func (f *fitter) fitFaults(t latencyFit) {
 			f.describeFault(what, hits)
 		}
 	}
-	type fault = mockgateway.Fault
-	type share = mockgateway.Share
+	type fault = profile.Fault
+	type share = profile.Share
 	refuse := func(status int, fault func(share) fault) {
 		take("get a "+strconv.Itoa(status), func(_ int, a *attempt) bool { return refused(a) && a.status == status }, fault)
 	}
 
 	for _, status := range f.statuses() {
 		errors := func(rate share) fault {
-			return fault{Errors: &mockgateway.Errors{Status: mockgateway.Status(status), Rate: rate}}
+			return fault{Errors: &profile.Errors{Status: profile.Status(status), Rate: rate}}
 		}
 		if status < 400 || status > 599 || status >= http.StatusUnauthorized && status <= http.StatusForbidden {
 			f.assume("Attempts that got a %d are left out, as a matter of the run's key or URL.", status)
@@ -57,22 +57,22 @@ func (f *fitter) fitFaults(t latencyFit) {
 		refuse(status, errors)
 	}
 	take("lose their connection", func(_ int, a *attempt) bool { return a.fault == jev.Broken && a.status == 0 },
-		func(rate share) fault { return fault{Reset: &mockgateway.Reset{Rate: rate}} })
+		func(rate share) fault { return fault{Reset: &profile.Reset{Rate: rate}} })
 	take("are cut off in the body", func(_ int, a *attempt) bool { return a.fault == jev.Broken },
-		func(rate share) fault { return fault{CutOff: &mockgateway.CutOff{Rate: rate}} })
+		func(rate share) fault { return fault{CutOff: &profile.CutOff{Rate: rate}} })
 	take("get a response that cannot be read", func(_ int, a *attempt) bool { return a.fault == jev.BadResponse },
-		func(rate share) fault { return fault{NotJSON: &mockgateway.NotJSON{Rate: rate}} })
+		func(rate share) fault { return fault{NotJSON: &profile.NotJSON{Rate: rate}} })
 	take("hang", func(i int, _ *attempt) bool { return t.hung[i] },
-		func(rate share) fault { return fault{Hang: &mockgateway.Hang{Rate: rate, Time: f.hangTime(t)}} })
+		func(rate share) fault { return fault{Hang: &profile.Hang{Rate: rate, Time: f.hangTime(t)}} })
 	take("", func(_ int, a *attempt) bool { return !answered(a) }, nil)
 	take("have an answer out of range", func(_ int, a *attempt) bool { return a.outOfRange },
-		func(rate share) fault { return fault{OutOfRange: &mockgateway.OutOfRange{Rate: rate}} })
+		func(rate share) fault { return fault{OutOfRange: &profile.OutOfRange{Rate: rate}} })
 	take("lack a usable answer", func(_ int, a *attempt) bool { return a.invalid },
-		func(rate share) fault { return fault{MissingAnswer: &mockgateway.MissingAnswer{Rate: rate}} })
+		func(rate share) fault { return fault{MissingAnswer: &profile.MissingAnswer{Rate: rate}} })
 
 	f.describeUnseen(len(f.profile.Faults) > injected)
 	if t.slots > 0 {
-		f.inject(fault{Capacity: &mockgateway.Capacity{Slots: t.slots, Queue: maxSample}})
+		f.inject(fault{Capacity: &profile.Capacity{Slots: t.slots, Queue: maxSample}})
 	}
 }
 
@@ -124,7 +124,7 @@ func bunched(hits []bool, rate float64) bool {
 }
 
 // hangTime is the median hang, if most of them ended.
-func (f *fitter) hangTime(t latencyFit) mockgateway.Duration {
+func (f *fitter) hangTime(t latencyFit) profile.Duration {
 	var ended []float64
 	var longest time.Duration
 	for i := range f.attempts {
@@ -138,7 +138,7 @@ func (f *fitter) hangTime(t latencyFit) mockgateway.Duration {
 		return durationOf(quantile(ended, 0.5))
 	}
 	assumed := durationOf(float64(max(5*time.Minute, 2*longest)))
-	f.assume("How long a hang lasts: the run gave them up by %s, and they are taken to last %s.", lasting(mockgateway.Duration(longest)), lasting(assumed))
+	f.assume("How long a hang lasts: the run gave them up by %s, and they are taken to last %s.", lasting(profile.Duration(longest)), lasting(assumed))
 	return assumed
 }
 

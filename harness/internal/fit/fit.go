@@ -9,7 +9,7 @@ import (
 	"fmt"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
-	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
@@ -17,7 +17,7 @@ import (
 // A Result is a profile, and how a simulation on it compares with the run.
 // The profile's Measured says what was found, and its Assumed what the run could not show.
 type Result struct {
-	Profile             *mockgateway.Profile
+	Profile             *profile.Profile
 	Measured, Simulated Figures
 	Warnings            []string // the run's own
 }
@@ -40,7 +40,7 @@ func fit(ctx context.Context, s *sample, summary *reports.Summary) (*Result, err
 	if s.count(answered) == 0 {
 		return nil, ErrNoAnswers
 	}
-	f := &fitter{sample: s, profile: &mockgateway.Profile{Name: "fitted", About: about(s)}}
+	f := &fitter{sample: s, profile: &profile.Profile{Name: "fitted", About: about(s)}}
 	if s.full {
 		f.assume("The run is long; all but the answers is fitted to its first %s attempts.", count(len(s.attempts)))
 	}
@@ -68,7 +68,7 @@ func about(s *sample) string {
 
 type fitter struct {
 	*sample
-	profile *mockgateway.Profile
+	profile *profile.Profile
 }
 
 func (f *fitter) found(format string, args ...any) {
@@ -79,4 +79,4 @@ func (f *fitter) assume(format string, args ...any) {
 	f.profile.Assumed = append(f.profile.Assumed, fmt.Sprintf(format, args...))
 }
 
-func (f *fitter) inject(fault mockgateway.Fault) { f.profile.Faults = append(f.profile.Faults, fault) }
+func (f *fitter) inject(fault profile.Fault) { f.profile.Faults = append(f.profile.Faults, fault) }

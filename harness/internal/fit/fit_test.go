@@ -18,6 +18,7 @@ import (
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/harness/internal/fit"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -56,7 +57,7 @@ func fitted(t *testing.T, c harness.Config) (r *fit.Result, measured *reports.Su
 	if err != nil {
 		t.Fatal(err)
 	}
-	read, err := mockgateway.ParseProfile("profile.yaml", text)
+	read, err := profile.Parse("profile.yaml", text)
 	if diff := cmp.Diff(r.Profile, read); diff != "" {
 		t.Fatalf("the file is not the profile: %v\n%s", err, diff)
 	}
@@ -82,7 +83,7 @@ func wantLine(t *testing.T, lines []string, part string) {
 	}
 }
 
-const ms = mockgateway.Duration(time.Millisecond)
+const ms = profile.Duration(time.Millisecond)
 
 func TestSimulationOfAFitMatchesTheRun(t *testing.T) {
 	for profile, load := range map[string]harness.Load{
@@ -114,14 +115,14 @@ func TestSimulationOfAFitMatchesTheRun(t *testing.T) {
 	}
 }
 
-func profile(t *testing.T, text string) mockgateway.Options {
+func profileFile(t *testing.T, text string) mockgateway.Options {
 	return mockgateway.Options{Profile: write(t, "true.yaml", []byte(text))}
 }
 
 func TestLoadCurve(t *testing.T) {
 	r, _, file := fitted(t, harness.Config{
 		Load: harness.Load{Iterations: 2000, Rate: 80, Arrivals: record.Ramp},
-		Mock: profile(t, "latency: {median: 200ms, sigma: 0.1, load: [{in_flight: 10, median: 200ms}, {in_flight: 40, median: 500ms}]}"),
+		Mock: profileFile(t, "latency: {median: 200ms, sigma: 0.1, load: [{in_flight: 10, median: 200ms}, {in_flight: 40, median: 500ms}]}"),
 	})
 	near(t, "sigma", r.Profile.Latency.Sigma, 0.1, 0.15)
 	for inFlight, want := range map[int]reports.Figure{1: 200, 10: 200, 25: 350} {
@@ -134,7 +135,7 @@ func TestQuestionCostAndQueue(t *testing.T) {
 	r, _, _ := fitted(t, harness.Config{
 		Scenario: scenarios.Options{Scenario: "stagger"}, Client: client.Options{Window: 10 * time.Millisecond},
 		Load: harness.Load{Iterations: 200, Concurrency: 2},
-		Mock: profile(t, "{latency: {median: 30ms, sigma: 0.05, per_question: [{each: 10ms}]}, faults: [capacity: {slots: 3, queue: 100}]}"),
+		Mock: profileFile(t, "{latency: {median: 30ms, sigma: 0.05, per_question: [{each: 10ms}]}, faults: [capacity: {slots: 3, queue: 100}]}"),
 	})
 	l, faults := r.Profile.Latency, r.Profile.Faults
 	if len(l.PerQuestion) != 1 || len(faults) != 1 || faults[0].Capacity == nil || faults[0].Capacity.Slots != 3 {
@@ -146,7 +147,7 @@ func TestQuestionCostAndQueue(t *testing.T) {
 }
 
 func TestFaultsAndAnswers(t *testing.T) {
-	r, _, _ := fitted(t, harness.Config{Load: harness.Load{Iterations: 4000, Rate: 20}, Mock: profile(t, `
+	r, _, _ := fitted(t, harness.Config{Load: harness.Load{Iterations: 4000, Rate: 20}, Mock: profileFile(t, `
 latency: {median: 100ms, sigma: 0.2, error: 30ms}
 answers: {accuracy: 0.7, temperature: 1.5}
 faults:
@@ -167,7 +168,7 @@ faults:
 	near(t, "503", f[1].Errors.Rate, 0.2, 0.1)
 	near(t, "529", f[2].Errors.Rate, 0.1, 0.15)
 	near(t, "429", f[3].Errors.Rate, 0.1, 0.15)
-	for i, rate := range []mockgateway.Share{f[4].Reset.Rate, f[5].CutOff.Rate, f[6].NotJSON.Rate, f[7].Hang.Rate, f[8].OutOfRange.Rate, f[9].MissingAnswer.Rate} {
+	for i, rate := range []profile.Share{f[4].Reset.Rate, f[5].CutOff.Rate, f[6].NotJSON.Rate, f[7].Hang.Rate, f[8].OutOfRange.Rate, f[9].MissingAnswer.Rate} {
 		near(t, fmt.Sprint("fault ", 4+i), rate, 0.05, 0.25)
 	}
 	near(t, "connecting", f[0].SlowConnect.Time, 80*ms, 0.01)
@@ -188,16 +189,16 @@ func TestRateLimit(t *testing.T) {
 	}
 	for _, c := range []struct {
 		config harness.Config
-		want   mockgateway.RateLimit
+		want   profile.RateLimit
 	}{
-		{steady, mockgateway.RateLimit{Requests: 30, Per: 1000 * ms}},
-		{steady, mockgateway.RateLimit{Requests: 600, Per: 60_000 * ms}},
-		{abandoning, mockgateway.RateLimit{Requests: 20, Per: 60_000 * ms}},
-		{sizes, mockgateway.RateLimit{Tokens: 30_000, Per: 1000 * ms}},
+		{steady, profile.RateLimit{Requests: 30, Per: 1000 * ms}},
+		{steady, profile.RateLimit{Requests: 600, Per: 60_000 * ms}},
+		{abandoning, profile.RateLimit{Requests: 20, Per: 60_000 * ms}},
+		{sizes, profile.RateLimit{Tokens: 30_000, Per: 1000 * ms}},
 	} {
 		// The back-off is one that no Retry-After can be taken for.
 		c.want.NoRetryAfter, c.config.Client.Backoff = 0.5, new(300*time.Millisecond)
-		c.config.Mock = profile(t, fmt.Sprintf("{latency: {median: 100ms, sigma: 0.2}, faults: [rate_limit: %s]}", must(json.Marshal(c.want))))
+		c.config.Mock = profileFile(t, fmt.Sprintf("{latency: {median: 100ms, sigma: 0.2}, faults: [rate_limit: %s]}", must(json.Marshal(c.want))))
 		r, _, _ := fitted(t, c.config)
 		if f := r.Profile.Faults; len(f) != 1 || f[0].RateLimit == nil || f[0].RateLimit.Per != c.want.Per {
 			t.Fatalf("got %s, want %+v", must(json.Marshal(f)), c.want)
@@ -221,7 +222,7 @@ func must[T any](v T, err error) T {
 func TestTimeoutsDoNotShortenTheLatency(t *testing.T) {
 	r, _, _ := fitted(t, harness.Config{
 		Load: harness.Load{Iterations: 2000, Concurrency: 4}, Client: client.Options{Timeout: 600 * time.Millisecond},
-		Mock: profile(t, "latency: {median: 500ms, sigma: 0.4}"),
+		Mock: profileFile(t, "latency: {median: 500ms, sigma: 0.4}"),
 	})
 	near(t, "the median", r.Profile.Latency.Median, 500*ms, 0.05)
 	near(t, "sigma", r.Profile.Latency.Sigma, 0.4, 0.15)
@@ -249,7 +250,7 @@ func TestShardsFitAlikeByTheirFoldersOrTheOneAbove(t *testing.T) {
 		dirs = append(dirs, filepath.Join(parent, fmt.Sprint(record.ShardPrefix, i)))
 		simulate(t, harness.Config{
 			Out: dirs[i], Seed: 1, Shard: record.Shard{Index: i, Count: 2}, Load: harness.Load{Iterations: 100},
-			Client: client.Options{MaxInFlight: new(5)}, Mock: profile(t, "latency: {median: 100ms, sigma: 0.05}"),
+			Client: client.Options{MaxInFlight: new(5)}, Mock: profileFile(t, "latency: {median: 100ms, sigma: 0.05}"),
 		})
 	}
 	for _, given := range [][]string{dirs, {parent}} {
@@ -261,7 +262,7 @@ func TestShardsFitAlikeByTheirFoldersOrTheOneAbove(t *testing.T) {
 func TestTimeoutWhileConnectingIsNoTimeToConnect(t *testing.T) {
 	r, _, _ := fitted(t, harness.Config{
 		Load: harness.Load{Rate: 20, Duration: time.Minute}, Seed: 1, Client: client.Options{Retry: "none", Timeout: 2 * time.Second},
-		Mock: profile(t, "{latency: {median: 300ms, sigma: 0.4}, faults: [slow_connect: {time: 10s, from: 10s}]}"),
+		Mock: profileFile(t, "{latency: {median: 300ms, sigma: 0.4}, faults: [slow_connect: {time: 10s, from: 10s}]}"),
 	})
 	if len(r.Profile.Faults) > 0 {
 		t.Errorf("got the faults %+v", r.Profile.Faults)
@@ -271,7 +272,7 @@ func TestTimeoutWhileConnectingIsNoTimeToConnect(t *testing.T) {
 
 func TestTheLargestRequestNeverConnected(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "run")
-	simulate(t, harness.Config{Out: dir, Seed: 1, Load: harness.Load{Iterations: 5}, Mock: profile(t, "latency: {median: 100ms}")})
+	simulate(t, harness.Config{Out: dir, Seed: 1, Load: harness.Load{Iterations: 5}, Mock: profileFile(t, "latency: {median: 100ms}")})
 	var changed bytes.Buffer
 	w := recordfile.NewWriter(&changed, func(err error) { t.Error(err) })
 	must(recordfile.Read(sinkFunc(func(e record.Event) {

@@ -9,9 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/mockgateway"
 )
 
 // A latencyFit is a timing, and the attempts that it cannot explain.
@@ -30,8 +30,8 @@ func (f *fitter) fitConnect() {
 	if len(times) == 0 {
 		return
 	}
-	if median := durationOf(quantile(times, 0.5)); median >= mockgateway.Duration(time.Millisecond) {
-		f.inject(mockgateway.Fault{SlowConnect: &mockgateway.SlowConnect{Time: median}})
+	if median := durationOf(quantile(times, 0.5)); median >= profile.Duration(time.Millisecond) {
+		f.inject(profile.Fault{SlowConnect: &profile.SlowConnect{Time: median}})
 		f.found("A new connection takes %s.", lasting(median))
 	}
 }
@@ -87,12 +87,12 @@ func (f *fitter) setLatency(t *timing, chosen, hung []bool) {
 		l.Settle = durationOf(stats.Significant(float64(t.settle), 2))
 		for i, knot := range c.knots {
 			if knot > 1 {
-				l.Load = append(l.Load, mockgateway.LoadPoint{InFlight: knot, Median: durationOf(max(c.values[i], 1))})
+				l.Load = append(l.Load, profile.LoadPoint{InFlight: knot, Median: durationOf(max(c.values[i], 1))})
 			}
 		}
 	}
 	for i, above := range c.above {
-		l.PerQuestion = append(l.PerQuestion, mockgateway.QuestionCost{Above: above, Each: durationOf(c.values[len(c.knots)+i])})
+		l.PerQuestion = append(l.PerQuestion, profile.QuestionCost{Above: above, Each: durationOf(c.values[len(c.knots)+i])})
 	}
 }
 

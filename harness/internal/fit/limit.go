@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/mockgateway"
 )
 
 // A demand is an attempt as a rate limit sees it.
@@ -122,7 +122,7 @@ func (f *fitter) fitLimit() bool {
 	if best.size == 0 {
 		return false
 	}
-	fault := &mockgateway.RateLimit{Requests: best.size, Per: mockgateway.Duration(best.per), NoRetryAfter: f.withoutRetryAfter()}
+	fault := &profile.RateLimit{Requests: best.size, Per: profile.Duration(best.per), NoRetryAfter: f.withoutRetryAfter()}
 	unit := "requests"
 	if best.tokens {
 		// The size of a request that was never answered is a guess, but the limit had room for all that were.
@@ -132,7 +132,7 @@ func (f *fitter) fitLimit() bool {
 	} else {
 		f.assume("The limit is taken to count requests. Only requests that differ in size can show one on tokens.")
 	}
-	f.inject(mockgateway.Fault{RateLimit: fault})
+	f.inject(profile.Fault{RateLimit: fault})
 	f.found("The 429s fit a limit of %g %s in %s.", best.size, unit, lasting(fault.Per))
 	return true
 }
@@ -154,7 +154,7 @@ func (s *sample) refusesLargeRequests() bool {
 }
 
 // withoutRetryAfter is the share of 429s after which the client waited just its own back-off. A record holds no headers.
-func (f *fitter) withoutRetryAfter() mockgateway.Share {
+func (f *fitter) withoutRetryAfter() profile.Share {
 	const slack = 50 * time.Millisecond
 	second := map[int64]time.Duration{} // when each request's second attempt began
 	for _, a := range f.attempts {

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -19,14 +19,14 @@ func quantile(values []float64, q float64) float64 {
 }
 
 // durationOf keeps four digits, as shareOf does: a profile is for people to read and edit.
-func durationOf(nanoseconds float64) mockgateway.Duration {
-	return mockgateway.Duration(math.Round(stats.Significant(nanoseconds, 4)))
+func durationOf(nanoseconds float64) profile.Duration {
+	return profile.Duration(math.Round(stats.Significant(nanoseconds, 4)))
 }
 
-func shareOf(hits, n int) mockgateway.Share {
-	return mockgateway.Share(stats.Significant(float64(hits)/float64(n), 4))
+func shareOf(hits, n int) profile.Share {
+	return profile.Share(stats.Significant(float64(hits)/float64(n), 4))
 }
 
-func count(n int) string                    { return reports.FormatCount(int64(n)) }
-func percent(share float64) string          { return reports.Share.Format(reports.Figure(share)) }
-func lasting(d mockgateway.Duration) string { return reports.FormatDuration(time.Duration(d)) }
+func count(n int) string                { return reports.FormatCount(int64(n)) }
+func percent(share float64) string      { return reports.Share.Format(reports.Figure(share)) }
+func lasting(d profile.Duration) string { return reports.FormatDuration(time.Duration(d)) }

@@ -9,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 )
@@ -18,7 +19,7 @@ import (
 const simulatedCalls = 10_000
 
 // simulate plays the run's calls to the profile, with the run's load and client.
-func simulate(ctx context.Context, s *sample, p *mockgateway.Profile) (Figures, error) {
+func simulate(ctx context.Context, s *sample, p *profile.Profile) (Figures, error) {
 	settings, err := settingsOf(s.run.Client)
 	if err != nil {
 		return Figures{}, fmt.Errorf("the record's client: %w", err)

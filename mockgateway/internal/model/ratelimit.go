@@ -1,36 +1,18 @@
-package mockgateway
+package model
 
 import (
-	"errors"
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/wire"
 )
 
-// A RateLimit answers 429 beyond so many requests, or input tokens, in a
-// period. One period's allowance may be spent at once, and comes back evenly.
-type RateLimit struct {
-	Requests float64  `json:"requests,omitempty" range:"positive"`
-	Tokens   float64  `json:"tokens,omitempty" range:"positive"`
-	Per      Duration `json:"per,omitempty" range:"positive"` // zero means a second
-	// NoRetryAfter is the share of the 429s that do not say how long to wait.
-	NoRetryAfter Share `json:"no_retry_after,omitempty"`
-	Span
-}
-
-func (f *RateLimit) check() error {
-	if f.Requests == 0 && f.Tokens == 0 {
-		return errors.New("a rate_limit needs requests, tokens or both")
-	}
-	return nil
-}
-
-func (f *RateLimit) arm(luck.Key) strike {
-	period := f.Per.or(time.Second).Seconds()
+func limitRate(f *profile.RateLimit) effect {
+	period := f.Per.Or(time.Second).Seconds()
 	requests, tokens := allowance{size: f.Requests, period: period}, allowance{size: f.Tokens, period: period}
-	return func(x *exchange, k luck.Key) {
-		now, size := x.elapsed().Seconds(), float64(x.reply.Usage.Input)
+	return func(x *Exchange, k luck.Key) {
+		now, size := x.elapsed().Seconds(), float64(x.Reply.Usage.Input)
 		requestsWait, tokensWait := requests.wait(now, 1), tokens.wait(now, size)
 		if requestsWait <= 0 && tokensWait <= 0 {
 			requests.spent++

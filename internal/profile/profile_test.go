@@ -1,26 +1,33 @@
-package mockgateway
+package profile
 
 import (
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 )
 
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
 func TestBuiltInProfilesSurviveJSON(t *testing.T) {
-	if got := strings.Join(Profiles(), " "); got != "direct openrouter outage self-hosted vercel vercel-burst vercel-free" {
+	if got := strings.Join(Names(), " "); got != "direct openrouter outage self-hosted vercel vercel-burst vercel-free" {
 		t.Error(got)
 	}
-	for _, name := range Profiles() {
-		p := builtInProfile(name)
+	for _, name := range Names() {
+		p := must(Load(name))
 		if p.Name != name || p.About == "" || len(p.Measured) == 0 || len(p.Assumed) == 0 || p.Instant() {
 			t.Errorf("%s: %+v", name, p)
 		}
-		if diff := cmp.Diff(p, must(ParseProfile("p.json", must(json.Marshal(p))))); diff != "" {
+		if diff := cmp.Diff(p, must(Parse("p.json", must(json.Marshal(p))))); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -29,7 +36,7 @@ func TestBuiltInProfilesSurviveJSON(t *testing.T) {
 func TestProfileAsPeopleSaveIt(t *testing.T) {
 	want := &Profile{
 		Name:    "day",
-		Latency: Latency{Median: Duration(1500 * ms)},
+		Latency: Latency{Median: Duration(1500 * time.Millisecond)},
 		Faults:  []Fault{{CutOff: &CutOff{Rate: 0.25}}, {Outage: &Outage{}}},
 	}
 	for _, text := range []string{
@@ -41,7 +48,7 @@ func TestProfileAsPeopleSaveIt(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		got, err := Options{Profile: path}.Resolve("vercel")
+		got, err := Load(path)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%q: %v %s", text, err, diff)
 		}
@@ -72,60 +79,8 @@ func TestBadProfiles(t *testing.T) {
 		`name: "a\e[2J"`:                    "has a control character",
 		"latency: {median: 1s, load: [{in_flight: 9, median: 2s}, {in_flight: 4, median: 3s}]}": "must rise in in_flight",
 	} {
-		if _, err := ParseProfile("p.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse("p.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
-	}
-}
-
-func TestOptionsChangeTheProfile(t *testing.T) {
-	o := Options{FailRate: new(0.5), Latency: new(0 * ms), Temperature: new(2.0), Faults: []string{"hang: {rate: 1%, from: 1ms}", "outage"}}
-	p := must(o.Resolve("vercel-burst"))
-	want := builtInProfile("vercel-burst")
-	want.Latency, want.Answers.Temperature = Latency{}, 2
-	want.Faults = []Fault{{Errors: &Errors{Rate: 0.5}}, {Hang: &Hang{Rate: 0.01, Span: Span{From: Duration(ms)}}}, {Outage: &Outage{}}}
-	want.Changes = []string{
-		"fail-rate 0.5 in place of its faults and limits", "latency 0s", "fault hang: {rate: 1%, from: 1ms}", "fault outage", "temperature 2",
-	}
-	if diff := cmp.Diff(want, p); diff != "" || !p.Instant() || o.IsZero() {
-		t.Errorf("instant %v, zero %v: %s", p.Instant(), o.IsZero(), diff)
-	}
-}
-
-func TestErrorsTakeAnyOneRate(t *testing.T) {
-	for _, text := range []string{"rate: 0", "per_in_flight: 1%", "per_thousand_tokens: 1%"} {
-		p, err := Options{Faults: []string{"errors: {" + text + "}"}}.Resolve("")
-		if err == nil {
-			err = p.Check()
-		}
-		if err != nil {
-			t.Errorf("%s: %v", text, err)
-		}
-	}
-}
-
-func TestBadOptions(t *testing.T) {
-	for want, o := range map[string]Options{
-		`profile: no built-in profile is called "vercell"; did you mean "vercel"?`: {Profile: "vercell"},
-		"profile: absent.yaml: ":              {Profile: "absent.yaml"},
-		"fail-rate is 34":                     {FailRate: new(34.0)},
-		"fail-rate is NaN":                    {FailRate: new(math.NaN())},
-		"latency is -1ms":                     {Latency: new(-ms)},
-		"accuracy is 0":                       {Accuracy: new(0.0)},
-		"temperature is -1":                   {Temperature: new(-1.0)},
-		"repeat-noise is 2":                   {RepeatNoise: new(2.0)},
-		`fault "hang": "rate" is missing`:     {Faults: []string{"hang"}},
-		`fault "hang: {rat: 1}": unknown key`: {Faults: []string{"hang: {rat: 1}"}},
-	} {
-		if _, err := o.Resolve(""); err == nil || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
-	}
-}
-
-func TestListenChecksAProfileBuiltInGo(t *testing.T) {
-	_, err := Listen("127.0.0.1:0", &Profile{Faults: []Fault{{Hang: &Hang{Rate: 2}}}}, 1, nil)
-	if err == nil || !strings.Contains(err.Error(), `"rate" is 2`) {
-		t.Error(err)
 	}
 }

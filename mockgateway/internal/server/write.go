@@ -1,4 +1,4 @@
-package mockgateway
+package server
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/jevprobe/probe/internal/wire"
+	"github.com/jevprobe/probe/mockgateway/internal/model"
 )
 
 // A response is a reply's parts, and the buffers that it is built in.
@@ -31,46 +32,47 @@ func newResponse() *response {
 func (c *conn) sendPage(page []byte) {
 	r := newResponse()
 	r.body = append(r.body, page...)
-	c.deliver(r, intact)
+	c.deliver(r, "")
 }
 
 // send writes the reply that the exchange ended with.
-func (c *conn) send(x *exchange) {
+func (c *conn) send(x *model.Exchange) {
 	r, w, id := newResponse(), cmp.Or(c.wire, wire.Vercel), c.server.serial.Add(1)
-	r.body, r.status = x.appendBody(r.body, w, wire.Stamp{ID: id, Time: time.Now()})
-	if x.damage == notJSON {
+	r.body, r.status = x.AppendBody(r.body, w, wire.Stamp{ID: id, Time: time.Now()})
+	if x.Damage == model.NotJSON {
 		r.contentType = "text/html"
 	}
 	if w.IDHeader != "" {
 		r.headers = append(r.headers, w.IDHeader...)
 		r.number(": req_mock", int64(id))
 	}
-	if x.reply.HasRetryAfter {
-		r.number("Retry-After: ", int64(x.reply.RetryAfter/time.Second))
+	if x.Reply.HasRetryAfter {
+		r.number("Retry-After: ", int64(x.Reply.RetryAfter/time.Second))
 	}
 	if c.wire != nil {
-		c.server.countOutcome(outcomeOf(r.status, x.damage), x)
+		c.server.countOutcome(outcomeOf(r.status, x.Damage), x)
 	}
-	c.deliver(r, x.damage)
+	c.deliver(r, x.Damage)
 }
 
 func (r *response) number(prefix string, n int64) {
 	r.headers = append(strconv.AppendInt(append(r.headers, prefix...), n, 10), "\r\n"...)
 }
 
-func (c *conn) deliver(r *response, d damage) {
+func (c *conn) deliver(r *response, d model.Damage) {
 	defer responses.Put(r)
 	r.number("Content-Length: ", int64(len(r.body)))
-	if c.last = c.last || c.server.draining.Load(); c.last {
+	c.last = c.last || c.server.draining.Load()
+	if c.last {
 		r.headers = append(r.headers, "Connection: close\r\n"...)
 	}
 	switch {
-	case d == reset:
+	case d == model.Reset:
 		_ = c.socket.SetLinger(0)
 		c.socket.Close()
 		c.last = true
 		return
-	case d == cutOff:
+	case d == model.CutOff:
 		r.body, c.last = r.body[:len(r.body)/2], true
 	case c.headOnly:
 		r.body = r.body[:0]
@@ -88,7 +90,7 @@ func (c *conn) deliver(r *response, d damage) {
 func (c *conn) write(p []byte) {
 	n, err := c.file.WriteSome(p)
 	if err == nil && n < len(p) {
-		_ = c.socket.SetWriteDeadline(time.Now().Add(c.server.patience))
+		_ = c.socket.SetWriteDeadline(time.Now().Add(c.server.timeout))
 		_, err = c.socket.Write(p[n:])
 		_ = c.socket.SetWriteDeadline(time.Time{})
 	}

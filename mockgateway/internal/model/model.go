@@ -1,4 +1,5 @@
-package mockgateway
+// Package model decides how long each attempt at the mock takes, whether it fails, and what it is answered.
+package model
 
 import (
 	"cmp"
@@ -6,19 +7,21 @@ import (
 
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/mockgateway/internal/answers"
 )
 
 // A Model is the mock as a jev.Gateway: a state machine on one loop.
 type Model struct {
 	loop     *loop.Loop
-	origin   time.Duration // when the spans of faults start counting
+	origin   time.Duration // when the schedules of faults start counting
 	key      luck.Key
-	latency  Latency
-	noise    Share
-	oracle   *oracle
-	faults   []armedFault
+	latency  profile.Latency
+	noise    profile.Share
+	answers  *answers.Generator
+	faults   []fault
 	decoder  wire.ReplyDecoder
 	arrivals uint64
 	inFlight int
@@ -26,53 +29,59 @@ type Model struct {
 }
 
 // New returns a model on l. Without a truth it makes up a label for each state and question.
-func New(l *loop.Loop, p *Profile, seed uint64, truth Truth) *Model {
+func New(l *loop.Loop, p *profile.Profile, seed uint64, truth func(jev.State, *jev.Question) int) *Model {
 	key := luck.Key(seed).For("mock")
-	return &Model{
+	m := &Model{
 		loop: l, origin: l.Now(), key: key.For("attempts"), latency: p.Latency, noise: p.Answers.RepeatNoise,
-		oracle: newOracle(p, key.For("answers"), truth),
-		faults: arm(p.Faults, key.For("faults")),
+		answers: answers.New(p, key.For("answers"), truth),
 	}
+	for i := range p.Faults {
+		for _, kind := range p.Faults[i].Kinds() {
+			m.faults = append(m.faults, fault{kind, effectOf(kind, key.For("faults").With(uint64(i)))})
+		}
+	}
+	return m
 }
 
 // Send makes an attempt with no HTTP in between. The reply is what a client
-// would make of a Server's, and its connections are reused as a client's are.
+// would make of a server's, and its connections are reused as a client's are.
 func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
-	x := &exchange{request: a.Request, connectionAge: warm}
+	x := &Exchange{Request: a.Request, ConnectionAge: warm}
 	if m.idle == 0 {
-		x.connectionAge = 0
+		x.ConnectionAge = 0
 	} else {
 		m.idle--
 	}
-	x.done = func() {
-		if x.reply.Fault != jev.Broken {
+	x.Done = func() {
+		if x.Reply.Fault != jev.Broken {
 			m.idle++
 		}
 		done(m.received(x))
 	}
-	m.admit(x, a.Luck)
+	m.Admit(x, a.Luck)
 	return func() (unsent bool) {
-		unsent = !x.over && m.loop.Now() < x.arrived+x.reply.Connect
-		x.abandon()
+		unsent = !x.over && m.loop.Now() < x.arrived+x.Reply.Connect
+		x.Abandon()
 		return unsent
 	}
 }
 
 // received is the reply as a client sees it. A garbled one is put through the client's own decoder.
-func (m *Model) received(x *exchange) *jev.Reply {
-	switch r := &x.reply; {
-	case x.garbled && r.Fault != jev.Broken && x.refusal == nil:
-		body, status := x.appendBody(nil, wire.Vercel, wire.Stamp{Time: time.Unix(0, 0).Add(maxDuration)})
+func (m *Model) received(x *Exchange) *jev.Reply {
+	r := &x.Reply
+	switch {
+	case x.garbled && r.Fault != jev.Broken && x.Refusal == nil:
+		body, status := x.AppendBody(nil, wire.Vercel, wire.Stamp{Time: time.Unix(0, 0).Add(profile.MaxDuration)})
 		*r = jev.Reply{Connect: r.Connect}
-		m.decoder.Decode(r, wire.Vercel, x.request.Questions, status, body)
+		m.decoder.Decode(r, wire.Vercel, x.Request.Questions, status, body)
 	case x.failed():
 		r.Answers, r.Usage, r.Model, r.Provider = nil, jev.Usage{}, "", 0
 	}
-	return &x.reply
+	return &x.Reply
 }
 
 // warm is the age of a connection that was set up long ago.
-const warm = maxDuration
+const warm = profile.MaxDuration
 
 // The draws that make an attempt.
 const (
@@ -81,19 +90,19 @@ const (
 	drawFault
 )
 
-// admit decides how an attempt will end, and starts it on its way there.
-func (m *Model) admit(x *exchange, attemptLuck uint64) {
+// Admit decides how an attempt will end, and starts it on its way there.
+func (m *Model) Admit(x *Exchange, attemptLuck uint64) {
 	m.arrivals++
 	m.inFlight++
 	x.model, x.arrived, x.key = m, m.loop.Now(), m.key.With(cmp.Or(attemptLuck, m.arrivals))
-	if tooLong(x.request) {
+	if tooLong(x.Request) {
 		x.refuse(wire.TooManyTokens)
 	} else {
 		m.answer(x)
 	}
 	for i, f := range m.faults {
-		if !x.failed() && f.span.covers(x.elapsed()) {
-			f.strike(x, x.key.With(drawFault+uint64(i)))
+		if !x.failed() && f.Covers(x.elapsed()) {
+			f.apply(x, x.key.With(drawFault+uint64(i)))
 		}
 	}
 	x.start()
@@ -114,16 +123,16 @@ func tooLong(r *jev.Request) bool {
 	return state+longest > maxQuestionTokens || state+all > maxRequestTokens
 }
 
-func (m *Model) answer(x *exchange) {
-	r := x.request
-	x.reply = jev.Reply{
+func (m *Model) answer(x *Exchange) {
+	r := x.Request
+	x.Reply = jev.Reply{
 		Status:  200,
 		Model:   r.Model,
-		Answers: m.oracle.answerAll(r),
+		Answers: m.answers.Answer(r),
 		Usage:   jev.Usage{Input: r.EstimateTokens(), Output: outputTokens(r.Questions)},
 	}
 	if m.noise > 0 {
-		x.nudge(x.key.With(drawNoise), m.noise)
+		x.perturb(x.key.With(drawNoise), m.noise)
 	}
 }
 

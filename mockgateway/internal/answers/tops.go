@@ -1,4 +1,4 @@
-package mockgateway
+package answers
 
 import (
 	"slices"

@@ -1,15 +1,10 @@
-// Package mockgateway stands in for a Jev gateway. One Model, shaped by a
-// Profile, decides how long each attempt takes, whether it fails and what it
-// answers. A simulation calls the model directly; a Server puts it behind HTTP.
-//
-// It understands no question. It is told the right answers, and gives them
-// with a stated accuracy and a stated miscalibration.
-package mockgateway
+// Package profile describes how the mock gateway behaves, and reads that from a file. It runs nothing.
+package profile
 
 import "time"
 
 // A Profile is how the mock behaves. As JSON it is a valid profile file.
-// Do not change one that a Model or a Server is using.
+// Do not change one that a mock is using.
 type Profile struct {
 	Name  string `json:"name,omitempty"`
 	About string `json:"about,omitempty"`
@@ -34,14 +29,26 @@ type Profile struct {
 // loop would never advance a virtual clock.
 func (p *Profile) Instant() bool { return p.Latency.median(1, 1) == 0 && p.Latency.Settle == 0 }
 
+// Answers is how good the mock's answers are.
+type Answers struct {
+	// Accuracy is the share of answers that are right; zero means 0.9. It is never
+	// below what guessing gives, since no calibrated model does worse.
+	Accuracy Share `json:"accuracy,omitempty" range:"positive"`
+	// Temperature is the one that would correct the probabilities: above 1 they
+	// are overconfident, and below 1 underconfident. Zero means 1, calibrated.
+	Temperature float64 `json:"temperature,omitempty" range:"positive"`
+	// RepeatNoise is about how far the top probability moves when a request is repeated.
+	RepeatNoise Share `json:"repeat_noise,omitempty"`
+}
+
 // A Duration is a time.Duration that is written with its unit.
 type Duration time.Duration
 
 // MarshalText writes d as time.Duration prints it.
 func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
 
-// or returns d, or fallback if d is not set.
-func (d Duration) or(fallback time.Duration) time.Duration {
+// Or returns d, or fallback if d is not set.
+func (d Duration) Or(fallback time.Duration) time.Duration {
 	if d == 0 {
 		return fallback
 	}
@@ -50,3 +57,6 @@ func (d Duration) or(fallback time.Duration) time.Duration {
 
 // A Share is a number from 0 to 1. A file may give it as a percentage.
 type Share float64
+
+// Valid reports whether s is from 0 to 1.
+func (s Share) Valid() bool { return s >= 0 && s <= 1 }

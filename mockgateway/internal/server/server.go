@@ -1,4 +1,5 @@
-package mockgateway
+// Package server puts the mock's model behind HTTP/1.1.
+package server
 
 import (
 	"context"
@@ -13,16 +14,17 @@ import (
 
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/wire"
+	"github.com/jevprobe/probe/mockgateway/internal/model"
 )
 
-// A Server serves a Model over HTTP/1.1 on all five wires, on a loop of its own. It takes any key, or none.
+// A Server serves a model on every wire, on a loop of its own. It takes any key, or none.
 type Server struct {
 	listener net.Listener
 	loop     *loop.Loop
-	model    func() *Model // made at the first attempt, from which spans count
+	model    func() *model.Model
 	decoder  wire.RequestDecoder
 	bodies   *semaphore.Weighted // bytes of large bodies in hand
-	patience time.Duration       // how long a request may take to arrive, or a reply to be taken
+	timeout  time.Duration
 	serial   atomic.Uint64
 	draining atomic.Bool
 
@@ -36,21 +38,16 @@ type Server struct {
 	counts Counts
 }
 
-const (
-	maxConnections = 1 << 17
-	bodyBudget     = 256 << 20
-	patience       = 5 * time.Second
-)
+const maxConnections = 1 << 17
 
-// Listen serves p at addr, such as "127.0.0.1:0", until Close. The truth may be nil.
-func Listen(addr string, p *Profile, seed uint64, truth Truth) (*Server, error) {
-	return listen(addr, p, seed, truth, patience)
+// Limits bound what clients can hold of a server.
+type Limits struct {
+	Timeout   time.Duration // how long a request may take to arrive, or a reply to be taken
+	BodyBytes int64         // of large bodies in hand
 }
 
-func listen(addr string, p *Profile, seed uint64, truth Truth, patience time.Duration) (*Server, error) {
-	if err := p.Check(); err != nil {
-		return nil, err
-	}
+// Listen serves at addr until Close. It makes its model at the first attempt, from which faults are timed.
+func Listen(addr string, limits Limits, newModel func(*loop.Loop) *model.Model) (*Server, error) {
 	// Keep-alive probes would cost four system calls for each connection of a burst.
 	listener, err := (&net.ListenConfig{KeepAlive: -1}).Listen(context.Background(), "tcp", addr)
 	if err != nil {
@@ -62,9 +59,9 @@ func listen(addr string, p *Profile, seed uint64, truth Truth, patience time.Dur
 		return nil, fmt.Errorf("starting the mock: %w", err)
 	}
 	s := &Server{
-		listener: listener, loop: l, patience: patience,
-		model:     sync.OnceValue(func() *Model { return New(l, p, seed, truth) }),
-		bodies:    semaphore.NewWeighted(bodyBudget),
+		listener: listener, loop: l, timeout: limits.Timeout,
+		model:     sync.OnceValue(func() *model.Model { return newModel(l) }),
+		bodies:    semaphore.NewWeighted(limits.BodyBytes),
 		accepting: make(chan struct{}), stopped: make(chan struct{}),
 		conns:  map[*conn]struct{}{},
 		counts: Counts{ByOutcome: map[string]int64{}, ByWire: map[string]int64{}},

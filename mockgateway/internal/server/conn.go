@@ -1,4 +1,4 @@
-package mockgateway
+package server
 
 import (
 	"bufio"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/nowait"
 	"github.com/jevprobe/probe/internal/wire"
+	"github.com/jevprobe/probe/mockgateway/internal/model"
 )
 
 // A conn is one client's connection. fasthttp's own server cannot tell that a
@@ -34,7 +35,7 @@ type conn struct {
 	last     bool // the connection ends with this reply
 	headOnly bool
 	reserved int // of the server's budget for bodies
-	x        *exchange
+	x        *model.Exchange
 	finished chan struct{} // wakes the goroutine that replies; nil until there is one
 	settled  chan struct{}
 
@@ -45,7 +46,8 @@ const maxHeaderSize = 8 << 10
 
 func newConn(s *Server, socket *net.TCPConn) (*conn, error) {
 	file, err := nowait.Open(socket)
-	c := &conn{server: s, socket: socket, file: file, opened: s.loop.Now(), closed: make(chan struct{}), settled: make(chan struct{}, 1)}
+	c := &conn{server: s, socket: socket, file: file, opened: s.loop.Now()}
+	c.closed, c.settled = make(chan struct{}), make(chan struct{}, 1)
 	c.admitFunc, c.finishFunc = c.admit, c.finish
 	return c, err
 }
@@ -96,17 +98,18 @@ func (c *conn) handle() {
 	req := fasthttp.AcquireRequest()
 	request, page, refusal := c.readRequest(req)
 	fasthttp.ReleaseRequest(req)
-	if c.reading = false; !c.deadline.IsZero() {
+	c.reading = false
+	if !c.deadline.IsZero() {
 		c.deadline = time.Time{}
 		_ = c.socket.SetReadDeadline(c.deadline) // a closed socket shows in the next read
 	}
 	switch {
 	case request != nil:
-		c.x = &exchange{request: request, connectionAge: c.server.loop.Now() - c.opened, done: c.finishFunc}
+		c.x = &model.Exchange{Request: request, ConnectionAge: c.server.loop.Now() - c.opened, Done: c.finishFunc}
 		c.server.loop.Post(c.admitFunc)
 	case refusal != nil:
 		c.release()
-		c.send(&exchange{refusal: refusal})
+		c.send(&model.Exchange{Refusal: refusal})
 	default:
 		c.sendPage(page)
 	}
@@ -115,13 +118,13 @@ func (c *conn) handle() {
 // Read sets a deadline only for a request that has come in part, which is rare.
 func (c *conn) Read(p []byte) (int, error) {
 	if c.reading && c.deadline.IsZero() {
-		c.deadline = time.Now().Add(c.server.patience)
+		c.deadline = time.Now().Add(c.server.timeout)
 		_ = c.socket.SetReadDeadline(c.deadline)
 	}
 	return c.file.Read(p)
 }
 
-func (c *conn) admit() { c.server.model().admit(c.x, c.luck) }
+func (c *conn) admit() { c.server.model().Admit(c.x, c.luck) }
 
 // finish hands the reply over, since the loop must not wait for a client. The
 // goroutine is kept for the next reply: growing a new one's stack costs a microsecond.
@@ -142,9 +145,8 @@ func (c *conn) reply() {
 }
 
 // abandon runs on the loop, where it cannot race with the attempt's end.
-func (c *conn) abandon(x *exchange) {
-	if !x.over {
-		x.abandon()
+func (c *conn) abandon(x *model.Exchange) {
+	if x.Abandon() {
 		c.server.countOutcome(abandoned, x)
 		c.release()
 		c.settled <- struct{}{}

@@ -1,4 +1,4 @@
-package mockgateway
+package server
 
 import (
 	json "github.com/goccy/go-json"

@@ -1,16 +1,17 @@
-package mockgateway
+package server
 
 import (
 	"maps"
 	"strconv"
 
 	"github.com/jevprobe/probe/internal/wire"
+	"github.com/jevprobe/probe/mockgateway/internal/model"
 )
 
 // Counts are what a Server has served.
 type Counts struct {
 	Connections int64 `json:"connections"`
-	// Attempts are the requests on the five wires: those in flight, and those in ByOutcome.
+	// Attempts are the requests on the wires: those in flight, and those in ByOutcome.
 	Attempts int64 `json:"attempts"`
 	InFlight int64 `json:"in_flight"`
 	// ByOutcome is keyed by status, or by "reset", "cut_off", "not_json" or, if the client hung up, "abandoned".
@@ -25,8 +26,6 @@ const (
 	answered  = "200"
 	abandoned = "abandoned"
 )
-
-var damageNames = [...]string{reset: "reset", cutOff: "cut_off", notJSON: "not_json"}
 
 // Counts returns a snapshot. An attempt's outcome is in it before the client has the reply.
 func (s *Server) Counts() Counts {
@@ -45,23 +44,23 @@ func (s *Server) countArrival(w *wire.Wire) {
 	s.counts.ByWire[w.Name]++
 }
 
-func (s *Server) countOutcome(outcome string, x *exchange) {
+func (s *Server) countOutcome(outcome string, x *model.Exchange) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.counts.InFlight--
 	s.counts.ByOutcome[outcome]++
 	if outcome == answered {
-		s.counts.Questions += int64(len(x.request.Questions))
-		s.counts.InputTokens += int64(x.reply.Usage.Input)
+		s.counts.Questions += int64(len(x.Request.Questions))
+		s.counts.InputTokens += int64(x.Reply.Usage.Input)
 	}
 }
 
-func outcomeOf(status int, d damage) string {
-	switch {
-	case d != intact:
-		return damageNames[d]
-	case status == 200:
-		return answered
+func outcomeOf(status int, d model.Damage) string {
+	if d != "" {
+		return string(d)
+	}
+	if status == 200 {
+		return answered // without an allocation
 	}
 	return strconv.Itoa(status)
 }

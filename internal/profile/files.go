@@ -1,4 +1,4 @@
-package mockgateway
+package profile
 
 import (
 	"embed"
@@ -13,13 +13,14 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/textfile"
 )
 
 //go:embed profiles/*.yaml
 var builtIn embed.FS
 
-// Profiles returns the names of the built-in profiles, sorted.
-func Profiles() []string {
+// Names returns the names of the built-in profiles, sorted.
+func Names() []string {
 	files, _ := builtIn.ReadDir("profiles") // the build fails without it
 	var names []string
 	for _, file := range files {
@@ -29,17 +30,17 @@ func Profiles() []string {
 	return names
 }
 
-// ProfileFile returns the text of a built-in profile.
-func ProfileFile(name string) ([]byte, error) {
+// File returns the text of a built-in profile.
+func File(name string) ([]byte, error) {
 	text, err := builtIn.ReadFile("profiles/" + strings.ToLower(name) + ".yaml")
 	if err != nil {
-		return nil, fmt.Errorf("no built-in profile is called %.60q; %s", name, document.Suggest(name, Profiles()))
+		return nil, fmt.Errorf("no built-in profile is called %.60q; %s", name, document.Suggest(name, Names()))
 	}
 	return text, nil
 }
 
-// ParseProfile reads the text of a profile file, in YAML or JSON. Errors call it file.
-func ParseProfile(file string, text []byte) (*Profile, error) {
+// Parse reads the text of a profile file, in YAML or JSON. Errors call it file.
+func Parse(file string, text []byte) (*Profile, error) {
 	n, err := document.Parse(file, text)
 	if err != nil {
 		return nil, err
@@ -47,11 +48,11 @@ func ParseProfile(file string, text []byte) (*Profile, error) {
 	return profileOf(n)
 }
 
-// loadProfile reads a built-in profile or, if there is none of that name, a file.
-func loadProfile(name string) (*Profile, error) {
-	text, unknown := ProfileFile(name)
+// Load reads a built-in profile or, if there is none of that name, a file.
+func Load(name string) (*Profile, error) {
+	text, unknown := File(name)
 	if unknown == nil {
-		return ParseProfile(name, text)
+		return Parse(name, text)
 	}
 	n, err := document.Read(name)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
@@ -79,7 +80,20 @@ func profileOf(n *document.Node) (*Profile, error) {
 func (p *Profile) Check() error {
 	text, err := json.Marshal(p)
 	if err == nil {
-		_, err = ParseProfile("profile", text)
+		_, err = Parse("profile", text)
 	}
 	return err
+}
+
+// ParseFault reads one fault, written as in a file.
+func ParseFault(text string) (f Fault, err error) {
+	// In braces, a bare name is a key with no value.
+	n, err := document.Parse("fault.yaml", []byte("{"+text+"}"))
+	if err == nil {
+		err = decoder.Decode(n, &f)
+	}
+	if inFile, ok := errors.AsType[*textfile.Error](err); ok {
+		err = inFile.Err
+	}
+	return f, err
 }

@@ -1,4 +1,4 @@
-package mockgateway
+package profile
 
 import (
 	"errors"
@@ -61,12 +61,13 @@ func (l *Latency) check() error {
 	return nil
 }
 
-func (l *Latency) draw(k luck.Key, inFlight, questions int) time.Duration {
+// Draw returns the time of one attempt.
+func (l *Latency) Draw(k luck.Key, inFlight, questions int) time.Duration {
 	d := l.median(inFlight, questions)
 	if l.Sigma > 0 {
 		d *= math.Exp(l.Sigma * k.Normal())
 	}
-	return time.Duration(min(d, float64(maxDuration)))
+	return time.Duration(min(d, float64(MaxDuration)))
 }
 
 // median is in nanoseconds.

@@ -1,4 +1,5 @@
-package mockgateway
+// Package answers makes up answers that have a stated accuracy and calibration.
+package answers
 
 import (
 	"cmp"
@@ -6,59 +7,45 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
 
-// Answers is how good the mock's answers are.
-type Answers struct {
-	// Accuracy is the share of answers that are right; zero means 0.9. It is never
-	// below what guessing gives, since no calibrated model does worse.
-	Accuracy Share `json:"accuracy,omitempty" range:"positive"`
-	// Temperature is the one that would correct the probabilities: above 1 they
-	// are overconfident, and below 1 underconfident. Zero means 1, calibrated.
-	Temperature float64 `json:"temperature,omitempty" range:"positive"`
-	// RepeatNoise is about how far the top probability moves when a request is repeated.
-	RepeatNoise Share `json:"repeat_noise,omitempty"`
-}
-
 const defaultAccuracy = 0.9
 
-// A Truth gives the right answer to a question about a state, as an index of
-// q.Options, or jev.NoLabel. It should know questions by their Digest: ids
-// change when calls are merged.
-type Truth func(state jev.State, q *jev.Question) (label int)
-
-// An oracle answers questions.
+// A Generator answers questions.
 //
 // It is calibrated by construction. It deals out whole hundredths, and then
 // puts the label under each share with just the chance that the share states.
-type oracle struct {
+type Generator struct {
 	key         luck.Key
-	truth       Truth
+	truth       func(jev.State, *jev.Question) int
 	baseRates   map[uint64]float64
 	accuracy    float64
 	temperature float64
 	tops        map[topsKey]*tops
 }
 
-func newOracle(p *Profile, key luck.Key, truth Truth) *oracle {
-	return &oracle{
+// New returns a generator. The truth gives the labels, and may be nil.
+func New(p *profile.Profile, key luck.Key, truth func(jev.State, *jev.Question) int) *Generator {
+	return &Generator{
 		key: key, truth: truth, baseRates: p.BaseRates, tops: map[topsKey]*tops{},
 		accuracy:    cmp.Or(float64(p.Answers.Accuracy), defaultAccuracy),
 		temperature: cmp.Or(p.Answers.Temperature, 1),
 	}
 }
 
-func (o *oracle) answerAll(r *jev.Request) []jev.Answer {
+// Answer answers each of r's questions.
+func (g *Generator) Answer(r *jev.Request) []jev.Answer {
 	answers := make([]jev.Answer, len(r.Questions))
-	key := o.key.For(r.State.Canonical)
+	key := g.key.For(r.State.Canonical)
 	for i, q := range r.Questions {
 		label := jev.NoLabel
-		if o.truth != nil {
-			label = o.truth(r.State, q.Question)
+		if g.truth != nil {
+			label = g.truth(r.State, q.Question)
 		}
-		answers[i] = o.answer(key.With(q.Digest), q.Question, label)
+		answers[i] = g.answer(key.With(q.Digest), q.Question, label)
 	}
 	return answers
 }
@@ -73,14 +60,14 @@ const (
 	drawOrder
 )
 
-func (o *oracle) answer(k luck.Key, q *jev.Question, label int) jev.Answer {
+func (g *Generator) answer(k luck.Key, q *jev.Question, label int) jev.Answer {
 	n := len(q.Options)
 	if label < 0 || label >= n {
-		label = below(k.With(drawLabel), n)
+		label = k.With(drawLabel).Below(n)
 	}
 	var few [16]int
 	shares := append(few[:0], make([]int, n)...)
-	tops, chance := o.odds(q, label)
+	tops, chance := g.odds(q, label)
 	right := k.With(drawRight).Uniform() < chance
 	shares[0] = tops.draw(k.With(drawTop), right)
 	dealRest(k.With(drawRest), shares)
@@ -89,24 +76,24 @@ func (o *oracle) answer(k luck.Key, q *jev.Question, label int) jev.Answer {
 		slot = slotOfMiss(k.With(drawSlot), shares)
 	}
 	arrange(k.With(drawOrder), shares, slot, label)
-	if o.temperature != 1 {
-		temper(shares, o.temperature)
+	if g.temperature != 1 {
+		temper(shares, g.temperature)
 	}
 	return answerOf(q.Type, shares)
 }
 
 // odds returns the top probabilities for q, and the chance of being right when this is the label.
-func (o *oracle) odds(q *jev.Question, label int) (t *tops, right float64) {
-	prior, known := o.baseRates[q.Digest]
+func (g *Generator) odds(q *jev.Question, label int) (t *tops, right float64) {
+	prior, known := g.baseRates[q.Digest]
 	if q.Type != jev.Boolean || !known {
-		t = o.topsFor(len(q.Options), o.accuracy)
+		t = g.topsFor(len(q.Options), g.accuracy)
 		return t, t.accuracy
 	}
 	if label == 0 {
 		prior = 1 - prior
 	}
 	// Rounded up, so that few tables are made.
-	t = o.topsFor(2, max(o.accuracy, math.Ceil(max(prior, 1-prior)*1000)/1000))
+	t = g.topsFor(2, max(g.accuracy, math.Ceil(max(prior, 1-prior)*1000)/1000))
 	if prior <= 0 {
 		return t, t.accuracy
 	}
@@ -115,12 +102,12 @@ func (o *oracle) odds(q *jev.Question, label int) (t *tops, right float64) {
 	return t, picked * t.accuracy / prior
 }
 
-func (o *oracle) topsFor(options int, accuracy float64) *tops {
+func (g *Generator) topsFor(options int, accuracy float64) *tops {
 	key := topsKey{options, accuracy}
-	t := o.tops[key]
+	t := g.tops[key]
 	if t == nil {
 		t = newTops(options, accuracy)
-		o.tops[key] = t
+		g.tops[key] = t
 	}
 	return t
 }
@@ -140,7 +127,7 @@ func dealRest(k luck.Key, shares []int) {
 // slotOfMiss picks a share other than the top one, in proportion to its size.
 func slotOfMiss(k luck.Key, shares []int) int {
 	slot := 0
-	for point := shares[0] + below(k, 100-shares[0]); point >= shares[slot]; slot++ {
+	for point := shares[0] + k.Below(100-shares[0]); point >= shares[slot]; slot++ {
 		point -= shares[slot]
 	}
 	return slot
@@ -151,7 +138,7 @@ func arrange(k luck.Key, shares []int, slot, label int) {
 	last := len(shares) - 1
 	shares[slot], shares[last] = shares[last], shares[slot]
 	for i := last - 1; i > 0; i-- {
-		j := below(k.With(uint64(i)), i+1)
+		j := k.With(uint64(i)).Below(i + 1)
 		shares[i], shares[j] = shares[j], shares[i]
 	}
 	shares[label], shares[last] = shares[last], shares[label]
@@ -191,8 +178,8 @@ func answerOf(t jev.Type, shares []int) jev.Answer {
 	return a
 }
 
-// nudge moves a normal draw of this size between the answer's pick and its runner-up.
-func nudge(k luck.Key, t jev.Type, a jev.Answer, size Share) jev.Answer {
+// Perturb moves a normal draw of this size between the answer's pick and its runner-up.
+func Perturb(k luck.Key, t jev.Type, a jev.Answer, size profile.Share) jev.Answer {
 	probabilities := a.Probabilities
 	if t == jev.Boolean {
 		probabilities = []float64{1 - a.Value, a.Value}
@@ -200,22 +187,19 @@ func nudge(k luck.Key, t jev.Type, a jev.Answer, size Share) jev.Answer {
 	if a.Invalid != "" || len(probabilities) < 2 {
 		return a
 	}
-	shares, rival := make([]int, len(probabilities)), (a.Pick+1)%len(probabilities)
+	shares, runnerUp := make([]int, len(probabilities)), (a.Pick+1)%len(probabilities)
 	for i, p := range probabilities {
 		shares[i] = hundredths(p)
-		if i != a.Pick && p > probabilities[rival] {
-			rival = i
+		if i != a.Pick && p > probabilities[runnerUp] {
+			runnerUp = i
 		}
 	}
 	// Rounding at random keeps a size below half a hundredth from vanishing.
 	moved := int(math.Floor(100*float64(size)*k.Normal() + k.With(1).Uniform()))
-	moved = min(max(moved, -shares[rival]), shares[a.Pick])
+	moved = min(max(moved, -shares[runnerUp]), shares[a.Pick])
 	shares[a.Pick] -= moved
-	shares[rival] += moved
+	shares[runnerUp] += moved
 	return answerOf(t, shares)
 }
 
 func hundredths(x float64) int { return int(math.Round(100 * x)) }
-
-// below draws a whole number from 0 to n-1.
-func below(k luck.Key, n int) int { return int(k.Uniform() * float64(n)) }

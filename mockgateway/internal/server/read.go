@@ -1,4 +1,4 @@
-package mockgateway
+package server
 
 import (
 	"bytes"
@@ -33,7 +33,8 @@ func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *wire.R
 	}
 	c.last, c.headOnly = header.ConnectionClose(), header.IsHead()
 	path, _, _ := bytes.Cut(header.RequestURI(), []byte{'?'})
-	if c.wire = wire.At(path); c.wire == nil || !header.IsPost() {
+	c.wire = wire.At(path)
+	if c.wire == nil || !header.IsPost() {
 		c.wire = nil
 		c.last = c.last || header.ContentLength() > 0 || header.ContentLength() == chunked // its body stays unread
 		page, refusal := c.server.page(string(header.Method()), string(path))
@@ -72,7 +73,8 @@ func (c *conn) readAttempt(req *fasthttp.Request) (*jev.Request, *wire.Refusal) 
 		return nil, refusal
 	}
 	c.luck = 0
-	if luck := req.Header.Peek(wire.LuckHeader); len(luck) > 0 {
+	luck := req.Header.Peek(wire.LuckHeader)
+	if len(luck) > 0 {
 		// The embedded mock takes any model, as a simulation does.
 		c.luck, _ = strconv.ParseUint(string(luck), 16, 64)
 	} else if request.Model != c.wire.Model && !jevModel.MatchString(request.Model) {
@@ -85,8 +87,9 @@ var jevModel = regexp.MustCompile(`^(typesafe(-ai)?/)?jev(-latest|-\d+(\.\d+)*)?
 
 // reserve waits for room in the server's budget for bodies.
 func (c *conn) reserve(size int) bool {
-	if s := c.server; !s.bodies.TryAcquire(int64(size)) {
-		ctx, cancel := context.WithTimeout(context.Background(), s.patience)
+	s := c.server
+	if !s.bodies.TryAcquire(int64(size)) {
+		ctx, cancel := context.WithTimeout(context.Background(), s.timeout)
 		defer cancel()
 		if s.bodies.Acquire(ctx, int64(size)) != nil {
 			return false
@@ -134,7 +137,7 @@ func (c *conn) unreadable(err error) *wire.Refusal {
 	case longHeader:
 		return wire.NewRefusal(431, "The request's headers are over the limit of 8 KiB.")
 	case !c.deadline.IsZero() && !time.Now().Before(c.deadline):
-		return wire.NewRefusal(408, fmt.Sprintf("The request took more than %v to arrive.", c.server.patience))
+		return wire.NewRefusal(408, fmt.Sprintf("The request took more than %v to arrive.", c.server.timeout))
 	}
 	return wire.NewRefusal(400, "The request is not valid HTTP/1.1.")
 }

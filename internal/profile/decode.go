@@ -1,4 +1,4 @@
-package mockgateway
+package profile
 
 import (
 	"time"
@@ -6,8 +6,8 @@ import (
 	"github.com/jevprobe/probe/internal/document"
 )
 
-// maxDuration keeps any sum of a profile's times far from overflow.
-const maxDuration = 1000 * time.Hour
+// MaxDuration keeps any sum of a profile's times far from overflow.
+const MaxDuration = 1000 * time.Hour
 
 // decoder reads a profile, or a part of one.
 var decoder = document.Decoder{Read: readOwnType, Check: checkValue}
@@ -16,7 +16,7 @@ func readOwnType(n *document.Node, pointer any) (own bool, err error) {
 	switch value := pointer.(type) {
 	case *Duration:
 		d, err := n.Duration()
-		if d > maxDuration {
+		if d > MaxDuration {
 			err = n.Want("at most 1000h")
 		}
 		*value = Duration(d)
@@ -24,7 +24,7 @@ func readOwnType(n *document.Node, pointer any) (own bool, err error) {
 	case *Share:
 		text, _ := n.Text()
 		share, err := document.ParseShare(text)
-		if err != nil || !isShare(share) {
+		if err != nil || !Share(share).Valid() {
 			err = n.Want("a share from 0 to 1, or a percentage such as 34%")
 		}
 		*value = Share(share)
@@ -39,5 +39,3 @@ func checkValue(pointer any) error {
 	}
 	return nil
 }
-
-func isShare(x float64) bool { return x >= 0 && x <= 1 }

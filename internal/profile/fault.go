@@ -1,0 +1,174 @@
+package profile
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+)
+
+// A Fault is one way in which the mock misbehaves. Exactly one field is set.
+type Fault struct {
+	Errors        *Errors        `json:"errors,omitempty"`
+	Outage        *Outage        `json:"outage,omitempty"`
+	RateLimit     *RateLimit     `json:"rate_limit,omitempty"`
+	Capacity      *Capacity      `json:"capacity,omitempty"`
+	Hang          *Hang          `json:"hang,omitempty"`
+	Reset         *Reset         `json:"reset,omitempty"`
+	CutOff        *CutOff        `json:"cut_off,omitempty"`
+	NotJSON       *NotJSON       `json:"not_json,omitempty"`
+	MissingAnswer *MissingAnswer `json:"missing_answer,omitempty"`
+	OutOfRange    *OutOfRange    `json:"out_of_range,omitempty"`
+	SlowConnect   *SlowConnect   `json:"slow_connect,omitempty"`
+	Cache         *Cache         `json:"cache,omitempty"`
+	Crosstalk     *Crosstalk     `json:"crosstalk,omitempty"`
+}
+
+// A Schedule is when a fault is on. It counts from the start of a simulation, or
+// from a server's first attempt. The zero Schedule is always.
+type Schedule struct {
+	From Duration `json:"from,omitempty"`
+	For  Duration `json:"for,omitempty" range:"positive"`
+}
+
+// Covers reports whether the fault is on at t.
+func (s Schedule) Covers(t time.Duration) bool {
+	return t >= time.Duration(s.From) && (s.For == 0 || t < time.Duration(s.From+s.For))
+}
+
+// A Kind is the type of a field of Fault.
+type Kind interface{ Covers(t time.Duration) bool }
+
+// Kinds returns the fields that are set.
+func (f *Fault) Kinds() (set []Kind) {
+	for _, field := range reflect.ValueOf(f).Elem().Fields() {
+		if !field.IsNil() {
+			set = append(set, field.Interface().(Kind))
+		}
+	}
+	return set
+}
+
+func (f *Fault) check() error {
+	if len(f.Kinds()) != 1 {
+		return errors.New("each entry of faults names one fault, with its settings under it, as in hang: {rate: 0.01}")
+	}
+	return nil
+}
+
+// Errors refuses a share of the attempts.
+type Errors struct {
+	Status Status `json:"status,omitempty"`
+	Rate   Share  `json:"rate" unless:"per_in_flight per_thousand_tokens"`
+	// PerInFlight is added to Rate for every other attempt in flight.
+	PerInFlight Share `json:"per_in_flight,omitempty"`
+	// PerThousandTokens is added to Rate for every thousand input tokens of the request.
+	PerThousandTokens Share `json:"per_thousand_tokens,omitempty"`
+	// Max caps the sum.
+	Max Share `json:"max,omitempty" range:"positive"`
+	// Streak cuts time into stretches this long, whose attempts fail or pass
+	// together. Zero makes each attempt independent.
+	Streak Duration `json:"streak,omitempty"`
+	Schedule
+}
+
+// A Status is the HTTP status of a refusal. Zero means 503.
+type Status int
+
+func (s *Status) check() error {
+	if *s < 400 || *s > 599 {
+		return fmt.Errorf("the status is %d; want 400 to 599", *s)
+	}
+	return nil
+}
+
+// An Outage refuses every attempt while it is on.
+type Outage struct {
+	Status Status `json:"status,omitempty"`
+	Schedule
+}
+
+// A RateLimit answers 429 beyond so many requests, or input tokens, in a
+// period. One period's allowance may be spent at once, and comes back evenly.
+type RateLimit struct {
+	Requests float64  `json:"requests,omitempty" range:"positive"`
+	Tokens   float64  `json:"tokens,omitempty" range:"positive"`
+	Per      Duration `json:"per,omitempty" range:"positive"` // zero means a second
+	// NoRetryAfter is the share of the 429s that do not say how long to wait.
+	NoRetryAfter Share `json:"no_retry_after,omitempty"`
+	Schedule
+}
+
+func (f *RateLimit) check() error {
+	if f.Requests == 0 && f.Tokens == 0 {
+		return errors.New("a rate_limit needs requests, tokens or both")
+	}
+	return nil
+}
+
+// Capacity works on only so many attempts at once. Others wait their turn,
+// and are refused when the queue is full.
+type Capacity struct {
+	Slots  int    `json:"slots" range:"positive"`
+	Queue  int    `json:"queue"`
+	Status Status `json:"status,omitempty"`
+	Schedule
+}
+
+// A Hang holds back the replies to a share of the attempts.
+type Hang struct {
+	Rate Share    `json:"rate"`
+	Time Duration `json:"time,omitempty" range:"positive"` // zero means five minutes
+	Schedule
+}
+
+// A Reset ends a share of the attempts by resetting the connection.
+type Reset struct {
+	Rate Share `json:"rate"`
+	Schedule
+}
+
+// A CutOff closes the connection halfway through the body of a share of the replies.
+type CutOff struct {
+	Rate Share `json:"rate"`
+	Schedule
+}
+
+// NotJSON answers a share of the attempts with a 200 and a page of HTML, as a proxy in the way does.
+type NotJSON struct {
+	Rate Share `json:"rate"`
+	Schedule
+}
+
+// MissingAnswer leaves one answer out of a share of the replies.
+type MissingAnswer struct {
+	Rate Share `json:"rate"`
+	Schedule
+}
+
+// OutOfRange puts a probability of 1.2 in one answer of a share of the replies.
+type OutOfRange struct {
+	Rate Share `json:"rate"`
+	Schedule
+}
+
+// SlowConnect makes a new connection useless for a time. The kernel completes
+// a server's handshakes, so over HTTP a client feels it as a slow first reply.
+type SlowConnect struct {
+	Time Duration `json:"time"`
+	Schedule
+}
+
+// A Cache answers at once about a state that it has lately answered about.
+type Cache struct {
+	Time Duration `json:"time,omitempty" range:"positive"` // of a hit; zero means a millisecond
+	Schedule
+}
+
+// Crosstalk makes the questions of one request disturb each other's answers.
+// The same questions about the same state are always disturbed alike.
+type Crosstalk struct {
+	// Size is about how far a top probability moves.
+	Size Share `json:"size"`
+	Schedule
+}

@@ -1,0 +1,52 @@
+package model
+
+import (
+	"container/list"
+
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/profile"
+)
+
+func limitCapacity(f *profile.Capacity) effect {
+	q, refusal := &queue{free: f.Slots}, refusalOf(f.Status)
+	admitted := 0
+	release := func(bool) { admitted-- }
+	return func(x *Exchange, _ luck.Key) {
+		switch {
+		case x.queue != nil: // where the schedules of two limits overlap, the first holds
+		case admitted >= f.Slots+f.Queue:
+			x.refuse(refusal)
+		default:
+			admitted++
+			x.queue, x.ended = q, append(x.ended, release)
+		}
+	}
+}
+
+type queue struct {
+	free    int
+	waiting list.List // of *Exchange
+}
+
+func (q *queue) enter(x *Exchange) {
+	if q.free > 0 {
+		q.free--
+		q.serve(x)
+		return
+	}
+	place := q.waiting.PushBack(x)
+	x.ended = append(x.ended, func(bool) { q.waiting.Remove(place) })
+}
+
+func (q *queue) serve(x *Exchange) {
+	x.ended = append(x.ended, q.handOver)
+	x.begin()
+}
+
+func (q *queue) handOver(bool) {
+	if q.waiting.Len() == 0 {
+		q.free++
+		return
+	}
+	q.serve(q.waiting.Remove(q.waiting.Front()).(*Exchange))
+}
