@@ -156,34 +156,3 @@ func (s *Summary) findQueue(list *sentences) {
 	}
 	list.add("Calls spent %s of their time queued in the client, behind --max-in-flight %d%s.", Share.Format(share), limit, held)
 }
-
-func (s *Summary) findQuality(list *sentences) {
-	var scored, wrong int64
-	var calibrated bool
-	var off []string
-	for _, q := range s.Questions() {
-		scored, wrong, calibrated = scored+q.Scored, wrong+q.Wrong, calibrated || q.Verdict == Calibrated
-		if q.Verdict.Off() {
-			off = append(off, fmt.Sprintf("%s on %s", q.Verdict, q.name()))
-		}
-	}
-	if scored == 0 {
-		return
-	}
-	answers := "No answer was wrong"
-	if wrong == 1 {
-		answers = "1 of " + Counted(scored, "scored answer") + " was wrong"
-	} else if wrong > 1 {
-		answers = outOf(wrong, scored, "scored answer") + " were wrong"
-	}
-	switch {
-	case len(off) > 0:
-		list.add("%s, and the model is %s.", answers, firstFew(off, 3))
-	case !calibrated:
-		list.add("%s, on too few cases to judge calibration.", answers)
-	default:
-		list.add("%s, and the probabilities are calibrated as far as this sample can tell.", answers)
-	}
-}
-
-func (q *Quality) name() string { return `"` + clip(q.Key, 40) + `"` }

@@ -1,19 +1,14 @@
 package reports
 
 import (
-	"math"
 	"slices"
 
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 )
 
-const (
-	// manySaturated is the share of answers at exactly 1 from which rounding hides overconfidence.
-	manySaturated = 0.1
-	// fewestCases is how many it takes to call a question calibrated. Nearly any model passes on fewer.
-	fewestCases = 10
-)
+// manySaturated is the share of answers at exactly 1 from which rounding hides overconfidence.
+const manySaturated = 0.1
 
 func (f *questionFolds) summary() map[string]*Quality {
 	quality := make(map[string]*Quality, len(f.byKey))
@@ -26,7 +21,9 @@ func (f *questionFolds) summary() map[string]*Quality {
 func (q *questionFold) summary() *Quality {
 	none, unknown := None(), estimateOf(stats.Unknown())
 	r := &Quality{
-		Key: q.Key, Type: q.Type, Options: q.Options, Answered: q.answered, Verdict: Unscored, order: q.order,
+		Key: q.Key, Type: q.Type, Options: q.Options, Answered: q.answered, order: q.order,
+		Calibrated: stats.CannotTell, Verdict: stats.Unscored, excess: unknown,
+		MAEInterval: unknown.Interval, ECEInterval: unknown.Interval,
 		Accuracy: none, Baseline: none, Brier: none, LogLoss: none, MAE: none,
 		AccuracyInterval: unknown.Interval, BrierInterval: unknown.Interval, LogLossInterval: unknown.Interval,
 		ECE: none, ECEFloor: none, ECELimit: none, ECEExcess: none, Confidence: none, Temperature: none, Saturated: none,
@@ -46,14 +43,18 @@ func (q *questionFold) describeScores(r *Quality) {
 	r.Scored, r.Cases, r.Wrong, r.Ties, r.Zeros = all.N, q.cases, all.N-all.Hits, q.ties, q.zeros
 	accuracy := estimateOf(all.Estimate())
 	r.Accuracy, r.AccuracyInterval = accuracy.Value, accuracy.Interval
-	loss := func(m *stats.Mean) (Figure, Interval) {
-		e := estimateOf(m.Estimate(all.Effective()))
-		return e.Value, Interval{max(e.Low, 0), e.High}
+	loss := func(m *stats.Mean, worst float64) (Figure, Interval) {
+		e := estimateOf(m.Loss(all.Effective(), worst))
+		return e.Value, e.Interval
 	}
-	r.Brier, r.BrierInterval = loss(&q.brier)
-	r.LogLoss, r.LogLossInterval = loss(&q.logLoss)
+	worstBrier := 1.0
+	if q.Type == jev.Choice {
+		worstBrier = 2
+	}
+	r.Brier, r.BrierInterval = loss(&q.brier, worstBrier)
+	r.LogLoss, r.LogLossInterval = loss(&q.logLoss, stats.LogLoss(0))
 	if q.Type == jev.Score {
-		r.MAE = Figure(q.distance.Value())
+		r.MAE, r.MAEInterval = loss(&q.distance, float64(len(q.Options)-1))
 	}
 	among := func(t stats.Tally) Estimate { return estimateOf(t.EstimateAs(min(float64(t.N), all.Effective()))) }
 	r.FirstTry, r.Retried = among(q.firstTry), among(q.retried)
@@ -65,31 +66,23 @@ func (q *questionFold) describeCalibration(r *Quality) {
 	if q.truth != nil {
 		binned = q.truth
 	}
-	floor, limit := binned.Floor()
-	r.ECE, r.ECEFloor, r.ECELimit = Figure(binned.ECE()), Figure(floor), Figure(limit)
-	r.ECEExcess, r.Confidence = r.ECE-r.ECELimit, Figure(q.top.From(0).Stated)
-	switch gap := r.Confidence - r.Accuracy; {
-	case r.ECEExcess <= 0 && r.Cases < fewestCases:
-		r.Verdict = TooFew
-	case r.ECEExcess <= 0:
-		r.Verdict = Calibrated
-	case math.Abs(float64(gap)) < float64(r.ECE)/4:
-		r.Verdict = Miscalibrated
-	case gap > 0:
-		r.Verdict = Overconfident
-	default:
-		r.Verdict = Underconfident
-	}
+	c := binned.Calibrate(&q.top, q.cases)
+	ece := estimateOf(c.ECE)
+	r.ECE, r.ECEInterval, r.ECEFloor, r.ECELimit = ece.Value, ece.Interval, Figure(c.Floor), Figure(c.Limit)
+	r.excess, r.ECEExcess, r.Confidence = estimateOf(c.Excess), Figure(c.Excess.Value), Figure(q.top.From(0).Stated)
+	r.Calibrated, r.Verdict, r.CasesNeeded = c.Verdict, c.Standing, c.Needed
 
 	for i := range stats.Bins {
 		b := binned.Bin(i)
 		r.Bins = append(r.Bins, Bin{
-			From: float64(i) / stats.Bins, To: float64(i+1) / stats.Bins, Count: b.N, Stated: Figure(b.Stated), Observed: estimateOf(b.Estimate()),
+			From: float64(i) / stats.Bins, To: float64(i+1) / stats.Bins, Count: b.N,
+			Stated: Figure(b.Stated), Observed: estimateOf(b.Estimate()),
 		})
 	}
 	for threshold, kept := range q.top.Thresholds() {
 		r.Coverage = append(r.Coverage, CoveragePoint{
-			Threshold: threshold, Count: kept.N, Coverage: float64(kept.N) / float64(r.Scored), Accuracy: estimateOf(kept.Estimate()),
+			Threshold: threshold, Count: kept.N, Coverage: float64(kept.N) / float64(r.Scored),
+			Accuracy: estimateOf(kept.Estimate()),
 		})
 	}
 	slices.Reverse(r.Coverage)

@@ -70,6 +70,8 @@ func (g Gate) toSettle(m Measurement) string {
 	switch {
 	case math.IsNaN(float64(m.Low)) && g.OnQuality():
 		return "this figure has no interval; check it on other cases"
+	case g.OnQuality() && m.needed > 0:
+		return "judging calibration takes about " + Counted(m.needed, "case")
 	case math.IsNaN(float64(m.Low)):
 		return "this figure has no interval; check it on other seeds"
 	case met && strings.HasSuffix(g.Name, ".max"):

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
@@ -81,9 +82,9 @@ var metrics = slices.Concat(
 		quality("wrong", "wrong answers", Count, func(q *Quality) Estimate { return exactly(Figure(q.Wrong)) }),
 		quality("brier", "Brier score; of a score, the ranked probability score", Score, func(q *Quality) Estimate { return Estimate{q.Brier, q.BrierInterval} }),
 		quality("log_loss", "log loss, floored at a probability of 0.005", Score, func(q *Quality) Estimate { return Estimate{q.LogLoss, q.LogLossInterval} }),
-		quality("mae", "a score's mean absolute error, in levels", Score, func(q *Quality) Estimate { return exactly(q.MAE) }).onlyFor(jev.Score),
-		quality("ece", "expected calibration error, which small samples inflate", Score, func(q *Quality) Estimate { return exactly(q.ECE) }),
-		quality("ece_excess", "ECE less what chance explains: gate on <=0", Score, func(q *Quality) Estimate { return exactly(q.ECEExcess) }),
+		quality("mae", "a score's mean absolute error, in levels", Score, func(q *Quality) Estimate { return Estimate{q.MAE, q.MAEInterval} }).onlyFor(jev.Score),
+		quality("ece", "expected calibration error, which small samples inflate", Score, func(q *Quality) Estimate { return Estimate{q.ECE, q.ECEInterval} }),
+		quality("ece_excess", "ECE less what chance explains: gate on <=0", Score, func(q *Quality) Estimate { return q.excess }),
 	},
 )
 
@@ -180,7 +181,11 @@ func (m Metric) OnQuality() bool { return m.ofAnswer != nil }
 func (m Metric) Measure(s *Summary) Measurement {
 	if m.OnQuality() {
 		if q := s.Quality[m.Question]; q != nil && q.Scored > 0 {
-			return Measurement{Estimate: m.ofAnswer(q)}
+			measured := Measurement{Estimate: m.ofAnswer(q)}
+			if strings.HasSuffix(m.Name, ".ece_excess") {
+				measured.needed = q.CasesNeeded
+			}
+			return measured
 		}
 	} else if s.Iterations.Total > 0 {
 		return m.of(s)

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,31 +36,3 @@ func asSentence(note string) string {
 }
 
 func (s *Summary) mock() bool { return s.Profile != "" || s.Target == "mock" }
-
-func (s *Summary) noteQuality(list *sentences) {
-	var repeated *Quality
-	var shifted []string
-	var off []*Quality
-	questions := s.Questions()
-	for _, q := range questions {
-		if q.Verdict.Off() {
-			off = append(off, q)
-		}
-		if repeated == nil && q.Cases < q.Scored {
-			repeated = q
-		}
-		if q.RetriesShift {
-			shifted = append(shifted, fmt.Sprintf("%s (%s against %s)", q.name(), Share.Format(q.FirstTry.Value), Share.Format(q.Retried.Value)))
-		}
-	}
-	if len(off) == 1 && off[0].ECE < 1.5*off[0].ECELimit {
-		list.add("The verdict on %s is close: a calibrated model gets such a verdict on 1 question in 20.", off[0].name())
-	}
-	if repeated != nil {
-		list.add("Repeats are no new evidence: the intervals and floor of %s count its %s, not its %s.",
-			repeated.name(), Counted(repeated.Cases, "distinct case"), Counted(repeated.Scored, "answer"))
-	}
-	if len(shifted) > 0 {
-		list.add("Accuracy differs between first-try and retried calls on %s.", firstFew(shifted, 3))
-	}
-}

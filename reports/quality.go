@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -30,13 +31,18 @@ type Quality struct {
 	LogLoss          Figure   `json:"log_loss"`
 	LogLossInterval  Interval `json:"log_loss_interval"`
 	MAE              Figure   `json:"mae"` // of a score: how far its mean level is from the label
+	MAEInterval      Interval `json:"mae_interval"`
 
-	ECE        Figure  `json:"ece"`
-	ECEFloor   Figure  `json:"ece_floor"`  // the mean ECE of a calibrated model on this sample
-	ECELimit   Figure  `json:"ece_limit"`  // the 95th percentile of the same
-	ECEExcess  Figure  `json:"ece_excess"` // ECE less ECELimit
-	Confidence Figure  `json:"mean_top_probability"`
-	Verdict    Verdict `json:"verdict"`
+	ECE         Figure   `json:"ece"`
+	ECEInterval Interval `json:"ece_interval"` // of the true ECE
+	ECEFloor    Figure   `json:"ece_floor"`    // the mean ECE of a calibrated model on this sample
+	ECELimit    Figure   `json:"ece_limit"`    // the 95th percentile of the same
+	ECEExcess   Figure   `json:"ece_excess"`   // ECE less ECELimit
+	Confidence  Figure   `json:"mean_top_probability"`
+
+	Calibrated  stats.Verdict  `json:"calibrated"`
+	Verdict     stats.Standing `json:"verdict"`                // the same, with the direction of a no
+	CasesNeeded int64          `json:"cases_needed,omitempty"` // about so many in all would settle a verdict of too few
 
 	Temperature        Figure `json:"temperature"`          // that would correct the probabilities; above 1 softens them
 	TemperatureAtLeast bool   `json:"temperature_at_least"` // Temperature is a lower bound
@@ -51,24 +57,9 @@ type Quality struct {
 	Worst     []Mistake       `json:"confident_wrong"` // most confident first
 	Coverage  []CoveragePoint `json:"-"`               // lowest threshold first
 
-	order int
+	order  int
+	excess Estimate // ECEExcess, with bounds for a gate
 }
-
-// A Verdict says whether a question's probabilities can be taken at their word.
-type Verdict string
-
-// The verdicts.
-const (
-	Unscored       Verdict = "no labels"
-	TooFew         Verdict = "too few"    // cases to show that it is calibrated
-	Calibrated     Verdict = "calibrated" // as far as this sample can tell
-	Overconfident  Verdict = "overconfident"
-	Underconfident Verdict = "underconfident"
-	Miscalibrated  Verdict = "miscalibrated" // in both directions
-)
-
-// Off reports whether the probabilities were found not to be calibrated.
-func (v Verdict) Off() bool { return v == Overconfident || v == Underconfident || v == Miscalibrated }
 
 // A Bin is one step of the reliability diagram: the answers whose probability
 // is in [From, To). That is P(true) for a boolean, and else the top probability.
@@ -106,6 +97,8 @@ type CoveragePoint struct {
 // Questions lists the questions that have scored answers, in the scenario's order.
 func (s *Summary) Questions() []*Quality {
 	scored := slices.DeleteFunc(slices.Collect(maps.Values(s.Quality)), func(q *Quality) bool { return q.Scored == 0 })
-	slices.SortFunc(scored, func(a, b *Quality) int { return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.Key, b.Key)) })
+	slices.SortFunc(scored, func(a, b *Quality) int {
+		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.Key, b.Key))
+	})
 	return scored
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -94,7 +95,7 @@ func TestAlwaysWrongAndSure(t *testing.T) {
 	near(t, "ECE", q.ECE, 1, 0)
 	near(t, "log loss", q.LogLoss, math.Log(200), 1e-7)
 	equal(t, "the end bins, and zeros", [3]int64{q.Bins[0].Count, q.Bins[9].Count, q.Zeros}, [3]int64{10, 10, 20})
-	equal(t, "verdict", q.Verdict, reports.Overconfident)
+	equal(t, "verdict", q.Verdict, stats.Overconfident)
 	equal(t, "the temperature is a lower bound", q.TemperatureAtLeast, true)
 }
 
@@ -151,7 +152,7 @@ func TestMiscalibrationInBothDirections(t *testing.T) {
 	for i := range 200 { // always true: too unsure at 0.6, and too sure at 0.4 in equal measure
 		r.answer(boolean([]float64{0.6, 0.6, 0.6, 0.4, 0.4}[i%5], 1))
 	}
-	equal(t, "verdict", r.finish().Quality["even"].Verdict, reports.Miscalibrated)
+	equal(t, "verdict", r.finish().Quality["even"].Verdict, stats.Miscalibrated)
 }
 
 func TestAccuracyAfterRetries(t *testing.T) {
@@ -176,7 +177,7 @@ func TestRepeatsRaiseNoFalseAlarms(t *testing.T) {
 			for i := range size[1] {
 				r.call(call{tries: ok(ms), state: 1 + i%size[0], answers: []record.Answer{draw(even, luck.Key(seed).With(uint64(i%size[0])), 1)}})
 			}
-			if r.finish().Quality["even"].Verdict != reports.Calibrated {
+			if r.finish().Quality["even"].Calibrated == stats.No {
 				alarms++
 			}
 		}
@@ -187,16 +188,34 @@ func TestRepeatsRaiseNoFalseAlarms(t *testing.T) {
 	}
 }
 
-func TestItTakesTenCasesToBeCalledCalibrated(t *testing.T) {
-	for cases, want := range map[int]reports.Verdict{1: reports.TooFew, 9: reports.TooFew, 10: reports.Calibrated} {
-		r := newRig()
-		for i := range 30 {
-			r.call(call{tries: ok(ms), state: 1 + i%cases, answers: []record.Answer{boolean(0.99, 1)}})
+func TestAHandfulOfCasesGetsNoVerdict(t *testing.T) {
+	for _, label := range []int{0, 1} {
+		for _, cases := range []int{1, 12, 19} {
+			r := newRig()
+			for i := range 3000 {
+				r.call(call{tries: ok(ms), state: 1 + i%cases, answers: []record.Answer{boolean(0.99, label)}})
+			}
+			s := r.finish()
+			q := s.Quality["even"]
+			equal(t, "verdict", q.Verdict, stats.TooFew)
+			says(t, []string{s.Finding}, "that takes about "+reports.FormatCount(q.CasesNeeded), true)
+			for _, g := range gates(t, s, "quality.even.ece_excess<=0", "quality.even.ece<0.05") {
+				equal(t, g.String()+" is settled", g.Judge(s).Settled, false)
+			}
 		}
-		s := r.finish()
-		equal(t, "verdict", s.Quality["even"].Verdict, want)
-		says(t, []string{s.Finding}, "too few cases", want == reports.TooFew)
 	}
+}
+
+func TestAFewGoodAnswersDoNotBoundALoss(t *testing.T) {
+	r := newRig()
+	for range 10 {
+		r.answer(boolean(1, 1))
+	}
+	// A model that is sure and wrong this often gets ten right in a row one time in 40.
+	missed := 1 - math.Pow(0.025, 0.1)
+	q := r.finish().Quality["even"]
+	near(t, "the Brier score's upper bound", q.BrierInterval.High, missed, 1e-6)
+	near(t, "the log loss's", q.LogLossInterval.High, missed*math.Log(200), 1e-6)
 }
 
 func TestNoTemperatureIsGivenThatSaysNothing(t *testing.T) {

@@ -15,7 +15,7 @@ func (q *Quality) accuracyText() string {
 
 func (q *Quality) temperatureText() string {
 	switch {
-	case !q.Temperature.Known() || q.Verdict == TooFew:
+	case !q.Temperature.Known() || q.Cases < stats.FewestCases:
 		return ""
 	case q.TemperatureAtLeast:
 		return "≥ " + Ratio.Format(q.Temperature)
@@ -65,7 +65,7 @@ func errorsTable(questions []*Quality) Table {
 			worst.add(true, "%s (%.2f)", clip(m.Case, 24), m.Probability)
 		}
 		var temperature string // a calibrated question needs none
-		if q.Verdict.Off() {
+		if q.Calibrated == stats.No {
 			temperature = q.temperatureText()
 			saturated.add(q.TemperatureAtLeast && q.Saturated >= manySaturated, "%s of %s", Share.Format(q.Saturated), q.name())
 		}

@@ -4,6 +4,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // screenRows is the most rows of a table in a terminal.
@@ -44,7 +46,7 @@ func wrapAll(label string, list []string) (text string) {
 func (s *Summary) screenTables() []Table {
 	questions := s.Questions()
 	var errors Table
-	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, func(q *Quality) bool { return q.Verdict.Off() }) {
+	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, func(q *Quality) bool { return q.Calibrated == stats.No }) {
 		errors = errorsTable(questions)
 	}
 	return filled(s.latencyTable(), s.failuresTable(), s.nodesTable(screenRows), qualityTable(questions), errors)

@@ -1,7 +1,10 @@
 package scenarios
 
 import (
+	"slices"
+
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
@@ -25,6 +28,18 @@ func (f *frame) newCall() *pending {
 	p.frame, p.next = f, it.calls
 	f.call, it.calls = p, p
 	return p
+}
+
+// unlabelRepeats takes the label from each question that the iteration has asked before.
+// Generated inputs have no number in the record, so a report would count the repeat as another case.
+func (p *pending) unlabelRepeats() {
+	for i, key := range p.Keys {
+		for earlier := p.next; earlier != nil && p.Labels[i] != jev.NoLabel; earlier = earlier.next {
+			if earlier.Labels != nil && slices.Contains(earlier.Keys, key) {
+				p.Labels[i] = jev.NoLabel
+			}
+		}
+	}
 }
 
 // spareCalls is for an iteration that ended well and has no trace: nothing refers to its calls any more.

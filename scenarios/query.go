@@ -23,6 +23,7 @@ type query struct {
 	alone     bool
 	// labelled is false where the input's labels are about something else, or would be scored twice.
 	labelled bool
+	shares   bool // another query asks one of its questions
 }
 
 // query adds a call to n. at is where its questions are written.
@@ -62,7 +63,7 @@ func (c *compiler) nameQuestions() {
 			}
 		}
 	}
-	listed := map[string]bool{}
+	asker := map[string]*query{}
 	for _, q := range c.queries {
 		for _, named := range q.questions {
 			candidates := names(q, named.ID)
@@ -71,8 +72,10 @@ func (c *compiler) nameQuestions() {
 			}
 			key := c.keyPrefix + candidates[0]
 			q.keys = append(q.keys, key)
-			if !listed[key] {
-				listed[key] = true
+			if first := asker[key]; first != nil {
+				first.shares, q.shares = true, true
+			} else {
+				asker[key] = q
 				c.asked = append(c.asked, jev.Named{ID: key, Question: named.Question})
 			}
 		}
@@ -118,6 +121,9 @@ func (f *frame) askAbout(q *query, state jev.State) {
 	}
 	if q.labelled {
 		p.Labels = it.runner.scenario.labels(&it.input, &p.Call, p.labels[:0])
+		if q.shares && it.input.stateNumber == 0 {
+			p.unlabelRepeats()
+		}
 	}
 	if f.span != nil {
 		f.span.Calls = append(f.span.Calls, Call{Start: f.now(), Tier: q.tier, State: state, Questions: p.Questions})

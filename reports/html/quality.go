@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/plots"
 )
@@ -21,10 +22,10 @@ func qualitySection(s *reports.Summary, all contents) section {
 		part := all.section(q.Key, reports.QualityTopic, q.Key)
 		part.Badge, part.Tiles = badge{string(q.Verdict), bad}, qualityTiles(q)
 		switch q.Verdict {
-		case reports.Calibrated:
-			part.Badge = badge{"calibrated as far as this sample can tell", neutral}
-		case reports.TooFew:
-			part.Badge = badge{"too few cases to judge calibration", neutral}
+		case stats.Calibrated:
+			part.Badge = badge{string(q.Verdict), neutral}
+		case stats.TooFew:
+			part.Badge = badge{"judging calibration takes about " + reports.Counted(q.CasesNeeded, "case"), neutral}
 		}
 		out.Parts = append(out.Parts, part)
 	}

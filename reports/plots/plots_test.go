@@ -123,9 +123,9 @@ func TestThresholdsNameThePointThatTheySelect(t *testing.T) {
 func TestOfManyQuestionsTheWorstAreDrawn(t *testing.T) {
 	s := testruns.Run{Calls: 5, Questions: 64}.Summary()
 	for _, q := range s.Quality {
-		q.Accuracy, q.Verdict = 0.9, reports.Calibrated
+		q.Accuracy, q.Calibrated = 0.9, stats.Yes
 	}
-	s.Quality["q40"].Accuracy, s.Quality["q63"].Verdict = 0.5, reports.Overconfident
+	s.Quality["q40"].Accuracy, s.Quality["q63"].Calibrated = 0.5, stats.No
 	got := Questions(s)
 	if len(got) != 12 || got[0].Key != "q63" || got[1].Key != "q40" {
 		t.Errorf("got %d questions, led by %s and %s", len(got), got[0].Key, got[1].Key)

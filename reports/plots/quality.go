@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports"
 )
@@ -24,7 +25,7 @@ func Questions(s *reports.Summary) []*reports.Quality {
 		return questions
 	}
 	concern := func(q *reports.Quality) reports.Figure {
-		if q.Verdict.Off() {
+		if q.Calibrated == stats.No {
 			return q.Accuracy - 2
 		}
 		return q.Accuracy

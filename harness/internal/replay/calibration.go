@@ -10,12 +10,17 @@ type Calibration struct {
 	Question string `json:"question"`
 	Option   string `json:"option,omitempty"` // of a choice or a score
 	N        int64  `json:"n"`
+	Cases    int64  `json:"cases"` // distinct states among them
 
 	Brier     reports.Figure `json:"brier"`
 	BaseRate  reports.Figure `json:"base_rate"`  // how often the event happened
 	BaseBrier reports.Figure `json:"base_brier"` // of always stating the base rate
 	ECE       reports.Figure `json:"ece"`
 	ECEFloor  reports.Figure `json:"ece_floor"` // what a calibrated model would show on this sample
+
+	Calibrated  stats.Verdict  `json:"calibrated"`
+	Verdict     stats.Standing `json:"verdict"`
+	CasesNeeded int64          `json:"cases_needed,omitempty"`
 
 	// Reliability is by the stated probability; a hit is that the event happened.
 	Reliability []Bin `json:"reliability"`
@@ -35,25 +40,32 @@ type Bin struct {
 type scores struct {
 	brier             stats.Mean
 	event, confidence stats.Reliability
+	cases             int64
 }
 
-func (s *scores) add(p float64, happened bool) {
+// add takes an answer about a state that has had so many before.
+func (s *scores) add(p float64, happened bool, before int64) {
+	if before == 0 {
+		s.cases++
+	}
 	label := 0
 	if happened {
 		label = 1
 	}
 	s.brier.Add(stats.Brier([]float64{1 - p, p}, label) / 2)
-	s.event.Add(p, happened, 0)
-	s.confidence.Add(max(p, 1-p), p >= 0.5 == happened, 0)
+	s.event.Add(p, happened, before)
+	s.confidence.Add(max(p, 1-p), p >= 0.5 == happened, before)
 }
 
 func (s *scores) calibration() *Calibration {
 	all := s.event.From(0)
 	rate := all.Estimate().Value
-	floor, _ := s.event.Floor()
+	c := s.event.Calibrate(&s.confidence, s.cases)
 	return &Calibration{
-		N: all.N, Brier: reports.Figure(s.brier.Value()), BaseRate: reports.Figure(rate), BaseBrier: reports.Figure(rate * (1 - rate)),
-		ECE: reports.Figure(s.event.ECE()), ECEFloor: reports.Figure(floor),
+		N: all.N, Cases: s.cases, Brier: reports.Figure(s.brier.Value()),
+		BaseRate: reports.Figure(rate), BaseBrier: reports.Figure(rate * (1 - rate)),
+		ECE: reports.Figure(c.ECE.Value), ECEFloor: reports.Figure(c.Floor),
+		Calibrated: c.Verdict, Verdict: c.Standing, CasesNeeded: c.Needed,
 		Reliability: binsOf(&s.event), AccuracyByConfidence: binsOf(&s.confidence),
 	}
 }

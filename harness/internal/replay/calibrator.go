@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,8 +28,9 @@ type candidate struct {
 	index  int // among the decision's questions
 	option int // whose probability is judged; -1 if none was named
 	scores
-	fitted int
-	misfit error // of the first label that cannot be about this question
+	repeats map[string]int64 // answers scored, by their state's hash
+	fitted  int
+	misfit  error // of the first label that cannot be about this question
 }
 
 func newCalibrator(o *Options, p *scenarios.Policy) (c *calibrator, warnings []string, err error) {
@@ -49,7 +51,7 @@ func newCalibrator(o *Options, p *scenarios.Policy) (c *calibrator, warnings []s
 			options = append(options, q.Options...)
 		}
 		if option >= 0 || o.Option == "" {
-			c.candidates = append(c.candidates, &candidate{Named: q, index: i, option: option})
+			c.candidates = append(c.candidates, &candidate{Named: q, index: i, option: option, repeats: map[string]int64{}})
 		}
 	}
 	switch {
@@ -75,8 +77,8 @@ func optionOf(q *jev.Question, name string) int {
 	return q.Option(name)
 }
 
-func (c *calibrator) add(id string, answers []jev.Answer) {
-	label, ok := c.labels[id]
+func (c *calibrator) add(record *journal.Record, answers []jev.Answer) {
+	label, ok := c.labels[record.ID]
 	if !ok {
 		return
 	}
@@ -89,13 +91,18 @@ func (c *calibrator) add(id string, answers []jev.Answer) {
 			}
 			continue
 		}
-		switch q.fitted++; {
-		case answers[q.index].Invalid != "" || q.option < 0:
-		case q.Type == jev.Boolean:
-			q.add(answers[q.index].Value, truth == q.option)
-		default:
-			q.add(answers[q.index].Probabilities[q.option], truth == q.option)
+		q.fitted++
+		a := &answers[q.index]
+		if a.Invalid != "" || q.option < 0 {
+			continue
 		}
+		p := a.Value
+		if q.Type != jev.Boolean {
+			p = a.Probabilities[q.option]
+		}
+		state := cmp.Or(record.StateHash, record.Key, record.ID)
+		q.add(p, truth == q.option, q.repeats[state])
+		q.repeats[state]++
 	}
 }
 

@@ -51,7 +51,7 @@ func Run(o Options) (*Result, error) {
 		if err != nil {
 			return err
 		}
-		c.add(record.ID, answers)
+		c.add(record, answers)
 		return r.add(line, record, answers)
 	})
 	switch {

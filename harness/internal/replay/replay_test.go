@@ -260,3 +260,23 @@ func TestRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestRepeatsOfAStateAreOneCase(t *testing.T) {
+	calibration := func(repeats int) *replay.Calibration {
+		var records, labels strings.Builder
+		for i := range 10 * repeats {
+			records.WriteString(line("a", "", "mail", float64(5+10*(i%10))/100, fmt.Sprintf(`,"id":"d%d","stateHash":"s%d"`, i, i%10)))
+			fmt.Fprintf(&labels, `{"id":"d%d","t":"2026-10-01","truth":%t}`+"\n", i, i%10 >= 5)
+		}
+		o := sample()
+		o.Node, o.Journal, o.Labels = "rack.page", write(t, "j", records.String()), write(t, "l", labels.String())
+		return run(t, o).Calibration
+	}
+	// Each state is alone in its bin, where a calibrated model's mean gap is 2p(1-p).
+	const floor = 2 * (0.05*0.95 + 0.15*0.85 + 0.25*0.75 + 0.35*0.65 + 0.45*0.55) / 5
+	for _, repeats := range []int{1, 100} {
+		c := calibration(repeats)
+		equal(t, "answers, cases and verdict", fmt.Sprint(c.N, c.Cases, " ", c.Verdict), fmt.Sprint(10*repeats, 10, " too few"))
+		equal(t, "the floor", fmt.Sprintf("%.3f", c.ECEFloor), fmt.Sprintf("%.3f", floor))
+	}
+}

@@ -67,8 +67,15 @@ func (c *Calibration) facts() []reports.Fact {
 	if c.Option != "" {
 		event += " is " + c.Option
 	}
+	verdict := string(c.Verdict)
+	if c.CasesNeeded > 0 {
+		verdict += " cases to judge; that takes about " + reports.FormatCount(c.CasesNeeded)
+	}
+	sample := fmt.Sprintf("%s, on %s labelled, of %s; true in %s",
+		reports.Plain(event), reports.FormatCount(c.N), reports.Counted(c.Cases, "distinct state"), reports.Share.Format(c.BaseRate))
 	return []reports.Fact{
-		{Label: "calibration", Text: fmt.Sprintf("%s, on %s labelled; true in %s", reports.Plain(event), reports.FormatCount(c.N), reports.Share.Format(c.BaseRate))},
+		{Label: "calibration", Text: sample},
+		{Label: "verdict", Text: verdict},
 		{Label: "Brier", Text: fmt.Sprintf("%.4f; always stating the base rate would give %.4f", c.Brier, c.BaseBrier)},
 		{Label: "ECE", Text: fmt.Sprintf("%.4f; a calibrated model would show about %.4f on this sample", c.ECE, c.ECEFloor)},
 	}

@@ -1,0 +1,76 @@
+package reports
+
+import (
+	"fmt"
+
+	"github.com/jevprobe/probe/internal/stats"
+)
+
+func (q *Quality) name() string { return `"` + clip(q.Key, 40) + `"` }
+
+// findQuality says how many answers were wrong, and what they show of calibration.
+func (s *Summary) findQuality(list *sentences) {
+	var scored, wrong, needed int64
+	var off, calibrated, open []string
+	for _, q := range s.Questions() {
+		scored, wrong = scored+q.Scored, wrong+q.Wrong
+		switch {
+		case q.Calibrated == stats.No:
+			off = append(off, fmt.Sprintf("%s on %s", q.Verdict, q.name()))
+		case q.Calibrated == stats.Yes:
+			calibrated = append(calibrated, q.name())
+		case q.Verdict == stats.TooFew:
+			open, needed = append(open, q.name()), max(needed, q.CasesNeeded)
+		}
+	}
+	if scored == 0 {
+		return
+	}
+	answers := "No answer was wrong"
+	if wrong == 1 {
+		answers = "1 of " + Counted(scored, "scored answer") + " was wrong"
+	} else if wrong > 1 {
+		answers = outOf(wrong, scored, "scored answer") + " were wrong"
+	}
+	switch {
+	case off != nil:
+		list.add("%s, and the model is %s.", answers, firstFew(off, 3))
+	case calibrated == nil:
+		list.add("%s, on too few cases to judge calibration: that takes about %s.", answers, FormatCount(needed))
+	case len(calibrated) == len(s.Questions()):
+		list.add("%s, and the probabilities are calibrated.", answers)
+	default:
+		list.add("%s, and the probabilities are calibrated on %s.", answers, firstFew(calibrated, 3))
+		if open != nil {
+			list.add("Judging %s takes about %s.", firstFew(open, 3), Counted(needed, "case"))
+		}
+	}
+}
+
+func (s *Summary) noteQuality(list *sentences) {
+	var repeated *Quality
+	var shifted []string
+	var off []*Quality
+	for _, q := range s.Questions() {
+		if q.Calibrated == stats.No {
+			off = append(off, q)
+		}
+		if repeated == nil && q.Cases < q.Scored {
+			repeated = q
+		}
+		if q.RetriesShift {
+			shifted = append(shifted, fmt.Sprintf("%s (%s against %s)",
+				q.name(), Share.Format(q.FirstTry.Value), Share.Format(q.Retried.Value)))
+		}
+	}
+	if len(off) == 1 && off[0].ECE < 1.5*off[0].ECELimit {
+		list.add("The verdict on %s is close: a calibrated model gets such a verdict on 1 question in 20.", off[0].name())
+	}
+	if repeated != nil {
+		list.add("Repeats are no new evidence: the intervals and floor of %s count its %s, not its %s.",
+			repeated.name(), Counted(repeated.Cases, "distinct case"), Counted(repeated.Scored, "answer"))
+	}
+	if len(shifted) > 0 {
+		list.add("Accuracy differs between first-try and retried calls on %s.", firstFew(shifted, 3))
+	}
+}
