@@ -3,6 +3,7 @@
 package probe_test
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,7 +14,8 @@ import (
 
 // needs skips a slow test, and one whose programs are missing outside CI.
 func needs(t *testing.T, programs ...string) {
-	if testing.Short() {
+	// Tests run before benchmarks, and with an empty build cache these take minutes.
+	if testing.Short() || flag.Lookup("test.bench").Value.String() != "" {
 		t.Skip("builds the program")
 	}
 	for _, program := range programs {

@@ -1,14 +1,20 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"path/filepath"
 
+	json "github.com/goccy/go-json"
+
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/capacity"
 )
 
-// A capacityManifest is CapacityFile. Each step's record has the rest of the configuration.
+// A capacityManifest is CapacityFile. Each step's folder has the rest of the configuration.
 type capacityManifest struct {
 	Format int    `json:"format"`
 	Seed   uint64 `json:"seed"`
@@ -18,10 +24,52 @@ type capacityManifest struct {
 
 func stepDir(out string, step int) string { return results.Under(out, "step-%02d", step+1) }
 
+// stepFile is in a step's folder once the step has ended. The searches of the first release have none.
+const stepFile = "step.json"
+
+// A storedStep is stepFile. It stands in for the record where there is none.
+type storedStep struct {
+	Format int `json:"format"`
+	// More is set when the search had another step to run.
+	More bool           `json:"more"`
+	Run  record.Run     `json:"run"`
+	Step *capacity.Step `json:"step"`
+}
+
+func writeStep(dir string, step *capacity.Step, more bool) error {
+	if dir == "" {
+		return nil
+	}
+	return results.WriteFile(dir, stepFile, func(w io.Writer) error {
+		return json.NewEncoder(w).Encode(storedStep{results.ManifestFormat, more, step.Summary.Run, step})
+	})
+}
+
+// readStep reads a step's folder. The step has been judged unless its figures come from a record.
+// It is nil if the step never began.
+func readStep(dir string) (stored storedStep, warnings []string, err error) {
+	if results.Holds(dir, stepFile) {
+		if stored, err = results.ReadManifest[storedStep](dir, stepFile); err != nil {
+			return stored, nil, err
+		}
+		if stored.Step == nil || stored.Step.Summary == nil || !(stored.Step.Rate > 0) {
+			return stored, nil, fmt.Errorf("%s is damaged: it holds no step", filepath.Join(dir, stepFile))
+		}
+		stored.Step.Summary.Run = stored.Run
+	}
+	summary, warnings, err := results.ReadRun(dir)
+	if summary != nil {
+		kind := cmp.Or(stored.Step, &capacity.Step{}).Kind
+		stored.Step = &capacity.Step{Kind: kind, Summary: summary}
+	}
+	return stored, warnings, err
+}
+
 // ReportCapacity gives a stored search's result again.
 func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 	if len(o.Require) > 0 {
-		return nil, fmt.Errorf("--require cannot go with a stored search, whose rates were chosen for its own; search again, or report on one step, such as %s", stepDir(dir, 0))
+		return nil, setting.Require.Errorf("cannot go with a stored search, whose rates were chosen for its own; "+
+			"search again, or report on one step, such as %s", stepDir(dir, 0))
 	}
 	m, err := results.ReadManifest[capacityManifest](dir, CapacityFile)
 	if err = firstOf(err, results.CheckRebuild(o.Out, dir)); err != nil {
@@ -31,26 +79,29 @@ func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 		return nil, fmt.Errorf("%s is damaged: it goes from %v to %v a second", filepath.Join(dir, CapacityFile), m.Start, m.Max)
 	}
 	var search *capacity.Search
+	var more bool
 	for n := 0; ; n++ {
-		s, warnings, err := results.ReadRun(stepDir(dir, n))
+		stored, warnings, err := readStep(stepDir(dir, n))
 		switch {
 		case err != nil:
 			return nil, err
-		case s == nil && n == 0:
+		case stored.Step == nil && n == 0:
 			return nil, fmt.Errorf("%s holds no step's record", dir)
-		case s == nil:
-			return concludeSearch(search, m.Warnings, o.Out)
+		case stored.Step == nil:
+			return concludeSearch(search, !more, m.Warnings, o.Out)
 		case n == 0:
-			gates, err := parseGates(s.Run.Require, &s.Run)
+			run := &stored.Step.Summary.Run
+			gates, err := parseGates(run.Require, run)
 			if err != nil {
 				return nil, err
 			}
 			search = capacity.New(m.Range, m.Seed, gates)
 		}
-		if rate, _, more := search.Next(); !more || rate != s.Run.Load.Rate {
-			return nil, fmt.Errorf("%s does not follow from the steps before it; report on each step's folder instead", stepDir(dir, n))
+		if stored.Step.Verdict == "" {
+			search.Add(stored.Step.Kind, stored.Step.Summary)
+		} else {
+			search.Restore(stored.Step)
 		}
-		search.Add(s)
-		m.Warnings = append(m.Warnings, warnings...)
+		more, m.Warnings = stored.More, append(m.Warnings, warnings...)
 	}
 }

@@ -1,10 +1,12 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/harness/internal/results"
@@ -23,61 +25,92 @@ type CapacityResult struct {
 //
 // Once a step has begun there is a result, even with an error. The error is ErrUnmet if no rate was confirmed.
 func (p *CapacityPlan) Run(ctx context.Context) (*CapacityResult, error) {
-	m, out := p.manifest, p.config.Config.Out
+	c := &p.config.Config
 	if err := p.Allowed(); err != nil {
 		return nil, err
 	}
-	if err := results.WriteManifest(out, CapacityFile, m); err != nil {
+	manifest := capacityManifest{results.ManifestFormat, c.Seed, p.schedule.Range, p.warnings}
+	if err := results.WriteManifest(c.Out, CapacityFile, manifest); err != nil {
 		return nil, err
 	}
-	search := capacity.New(m.Range, m.Seed, p.top.gates)
-	err := p.climb(ctx, search)
+	search := capacity.New(p.schedule.Range, c.Seed, p.top.gates)
+	err := p.runSteps(ctx, search)
 	if len(search.Steps) == 0 {
 		return nil, err
 	}
-	result, unmet := concludeSearch(search, m.Warnings, out)
+	_, more := p.schedule.Next(search)
+	result, unmet := concludeSearch(search, !more, p.warnings, c.Out)
 	return result, firstOf(err, unmet)
 }
 
-func (p *CapacityPlan) climb(ctx context.Context, search *capacity.Search) error {
-	money, usual := spendCap{limit: p.top.run.MaxCost}, len(p.manifest.Usual())
+func (p *CapacityPlan) runSteps(ctx context.Context, search *capacity.Search) error {
+	money := spendCap{limit: p.top.run.MaxCost}
 	var firstInput int64
-	for n := 0; ; n++ {
-		rate, _, more := search.Next()
-		if !more {
-			return nil
+	var done []capacity.Trial
+	trial, more := p.schedule.Next(search)
+	for n := 0; more; n++ {
+		p.showProgress(done, trial)
+		select {
+		case <-time.After(trial.Rest):
+		case <-ctx.Done(): // the step records it, and sends nothing
 		}
-		if p.config.Progress != nil {
-			p.config.Progress(StudyProgress{Done: float64(n) / float64(max(usual, n+1)), Now: fmt.Sprintf("step %d at %s", n+1, reports.PerSecond.Format(reports.Figure(rate)))})
+		dir := stepDir(p.config.Config.Out, n)
+		run := studyRun{plan: p.at(trial), seed: nthSeed(search.Seed, "step", n), firstInput: firstInput}
+		if p.keepsRecord(n, trial) {
+			run.dir = dir
 		}
-		if n > 0 {
-			select {
-			case <-time.After(p.coolDown()):
-			case <-ctx.Done(): // the step records it, and sends nothing
-			}
-		}
-		step, dir := p.at(rate), stepDir(p.config.Config.Out, n)
-		s, err := money.run(ctx, studyRun{plan: step, seed: nthSeed(p.manifest.Seed, "step", n), firstInput: firstInput, dir: dir})
-		if s != nil {
-			search.Add(s)
-		}
-		if err != nil {
+		summary, err := money.run(ctx, run)
+		if summary == nil {
 			return err
 		}
-		if err := results.GzipIfLarge(dir); err != nil {
+		step := search.Add(trial.Kind, summary)
+		done, firstInput = append(done, trial), firstInput+run.plan.mostIterations()
+		trial, more = p.schedule.Next(search)
+		if err := firstOf(err, writeStep(dir, step, more), results.GzipIfLarge(run.dir)); err != nil {
 			return err
 		}
-		firstInput += step.mostIterations()
 	}
+	return nil
 }
 
-func concludeSearch(s *capacity.Search, warnings []string, out string) (*CapacityResult, error) {
-	s.Conclude(warnings...)
-	dir, err := writeStudy(out, s, func(w io.Writer) error { return html.WriteCapacity(w, s) })
-	if last := s.Steps[len(s.Steps)-1].Summary; err == nil && !s.Rate.Known() {
-		if err = verdict(last); !errors.Is(err, ErrNoSuccess) || s.AnySuccess() {
-			err = fmt.Errorf("%w: no rate was confirmed", ErrUnmet)
-		}
+// keepsRecord reports whether the nth step writes its record. A simulated step can be run again and its record
+// can take gigabytes, so only the first has one, as a sample, and only if it is small.
+func (p *CapacityPlan) keepsRecord(n int, t capacity.Trial) bool {
+	const small = 1000 // iterations
+	return !p.schedule.Simulated || n == 0 && t.Rate*t.Duration.Seconds() <= small
+}
+
+func (p *CapacityPlan) showProgress(done []capacity.Trial, now capacity.Trial) {
+	if p.config.Progress == nil {
+		return
 	}
-	return &CapacityResult{s, dir}, err
+	spent, usual := secondsOf(done), secondsOf(p.schedule.Usual())
+	p.config.Progress(StudyProgress{
+		Done: spent / max(usual, spent+now.Duration.Seconds()),
+		Now: fmt.Sprintf("step %d at %s for %s",
+			len(done)+1, reports.PerSecond.Format(reports.Figure(now.Rate)), reports.FormatDuration(now.Duration)),
+	})
+}
+
+func concludeSearch(s *capacity.Search, over bool, warnings []string, out string) (*CapacityResult, error) {
+	s.Conclude(over, warnings...)
+	dir, err := writeStudy(out, s, func(w io.Writer) error { return html.WriteCapacity(w, s) })
+	return &CapacityResult{s, dir}, firstOf(err, searchError(s))
+}
+
+// searchError is the error that a concluded search calls for.
+func searchError(s *capacity.Search) error {
+	last := s.Steps[len(s.Steps)-1].Summary
+	anySuccess := slices.ContainsFunc(s.Steps, func(step *capacity.Step) bool {
+		return !errors.Is(verdict(step.Summary), ErrNoSuccess)
+	})
+	switch {
+	case s.Confirmed:
+		return nil
+	case !s.Complete:
+		return stopError(cmp.Or(last.Stop, reports.CutShort), last.StopMessage)
+	case !anySuccess:
+		return verdict(last)
+	}
+	return fmt.Errorf("%w: no rate was confirmed", ErrUnmet)
 }

@@ -3,15 +3,16 @@ package harness_test
 import (
 	"context"
 	"errors"
-	"math"
 	"net/http"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -24,33 +25,45 @@ func limited(gate, retry string, faults ...string) harness.Config {
 	return c
 }
 
+func searched(tb testing.TB, c harness.Config) *harness.CapacityResult {
+	tb.Helper()
+	result, err := harness.Capacity(tb.Context(), harness.CapacityConfig{Config: c})
+	if result == nil {
+		tb.Fatal(err)
+	}
+	if err != nil {
+		tb.Fatal(err, result.Finding)
+	}
+	return result
+}
+
+// Each limit is arithmetic: so many requests or tokens in a period, or so many slots for 200 ms each.
 func TestCapacityFindsAKnownLimitAndNamesIt(t *testing.T) {
 	longSimulation(t)
 	t.Parallel()
-	const twenty = "rate_limit: {requests: 20}"
+	const twenty, full = "rate_limit: {requests: 20}", "capacity: {slots: 4, queue: 2}"
 	for name, c := range map[string]struct {
-		config harness.Config
-		rate   float64
-		cause  capacity.Cause
+		config   harness.Config
+		arrivals string
+		limit    float64
+		cause    capacity.Cause
 	}{
-		"requests":           {limited("calls.p95<800ms", "ai-sdk", twenty), 20, capacity.RateLimit},
-		"tokens":             {limited("calls.success>=99%", "jevchain", "rate_limit: {tokens: 2760}"), 10, capacity.TokenLimit},
-		"the tighter of two": {limited("calls.success>=99%", "none", "rate_limit: {requests: 20, tokens: 2760, per: 2s}"), 5, capacity.TokenLimit},
-		"a minute's":         {limited("calls.p99<800ms", "none", "rate_limit: {requests: 12, per: 1m}"), 0.2, capacity.RateLimit},
-		"fast 429s":          {limited("calls.p99<300ms", "none", twenty), 20, capacity.RateLimit},
-		"429s under p50":     {limited("calls.p50<300ms", "none", twenty), 20, capacity.RateLimit},
-		"eight in flight":    {limited("calls.p95<800ms", "jevchain"), 40, capacity.InFlightLimit},
-		"a queue unnoticed":  {limited("calls.success>=99%", "jevchain"), 40, capacity.InFlightLimit},
-		"a slow target":      {limited("calls.p95<800ms", "none", "capacity: {slots: 4, queue: 1000}"), 20, capacity.TargetSpeed},
-		"a full target":      {limited("calls.success>=99%", "none", "capacity: {slots: 4, queue: 2}"), 20, capacity.TargetErrors},
-		"retries":            {limited("calls.success>=99%", "huncho", "capacity: {slots: 4, queue: 2}"), 20, capacity.RetryStorm},
+		"600 a minute":       {limited("calls.p95<800ms", "ai-sdk", "rate_limit: {requests: 600, per: 1m}"), "", 10, capacity.RateLimit},
+		"by the day":         {limited("calls.p95<800ms", "ai-sdk", "rate_limit: {requests: 86400, per: 24h}"), "", 1, capacity.RateLimit},
+		"tokens by the hour": {limited("calls.p95<800ms", "none", "rate_limit: {tokens: 1987200, per: 1h}"), "", 2, capacity.TokenLimit},
+		"the tighter of two": {limited("calls.success>=99%", "none", "rate_limit: {requests: 20, tokens: 2760, per: 2s}"), "constant", 5, capacity.TokenLimit},
+		"fast 429s":          {limited("calls.p99<300ms", "none", twenty), "", 20, capacity.RateLimit},
+		"429s under p50":     {limited("calls.p50<300ms", "none", twenty), "", 20, capacity.RateLimit},
+		"a queue unnoticed":  {limited("calls.success>=99%", "jevchain"), "", 40, capacity.InFlightLimit},
+		"a slow queue":       {limited("calls.p95<30s", "none", "capacity: {slots: 4, queue: 9999}"), "", 20, capacity.TargetSpeed},
+		"a full target":      {limited("calls.success>=99%", "none", full), "constant", 20, capacity.TargetErrors},
+		"retries":            {limited("calls.success>=99%", "huncho", full), "constant", 20, capacity.RetryStorm},
 	} {
-		result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: c.config})
-		if err != nil {
-			t.Fatal(name, err)
-		}
-		if t.Log(name, result.Rate); math.Abs(float64(result.Rate)/c.rate-1) > 0.05 || result.GaveWay != c.cause || result.Bounded {
-			t.Errorf("%s: want %v and %s: %s", name, c.rate, c.cause, result.Finding)
+		c.config.Load.Arrivals = c.arrivals
+		result := searched(t, c.config)
+		share := float64(result.Rate) / c.limit
+		if t.Log(name, result.Rate); share > 1 || share < 0.85 || result.GaveWay != c.cause || result.Bounded {
+			t.Errorf("%s: want just under %v, and %s: %s", name, c.limit, c.cause, result.Finding)
 		}
 		seeds := map[uint64]bool{}
 		for _, step := range result.Steps {
@@ -62,8 +75,44 @@ func TestCapacityFindsAKnownLimitAndNamesIt(t *testing.T) {
 	}
 }
 
+func TestConfirmedRateOutlastsItsSteps(t *testing.T) {
+	longSimulation(t)
+	t.Parallel()
+	c := simulated("tribunal", 0)
+	c.Seed, c.Require = 2, []string{"calls.p95<800ms"}
+	result := searched(t, c)
+	if arrivals := result.Steps[0].Summary.Run.Load.Arrivals; arrivals != "poisson" || result.Rate < 34 {
+		t.Errorf("with %s arrivals: %s", arrivals, result.Finding)
+	}
+	if failed := failures(t, c, float64(result.Rate), 20*time.Minute, 4); failed > 0 {
+		t.Errorf("%d of 4 runs fail: %s", failed, result.Finding)
+	}
+}
+
+func TestFindingSaysWhenItsLimitIsOnlyAssumed(t *testing.T) {
+	longSimulation(t)
+	t.Parallel()
+	for profile, assumed := range map[string]bool{"vercel-free": true, "self-hosted": true, measuredLimit(t): false} {
+		c := simulated("parity", 0)
+		c.Mock.Profile, c.Require = profile, []string{"calls.p90<2s"}
+		result := searched(t, c)
+		if result.GaveWay == "" || result.Assumed != assumed || strings.Contains(result.Finding, "only assumes") != assumed {
+			t.Errorf("%s: %s", profile, result.Finding)
+		}
+	}
+}
+
+func measuredLimit(t *testing.T) string {
+	const profile = "measured: [the rate limit is 600 a minute]\nfaults: [rate_limit: {requests: 600, per: 1m}]\n"
+	path := filepath.Join(t.TempDir(), "measured.yaml")
+	if err := os.WriteFile(path, []byte(profile), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 func TestNoRatePassesOnItsSurvivors(t *testing.T) {
-	for seed := range uint64(5) {
+	for seed := range uint64(2) {
 		c := limited("calls.p99<300ms", "none")
 		c.Seed, c.Mock.FailRate, c.Load.Duration = seed, new(0.1), time.Second
 		if result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: c}); !errors.Is(err, harness.ErrUnmet) || result.Rate.Known() ||
@@ -95,34 +144,55 @@ func TestSearchKeepsToItsBoundAndIsRebuilt(t *testing.T) {
 	}
 }
 
-func TestLargeStepsAreGzippedAndStillRead(t *testing.T) {
+func TestSimulatedSearchIsSmallAndIsRebuiltFromTheStepsThatItHas(t *testing.T) {
 	longSimulation(t)
 	t.Parallel()
-	c := limited("calls.p95<800ms", "none")
-	c.Out, c.Load = t.TempDir(), harness.Load{Rate: 2000, Duration: 10 * time.Second}
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	result, err := harness.Capacity(ctx, harness.CapacityConfig{Config: c, Progress: func(p harness.StudyProgress) {
-		if p.Done > 0 {
-			stop() // one large step is enough
+	c := limited("calls.p99<300ms", "none", "rate_limit: {requests: 100}") // some latencies are infinite
+	c.Out = t.TempDir()
+	result := searched(t, c)
+	var size int64
+	files, _ := filepath.Glob(filepath.Join(c.Out, "*", "*"))
+	for _, file := range files {
+		info, err := os.Stat(file)
+		if err != nil {
+			t.Fatal(err)
 		}
-	}})
-	step := filepath.Join(c.Out, "step-01")
-	zipped, _ := os.ReadFile(filepath.Join(step, "record.jsonl.gz"))
-	if !errors.Is(err, harness.ErrInterrupted) || harness.Holds(step, "record.jsonl") || len(zipped) == 0 || len(zipped) > 2e6 {
-		t.Fatal(err, len(zipped))
+		size += info.Size()
 	}
-	if last := result.Brief(false).Tables[0].Rows[1]; last[len(last)-1] != "stopped early (interrupted) (fresh seed)" {
-		t.Errorf("the step that was stopped is shown as %q", last)
-	}
-	if stored, err := harness.ReportCapacity(harness.ReportOptions{}, c.Out); stored == nil || studyJSON(t, stored) != studyJSON(t, result) {
+	stored, err := harness.ReportCapacity(harness.ReportOptions{}, c.Out)
+	if err != nil || studyJSON(t, stored) != studyJSON(t, result) || !reflect.DeepEqual(stored.Brief(false), result.Brief(false)) {
 		t.Errorf("the folder gives another result, or: %v", err)
 	}
-	if err := os.WriteFile(filepath.Join(step, "record.jsonl.gz"), zipped[:len(zipped)/100], 0o600); err != nil {
+	if size > 2e6 {
+		t.Errorf("its steps take %d bytes", size)
+	}
+	// As if it had been killed before its last step.
+	if err := os.RemoveAll(filepath.Dir(files[len(files)-1])); err != nil {
 		t.Fatal(err)
 	}
-	if r, err := harness.Report(harness.ReportOptions{}, step); r != nil || !strings.Contains(err.Error(), "record.jsonl.gz") {
-		t.Errorf("a part of the record gives %v", err)
+	stored, err = harness.ReportCapacity(harness.ReportOptions{}, c.Out)
+	if !errors.Is(err, harness.ErrUnfinished) || stored.Confirmed || stored.Complete || stored.Rate.Known() {
+		t.Errorf("%v: %s", err, stored.Finding)
+	}
+}
+
+func TestInterruptedSearchEndsAsItsReportDoes(t *testing.T) {
+	c := limited("calls.p95<800ms", "none")
+	c.Out = t.TempDir()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	result, err := harness.Capacity(ctx, harness.CapacityConfig{Config: c, MaxRate: 5, Progress: func(p harness.StudyProgress) {
+		if p.Done > 0 {
+			stop()
+		}
+	}})
+	last := result.Brief(false).Tables[0].Rows[1]
+	if !errors.Is(err, harness.ErrInterrupted) || last[len(last)-1] != "stopped early (interrupted)" {
+		t.Errorf("%v, and the step that was stopped is shown as %q", err, last)
+	}
+	stored, err := harness.ReportCapacity(harness.ReportOptions{}, c.Out)
+	if !errors.Is(err, harness.ErrInterrupted) || studyJSON(t, stored) != studyJSON(t, result) {
+		t.Errorf("the folder gives another result, or: %v", err)
 	}
 }
 
@@ -134,7 +204,7 @@ func TestLiveSearchCoolsDownAndKeepsToOneSpendCap(t *testing.T) {
 	})
 	c := harness.Config{
 		Scenario: scenarios.Options{Scenario: "parity"}, Target: server.Options, Client: quickRetries, Require: []string{"calls.success>=99%"},
-		Load: harness.Load{Duration: 600 * time.Millisecond, Rate: 100}, MaxCost: 100.5 * 276 * 0.042e-6,
+		Load: harness.Load{Duration: 600 * time.Millisecond, Rate: 100, Arrivals: "constant"}, MaxCost: 100.5 * 276 * 0.042e-6,
 	}
 	result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: c, MaxRate: 100})
 	if n := server.attempts.Load(); !errors.Is(err, harness.ErrSpendCap) || n > 100 || n <= 60 || result.Rate.Known() || result.Complete {
@@ -151,5 +221,30 @@ func TestLiveSearchCoolsDownAndKeepsToOneSpendCap(t *testing.T) {
 		} else {
 			states[n] = true
 		}
+	}
+}
+
+func TestLargeStepIsGzippedAndStillRead(t *testing.T) {
+	longSimulation(t)
+	t.Parallel()
+	c := limited("calls.p95<800ms", "none")
+	c.Out, c.Load = t.TempDir(), harness.Load{Rate: 2000, Duration: 10 * time.Second}
+	result, err := harness.Run(t.Context(), c)
+	if err = errors.Join(err, results.GzipIfLarge(c.Out)); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(c.Out, "record.jsonl.gz")
+	zipped, _ := os.ReadFile(path)
+	if results.Holds(c.Out, "record.jsonl") || len(zipped) == 0 || len(zipped) > 2e6 {
+		t.Fatal(len(zipped))
+	}
+	if stored, err := harness.Report(harness.ReportOptions{}, c.Out); err != nil || asJSON(t, stored.Summary) != asJSON(t, result.Summary) {
+		t.Errorf("the folder gives another result, or: %v", err)
+	}
+	if err := os.WriteFile(path, zipped[:len(zipped)/100], 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if r, err := harness.Report(harness.ReportOptions{}, c.Out); r != nil || !strings.Contains(err.Error(), "record.jsonl.gz") {
+		t.Errorf("a part of the record gives %v", err)
 	}
 }

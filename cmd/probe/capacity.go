@@ -15,7 +15,7 @@ func capacityCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "capacity",
 		Short: "Find the highest rate that meets --require, and what gives way above it",
-		Long: `It doubles the rate until a step fails, narrows the gap to 2%, and confirms the rate on fresh seeds.
+		Long: `It doubles the rate until a step fails, then steps down until a far longer run surely holds.
 The default scenario is tribunal.`,
 		Example: `  probe capacity --simulate --require 'calls.p95<800ms'
   probe capacity --target vercel --max-rate 5 --require 'calls.p95<1s' --dry-run`,
@@ -50,8 +50,8 @@ The default scenario is tribunal.`,
 	out.flags(cmd)
 	fs.Lookup("iterations").Hidden, fs.Lookup("concurrency").Hidden = true, true
 	fs.Lookup("rate").Usage = "start the search at `R` iterations a second (5)"
-	fs.Lookup("duration").Usage = "the `time` that each step lasts (30s, 1m simulated; longer if need be)"
+	fs.Lookup("duration").Usage = "a short step's `time` (30s); long ones last 10 times that or more"
 	fs.Lookup("require").Usage = "each step must meet a `gate` like 'calls.p95<800ms' (repeatable)"
-	fs.Lookup("arrivals").Usage = "each step's `pattern`: constant or poisson"
+	fs.Lookup("arrivals").Usage = "each step's `pattern`: poisson (the default) or constant"
 	return cmd
 }

@@ -1,10 +1,10 @@
 package capacity
 
 import (
-	"fmt"
-	"slices"
+	"math"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -13,41 +13,47 @@ const StepsTopic reports.Topic = "steps"
 
 // Brief is the search in words and tables.
 func (s *Search) Brief(bool) reports.Brief {
-	first := *slices.MaxFunc(s.Steps, byRate).Summary // a step at a low rate may be longer
-	first.Seed = s.Seed
-	setup, load := first.Setup(), first.Run.Load
-	_, rest, _ := strings.Cut(setup[1].Text, " for ")
-	setup[1].Text = fmt.Sprintf("%s arrivals, up to %s, in steps of %s", load.Arrivals, perSecond(s.Max), rest)
+	first := *s.Steps[0].Summary
+	first.Seed, first.Run.Load.Rate, first.Run.Load.Duration = s.Seed, s.Max, 0
+	setup := first.Setup()
+	setup[1].Text = strings.Replace(setup[1].Text, perSecond(s.Max), "up to "+perSecond(s.Max), 1)
 	return reports.Brief{
-		Title: "Capacity of " + first.Title(), Warnings: s.Warnings, Setup: setup, Tables: []reports.Table{s.table()}, Notes: s.Notes, Finding: s.Finding,
+		Title: "Capacity of " + first.Title(), Warnings: s.Warnings, Setup: setup,
+		Tables: []reports.Table{s.table()}, Notes: s.Notes, Finding: s.Finding,
 	}
 }
 
 func (s *Search) table() reports.Table {
 	const note = "Attempts are for each request."
 	t := reports.Table{Topic: StepsTopic, Title: "Steps, by rate", Note: note}
-	for _, name := range []string{"rate", "call p50", "call p95", "call p99", "success", "attempts"} {
+	for _, name := range []string{"rate", "for", "call p50", "call p95", "call p99", "success", "attempts"} {
 		t.Columns = append(t.Columns, reports.Column{Name: name, Numeric: true})
 	}
 	t.Columns = append(t.Columns, reports.Column{Name: "result"})
 	for _, step := range s.Sorted() {
-		row := []string{perSecond(step.Rate)}
-		for _, name := range []string{"calls.p50", "calls.p95", "calls.p99", "calls.success", "attempts.per_request"} {
-			m, value := step.Measure(name)
-			if row = append(row, m.Unit.Format(value)); value > 0 && !value.Known() {
+		row := []string{perSecond(step.Rate), reports.FormatDuration(step.length())}
+		for _, name := range tableMetrics {
+			metric, _ := reports.ParseMetric(name, nil) // these are built in
+			row = append(row, metric.Unit.Format(step.Figures[name]))
+			if math.IsInf(float64(step.Figures[name]), 1) {
 				t.Note = note + " ∞: failed calls rank as infinitely slow."
 			}
 		}
-		result := "pass"
-		if !step.Summary.Complete {
-			result = step.Why // a stop says nothing about the rate
-		} else if !step.Passed {
-			result = "FAIL: " + step.Why
-		}
-		if step.Confirming {
-			result += " (fresh seed)"
-		}
-		t.Rows = append(t.Rows, append(row, result))
+		t.Rows = append(t.Rows, append(row, s.result(step)))
 	}
 	return t
+}
+
+func (s *Search) result(step *Step) string {
+	switch {
+	case !step.Summary.Complete:
+		return step.Why // a stop says nothing about the rate
+	case s.Confirmed && step == s.confirmation():
+		return "confirmed"
+	case !step.Passed:
+		return "FAIL: " + step.Why
+	case step.Kind == long && step.Verdict != stats.Yes:
+		return step.Why
+	}
+	return "pass"
 }

@@ -1,78 +1,118 @@
 package capacity_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
-	_ "github.com/jevprobe/probe/internal/seeded"
-	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports/capacity"
+
+	_ "github.com/jevprobe/probe/internal/seeded"
 )
 
-// step is a run of calls that take 100 ms on the wire, and start so late.
-func step(rate float64, late time.Duration) *reports.Summary {
-	fold, parts := reports.NewFold(), record.Parts{Late: late, Wire: 100 * time.Millisecond}
-	fold.Add(record.Event{Run: &record.Run{Load: record.Load{Shape: record.OpenLoop, Rate: rate, Duration: time.Second}}})
-	for id := range int64(10) {
-		start, end := record.CallStart{ID: id, Iteration: id}, late+parts.Wire
-		fold.Add(record.Event{IterationStart: &record.IterationStart{ID: id}})
-		fold.Add(record.Event{CallStart: &start})
-		fold.Add(record.Event{Call: &record.Call{CallStart: start, End: end, Outcome: record.OK, Attempts: 1, Parts: parts}})
-		fold.Add(record.Event{Iteration: &record.Iteration{ID: id, End: end, Outcome: record.OK}})
-	}
-	fold.Add(record.Event{End: &record.End{}})
-	return fold.Summary()
+// live is the default schedule for a real target.
+func live(start, highest float64) capacity.Schedule {
+	r := capacity.Range{Min: start / 16, Start: start, Max: highest}
+	return capacity.Schedule{Range: r, Length: 30 * time.Second, Rest: 5 * time.Second}
 }
 
-// search runs to the end against a generator that is a second late whenever fails says so.
-func search(r capacity.Range, fails func(rate float64, confirming bool) bool) *capacity.Search {
-	gate, _ := reports.ParseGate("calls.p50<200ms", nil)
-	s := capacity.New(r, 0, []reports.Gate{gate})
-	for rate, confirming, more := s.Next(); more; rate, confirming, more = s.Next() {
-		if fails(rate, confirming) {
-			s.Add(step(rate, time.Second))
-		} else {
-			s.Add(step(rate, 0))
+func lateIf(fails func(capacity.Trial) bool) *target {
+	g := newTarget(1)
+	g.late = func(t capacity.Trial) time.Duration {
+		if fails(t) {
+			return time.Second
+		}
+		return 0
+	}
+	return g
+}
+
+func TestLimitByTheMinuteIsFoundWithinATenth(t *testing.T) {
+	limiters := map[string]func(float64) func(time.Duration) bool{
+		"token bucket": tokenBucket, "fixed window": fixedWindow, "sliding window": slidingWindow,
+	}
+	for name, limiter := range limiters {
+		// Under the lowest bounds, no short step can use up the allowance.
+		for seed, p := range []capacity.Schedule{live(5, 100), live(10, 50), live(40, 40), live(5, 15), live(5, 11.5), live(7, 30)} {
+			g := newTarget(uint64(seed))
+			g.admit = limiter(600)
+			s := g.search(p, "calls.p95<800ms")
+			if t.Log(name, s.Rate, g.now); !(s.Rate >= 9 && s.Rate <= 10) || s.GaveWay != capacity.TargetLimit || s.Assumed {
+				t.Errorf("%s, from %v to %v: %s", name, p.Start, p.Max, s.Finding)
+			}
 		}
 	}
-	s.Conclude()
-	return s
 }
 
-var wide = capacity.Range{Min: 5.0 / 16, Start: 5, Max: 2000}
-
-func TestSearchEndsJustUnderALimitAndNamesTheGenerator(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		limit := rapid.Float64Range(0.4, 1999).Draw(t, "limit")
-		s := search(wide, func(rate float64, _ bool) bool { return rate > limit })
-		if rate := float64(s.Rate); !(rate <= limit && rate >= limit/1.02) || s.GaveWay != capacity.Generator {
-			t.Fatal(s.Finding)
-		}
-	})
-}
-
-func TestRateThatFreshSeedsMissIsLowered(t *testing.T) {
-	s := search(wide, func(rate float64, confirming bool) bool { return rate > 100 || confirming && rate > 90 })
-	if !(s.Rate <= 90 && s.Rate > 80) {
+func TestRefusalsAtAnyLoadAreNoLimit(t *testing.T) {
+	g := newTarget(1)
+	g.admit = func(time.Duration) bool { return g.luck.Float64() > 0.03 }
+	if s := g.search(live(5, 20), "calls.success>=95%"); !s.Bounded {
 		t.Error(s.Finding)
+	}
+}
+
+func TestSearchEndsJustUnderAnEdgeAndNamesTheGenerator(t *testing.T) {
+	for _, edge := range []float64{0.4, 1.3, 4.9, 5, 11, 19} {
+		s := lateIf(func(t capacity.Trial) bool { return t.Rate > edge }).search(live(5, 20), "calls.p50<200ms")
+		if rate := float64(s.Rate); !(rate <= edge && rate >= 0.9*edge) || s.GaveWay != capacity.Generator {
+			t.Errorf("an edge at %v: %s", edge, s.Finding)
+		}
+	}
+}
+
+func TestRateThatLongStepsMissIsLowered(t *testing.T) {
+	g := lateIf(func(t capacity.Trial) bool { return t.Rate > 10 || t.Duration > time.Minute && t.Rate > 8.5 })
+	if s := g.search(live(5, 20), "calls.p50<200ms"); !(s.Rate <= 8.5 && s.Rate > 0.85*8.5) {
+		t.Error(s.Finding)
+	}
+}
+
+func TestNothingIsConfirmedWithoutAnInterval(t *testing.T) {
+	for require, advice := range map[string]string{
+		"calls.success>=99.99%": "Longer steps may settle it: give duration ",
+		"calls.success>=100%":   "Require a percentile or a share",
+		"calls.failed==0":       "Require a percentile or a share",
+		"calls.max<1s":          "Require a percentile or a share",
+	} {
+		s := newTarget(1).search(live(5, 5), require)
+		if s.Confirmed || s.Rate.Known() || s.Verdict != stats.CannotTell || !strings.Contains(s.Finding, advice) {
+			t.Errorf("%s: %s", require, s.Finding)
+		}
 	}
 }
 
 func TestAnySearchKeepsWithinItsEstimate(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		r := capacity.Range{Min: 5.0 / 16, Start: 5, Max: rapid.Float64Range(5, 100).Draw(t, "max")}
-		s := search(r, func(float64, bool) bool { return rapid.Bool().Draw(t, "fails") })
-		var load float64
-		for _, rate := range r.Longest() {
-			load += rate
+		p := live(0.5, rapid.Float64Range(0.5, 3).Draw(t, "max"))
+		g := lateIf(func(capacity.Trial) bool { return rapid.Bool().Draw(t, "fails") })
+		if rapid.Bool().Draw(t, "limited") {
+			g.admit = fixedWindow(rapid.Float64Range(1, 100).Draw(t, "limit"))
+		}
+		began := g.now
+		s := g.search(p, "calls.p50<200ms")
+		var iterations float64
+		for _, trial := range p.Heaviest() {
+			iterations += trial.Rate * trial.Duration.Seconds()
 		}
 		for _, step := range s.Steps {
-			if load -= step.Rate; step.Rate > r.Max || load < 0 || len(s.Steps) > len(r.Longest()) {
+			iterations -= step.Rate * step.Summary.Run.Load.Duration.Seconds()
+			if step.Rate > p.Max || iterations < 0 || len(s.Steps) > len(p.Heaviest()) {
 				t.Fatalf("%d steps, one at %v", len(s.Steps), step.Rate)
 			}
+		}
+		var most time.Duration
+		for _, trial := range p.Slowest() {
+			most += trial.Rest + trial.Duration
+		}
+		if g.now-began > most {
+			t.Fatalf("it took %v, and was to take at most %v", g.now-began, most)
+		}
+		if s.Confirmed != s.Rate.Known() || s.Confirmed != strings.HasPrefix(s.Finding, "The capacity is") {
+			t.Fatalf("confirmed is %v at %v: %s", s.Confirmed, s.Rate, s.Finding)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package capacity
 import (
 	"fmt"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports"
 )
@@ -22,8 +23,6 @@ const (
 	TargetErrors  Cause = "target's errors"
 )
 
-const tooManyRequests = "429"
-
 // diagnose says what the load did to a run that failed, by setting it against
 // the run at the lowest rate. It finds no cause where the two are alike.
 func diagnose(run, light *reports.Summary, capacity float64) (cause Cause, evidence string) {
@@ -35,11 +34,9 @@ func diagnose(run, light *reports.Summary, capacity float64) (cause Cause, evide
 	if run == light {
 		late, queued = now.Late-now.Wire, now.LimitWait-now.Wire
 	}
-	switch refused := refusals(run); {
+	switch {
 	case a.ByStatus[string(jev.Exhausted)] > 0:
 		return Generator, "this machine ran out of file descriptors or ports, so the target may take more"
-	case refused > 0.001 && (refused > 2*refusals(light) || refused > 0.1 && run == light):
-		return diagnoseLimit(run)
 	case run.Generator.Distorts && late > max(queued, slower, 0):
 		return Generator, fmt.Sprintf("probe itself ran %s late at p99, so the target may take more", ms(run.Generator.Late.P99))
 	// Attempts grew by far more than the load that did not fit.
@@ -50,14 +47,19 @@ func diagnose(run, light *reports.Summary, capacity float64) (cause Cause, evide
 		return TargetErrors, fmt.Sprintf("%s of attempts failed", share(a.FailureRate.Value))
 	// Behind a target that queues, the client's limit fills too, and raising it would not help.
 	case queued > max(slower, 0.01*now.Wire) && now.Wire < 2.5*then.Wire:
-		return InFlightLimit, fmt.Sprintf("calls waited %s on average for one of its %d slots, so raise --max-in-flight", ms(now.LimitWait), run.Run.Client.MaxInFlight)
+		return InFlightLimit, fmt.Sprintf("calls waited %s on average for one of its %d slots, so raise %s",
+			ms(now.LimitWait), run.Run.Client.MaxInFlight, setting.MaxInFlight)
 	case slower > 0.1*then.Wire:
 		return TargetSpeed, fmt.Sprintf("a call's time on the wire rose from %s to %s", ms(then.Wire), ms(now.Wire))
 	}
 	return "", ""
 }
 
-// refusals is the share of attempts that got a 429.
-func refusals(run *reports.Summary) float64 {
-	return float64(run.Attempts.ByStatus[tooManyRequests]) / float64(max(run.Attempts.Total, 1))
+// refusedByLoad reports whether a run got more 429s than the run at the lowest rate can explain.
+func refusedByLoad(run, light *reports.Summary) bool {
+	refused := refusals(run)
+	if run == light {
+		return refused > 0.1
+	}
+	return refused > max(0.001, 2*refusals(light))
 }

@@ -2,76 +2,128 @@ package capacity
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
 
-// Conclude fills in the rate, the cause and the words. There must be a step. The warnings join its own.
-func (s *Search) Conclude(warnings ...string) {
-	last := s.Steps[len(s.Steps)-1]
-	_, _, more := s.Next()
-	if s.Complete = !more && last.Summary.Complete; s.Complete && last.Confirming && last.Passed {
-		s.Rate, s.Bounded = reports.Figure(last.Rate), last.Rate == s.Max
-	}
-	s.Finding = reports.Plain(s.finding(last))
+// Conclude gives the verdict, and from it the rate, the cause and the words. There must be a step.
+// A search is over unless it was stopped with steps still to run. The warnings join its own.
+func (s *Search) Conclude(over bool, warnings ...string) {
+	last := s.last().Summary
+	s.Complete = over && last.Complete
 	s.Warnings, s.Notes = append([]string{}, warnings...), []string{}
-	if !last.Summary.Complete {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("The search stopped early (%s).", last.Summary.Stop))
+	if !last.Complete {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("The search stopped early (%s).", last.Stop))
 	}
-	if !s.Rate.Known() {
-		return
+	var finding string
+	s.Verdict, finding = s.decide()
+	s.Finding, s.Confirmed = reports.Plain(strings.TrimSpace(finding)), s.Verdict == stats.Yes
+	if s.Confirmed {
+		step := s.confirmation()
+		s.Rate, s.Bounded = reports.Figure(step.Rate), step.Rate == s.Max
+		s.qualify(step)
 	}
-	for _, warning := range last.Summary.Warnings {
-		s.Warnings = append(s.Warnings, "At "+perSecond(last.Rate)+": "+warning)
+}
+
+func (s *Search) decide() (stats.Verdict, string) {
+	passed := highestRate(s.where(func(step *Step) bool { return step.Passed }))
+	step, misses := s.confirmation(), s.misses()
+	switch {
+	case !s.Complete && passed > 0:
+		return stats.CannotTell, fmt.Sprintf("No rate is confirmed, because the search did not finish: run it to its end. "+
+			"The highest rate that had passed a step is %s.", perSecond(passed))
+	case !s.Complete:
+		return stats.CannotTell, "The search did not finish, and no rate had passed: run it to its end."
+	case s.dead():
+		return stats.No, fmt.Sprintf("No call succeeded in the first step, at %s, so the search went no further.",
+			perSecond(s.Steps[0].Rate))
+	case step != nil:
+		return s.decideHeld(step)
+	case len(misses) > 0 && misses[0].Verdict == stats.CannotTell:
+		return stats.CannotTell, misses[0].doubt()
+	case len(misses) > 0:
+		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: long steps failed down to %s, which %s. Search below it, with %s.",
+			perSecond(misses[0].Rate), misses[0].failure(), setting.MaxRate)
+	case passed > 0:
+		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed a step, but no long step shows that it lasts. Search again to settle it. %s",
+			perSecond(passed), s.explain(passed))
 	}
-	for _, g := range last.Summary.Gates {
-		if !g.Settled {
-			s.Notes = append(s.Notes, fmt.Sprintf("At this rate %s is close, at %s; a longer --duration would be surer.", g.Gate, g.Unit.FormatEstimate(g.Estimate)))
+	return s.decideNonePassed()
+}
+
+func (s *Search) decideHeld(step *Step) (stats.Verdict, string) {
+	require, length := strings.Join(s.Require, " and "), reports.FormatDuration(step.length())
+	if i := slices.IndexFunc(step.Summary.Gates, unprovable); i >= 0 {
+		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed for %s, but no run can show that %s holds for longer. "+
+			"Require a percentile or a share in its place, such as calls.p99<2s or calls.success>=99.9%%. %s",
+			perSecond(step.Rate), length, step.Summary.Gates[i].Gate, s.explain(step.Rate))
+	}
+	if step.Rate == s.Max {
+		return stats.Yes, fmt.Sprintf("The capacity is at least %s with %s, confirmed over %s. That is the upper bound, so raise %s to look further.",
+			step.load(), require, length, setting.MaxRate)
+	}
+	return stats.Yes, fmt.Sprintf("The capacity is %s with %s, confirmed over %s. %s", step.load(), require, length, s.explain(step.Rate))
+}
+
+func (s *Search) decideNonePassed() (stats.Verdict, string) {
+	lowest := s.Sorted()[0]
+	if lowest.Verdict == stats.CannotTell {
+		return stats.CannotTell, lowest.doubt()
+	}
+	text := fmt.Sprintf("No rate that was tried meets the requirements: even %s %s.", perSecond(lowest.Rate), lowest.failure())
+	if cause := s.blame(lowest); cause != "" {
+		return stats.No, fmt.Sprintf("%s %s To look lower, give a lower %s.", text, cause, setting.Rate)
+	}
+	if failed := lowest.Summary.Attempts.FailureRate.Value; failed > maxLoss {
+		return stats.No, fmt.Sprintf("%s %s of attempts fail even at that load.", text, reports.Share.Format(failed))
+	}
+	return stats.No, text + " No limit shows in its figures."
+}
+
+// doubt says why the lowest rate tried is in doubt, and what would settle it.
+func (step *Step) doubt() string {
+	text, growth := fmt.Sprintf("No rate is confirmed: even at %s, ", perSecond(step.Rate)), 4.0
+	i := slices.IndexFunc(step.Summary.Gates, func(g reports.GateResult) bool { return strings.HasSuffix(step.Why, g.Gate) })
+	if i < 0 {
+		text += step.Why
+	} else {
+		g := step.Summary.Gates[i]
+		text += g.Gate + " is too close to call"
+		needed := stats.Estimate{Value: float64(g.Value), Low: float64(g.Low), High: float64(g.High)}.GrowthToClear(float64(g.Limit))
+		if reports.Figure(needed).Known() && needed > growth {
+			growth = min(needed, 100)
 		}
 	}
-	if last.Summary.Run.Load.Arrivals == "constant" && !s.Bounded {
-		s.Notes = append(s.Notes, "Arrivals were evenly spaced. Independent users bunch up, and reach a limit sooner: try --arrivals poisson.")
+	length := time.Duration(math.Ceil(growth*step.length().Minutes()/longOverShort)) * time.Minute
+	return fmt.Sprintf("%s. Longer steps may settle it: give %s %.0fm, or loosen the requirement.", text, setting.Duration, length.Minutes())
+}
+
+// qualify adds what a reader of a confirmed rate should know.
+func (s *Search) qualify(step *Step) {
+	for _, warning := range step.Summary.Warnings {
+		s.Warnings = append(s.Warnings, "At "+perSecond(step.Rate)+": "+warning)
+	}
+	if step.Summary.Run.Load.Arrivals == "constant" {
+		s.Notes = append(s.Notes, fmt.Sprintf("Arrivals were evenly spaced. Independent users bunch up, and reach a limit sooner: try %s poisson.", setting.Arrivals))
+	}
+	if profileOf(step.Summary) == nil {
+		s.Notes = append(s.Notes, "A quota that counts by the hour or the day would not show in this search.")
 	}
 }
 
 func perSecond(rate float64) string { return reports.PerSecond.Format(reports.Figure(rate)) }
 
-func (s *Search) finding(last *Step) string {
-	require := strings.Join(s.Require, " and ")
-	passed, _ := s.bracket()
-	switch {
-	case !s.Complete && passed > 0:
-		return fmt.Sprintf("The search did not finish: the highest rate that had passed is %s, and it is not confirmed.", perSecond(passed))
-	case !s.Complete:
-		return "The search did not finish, and no rate had passed."
-	case s.dead():
-		return fmt.Sprintf("No call succeeded in the first step, at %s, so the search went no further.", perSecond(last.Rate))
-	case s.Bounded:
-		return fmt.Sprintf("The capacity is at least %s: the upper bound itself meets %s, confirmed on fresh seeds, so raise --max-rate to look further.", s.load(last), require)
-	case s.Rate.Known():
-		return fmt.Sprintf("The capacity is %s with %s, confirmed on fresh seeds. %s", s.load(last), require, s.explain(last.Rate))
-	case passed > 0:
-		return fmt.Sprintf("No rate could be confirmed: %s passed once, but fresh seeds missed down to %s, so %s is too close to call at this --duration.",
-			perSecond(passed), perSecond(last.Rate), require)
-	}
-	lowest := s.Sorted()[0]
-	text := fmt.Sprintf("No rate meets the requirements: even %s %s", perSecond(lowest.Rate), lowest.failure())
-	if cause, evidence := diagnose(lowest.Summary, lowest.Summary, lowest.Rate); cause != "" {
-		s.GaveWay = cause
-		return fmt.Sprintf("%s, through the %s: %s.", text, cause, evidence)
-	}
-	if failed := lowest.Summary.Attempts.FailureRate.Value; failed > maxLoss {
-		return fmt.Sprintf("%s, and %s of attempts fail even at that load.", text, reports.Share.Format(failed))
-	}
-	return text + ", and no limit shows in its figures."
-}
-
-func (s *Search) load(step *Step) string {
+func (step *Step) load() string {
 	text, run := strings.TrimSuffix(perSecond(step.Rate), "/s")+" iterations a second", step.Summary
 	if run.Calls.Total > run.Iterations.Total {
-		text += fmt.Sprintf(" (%s calls)", reports.Ratio.Format(reports.Figure(step.Rate*float64(run.Calls.Total)/float64(run.Iterations.Total))))
+		calls := step.Rate * float64(run.Calls.Total) / float64(run.Iterations.Total)
+		text += fmt.Sprintf(" (%s calls)", reports.Ratio.Format(reports.Figure(calls)))
 	}
 	return text
 }
@@ -79,31 +131,14 @@ func (s *Search) load(step *Step) string {
 // failure is Why, with the figure that missed.
 func (step *Step) failure() string {
 	for _, g := range step.Summary.Gates {
-		if step.Why == "misses "+g.Gate {
-			return fmt.Sprintf("%s (%s)", step.Why, measured(g))
+		value := step.Figures[g.Metric]
+		switch {
+		case step.Why != "misses "+g.Gate:
+		case math.IsInf(float64(value), 1):
+			return step.Why + " (failed work ranks as infinitely slow)"
+		default:
+			return fmt.Sprintf("%s (%s)", step.Why, g.Unit.Format(value))
 		}
 	}
 	return "fails, since " + step.Why
-}
-
-func measured(g reports.GateResult) string {
-	if g.Value > 0 && !g.Value.Known() {
-		return "failed work ranks as infinitely slow"
-	}
-	return g.Unit.Format(g.Value)
-}
-
-// explain names what gave way, from the lowest failure above a rate that shows a cause.
-func (s *Search) explain(rate float64) string {
-	failures := slices.DeleteFunc(s.Sorted(), func(step *Step) bool { return step.Passed || step.Rate <= rate })
-	for _, step := range failures {
-		if cause, evidence := diagnose(step.Summary, s.lightest(), rate); cause != "" {
-			s.GaveWay = cause
-			if cause != RetryStorm {
-				cause = "the " + cause
-			}
-			return fmt.Sprintf("What gave way is %s: at %s, %s.", cause, perSecond(step.Rate), evidence)
-		}
-	}
-	return fmt.Sprintf("Nothing gave way that the figures show: %s %s, much as a lighter load might by chance.", perSecond(failures[0].Rate), failures[0].failure())
 }

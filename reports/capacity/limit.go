@@ -3,59 +3,155 @@ package capacity
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"time"
 
-	json "github.com/goccy/go-json"
-
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
 
-// diagnoseLimit explains a run's 429s. It gives both rates, since a 429 does not say which of them is limited.
-func diagnoseLimit(run *reports.Summary) (cause Cause, evidence string) {
-	var answered, seconds reports.Figure
-	for _, p := range run.Series.Points {
-		if p.Start+run.Series.Step <= run.Run.Load.Duration {
-			answered, seconds = answered+reports.Figure(p.Attempts-p.FailedAttempts), seconds+reports.Figure(run.Series.Step.Seconds())
-		}
-	}
-	tokens := run.CostPer1000 / 1000 * reports.Figure(run.Calls.Total) / reports.Figure(jev.Cost(float64(max(run.Attempts.ByStatus["200"], 1))))
-	text := fmt.Sprintf("%s of attempts got a 429, while %s requests and %s input tokens a second went through", reports.Share.Format(reports.Figure(refusals(run))),
-		reports.Ratio.Format(answered/seconds), reports.Count.Format(tokens*answered/seconds))
-	if run.Attempts.PerRequest > 1.2 {
-		text += fmt.Sprintf(", and retries multiplied the load by %s", reports.Ratio.Format(run.Attempts.PerRequest))
-	}
-	return tightestLimit(run.Run.Target.ProfileSpec, float64(tokens)), text
+// A rate limit lets a whole period's allowance through at once, so a step can pass at a rate that will not last.
+// A search therefore learns what each limit allows in the long run, and fails any step that asks for more.
+
+const tooManyRequests = "429"
+
+// A limit is what a target allows in the long run.
+type limit struct {
+	cause     Cause   // TokenLimit counts input tokens, and the others requests
+	perSecond float64 // of those
+	margin    float64 // the share of it that a capacity may use
+	// hidden is set when its allowance is large enough to flatter a long step.
+	hidden bool
 }
 
-// tightestLimit is the limit of a mock's profile that lets the fewest requests of so many tokens through.
-func tightestLimit(profile []byte, tokens float64) Cause {
-	var spec struct {
-		Faults []struct {
-			RateLimit struct {
-				Requests float64 `json:"requests"`
-				Tokens   float64 `json:"tokens"`
-				Per      string  `json:"per"`
-			} `json:"rate_limit"`
-		} `json:"faults"`
-	}
-	if json.Unmarshal(profile, &spec) != nil {
-		return TargetLimit // a real target has no profile
-	}
-	cause, fewest := TargetLimit, 0.0
-	for _, fault := range spec.Faults {
-		limit := fault.RateLimit
-		per, err := time.ParseDuration(cmp.Or(limit.Per, "1s"))
-		if err != nil {
-			return TargetLimit
+// At a limit itself the allowance wanders down to nothing. A measured one is less sure than a profile's.
+const (
+	profileMargin  = 0.99
+	measuredMargin = 0.95
+)
+
+// limits are those in the mock's profile, or the one that a drain step met at any other target.
+func (s *Search) limits() []limit {
+	limits := profileOf(s.Steps[0].Summary).limits()
+	// Some targets answer 429 now and then at any load.
+	usual := min(max(2*refusals(s.lightest()), 0.02), 0.25)
+	for _, step := range s.ofKind(drain) {
+		answered := float64(step.Summary.Attempts.ByStatus["200"])
+		if refusals(step.Summary) > usual && step.Throughput > 0 && answered > 0 {
+			perSecond := float64(step.Throughput) * admitted(step.Summary) / answered
+			limits = append(limits, limit{TargetLimit, perSecond, measuredMargin, true})
 		}
-		consider := func(kind Cause, requests float64) {
-			if rate := requests / per.Seconds(); rate > 0 && (fewest == 0 || rate < fewest) {
-				cause, fewest = kind, rate
-			}
-		}
-		consider(RateLimit, limit.Requests)
-		consider(TokenLimit, limit.Tokens/tokens)
 	}
-	return cause
+	return limits
+}
+
+func (s *Search) hiddenLimits() []limit {
+	return slices.DeleteFunc(s.limits(), func(l limit) bool { return !l.hidden })
+}
+
+// allows is the rate of a run's iterations that uses all of the limit.
+func (l limit) allows(run *reports.Summary) float64 {
+	served := 1 - refusedIterations(run)
+	each := admitted(run) / float64(run.Iterations.Total)
+	if l.cause == TokenLimit {
+		each = float64(run.Tokens.Input) / float64(run.Iterations.Total+run.Iterations.Warmup)
+	}
+	if !(each > 0 && served > 0) {
+		return math.Inf(1) // the run says nothing of what an iteration needs
+	}
+	return l.perSecond * served / each
+}
+
+// tightest is the limit that allows the lowest rate of a run's iterations.
+func tightest(limits []limit, run *reports.Summary) limit {
+	if len(limits) == 0 {
+		return limit{cause: TargetLimit, perSecond: math.Inf(1), margin: 1}
+	}
+	return slices.MinFunc(limits, func(a, b limit) int { return cmp.Compare(a.allows(run), b.allows(run)) })
+}
+
+// checkLimits fails the steps that lived on a limit's allowance.
+func (s *Search) checkLimits() {
+	limits := s.hiddenLimits()
+	for _, step := range s.where(func(*Step) bool { return true }) {
+		step.overLimit = step.Rate > (1+profileMargin)/2*tightest(limits, step.Summary).allows(step.Summary)
+		if step.overLimit {
+			step.weigh(stats.No, false, "it would use up the limit's allowance")
+		}
+	}
+}
+
+// top is the highest rate that is worth trying.
+func (s *Search) top() float64 {
+	// Batching makes an iteration's needs depend on the rate, so go by the unrefused step nearest to the limit.
+	run := s.lightest()
+	for _, step := range s.where(func(step *Step) bool { return refusals(step.Summary) < maxLoss }) {
+		run = step.Summary
+		if step.overLimit {
+			break
+		}
+	}
+	l := tightest(s.hiddenLimits(), run)
+	top := l.allows(run)
+	for _, step := range s.where(func(step *Step) bool { return step.overLimit }) {
+		top = min(top, step.Rate)
+	}
+	return min(round(l.margin*top), s.Max)
+}
+
+// refusals is the share of attempts that got a 429.
+func refusals(run *reports.Summary) float64 {
+	return float64(run.Attempts.ByStatus[tooManyRequests]) / float64(max(run.Attempts.Total, 1))
+}
+
+// admitted is how many attempts did not.
+func admitted(run *reports.Summary) float64 {
+	return float64(run.Attempts.Total - run.Attempts.ByStatus[tooManyRequests])
+}
+
+// refusedIterations is the share of iterations that a 429 made fail.
+func refusedIterations(run *reports.Summary) float64 {
+	for _, f := range run.Failures {
+		if f.Cause == tooManyRequests {
+			return float64(f.Iterations) / float64(max(run.Iterations.Total, 1))
+		}
+	}
+	return 0
+}
+
+// throughput is the attempts answered in a second, over a run's last two minutes.
+// Whole minutes hold the same number of a fixed window's allowances wherever they begin.
+func throughput(run *reports.Summary) reports.Figure {
+	var answered int64
+	var counted time.Duration
+	for _, p := range slices.Backward(run.Series.Points) {
+		if p.Start+run.Series.Step <= run.Run.Load.Duration && counted < drainLength-time.Minute {
+			answered, counted = answered+p.Attempts-p.FailedAttempts, counted+run.Series.Step
+		}
+	}
+	return reports.Figure(float64(answered) / counted.Seconds())
+}
+
+// diagnoseLimit explains a step's 429s, or the ones that were coming.
+func (s *Search) diagnoseLimit(step *Step) (cause Cause, evidence string) {
+	run := step.Summary
+	l := tightest(s.limits(), run)
+	amount := reports.Figure(l.perSecond)
+	if !amount.Known() {
+		amount = step.Throughput
+	}
+	what := reports.Ratio.Format(amount) + " requests"
+	switch l.cause {
+	case TokenLimit:
+		what = reports.Count.Format(amount) + " input tokens"
+	case TargetLimit: // a 429 does not say which of the two is limited
+		tokens := reports.Figure(float64(run.Tokens.Input) / max(admitted(run), 1))
+		what += " and " + reports.Count.Format(amount*tokens) + " input tokens"
+	}
+	evidence = "it lets " + what + " a second through"
+	if refused := reports.Figure(refusals(run)); refused > 0 && !step.Passed {
+		evidence += fmt.Sprintf(", and at %s, %s of attempts got a 429", perSecond(step.Rate), reports.Share.Format(refused))
+	}
+	return l.cause, evidence
 }

@@ -2,96 +2,105 @@ package capacity
 
 import (
 	"fmt"
-	"slices"
+	"math"
+	"strings"
+	"time"
 
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
 
-// A Step is one run at one rate.
+// A Kind is what a step is for.
+type Kind string
+
+const (
+	short Kind = "short" // finds roughly where the edge is
+	drain Kind = "drain" // uses up a rate limit's allowance, to see what the limit then lets through
+	long  Kind = "long"  // confirms a rate
+)
+
+// A Step is one run at one rate. Its JSON and its run's configuration are all that a Search needs of it.
 type Step struct {
 	Rate       float64 `json:"rate"`
-	Confirming bool    `json:"confirming"`
-	Passed     bool    `json:"passed"`
-	// Why says what it missed.
-	Why     string           `json:"why,omitempty"`
-	Summary *reports.Summary `json:"summary"`
+	Kind       Kind    `json:"kind"`
+	Confirming bool    `json:"confirming"` // it is a long one
+	// Passed is set when it met the requirements as measured. Verdict allows for chance too.
+	Passed  bool          `json:"passed"`
+	Verdict stats.Verdict `json:"verdict"`
+	// Why says what it missed, or what is in doubt.
+	Why string `json:"why,omitempty"`
+	// Figures are the metrics that the table and the plot show.
+	Figures map[string]reports.Figure `json:"figures"`
+	// Throughput is the attempts answered in a second, towards the end.
+	Throughput reports.Figure   `json:"answered_per_second"`
+	Summary    *reports.Summary `json:"summary"`
 
-	clearly bool // its failure is beyond chance
+	overLimit bool // it asks for more than a known rate limit allows
 }
 
-// Add takes the summary of the run at the rate that Next named.
-func (s *Search) Add(run *reports.Summary) {
-	_, confirming, _ := s.Next()
-	step := &Step{Rate: run.Run.Load.Rate, Confirming: confirming, Summary: run}
-	s.Steps = append(s.Steps, step)
+// tableMetrics are kept for every step, beside those of the requirements.
+var tableMetrics = []string{"calls.p50", "calls.p95", "calls.p99", "calls.success", "attempts.per_request"}
+
+// Add judges a run as the next step. A run of no known kind counts as a short one.
+func (s *Search) Add(kind Kind, run *reports.Summary) *Step {
+	if kind == "" {
+		kind = short
+	}
+	step := &Step{
+		Rate: run.Run.Load.Rate, Kind: kind, Confirming: kind == long, Passed: true, Verdict: stats.Yes,
+		Figures: map[string]reports.Figure{}, Throughput: throughput(run), Summary: run,
+	}
+	for _, name := range append([]string{"iterations.success"}, tableMetrics...) {
+		metric, _ := reports.ParseMetric(name, nil) // these are built in
+		step.Figures[name] = metric.Measure(run).Value
+	}
 	run.Check(s.gates)
 	for _, g := range run.Gates {
-		if !g.Passed && !step.clearly {
-			step.Why, step.clearly = "misses "+g.Gate, g.Settled
+		step.Figures[g.Metric] = g.Value
+		switch {
+		case !g.Passed:
+			step.weigh(g.Verdict, false, "misses "+g.Gate)
+		case !unprovable(g):
+			step.weigh(g.Verdict, true, "too close to call on "+g.Gate)
 		}
 	}
-	if why := s.unsustained(run); !step.clearly && why != "" {
-		step.Why, step.clearly = why, true
-	}
+	s.Steps = append(s.Steps, step)
+	s.checkSustained(step)
 	if !run.Complete {
-		step.Why = fmt.Sprintf("stopped early (%s)", run.Stop)
+		step.Passed, step.Verdict, step.Why = false, stats.CannotTell, fmt.Sprintf("stopped early (%s)", run.Stop)
 	}
-	step.Passed = step.Why == ""
+	s.checkLimits()
+	return step
 }
 
-// maxLoss is the share of iterations that load may cost a step, unless a requirement says how many may fail.
-const maxLoss = 0.01
-
-// unsustained says why a rate is beyond the capacity even if its step met the
-// requirements: a median hides refusals, and a success rate hides a growing queue.
-func (s *Search) unsustained(run *reports.Summary) string {
-	it := run.Iterations
-	if it.Dropped > 0 || fallsBehind(run) {
-		return "its backlog keeps growing"
-	}
-	if slices.ContainsFunc(s.gates, func(g reports.Gate) bool {
-		return slices.Contains([]string{"calls.success", "calls.failed", "iterations.success", "iterations.failed"}, g.Name)
-	}) {
-		return ""
-	}
-	refused := slices.ContainsFunc(run.Failures, func(f reports.Failure) bool {
-		return f.Cause == tooManyRequests && float64(f.Iterations) > maxLoss*float64(it.Total)
-	})
-	if refused || it.Success.High < s.lightest().Iterations.Success.Low-maxLoss {
-		return "the load makes iterations fail"
-	}
-	return ""
-}
-
-// fallsBehind reports whether latency rose all through a run, as it does in a
-// queue that never drains. Its slope is then the share by which the rate is too high.
-func fallsBehind(run *reports.Summary) bool {
-	const slope, growth = 0.01, 1.5
-	points := slices.DeleteFunc(slices.Clone(run.Series.Points), func(p reports.Point) bool {
-		return !p.P50.Known() || p.Start >= run.Run.Load.Duration
-	})
-	third := len(points) / 3
-	if third == 0 {
-		return false
-	}
-	var medians [3]reports.Figure
-	for i := range medians {
-		var latencies []reports.Figure
-		for _, p := range points[i*third : (i+1)*third] {
-			latencies = append(latencies, p.P50)
+// Restore takes, as the next step, one that Add judged and that has been read back from its JSON.
+func (s *Search) Restore(step *Step) {
+	for name, value := range step.Figures {
+		metric, _ := reports.ParseMetric(name, step.Summary.Run.Scenario.Questions)
+		// JSON has null for an infinite latency too.
+		if metric.Unit == reports.Milliseconds && !value.Known() && step.Summary.Iterations.Total > 0 {
+			step.Figures[name] = reports.Figure(math.Inf(1))
 		}
-		slices.Sort(latencies)
-		medians[i] = latencies[third/2]
 	}
-	rise := reports.Figure(slope * float64((points[third].Start - points[0].Start).Milliseconds()))
-	return medians[1]-medians[0] > rise && medians[2]-medians[1] > rise && medians[2] > growth*medians[0]
+	s.Steps = append(s.Steps, step)
+	s.checkLimits()
 }
 
-// Measure gives a step's value of a metric, or None if there is no such metric.
-func (step *Step) Measure(name string) (reports.Metric, reports.Figure) {
-	m, err := reports.ParseMetric(name, step.Summary.Run.Scenario.Questions)
-	if err != nil {
-		return m, reports.None()
+// weigh adds one check's result to the step's. The gravest gives the reason.
+func (step *Step) weigh(v stats.Verdict, passed bool, why string) {
+	all := stats.All(step.Verdict, v)
+	if all != step.Verdict || step.Passed && !passed {
+		step.Why = why
 	}
-	return m, m.Measure(step.Summary).Value
+	step.Verdict, step.Passed = all, step.Passed && passed
 }
+
+// unprovable reports whether no run, however long, can show that a gate holds in a longer one:
+// it is on a total, a maximum or another figure with no interval, or it allows no failure at all.
+func unprovable(g reports.GateResult) bool {
+	flawless := g.Unit == reports.Share && (g.Limit == 0 || g.Limit == 1)
+	unbounded := !g.Low.Known() && !g.High.Known()
+	return flawless || unbounded || strings.HasSuffix(g.Metric, ".max")
+}
+
+func (step *Step) length() time.Duration { return step.Summary.Run.Load.Duration }

@@ -42,7 +42,7 @@ func CapacityFigures(s *capacity.Search) []*Figure {
 	}
 	var passed, failed []plotter.XY
 	for _, step := range steps {
-		if at := xy(step.Rate, float64(step.Summary.Iterations.Success.Value)); step.Passed {
+		if at := xy(step.Rate, float64(step.Figures["iterations.success"])); step.Passed {
 			passed = append(passed, at)
 		} else if !math.IsNaN(at.Y) {
 			failed = append(failed, at)
@@ -76,7 +76,7 @@ func latencyMetrics(s *capacity.Search) []string {
 
 func againstRate(steps []*capacity.Step, metric string) (points []plotter.XY) {
 	for _, step := range steps {
-		if _, value := step.Measure(metric); !math.IsNaN(float64(value)) {
+		if value := step.Figures[metric]; !math.IsNaN(float64(value)) {
 			points = append(points, xy(step.Rate, float64(value)))
 		}
 	}

@@ -1,0 +1,50 @@
+package capacity
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// explain names what gave way, from the lowest failure above a rate that shows a cause.
+func (s *Search) explain(rate float64) string {
+	// A search stops short of a limit that it knows, so no step need have failed by it.
+	if top := s.top(); top < s.Max && rate*precision >= top {
+		return s.name(s.diagnoseLimit(s.where(func(step *Step) bool { return step.Rate >= rate })[0]))
+	}
+	failures := s.where(func(step *Step) bool { return !step.Passed && step.Rate > rate })
+	for _, step := range failures {
+		if cause := s.blame(step); cause != "" {
+			return cause
+		}
+	}
+	if len(failures) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Nothing gave way that the figures show: %s %s, much as a lighter load might by chance.",
+		perSecond(failures[0].Rate), failures[0].failure())
+}
+
+// blame notes what gave way in a step that failed, and words it. It is empty if nothing shows.
+func (s *Search) blame(step *Step) string {
+	if step.overLimit || refusedByLoad(step.Summary, s.lightest()) {
+		return s.name(s.diagnoseLimit(step))
+	}
+	fitted := highestRate(s.where(func(other *Step) bool { return other.Passed && other.Rate < step.Rate }))
+	cause, evidence := diagnose(step.Summary, s.lightest(), cmp.Or(fitted, step.Rate))
+	return s.name(cause, "at "+perSecond(step.Rate)+", "+evidence)
+}
+
+func (s *Search) name(cause Cause, evidence string) string {
+	if cause == "" {
+		return ""
+	}
+	s.GaveWay, s.Assumed = cause, profileOf(s.lightest()).assumes(cause)
+	if cause != RetryStorm {
+		cause = "the " + cause
+	}
+	text := fmt.Sprintf("What gave way is %s: %s.", cause, evidence)
+	if s.Assumed {
+		text += " The profile only assumes that limit, so check it at the real target."
+	}
+	return text
+}

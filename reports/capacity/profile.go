@@ -1,0 +1,75 @@
+package capacity
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"time"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/jevprobe/probe/reports"
+)
+
+// A profile is what a search reads of the mock's, from a run's configuration.
+type profile struct {
+	Measured []string `json:"measured"`
+	Assumed  []string `json:"assumed"`
+	Faults   []struct {
+		RateLimit struct {
+			Requests float64 `json:"requests"`
+			Tokens   float64 `json:"tokens"`
+			Per      string  `json:"per"`
+			For      string  `json:"for"`
+		} `json:"rate_limit"`
+	} `json:"faults"`
+}
+
+// profileOf is nil for any target but the run's own mock.
+func profileOf(run *reports.Summary) (p *profile) {
+	if json.Unmarshal(run.Run.Target.ProfileSpec, &p) != nil {
+		return nil
+	}
+	return p
+}
+
+func (p *profile) limits() (limits []limit) {
+	if p == nil {
+		return nil
+	}
+	for _, fault := range p.Faults {
+		f := fault.RateLimit
+		per, err := time.ParseDuration(cmp.Or(f.Per, "1s"))
+		if err != nil {
+			continue
+		}
+		hidden := per > time.Second && f.For == ""
+		if f.Requests > 0 {
+			limits = append(limits, limit{RateLimit, f.Requests / per.Seconds(), profileMargin, hidden})
+		}
+		if f.Tokens > 0 {
+			limits = append(limits, limit{TokenLimit, f.Tokens / per.Seconds(), profileMargin, hidden})
+		}
+	}
+	return limits
+}
+
+var underLoad = regexp.MustCompile(`(?i)in flight|at a time|at once|queue|slots|\bload\b`)
+
+// mentions finds the lines of a profile's lists that are about a cause. The lists are free text.
+var mentions = map[Cause]*regexp.Regexp{
+	RateLimit:    regexp.MustCompile(`(?i)(request|rate) limit|limit .*requests|429`),
+	TokenLimit:   regexp.MustCompile(`(?i)token limit|limit .*tokens`),
+	TargetSpeed:  underLoad,
+	TargetErrors: underLoad,
+	RetryStorm:   underLoad,
+}
+
+// assumes reports whether a cause lies in the target, and the profile lists it as assumed or not as measured.
+func (p *profile) assumes(cause Cause) bool {
+	about := mentions[cause]
+	if p == nil || about == nil {
+		return false
+	}
+	return slices.ContainsFunc(p.Assumed, about.MatchString) || !slices.ContainsFunc(p.Measured, about.MatchString)
+}

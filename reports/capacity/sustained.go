@@ -1,0 +1,58 @@
+package capacity
+
+import (
+	"slices"
+
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/reports"
+)
+
+// maxLoss is the share of iterations that load may cost a step, unless a requirement says how many may fail.
+const maxLoss = 0.01
+
+// checkSustained looks for what the requirements can miss: a median hides refusals, and a success rate hides a queue.
+func (s *Search) checkSustained(step *Step) {
+	run := step.Summary
+	first, middle, last, apart := medianByThirds(run)
+	// In a queue that never drains, the slope of latency is the share by which the rate is too high.
+	grew := last > 1.5*first
+	steadily := min(middle-first, last-middle) > 0.01*apart
+	switch {
+	case run.Iterations.Dropped > 0 || grew && steadily:
+		step.weigh(stats.No, false, "its backlog keeps growing")
+	case grew && step.Kind == long && last-first > 0.004*apart:
+		step.weigh(stats.CannotTell, true, "its backlog may be growing")
+	}
+	if !slices.ContainsFunc(s.gates, limitsFailures) && s.losesWork(run) {
+		step.weigh(stats.No, false, "the load makes iterations fail")
+	}
+}
+
+func limitsFailures(g reports.Gate) bool {
+	return slices.Contains([]string{"calls.success", "calls.failed", "iterations.success", "iterations.failed"}, g.Name)
+}
+
+func (s *Search) losesWork(run *reports.Summary) bool {
+	return refusedIterations(run) > maxLoss || run.Iterations.Success.High < s.lightest().Iterations.Success.Low-maxLoss
+}
+
+// medianByThirds gives the median latency in each third of a run, and a third's length, all in milliseconds.
+func medianByThirds(run *reports.Summary) (first, middle, last, apart reports.Figure) {
+	points := slices.DeleteFunc(slices.Clone(run.Series.Points), func(p reports.Point) bool {
+		return !p.P50.Known() || p.Start >= run.Run.Load.Duration
+	})
+	third := len(points) / 3
+	if third == 0 {
+		return 0, 0, 0, 0
+	}
+	median := func(points []reports.Point) reports.Figure {
+		var latencies []reports.Figure
+		for _, p := range points[:third] {
+			latencies = append(latencies, p.P50)
+		}
+		slices.Sort(latencies)
+		return latencies[third/2]
+	}
+	apart = reports.Figure((points[third].Start - points[0].Start).Milliseconds())
+	return median(points), median(points[third:]), median(points[2*third:]), apart
+}
