@@ -46,7 +46,11 @@ type Reply struct {
 
 	Model   string   // the model that answered
 	Answers []Answer // one for each question, in the request's order, when OK
+
+	// The bill, as the target states it, on a failure too. Usage is zero where it states none.
 	Usage   Usage
+	Cost    float64 // in US dollars, if HasCost; a stated cost may be 0
+	HasCost bool
 
 	Lag      time.Duration // time lost in the generator before the attempt went out
 	Connect  time.Duration // connection set-up; zero on a warm connection

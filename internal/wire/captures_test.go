@@ -71,17 +71,17 @@ func TestDecodeCaptures(t *testing.T) {
 	}
 	var shared ReplyDecoder // so that anything left from one reply shows in another
 	for path, want := range map[string]jev.Reply{
-		live + "a": {Status: 200, Usage: jev.Usage{Input: 389, Output: 70}, Provider: 286 * ms, Answers: []jev.Answer{
+		live + "a": {Status: 200, Usage: jev.Usage{Input: 389, Output: 70}, Cost: 0.000016338, HasCost: true, Provider: 286 * ms, Answers: []jev.Answer{
 			billing, {Pick: 1, Value: 1.05, Probabilities: []float64{0.13, 0.69, 0.18}, Confidence: 0.54}, yes(0.99, 0.98)}},
-		live + "b": {Status: 200, Model: "typesafe-ai/jev", Usage: jev.Usage{Input: 460, Output: 65}, Provider: 149 * ms, Answers: []jev.Answer{
+		live + "b": {Status: 200, Model: "typesafe-ai/jev", Usage: jev.Usage{Input: 460, Output: 65}, Cost: 0.00001932, HasCost: true, Provider: 149 * ms, Answers: []jev.Answer{
 			pull, yes(0.79, 0.58), {Pick: 3, Value: 2.62, Probabilities: []float64{0.08, 0.03, 0.06, 0.83}, Confidence: 0.64}}},
-		live + "c": {Status: 200, Model: "typesafe-ai/jev", Usage: jev.Usage{Input: 408, Output: 51}, Provider: 134 * ms, Answers: []jev.Answer{pull, yes(0.79, 0.58)}},
+		live + "c": {Status: 200, Model: "typesafe-ai/jev", Usage: jev.Usage{Input: 408, Output: 51}, Cost: 0.000017136, HasCost: true, Provider: 134 * ms, Answers: []jev.Answer{pull, yes(0.79, 0.58)}},
 		live + "d": {Status: 200, Model: "jev-latest", Usage: jev.Usage{Input: 408, Output: 51}, Answers: []jev.Answer{pull, yes(0.8, 0.6)}},
 		live + "e": {Status: 200, Model: "jev-1.13.0", Usage: jev.Usage{Input: 389, Output: 70}, Answers: []jev.Answer{
 			billing, {Pick: 1, Value: 1.08, Probabilities: []float64{0.14, 0.64, 0.22}, Confidence: 0.47}, yes(0.98, 0.96)}},
 
-		sdk + "a-three-questions": {Status: 200, Usage: jev.Usage{Input: 380, Output: 68}, Answers: three},
-		sdk + "d-three-questions": {Status: 200, Model: "typesafe-ai/jev", Usage: jev.Usage{Input: 380, Output: 68}, Answers: three},
+		sdk + "a-three-questions": {Status: 200, Usage: jev.Usage{Input: 380, Output: 68}, Cost: 0.00001596, HasCost: true, Answers: three},
+		sdk + "d-three-questions": {Status: 200, Model: "typesafe-ai/jev", Usage: jev.Usage{Input: 380, Output: 68}, Cost: 0.00001596, HasCost: true, Answers: three},
 		sdk + "e-three-questions": {Status: 200, Model: "jev-1.13.0", Usage: jev.Usage{Input: 380, Output: 68}, Answers: three},
 		sdk + "a-503-retries":     {Status: 503, Message: "Service temporarily unavailable. Please try again shortly."},
 		sdk + "b-429-retry-after": {Status: 429, Message: "The upstream provider is currently experiencing high demand. Please retry shortly."},

@@ -1,7 +1,9 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,18 +21,21 @@ type ReplyDecoder struct {
 	answers answerReader
 }
 
-// replyBody is a successful response on any wire.
+// replyBody is a response on any wire. A failure may have the usage and the metadata.
 type replyBody struct {
-	Model   string          `json:"model"`
-	Answers json.RawMessage `json:"answers"`
-	Usage   struct {
-		Input       float64 `json:"inputTokens"`
-		Output      float64 `json:"outputTokens"`
-		SnakeInput  float64 `json:"input_tokens"`
-		SnakeOutput float64 `json:"output_tokens"`
-	} `json:"usage"`
-	Metadata      replyMetadata `json:"providerMetadata"`
-	SnakeMetadata replyMetadata `json:"provider_metadata"`
+	Model         string          `json:"model"`
+	Answers       json.RawMessage `json:"answers"`
+	Usage         replyUsage      `json:"usage"`
+	Metadata      replyMetadata   `json:"providerMetadata"`
+	SnakeMetadata replyMetadata   `json:"provider_metadata"`
+}
+
+type replyUsage struct {
+	Input       float64         `json:"inputTokens"`
+	Output      float64         `json:"outputTokens"`
+	SnakeInput  float64         `json:"input_tokens"`
+	SnakeOutput float64         `json:"output_tokens"`
+	Cost        json.RawMessage `json:"cost"`
 }
 
 type replyMetadata struct {
@@ -38,6 +43,7 @@ type replyMetadata struct {
 		Confidence json.RawMessage `json:"confidence"`
 	} `json:"typesafe"`
 	Gateway struct {
+		Cost    json.RawMessage `json:"cost"`
 		Routing struct {
 			Models []modelTries `json:"modelAttempts"`
 		} `json:"routing"`
@@ -55,22 +61,20 @@ type modelTries struct {
 // Text in r may come from the server, and r does not refer to body.
 func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, status int, body []byte) {
 	r.Status = status
+	b := &d.body
+	isJSON := b.decode(body)
+	if isJSON {
+		b.readBill(r)
+	}
 	if status/100 != 2 {
 		r.Message = failureMessage(status, body)
 		return
 	}
-	b := &d.body
-	*b = replyBody{Answers: b.Answers[:0], Metadata: b.Metadata.emptied(), SnakeMetadata: b.SnakeMetadata.emptied()}
-	// All but the answers is optional, so a part of another type is as good as absent.
-	if err := json.UnmarshalWithOption(body, b, json.DecodeNoCopyString()); err != nil {
-		if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); !mistyped {
-			r.Fault, r.Message = jev.BadResponse, "the response is not JSON: "+bodyText(body)
-			return
-		}
+	if !isJSON {
+		r.Fault, r.Message = jev.BadResponse, "the response is not JSON: "+bodyText(body)
+		return
 	}
 	metadata := &b.Metadata
-	r.Usage.Input = tokenCount(b.Usage.Input, b.Usage.SnakeInput)
-	r.Usage.Output = tokenCount(b.Usage.Output, b.Usage.SnakeOutput)
 	if w.snakeCase {
 		metadata = &b.SnakeMetadata
 	}
@@ -87,6 +91,37 @@ func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, st
 		d.model = strings.Clone(b.Model) // b.Model points into body
 	}
 	r.Model, r.Answers, r.Provider = d.model, answers, metadata.providerTime()
+}
+
+// decode reports whether body is JSON. All but the answers is optional, so a part of another type is as good as absent.
+func (b *replyBody) decode(body []byte) bool {
+	*b = replyBody{
+		Answers: b.Answers[:0], Usage: replyUsage{Cost: b.Usage.Cost[:0]},
+		Metadata: b.Metadata.emptied(), SnakeMetadata: b.SnakeMetadata.emptied(),
+	}
+	err := json.UnmarshalWithOption(body, b, json.DecodeNoCopyString())
+	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	return err == nil || mistyped
+}
+
+// readBill looks wherever any wire states a bill, since a proxy may add one in a spelling of its own.
+func (b *replyBody) readBill(r *jev.Reply) {
+	r.Usage.Input = tokenCount(b.Usage.Input, b.Usage.SnakeInput)
+	r.Usage.Output = tokenCount(b.Usage.Output, b.Usage.SnakeOutput)
+	for _, stated := range [...][]byte{b.Usage.Cost, b.Metadata.Gateway.Cost, b.SnakeMetadata.Gateway.Cost} {
+		if cost, ok := dollars(stated); ok {
+			r.Cost, r.HasCost = max(r.Cost, cost), true
+		}
+	}
+}
+
+// dollars reads a cost that is a number, or one in a string. One that no request could reach is absent.
+func dollars(value []byte) (cost float64, ok bool) {
+	if len(value) == 0 {
+		return 0, false
+	}
+	cost, err := strconv.ParseFloat(string(bytes.Trim(value, `" `)), 64)
+	return cost, err == nil && cost >= 0 && cost <= 1e9
 }
 
 // tokenCount takes whichever spelling is present. A count that no request could reach is absent.
@@ -106,6 +141,7 @@ func (m *replyMetadata) emptied() (empty replyMetadata) {
 		models[i].Tries = models[i].Tries[:0]
 	}
 	empty.Gateway.Routing.Models = models[:0]
+	empty.Gateway.Cost = m.Gateway.Cost[:0]
 	empty.TypeSafe.Confidence = m.TypeSafe.Confidence[:0]
 	return empty
 }

@@ -193,3 +193,36 @@ func TestParseRetryAfter(t *testing.T) {
 		}
 	}
 }
+
+func TestTheStatedBillIsReadOnEveryWireAndStatus(t *testing.T) {
+	type bill struct {
+		tokens int
+		cost   float64
+		stated bool
+	}
+	var d ReplyDecoder // shared, so that one bill would show in the next
+	for members, want := range map[string]bill{
+		`"usage":{"inputTokens":3000},"providerMetadata":{"gateway":{"cost":"0.00045"}}`:   {3000, 0.00045, true},
+		`"usage":{"input_tokens":3000},"provider_metadata":{"gateway":{"cost":"0.00045"}}`: {3000, 0.00045, true},
+		`"usage":{"input_tokens":300,"cost":4.5e-5}`:                                       {300, 0.000045, true},
+		`"providerMetadata":{"gateway":{"cost":"0","marketCost":"0.00001596"}}`:            {0, 0, true},
+		`"model":7,"usage":{"cost":"0.5"}`:                                                 {0, 0.5, true},
+		`"usage":{"input_tokens":300}`:                                                     {300, 0, false},
+		`"usage":{"cost":null}`:                                                            {},
+		`"usage":{"cost":-1}`:                                                              {},
+		`"usage":{"cost":"NaN"}`:                                                           {},
+		`"usage":{"cost":1e999}`:                                                           {},
+		`"usage":{"cost":{"total":1}}`:                                                     {},
+	} {
+		for _, w := range All {
+			for _, status := range []int{200, 400, 504} {
+				for _, rest := range []string{`"answers":{}`, `"error":{"message":"Too slow"}`} {
+					r := exchange{w, nil, status, []byte("{" + rest + "," + members + "}")}.decode(&d)
+					if (bill{r.Usage.Input, r.Cost, r.HasCost}) != want {
+						t.Errorf("%s, %d, %s: got %+v, want %+v", w.Name, status, members, r, want)
+					}
+				}
+			}
+		}
+	}
+}

@@ -85,7 +85,7 @@ func appendMetadata(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) [
 	dst = strconv.AppendInt(append(dst, `,"endTime":`...), end, 10)
 	dst = append(dst, `,"statusCode":200}]}]},"cost":"`...)
 	start := len(dst)
-	dst = appendDecimal(dst, int64(math.Round(jev.Cost(float64(reply.Usage.Input))*1e9)), 1e9)
+	dst = appendDecimal(dst, int64(math.Round(reply.Cost*1e9)), 1e9)
 	cost := dst[start:]
 	dst = append(append(dst, `","marketCost":"`...), cost...)
 	dst = append(append(dst, `","surchargeCost":"0","gatewayCost":"`...), cost...)

@@ -75,7 +75,8 @@ func (m *Model) received(x *Exchange) *jev.Reply {
 		*r = jev.Reply{Connect: r.Connect}
 		m.decoder.Decode(r, wire.Vercel, x.Request.Questions, status, body)
 	case x.failed():
-		r.Answers, r.Usage, r.Model, r.Provider = nil, jev.Usage{}, "", 0
+		r.Answers, r.Model, r.Provider = nil, "", 0
+		r.Usage, r.Cost, r.HasCost = jev.Usage{}, 0, false
 	}
 	return &x.Reply
 }
@@ -131,6 +132,7 @@ func (m *Model) answer(x *Exchange) {
 		Answers: m.answers.Answer(r),
 		Usage:   jev.Usage{Input: r.EstimateTokens(), Output: outputTokens(r.Questions)},
 	}
+	x.Reply.Cost, x.Reply.HasCost = jev.Cost(float64(x.Reply.Usage.Input)), true
 	if m.noise > 0 {
 		x.perturb(x.key.With(drawNoise), m.noise)
 	}
