@@ -44,7 +44,7 @@ type Config struct {
 	// Out is the folder for record.jsonl, summary.json and report.html. It must
 	// not hold an earlier run. If it is empty, nothing is written.
 	Out string
-	// Outputs are the journal, the traces and the live metrics.
+	// Outputs are the journal, the trace and any that are plugged in.
 	Outputs Outputs
 	// Progress, if set, is called about ten times a second, on a goroutine of its own.
 	Progress func(Progress)

@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"errors"
 	"io"
 	"math"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/prometheus"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -40,7 +42,7 @@ func TestMetricsAreLive(t *testing.T) {
 	})
 	run(t, harness.Config{
 		Target: server.Options, Load: harness.Load{Iterations: 5, Concurrency: 1},
-		Outputs: harness.Outputs{Metrics: "0", OnMetrics: func(url string) { urls <- url }},
+		Outputs: plugged(prometheus.Output("0", func(url string) { urls <- url })),
 	})
 	got := <-seen
 	if got[`probe_calls_total{outcome="ok"}`] != 3 || got["probe_calls_in_flight"] != 1 || got["probe_iterations_in_flight"] != 1 || got["probe_input_tokens_total"] != 3*276 {
@@ -53,7 +55,7 @@ func TestMetricsEndAtTheSummary(t *testing.T) {
 	var got map[string]float64
 	c := harness.Config{
 		Simulate: true, Seed: 7, Scenario: scenarios.Options{Scenario: "tribunal"}, Load: harness.Load{Iterations: 300, Rate: 5},
-		Outputs: harness.Outputs{Metrics: ":0", OnMetrics: func(at string) { url = at }},
+		Outputs: plugged(prometheus.Output(":0", func(at string) { url = at })),
 		Sink: eventFunc(func(e record.Event) {
 			if e.End != nil {
 				got = scrape(t, url)
@@ -93,8 +95,9 @@ func TestBusyMetricsAddressStopsAllTraffic(t *testing.T) {
 	}
 	defer busy.Close()
 	server := newParityServer(t, nil)
-	result, err := harness.Run(t.Context(), harness.Config{Target: server.Options, Outputs: harness.Outputs{Metrics: busy.Addr().String()}})
-	if result != nil || err == nil || !strings.HasPrefix(err.Error(), "--metrics: ") || server.attempts.Load() != 0 {
+	result, err := harness.Run(t.Context(), harness.Config{Target: server.Options, Outputs: plugged(prometheus.Output(busy.Addr().String(), nil))})
+	fault, ok := errors.AsType[*harness.SettingError](err)
+	if result != nil || !ok || fault.Setting != "metrics" || server.attempts.Load() != 0 {
 		t.Errorf("got %v after %d attempts", err, server.attempts.Load())
 	}
 }

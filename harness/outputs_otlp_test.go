@@ -2,6 +2,7 @@ package harness_test
 
 import (
 	"bytes"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,10 +16,11 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 	collect "go.opentelemetry.io/proto/otlp/collector/trace/v1"
-	otlp "go.opentelemetry.io/proto/otlp/trace/v1"
+	tracepb "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/otlp"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -27,7 +29,7 @@ import (
 type collector struct {
 	*httptest.Server
 	mu    sync.Mutex
-	spans []*otlp.Span
+	spans []*tracepb.Span
 }
 
 // newCollector lets intercept see each export first, and answer it by returning true.
@@ -50,11 +52,11 @@ func newCollector(t *testing.T, intercept func(http.ResponseWriter, *http.Reques
 func (c *collector) run(name string, iterations int64, failRate float64) harness.Config {
 	return harness.Config{
 		Simulate: true, Scenario: scenarios.Options{Scenario: name}, Load: harness.Load{Iterations: iterations, Rate: 5},
-		Mock: mockgateway.Options{FailRate: &failRate, Latency: new(100 * time.Millisecond)}, Outputs: harness.Outputs{OTLP: c.URL},
+		Mock: mockgateway.Options{FailRate: &failRate, Latency: new(100 * time.Millisecond)}, Outputs: plugged(otlp.Output(c.URL)),
 	}
 }
 
-func attributesOf(s *otlp.Span) map[string]string {
+func attributesOf(s *tracepb.Span) map[string]string {
 	attributes := map[string]string{}
 	for _, a := range s.Attributes {
 		if attributes[a.Key] = a.Value.GetStringValue(); attributes[a.Key] == "" {
@@ -119,7 +121,7 @@ func TestChainIsASpanForEachNode(t *testing.T) {
 			children[span.Name]++
 		}
 	}
-	if len(roots) != 9000 || len(spans.spans) != 36000 || len(children) != 3 || warnedOf(s, "--otlp") {
+	if len(roots) != 9000 || len(spans.spans) != 36000 || len(children) != 3 || warnedOf(s, "otlp") {
 		t.Errorf("%d roots, %d spans, children %v, warnings %q", len(roots), len(spans.spans), children, s.Warnings)
 	}
 }
@@ -135,13 +137,17 @@ func TestUndeliveredSpansAreCounted(t *testing.T) {
 			w.Header().Set("Retry-After", "60")
 			http.Error(w, r.Header.Get("X-Token"), http.StatusServiceUnavailable)
 		},
+		"rejected some or all": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, `{"partialSuccess": {"rejectedSpans": "5", "errorMessage": "hunter2"}}`)
+		},
 		"rejected": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/x-protobuf")
 			_, _ = w.Write(rejected)
 		},
 	} {
 		s := run(t, newCollector(t, func(w http.ResponseWriter, r *http.Request) bool { answer(w, r); return true }).run("parity", 5, 0))
-		if !warnedOf(s, "--otlp: 5 of 5 spans could not be delivered") || !warnedOf(s, want) || warnedOf(s, "hunter2") {
+		if !warnedOf(s, "otlp: 5 of 5 spans could not be delivered") || !warnedOf(s, want) || warnedOf(s, "hunter2") {
 			t.Errorf("want %q and no token in %q", want, s.Warnings)
 		}
 	}
@@ -154,7 +160,20 @@ func TestCollectorsAdviceIsNoLoss(t *testing.T) {
 		_, _ = w.Write(advice)
 		return false
 	})
-	if s := run(t, spans.run("parity", 5, 0)); warnedOf(s, "--otlp") || len(spans.spans) != 5 {
+	if s := run(t, spans.run("parity", 5, 0)); warnedOf(s, "otlp") || len(spans.spans) != 5 {
+		t.Errorf("%d spans, and the warnings %q", len(spans.spans), s.Warnings)
+	}
+}
+
+func TestCollectorWithItsOwnCertificate(t *testing.T) {
+	spans := newCollector(t, nil)
+	secure := httptest.NewTLSServer(spans.Config.Handler)
+	defer secure.Close()
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
+	t.Setenv("OTEL_EXPORTER_OTLP_CERTIFICATE", saved(t, "ca.pem", string(certificate)))
+	c := spans.run("parity", 5, 0)
+	c.Outputs = plugged(otlp.Output(secure.URL))
+	if s := run(t, c); len(spans.spans) != 5 {
 		t.Errorf("%d spans, and the warnings %q", len(spans.spans), s.Warnings)
 	}
 }
@@ -168,7 +187,7 @@ func TestStalledCollectorDoesNotStallTheRun(t *testing.T) {
 		chain.Steps = append(chain.Steps, &scenarios.Wait{})
 	}
 	s := run(t, harness.Config{
-		Scenario: scenarios.Options{Root: chain}, Load: harness.Load{Iterations: iterations}, Outputs: harness.Outputs{OTLP: spans.URL},
+		Scenario: scenarios.Options{Root: chain}, Load: harness.Load{Iterations: iterations}, Outputs: plugged(otlp.Output(spans.URL)),
 		Sink: eventFunc(func(e record.Event) {
 			if e.End != nil {
 				close(ended)
@@ -178,7 +197,7 @@ func TestStalledCollectorDoesNotStallTheRun(t *testing.T) {
 	spans.Close()
 	// On a slow machine an export may time out and yet arrive, so more can be reported than were lost.
 	var lost, all int
-	_, text, _ := strings.Cut(strings.Join(s.Warnings, " "), "--otlp: ")
+	_, text, _ := strings.Cut(strings.Join(s.Warnings, " "), "otlp: ")
 	if _, err := fmt.Sscanf(text, "%d of %d spans", &lost, &all); err != nil || all != iterations*(steps+1) || lost < all-len(spans.spans) || len(spans.spans) == all {
 		t.Errorf("%d spans arrived, and the warnings are %q", len(spans.spans), s.Warnings)
 	}

@@ -16,6 +16,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/otlp"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -39,6 +40,8 @@ func contentOf(t *testing.T, path string) []byte {
 	}
 	return text
 }
+
+func plugged(o harness.Output) harness.Outputs { return harness.Outputs{Plugins: []harness.Output{o}} }
 
 func warnedOf(s *reports.Summary, text string) bool {
 	return slices.ContainsFunc(s.Warnings, func(w string) bool { return strings.Contains(w, text) })
@@ -124,7 +127,7 @@ func TestFullDiskUnderATraceStopsTheRun(t *testing.T) {
 	result, err := harness.Run(t.Context(), harness.Config{
 		Simulate: true, Load: harness.Load{Iterations: 1e7, Rate: 10}, Mock: mockgateway.Options{Latency: new(time.Millisecond)}, Outputs: harness.Outputs{Trace: "/dev/full"},
 	})
-	if !errors.Is(err, harness.ErrUnwritable) || !strings.Contains(err.Error(), "--trace") || result.Summary.Complete {
+	if !errors.Is(err, harness.ErrUnwritable) || !strings.Contains(err.Error(), "trace") || result.Summary.Complete {
 		t.Errorf("got %v", err)
 	}
 }
@@ -143,7 +146,8 @@ func TestNoOutputHoldsTheKey(t *testing.T) {
 	spans := newCollector(t, nil)
 	c := decideThenWait(t)
 	c.Simulate, c.Load, c.Target, c.Scenario.Spread = false, harness.Load{Iterations: 4}, server.Options, new(time.Duration(0))
-	c.Target.KeyEnv, c.Outputs.Trace, c.Outputs.OTLP = "OUTPUTS_KEY", filepath.Join(t.TempDir(), "trace.jsonl"), spans.URL
+	c.Target.KeyEnv, c.Outputs.Trace = "OUTPUTS_KEY", filepath.Join(t.TempDir(), "trace.jsonl")
+	c.Outputs.Plugins = []harness.Output{otlp.Output(spans.URL)}
 	run(t, c)
 	for name, text := range map[string]string{"journal": string(contentOf(t, c.Outputs.Journal)), "trace": string(contentOf(t, c.Outputs.Trace)), "spans": fmt.Sprint(spans.spans)} {
 		if strings.Contains(text, key) || !strings.Contains(text, "model for Bearer") || name != "journal" && !strings.Contains(text, "bad request from Bearer") {

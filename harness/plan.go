@@ -10,7 +10,6 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/load"
-	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -57,7 +56,7 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 		return nil, err
 	}
 	steps := []func() error{
-		p.resolveTarget, p.resolveClient, p.load().Check, p.checkClock, p.checkDescriptors, p.checkOutputs,
+		p.resolveTarget, p.resolveClient, p.load().Check, p.checkClock, p.checkDescriptors,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -71,7 +70,7 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 		}
 		p.gates = append(p.gates, gates...)
 	}
-	return p, results.CheckUnused(c.Out)
+	return p, p.checkOutputs()
 }
 
 // Info is the whole resolved configuration, as the record's first line will have it.

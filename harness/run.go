@@ -33,7 +33,7 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	if s.driver == nil {
 		return nil, err
 	}
-	gates, warnings := p.gates, s.outputs.warnings
+	gates, warnings := p.gates, s.outputs.Warnings
 	if len(gates) > 0 && p.run.Shard.Count > 1 {
 		// A share of the load would miss a gate on the whole, such as one on the rate.
 		gates, warnings = nil, append(warnings, fmt.Sprintf(shardUnjudged, setting.Require))

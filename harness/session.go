@@ -1,12 +1,14 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/harness/internal/output"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
@@ -26,7 +28,7 @@ type session struct {
 	end     record.End
 	spent   float64 // what counted against the spend cap
 
-	outputs outputs
+	outputs output.Set
 }
 
 // newSession gives the run's events to a fold, to sinks, and to the Config's own sink.
@@ -47,15 +49,14 @@ func (s *session) fire(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNotStarted, err)
 	}
-	defer func() { err = firstOf(err, s.outputs.close()) }()
-	if err := s.outputs.open(s); err != nil {
-		return err
-	}
-	closeRecord, err := s.openRecord()
+	defer func() { err = cmp.Or(err, s.outputs.Close()) }()
+	outputs, err := s.outputs.Open(s.config.outputs(), &s.run, func(err error) {
+		s.loop.Post(func() { s.stop(record.Unwritable, err.Error()) })
+	})
 	if err != nil {
 		return err
 	}
-	defer func() { err = firstOf(err, closeRecord()) }()
+	s.sinks = append(s.sinks, outputs...)
 
 	s.run.Started = s.zero().UTC()
 	s.sinks.Add(record.Event{Run: &s.run})
@@ -66,7 +67,7 @@ func (s *session) fire(ctx context.Context) (err error) {
 		return runner.Start(id, due)
 	})
 	runner = s.scenario.NewRunner(s.loop, c, s.sinks, scenarios.RunOptions{
-		Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.Finished, Observe: s.outputs.observer(),
+		Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.Finished, Observe: s.outputs.Observer(),
 	})
 
 	defer context.AfterFunc(ctx, func() { s.loop.Post(func() { s.stop(record.Interrupted, "") }) })()

@@ -39,7 +39,7 @@ func withScenario(o scenarios.Options, name string) scenarios.Options {
 
 // checkRepeatable refuses what belongs to a single run.
 func checkRepeatable(c *Config) error {
-	if o := c.Outputs; c.Shard != (record.Shard{}) || o.Journal+o.Trace+o.OTLP+o.Metrics != "" {
+	if c.Shard != (record.Shard{}) || c.hasOutputs() {
 		return errors.New("--shard, --journal, --trace, --otlp and --metrics are for a single run, not a comparison or a search")
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 func runCommand() *cobra.Command {
 	f := newRunFlags()
 	var out planOutput
+	var outputs func() harness.Outputs
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Fire a scenario and report (the default command)",
@@ -23,6 +24,7 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			config.Outputs = outputs()
 			config.Target.KeyOptional = out.dryRun
 			bar := newProgress(cmd.ErrOrStderr())
 			config.Progress = bar.callback()
@@ -42,7 +44,7 @@ func runCommand() *cobra.Command {
 	fs.SortFlags = false
 	fs.AddFlagSet(f.set)
 	out.flags(cmd)
-	group(fs, "Journal, traces and metrics", func() { outputsFlags(cmd, &f.config.Outputs) })
+	group(fs, "Journal, traces and metrics", func() { outputs = outputsFlags(cmd) })
 	group(fs, "Many machines", func() { shardFlags(fs, &f.config.Shard) })
 	return cmd
 }

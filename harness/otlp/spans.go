@@ -16,9 +16,9 @@ import (
 )
 
 // Observe takes a finished iteration, which becomes one trace. No state or answer goes into it.
-func (e *Exporter) Observe(t *scenarios.Trace) { e.export(context.Background(), t, t.Spans[0]) }
+func (e *exporter) Observe(t *scenarios.Trace) { e.export(context.Background(), t, t.Spans[0]) }
 
-func (e *Exporter) export(ctx context.Context, t *scenarios.Trace, s *scenarios.Span) {
+func (e *exporter) export(ctx context.Context, t *scenarios.Trace, s *scenarios.Span) {
 	// A decision tree is one span, as huncho has it.
 	if s.Kind != trace.DecisionKind || s.Parent == nil || s.Parent.Kind != trace.DecisionKind {
 		var span api.Span
@@ -42,7 +42,7 @@ func (e *Exporter) export(ctx context.Context, t *scenarios.Trace, s *scenarios.
 }
 
 // describeTree gives the time and usage of the root's own request, and the deepest outcome.
-func (e *Exporter) describeTree(span api.Span, s *scenarios.Span) {
+func (e *exporter) describeTree(span api.Span, s *scenarios.Span) {
 	d, c := s.Decided, s.Calls[0]
 	span.SetAttributes(
 		attribute.String("huncho.outcome", d.Path[len(d.Path)-1]),
@@ -54,7 +54,7 @@ func (e *Exporter) describeTree(span api.Span, s *scenarios.Span) {
 	)
 }
 
-func (e *Exporter) describeNode(span api.Span, t *scenarios.Trace, s *scenarios.Span) {
+func (e *exporter) describeNode(span api.Span, t *scenarios.Trace, s *scenarios.Span) {
 	span.SetAttributes(attribute.String("probe.kind", s.Kind), attribute.String("probe.path", s.Path), attribute.String("probe.outcome", string(s.Outcome)))
 	if s.Parent == nil {
 		span.SetAttributes(attribute.Int64("probe.iteration", t.ID), attribute.String("probe.run_id", e.run.ID(t.ID)))

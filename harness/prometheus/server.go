@@ -13,6 +13,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/net/netutil"
+
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/record"
 )
 
 // Scrapers must not take the descriptors that the load needs.
@@ -21,53 +25,71 @@ const (
 	patience       = 10 * time.Second
 )
 
-// ParseAddress reads HOST:PORT. A port with no host is on loopback only.
-func ParseAddress(text string) (string, error) {
+// parseAddress reads HOST:PORT. A port with no host is on loopback only.
+func parseAddress(text string) (string, error) {
 	full := text
 	if !strings.Contains(text, ":") {
 		full = ":" + text
 	}
 	host, port, err := net.SplitHostPort(full)
-	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return "", fmt.Errorf("the address is %.60q; want a port or a host and a port, such as 9464 or 0.0.0.0:9464", text)
+	_, portErr := strconv.ParseUint(port, 10, 16)
+	if err != nil || portErr != nil {
+		return "", setting.Metrics.Wrap(fmt.Errorf("the address is %.60q; "+
+			"want a port or a host and a port, such as 9464 or 0.0.0.0:9464", text))
 	}
 	return net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port), nil
 }
 
-// A Server is a record.Sink that serves the run's metrics, and the process's own.
-type Server struct {
-	*metrics
-	URL    string
-	server *http.Server
-	done   chan struct{}
+// Output serves a run's metrics, and the process's own, at HOST:PORT while the run lasts. A port alone is on
+// loopback. listening, unless it is nil, is told the URL before any traffic.
+func Output(address string, listening func(url string)) harness.Output {
+	return &server{address: address, listening: listening}
 }
 
-// Listen serves at an address from ParseAddress, until Close.
-func Listen(address string) (*Server, error) {
+type server struct {
+	address   string
+	listening func(url string)
+
+	*metrics
+	http *http.Server
+	done chan struct{}
+}
+
+func (s *server) Check(*record.Run) error {
+	_, err := parseAddress(s.address)
+	return err
+}
+
+func (s *server) Open(*record.Run, func(error)) error {
+	address, err := parseAddress(s.address)
+	if err != nil {
+		return err
+	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		return nil, err
+		return setting.Metrics.Wrap(err)
 	}
-	m := newMetrics()
-	m.registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	s.metrics, s.done = newMetrics(), make(chan struct{})
+	s.registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
-	s := &Server{
-		metrics: m, URL: "http://" + listener.Addr().String() + "/metrics", done: make(chan struct{}),
-		server: &http.Server{Handler: mux, ReadTimeout: patience, WriteTimeout: patience},
-	}
+	mux.Handle("GET /metrics", promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}))
+	s.http = &http.Server{Handler: mux, ReadTimeout: patience, WriteTimeout: patience}
 	go func() {
 		defer close(s.done)
-		_ = s.server.Serve(netutil.LimitListener(listener, maxConnections)) // it ends with Close
+		_ = s.http.Serve(netutil.LimitListener(listener, maxConnections)) // it ends with Close
 	}()
-	return s, nil
+	if s.listening != nil {
+		s.listening("http://" + listener.Addr().String() + "/metrics")
+	}
+	return nil
 }
 
 // Close gives a scrape that is under way a moment to finish.
-func (s *Server) Close() {
+func (s *server) Close() (warning string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	_ = s.server.Shutdown(ctx) // Close deals with what is left
-	_ = s.server.Close()
+	_ = s.http.Shutdown(ctx) // Close deals with what is left
+	_ = s.http.Close()
 	<-s.done
+	return "", nil
 }

@@ -24,8 +24,20 @@ const (
 	CapacityFile   = "capacity.json"
 )
 
-// Files are all that a run or a study may write in its folder.
-var Files = []string{recordfile.FileName, recordfile.GzippedName, SummaryFile, ReportFile, ComparisonFile, CapacityFile}
+// files are all that a run or a study may write in its folder.
+var files = []string{recordfile.FileName, recordfile.GzippedName, SummaryFile, ReportFile, ComparisonFile, CapacityFile}
+
+// Paths are dir and all that may be written in it. An empty dir has none.
+func Paths(dir string) []string {
+	if dir == "" {
+		return nil
+	}
+	paths := []string{dir}
+	for _, name := range files {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
+}
 
 // CheckUnused keeps a run from overwriting another's files.
 func CheckUnused(dir string) error {
@@ -35,7 +47,7 @@ func CheckUnused(dir string) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return setting.Out.Errorf("%s is a file; name a folder", dir)
 	}
-	for _, name := range Files {
+	for _, name := range files {
 		if Holds(dir, name) {
 			return setting.Out.Errorf("%s already holds a %s, which is never overwritten; name another folder", dir, name)
 		}

@@ -28,9 +28,9 @@ func (r *Record) check() error {
 	return nil
 }
 
-// CheckAppend refuses a file that more records would damage. It reports whether
+// checkAppend refuses a file that more records would damage. It reports whether
 // the last line lacks its end. A file that does not exist yet is fine.
-func CheckAppend(path string) (unended bool, err error) {
+func checkAppend(path string) (unended bool, err error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false, nil
