@@ -51,6 +51,6 @@ func (n *node) measure() {
 // the largest input.
 func (s *Scenario) Bounds() (calls, tokens int) {
 	most := s.root.most
-	state, questions := s.inputs.mostTokens()
+	state, questions := s.inputs.MostTokens()
 	return most.calls, most.tokens + most.calls*state + most.open*questions
 }

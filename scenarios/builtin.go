@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // Each file here is a built-in. One that generates its inputs also has an entry in generators.
@@ -15,23 +15,17 @@ import (
 //go:embed builtin/*.yaml
 var builtinFiles embed.FS
 
-// A Builtin is a scenario file that comes with the program.
-type Builtin struct {
-	Name, Description string
-	Text              []byte
-}
-
-// FindBuiltin returns the built-in scenario of that name, in any letter case.
-func FindBuiltin(name string) (Builtin, error) {
+// FindBuiltin returns the description and the file of the built-in scenario of that name, in any letter case.
+func FindBuiltin(name string) (description string, text []byte, err error) {
 	text, ok := builtinText(name)
 	if !ok {
-		return Builtin{}, fmt.Errorf("there is no built-in scenario %q; %s", name, document.Suggest(name, Builtins()))
+		return "", nil, fmt.Errorf("there is no built-in scenario %q; %s", name, present.Suggest(name, Builtins()))
 	}
 	f, err := readFile(name)
 	if err != nil {
-		return Builtin{}, err
+		return "", nil, err
 	}
-	return Builtin{Name: f.name, Description: f.description, Text: text}, nil
+	return f.description, text, nil
 }
 
 func builtinText(name string) ([]byte, bool) {

@@ -19,12 +19,12 @@ import (
 func TestEveryBuiltin(t *testing.T) {
 	for _, name := range scenarios.Builtins() {
 		t.Run(name, func(t *testing.T) {
-			b, err := scenarios.FindBuiltin(name)
-			if err != nil || b.Name != name || b.Description == "" {
-				t.Fatalf("%+v, %v", b, err)
+			description, text, err := scenarios.FindBuiltin(name)
+			if err != nil || description == "" {
+				t.Fatalf("%q, %v", description, err)
 			}
 			const n = 60
-			r := newRig(t, scenarios.Options{Scenario: b.Name}).run(n, time.Second)
+			r := newRig(t, scenarios.Options{Scenario: name}).run(n, time.Second)
 			inputs := map[string]bool{}
 			for _, trace := range r.traces {
 				equal(t, "outcome", trace.Outcome, record.OK)
@@ -37,7 +37,7 @@ func TestEveryBuiltin(t *testing.T) {
 			equal(t, "distinct inputs", len(inputs), n)
 			checkMockKnowsLabels(t, r)
 
-			printed := newRig(t, scenarios.Options{Scenario: write(t, "mine.yaml", string(b.Text))}).run(n, time.Second)
+			printed := newRig(t, scenarios.Options{Scenario: write(t, "mine.yaml", string(text))}).run(n, time.Second)
 			equal(t, "calls of the printed file", printed.calls, r.calls)
 		})
 	}
@@ -79,8 +79,8 @@ func TestParity(t *testing.T) {
 }
 
 func TestRewordedQuestionHasNoLabel(t *testing.T) {
-	b, _ := scenarios.FindBuiltin("parity")
-	odd := write(t, "odd.yaml", strings.Replace(string(b.Text), "number even?", "number odd?", 1))
+	_, text, _ := scenarios.FindBuiltin("parity")
+	odd := write(t, "odd.yaml", strings.Replace(string(text), "number even?", "number odd?", 1))
 	equal(t, "label", newRig(t, scenarios.Options{Scenario: odd}).run(1, 0).calls[0].Answers[0].Label, jev.NoLabel)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
@@ -46,7 +47,7 @@ func (ca *Cascade) compile(c *compiler, n *node) behaviour {
 			c.fail(n, in("tiers", at, "id"), "a tier needs an id of its own other than %q, not %q", fallbackEdge, tier.ID)
 		}
 		c.fraction(n, tier.MinConfidence, "tiers", at, "minConfidence")
-		q := c.query(n, jev.Questions{{ID: verdictID, Question: tier.Ask}}, tier.Model, "tiers", at)
+		q := c.query(n, jev.Questions{{ID: forkID, Question: tier.Ask}}, tier.Model, "tiers", at)
 		q.tier, q.state = tier.ID, c.code(n, tier.State, nodeRoots, "tiers", at, "state")
 		b.ids, b.bars = append(b.ids, tier.ID), append(b.bars, tier.MinConfidence)
 	}
@@ -71,7 +72,7 @@ func (*cascade) start(f *frame) {
 
 func (c *cascade) answered(f *frame, r *client.Result) {
 	tier, confidence := f.count, value.Round(r.Answers[0].Confidence)
-	answer, _ := value.Member(&f.call.answers, verdictID)
+	answer, _ := value.Member(&f.call.answers, forkID)
 	// A new object each time, since code may hold the one before.
 	answers := &value.Object{Keys: c.ids[:tier+1], Values: append(f.work.(*value.Object).Values, answer)}
 	f.work = answers
@@ -94,14 +95,14 @@ func (c *cascade) take(f *frame, edge string, confidence float64) {
 	if f.span == nil {
 		return
 	}
-	v := &Verdict{Taken: edge, Metric: "confidence", Value: confidence, Confidence: confidence}
+	v := &ending.Fork{Taken: edge, Metric: "confidence", Value: confidence, Confidence: confidence}
 	for i, id := range append(slices.Clip(c.ids), fallbackEdge) {
-		v.Edges = append(v.Edges, Edge{Name: id})
+		v.Edges = append(v.Edges, ending.Edge{Name: id})
 		if i < f.count {
 			v.Edges[i].Value = new(value.Round(f.span.Calls[i].Result.Answers[0].Confidence))
 		}
 	}
-	f.span.Verdict = v
+	f.span.Fork = v
 }
 
 func (*cascade) resume(f, child *frame) {

@@ -48,7 +48,7 @@ func TestCasesCycle(t *testing.T) {
 	calls, tokens := r.scenario.Bounds()
 	equal(t, "bounds", []int{calls, tokens}, []int{1, r.sent[2].EstimateTokens()})
 
-	equal(t, "with --states", labelled(newRig(t, scenarios.Options{Cases: files, States: 1}).run(2, time.Second)), []string{"a state 1 p=1", "a state 1 p=1"})
+	equal(t, "with states", labelled(newRig(t, scenarios.Options{Cases: files, States: 1}).run(2, time.Second)), []string{"a state 1 p=1", "a state 1 p=1"})
 
 	// The scenario words p its own way, asks it of a state that it makes, and leaves q out.
 	for _, state := range []scenarios.Code{nil, scenarios.Template("About {{input}}")} {

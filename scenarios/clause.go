@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
+	"strconv"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -30,59 +31,63 @@ type Clause struct {
 	Exit                *float64 // nil for Enter
 }
 
-type clause struct {
-	outcome           string
-	enter, exit       float64
-	question          int
-	gauge             gauge
-	is                int // the option that must be chosen, or -1
-	value, test, hold *script.Program
+func (c *compiler) policy(n *node, d *Decision) *policy.Policy {
+	p := &policy.Policy{Name: n.ID, Questions: slices.Clone(d.Questions), Else: d.Else}
+	add := func(outcome string) {
+		if outcome != "" && !slices.Contains(p.Outcomes, outcome) {
+			p.Outcomes = append(p.Outcomes, outcome)
+		}
+	}
+	for i, cl := range d.When {
+		p.Clauses = append(p.Clauses, c.clause(n, p.Questions, cl, strconv.Itoa(i)))
+		add(cl.Outcome)
+	}
+	add(d.Else)
+	if len(p.Outcomes) == 0 {
+		c.fail(n, nil, "it needs a clause under when, or an else")
+	}
+	return p
 }
 
-func (c *compiler) clause(n *node, questions jev.Questions, spec Clause, at string) clause {
-	cl := clause{outcome: spec.Outcome, enter: spec.Enter, exit: spec.Enter, is: -1}
-	if spec.Exit != nil {
-		cl.exit = *spec.Exit
-	}
+func (c *compiler) clause(n *node, questions jev.Questions, spec Clause, at string) policy.Clause {
+	cl := policy.Clause{Outcome: spec.Outcome, Enter: spec.Enter, Exit: *cmp.Or(spec.Exit, &spec.Enter), Chosen: spec.Is != ""}
 	find := func(id, key string) int {
-		i := slices.IndexFunc(questions, func(q jev.Named) bool { return q.ID == id })
+		i := slices.Index(ids(questions), id)
 		if i < 0 {
-			c.fail(n, in("when", at, key), "it asks no question %q; %s", id, document.Suggest(id, ids(questions)))
+			c.fail(n, in("when", at, key), "it asks no question %q; %s", id, present.Suggest(id, ids(questions)))
 		}
 		return i
 	}
 	compile := func(code Code, key string) *script.Program {
 		p := c.program(n, code, clauseRoots, "when", at, key)
-		if p != nil {
-			for _, path := range p.Reads {
-				if len(path) == 1 || find(path[1], key) < 0 || c.err != nil {
-					continue
-				}
-				if last, next := follow(value.Blank(questions), path, 1); next < len(path) {
-					c.fail(n, in("when", at, key), "%s", noMember(last, path, next))
-				}
+		if p == nil {
+			return nil
+		}
+		for _, path := range p.Reads {
+			if len(path) == 1 || find(path[1], key) < 0 || c.err != nil {
+				continue
+			}
+			last, next := follow(value.Blank(questions), path, 1)
+			if next < len(path) {
+				c.fail(n, in("when", at, key), "%s", noMember(last, path, next))
 			}
 		}
 		return p
 	}
-	cl.value, cl.test, cl.hold = compile(spec.Value, "value"), compile(spec.Test, "test"), compile(spec.Hold, "hold")
-	if err := spec.checkForm(); err != nil {
-		c.fail(n, in("when", at), "%w", err)
-	}
+	cl.Value = overAnswers[float64](compile(spec.Value, "value"), questions, "a number")
+	cl.Test = overAnswers[bool](compile(spec.Test, "test"), questions, "true or false")
+	cl.Hold = overAnswers[bool](compile(spec.Hold, "hold"), questions, "true or false")
+	c.check(n, spec.checkForm(), "when", at)
 	if spec.Question != "" {
-		cl.question = find(spec.Question, "question")
+		cl.Question = find(spec.Question, "question")
 	}
 	if spec.Question != "" && c.err == nil {
-		if err := cl.aim(questions[cl.question].Question, spec); err != nil {
-			c.fail(n, in("when", at), "%w", err)
-		}
+		gauge, err := policy.NewGauge(questions[cl.Question].Question, spec.Label+spec.Is)
+		c.check(n, err, "when", at)
+		cl.Gauge = gauge
 	}
-	if err := cl.gauge.check("enter", cl.enter); err != nil {
-		c.fail(n, in("when", at, "enter"), "%w", err)
-	}
-	if err := cl.checkThresholds(); err != nil {
-		c.fail(n, in("when", at, "exit"), "%w", err)
-	}
+	c.check(n, cl.Gauge.Check("enter", cl.Enter), "when", at, "enter")
+	c.check(n, cl.CheckThresholds(), "when", at, "exit")
 	return cl
 }
 
@@ -116,46 +121,6 @@ func (cl *Clause) checkForm() error {
 	return nil
 }
 
-func (cl *clause) checkThresholds() error {
-	if sum := cl.enter + cl.exit; math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return errors.New("enter and exit must be finite")
-	}
-	if err := cmp.Or(cl.gauge.check("enter", cl.enter), cl.gauge.check("exit", cl.exit)); err != nil {
-		return err
-	}
-	if cl.exit > cl.enter {
-		return fmt.Errorf("exit (%v) is above enter (%v)", cl.exit, cl.enter)
-	}
-	return nil
-}
-
-// aim sets what the clause reads from the answer to q.
-func (cl *clause) aim(q *jev.Question, spec Clause) (err error) {
-	if cl.gauge, err = newGauge(q, spec.Label+spec.Is); spec.Is != "" {
-		cl.is = cl.gauge.option
-	}
-	return err
-}
-
-func (cl *clause) check(questions jev.Questions, answers []jev.Answer, mayHold bool) (enters, holds bool, err error) {
-	var x float64
-	switch {
-	case cl.test != nil:
-		env := &clauseEnv{Questions: questions, Answers: answers}
-		if enters, err = evaluate[bool](cl.test, env, "true or false"); err == nil && !enters && mayHold && cl.hold != nil {
-			holds, err = evaluate[bool](cl.hold, env, "true or false")
-		}
-		return enters, holds, err
-	case cl.value != nil:
-		x, err = evaluate[float64](cl.value, &clauseEnv{Questions: questions, Answers: answers}, "a number")
-	case cl.is >= 0 && answers[cl.question].Pick != cl.is:
-		return false, false, nil
-	default:
-		x = cl.gauge.read(&answers[cl.question])
-	}
-	return x >= cl.enter, mayHold && x >= cl.exit, err
-}
-
 type clauseEnv value.Answers
 
 func (e *clauseEnv) Lookup(path script.Path) any {
@@ -165,17 +130,20 @@ func (e *clauseEnv) Lookup(path script.Path) any {
 	return value.At((*value.Answers)(e), path[1:])
 }
 
-func evaluate[T bool | float64](p *script.Program, env script.Env, want string) (result T, err error) {
-	v, err := p.Run(env)
-	if err != nil {
+// overAnswers makes a function of a clause's code, if it has that code.
+func overAnswers[T bool | float64](p *script.Program, questions jev.Questions, want string) func([]jev.Answer) (T, error) {
+	if p == nil {
+		return nil
+	}
+	return func(answers []jev.Answer) (T, error) {
+		v, err := p.Run(&clauseEnv{Questions: questions, Answers: answers})
+		if n, ok := v.(int); ok {
+			v = float64(n)
+		}
+		result, ok := v.(T)
+		if !ok && err == nil {
+			err = fmt.Errorf("its code must give %s", want)
+		}
 		return result, err
 	}
-	if n, ok := v.(int); ok {
-		v = float64(n)
-	}
-	result, ok := v.(T)
-	if !ok {
-		err = fmt.Errorf("its code must give %s", want)
-	}
-	return result, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/goccy/go-json/jsontext"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
@@ -88,7 +89,7 @@ func (fn Func) program(roots []string) (*script.Program, error) { //nolint:unpar
 }
 
 func (r Ref) program([]string) (*script.Program, error) {
-	return nil, fmt.Errorf("%q is code that cannot run here; give an expression for it with --bind '%s=EXPR'", string(r), string(r))
+	return nil, fmt.Errorf("%q is code that cannot run here; give an expression for it with %s '%[1]s=EXPR'", r, setting.Bind)
 }
 
 // A Scope is what a Func can see and do. It is valid until the Func returns.

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -29,9 +32,10 @@ type compiler struct {
 	nodes     []*node // parents first
 	queries   []*query
 	reads     []read
-	decisions []*decision     // children first
-	policies  []*Policy       // by decision.instance
-	used      map[string]bool // the flags and bindings that some node took
+	decisions []*decision           // children first
+	policies  []*policy.Policy      // by decision.instance
+	used      map[setting.Name]bool // the options that some node took
+	refs      map[Ref]bool          // and the bindings
 	notes     []string
 	asked     jev.Questions // the distinct questions, under their keys
 	keyPrefix string
@@ -45,7 +49,7 @@ type compiler struct {
 }
 
 func newCompiler(o *Options, sources map[Node]*document.Node) *compiler {
-	return &compiler{options: o, sources: sources, used: map[string]bool{}}
+	return &compiler{options: o, sources: sources, used: map[setting.Name]bool{}, refs: map[Ref]bool{}}
 }
 
 // tree compiles a whole scenario, or a part of one that is built while it runs.
@@ -125,7 +129,8 @@ func (c *compiler) fail(n *node, at []string, format string, args ...any) {
 	for _, key := range at {
 		next := source.Member(key)
 		if i, err := strconv.Atoi(key); err == nil && source.Is(document.List) {
-			if items, _ := source.Items(); i < len(items) {
+			items, _ := source.Items()
+			if i < len(items) {
 				next = items[i]
 			}
 		}
@@ -134,12 +139,19 @@ func (c *compiler) fail(n *node, at []string, format string, args ...any) {
 	c.err = source.Errorf("%s %q: %w", n.Kind, n.ID, cause)
 }
 
+// check is fail for an error that may be nil.
+func (c *compiler) check(n *node, err error, at ...string) {
+	if err != nil {
+		c.fail(n, at, "%w", err)
+	}
+}
+
 // in lists the keys that lead to a part of a node.
 func in(keys ...string) []string { return keys }
 
 func (c *compiler) note(format string, args ...any) {
 	note := fmt.Sprintf(format, args...)
-	if !c.used[note] {
-		c.used[note], c.notes = true, append(c.notes, note)
+	if !slices.Contains(c.notes, note) {
+		c.notes = append(c.notes, note)
 	}
 }

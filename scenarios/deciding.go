@@ -1,9 +1,12 @@
 package scenarios
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios/internal/script"
@@ -13,7 +16,7 @@ import (
 // deciding is a decision's frame with its work, and afterwards its output.
 type deciding struct {
 	*frame
-	policy *Policy
+	policy *policy.Policy
 	memory *memory // once it is this frame's turn for the key
 	key    string
 	state  *value.Raw
@@ -22,7 +25,7 @@ type deciding struct {
 
 	answers  []jev.Answer // its own, then those asked in advance
 	model    string
-	via      Via
+	via      policy.Via
 	previous string
 }
 
@@ -42,11 +45,9 @@ func (d *decision) start(f *frame) {
 	case w.above != nil:
 		w.key = w.above.key
 	default:
-		w.key = f.it.input.key()
+		w.key = f.it.input.Key()
 	}
-	if w.key == "" {
-		w.key = "default"
-	}
+	w.key = cmp.Or(w.key, "default")
 	if d.fresh {
 		d.proceed(w)
 	} else {
@@ -71,7 +72,7 @@ func (f *frame) text(p *script.Program) (text string, null, ok bool) {
 	}
 	filled, err := value.AppendText(nil, v)
 	if err != nil {
-		f.fail(BadCode, err.Error())
+		f.fail(ending.BadCode, err.Error())
 	}
 	return string(filled), value.IsNull(v), err == nil
 }
@@ -117,11 +118,12 @@ func (d *decision) decide(w *deciding) {
 		w.previous = w.memory.recall(w.key)
 	}
 	var err error
-	switch w.taken, w.via, err = d.policy.Apply(w.answers, w.previous); {
-	case errors.Is(err, ErrNoOutcome):
-		w.fail(NoOutcome, err.Error())
+	w.taken, w.via, err = d.policy.Apply(w.answers, w.previous)
+	switch {
+	case errors.Is(err, policy.ErrNoOutcome):
+		w.fail(ending.NoOutcome, err.Error())
 	case err != nil:
-		w.fail(BadCode, err.Error())
+		w.fail(ending.BadCode, err.Error())
 	default:
 		d.descend(w, d.branches[w.taken])
 	}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 )
@@ -60,14 +62,14 @@ func (d *Decision) compile(c *compiler, n *node) behaviour {
 	b.policy = c.policy(n, d)
 	for _, spec := range d.Branches {
 		if !slices.Contains(b.policy.Outcomes, spec.Name) {
-			c.fail(n, in("branch", spec.Name), "it branches on %q, which is none of its outcomes; %s", spec.Name, document.Suggest(spec.Name, b.policy.Outcomes))
+			c.fail(n, in("branch", spec.Name), "it branches on %q, which is none of its outcomes; %s", spec.Name, present.Suggest(spec.Name, b.policy.Outcomes))
 		}
 		if child := c.optional(n, spec.Name, spec.Node, "branch", spec.Name); child != nil {
 			below, _ := child.behaviour.(*decision)
 			b.branches[spec.Name] = &branch{node: child, decision: below}
 		}
 	}
-	c.used["--speculative"] = true
+	c.used[setting.Speculative] = true
 	if c.options.Speculative != nil {
 		b.speculative = *c.options.Speculative
 	}
@@ -77,7 +79,7 @@ func (d *Decision) compile(c *compiler, n *node) behaviour {
 
 type decision struct {
 	node          *node
-	policy        *Policy
+	policy        *policy.Policy
 	query         *query
 	key, previous *script.Program
 	branches      map[string]*branch
@@ -123,11 +125,11 @@ func (c *compiler) linkDecisions() {
 // describe is equal for decisions that can share a memory. It names those
 // below, so that no two can each wait for the other's key.
 func (d *decision) describe() string {
-	text := fmt.Appendln(nil, d.memory, d.policy.otherwise)
+	text := fmt.Appendln(nil, d.memory, d.policy.Else)
 	text = d.policy.Questions.AppendJSON(text, string(jev.Boolean))
 	for i, cl := range d.node.spec.(*Decision).When {
 		cl.Exit = nil
-		text = fmt.Appendln(text, cl, d.policy.clauses[i].exit)
+		text = fmt.Appendln(text, cl, d.policy.Clauses[i].Exit)
 	}
 	for below := slices.Clone(d.node.children); len(below) > 0; below = append(below[1:], below[0].children...) {
 		if below[0].Kind == d.node.Kind {

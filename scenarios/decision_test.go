@@ -8,6 +8,8 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -51,7 +53,7 @@ func TestOneIDIsOneMemory(t *testing.T) {
 	r := newRig(t, scenarios.Options{Root: parallel(decision("hot", nil), decision("hot", nil))})
 	r.sayInTurn(0.9, 0.7)
 	spans := r.once().Spans
-	equal(t, "via", []scenarios.Via{spans[1].Decided.Via, spans[2].Decided.Via}, []scenarios.Via{scenarios.Entered, scenarios.Held})
+	equal(t, "via", []policy.Via{spans[1].Decided.Via, spans[2].Decided.Via}, []policy.Via{policy.Entered, policy.Held})
 	equal(t, "the second waits", r.sent[1].at, 100*ms)
 
 	// Either could wait for ever for a key.
@@ -128,7 +130,7 @@ func TestThresholdsOverridden(t *testing.T) {
 		want        string
 	}{
 		{"yes", new(0.9), nil, "0.9 0.6"}, {"yes", nil, new(0.7), "0.8 0.7"}, {"warm", new(0.3), nil, "0.3 0.3"},
-		{"warm", new(0.4), new(0.2), "0.4 0.2"}, {"yes", new(0.5), nil, "exit (0.6) is above enter (0.5)"}, {"no", new(0.5), nil, "no clause with thresholds"},
+		{"warm", new(0.4), new(0.2), "0.4 0.2"}, {"yes", new(0.5), nil, "exit (0.6) is above enter (0.5)"},
 	} {
 		changed, err := p.With(c.outcome, c.enter, c.exit)
 		if err != nil {
@@ -183,7 +185,7 @@ func TestWalk(t *testing.T) {
 	}
 	for want, w := range map[string]scenarios.Walk{"the tree is more than 1 levels deep": {MaxDepth: 1}, "the tree needs more than 3 calls": {MaxSize: 3}} {
 		r := start(w)
-		equal(t, "end", r.once().Iteration, record.Iteration{End: 100 * ms, Outcome: record.Failed, Node: "$", Cause: scenarios.TreeLimit, Message: want})
+		equal(t, "end", r.once().Iteration, record.Iteration{End: 100 * ms, Outcome: record.Failed, Node: "$", Cause: ending.TreeLimit, Message: want})
 		equal(t, "in flight", r.inFlight, 0)
 	}
 	bad := start(scenarios.Walk{Build: func(scenarios.Scope) (*scenarios.Decision, error) { return &scenarios.Decision{ID: "empty"}, nil }})

@@ -3,18 +3,18 @@ package scenarios
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios/internal/inputs"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
@@ -51,7 +51,7 @@ func readFile(name string) (*file, error) {
 		root, err = document.Read(name)
 	}
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
-		return nil, fmt.Errorf("--scenario %q is neither a built-in nor a file; %s", name, document.Suggest(name, Builtins()))
+		return nil, setting.Scenario.Errorf("%q is neither a built-in nor a file; %s", name, present.Suggest(name, Builtins()))
 	}
 	if err != nil {
 		return nil, err
@@ -65,7 +65,8 @@ func readFile(name string) (*file, error) {
 }
 
 func (r *reader) file(n *document.Node) *file {
-	switch format := strings.ToLower(r.text(n, "format")); format {
+	format := strings.ToLower(r.text(n, "format"))
+	switch format {
 	case jevchainFormat:
 		r.foreign = true
 	case ownFormat, "":
@@ -93,7 +94,7 @@ func (r *reader) file(n *document.Node) *file {
 }
 
 func (r *reader) inputs(n *document.Node, f *file) {
-	f.generate = r.oneOf(n, "generate", slices.Sorted(maps.Keys(generators)))
+	f.generate = r.oneOf(n, "generate", inputs.Generators())
 	f.cases = cases.Options{Cases: beside(n, r.text(n, "cases")), Questions: beside(n, r.text(n, "questions"))}
 	var given []string
 	for _, key := range []string{"generate", "examples", "cases"} {

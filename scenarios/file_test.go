@@ -38,7 +38,7 @@ func TestWrongFiles(t *testing.T) {
 		"root:\n  kind: parallels":                              `did you mean "parallel"?`,
 		"root: {id: x}":                                         `"kind" is missing`,
 		"root:\n  kind: ask\n  question: {q: @Q}":               `unknown key "question"; did you mean "questions"?`,
-		"root: {kind: ask}":                                     `needs --cases`,
+		"root: {kind: ask}":                                     `needs cases`,
 		"root:\n  kind: ask\n  questions:\n    q: {type: bool}": `want boolean`,
 		"root:\n  kind: ask\n  questions:\n    q: {type: boolean, instruction: Q}":                             `did you mean "instructions"?`,
 		"root:\n  kind: chain\n  steps:\n  - @E\n  - null":                                                     `needs a node`,
@@ -93,13 +93,13 @@ func TestWrongOptions(t *testing.T) {
 	for want, o := range map[string]scenarios.Options{
 		`did you mean "tribunal"?`:          {Scenario: "tribunl"},
 		"missing.yaml":                      {Scenario: "missing.yaml"},
-		"--asks does not apply":             {Asks: 3},
-		"--asks must be from 1":             {Scenario: "stagger", Asks: 1001},
-		"--spread does not apply":           {Spread: new(ms)},
-		"--spread must be from 0":           {Scenario: "stagger", Spread: new(-ms)},
-		"--speculative does not apply":      {Speculative: new(false)},
-		"--questions needs --cases":         {Cases: cases.Options{Questions: "q.json"}},
-		"--questions":                       {Cases: cases.Options{Cases: file}},
+		"asks does not apply":               {Asks: 3},
+		"asks must be from 1":               {Scenario: "stagger", Asks: 1001},
+		"spread does not apply":             {Spread: new(ms)},
+		"spread must be from 0":             {Scenario: "stagger", Spread: new(-ms)},
+		"speculative does not apply":        {Speculative: new(false)},
+		"questions needs cases":             {Cases: cases.Options{Questions: "q.json"}},
+		"questions":                         {Cases: cases.Options{Cases: file}},
 		"only 2 inputs":                     {Inputs: []any{1, 2}, States: 3},
 		"input 2: the state is null":        {Inputs: []any{1, nil}},
 		"no examples":                       {Scenario: write(t, "c.json", `{"format": "jevchain/v1", "root": {"kind": "emit", "id": "e"}}`)},
@@ -113,14 +113,14 @@ func TestWrongOptions(t *testing.T) {
 }
 
 func TestFileAsPeopleSaveIt(t *testing.T) {
-	b, _ := scenarios.FindBuiltin("walk")
+	_, text, _ := scenarios.FindBuiltin("walk")
 	clean := newRig(t, scenarios.Options{Scenario: "walk"}).run(5, 0)
 	for name, text := range map[string]string{
-		"BOM and CRLF": "\uFEFF" + strings.ReplaceAll(string(b.Text), "\n", "\r\n"),
-		"blank lines":  "# A title\n\n---\n" + strings.ReplaceAll(string(b.Text), "\n", "\n\n"),
+		"BOM and CRLF": "\uFEFF" + strings.ReplaceAll(string(text), "\n", "\r\n"),
+		"blank lines":  "# A title\n\n---\n" + strings.ReplaceAll(string(text), "\n", "\n\n"),
 		"letter case": strings.NewReplacer(
 			"kind: walk", "Kind: Walk", "maxDepth", "max_depth", "type: boolean", "Type: NOUL", "instructions", "Instructions", "root:", "ROOT:",
-		).Replace(string(b.Text)),
+		).Replace(string(text)),
 	} {
 		equal(t, name, newRig(t, scenarios.Options{Scenario: write(t, "Walk.YML", text)}).run(5, 0).calls, clean.calls)
 	}

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"time"
 
+	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios/internal/script"
@@ -79,7 +80,7 @@ func (f *frame) fail(cause, message string) { f.it.end(f, record.Failed, cause, 
 func (f *frame) run(p *script.Program) (any, bool) {
 	v, err := p.Run(f)
 	if err != nil {
-		f.fail(BadCode, err.Error())
+		f.fail(ending.BadCode, err.Error())
 	}
 	return v, err == nil
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -31,29 +33,24 @@ func (g *Gate) names() (kind, id, title string) { return "gate", g.ID, g.Title }
 
 func (g *Gate) compile(c *compiler, n *node) behaviour {
 	b := &gate{
-		query: c.verdictQuery(n, g.Ask, g.AlsoAsk, g.State, g.Model),
+		query: c.forkQuery(n, g.Ask, g.AlsoAsk, g.State, g.Model),
 		min:   math.Inf(-1), max: math.Inf(1), margin: g.Margin, minConfidence: g.MinConfidence,
 	}
 	if g.Ask == nil {
 		return b
 	}
-	var err error
-	if b.gauge, err = newGauge(g.Ask, g.Label); err != nil {
-		c.fail(n, in("pass", "label"), "%w", err)
-	}
-	check := func(x float64, at ...string) float64 {
-		if err := b.gauge.check(at[1], x); err != nil {
-			c.fail(n, at, "%w", err)
-		}
-		return x
-	}
+	gauge, err := policy.NewGauge(g.Ask, g.Label)
+	c.check(n, err, "pass", "label")
+	b.gauge = gauge
 	if g.Min != nil {
-		b.min = check(*g.Min, "pass", "min")
+		b.min = *g.Min
+		c.check(n, gauge.Check("min", b.min), "pass", "min")
 	}
 	if g.Max != nil {
-		b.max = check(*g.Max, "pass", "max")
+		b.max = *g.Max
+		c.check(n, gauge.Check("max", b.max), "pass", "max")
 	}
-	check(g.Margin, "unsure", "margin")
+	c.check(n, gauge.Check("margin", g.Margin), "unsure", "margin")
 	switch {
 	case g.Min == nil && g.Max == nil:
 		c.fail(n, in("pass"), "pass needs a min or a max")
@@ -70,7 +67,7 @@ func (g *Gate) compile(c *compiler, n *node) behaviour {
 type gate struct {
 	plain
 	query                           *query
-	gauge                           gauge
+	gauge                           policy.Gauge
 	min, max, margin, minConfidence float64
 	then, otherwise, unsure         *node
 }
@@ -78,7 +75,7 @@ type gate struct {
 func (g *gate) start(f *frame) { f.ask(g.query) }
 
 func (g *gate) answered(f *frame, r *client.Result) {
-	x, confidence := g.gauge.read(&r.Answers[0]), value.Round(r.Answers[0].Confidence)
+	x, confidence := g.gauge.Read(&r.Answers[0]), value.Round(r.Answers[0].Confidence)
 	distance := value.Round(min(math.Abs(x-g.min), math.Abs(x-g.max)))
 	next := g.otherwise
 	switch {
@@ -92,11 +89,11 @@ func (g *gate) answered(f *frame, r *client.Result) {
 		f.taken = next.Edge
 	}
 	if f.span != nil {
-		v := &Verdict{Taken: f.taken, Metric: g.gauge.metric, Value: x, Confidence: confidence}
+		v := &ending.Fork{Taken: f.taken, Metric: g.gauge.Metric, Value: x, Confidence: confidence}
 		for _, child := range f.node.children {
-			v.Edges = append(v.Edges, Edge{child.Edge, &v.Value})
+			v.Edges = append(v.Edges, ending.Edge{Name: child.Edge, Value: &v.Value})
 		}
-		f.span.Verdict = v
+		f.span.Fork = v
 	}
 	if next == nil {
 		f.it.end(f, record.Halted, "", "")

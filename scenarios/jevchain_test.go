@@ -18,7 +18,7 @@ import (
 
 const (
 	sampleChain = "testdata/jevchain-chain.json"
-	cycling     = "iterations cycle through the scenario's examples (1), and those on one example can merge their calls; --cases gives other inputs"
+	cycling     = "iterations cycle through the scenario's examples (1), and those on one example can merge their calls; cases gives other inputs"
 )
 
 // A sampleSpan is the part of a span in jevchain's trace that the interpreter decides.
@@ -80,7 +80,7 @@ func sampleSpanOf(t *testing.T, s *scenarios.Span) sampleSpan {
 	for _, line := range s.Logs {
 		got.Logs = append(got.Logs, sampleLog{line.At.Milliseconds(), line.Message})
 	}
-	if v := s.Verdict; v != nil {
+	if v := s.Fork; v != nil {
 		got.Decision = sampleDecision{Taken: v.Taken, Metric: v.Metric, Value: v.Value}
 		for _, e := range v.Edges {
 			got.Decision.Edges = append(got.Decision.Edges, sampleEdge{e.Name, e.Value})
@@ -155,8 +155,8 @@ func TestSampleChainGivesSampleTrace(t *testing.T) {
 func TestUnboundCode(t *testing.T) {
 	r := newRig(t, scenarios.Options{Scenario: sampleChain})
 	equal(t, "notes", r.scenario.Info().Notes, []string{
-		`the step "tidy" is not bound (--bind), so it passes its input on`,
-		`the join "survey.join" is not bound (--bind), so its parallel outputs the object of its branches`,
+		`the step "tidy" is not bound (bind), so it passes its input on`,
+		`the join "survey.join" is not bound (bind), so its parallel outputs the object of its branches`,
 		cycling,
 	})
 	r.answer(func(s jev.State, q jev.Named) jev.Answer {
@@ -174,8 +174,8 @@ func TestUnboundCode(t *testing.T) {
 	path := write(t, "chain.json", `{"format": "jevchain/v1", "examples": ["hello"], "root": {"kind": "ask", "id": "a", "colour": "red",
 		"state": {"$ref": "a.state"}, "questions": {"q": {"type": "noul", "instructions": "Q?"}}}}`)
 	_, err := scenarios.Load(scenarios.Options{Scenario: path})
-	wantError(t, err, "chain.json:2:", `"a.state"`, "--bind")
-	for expression, want := range map[string]string{"upper(input": "--bind a.state: unexpected token", "inptu": "unknown name inptu"} {
+	wantError(t, err, "chain.json:2:", `"a.state"`, "bind")
+	for expression, want := range map[string]string{"upper(input": "bind a.state: unexpected token", "inptu": "unknown name inptu"} {
 		_, err = scenarios.Load(scenarios.Options{Scenario: path, Bind: map[string]scenarios.Code{"a.state": scenarios.Expr(expression)}})
 		wantError(t, err, want)
 	}

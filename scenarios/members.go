@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/scenarios/internal/inputs"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
@@ -31,7 +32,7 @@ func follow(v any, path script.Path, from int) (last any, next int) {
 func noMember(last any, path script.Path, next int) string {
 	text := fmt.Sprintf("%.200q has no member %.60q", strings.Join(path[:next], "."), path[next])
 	if keys := value.Keys(last); len(keys) > 0 {
-		text += "; " + document.Suggest(path[next], keys)
+		text += "; " + present.Suggest(path[next], keys)
 	}
 	return text
 }
@@ -80,7 +81,7 @@ func (c *compiler) checkMembers(byID map[string][]*node) {
 }
 
 // checkInputReads refuses a read of what none of the inputs has.
-func (c *compiler) checkInputReads(all inputs) error {
+func (c *compiler) checkInputReads(all inputs.Source) error {
 	checked := map[string]bool{}
 	for _, r := range c.inputReads {
 		key := fmt.Sprintf("%q", r.path[r.from:])
@@ -90,7 +91,7 @@ func (c *compiler) checkInputReads(all inputs) error {
 		checked[key] = true
 		var last any
 		next := -1
-		for text := range all.samples {
+		for text := range all.Samples {
 			if v, n := follow(&value.Raw{JSON: text}, r.path, r.from); n > next {
 				last, next = v, n
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -102,7 +103,7 @@ func TestHaltStopsTheSiblings(t *testing.T) {
 	equal(t, "end", r.ended, []record.Iteration{{End: 100 * ms, Outcome: record.Halted, Node: "$/0/a"}})
 	equal(t, "spans", outcomes(trace), []string{"$ halted", "$/0 halted", "$/0/a halted", "$/0/b halted", "$/0/b/0 ok", "$/0/b/1 halted"})
 	equal(t, "calls", callOutcomes(r), []string{"$/0/a ok  100ms", "$/0/b/1 cancelled  100ms"})
-	equal(t, "taken", trace.Stopped.Verdict.Taken, "halt")
+	equal(t, "taken", trace.Stopped.Fork.Taken, "halt")
 }
 
 func TestDeadline(t *testing.T) {
@@ -169,7 +170,7 @@ func TestStepRetries(t *testing.T) {
 		waits = append(waits, fmt.Sprint(retry.Cause, " ", retry.Delay))
 	}
 	equal(t, "waits", waits, []string{"step timeout 100ms", "code 200ms", "code 400ms", "code 800ms", "code 1.6s", "code 2s", "code 2s"})
-	equal(t, "end", r.ended, []record.Iteration{{End: 7150 * ms, Outcome: record.Failed, Node: "$", Cause: scenarios.BadCode, Message: "no luck"}})
+	equal(t, "end", r.ended, []record.Iteration{{End: 7150 * ms, Outcome: record.Failed, Node: "$", Cause: ending.BadCode, Message: "no luck"}})
 }
 
 func TestCode(t *testing.T) {
@@ -223,12 +224,12 @@ func TestFailuresWhileRunning(t *testing.T) {
 		root           scenarios.Node
 		cause, message string
 	}{
-		"null state":    {withState(scenarios.Template("{{input.typo}}")), scenarios.BadState, "null"},
-		"no JSON":       {withState(scenarios.Expr("[0.0 / 0]")), scenarios.BadState, "NaN"},
-		"expression":    {withState(scenarios.Expr("input.typo + 1")), scenarios.BadCode, "invalid operation"},
-		"text too long": {doubling(scenarios.Template("{{input}}{{input}}"), emit("1")), scenarios.BadCode, "larger than 16 MiB"},
-		"sum too long":  {doubling(scenarios.Expr("string(input) + string(input)"), emit("1")), scenarios.BadCode, "memory budget"},
-		"list too long": {doubling(scenarios.JSON(`["{{input}}","{{input}}"]`), withState(nil)), scenarios.BadState, "larger than 16 MiB"},
+		"null state":    {withState(scenarios.Template("{{input.typo}}")), ending.BadState, "null"},
+		"no JSON":       {withState(scenarios.Expr("[0.0 / 0]")), ending.BadState, "NaN"},
+		"expression":    {withState(scenarios.Expr("input.typo + 1")), ending.BadCode, "invalid operation"},
+		"text too long": {doubling(scenarios.Template("{{input}}{{input}}"), emit("1")), ending.BadCode, "larger than 16 MiB"},
+		"sum too long":  {doubling(scenarios.Expr("string(input) + string(input)"), emit("1")), ending.BadCode, "memory budget"},
+		"list too long": {doubling(scenarios.JSON(`["{{input}}","{{input}}"]`), withState(nil)), ending.BadState, "larger than 16 MiB"},
 	} {
 		r := newRig(t, scenarios.Options{Root: parallel(ask("before"), c.root, ask("after"))})
 		var end record.Iteration

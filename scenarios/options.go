@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/setting"
 )
 
 // Options choose a scenario and its inputs. The zero value is parity.
@@ -34,11 +35,11 @@ type Options struct {
 func (o *Options) check() error {
 	switch {
 	case o.States < 0:
-		return fmt.Errorf("--states must be at least 1, not %d", o.States)
+		return setting.States.Errorf("must be at least 1, not %d", o.States)
 	case o.Asks < 0 || o.Asks > maxCopies:
-		return fmt.Errorf("--asks must be from 1 to %d, not %d", maxCopies, o.Asks)
+		return setting.Asks.Errorf("must be from 1 to %d, not %d", maxCopies, o.Asks)
 	case o.Spread != nil && (*o.Spread < 0 || *o.Spread > maxWait):
-		return fmt.Errorf("--spread must be from 0 to %v, not %v", maxWait, *o.Spread)
+		return setting.Spread.Errorf("must be from 0 to %v, not %v", maxWait, *o.Spread)
 	}
 	return nil
 }
@@ -53,42 +54,41 @@ func (o *Options) file() (*file, error) {
 	return readFile(cmp.Or(o.Scenario, "parity"))
 }
 
-// byFlag lists the options that are set.
-func (o *Options) byFlag() map[string]string {
-	flags := map[string]string{}
+// byName lists the options that are set.
+func (o *Options) byName() map[string]string {
+	set := map[string]string{}
 	if o.States > 0 {
-		flags["states"] = strconv.Itoa(o.States)
+		set[string(setting.States)] = strconv.Itoa(o.States)
 	}
 	if o.Asks > 0 {
-		flags["asks"] = strconv.Itoa(o.Asks)
+		set[string(setting.Asks)] = strconv.Itoa(o.Asks)
 	}
 	if o.Spread != nil {
-		flags["spread"] = o.Spread.String()
+		set[string(setting.Spread)] = o.Spread.String()
 	}
 	if o.Speculative != nil {
-		flags["speculative"] = strconv.FormatBool(*o.Speculative)
+		set[string(setting.Speculative)] = strconv.FormatBool(*o.Speculative)
 	}
-	return flags
+	return set
 }
 
 // checkUsed refuses an option that would change nothing.
-func (o *Options) checkUsed(name string, used map[string]bool) error {
-	flags := o.byFlag()
-	for _, f := range [][2]string{
-		{"asks", "parallel with copies, as stagger has"},
-		{"spread", "wait with a spread, as stagger has"},
-		{"speculative", "decision, as support has"},
-	} {
-		if flags[f[0]] != "" && !used["--"+f[0]] {
-			return fmt.Errorf("--%s does not apply: the scenario %q has no %s", f[0], name, f[1])
-		}
+func (o *Options) checkUsed(name string, c *compiler) error {
+	const unused = "does not apply: the scenario %q has no %s"
+	switch {
+	case o.Asks > 0 && !c.used[setting.Asks]:
+		return setting.Asks.Errorf(unused, name, "parallel with copies, as stagger has")
+	case o.Spread != nil && !c.used[setting.Spread]:
+		return setting.Spread.Errorf(unused, name, "wait with a spread, as stagger has")
+	case o.Speculative != nil && !c.used[setting.Speculative]:
+		return setting.Speculative.Errorf(unused, name, "decision, as support has")
 	}
 	for _, ref := range slices.Sorted(maps.Keys(o.Bind)) {
 		if o.Bind[ref] == nil {
-			return fmt.Errorf("--bind %s: there is no code", ref)
+			return setting.Bind.Errorf("%s: there is no code", ref)
 		}
-		if !used["--bind "+ref] {
-			return fmt.Errorf("--bind: the scenario %q has no $ref named %q", name, ref)
+		if !c.refs[Ref(ref)] {
+			return setting.Bind.Wrap(fmt.Errorf("the scenario %q has no $ref named %q", name, ref))
 		}
 	}
 	return nil

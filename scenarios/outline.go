@@ -79,7 +79,7 @@ func answersOutline(n *node) any {
 	case *cascade:
 		tiers := &value.Object{Keys: b.ids}
 		for _, q := range n.queries {
-			tiers.Values = append(tiers.Values, value.At(value.Blank(q.questions), in(verdictID)))
+			tiers.Values = append(tiers.Values, value.At(value.Blank(q.questions), in(forkID)))
 		}
 		return tiers
 	}

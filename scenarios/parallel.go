@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
-// maxCopies bounds Parallel.Copies and --asks.
+// maxCopies bounds Parallel.Copies and Options.Asks.
 const maxCopies = 1000
 
 // A Parallel starts its branches in one turn, on the same input, so that their
@@ -27,7 +28,8 @@ type Parallel struct {
 func (p *Parallel) names() (kind, id, title string) { return "parallel", p.ID, p.Title }
 
 func (p *Parallel) compile(c *compiler, n *node) behaviour {
-	switch copied := p.Copies != 0 || p.Each != nil; {
+	copied := p.Copies != 0 || p.Each != nil
+	switch {
 	case copied == (len(p.Branches) > 0):
 		c.fail(n, in("branches"), "it needs either branches, or copies and each")
 	case copied:
@@ -38,7 +40,7 @@ func (p *Parallel) compile(c *compiler, n *node) behaviour {
 	}
 	b := new(parallel)
 	if c.unbound(p.Join) {
-		c.note("the join %q is not bound (--bind), so its parallel outputs the object of its branches", p.Join)
+		c.note("the join %q is not bound (%s), so its parallel outputs the object of its branches", p.Join, setting.Bind)
 	} else {
 		b.join = c.code(n, p.Join, joinRoots, "join")
 	}
@@ -46,7 +48,7 @@ func (p *Parallel) compile(c *compiler, n *node) behaviour {
 }
 
 func (p *Parallel) compileCopies(c *compiler, n *node) {
-	c.used["--asks"] = true
+	c.used[setting.Asks] = true
 	copies := cmp.Or(c.options.Asks, p.Copies)
 	if copies < 1 || copies > maxCopies {
 		c.fail(n, in("copies"), "copies is %d; want 1 to %d", copies, maxCopies)
@@ -77,7 +79,8 @@ func (p *parallel) start(f *frame) {
 }
 
 func (p *parallel) resume(f, _ *frame) {
-	if f.count--; f.count > 0 {
+	f.count--
+	if f.count > 0 {
 		return
 	}
 	if p.join == nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -100,7 +101,7 @@ func (f *frame) state(p *script.Program) (*value.Raw, bool) {
 	}
 	state, err := value.AsState(v)
 	if err != nil {
-		f.fail(BadState, err.Error())
+		f.fail(ending.BadState, err.Error())
 	}
 	return state, err == nil
 }
@@ -108,8 +109,8 @@ func (f *frame) state(p *script.Program) (*value.Raw, bool) {
 func (f *frame) askAbout(q *query, state jev.State) {
 	it, p := f.it, f.newCall()
 	p.Call = client.Call{
-		Iteration: it.id, Node: f.node.Path, Case: it.input.id, Due: it.due,
-		StateNumber: it.input.stateNumber, ItemNumber: it.input.itemNumber, Digest: it.input.digest,
+		Iteration: it.id, Node: f.node.Path, Case: it.input.ID, Due: it.due,
+		StateNumber: it.input.StateNumber, ItemNumber: it.input.ItemNumber, Digest: it.input.Digest,
 		State: state, Questions: q.questions, Model: q.model, Keys: q.keys, Spare: q.spare, Alone: q.alone,
 		Luck: uint64(f.luck().For(q.tier)), Done: p.Done,
 	}
@@ -117,11 +118,11 @@ func (f *frame) askAbout(q *query, state jev.State) {
 		p.Due = it.runner.loop.Due()
 	}
 	if q.questions == nil {
-		p.Questions = it.input.questions
+		p.Questions = it.input.Questions
 	}
 	if q.labelled {
-		p.Labels = it.runner.scenario.labels(&it.input, &p.Call, p.labels[:0])
-		if q.shares && it.input.stateNumber == 0 {
+		p.Labels = it.runner.scenario.labels.Of(&it.input, &p.Call, p.labels[:0])
+		if q.shares && it.input.StateNumber == 0 {
 			p.unlabelRepeats()
 		}
 	}

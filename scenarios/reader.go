@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -70,7 +71,7 @@ func (r *reader) only(n *document.Node, keys ...string) {
 func (r *reader) oneOf(n *document.Node, key string, known []string) string {
 	word := strings.ToLower(strings.TrimSpace(r.text(n, key)))
 	if n.Get(key) != nil && !slices.Contains(known, word) {
-		r.fail(n.Get(key).Errorf("unknown %s %.60q; %s", key, word, document.Suggest(word, known)))
+		r.fail(n.Get(key).Errorf("unknown %s %.60q; %s", key, word, present.Suggest(word, known)))
 		return ""
 	}
 	return word

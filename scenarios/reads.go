@@ -4,7 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 )
 
@@ -26,7 +27,7 @@ type read struct {
 // bound returns the code that a Ref stands for, and otherwise code itself.
 func (c *compiler) bound(code Code) Code {
 	if ref, ok := code.(Ref); ok && c.options.Bind[string(ref)] != nil {
-		c.used["--bind "+string(ref)] = true
+		c.refs[ref] = true
 		return c.options.Bind[string(ref)]
 	}
 	return code
@@ -51,7 +52,7 @@ func (c *compiler) program(n *node, code Code, roots []string, at ...string) *sc
 		return p
 	}
 	if ref, ok := code.(Ref); ok && !c.unbound(code) {
-		c.fail(n, at, "--bind %s: %w", string(ref), err)
+		c.fail(n, at, "%w", setting.Bind.Errorf("%s: %w", ref, err))
 	}
 	c.fail(n, at, "%s: %w", at[len(at)-1], err)
 	return nil
@@ -76,17 +77,18 @@ func (c *compiler) checkReads() {
 	}
 	kept := map[[2]string]bool{}
 	for _, r := range c.reads {
-		switch root := r.path[0]; {
+		root := r.path[0]
+		switch {
 		case root == "input" || root == "run":
 		case len(r.path) == 1:
 			kept[[2]string{root}] = true
 		case root == "branches":
 			if names := r.node.edges(); !slices.Contains(names, r.path[1]) {
-				c.fail(r.node, r.at, "it has no branch %q; %s", r.path[1], document.Suggest(r.path[1], names))
+				c.fail(r.node, r.at, "it has no branch %q; %s", r.path[1], present.Suggest(r.path[1], names))
 			}
 		case byID[r.path[1]] == nil && c.built:
 		case byID[r.path[1]] == nil:
-			c.fail(r.node, r.at, "%s.%s: no node has that id; %s", root, r.path[1], document.Suggest(r.path[1], slices.Sorted(maps.Keys(byID))))
+			c.fail(r.node, r.at, "%s.%s: no node has that id; %s", root, r.path[1], present.Suggest(r.path[1], slices.Sorted(maps.Keys(byID))))
 		case !slices.ContainsFunc(byID[r.path[1]], r.mayFollow):
 			c.fail(r.node, r.at, "%s.%s cannot be ready when this is needed", root, r.path[1])
 		default:

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/client"
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
-// verdictID is the id under which a route, a gate or a tier asks its question.
-const verdictID = "decision"
+// forkID is the id under which a route, a gate or a tier asks its question.
+const forkID = "decision"
 
 // A Route asks a choice, and runs the branch of the option that is chosen.
 type Route struct {
@@ -28,7 +29,7 @@ type Route struct {
 func (r *Route) names() (kind, id, title string) { return "route", r.ID, r.Title }
 
 func (r *Route) compile(c *compiler, n *node) behaviour {
-	b := &route{query: c.verdictQuery(n, r.Ask, r.AlsoAsk, r.State, r.Model), below: r.Below}
+	b := &route{query: c.forkQuery(n, r.Ask, r.AlsoAsk, r.State, r.Model), below: r.Below}
 	if r.Ask == nil || r.Ask.Type != jev.Choice {
 		c.fail(n, in("ask"), "it must ask a choice")
 		return b
@@ -37,7 +38,7 @@ func (r *Route) compile(c *compiler, n *node) behaviour {
 	for _, branch := range r.Branches {
 		i := slices.Index(r.Ask.Options, branch.Name)
 		if i < 0 {
-			c.fail(n, in("branches", branch.Name), "the branch %q is not an option; %s", branch.Name, document.Suggest(branch.Name, r.Ask.Options))
+			c.fail(n, in("branches", branch.Name), "the branch %q is not an option; %s", branch.Name, present.Suggest(branch.Name, r.Ask.Options))
 			return b
 		}
 		b.branches[i] = c.child(n, branch.Name, branch.Node, "branches", branch.Name)
@@ -50,9 +51,9 @@ func (r *Route) compile(c *compiler, n *node) behaviour {
 	return b
 }
 
-// verdictQuery is the call of a route or a gate.
-func (c *compiler) verdictQuery(n *node, ask *jev.Question, also jev.Questions, state Code, model string) *query {
-	q := c.query(n, append(jev.Questions{{ID: verdictID, Question: ask}}, also...), model, "alsoAsk")
+// forkQuery is the call of a route or a gate.
+func (c *compiler) forkQuery(n *node, ask *jev.Question, also jev.Questions, state Code, model string) *query {
+	q := c.query(n, append(jev.Questions{{ID: forkID, Question: ask}}, also...), model, "alsoAsk")
 	q.state = c.code(n, state, nodeRoots, "state")
 	return q
 }
@@ -82,14 +83,14 @@ func (r *route) answered(f *frame, result *client.Result) {
 	}
 	f.taken = next.Edge
 	if f.span != nil {
-		v := &Verdict{Taken: f.taken, Metric: "probability", Value: a.Probabilities[a.Pick], Confidence: confidence}
+		v := &ending.Fork{Taken: f.taken, Metric: "probability", Value: a.Probabilities[a.Pick], Confidence: confidence}
 		for i, branch := range r.branches {
-			v.Edges = append(v.Edges, Edge{branch.Edge, &a.Probabilities[i]})
+			v.Edges = append(v.Edges, ending.Edge{Name: branch.Edge, Value: &a.Probabilities[i]})
 		}
 		if r.low != nil {
-			v.Edges = append(v.Edges, Edge{r.low.Edge, &v.Confidence})
+			v.Edges = append(v.Edges, ending.Edge{Name: r.low.Edge, Value: &v.Confidence})
 		}
-		f.span.Verdict = v
+		f.span.Fork = v
 	}
 	f.enter(next, f.input)
 }

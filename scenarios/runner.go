@@ -7,16 +7,8 @@ import (
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios/internal/inputs"
 	"github.com/jevprobe/probe/scenarios/internal/value"
-)
-
-// Causes of a failed iteration, beside those of a failed call.
-const (
-	BadCode     = "code"         // an expression, a template or a function failed
-	BadState    = "bad state"    // the state came out as null, or as something that is not JSON
-	NoOutcome   = "no outcome"   // no clause of a decision was active, and it has no else
-	StepTimeout = "step timeout" // a step took longer than its timeout
-	TreeLimit   = "tree limit"   // a walk went past its depth or size
 )
 
 // RunOptions are what differs between runs of one scenario.
@@ -57,7 +49,7 @@ type Iteration struct {
 	id      int64
 	due     time.Duration
 	luck    luck.Key
-	input   input
+	input   inputs.Input
 	raw     value.Raw // the input, as a value
 	opening bool      // calls made now are due when the iteration was
 	ended   bool
@@ -70,10 +62,10 @@ type Iteration struct {
 // Start starts the iteration with this number, which was due at that instant.
 func (r *Runner) Start(id int64, due time.Duration) *Iteration {
 	it := &Iteration{runner: r, id: id, due: due, luck: r.luck.With(uint64(id)), opening: true}
-	it.input = r.scenario.inputs.at(id + r.options.FirstInput)
-	it.raw = value.Raw{JSON: it.input.json, State: it.input.state}
+	it.input = r.scenario.inputs.At(id + r.options.FirstInput)
+	it.raw = value.Raw{JSON: it.input.JSON, State: it.input.State}
 	if r.options.Observe != nil {
-		it.trace = &Trace{Case: it.input.id}
+		it.trace = &Trace{Case: it.input.ID}
 	}
 	it.root = frame{it: it, node: r.scenario.root, input: &it.raw}
 	it.root.begin("")

@@ -5,13 +5,15 @@
 package scenarios
 
 import (
+	"fmt"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios/internal/inputs"
 )
 
 // Defaults are the settings that a scenario carries, which flags override. Zero is none.
@@ -36,15 +38,17 @@ type Sources struct {
 	Profile          string   // the scenario's own: a name or a file
 }
 
-// A Scenario is checked and ready to run. Any number of runs may share it: at once too, unless it HasFunc.
+// A Scenario is checked and ready to run. Any number of runs may share it through ForRun:
+// at once too, unless it HasFunc.
 type Scenario struct {
 	root      *node
-	inputs    inputs
-	decisions []*Policy
+	inputs    inputs.Source
+	labels    *inputs.Labels
+	arrivals  []time.Duration
+	decisions []*policy.Policy
 	defaults  Defaults
 	sources   Sources
 	info      record.Scenario
-	derived   *lru.Cache[labelKey, int] // nil until ForRun
 	hasFunc   bool
 	misfit    error                     // for CheckInputs
 	written   map[string]*document.Node // for Locate
@@ -65,8 +69,8 @@ func Load(o Options) (*Scenario, error) {
 	}
 	s := &Scenario{root: root, decisions: c.policies, defaults: f.defaults, written: f.written, hasFunc: c.hasFunc}
 	s.sources = Sources{Scenario: f.path, Profile: f.defaults.Profile}
-	s.info = record.Scenario{Name: f.name, Options: o.byFlag(), Notes: c.notes}
-	if err := o.checkUsed(f.name, c.used); err != nil {
+	s.info = record.Scenario{Name: f.name, Options: o.byName(), Notes: c.notes}
+	if err := o.checkUsed(f.name, c); err != nil {
 		return nil, err
 	}
 	for _, n := range c.nodes {
@@ -78,11 +82,16 @@ func Load(o Options) (*Scenario, error) {
 	if err := s.loadInputs(&o, f, c); err != nil {
 		return nil, err
 	}
-	// What runs in jevchain runs here.
-	if s.misfit = c.checkInputReads(s.inputs); s.misfit != nil && f.foreign {
-		s.info.Notes, s.misfit = append(s.info.Notes, s.misfit.Error()), nil
+	s.misfit = c.checkInputReads(s.inputs)
+	if s.misfit != nil && f.foreign { // what runs in jevchain runs here
+		s.note("%v", s.misfit)
+		s.misfit = nil
 	}
-	return s, nil
+	return s.ForRun(), nil
+}
+
+func (s *Scenario) note(format string, args ...any) {
+	s.info.Notes = append(s.info.Notes, fmt.Sprintf(format, args...))
 }
 
 func (f *file) compile(o *Options) (*node, *compiler, error) {
@@ -110,17 +119,41 @@ func (s *Scenario) HasFunc() bool { return s.hasFunc }
 func (s *Scenario) Sources() Sources { return s.sources }
 
 // Locate puts the file and line before an error about a gate or the profile of Defaults.
-func (s *Scenario) Locate(setting string, err error) error {
-	if n := s.written[setting]; n != nil && err != nil {
+func (s *Scenario) Locate(text string, err error) error {
+	if n := s.written[text]; n != nil && err != nil {
 		return n.Errorf("%w", err)
 	}
 	return err
 }
 
 // Arrivals returns when each case arrives, or nil if the inputs have no times.
-func (s *Scenario) Arrivals() []time.Duration {
-	if l, ok := s.inputs.(*listed); ok {
-		return l.arrivals
+func (s *Scenario) Arrivals() []time.Duration { return s.arrivals }
+
+// ForRun returns s with labels of its own, for one run and its mock.
+func (s *Scenario) ForRun() *Scenario {
+	own := *s
+	own.labels = inputs.NewLabels(s.inputs)
+	return &own
+}
+
+// Truth returns the right answer to q about state, or jev.NoLabel. It is safe for concurrent use.
+func (s *Scenario) Truth(state jev.State, q *jev.Question) int { return s.labels.Truth(state, q) }
+
+// BaseRates has an entry, by digest, for each question that Truth can know:
+// how often its label is 1, which for a boolean is true. A mock needs that to be calibrated.
+func (s *Scenario) BaseRates() map[uint64]float64 { return inputs.BaseRates(s.inputs) }
+
+// Policy returns the clauses of the decision with this id, or of the first if it is empty.
+func (s *Scenario) Policy(name string) (*policy.Policy, error) {
+	var names []string
+	for _, p := range s.decisions {
+		if p.Name == name || name == "" {
+			return p, nil
+		}
+		names = append(names, p.Name)
 	}
-	return nil
+	if names == nil {
+		return nil, fmt.Errorf("the scenario %q has no decision", s.info.Name)
+	}
+	return nil, fmt.Errorf("the scenario %q has no decision %q; %s", s.info.Name, name, present.Suggest(name, names))
 }

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 )
 
@@ -35,7 +37,7 @@ func (s *Step) compile(c *compiler, n *node) behaviour {
 	case s.Timeout < 0:
 		c.fail(n, in("timeoutMs"), "the timeout is negative")
 	case c.unbound(code):
-		c.note("the step %q is not bound (--bind), so it passes its input on", code)
+		c.note("the step %q is not bound (%s), so it passes its input on", code, setting.Bind)
 		code = Template("{{input}}")
 	}
 	return &step{run: c.code(n, code, nodeRoots, "run"), timeout: s.Timeout, retries: s.Retries}
@@ -53,9 +55,9 @@ func (s *step) start(f *frame) {
 	output, err := s.run.Run(f)
 	switch {
 	case s.timeout > 0 && f.spent > s.timeout:
-		f.after(s.timeout, func() { s.failed(f, StepTimeout, "no result within "+s.timeout.String()) })
+		f.after(s.timeout, func() { s.failed(f, ending.StepTimeout, "no result within "+s.timeout.String()) })
 	case err != nil:
-		f.after(f.spent, func() { s.failed(f, BadCode, err.Error()) })
+		f.after(f.spent, func() { s.failed(f, ending.BadCode, err.Error()) })
 	case f.spent > 0:
 		f.after(f.spent, func() { f.finish(output) })
 	default:

@@ -6,6 +6,8 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -36,8 +38,8 @@ type Span struct {
 	Calls   []Call
 	Retries []client.Retry // a step's own; a call's are in its Result
 	Logs    []Log
-	Verdict *Verdict // of a route, a gate or a cascade that came to one
-	Decided *Decided // of a decision whose outcome is OK
+	Fork    *ending.Fork // of a route, a gate or a cascade that took a way
+	Decided *Decided     // of a decision whose outcome is OK
 }
 
 // A Call is one ask by a span.
@@ -55,21 +57,6 @@ type Log struct {
 	Message string
 }
 
-// A Verdict is which way a route, a gate or a cascade went, and why.
-type Verdict struct {
-	Taken      string  // an edge, a tier's id or "halt"
-	Metric     string  // what Value is: probability, noul, score or confidence
-	Value      float64 // of the last answer
-	Confidence float64 // of the last answer
-	Edges      []Edge  // the ways that it could have gone
-}
-
-// An Edge is a way to go and the figure that spoke for it, or nil if none did.
-type Edge struct {
-	Name  string
-	Value *float64
-}
-
 // Decided is what a decision made of its answers.
 type Decided struct {
 	Key       string
@@ -79,7 +66,7 @@ type Decided struct {
 	// Model answered them. A speculative child has no call of its own in its span.
 	Model    string
 	Outcome  string // its own
-	Via      Via
+	Via      policy.Via
 	Previous string   // empty for none
 	Path     []string // the outcomes from this decision down
 	// Parent is the decision that chose this one, through a branch or a walk, or nil.

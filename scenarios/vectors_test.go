@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -192,7 +193,7 @@ func (v *decisionVector) run(t *testing.T) *rig {
 
 // resultOf puts a trace in the vectors' notation. Decisions are named by their place among the records.
 func resultOf(t *testing.T, trace *scenarios.Trace) vectorResult {
-	errors := map[string]string{scenarios.NoOutcome: "PolicyError", record.InvalidAnswer: "AnswerError", "500": "ProviderError"}
+	errors := map[string]string{ending.NoOutcome: "PolicyError", record.InvalidAnswer: "AnswerError", "500": "ProviderError"}
 	got := vectorResult{DoneMs: trace.End.Milliseconds(), Error: errors[trace.Cause]}
 	if trace.Outcome == record.OK {
 		decode(t, trace.Spans[0].Output, &got)

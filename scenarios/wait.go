@@ -1,6 +1,10 @@
 package scenarios
 
-import "time"
+import (
+	"time"
+
+	"github.com/jevprobe/probe/internal/setting"
+)
 
 // maxWait bounds a wait, so that no sum of them overflows the clock.
 const maxWait = 24 * time.Hour
@@ -18,7 +22,7 @@ func (w *Wait) names() (kind, id, title string) { return "wait", w.ID, w.Title }
 func (w *Wait) compile(c *compiler, n *node) behaviour {
 	b := &wait{least: w.For}
 	if w.Spread != nil {
-		c.used["--spread"], b.spread = true, *w.Spread
+		c.used[setting.Spread], b.spread = true, *w.Spread
 		if c.options.Spread != nil {
 			b.spread = *c.options.Spread
 		}

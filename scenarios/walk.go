@@ -3,17 +3,20 @@ package scenarios
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
-// The limits on a walk. An iteration that would pass one fails with the cause TreeLimit.
+// The limits on a walk. An iteration that would pass one fails with ending.TreeLimit.
 const (
 	maxWalkDepth    = 32
 	defaultWalkSize = 1000
@@ -60,7 +63,7 @@ func (w *Walk) compile(c *compiler, n *node) behaviour {
 		c.fail(n, in("maxSize"), "maxSize is %d; want 1 to %d", b.maxSize, maxWalkSize)
 	}
 	if w.Build != nil {
-		c.used["--speculative"], c.hasFunc = true, true
+		c.used[setting.Speculative], c.hasFunc = true, true
 		c.child(n, visitEdge, &built{})
 		// What is built may read anything.
 		c.reads = append(c.reads, read{path: script.Path{"results"}}, read{path: script.Path{"answers"}})
@@ -71,7 +74,7 @@ func (w *Walk) compile(c *compiler, n *node) behaviour {
 	c.inWalk = false
 	if c.err == nil && w.Descend != "" {
 		if outcomes := visit.behaviour.(*decision).deepestOutcomes(); !slices.Contains(outcomes, w.Descend) {
-			c.fail(n, in("descend"), "it descends on %q, which is no outcome of its visit; %s", w.Descend, document.Suggest(w.Descend, outcomes))
+			c.fail(n, in("descend"), "it descends on %q, which is no outcome of its visit; %s", w.Descend, present.Suggest(w.Descend, outcomes))
 		}
 	}
 	return b
@@ -137,7 +140,8 @@ func (w *walk) resume(f, child *frame) {
 }
 
 func (*walk) leave(f *frame) {
-	if f.count--; f.count == 0 && !f.closed {
+	f.count--
+	if f.count == 0 && !f.closed {
 		f.finish(f.work)
 	}
 }
@@ -148,11 +152,11 @@ func (w *walk) spread(f, from *frame, under visit, above *deciding) {
 	items, ok := value.Items(listed)
 	switch {
 	case err != nil:
-		f.fail(BadCode, err.Error())
+		f.fail(ending.BadCode, err.Error())
 	case !ok:
-		f.fail(BadCode, "over must give a list")
+		f.fail(ending.BadCode, "over must give a list")
 	case len(items) > 0 && len(under.position) == w.maxDepth:
-		f.fail(TreeLimit, fmt.Sprintf("the tree is more than %d levels deep", w.maxDepth))
+		f.fail(ending.TreeLimit, fmt.Sprintf("the tree is more than %d levels deep", w.maxDepth))
 	}
 	for i := 0; i < len(items) && !f.closed; i++ {
 		v := visit{append(slices.Clip(under.position), i), strconv.Itoa(i)}
@@ -168,12 +172,13 @@ func (w *walk) visit(f *frame, item any, v visit, above *deciding) {
 	if w.build != nil {
 		var err error
 		if n, err = w.buildFor(&frame{it: f.it, node: n, input: item}); err != nil {
-			f.fail(BadCode, err.Error())
+			f.fail(ending.BadCode, err.Error())
 			return
 		}
 	}
-	if work.calls += n.most.calls; work.calls > w.maxSize {
-		f.fail(TreeLimit, fmt.Sprintf("the tree needs more than %d calls", w.maxSize))
+	work.calls += n.most.calls
+	if work.calls > w.maxSize {
+		f.fail(ending.TreeLimit, fmt.Sprintf("the tree needs more than %d calls", w.maxSize))
 		return
 	}
 	child, d := f.prepareDecision(n, item, above)
@@ -204,10 +209,7 @@ func (w *walk) buildFor(f *frame) (*node, error) {
 
 // Expand implements value.Lazy. The order is the tree's, however the replies came.
 func (w *walking) Expand() any {
-	frames := make([]*frame, 0, len(w.visits))
-	for f := range w.visits {
-		frames = append(frames, f)
-	}
+	frames := slices.Collect(maps.Keys(w.visits))
 	slices.SortFunc(frames, func(a, b *frame) int { return slices.Compare(w.visits[a].position, w.visits[b].position) })
 	o := &value.Object{}
 	for _, f := range frames {

@@ -17,13 +17,7 @@ func scenariosCommand() *cobra.Command {
 		Short:     "List the built-in scenarios, or print one to start from",
 		Example:   "  probe scenarios\n  probe scenarios tribunal > mine.yaml\n  probe --scenario mine.yaml --simulate",
 		ValidArgs: scenarios.Builtins(),
-	}, func(name string) (string, []byte, error) {
-		b, err := scenarios.FindBuiltin(name)
-		if err != nil {
-			return "", nil, err
-		}
-		return b.Description, b.Text, nil
-	})
+	}, scenarios.FindBuiltin)
 }
 
 func profilesCommand() *cobra.Command {

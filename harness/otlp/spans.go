@@ -59,8 +59,8 @@ func (e *exporter) describeNode(span api.Span, t *scenarios.Trace, s *scenarios.
 	if s.Parent == nil {
 		span.SetAttributes(attribute.Int64("probe.iteration", t.ID), attribute.String("probe.run_id", e.run.ID(t.ID)))
 	}
-	if s.Verdict != nil {
-		span.SetAttributes(attribute.String("probe.taken", s.Verdict.Taken))
+	if s.Fork != nil {
+		span.SetAttributes(attribute.String("probe.taken", s.Fork.Taken))
 	}
 	var input, output float64
 	attempts, retries := 0, slices.Clip(s.Retries)

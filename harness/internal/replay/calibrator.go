@@ -2,15 +2,15 @@ package replay
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/jevprobe/probe/harness/internal/output/journal"
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/scenarios"
 )
 
 // A calibrator scores answers against labels. A label names no question, so it
@@ -33,48 +33,39 @@ type candidate struct {
 	misfit  error // of the first label that cannot be about this question
 }
 
-func newCalibrator(o *Options, p *scenarios.Policy) (c *calibrator, warnings []string, err error) {
+func newCalibrator(o *Options, p *policy.Policy) (c *calibrator, warnings []string, err error) {
 	c = &calibrator{file: o.Labels, node: p.Name}
 	if o.Labels == "" {
 		if o.Question+o.Option != "" {
-			err = errors.New("--question and --option need --labels")
+			err = setting.Question.Errorf("and %s need %s", setting.Option, setting.Labels)
 		}
 		return c, nil, err
 	}
 	var ids, options []string
 	for i, q := range p.Questions {
-		if ids = append(ids, q.ID); o.Question != "" && q.ID != o.Question {
+		ids = append(ids, q.ID)
+		if o.Question != "" && q.ID != o.Question {
 			continue
 		}
-		option := optionOf(q.Question, o.Option)
+		option := 1 // true
 		if q.Type != jev.Boolean {
-			options = append(options, q.Options...)
+			option, options = q.Option(o.Option), append(options, q.Options...)
 		}
-		if option >= 0 || o.Option == "" {
+		if o.Option == "" || q.Type != jev.Boolean && option >= 0 {
 			c.candidates = append(c.candidates, &candidate{Named: q, index: i, option: option, repeats: map[string]int64{}})
 		}
 	}
 	switch {
 	case o.Question != "" && !slices.Contains(ids, o.Question):
-		return nil, nil, fmt.Errorf("--question: the decision %q does not ask %q; %s", p.Name, o.Question, document.Suggest(o.Question, ids))
+		return nil, nil, setting.Question.Wrap(
+			fmt.Errorf("the decision %q does not ask %q; %s", p.Name, o.Question, present.Suggest(o.Question, ids)))
 	case c.candidates == nil && options == nil:
-		return nil, nil, errors.New("--option does not apply to a boolean question")
+		return nil, nil, setting.Option.Errorf("does not apply to a boolean question")
 	case c.candidates == nil:
-		return nil, nil, fmt.Errorf("--option: there is no option %q; %s", o.Option, document.Suggest(o.Option, options))
+		return nil, nil, setting.Option.Wrap(fmt.Errorf("there is no option %q; %s", o.Option, present.Suggest(o.Option, options)))
 	}
 	c.labels, warnings, err = journal.ReadLabels(o.Labels)
 	return c, warnings, err
-}
-
-// optionOf finds a choice's option by name, or a score's level by number or name. A boolean's is true.
-func optionOf(q *jev.Question, name string) int {
-	switch {
-	case q.Type == jev.Boolean && name == "":
-		return 1
-	case q.Type == jev.Boolean, name == "":
-		return -1
-	}
-	return q.Option(name)
 }
 
 func (c *calibrator) add(record *journal.Record, answers []jev.Answer) {
@@ -123,14 +114,15 @@ func (c *calibrator) result() (*Calibration, error) {
 	case q.misfit != nil:
 		return nil, q.misfit
 	case len(fitting) > 1:
-		return nil, fmt.Errorf("--question must say what the labels are about; %s", document.Suggest("", fitting))
+		return nil, setting.Question.Errorf("must say what the labels are about; %s", present.Suggest("", fitting))
 	case q.option < 0:
-		return nil, fmt.Errorf("--option must say whose probability to judge in the %s %q; %s", q.Type, q.ID, document.Suggest("", q.Options))
+		return nil, setting.Option.Errorf("must say whose probability to judge in the %s %q; %s", q.Type, q.ID, present.Suggest("", q.Options))
 	case q.event.From(0).N == 0:
 		return nil, textfile.Errorf(c.file, 0, "no record that has a label has a usable answer to %q", q.ID)
 	}
 	result := q.calibration()
-	if result.Question = q.ID; q.Type != jev.Boolean {
+	result.Question = q.ID
+	if q.Type != jev.Boolean {
 		result.Option = q.Options[q.option]
 	}
 	return result, nil

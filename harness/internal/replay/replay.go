@@ -3,13 +3,14 @@
 package replay
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/jevprobe/probe/harness/internal/output/journal"
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/scenarios"
@@ -62,7 +63,8 @@ func Run(o Options) (*Result, error) {
 	case r.result.N == 0 && len(others) == 0:
 		return nil, textfile.Errorf(o.Journal, 0, "the journal is empty")
 	case r.result.N == 0:
-		return nil, textfile.Errorf(o.Journal, 0, "no record is of the decision %q; for --node, %s", r.result.Node, document.Suggest(r.result.Node, slices.Sorted(maps.Keys(others))))
+		return nil, textfile.Errorf(o.Journal, 0, "no record is of the decision %q; for %s, %s",
+			r.result.Node, setting.Node, present.Suggest(r.result.Node, slices.Sorted(maps.Keys(others))))
 	}
 	r.result.Warnings = append(r.result.Warnings, slices.Concat(cut, warnings, r.warnings())...)
 	if r.result.Calibration, err = c.result(); err != nil {
@@ -71,33 +73,34 @@ func Run(o Options) (*Result, error) {
 	return r.result, nil
 }
 
-func (o *Options) override(p *scenarios.Policy) (*scenarios.Policy, error) {
+func (o *Options) override(p *policy.Policy) (*policy.Policy, error) {
 	if o.Enter == nil && o.Exit == nil {
 		if o.Outcome != "" {
-			return nil, errors.New("--outcome needs --enter or --exit")
+			return nil, setting.Outcome.Errorf("needs %s or %s", setting.Enter, setting.Exit)
 		}
 		return p, nil
 	}
 	outcomes, outcome := withThresholds(p), o.Outcome
 	switch {
 	case len(outcomes) == 0:
-		return nil, fmt.Errorf("--enter and --exit do not apply: no clause of the decision %q has thresholds", p.Name)
+		return nil, setting.Enter.Errorf("and %s do not apply: no clause of the decision %q has thresholds", setting.Exit, p.Name)
 	case outcome == "" && len(outcomes) == 1:
 		outcome = outcomes[0]
 	case !slices.Contains(outcomes, outcome):
-		return nil, fmt.Errorf("--outcome must say whose thresholds to change in the decision %q; %s", p.Name, document.Suggest(outcome, outcomes))
+		return nil, setting.Outcome.Errorf("must say whose thresholds to change in the decision %q; %s",
+			p.Name, present.Suggest(outcome, outcomes))
 	}
 	changed, err := p.With(outcome, o.Enter, o.Exit)
 	if err != nil {
 		if _, other := p.With(outcome, o.Enter, o.Enter); o.Exit == nil && other == nil {
-			err = fmt.Errorf("%w; give --exit too, at %v or less", err, *o.Enter)
+			err = fmt.Errorf("%w; give %s too, at %v or less", err, setting.Exit, *o.Enter)
 		}
-		return nil, fmt.Errorf("--enter and --exit: %w", err)
+		return nil, setting.Enter.Errorf("and %s: %w", setting.Exit, err)
 	}
 	return changed, nil
 }
 
-func withThresholds(p *scenarios.Policy) []string {
+func withThresholds(p *policy.Policy) []string {
 	return slices.DeleteFunc(slices.Clone(p.Outcomes), func(outcome string) bool {
 		_, _, ok := p.Thresholds(outcome)
 		return !ok

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/harness/internal/output/journal"
+	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
@@ -29,7 +30,7 @@ type replayer struct {
 
 // A track is one policy and what it remembers.
 type track struct {
-	policy *scenarios.Policy
+	policy *policy.Policy
 	last   map[string]string
 }
 
@@ -38,11 +39,7 @@ func newReplayer(o *Options) (*replayer, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := o.Node
-	if all := s.Policies(); len(all) > 0 {
-		name = cmp.Or(name, all[0].Name)
-	}
-	own, err := s.Policy(name)
+	own, err := s.Policy(o.Node)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +57,8 @@ func newReplayer(o *Options) (*replayer, error) {
 
 func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) error {
 	if i := slices.IndexFunc(answers, func(a jev.Answer) bool { return a.Invalid != "" }); i >= 0 {
-		if r.result.Skipped++; r.unusable == nil {
+		r.result.Skipped++
+		if r.unusable == nil {
 			r.unusable = textfile.Errorf(r.journal, line, "the scenario's question %q has no usable answer here: %s", r.own.policy.Questions[i].ID, answers[i].Invalid)
 		}
 		return nil
@@ -76,7 +74,7 @@ func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) e
 	previous := r.other.last[record.Key]
 	unchanged, _, ownErr := r.own.step(record.Key, answers)
 	outcome, via, err := r.other.step(record.Key, answers)
-	if err = cmp.Or(ownErr, err); err != nil {
+	if err := cmp.Or(ownErr, err); err != nil {
 		return err
 	}
 	if unchanged != record.Outcome {
@@ -87,16 +85,17 @@ func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) e
 	}
 	r.result.Recorded.add(record.Outcome, last)
 	r.result.add(outcome, previous)
-	if r.result.N++; outcome != record.Outcome {
+	r.result.N++
+	if outcome != record.Outcome {
 		r.result.Changed++
 		r.result.Changes = append(r.result.Changes, Change{Line: line, ID: record.ID, Time: record.Time, Key: record.Key, Recorded: record.Outcome, Outcome: outcome, Via: via})
 	}
 	return nil
 }
 
-func (t *track) step(key string, answers []jev.Answer) (string, scenarios.Via, error) {
+func (t *track) step(key string, answers []jev.Answer) (string, policy.Via, error) {
 	outcome, via, err := t.policy.Apply(answers, t.last[key])
-	if errors.Is(err, scenarios.ErrNoOutcome) {
+	if errors.Is(err, policy.ErrNoOutcome) {
 		return NoOutcome, "", nil
 	}
 	t.last[key] = outcome

@@ -1,6 +1,6 @@
 package replay
 
-import "github.com/jevprobe/probe/scenarios"
+import "github.com/jevprobe/probe/internal/policy"
 
 // A Result is what a replay found.
 type Result struct {
@@ -44,16 +44,16 @@ func (t *Tally) add(outcome, previous string) {
 
 // A Change is a record whose outcome came out otherwise.
 type Change struct {
-	Line     int           `json:"line"`
-	ID       string        `json:"id,omitempty"`
-	Time     string        `json:"t"`
-	Key      string        `json:"key"`
-	Recorded string        `json:"recorded"`
-	Outcome  string        `json:"outcome"`
-	Via      scenarios.Via `json:"via,omitempty"`
+	Line     int        `json:"line"`
+	ID       string     `json:"id,omitempty"`
+	Time     string     `json:"t"`
+	Key      string     `json:"key"`
+	Recorded string     `json:"recorded"`
+	Outcome  string     `json:"outcome"`
+	Via      policy.Via `json:"via,omitempty"`
 }
 
-func newResult(own, other *scenarios.Policy) *Result {
+func newResult(own, other *policy.Policy) *Result {
 	r := &Result{
 		Node: own.Name, Clauses: []Clause{}, Changes: []Change{}, Warnings: []string{},
 		Tally: Tally{Outcomes: map[string]int64{}}, Recorded: Tally{Outcomes: map[string]int64{}},

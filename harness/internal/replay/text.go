@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -57,7 +58,7 @@ func (r *Result) changesTable() reports.Table {
 		t.Rows = append(t.Rows, []string{strconv.Itoa(c.Line), reports.Plain(c.Time), reports.Plain(c.Key), reports.Plain(c.Recorded), reports.Plain(c.Outcome), string(c.Via)})
 	}
 	if more := int64(len(r.Changes) - shownChanges); more > 0 {
-		t.Note = fmt.Sprintf("--json has %s more.", reports.FormatCount(more))
+		t.Note = fmt.Sprintf("%s has %s more.", setting.Name("json"), reports.FormatCount(more))
 	}
 	return t
 }

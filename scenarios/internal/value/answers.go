@@ -78,7 +78,8 @@ func (a *answer) Expand() any {
 
 // Member also knows a boolean's probability and confidence, which its JSON leaves out.
 func (a *answer) Member(name string) (any, bool) {
-	switch t := a.question.Type; {
+	t := a.question.Type
+	switch {
 	case name == "type" && t == jev.Boolean:
 		return "noul", true
 	case name == "type":

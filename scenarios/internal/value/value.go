@@ -125,7 +125,8 @@ func Plain(v any) (any, error) {
 
 func plain(v any, budget *int) any {
 	const leastSize = 4 // about what a short value and its comma take
-	if *budget -= leastSize; *budget < 0 {
+	*budget -= leastSize
+	if *budget < 0 {
 		return nil
 	}
 	opened := open(v)

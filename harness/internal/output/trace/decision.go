@@ -3,6 +3,7 @@ package trace
 import (
 	"fmt"
 
+	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -45,7 +46,7 @@ type unsure struct {
 }
 
 func decisionOf(s *scenarios.Span) *decision {
-	v := s.Verdict
+	v := s.Fork
 	if v == nil {
 		return nil
 	}
@@ -78,6 +79,6 @@ func decisionOf(s *scenarios.Span) *decision {
 	return d
 }
 
-func summaryOf(v *scenarios.Verdict) string {
+func summaryOf(v *ending.Fork) string {
 	return fmt.Sprintf("Took %s at a %s of %v.", v.Taken, v.Metric, v.Value)
 }

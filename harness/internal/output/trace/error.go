@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
+	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -33,14 +34,14 @@ var (
 		"400": validationError, "422": validationError, "401": authError, "403": authError,
 		"429": {"JevRateLimitError", "rate_limited"}, "529": {"JevOverloadedError", "overloaded"},
 
-		string(jev.Timeout): timeoutError, record.Deadline: timeoutError, scenarios.StepTimeout: timeoutError,
+		string(jev.Timeout): timeoutError, record.Deadline: timeoutError, ending.StepTimeout: timeoutError,
 		string(jev.BadResponse): responseError, record.InvalidAnswer: responseError,
 		string(jev.Unreachable): connectionError, string(jev.Untrusted): connectionError, string(jev.Broken): connectionError,
 		string(jev.Stale): connectionError, string(jev.Exhausted): connectionError,
 
-		record.NoQuestions: {"NodeError", "no_questions"}, scenarios.BadCode: {"NodeError", "code_error"},
-		scenarios.BadState: {"NodeError", "bad_state"}, scenarios.TreeLimit: {"NodeError", "tree_limit"},
-		scenarios.NoOutcome: {"PolicyError", "no_outcome"},
+		record.NoQuestions: {"NodeError", "no_questions"}, ending.BadCode: {"NodeError", "code_error"},
+		ending.BadState: {"NodeError", "bad_state"}, ending.TreeLimit: {"NodeError", "tree_limit"},
+		ending.NoOutcome: {"PolicyError", "no_outcome"},
 	}
 )
 

@@ -52,7 +52,7 @@ func (w *Writer) Observe(t *scenarios.Trace) error {
 	}
 	l.Input, l.Output = l.Spans[0].Input, l.Spans[0].Output
 	if t.Outcome == record.Halted {
-		l.Halted = &halt{Path: t.Stopped.Path, NodeID: t.Stopped.ID, Summary: summaryOf(t.Stopped.Verdict)}
+		l.Halted = &halt{Path: t.Stopped.Path, NodeID: t.Stopped.ID, Summary: summaryOf(t.Stopped.Fork)}
 	}
 	l.total()
 	if b.err != nil {

@@ -1,17 +1,11 @@
-package scenarios
+package inputs
 
 import "github.com/jevprobe/probe/jev"
 
-// BaseRates has an entry, by digest, for each question that Truth can know:
-// how often its label is 1, which for a boolean is true. A mock needs that to be calibrated.
-func (s *Scenario) BaseRates() map[uint64]float64 {
+// BaseRates is how often each question's label is 1, by its digest.
+func BaseRates(s Source) map[uint64]float64 {
 	tallies := map[uint64]*tally{}
-	switch in := s.inputs.(type) {
-	case *generated:
-		in.tally(tallies)
-	case *listed:
-		in.tally(tallies)
-	}
+	s.tally(tallies)
 	rates := make(map[uint64]float64, len(tallies))
 	for digest, t := range tallies {
 		// A few labels say little, so they start from an even split.
@@ -47,7 +41,7 @@ func (g *generated) tally(byDigest map[uint64]*tally) {
 }
 
 // tally pools the wordings of one id, as reports do.
-func (l *listed) tally(byDigest map[uint64]*tally) {
+func (l *Listed) tally(byDigest map[uint64]*tally) {
 	byID := map[string]*tally{}
 	for i := range l.cases {
 		for j, label := range l.cases[i].Labels {

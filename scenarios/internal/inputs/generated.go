@@ -1,6 +1,8 @@
-package scenarios
+package inputs
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,36 +35,32 @@ type generated struct {
 	keys map[uint64]string
 }
 
-func newGenerated(name string, states int) (*generated, error) {
-	f, err := readFile(name)
-	if err != nil {
-		return nil, err
-	}
-	_, c, err := f.compile(&Options{})
-	if err != nil {
-		return nil, err
-	}
+// Generators names the built-ins that generate their inputs.
+func Generators() []string { return slices.Sorted(maps.Keys(generators)) }
+
+// Generate returns the inputs of the built-in of that name, which has the questions asked.
+func Generate(name string, states int, asked jev.Questions) Source {
 	g := &generated{generator: generators[name], states: int64(states), keys: map[uint64]string{}}
 	if g.generator.label != nil {
-		for _, q := range c.asked {
+		for _, q := range asked {
 			g.keys[q.Digest] = q.ID
 		}
 	}
-	return g, nil
+	return g
 }
 
-func (g *generated) at(n int64) input {
-	in := input{number: n}
+func (g *generated) At(n int64) Input {
+	in := Input{number: n}
 	if g.states > 0 {
 		in.number = n % g.states
-		in.stateNumber = int(in.number) + 1
+		in.StateNumber = int(in.number) + 1
 	}
-	in.json = g.state(in.number)
-	in.state = jev.State{JSON: in.json, Canonical: in.json}
+	in.JSON = g.state(in.number)
+	in.State = jev.State{JSON: in.JSON, Canonical: in.JSON}
 	return in
 }
 
-func (g *generated) label(in *input, _ string, q *jev.Question) int {
+func (g *generated) label(in *Input, _ string, q *jev.Question) int {
 	if key, ok := g.keys[q.Digest]; ok {
 		return g.generator.label(in.number, key)
 	}
@@ -75,17 +73,17 @@ func (g *generated) truth(state jev.State, q *jev.Question) int {
 	if err != nil || n < 0 || g.state(n) != state.Canonical {
 		return jev.NoLabel
 	}
-	return g.label(&input{number: n}, "", q)
+	return g.label(&Input{number: n}, "", q)
 }
 
-func (g *generated) mostTokens() (state, questions int) {
-	for text := range g.samples {
+func (g *generated) MostTokens() (state, questions int) {
+	for text := range g.Samples {
 		state = max(state, jev.State{JSON: text}.Tokens())
 	}
 	return state, 0
 }
 
-func (g *generated) samples(yield func(string) bool) {
+func (g *generated) Samples(yield func(string) bool) {
 	const count, large = 200, 1_000_000
 	for n := range int64(count) {
 		if !yield(g.state(large + n)) {

@@ -1,0 +1,51 @@
+package policy
+
+import (
+	"fmt"
+
+	"github.com/jevprobe/probe/internal/label"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/jev"
+)
+
+// A Gauge reads one number from an answer.
+type Gauge struct {
+	Metric string
+	Option int     // for the metric "probability"
+	top    float64 // its values are from 0 to this
+}
+
+// NewGauge reads the probability of the option of that name, or with none a boolean's probability or a score.
+func NewGauge(q *jev.Question, name string) (Gauge, error) {
+	switch {
+	case name != "" && q.Type != jev.Boolean:
+		option, err := label.Option(q, name)
+		return Gauge{"probability", option, 1}, err
+	case name != "":
+		return Gauge{}, fmt.Errorf("a boolean takes no label, but has %q", name)
+	case q.Type == jev.Choice:
+		return Gauge{}, fmt.Errorf("a choice needs a label, whose probability is the value; %s", present.Suggest("", q.Options))
+	case q.Type == jev.Score:
+		return Gauge{Metric: "score", top: float64(len(q.Options) - 1)}, nil
+	}
+	return Gauge{Metric: "noul", top: 1}, nil
+}
+
+// Check refuses a threshold that is off the scale, as a percentage is. The zero Gauge has no scale.
+func (g Gauge) Check(name string, x float64) error {
+	switch {
+	case g.Metric == "" || x >= 0 && x <= g.top:
+		return nil
+	case g.Metric == "score":
+		return fmt.Errorf("%s is %v; want 0 to %v, since a score counts its levels from 0", name, x, g.top)
+	}
+	return fmt.Errorf("%s is %v; want a probability, from 0 to 1", name, x)
+}
+
+// Read gives the number.
+func (g Gauge) Read(a *jev.Answer) float64 {
+	if g.Metric == "probability" {
+		return a.Probabilities[g.Option]
+	}
+	return a.Value
+}
