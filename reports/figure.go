@@ -56,6 +56,11 @@ func proportion(hits, n int64) Estimate {
 	return estimateOf(stats.Proportion(float64(hits), float64(n)))
 }
 
+// sharedProportion is proportion among events of which effect are worth one that is independent.
+func sharedProportion(hits, n int64, effect float64) Estimate {
+	return estimateOf(stats.SharedProportion(float64(hits), float64(n), effect))
+}
+
 // ratio is a over b, or None when b is zero.
 func ratio[A, B ~int | ~int64 | ~float64](a A, b B) Figure {
 	if b == 0 {

@@ -24,6 +24,8 @@ type Fold struct {
 	nodes      nodeFolds
 	timeline   timelineFold
 	series     seriesFold
+	sharing    sharingFold
+	throughput throughputFold
 }
 
 // Counts is a run's progress, warm-up included.
@@ -58,7 +60,7 @@ func (f *Fold) Add(e record.Event) {
 		f.endCall(e.Call)
 	case e.Node != nil:
 		if !f.warmup.has(e.Node.Iteration) {
-			f.nodes.addVisit(e.Node)
+			f.nodes.addVisit(e.Node, f.position(e.Node.Iteration, e.Node.Start))
 		}
 	case e.Iteration != nil:
 		f.endIteration(e.Iteration)
@@ -80,13 +82,15 @@ func (f *Fold) startIteration(it *record.IterationStart) {
 		return
 	}
 	f.clock.due(it.Due, f.iterations.Total == 0)
-	f.iterations.Total++
+	f.iterations.start(f.position(it.ID, it.Due))
 	f.series.at(it.Due).Due++
 }
 
 func (f *Fold) endIteration(it *record.Iteration) {
 	f.counts.Ended++
 	switch it.Outcome {
+	case record.OK, record.Halted:
+		f.throughput.iterations.Add(it.End)
 	case record.Failed, record.Cancelled:
 		f.counts.Failed++
 	case record.Dropped:
@@ -96,7 +100,7 @@ func (f *Fold) endIteration(it *record.Iteration) {
 		return
 	}
 	f.clock.reach(it.End)
-	f.iterations.add(it)
+	f.iterations.add(it, f.position(it.ID, it.Due))
 	switch it.Outcome {
 	case record.Dropped:
 		f.series.at(it.Due).Dropped++
@@ -111,7 +115,7 @@ func (f *Fold) startCall(c *record.CallStart) {
 		return
 	}
 	f.clock.reach(c.Due)
-	f.calls.Total++
+	f.calls.start(f.position(c.Iteration, c.Due))
 	f.series.at(c.Due).Calls++
 	f.timeline.start(c)
 }
@@ -121,6 +125,7 @@ func (f *Fold) endCall(c *record.Call) {
 	switch c.Outcome {
 	case record.OK:
 		f.counts.CallsOK++
+		f.throughput.calls.Add(c.End)
 	case record.Failed:
 		f.counts.CallsFailed++
 	}
@@ -131,8 +136,10 @@ func (f *Fold) endCall(c *record.Call) {
 		return
 	}
 	f.clock.sent(c)
-	f.calls.add(c)
-	node.addCall(c)
+	position := f.position(c.Iteration, c.Due)
+	f.calls.add(c, position)
+	f.sharing.add(c)
+	node.addCall(c, position)
 	f.timeline.end(c)
 	f.series.addCall(c)
 	switch c.Outcome {
@@ -155,7 +162,7 @@ func (f *Fold) endAttempt(a *record.Attempt) {
 		return
 	}
 	f.clock.reach(a.End)
-	f.attempts.add(a)
+	f.attempts.add(a, f.position(a.Iteration, a.Start))
 	f.series.addAttempt(a)
 }
 
@@ -175,11 +182,12 @@ func (f *Fold) Summary(warnings ...string) *Summary {
 			clock.reach(f.end.At)
 		}
 	}
-	s.Iterations = f.iterations.summary()
-	f.calls.summarize(s)
+	s.Iterations = f.iterations.summary(f.sharing.iterations.mean())
+	f.calls.summarize(s, f.sharing.calls.mean())
 	f.attempts.summarize(s)
-	f.nodes.summarize(s)
+	f.nodes.summarize(s, f.sharing.iterations.mean())
 	clock.summarize(s)
+	f.throughput.summarize(s, clock)
 	s.Failures = f.failures.summary()
 	s.Quality = f.questions.summary()
 	s.Timeline = f.timeline.summary(clock.last)

@@ -20,6 +20,7 @@ type attemptFold struct {
 	maxBatch                    int
 
 	warm, cold, connect, provider, gateway stats.Histogram
+	stretches                              stats.Stretches // of those that are judged
 }
 
 func (f *attemptFold) bill(a *record.Attempt) {
@@ -30,7 +31,7 @@ func (f *attemptFold) bill(a *record.Attempt) {
 	}
 }
 
-func (f *attemptFold) add(a *record.Attempt) {
+func (f *attemptFold) add(a *record.Attempt, position int64) {
 	f.total++
 	f.measuredTokens += int64(a.InputTokens)
 	if a.Fault == "" && uint(a.Status) < uint(len(f.statuses)) {
@@ -52,23 +53,25 @@ func (f *attemptFold) add(a *record.Attempt) {
 		return
 	}
 	f.judged++
+	f.stretches.Add(allWork, position)
 	if !class.Answered {
 		f.failed++
 		return
 	}
+	f.stretches.Add(okWork, position)
 	if a.Model != "" {
 		f.models.add(a.Model)
 	}
 	took := a.End - a.Start
 	if a.Connect > 0 {
-		f.cold.Add(took)
-		f.connect.Add(a.Connect)
+		f.cold.AddAt(took, position)
+		f.connect.AddAt(a.Connect, position)
 	} else {
-		f.warm.Add(took)
+		f.warm.AddAt(took, position)
 	}
 	if a.Provider > 0 {
-		f.provider.Add(a.Provider)
-		f.gateway.Add(took - a.Connect - a.Provider)
+		f.provider.AddAt(a.Provider, position)
+		f.gateway.AddAt(took-a.Connect-a.Provider, position)
 	}
 }
 
@@ -86,8 +89,9 @@ func (f *attemptFold) summarize(s *Summary) {
 		MeanBatch: ratio(f.packed, f.requests), MaxBatch: f.maxBatch, Questions: ratio(f.questions, f.requests),
 	}
 	s.Attempts = Attempts{
-		Total: f.total, ByStatus: f.faults.counts(), PerRequest: ratio(f.total-f.stale, f.requests), FailureRate: proportion(f.failed, f.judged),
-		Warm: latencyOf(&f.warm), Cold: latencyOf(&f.cold), Connect: latencyOf(&f.connect),
+		Total: f.total, ByStatus: f.faults.counts(), PerRequest: ratio(f.total-f.stale, f.requests),
+		FailureRate: sharedProportion(f.failed, f.judged, f.stretches.Effect(okWork, allWork, 1)),
+		Warm:        latencyOf(&f.warm), Cold: latencyOf(&f.cold), Connect: latencyOf(&f.connect),
 		Provider: latencyOf(&f.provider), Gateway: latencyOf(&f.gateway),
 	}
 	for status, n := range f.statuses {

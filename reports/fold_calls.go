@@ -17,47 +17,62 @@ type callFold struct {
 		failed int64
 	}
 	failed, cancelled, late stats.Histogram
+	stretches               stats.Stretches
 	parts                   [6]float64 // whole nanoseconds; a Duration would overflow in a long, slow run
 	allLate, unread         float64    // likewise, of all calls: the lateness, and its part on the way back
 }
 
-func (f *callFold) add(c *record.Call) {
-	f.late.Add(c.Late)
+func (f *callFold) start(position int64) {
+	f.Total++
+	f.stretches.Add(allWork, position)
+}
+
+func (f *callFold) add(c *record.Call, position int64) {
+	f.late.AddAt(c.Late, position)
 	f.allLate += float64(c.Late)
 	f.unread += float64(c.Unread)
 	group := &f.byAttempts[min(max(c.Attempts, 0), retryGroups)]
 	switch c.Outcome {
 	case record.OK:
 		f.OK++
-		group.ok.Add(c.End - c.Due)
+		group.ok.AddAt(c.End-c.Due, position)
+		f.stretches.Add(okWork, position)
+		if c.Attempts == 1 {
+			f.stretches.Add(firstTryWork, position)
+		}
 		for i, part := range [...]time.Duration{c.Late, c.BatchWait, c.LimitWait, c.Connect, c.Wire, c.Backoff} {
 			f.parts[i] += float64(part)
 		}
 	case record.Cancelled:
 		f.Cancelled++
-		f.cancelled.Add(c.End - c.Due)
+		f.cancelled.AddAt(c.End-c.Due, position)
 	default:
 		f.Failed++
 		group.failed++
-		f.failed.Add(c.End - c.Due)
+		f.failed.AddAt(c.End-c.Due, position)
 	}
 }
 
-func (f *callFold) summarize(s *Summary) {
+func (f *callFold) summarize(s *Summary, sharing float64) {
+	latency := func(h *stats.Histogram) Latency { return latencyIn(h.SharedDistribution(sharing)) }
 	var ok stats.Histogram
 	s.RetryTail.Groups = []RetryGroup{}
 	for attempts := range f.byAttempts {
 		if g := &f.byAttempts[attempts]; g.ok.Count()+g.failed > 0 {
 			ok.Merge(&g.ok)
 			s.RetryTail.Groups = append(s.RetryTail.Groups, RetryGroup{
-				Attempts: attempts, OrMore: attempts == retryGroups, OK: g.ok.Count(), Failed: g.failed, Latency: latencyOf(&g.ok),
+				Attempts: attempts, OrMore: attempts == retryGroups, OK: g.ok.Count(), Failed: g.failed, Latency: latency(&g.ok),
 			})
 		}
 	}
 	c := f.Calls
 	c.Total, c.Unfinished = balance(c.Total, c.OK+c.Failed+c.Cancelled)
-	c.Success, c.FirstTry = proportion(c.OK, c.Total), proportion(f.byAttempts[1].ok.Count(), c.Total)
-	c.Latency, c.FailedLatency, c.CancelledLatency = latencyOf(&ok), latencyOf(&f.failed), latencyOf(&f.cancelled)
+	c.effect = f.stretches.Effect(okWork, allWork, sharing)
+	c.firstTryEffect = f.stretches.Effect(firstTryWork, allWork, sharing)
+	c.Success = sharedProportion(c.OK, c.Total, c.effect)
+	c.FirstTry = sharedProportion(f.byAttempts[1].ok.Count(), c.Total, c.firstTryEffect)
+	c.Latency = latencyIn(ok.SharedDistribution(sharing).LosingTogether(s.lossEffect(c.effect)))
+	c.FailedLatency, c.CancelledLatency = latency(&f.failed), latency(&f.cancelled)
 	mean := func(part int) Figure { return ratio(f.parts[part]/float64(time.Millisecond), c.OK) }
 	c.Parts = Parts{mean(0), mean(1), mean(2), mean(3), mean(4), mean(5)}
 	s.Calls = c

@@ -33,14 +33,13 @@ func (c *clock) sent(call *record.Call) {
 }
 
 func (c *clock) summarize(s *Summary) {
-	it, load := s.Iterations, s.Run.Load
-	s.Wall, s.Rate = None(), Rate{None(), None(), None(), None()}
+	it, load, unbounded := s.Iterations, s.Run.Load, Interval{None(), None()}
+	s.Wall, s.Rate = None(), Rate{None(), None(), None(), None(), unbounded, unbounded}
 	if it.Total == 0 {
 		return
 	}
 	wall := c.last - c.firstDue
 	s.Wall = Figure(stats.Millis(wall))
-	s.Rate.OK, s.Rate.CallsOK = ratio(it.OK+it.Halted, wall.Seconds()), ratio(s.Calls.OK, wall.Seconds())
 	if load.AtOnce() || load.Closed() {
 		return
 	}

@@ -8,29 +8,39 @@ import (
 type iterationFold struct {
 	Iterations
 	done, failed stats.Histogram
+	stretches    stats.Stretches
 }
 
-func (f *iterationFold) add(it *record.Iteration) {
+func (f *iterationFold) start(position int64) {
+	f.Total++
+	f.stretches.Add(allWork, position)
+}
+
+func (f *iterationFold) add(it *record.Iteration, position int64) {
 	switch it.Outcome {
 	case record.OK:
 		f.OK++
-		f.done.Add(it.End - it.Due)
+		f.done.AddAt(it.End-it.Due, position)
+		f.stretches.Add(okWork, position)
 	case record.Halted:
 		f.Halted++
-		f.done.Add(it.End - it.Due)
+		f.done.AddAt(it.End-it.Due, position)
+		f.stretches.Add(okWork, position)
 	case record.Dropped:
 		f.Dropped++
 	default:
 		f.Failed++
-		f.failed.Add(it.End - it.Due)
+		f.failed.AddAt(it.End-it.Due, position)
 	}
 }
 
-func (f *iterationFold) summary() Iterations {
+func (f *iterationFold) summary(sharing float64) Iterations {
 	it := f.Iterations
 	it.Total, it.Unfinished = balance(it.Total, it.OK+it.Failed+it.Halted+it.Dropped)
-	it.Success = proportion(it.OK+it.Halted, it.Total)
-	it.Latency, it.FailedLatency = latencyOf(&f.done), latencyOf(&f.failed)
+	it.effect = f.stretches.Effect(okWork, allWork, sharing)
+	it.Success = sharedProportion(it.OK+it.Halted, it.Total, it.effect)
+	it.Latency = latencyIn(f.done.SharedDistribution(sharing).LosingTogether(it.effect))
+	it.FailedLatency = latencyIn(f.failed.SharedDistribution(sharing))
 	return it
 }
 

@@ -33,15 +33,15 @@ type outcomes struct {
 	latency                      stats.Histogram
 }
 
-func (o *outcomes) add(outcome record.Outcome, took time.Duration) {
+func (o *outcomes) add(outcome record.Outcome, took time.Duration, position int64) {
 	o.total++
 	switch outcome {
 	case record.OK:
 		o.ok++
-		o.latency.Add(took)
+		o.latency.AddAt(took, position)
 	case record.Halted:
 		o.halted++
-		o.latency.Add(took)
+		o.latency.AddAt(took, position)
 	case record.Cancelled:
 		o.cancelled++
 	}
@@ -58,9 +58,9 @@ func (f *nodeFolds) at(path string) *nodeFold {
 	return entry(&f.byPath, path, len(f.declared)+maxNames)
 }
 
-func (f *nodeFolds) addVisit(v *record.Node) {
+func (f *nodeFolds) addVisit(v *record.Node, position int64) {
 	n := f.at(v.Path)
-	n.visits.add(v.Outcome, v.End-v.Start)
+	n.visits.add(v.Outcome, v.End-v.Start, position)
 	if v.Taken != "" {
 		n.taken.add(v.Taken)
 	}
@@ -75,15 +75,15 @@ func (n *nodeFold) bill(c *record.Call) {
 	}
 }
 
-func (n *nodeFold) addCall(c *record.Call) {
-	n.calls.add(c.Outcome, c.End-c.Due)
+func (n *nodeFold) addCall(c *record.Call, position int64) {
+	n.calls.add(c.Outcome, c.End-c.Due, position)
 	if c.Attempts > 0 {
 		n.requests += math.RoundToEven(parts / float64(max(c.Batch, 1)))
 	}
 }
 
 // summarize needs s.Iterations and s.Tokens.
-func (f *nodeFolds) summarize(s *Summary) {
+func (f *nodeFolds) summarize(s *Summary, sharing float64) {
 	s.Nodes = []Node{}
 	var used float64
 	depths := map[string]int{}
@@ -92,7 +92,7 @@ func (f *nodeFolds) summarize(s *Summary) {
 			return
 		}
 		n := f.byPath[info.Path]
-		row := n.summary(info, s.Iterations.Total-s.Iterations.Dropped)
+		row := n.summary(info, s.Iterations.Total-s.Iterations.Dropped, sharing)
 		if depth, ok := depths[info.Parent]; ok {
 			row.Depth = depth + 1
 		}
@@ -113,7 +113,7 @@ func (f *nodeFolds) summarize(s *Summary) {
 	s.Waste = Waste{Tokens: Figure(wasted), Cost: Figure(jev.Cost(wasted))}
 }
 
-func (n *nodeFold) summary(info record.NodeInfo, iterations int64) Node {
+func (n *nodeFold) summary(info record.NodeInfo, iterations int64, sharing float64) Node {
 	o := &n.visits
 	if o.total == 0 {
 		o = &n.calls
@@ -121,7 +121,7 @@ func (n *nodeFold) summary(info record.NodeInfo, iterations int64) Node {
 	row := Node{
 		NodeInfo: info,
 		Visits:   o.total, OK: o.ok, Halted: o.halted, Cancelled: o.cancelled, Failed: o.total - o.ok - o.halted - o.cancelled,
-		Share: ratio(o.total, iterations), Latency: latencyOf(&o.latency), Flaps: n.flaps,
+		Share: ratio(o.total, iterations), Latency: latencyIn(o.latency.SharedDistribution(sharing)), Flaps: n.flaps,
 		Calls: n.calls.total, Requests: Figure(n.requests / parts), Cost: Figure(jev.Cost(n.tokens / parts)),
 	}
 	row.Taken = commonestFirst(n.taken.counts())

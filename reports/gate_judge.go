@@ -76,8 +76,8 @@ func (g Gate) toSettle(m Measurement) string {
 		return "this figure has no interval; check it on other seeds"
 	case met && strings.HasSuffix(g.Name, ".max"):
 		return "no run can bound a maximum; gate on p99"
-	case met && m.samples < m.needed:
-		return "a bound takes " + Counted(m.needed, "independent sample")
+	case met && m.samples < m.needed && !m.High.Known():
+		return fmt.Sprintf("a bound takes %s, and this run is worth %d", Counted(m.needed, "independent sample"), m.samples)
 	case flawless && g.Limit == 1:
 		return "no run can prove 100%; gate on 99.9%"
 	case flawless:

@@ -34,14 +34,15 @@ func expect(t *testing.T, s *reports.Summary, expr string, passed bool, note str
 	}
 }
 
-// mostly is so many calls that take 100 ms, and so many that add makes.
+// mostly is so many calls that take 100 ms, and so many that add makes, spread evenly among them.
 func mostly(good, bad int, add func(*rig)) *reports.Summary {
 	r := newRig()
-	for range good {
-		r.call(call{tries: ok(100 * ms)})
-	}
-	for range bad {
-		add(r)
+	for i := range good + bad {
+		if i*bad%(good+bad) < bad {
+			add(r)
+		} else {
+			r.call(call{tries: ok(100 * ms)})
+		}
 	}
 	return r.finish()
 }

@@ -22,8 +22,9 @@ type Latency struct {
 	Distribution stats.Distribution `json:"-"`
 }
 
-func latencyOf(h *stats.Histogram) Latency {
-	d := h.Distribution()
+func latencyOf(h *stats.Histogram) Latency { return latencyIn(h.Distribution()) }
+
+func latencyIn(d stats.Distribution) Latency {
 	percentile := func(q float64) (Figure, Interval) {
 		e := estimateOf(d.Estimate(q))
 		return e.Value, e.Interval

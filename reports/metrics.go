@@ -33,7 +33,7 @@ type Measurement struct {
 	// Survivors is that latency without the lost work.
 	Survivors Figure
 
-	samples, needed int64 // there were so many, and an upper bound takes so many
+	samples, needed int64 // they were worth so many independent ones, and an upper bound takes so many
 }
 
 // anyQuestion stands for a question's key in the table.
@@ -44,11 +44,12 @@ var metrics = slices.Concat(
 	percentiles("calls", "a call", func(s *Summary) (Latency, int64) { return s.Calls.Latency, s.LostCalls() }),
 	[]Metric{
 		{Name: "calls.success", Help: "calls that are ok, over all calls", Unit: Share, HigherIsBetter: true,
-			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.Success) }},
+			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.Success, s.Calls.effect) }},
 		{Name: "calls.first_try", Help: "calls that are ok with one attempt, over all calls", Unit: Share, HigherIsBetter: true,
-			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.FirstTry) }},
+			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.FirstTry, s.Calls.firstTryEffect) }},
 		plain("calls.failed", "calls that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.LostCalls() }),
-		plain("calls.rate", "ok calls for each second of wall time", PerSecond, func(s *Summary) Figure { return s.Rate.CallsOK }).higher(),
+		{Name: "calls.rate", Help: "ok calls a second, while the load is steady", Unit: PerSecond, HigherIsBetter: true,
+			of: func(s *Summary) Measurement { return measured(s.Rate.CallsOK, s.Rate.CallsOKInterval) }},
 		plain("calls.batch_wait", "an ok call's mean wait for its batch to close", Milliseconds, func(s *Summary) Figure { return s.Calls.Parts.BatchWait }),
 	},
 	percentiles("iterations", "an iteration", func(s *Summary) (Latency, int64) { return s.Iterations.Latency, s.lostIterations() }),
@@ -56,7 +57,8 @@ var metrics = slices.Concat(
 		{Name: "iterations.success", Help: "iterations that are ok or halted, over all", Unit: Share, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return Measurement{Estimate: s.Iterations.Success} }},
 		plain("iterations.failed", "iterations that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.lostIterations() }),
-		plain("iterations.rate", "ok or halted iterations for each second of wall time", PerSecond, func(s *Summary) Figure { return s.Rate.OK }).higher(),
+		{Name: "iterations.rate", Help: "ok or halted iterations a second, likewise", Unit: PerSecond, HigherIsBetter: true,
+			of: func(s *Summary) Measurement { return measured(s.Rate.OK, s.Rate.OKInterval) }},
 
 		plain("requests.total", "requests sent", Count, func(s *Summary) int64 { return s.Requests.Total }),
 		plain("requests.per_call", "requests for each call", Ratio, func(s *Summary) Figure { return s.Requests.PerCall }),
@@ -69,9 +71,7 @@ var metrics = slices.Concat(
 
 		plain("wall", "time from the first due to the last end", Milliseconds, func(s *Summary) Figure { return s.Wall }).totalled(),
 		{Name: "generator.late", Help: "p99 of the generator's own lateness", Unit: Milliseconds,
-			of: func(s *Summary) Measurement {
-				return Measurement{Estimate: Estimate{s.Generator.Late.P99, s.Generator.Late.P99Interval}}
-			}},
+			of: func(s *Summary) Measurement { return measured(s.Generator.Late.P99, s.Generator.Late.P99Interval) }},
 		plain("tokens.input", "input tokens billed", Count, func(s *Summary) int64 { return s.Tokens.Input }),
 		plain("cost.total", "US dollars at list price", Dollars, func(s *Summary) Figure { return s.Cost }).totalled(),
 		plain("cost.per_1000_calls", "the same for 1,000 calls", Dollars, func(s *Summary) Figure { return s.CostPer1000 }),
@@ -87,6 +87,8 @@ var metrics = slices.Concat(
 		quality("ece_excess", "ECE less what chance explains: gate on <=0", Score, func(q *Quality) Estimate { return q.excess }),
 	},
 )
+
+func measured(f Figure, i Interval) Measurement { return Measurement{Estimate: Estimate{f, i}} }
 
 func exactly(f Figure) Estimate { return Estimate{f, Interval{None(), None()}} }
 
@@ -129,7 +131,8 @@ func percentiles(group, noun string, of func(*Summary) (survivors Latency, lost 
 				all := survivors.Distribution.WithLost(lost)
 				m := Measurement{Estimate: exactly(Figure(all.Quantile(q))), Lost: lost, Survivors: Figure(survivors.Distribution.Quantile(q))}
 				if q < 1 {
-					m.Estimate, m.samples, m.needed = estimateOf(all.Estimate(q)), all.Count(), stats.SamplesToBound(q)
+					m.Estimate, m.needed = estimateOf(all.Estimate(q)), stats.SamplesToBound(q)
+					m.samples = int64(float64(all.Count()) / all.Effect(q))
 				} else { // the true maximum is at least the one that was seen
 					m.Interval = Interval{m.Value, Figure(math.Inf(1))}
 				}
@@ -162,14 +165,22 @@ func (s *Summary) LostCalls() int64 {
 	return lost
 }
 
+// lossEffect raises the design effect of a share of calls where dropped iterations count among them.
+func (s *Summary) lossEffect(effect float64) float64 {
+	if s.Iterations.Dropped == 0 {
+		return effect
+	}
+	return max(effect, s.Iterations.effect)
+}
+
 // shareOfCalls restates a share of the calls made as a share of those that were due.
-func (s *Summary) shareOfCalls(share Estimate) Measurement {
+func (s *Summary) shareOfCalls(share Estimate, effect float64) Measurement {
 	if unsent := s.unsentCalls(); unsent > 0 {
 		var hits int64
 		if share.Value.Known() {
 			hits = int64(float64(share.Value)*float64(s.Calls.Total) + 0.5)
 		}
-		share = proportion(hits, s.Calls.Total+unsent)
+		share = sharedProportion(hits, s.Calls.Total+unsent, s.lossEffect(effect))
 	}
 	return Measurement{Estimate: share}
 }

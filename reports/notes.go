@@ -1,9 +1,12 @@
 package reports
 
 import (
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 func (f *Fold) notes(s *Summary) []string {
@@ -22,11 +25,34 @@ func (f *Fold) notes(s *Summary) []string {
 	if s.Iterations.Warmup > 0 {
 		list.add("The warm-up of %s (%s) is left out of every figure but the cost.", FormatDuration(s.Run.Load.Warmup), Counted(s.Iterations.Warmup, "iteration"))
 	}
+	s.noteDependence(&list, f.sharing.calls.mean())
 	s.noteQuality(&list)
 	for _, note := range s.Run.Scenario.Notes {
 		list.add("%s", asSentence(note))
 	}
 	return list
+}
+
+// noteDependence says why intervals are much wider than the count of calls suggests.
+func (s *Summary) noteDependence(list *sentences, sharing float64) {
+	const notable = 4 // times what shared requests explain, which doubles an interval
+	c, latency := s.Calls, s.Calls.Latency.Distribution
+	figure, effect, n := "success", c.effect, c.Total
+	if latency.Effect(0.95) > effect {
+		figure, effect, n = "latency", latency.Effect(0.95), latency.Count()
+	}
+	calls, worth := Counted(n, "call"), float64(n)/effect
+	switch {
+	case effect >= notable*sharing && worth < stats.FewestEpisodes:
+		list.add("The run is too short to bound its %s, which drifted or came in one episode. "+
+			"A longer run would show whether it settles.", figure)
+	case effect >= notable*sharing:
+		list.add("The %s of neighbouring calls moved together, as in a queue or an outage. "+
+			"Its interval counts %s as %s.", figure, calls, Counted(int64(worth), "independent one"))
+	case sharing >= 2:
+		list.add("Calls that share a request share its fate, so the intervals count %s as %s.",
+			Counted(c.Total, "call"), Counted(int64(math.Round(max(1, float64(c.Total)/sharing))), "independent one"))
+	}
 }
 
 // asSentence gives a note, which is worded as Go words its errors, a capital and a full stop.

@@ -133,7 +133,8 @@ func boolean(p float64, label int) record.Answer {
 // burst is 33 calls answered at the first try, 11 at the second, 4 at the third, and 2 that fail.
 func burst() *rig {
 	r := newRig()
-	for i := range 50 {
+	for n := range 50 {
+		i := n * 19 % 50 // the retried calls are scattered
 		var tries []try
 		wait := time.Duration(0)
 		for _, from := range []int{33, 44, 48} {

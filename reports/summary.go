@@ -74,6 +74,8 @@ type Iterations struct {
 	Success       Estimate `json:"success"`
 	Latency       Latency  `json:"latency_ms"`
 	FailedLatency Latency  `json:"failed_latency_ms"`
+
+	effect float64 // so many are worth one that is independent, for Success
 }
 
 // Calls counts calls. The four outcomes add up to Total.
@@ -90,6 +92,8 @@ type Calls struct {
 	FailedLatency    Latency  `json:"failed_latency_ms"`
 	CancelledLatency Latency  `json:"cancelled_latency_ms"`
 	Parts            Parts    `json:"mean_parts_ms"` // of the calls that are ok
+
+	effect, firstTryEffect float64 // so many are worth one that is independent, for Success and FirstTry
 }
 
 // Parts split the mean latency of a call, and add up to it.
@@ -159,8 +163,12 @@ type Failure struct {
 type Rate struct {
 	Asked    Figure `json:"asked"`    // of an open loop; the mean of a ramp or a replay
 	Achieved Figure `json:"achieved"` // at which an open loop's iterations did start
-	OK       Figure `json:"ok"`       // iterations that succeeded, over the wall time
+	OK       Figure `json:"ok"`       // iterations that succeeded while the load was steady
 	CallsOK  Figure `json:"calls_ok"` // the same for calls
+
+	// A burst, or a load too short to be steady, has no intervals.
+	OKInterval      Interval `json:"ok_interval"`
+	CallsOKInterval Interval `json:"calls_ok_interval"`
 }
 
 // Generator is how well probe itself kept up.

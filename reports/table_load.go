@@ -6,7 +6,7 @@ var latencyColumns = []string{">count", ">min", ">p50", ">p90", ">p95", ">p99", 
 
 const (
 	thinMark = "*"
-	thinNote = thinMark + " Thin: too few samples to bound it."
+	thinNote = thinMark + " Thin: the run is too short to bound it."
 )
 
 // addLatency adds a row, and reports whether it marked a percentile as thin.

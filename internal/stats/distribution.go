@@ -5,8 +5,6 @@ import (
 	"math"
 	"sort"
 	"time"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // A Distribution is a sorted sample of durations. It never changes. Its
@@ -15,6 +13,7 @@ type Distribution struct {
 	steps []step
 	min   time.Duration
 	lost  int64
+	dependence
 }
 
 // A step is a value, and how many values are no larger.
@@ -83,15 +82,6 @@ func (d Distribution) Quantile(q float64) float64 {
 	return d.at(max(1, int64(math.Ceil(q*float64(d.Count())*(1-1e-14)))))
 }
 
-// Estimate is the quantile with its interval from order statistics.
-func (d Distribution) Estimate(q float64) Estimate {
-	n := d.Count()
-	if n == 0 {
-		return Unknown()
-	}
-	return Estimate{d.Quantile(q), d.at(binomialQuantile(n, q, tail)), d.at(binomialQuantile(n, q, 1-tail) + 1)}
-}
-
 // at is the value of a rank from 1. Before the sample lies zero, and past it infinity.
 func (d Distribution) at(rank int64) float64 {
 	switch {
@@ -104,16 +94,3 @@ func (d Distribution) at(rank int64) float64 {
 	}
 	return Millis(d.steps[sort.Search(len(d.steps), func(i int) bool { return d.steps[i].rank >= rank })].value)
 }
-
-// binomialQuantile is the least k with P(X <= k) >= p, for n trials of chance q.
-func binomialQuantile(n int64, q, p float64) int64 {
-	d := distuv.Binomial{N: float64(n), P: q}
-	if d.Variance() > manyEvents {
-		return int64(math.Ceil(distuv.Normal{Mu: d.Mean(), Sigma: d.StdDev()}.Quantile(p) - 0.5))
-	}
-	return int64(sort.Search(int(n), func(k int) bool { return d.CDF(float64(k)) >= p }))
-}
-
-// SamplesToBound is the fewest samples that give the quantile q an upper bound.
-// It is also how many successes in a row show a success rate of at least q.
-func SamplesToBound(q float64) int64 { return int64(math.Ceil(math.Log(tail) / math.Log(q))) }

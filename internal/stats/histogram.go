@@ -16,10 +16,11 @@ type Histogram struct {
 	// Coarse trades a digit for a tenth of the memory. Set it before the first Add.
 	Coarse bool
 
-	count    int64
-	min, max time.Duration
-	few      []time.Duration
-	many     *hdr.Histogram
+	count     int64
+	min, max  time.Duration
+	few       []time.Duration
+	many      *hdr.Histogram
+	stretches Stretches // of those that AddAt took
 }
 
 // Add takes one duration. A negative one counts as zero.
@@ -34,8 +35,15 @@ func (h *Histogram) Add(d time.Duration) {
 	}
 }
 
+// AddAt is Add for a duration at a position in a run, so that intervals can allow for neighbours being alike.
+func (h *Histogram) AddAt(d time.Duration, position int64) {
+	h.Add(d)
+	h.stretches.Add(classOf(max(d, 0)), position)
+}
+
 // Merge adds all that other holds. Both are coarse, or neither.
 func (h *Histogram) Merge(other *Histogram) {
+	h.stretches.merge(&other.stretches)
 	for _, d := range other.few {
 		h.Add(d)
 	}
@@ -97,8 +105,11 @@ func (h *Histogram) bucketEnd(lowest int64) time.Duration {
 }
 
 // Distribution is a snapshot of the durations so far.
-func (h *Histogram) Distribution() Distribution {
-	d := Distribution{min: h.min}
+func (h *Histogram) Distribution() Distribution { return h.SharedDistribution(1) }
+
+// SharedDistribution is Distribution for durations of which so many, on average, are known to share a fate.
+func (h *Histogram) SharedDistribution(sharing float64) Distribution {
+	d := Distribution{min: h.min, dependence: dependenceOf(&h.stretches, sharing)}
 	if h.many != nil {
 		// Only a packed histogram can list its buckets without the empty ones, which are most.
 		filled := hdr.NewPacked(1, h.many.HighestTrackableValue(), int(h.many.SignificantFigures()))

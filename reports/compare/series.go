@@ -37,6 +37,10 @@ func (s *Series) Summary() *reports.Summary {
 		// The pauses in which rounds finish are no part of the arrivals.
 		pooled.Rate.Asked = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.Asked })
 		pooled.Rate.Achieved = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.Achieved })
+		pooled.Rate.OK = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.OK })
+		pooled.Rate.CallsOK = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.CallsOK })
+		none := reports.Interval{Low: reports.None(), High: reports.None()}
+		pooled.Rate.OKInterval, pooled.Rate.CallsOKInterval = none, none
 	}
 	return pooled
 }

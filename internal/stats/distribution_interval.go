@@ -1,0 +1,117 @@
+package stats
+
+import (
+	"math"
+	"math/bits"
+	"sort"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// levels are the quantiles at which a distribution knows its design effect.
+var levels = [...]float64{0.5, 0.75, 0.9, 0.95, 0.99}
+
+// dependence is how far a distribution's values are from independent. The zero value is not at all.
+type dependence struct {
+	sharing float64 // how many are known to share a fate
+	loss    float64 // the design effect of being lost
+	atLevel [len(levels)]float64
+}
+
+// classOf puts durations within about 3% of each other in one class. Classes rise with the duration.
+func classOf(d time.Duration) int {
+	const kept = 6 // leading bits
+	dropped := max(bits.Len64(uint64(d))-kept, 0)
+	return dropped<<(kept-1) + int(d>>dropped)
+}
+
+// dependenceOf takes durations counted by classOf. The effect at a level is that of
+// the share which is no longer than the class that ends nearest to the level.
+func dependenceOf(s *Stretches, sharing float64) dependence {
+	var all, shorter row
+	for _, r := range s.classes {
+		if r != nil {
+			all.add(r, 0)
+		}
+	}
+	d, n := dependence{sharing: sharing}, all.sum()
+	var before float64
+	level := 0
+	for _, r := range s.classes {
+		if r == nil {
+			continue
+		}
+		after := before + r.sum()
+		for level < len(levels) && (after == n || before > 0 && levels[level]*n <= (before+after)/2) {
+			d.atLevel[level] = designEffect(&shorter, &all, sharing)
+			level++
+		}
+		shorter.add(r, 0)
+		before = after
+	}
+	return d
+}
+
+// LosingTogether is d where the values that WithLost adds have this design effect.
+func (d Distribution) LosingTogether(effect float64) Distribution {
+	d.loss = effect
+	return d
+}
+
+// Effect is how many values are worth one that is independent, for the quantile q.
+func (d Distribution) Effect(q float64) float64 {
+	level := min(sort.SearchFloat64s(levels[:], q), len(levels)-1)
+	// A tail holds few episodes, and a lucky run none. The upper quarter shows a queue in any run.
+	effect := max(1, d.sharing, d.atLevel[level], d.atLevel[min(level, 1)])
+	if d.loss <= effect || d.lost == 0 {
+		return effect
+	}
+	lostOfTail := min(1, float64(d.lost)/float64(d.Count())/(q*(1-q)))
+	return effect + lostOfTail*(d.loss-effect)
+}
+
+// Estimate is the quantile with its interval from order statistics, among as many values as these are worth.
+func (d Distribution) Estimate(q float64) Estimate {
+	n := float64(d.Count())
+	if n == 0 {
+		return Unknown()
+	}
+	worth := max(1, math.Round(n/d.Effect(q)))
+	bound := func(rank int64) float64 { return d.at(int64(math.Ceil((float64(rank) - 0.5) * n / worth))) }
+	low, high := binomialQuantile(int64(worth), q, tail), binomialQuantile(int64(worth), q, 1-tail)+1
+	e := Estimate{d.Quantile(q), bound(low), bound(high)}
+	if high > int64(worth) {
+		e.High = d.beyondSample(q, worth)
+	}
+	e.Low, e.High = min(e.Low, e.Value), max(e.High, e.Value)
+	return e
+}
+
+// beyondSample is the upper bound of a quantile that has samples enough, but in too few episodes for order
+// statistics. It extends the tail as a queue's falls off, exponentially, and is never below the maximum.
+func (d Distribution) beyondSample(q, worth float64) float64 {
+	n := float64(d.Count())
+	if q <= 0.5 || q >= 1 || n/max(d.sharing, 1) < float64(SamplesToBound(q)) || worth < max(FewestEpisodes, 0.25/(1-q)) {
+		return math.Inf(1)
+	}
+	if d.lost > 0 && SharedProportion(float64(d.lost), n, d.loss).High >= 1-q {
+		return math.Inf(1)
+	}
+	value := d.Quantile(q)
+	slope := (value - d.Quantile(0.5)) / math.Log(0.5/(1-q))
+	return max(d.at(d.finite()), value+slope*z95*math.Sqrt(q/(1-q)/worth))
+}
+
+// binomialQuantile is the least k with P(X <= k) >= p, for n trials of chance q.
+func binomialQuantile(n int64, q, p float64) int64 {
+	d := distuv.Binomial{N: float64(n), P: q}
+	if d.Variance() > manyEvents {
+		return int64(math.Ceil(distuv.Normal{Mu: d.Mean(), Sigma: d.StdDev()}.Quantile(p) - 0.5))
+	}
+	return int64(sort.Search(int(n), func(k int) bool { return d.CDF(float64(k)) >= p }))
+}
+
+// SamplesToBound is the fewest samples that give the quantile q an upper bound.
+// It is also how many successes in a row show a success rate of at least q.
+func SamplesToBound(q float64) int64 { return int64(math.Ceil(math.Log(tail) / math.Log(q))) }

@@ -1,0 +1,1 @@
+latency: {median: 100ms, sigma: 0.3}
