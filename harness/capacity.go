@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -108,7 +109,7 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 }
 
 func (p *CapacityPlan) setSchedule(highest float64) {
-	asked, step, span := p.config.Config.Load, p.top.run.Load, p.top.settings.Policy.Span()
+	asked, step, span := p.config.Config.Load, p.top.run.Load, dispatch.Span(p.top.settings.Settings)
 	length := step.Duration - step.Warmup
 	if asked.Duration == 0 {
 		length = max(length, spansInStep*span)

@@ -29,7 +29,7 @@ func (p *Plan) Estimate() Estimate {
 		n := p.load().Share(most)
 		requests := n * int64(calls)
 		e.Iterations, e.Requests, e.Cost = &n, &requests, new(float64(n)*cost)
-		e.Attempts = new(requests * int64(p.settings.Policy.MostAttempts()))
+		e.Attempts = new(requests * int64(p.settings.Attempts))
 	}
 	return e
 }

@@ -8,8 +8,8 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -23,7 +23,7 @@ type Plan struct {
 	config   Config
 	run      record.Run
 	scenario *scenarios.Scenario
-	settings client.Settings
+	settings dispatch.Config
 	endpoint *transport.Endpoint  // for the mock, a stand-in until it listens
 	profile  *mockgateway.Profile // nil unless the target is the mock
 	gates    []reports.Gate
@@ -142,7 +142,7 @@ func describe(e *transport.Endpoint) record.Target {
 
 func (p *Plan) resolveClient() (err error) {
 	c, preset := &p.config, cmp.Or(p.scenario.Defaults().Retry, p.endpoint.Wire.Preset)
-	if p.settings, err = c.Client.Resolve(preset); err != nil {
+	if p.settings.Settings, err = dispatch.Resolve(c.Client, preset); err != nil {
 		return err
 	}
 	if !(c.MaxCost >= 0) || math.IsInf(c.MaxCost, 0) {
@@ -152,7 +152,7 @@ func (p *Plan) resolveClient() (err error) {
 		p.run.MaxCost = cmp.Or(c.MaxCost, defaultMaxCost)
 	}
 	p.settings.Model, p.settings.MaxCost = p.endpoint.Model, p.run.MaxCost/float64(c.Shard.Processes())
-	p.run.Client = p.settings.Info()
+	p.run.Client = p.settings.Settings
 	return nil
 }
 

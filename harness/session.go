@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/output"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
@@ -60,7 +60,7 @@ func (s *session) fire(ctx context.Context) (err error) {
 
 	s.run.Started = s.zero().UTC()
 	s.sinks.Add(record.Event{Run: &s.run})
-	c := client.New(s.loop, gateway, s.sinks, s.settings)
+	c := dispatch.New(s.loop, gateway, record.Observer(s.sinks), s.settings)
 	c.OnStop = s.clientStopped
 	var runner *scenarios.Runner
 	s.driver = load.NewDriver(s.loop, s.sinks, s.load(), func(id int64, due time.Duration) load.Iteration {
@@ -102,17 +102,17 @@ func (s *session) stop(why record.Stop, message string) {
 	s.driver.Halt()
 }
 
-func (s *session) clientStopped(why record.Stop, reply *jev.Reply) {
-	if why == record.SpendCap {
+func (s *session) clientStopped(reply *jev.Reply) {
+	if reply == nil {
 		reason := "another attempt could have taken the cost past"
 		if s.fold.Counts().Cost() > s.settings.MaxCost {
 			reason = "the target billed over a token a byte, which took the cost past"
 		}
-		s.stop(why, fmt.Sprintf("%s %s; raise %s to go on",
+		s.stop(record.SpendCap, fmt.Sprintf("%s %s; raise %s to go on",
 			reason, reports.Dollars.Format(reports.Figure(s.settings.MaxCost)), setting.MaxCost))
 		return
 	}
-	s.stop(why, fmt.Sprintf("%s answered %d (%s). %s",
+	s.stop(record.KeyRefused, fmt.Sprintf("%s answered %d (%s). %s",
 		s.run.Target.Name, reply.Status, reports.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
 }
 

@@ -8,6 +8,8 @@ package record
 import (
 	"slices"
 	"time"
+
+	"github.com/jevprobe/probe/internal/dispatch"
 )
 
 // An Event is one line of a record. Exactly one field is set.
@@ -96,9 +98,9 @@ const (
 
 // Causes of a failed call, beside the status or fault of its last attempt.
 const (
-	InvalidAnswer = "invalid answer"
-	Deadline      = "deadline"
-	NoQuestions   = "no questions"
+	InvalidAnswer = dispatch.InvalidAnswer
+	Deadline      = dispatch.Deadline
+	NoQuestions   = dispatch.NoQuestions
 )
 
 // IterationStart opens an iteration, a dropped one too. Iterations are

@@ -6,6 +6,7 @@ import (
 
 	"github.com/goccy/go-json/jsontext"
 
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -107,15 +108,4 @@ type Question struct {
 }
 
 // Client is how calls were batched, limited and retried.
-type Client struct {
-	Batching     bool          `json:"batching"`
-	Window       time.Duration `json:"window"`
-	MaxQuestions int           `json:"max_questions"`
-	Retry        string        `json:"retry"`    // the preset
-	Attempts     int           `json:"attempts"` // at most, for one request
-	Backoff      time.Duration `json:"backoff"`  // the first wait
-	MaxBackoff   time.Duration `json:"max_backoff,omitempty"`
-	Jitter       float64       `json:"jitter,omitempty"`
-	MaxInFlight  int           `json:"max_in_flight,omitempty"`
-	Timeout      time.Duration `json:"timeout"`
-}
+type Client = dispatch.Settings

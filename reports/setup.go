@@ -1,6 +1,11 @@
 package reports
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/dispatch"
+)
 
 // Title names the run, such as "parity against the mock".
 func (s *Summary) Title() string {
@@ -59,5 +64,10 @@ func (s *Summary) clientText() string {
 	p.add(c.Attempts > 1, "retry %s (up to %d attempts)", c.Retry, c.Attempts)
 	p.add(c.MaxInFlight > 0, "%d in flight", c.MaxInFlight)
 	p.add(c.Timeout > 0, "timeout %s", FormatDuration(c.Timeout))
+	for _, d := range dispatch.Changed(c) {
+		if !slices.Contains([]string{"Window", "Attempts", "MaxInFlight", "Timeout"}, d.Field) { // those are above
+			p.add(true, "%s %v", strings.ReplaceAll(string(d.Name), "-", " "), d.In(c))
+		}
+	}
 	return p.String()
 }

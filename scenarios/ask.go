@@ -1,7 +1,7 @@
 package scenarios
 
 import (
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -29,5 +29,5 @@ type ask struct {
 	query *query
 }
 
-func (a *ask) start(f *frame)                    { f.ask(a.query) }
-func (*ask) answered(f *frame, _ *client.Result) { f.finish(&f.call.answers) }
+func (a *ask) start(f *frame)                      { f.ask(a.query) }
+func (*ask) answered(f *frame, _ *dispatch.Result) { f.finish(&f.call.answers) }

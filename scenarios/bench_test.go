@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -26,12 +27,12 @@ type treadmill struct {
 const lapCalls = 640
 
 func newTreadmill(t testing.TB, o scenarios.Options) *treadmill {
-	settings, err := client.Options{}.Resolve("none")
+	settings, err := dispatch.Resolve(client.Options{}, "none")
 	if err != nil {
 		t.Fatal(err)
 	}
 	m, s := &treadmill{loop: loop.NewVirtual()}, load(t, o)
-	for range client.DefaultMaxQuestions {
+	for range settings.MaxQuestions {
 		m.answers = append(m.answers, jev.Answer{Pick: 1, Value: 0.9, Probabilities: []float64{0.05, 0.9, 0.05}})
 	}
 	var stop func()
@@ -39,7 +40,7 @@ func newTreadmill(t testing.TB, o scenarios.Options) *treadmill {
 		var runner *scenarios.Runner
 		next, lapStart := int64(0), 0
 		start := func() { runner.Start(next, m.loop.Now()); next++ }
-		runner = s.NewRunner(m.loop, client.New(m.loop, m, m, settings), m, scenarios.RunOptions{Done: func(it record.Iteration) {
+		runner = s.NewRunner(m.loop, dispatch.New(m.loop, m, record.Observer(m), dispatch.Config{Settings: settings}), m, scenarios.RunOptions{Done: func(it record.Iteration) {
 			if it.Outcome != record.OK {
 				t.Error(it.Message)
 			}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -70,7 +70,7 @@ func (*cascade) start(f *frame) {
 	f.ask(f.node.queries[0])
 }
 
-func (c *cascade) answered(f *frame, r *client.Result) {
+func (c *cascade) answered(f *frame, r *dispatch.Result) {
 	tier, confidence := f.count, value.Round(r.Answers[0].Confidence)
 	answer, _ := value.Member(&f.call.answers, forkID)
 	// A new object each time, since code may hold the one before.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/jev"
@@ -99,7 +99,7 @@ func (d *decision) proceed(w *deciding) {
 	d.decide(w)
 }
 
-func (d *decision) answered(f *frame, r *client.Result) {
+func (d *decision) answered(f *frame, r *dispatch.Result) {
 	w := f.work.(*deciding)
 	w.answers, w.model = r.Answers, r.Model
 	d.decide(w)

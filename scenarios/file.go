@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/cases"
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
@@ -132,7 +132,7 @@ func (r *reader) defaults(n *document.Node, written map[string]*document.Node) D
 	load := n.Get("load")
 	r.only(load, "iterations", "rate", "duration", "arrivals", "concurrency", "deadline")
 	d := Defaults{
-		Retry: r.oneOf(n, "retry", client.Presets()), Profile: r.text(n, "profile"),
+		Retry: r.oneOf(n, "retry", dispatch.Presets()), Profile: r.text(n, "profile"),
 		Iterations: r.int(load, "iterations"), Concurrency: r.int(load, "concurrency"),
 		Rate: r.float(load, "rate"), Arrivals: r.oneOf(load, "arrivals", record.Patterns),
 		Duration: r.duration(load, "duration"), Deadline: r.duration(load, "deadline"),

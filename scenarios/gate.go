@@ -3,7 +3,7 @@ package scenarios
 import (
 	"math"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/jev"
@@ -74,7 +74,7 @@ type gate struct {
 
 func (g *gate) start(f *frame) { f.ask(g.query) }
 
-func (g *gate) answered(f *frame, r *client.Result) {
+func (g *gate) answered(f *frame, r *dispatch.Result) {
 	x, confidence := g.gauge.Read(&r.Answers[0]), value.Round(r.Answers[0].Confidence)
 	distance := value.Round(min(math.Abs(x-g.min), math.Abs(x-g.max)))
 	next := g.otherwise

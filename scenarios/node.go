@@ -1,7 +1,7 @@
 package scenarios
 
 import (
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -47,12 +47,12 @@ type node struct {
 // failing the frame, or by leaving it waiting for a call, a child or a timer.
 type behaviour interface {
 	start(f *frame)
-	answered(f *frame, r *client.Result)
+	answered(f *frame, r *dispatch.Result)
 	resume(f, child *frame)
 }
 
 // plain has the defaults of a behaviour: it makes no call, and outputs what its child does.
 type plain struct{}
 
-func (plain) answered(*frame, *client.Result) {}
-func (plain) resume(f, child *frame)          { f.finish(child.output) }
+func (plain) answered(*frame, *dispatch.Result) {}
+func (plain) resume(f, child *frame)            { f.finish(child.output) }

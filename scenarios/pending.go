@@ -3,14 +3,14 @@ package scenarios
 import (
 	"slices"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
 // A pending is a frame's call. They are reused, being most of what an iteration would allocate.
 type pending struct {
-	client.Call
+	dispatch.Call
 	frame   *frame
 	labels  [4]int // room for a few
 	answers value.Answers
@@ -22,7 +22,7 @@ func (f *frame) newCall() *pending {
 	it, p := f.it, f.it.runner.spare
 	if p == nil {
 		p = new(pending)
-		p.Done = func(r *client.Result) { p.frame.called(r) }
+		p.Done = func(r *dispatch.Result) { p.frame.called(r) }
 	}
 	it.runner.spare = p.next
 	p.frame, p.next = f, it.calls

@@ -3,7 +3,7 @@ package scenarios
 import (
 	"slices"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
@@ -108,7 +108,7 @@ func (f *frame) state(p *script.Program) (*value.Raw, bool) {
 
 func (f *frame) askAbout(q *query, state jev.State) {
 	it, p := f.it, f.newCall()
-	p.Call = client.Call{
+	p.Call = dispatch.Call{
 		Iteration: it.id, Node: f.node.Path, Case: it.input.ID, Due: it.due,
 		StateNumber: it.input.StateNumber, ItemNumber: it.input.ItemNumber, Digest: it.input.Digest,
 		State: state, Questions: q.questions, Model: q.model, Keys: q.keys, Spare: q.spare, Alone: q.alone,
@@ -132,7 +132,7 @@ func (f *frame) askAbout(q *query, state jev.State) {
 	it.runner.client.Ask(&p.Call)
 }
 
-func (f *frame) called(r *client.Result) {
+func (f *frame) called(r *dispatch.Result) {
 	if f.span != nil {
 		f.span.Calls[len(f.span.Calls)-1].Result = r
 	}

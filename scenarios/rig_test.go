@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/wire"
@@ -30,7 +31,7 @@ type tester interface {
 type rig struct {
 	loop     *loop.Loop
 	scenario *scenarios.Scenario
-	client   *client.Client
+	client   *dispatch.Client
 	runner   *scenarios.Runner
 	// reply answers an attempt. By default that takes 100 ms and the answers are drawn.
 	reply func(jev.Attempt) (*jev.Reply, time.Duration)
@@ -68,17 +69,16 @@ func newRig(t tester, o scenarios.Options) *rig {
 
 func newRigWith(t tester, s *scenarios.Scenario, co client.Options, ro scenarios.RunOptions) *rig {
 	t.Helper()
-	settings, err := co.Resolve("none")
+	settings, err := dispatch.Resolve(co, "none")
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	settings.Model = "jev-latest"
 	s = s.ForRun()
 	r := &rig{loop: loop.NewVirtual(), scenario: s, traces: map[int64]*scenarios.Trace{}}
 	r.answer(drawn)
 	ro.Done = func(it record.Iteration) { r.ended = append(r.ended, it) }
 	ro.Observe = func(trace *scenarios.Trace) { r.traces[trace.ID] = trace }
-	r.client = client.New(r.loop, r, r, settings)
+	r.client = dispatch.New(r.loop, r, record.Observer(r), dispatch.Config{Settings: settings, Model: "jev-latest"})
 	r.runner = s.NewRunner(r.loop, r.client, r, ro)
 	return r
 }

@@ -3,7 +3,7 @@ package scenarios
 import (
 	"slices"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
@@ -75,7 +75,7 @@ type route struct {
 
 func (r *route) start(f *frame) { f.ask(r.query) }
 
-func (r *route) answered(f *frame, result *client.Result) {
+func (r *route) answered(f *frame, result *dispatch.Result) {
 	a := &result.Answers[0]
 	next, confidence := r.branches[a.Pick], value.Round(a.Confidence)
 	if r.low != nil && confidence < r.below {

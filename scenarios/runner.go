@@ -3,7 +3,7 @@ package scenarios
 import (
 	"time"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/record"
@@ -26,7 +26,7 @@ type RunOptions struct {
 type Runner struct {
 	scenario *Scenario
 	loop     *loop.Loop
-	client   *client.Client
+	client   *dispatch.Client
 	sink     record.Sink
 	options  RunOptions
 	luck     luck.Key
@@ -36,7 +36,7 @@ type Runner struct {
 }
 
 // NewRunner returns a runner that calls through c and tells sink of each visit to a node.
-func (s *Scenario) NewRunner(l *loop.Loop, c *client.Client, sink record.Sink, o RunOptions) *Runner {
+func (s *Scenario) NewRunner(l *loop.Loop, c *dispatch.Client, sink record.Sink, o RunOptions) *Runner {
 	return &Runner{
 		scenario: s, loop: l, client: c, sink: sink, options: o,
 		luck: luck.Key(o.Seed).For("iteration"), memories: make([]*memory, len(s.decisions)),

@@ -3,7 +3,7 @@ package scenarios
 import (
 	"time"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/scenarios/internal/script"
@@ -73,7 +73,7 @@ func (s *step) failed(f *frame, cause, message string) {
 	delay := min(stepBackoff<<min(f.count, 5), maxStepBackoff)
 	f.count++
 	if f.span != nil {
-		f.span.Retries = append(f.span.Retries, client.Retry{At: f.now(), Attempt: f.count, Delay: delay, Cause: cause, Message: message})
+		f.span.Retries = append(f.span.Retries, dispatch.Retry{At: f.now(), Attempt: f.count, Delay: delay, Cause: cause, Message: message})
 	}
 	f.after(delay, func() { s.start(f) })
 }

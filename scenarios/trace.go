@@ -5,7 +5,7 @@ import (
 
 	"github.com/goccy/go-json/jsontext"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/jev"
@@ -36,7 +36,7 @@ type Span struct {
 	Input, Output jsontext.Value
 
 	Calls   []Call
-	Retries []client.Retry // a step's own; a call's are in its Result
+	Retries []dispatch.Retry // a step's own; a call's are in its Result
 	Logs    []Log
 	Fork    *ending.Fork // of a route, a gate or a cascade that took a way
 	Decided *Decided     // of a decision whose outcome is OK
@@ -47,8 +47,8 @@ type Call struct {
 	Start     time.Duration
 	Tier      string // of a cascade
 	State     jev.State
-	Questions jev.Questions  // as asked, speculative ones included
-	Result    *client.Result // nil if the call was cancelled or expired
+	Questions jev.Questions    // as asked, speculative ones included
+	Result    *dispatch.Result // nil if the call was cancelled or expired
 }
 
 // A Log is a line from Scope.Log.

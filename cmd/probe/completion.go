@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -40,7 +40,7 @@ func completeNames(cmd *cobra.Command) {
 	}{
 		{"scenario", scenarios.Builtins, true},
 		{"profile", profile.Names, true},
-		{"retry", client.Presets, false},
+		{"retry", dispatch.Presets, false},
 		{"target", transport.Targets, false},
 		{"arrivals", func() []string { return record.Patterns }, false},
 	} {

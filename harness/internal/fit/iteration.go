@@ -3,8 +3,8 @@ package fit
 import (
 	"time"
 
-	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/record"
 )
@@ -15,7 +15,7 @@ type iteration struct {
 	id     int64
 	due    time.Duration
 	open   int // steps that wait or are in flight
-	calls  []*client.Call
+	calls  []*dispatch.Call
 	timers []*loop.Timer
 }
 
@@ -45,10 +45,10 @@ func (it *iteration) after(d time.Duration, fn func()) *loop.Timer {
 
 func (it *iteration) ask(st *step) {
 	it.asked++
-	call := &client.Call{Due: it.loop.Now(), State: st.state, Questions: st.questions, Luck: uint64(it.luck.With(it.asked))}
+	call := &dispatch.Call{Due: it.loop.Now(), State: st.state, Questions: st.questions, Luck: uint64(it.luck.With(it.asked))}
 	it.calls = append(it.calls, call)
 	var giveUp *loop.Timer
-	call.Done = func(r *client.Result) {
+	call.Done = func(r *dispatch.Result) {
 		giveUp.Stop()
 		it.end(st, r.OK, r.End-call.Due, r.Attempts)
 	}

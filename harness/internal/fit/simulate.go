@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
@@ -20,8 +20,7 @@ const simulatedCalls = 10_000
 
 // simulate plays the run's calls to the profile, with the run's load and client.
 func simulate(ctx context.Context, s *sample, p *profile.Profile) (Figures, error) {
-	settings, err := settingsOf(s.run.Client)
-	if err != nil {
+	if err := dispatch.Check(s.run.Client); err != nil {
 		return Figures{}, fmt.Errorf("the record's client: %w", err)
 	}
 	scripts, err := s.scripts()
@@ -29,6 +28,7 @@ func simulate(ctx context.Context, s *sample, p *profile.Profile) (Figures, erro
 		return Figures{}, err
 	}
 	var t tally
+	config := dispatch.Config{Settings: s.run.Client}
 	failFast := failsFast(scripts)
 	for round := range uint64(1 + (simulatedCalls-1)/max(len(s.calls), 100)) {
 		if err := ctx.Err(); err != nil {
@@ -38,24 +38,11 @@ func simulate(ctx context.Context, s *sample, p *profile.Profile) (Figures, erro
 		pl := &player{sample: s, loop: loop.NewVirtual(), luck: key, scripts: scripts, tally: &t, failFast: failFast}
 		mock := mockgateway.New(pl.loop, p, uint64(pl.luck), nil)
 		for range s.shards {
-			pl.clients = append(pl.clients, client.New(pl.loop, mock, record.Sinks{}, settings))
+			pl.clients = append(pl.clients, dispatch.New(pl.loop, mock, record.Observer(record.Sinks{}), config))
 		}
 		pl.play()
 	}
 	return t.figures(), nil
-}
-
-func settingsOf(c record.Client) (client.Settings, error) {
-	preset, err := client.Options{Retry: c.Retry}.Resolve("")
-	if err != nil {
-		return preset, err
-	}
-	rounds := preset.Policy.MostAttempts() / preset.Policy.Attempts
-	return client.Options{
-		NoBatching: !c.Batching, Window: c.Window, MaxQuestions: c.MaxQuestions,
-		Retry: c.Retry, Attempts: max(c.Attempts/rounds, 1), Backoff: &c.Backoff, MaxBackoff: c.MaxBackoff, Jitter: &c.Jitter,
-		MaxInFlight: &c.MaxInFlight, Timeout: c.Timeout,
-	}.Resolve("")
 }
 
 // A player plays the scripts once.
@@ -64,7 +51,7 @@ type player struct {
 	loop     *loop.Loop
 	driver   *load.Driver
 	luck     luck.Key
-	clients  []*client.Client // one for each shard
+	clients  []*dispatch.Client // one for each shard
 	scripts  []*script
 	tally    *tally
 	asked    uint64

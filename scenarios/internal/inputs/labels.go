@@ -4,7 +4,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -28,7 +28,7 @@ func NewLabels(s Source) *Labels {
 }
 
 // Of returns the right answers to a call's questions, appended to room if they are not at hand.
-func (l *Labels) Of(in *Input, call *client.Call, room []int) []int {
+func (l *Labels) Of(in *Input, call *dispatch.Call, room []int) []int {
 	labels := in.labels
 	if call.Keys != nil {
 		labels = room

@@ -11,7 +11,7 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
 
-	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -125,7 +125,7 @@ func (b *builder) span(s *scenarios.Span) span {
 	return out
 }
 
-func (b *builder) retries(dst []retry, retries []client.Retry, source string) []retry {
+func (b *builder) retries(dst []retry, retries []dispatch.Retry, source string) []retry {
 	for _, r := range retries {
 		dst = append(dst, retry{At: b.offset(r.At), Attempt: r.Attempt, Delay: stats.Millis(r.Delay), Error: newError(r.Cause, r.Status, r.Message), Source: source})
 	}

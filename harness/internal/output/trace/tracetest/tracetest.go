@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -38,12 +39,11 @@ func (s Script) Run(t *testing.T, w Writer) {
 	}
 	scenario, err := scenarios.Load(s.Scenario)
 	check(err)
-	settings, err := client.Options{Jitter: new(0.0)}.Resolve("jevchain")
+	settings, err := dispatch.Resolve(client.Options{Jitter: new(0.0)}, "jevchain")
 	check(err)
-	settings.Model = "jev-latest"
 	w.Add(record.Event{Run: &record.Run{Started: time.Date(2026, 10, 1, 9, 0, 0, 0, time.UTC), Target: record.Target{Name: "jev"}, Scenario: scenario.Info()}})
 	l := loop.NewVirtual()
-	c := client.New(l, &gateway{Script: s, loop: l}, w, settings)
+	c := dispatch.New(l, &gateway{Script: s, loop: l}, record.Observer(w), dispatch.Config{Settings: settings, Model: "jev-latest"})
 	runner := scenario.NewRunner(l, c, w, scenarios.RunOptions{Observe: func(trace *scenarios.Trace) { check(w.Observe(trace)) }})
 	for i, due := range s.Due {
 		l.At(due, func() {

@@ -1,14 +1,14 @@
-package client
+package dispatch
 
 import (
 	"container/list"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/record"
 )
 
 // A request waits for a slot, makes an attempt and backs off, in a circle,
@@ -25,18 +25,18 @@ type request struct {
 	attempts int
 	retry    retryState
 	retries  []Retry
-	resent   bool // this attempt repeats a stale one
+	resent   bool // its latest attempt repeats a stale one
 	held     bool // the spend cap has made it wait
 	billed   int  // input tokens
 
-	place    *list.Element // in the client's queued or inFlight
-	cancel   jev.Cancel    // of the attempt in flight
-	started  time.Duration // that attempt's start
-	kept     time.Duration // how long the gateway kept it back
-	reserved float64       // and its claim on the budget
+	place    *list.Element // in the client's queue
 	backoff  *loop.Timer
+	inFlight []*Attempt
+	// These spare most requests two allocations.
+	first Attempt
+	room  [1]*Attempt
 
-	parts record.Parts
+	parts Parts
 	part  *time.Duration // the one that time now passes in
 	since time.Duration
 	// unread is the part of parts.Late that passed after attempts had gone out.
@@ -51,7 +51,7 @@ func (c *Client) submit(calls []*Call) {
 		Request: jev.Request{Model: first.Model, State: first.State, Questions: first.Questions},
 		client:  c, id: c.requests, calls: calls, waiting: len(calls), closed: now, since: now,
 	}
-	r.part = &r.parts.LimitWait
+	r.part, r.inFlight = &r.parts.LimitWait, r.room[:0]
 	if len(calls) > 1 {
 		r.Questions, r.batch = c.batcher.merge(calls)
 	}
@@ -72,53 +72,47 @@ func (r *request) enter(part *time.Duration, now time.Duration) {
 	r.part = part
 }
 
-func (r *request) luck() luck.Key {
-	return luck.Key(r.calls[0].Luck).With(uint64(r.attempts))
+func (r *request) unqueue() {
+	r.client.queued.Remove(r.place)
+	r.place = nil
 }
 
+func (r *request) luck(attempt int) luck.Key { return luck.Key(r.calls[0].Luck).With(uint64(attempt)) }
+
 // send makes an attempt in the slot that the request was just given.
-func (r *request) send(now time.Duration) {
+func (r *request) send(now time.Duration, claim float64) {
+	c, a := r.client, &r.first
+	if r.attempts > 0 {
+		a = new(Attempt)
+	}
 	if !r.resent {
 		r.attempts++
 	}
-	r.started, r.kept = now, 0
+	*a = Attempt{Request: r.id, Number: r.attempts, Calls: r.calls, Questions: len(r.Questions), Start: now, request: r, claim: claim}
+	a.place, r.inFlight = c.inFlight.PushBack(a), append(r.inFlight, a)
 	r.enter(&r.parts.Wire, now)
-	r.cancel = r.client.gateway.Send(jev.Attempt{Request: &r.Request, Luck: uint64(r.luck()), Held: &r.kept}, r.replied)
+	a.cancel = c.gateway.Send(jev.Attempt{Request: &r.Request, Luck: uint64(r.luck(a.Number)), Held: &a.held}, a.replied)
+	c.watch()
 }
 
-func (r *request) sent() time.Duration { return r.started + r.kept }
-
-// allowed is how long the target has had to answer the attempt in flight while probe could hear it.
-func (r *request) allowed(now time.Duration) time.Duration {
-	return now - r.sent() - r.client.loop.Paused(r.sent(), now)
+// ended takes in the bill and the time of an attempt, all of which had passed as time on the wire.
+func (r *request) ended(a *Attempt, began, now time.Duration) {
+	r.inFlight = slices.DeleteFunc(r.inFlight, func(other *Attempt) bool { return other == a })
+	r.billed += a.InputTokens
+	r.account(now)
+	own := a.Start - began + now - a.End
+	r.unread += now - a.End
+	r.parts.Late += own
+	r.parts.Connect += a.Connect
+	r.parts.Wire -= own + a.Connect
 }
 
-// split finds the time in the attempt that was probe's own, on the way out and on the way back, and its set-up.
-func (r *request) split(now time.Duration, reply *jev.Reply) (lag, connect, unread time.Duration) {
-	l := r.client.loop
-	lag = min(max(reply.Lag, r.kept), now-r.started)
-	out := r.started + lag
-	if connect = min(reply.Connect, now-out); connect > 0 {
-		paused := min(l.Paused(out, out+connect), connect-1)
-		lag, connect = lag+paused, connect-paused
-	}
-	rest := now - r.started - lag - connect
-	unread = min(l.Waited(now-rest), rest)
-	if reply.Fault == jev.Timeout {
-		unread = max(rest-r.client.settings.Timeout, 0)
-	}
-	if reply.Unsent {
-		connect += rest - unread
-	}
-	return lag, connect, unread
-}
-
-func (r *request) replied(reply *jev.Reply) {
+func (r *request) replied(a *Attempt, reply *jev.Reply) {
 	c, now := r.client, r.client.loop.Now()
 	if reply.Fault == jev.Stale && r.resent {
 		reply.Fault = jev.Broken
 	}
-	r.endAttempt(now, reply)
+	a.end(now, reply)
 	if r.resent = reply.Fault == jev.Stale; r.resent {
 		r.enter(&r.parts.LimitWait, now)
 		r.place = c.queued.PushFront(r)
@@ -126,8 +120,8 @@ func (r *request) replied(reply *jev.Reply) {
 		return
 	}
 	if refusesKey(reply.Status) {
-		c.stop(record.KeyRefused, reply)
-	} else if delay, again := c.settings.Policy.next(&r.retry, reply, r.luck()); again {
+		c.stop(reply)
+	} else if delay, again := c.policy.next(&r.retry, reply, r.luck(a.Number)); again {
 		r.backOff(now, delay, reply)
 		c.admit(now)
 		return
@@ -174,46 +168,12 @@ func (r *request) leave(now time.Duration) {
 	}
 	c := r.client
 	r.backoff.Stop()
-	if r.cancel != nil {
-		r.abandon(now)
-	} else if r.place != nil {
-		c.queued.Remove(r.place)
+	for len(r.inFlight) > 0 {
+		r.inFlight[0].abandon(now)
+	}
+	if r.place != nil {
+		r.unqueue()
 	}
 	// Not at once: the next in line may be cancelled in this turn too.
 	c.loop.Defer(func() { c.admit(c.loop.Now()) })
-}
-
-func (r *request) abandon(now time.Duration) {
-	r.endAttempt(now, &jev.Reply{Fault: jev.Abandoned, Unsent: r.cancel()})
-}
-
-// endAttempt frees the slot, settles the bill and records the attempt.
-func (r *request) endAttempt(now time.Duration, reply *jev.Reply) {
-	c := r.client
-	c.inFlight.Remove(r.place)
-	r.place, r.cancel = nil, nil
-
-	r.account(now)
-	lag, connect, unread := r.split(now, reply)
-	r.unread += unread
-	r.parts.Late += lag + unread
-	r.parts.Connect += connect
-	r.parts.Wire -= lag + connect + unread
-
-	tokens, estimated := c.budget.settle(r, reply)
-	r.billed += tokens
-
-	e := &c.attemptEvent
-	*e = record.Attempt{
-		Request: r.id, Number: r.attempts, Iteration: r.calls[0].Iteration, Calls: e.Calls[:0], Questions: len(r.Questions),
-		Start: r.started + lag, End: now - unread, Status: reply.Status, Fault: string(reply.Fault), Message: reply.Message, Model: reply.Model,
-		InputTokens: tokens, OutputTokens: reply.Usage.Output, Estimated: estimated, Connect: connect, Provider: reply.Provider,
-	}
-	for _, call := range r.calls {
-		e.Calls = append(e.Calls, call.id)
-	}
-	c.sink.Add(record.Event{Attempt: e})
-	if c.budget.spent > c.budget.limit {
-		c.stop(record.SpendCap, nil)
-	}
 }

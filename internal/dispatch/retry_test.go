@@ -1,4 +1,4 @@
-package client
+package dispatch_test
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -45,7 +47,7 @@ func replying(replies ...vectorReply) func(int) (jev.Reply, time.Duration) {
 }
 
 // askOnce runs one call and returns when its attempts began, in milliseconds.
-func askOnce(t *testing.T, o Options, luck uint64, replies ...vectorReply) (*rig, []millis) {
+func askOnce(t *testing.T, o client.Options, luck uint64, replies ...vectorReply) (*rig, []millis) {
 	t.Helper()
 	r := newRig(t, o, 0)
 	r.script = replying(replies...)
@@ -60,12 +62,12 @@ func TestRetryVectors(t *testing.T) {
 	for _, v := range readVectors[retryVector](t, "retry.json") {
 		for preset, want := range v.Expect {
 			t.Run(v.Name+"/"+preset, func(t *testing.T) {
-				r, starts := askOnce(t, Options{Retry: preset, Jitter: new(0.0)}, 0, v.Replies...)
+				r, starts := askOnce(t, client.Options{Retry: preset, Jitter: new(0.0)}, 0, v.Replies...)
 				if got := r.calls[0]; !slices.Equal(starts, want.AttemptMs) || got.Outcome != want.Outcome || got.End != want.DoneMs.duration() {
 					t.Errorf("attempts at %d, %s at %v; want %+v", starts, got.Outcome, got.End, want)
 				}
 				for luck := range uint64(20) {
-					_, starts := askOnce(t, Options{Retry: preset}, luck, v.Replies...)
+					_, starts := askOnce(t, client.Options{Retry: preset}, luck, v.Replies...)
 					for i, earliest := range want.EarliestAttemptMs {
 						if starts[i] < earliest || starts[i] > want.AttemptMs[i] {
 							t.Errorf("with jitter, attempts at %d; want %+v", starts, want)
@@ -81,9 +83,9 @@ func TestPresetsBeyondTheVectors(t *testing.T) {
 	after := func(seconds string) vectorReply {
 		return vectorReply{Status: 503, Headers: map[string]string{"retry-after": seconds}}
 	}
-	ok, typesafe := vectorReply{Status: 200}, Options{Retry: "typesafe-sdk", Jitter: new(0.0)}
+	ok, typesafe := vectorReply{Status: 200}, client.Options{Retry: "typesafe-sdk", Jitter: new(0.0)}
 	for name, c := range map[string]struct {
-		options Options
+		options client.Options
 		replies []vectorReply
 		want    []millis
 	}{
@@ -92,12 +94,12 @@ func TestPresetsBeyondTheVectors(t *testing.T) {
 		"typesafe-sdk obeys 60 s":                 {typesafe, []vectorReply{after("60"), ok}, []millis{0, 60100}},
 		"typesafe-sdk ignores 61 s":               {typesafe, []vectorReply{after("61"), ok}, []millis{0, 600}},
 		"typesafe-sdk retries its 10 s timeout":   {typesafe, []vectorReply{{Status: 200, LatencyMs: 11000}, ok}, []millis{0, 10500}},
-		"none tries once":                         {Options{Retry: "none"}, []vectorReply{{Status: 503}}, []millis{0}},
+		"none tries once":                         {client.Options{Retry: "none"}, []vectorReply{{Status: 503}}, []millis{0}},
 		"parts can be overridden": {
-			Options{Retry: "none", Attempts: 4, Backoff: new(10 * ms), MaxBackoff: 30 * ms}, []vectorReply{{Status: 503}}, []millis{0, 110, 230, 360},
+			client.Options{Retry: "none", Attempts: 4, Backoff: new(10 * ms), MaxBackoff: 30 * ms}, []vectorReply{{Status: 503}}, []millis{0, 110, 230, 360},
 		},
-		"a stale attempt is resent at once, outside the budget": {Options{Retry: "none"}, []vectorReply{{Fault: "stale"}, ok}, []millis{0, 100}},
-		"but only once": {Options{Retry: "none"}, []vectorReply{{Fault: "stale"}}, []millis{0, 100}},
+		"a stale attempt is resent at once, outside the budget": {client.Options{Retry: "none"}, []vectorReply{{Fault: "stale"}, ok}, []millis{0, 100}},
+		"but only once": {client.Options{Retry: "none"}, []vectorReply{{Fault: "stale"}}, []millis{0, 100}},
 	} {
 		if _, got := askOnce(t, c.options, 0, c.replies...); !slices.Equal(got, c.want) {
 			t.Errorf("%s: attempts at %d, want %d", name, got, c.want)
@@ -108,7 +110,7 @@ func TestPresetsBeyondTheVectors(t *testing.T) {
 func TestJitterSpreadsWaitsOverAQuarter(t *testing.T) {
 	var waits []millis
 	for luck := range uint64(300) {
-		_, starts := askOnce(t, Options{Retry: "typesafe-sdk"}, luck, vectorReply{Status: 503})
+		_, starts := askOnce(t, client.Options{Retry: "typesafe-sdk"}, luck, vectorReply{Status: 503})
 		waits = append(waits, starts[1]-100)
 	}
 	if lo, hi := slices.Min(waits), slices.Max(waits); lo < 375 || lo > 380 || hi < 495 || hi > 500 {
@@ -117,14 +119,14 @@ func TestJitterSpreadsWaitsOverAQuarter(t *testing.T) {
 }
 
 func TestTimeoutIsAFailureWithItsOwnLatency(t *testing.T) {
-	r, starts := askOnce(t, Options{Timeout: 2 * time.Second}, 0, vectorReply{Status: 200, LatencyMs: 5000})
+	r, starts := askOnce(t, client.Options{Timeout: 2 * time.Second}, 0, vectorReply{Status: 200, LatencyMs: 5000})
 	if got := r.calls[0]; len(starts) != 1 || got.Cause != "timeout" || got.End != 2*time.Second {
 		t.Errorf("%d attempts; %+v", len(starts), got)
 	}
 }
 
 func TestNoWaitOutlastsTheDeadline(t *testing.T) {
-	r := newRig(t, Options{}, 0)
+	r := newRig(t, client.Options{}, 0)
 	r.script = replying(vectorReply{Status: 429, Headers: map[string]string{"retry-after": "50"}})
 	c := r.call(`{}`, 1)
 	r.askAt(0, c)
@@ -137,7 +139,7 @@ func TestNoWaitOutlastsTheDeadline(t *testing.T) {
 
 func TestRefusedKeyStopsTheClientUnretried(t *testing.T) {
 	for _, status := range []int{401, 402, 403} {
-		r := newRig(t, Options{Retry: "ai-sdk-outer"}, 0)
+		r := newRig(t, client.Options{Retry: "ai-sdk-outer"}, 0)
 		r.script = statuses(503, status)
 		r.askAt(0, r.call(`1`, 1))
 		r.askAt(time.Minute, r.call(`2`, 1))
@@ -153,22 +155,22 @@ func TestPolicyBounds(t *testing.T) {
 		attempts int
 		span     time.Duration
 	}{"ai-sdk": {3, 6 * time.Second}, "ai-sdk-outer": {15, 75 * time.Second}, "huncho": {5, 6 * time.Second}, "none": {1, 0}} {
-		s, err := Options{Retry: preset}.Resolve("")
-		if err != nil || s.Policy.MostAttempts() != want.attempts || s.Policy.Span() != want.span {
-			t.Errorf("%s: %d attempts over %v (%v), want %v", preset, s.Policy.MostAttempts(), s.Policy.Span(), err, want)
+		s, err := dispatch.Resolve(client.Options{Retry: preset}, "")
+		if err != nil || s.Attempts != want.attempts || dispatch.Span(s) != want.span {
+			t.Errorf("%s: %d attempts over %v (%v), want %v", preset, s.Attempts, dispatch.Span(s), err, want)
 		}
 	}
 }
 
 func TestALateRetryIsLatenessAndNotBackoff(t *testing.T) {
-	r := newRig(t, Options{Backoff: new(ms)}, 0)
+	r := newRig(t, client.Options{Backoff: new(ms)}, 0)
 	var err error
 	if r.loop, err = loop.NewReal(); err != nil { // whose timers are always a little late
 		t.Fatal(err)
 	}
-	r.client, r.script = New(r.loop, r, r, r.client.settings), statuses(503)
+	r.client, r.script = dispatch.New(r.loop, r, r, dispatch.Config{Settings: r.settings}), statuses(503)
 	call := r.call(`"s"`, 1)
-	call.Done = func(*Result) { r.loop.Stop() }
+	call.Done = func(*dispatch.Result) { r.loop.Stop() }
 	r.askAt(0, call)
 	r.loop.Run()
 	if got := r.calls[0]; got.Attempts != 2 || got.Backoff != ms {

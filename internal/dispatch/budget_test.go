@@ -1,4 +1,4 @@
-package client
+package dispatch_test
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -21,7 +22,7 @@ func TestSpendCapHoldsWithAttemptsInFlight(t *testing.T) {
 		"timed out": {time.Hour, 276, 25},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, Options{}, limit*0.042/1e6)
+			r := newRig(t, client.Options{}, limit*0.042/1e6)
 			r.script = func(int) (jev.Reply, time.Duration) { return jev.Reply{Status: 200}, c.latency }
 			for i := range 500 {
 				r.askAt(0, r.call(fmt.Sprint(i), 1))
@@ -38,7 +39,7 @@ func TestSpendCapHoldsWithAttemptsInFlight(t *testing.T) {
 }
 
 func TestCloseRecordsAttemptsInFlightAsBilled(t *testing.T) {
-	r := newRig(t, Options{MaxInFlight: new(2)}, 0)
+	r := newRig(t, client.Options{MaxInFlight: new(2)}, 0)
 	r.askAt(0, r.call(`1`, 1), r.call(`2`, 1), r.call(`3`, 1))
 	r.loop.At(10*ms, r.client.Close)
 	r.loop.Run()
@@ -52,7 +53,7 @@ func TestCloseRecordsAttemptsInFlightAsBilled(t *testing.T) {
 }
 
 func TestTargetThatBillsPastTheCapStopsTheClient(t *testing.T) {
-	r := newRig(t, Options{}, jev.Cost(1000))
+	r := newRig(t, client.Options{}, jev.Cost(1000))
 	r.script = func(int) (jev.Reply, time.Duration) {
 		return jev.Reply{Status: 200, Answers: []jev.Answer{{}}, Usage: jev.Usage{Input: 3000}}, ms
 	}

@@ -1,4 +1,4 @@
-package client
+package dispatch_test
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	_ "github.com/jevprobe/probe/internal/seeded"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -19,7 +21,7 @@ func answering(answers ...jev.Answer) func(int) (jev.Reply, time.Duration) {
 }
 
 func TestInvalidAnswerFailsOnlyItsOwnCall(t *testing.T) {
-	r := newRig(t, Options{}, 0)
+	r := newRig(t, client.Options{}, 0)
 	bad := jev.Answer{Invalid: "the probability is 1.2"}
 	r.script = answering(wire.BooleanAnswer(0.1), bad, wire.BooleanAnswer(0.9), wire.BooleanAnswer(0.8), bad)
 	a, b, c := r.call(`{}`, 2), r.call(`{}`, 1), r.call(`{}`, 2)
@@ -41,11 +43,11 @@ func TestInvalidAnswerFailsOnlyItsOwnCall(t *testing.T) {
 }
 
 func TestMembersFailTogetherThoughTheFirstCancelsTheRest(t *testing.T) {
-	r := newRig(t, Options{Retry: "none"}, 0)
+	r := newRig(t, client.Options{Retry: "none"}, 0)
 	r.script = statuses(503)
 	a, b := r.call(`{}`, 1), r.call(`{}`, 1)
-	a.Done = func(*Result) { b.Cancel() }
-	b.Done = func(*Result) { t.Error("Done ran after Cancel") }
+	a.Done = func(*dispatch.Result) { b.Cancel() }
+	b.Done = func(*dispatch.Result) { t.Error("Done ran after Cancel") }
 	r.askAt(0, a, b)
 	r.loop.Run()
 	if got := r.calls[1]; got.Outcome != record.Failed || got.Cause != "503" {
@@ -54,7 +56,7 @@ func TestMembersFailTogetherThoughTheFirstCancelsTheRest(t *testing.T) {
 }
 
 func TestPartsSayWhereTheTimeWent(t *testing.T) {
-	r := newRig(t, Options{Window: 5 * ms, MaxInFlight: new(1)}, 0)
+	r := newRig(t, client.Options{Window: 5 * ms, MaxInFlight: new(1)}, 0)
 	r.script = func(n int) (jev.Reply, time.Duration) {
 		return []jev.Reply{{Status: 200}, {Status: 429, Lag: ms, Connect: 30 * ms}, {Status: 200}}[n], 100 * ms
 	}
@@ -67,7 +69,7 @@ func TestPartsSayWhereTheTimeWent(t *testing.T) {
 }
 
 func TestCancelledSiblingsAreNotSentForNothing(t *testing.T) {
-	r := newRig(t, Options{MaxInFlight: new(1)}, 0)
+	r := newRig(t, client.Options{MaxInFlight: new(1)}, 0)
 	a, b, c := r.call(`1`, 1), r.call(`2`, 1), r.call(`3`, 1)
 	r.askAt(0, a, b, c)
 	r.loop.At(10*ms, func() { a.Cancel(); b.Cancel() })
@@ -81,12 +83,12 @@ func TestEveryCallEndsOnceAndTheLimitHolds(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		instant := func(name string) time.Duration { return time.Duration(rapid.IntRange(0, 400).Draw(rt, name)) * ms }
 		limit := rapid.IntRange(1, 4).Draw(rt, "limit")
-		r := newRig(t, Options{
-			Retry: rapid.SampledFrom(Presets()).Draw(rt, "preset"), Window: instant("window") / 10, MaxQuestions: 4,
+		r := newRig(t, client.Options{
+			Retry: rapid.SampledFrom(dispatch.Presets()).Draw(rt, "preset"), Window: instant("window") / 10, MaxQuestions: 4,
 			MaxInFlight: &limit, Timeout: 300 * ms,
 		}, 0)
 		r.script = func(int) (jev.Reply, time.Duration) {
-			if n := r.client.inFlight.Len(); n > limit {
+			if n := len(r.sent) + 1 - len(r.attempts); n > limit {
 				rt.Errorf("%d attempts in flight", n)
 			}
 			replies := []jev.Reply{{Status: 200}, {Status: 503}, {Status: 400}, {Fault: jev.Stale}, {Fault: jev.Broken}}
@@ -101,7 +103,7 @@ func TestEveryCallEndsOnceAndTheLimitHolds(t *testing.T) {
 			}
 		}
 		r.loop.Run()
-		if c := r.client; len(r.calls) != n || len(r.attempts) != len(r.sent) || c.inFlight.Len()+c.queued.Len()+len(c.batcher.open) > 0 || c.budget.reserved != 0 {
+		if len(r.calls) != n || len(r.attempts) != len(r.sent) || !r.client.Idle() {
 			rt.Errorf("%d of %d calls and %d of %d attempts ended", len(r.calls), n, len(r.attempts), len(r.sent))
 		}
 	})

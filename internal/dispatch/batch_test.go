@@ -1,4 +1,4 @@
-package client
+package dispatch_test
 
 import (
 	"os"
@@ -9,6 +9,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -68,13 +71,13 @@ type wantCall struct {
 func TestBatchingVectors(t *testing.T) {
 	for _, v := range readVectors[batchVector](t, "batching.json") {
 		t.Run(v.Name, func(t *testing.T) {
-			r := newRig(t, Options{
+			r := newRig(t, client.Options{
 				Retry: "jevchain", Jitter: new(0.0), NoBatching: v.Options.Batch != nil && !*v.Options.Batch,
 				Window: v.Options.WindowMs.duration(), MaxQuestions: v.Options.MaxQuestions, MaxInFlight: v.Options.MaxConcurrency,
 			}, 0)
 			r.script = statuses(v.Replies...)
-			var calls []*Call
-			turns := map[millis][]*Call{}
+			var calls []*dispatch.Call
+			turns := map[millis][]*dispatch.Call{}
 			for _, spec := range v.Calls {
 				c := r.call(string(spec.State), spec.Questions)
 				c.Node, c.Model, c.Alone = spec.ID, spec.Model, spec.Batch != nil && !*spec.Batch
@@ -98,25 +101,25 @@ func TestBatchingVectors(t *testing.T) {
 	}
 }
 
-func batchID(b Batch) string {
+func batchID(b dispatch.Batch) string {
 	if b.Number == 0 {
 		return ""
 	}
 	return "batch_" + strconv.Itoa(b.Number)
 }
 
-func (r *rig) requestRows(calls []*Call) (rows []wantRequest) {
-	tries := map[*request]int{}
+func (r *rig) requestRows(calls []*dispatch.Call) (rows []wantRequest) {
+	tries := map[*jev.Request]int{}
 	for _, e := range r.sent {
 		row := wantRequest{SendMs: inMillis(e.start), EndMs: inMillis(e.end), Model: e.Model, Questions: len(e.Questions), Result: e.result}
-		var sent *request
+		var batch dispatch.Batch
 		for _, c := range calls {
-			if c.request != nil && &c.request.Request == e.Request {
-				sent, row.Members = c.request, append(row.Members, c.Node)
+			if c.PackedIn(e.Request) {
+				batch, row.Members = r.results[c.ID].Batch, append(row.Members, c.Node)
 			}
 		}
-		tries[sent]++
-		row.Attempt, row.BatchID = tries[sent], batchID(sent.batch)
+		tries[e.Request]++
+		row.Attempt, row.BatchID = tries[e.Request], batchID(batch)
 		for _, q := range e.Questions {
 			if len(e.Questions) <= 8 {
 				row.WireIDs = append(row.WireIDs, q.ID)
@@ -127,9 +130,9 @@ func (r *rig) requestRows(calls []*Call) (rows []wantRequest) {
 	return rows
 }
 
-func (r *rig) callRows(calls []*Call) (rows []wantCall) {
+func (r *rig) callRows(calls []*dispatch.Call) (rows []wantCall) {
 	for _, c := range calls {
-		got, result := r.calls[c.id], c.result
+		got, result := r.calls[c.ID], r.results[c.ID]
 		row := wantCall{ID: c.Node, Outcome: string(got.Outcome), DoneMs: inMillis(got.End)}
 		switch {
 		case got.Cause == record.NoQuestions:

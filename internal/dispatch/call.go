@@ -1,15 +1,22 @@
-package client
+package dispatch
 
 import (
 	"time"
 
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/record"
+)
+
+// Causes of a failed call, beside the status or fault of its last attempt.
+const (
+	InvalidAnswer = "invalid answer"
+	Deadline      = "deadline"
+	NoQuestions   = "no questions"
 )
 
 // A Call is one ask: a state and its questions. Once its Done has run, it may be overwritten and asked again.
 type Call struct {
 	// These say in the record where the call came from.
+	ID          int64 // set by Ask, from 0
 	Iteration   int64
 	Node        string
 	Case        string
@@ -31,7 +38,6 @@ type Call struct {
 	Done  func(*Result)
 
 	client   *Client
-	id       int64
 	asked    time.Duration // when it began to wait in a window; zero if that has no length
 	closes   time.Duration // when that is to close
 	request  *request
@@ -44,17 +50,24 @@ type Call struct {
 // A Result is how a call ended.
 type Result struct {
 	OK             bool
-	Cause, Message string // of a failure
+	Cause, Message string // of a failure; a call that was cancelled has neither
 	Status         int    // of the last attempt
 	Answers        []jev.Answer
 	Model          string // the model that answered
 
 	InputTokens, OutputTokens float64 // an even share of the reply's
+	BilledTokens              float64 // an even share of the input tokens of all its attempts so far
+	Request                   int64   // 0 if it ended before it was packed
 	Attempts                  int
 	Closed, End               time.Duration // when its batch closed, and when it ended
 	Batch                     Batch         // zero when it went alone
 	Retries                   []Retry
+	Parts                     Parts
+	Unread                    time.Duration // the part of Parts.Late that passed on the way back
 }
+
+// Parts are where a call's time went.
+type Parts struct{ Late, BatchWait, LimitWait, Connect, Wire, Backoff time.Duration }
 
 // A Batch describes a request that holds several calls.
 type Batch struct {
@@ -73,12 +86,12 @@ type Retry struct {
 }
 
 // Cancel ends the call as no longer wanted. After it, Done is not called.
-func (c *Call) Cancel() { c.withdraw(record.Cancelled, "") }
+func (c *Call) Cancel() { c.withdraw("") }
 
 // Expire ends the call as failed by its deadline. After it, Done is not called.
-func (c *Call) Expire() { c.withdraw(record.Failed, record.Deadline) }
+func (c *Call) Expire() { c.withdraw(Deadline) }
 
-func (c *Call) withdraw(outcome record.Outcome, cause string) {
+func (c *Call) withdraw(cause string) {
 	c.silenced = true
 	if c.client == nil || c.ended {
 		return
@@ -88,7 +101,7 @@ func (c *Call) withdraw(outcome record.Outcome, cause string) {
 		c.request.leave(now)
 	}
 	c.result.Cause = cause
-	c.end(now, outcome)
+	c.end(now)
 }
 
 func (c *Call) alone() []*Call {
@@ -96,76 +109,46 @@ func (c *Call) alone() []*Call {
 	return c.self[:]
 }
 
-func (c *Call) start() record.CallStart {
-	return record.CallStart{ID: c.id, Iteration: c.Iteration, Node: c.Node, Due: c.Due}
-}
-
 // settle ends the call with its request's last reply, of which answers are its own.
 func (c *Call) settle(now time.Duration, reply *jev.Reply, answers []jev.Answer) {
 	r, size := c.request, float64(len(c.request.calls))
 	c.result = Result{
-		Status: reply.Status, Answers: answers, Model: reply.Model,
+		OK: reply.OK(), Status: reply.Status, Answers: answers, Model: reply.Model, Closed: r.closed, Retries: r.retries,
 		InputTokens: float64(reply.Usage.Input) / size, OutputTokens: float64(reply.Usage.Output) / size,
-		Attempts: r.attempts, Closed: r.closed, Batch: r.batch, Retries: r.retries,
 	}
 	if !reply.OK() {
 		c.result.Cause, c.result.Message = reply.Cause(), reply.Message
-		c.end(now, record.Failed)
-		return
 	}
-	for i := range answers[:len(answers)-c.Spare] {
+	for i := 0; i < len(answers)-c.Spare && c.result.OK; i++ {
 		if why := answers[i].Invalid; why != "" {
-			c.result.Cause, c.result.Message = record.InvalidAnswer, c.key(i)+": "+why
-			c.end(now, record.Failed)
-			return
+			c.result.OK, c.result.Cause, c.result.Message = false, InvalidAnswer, c.Key(i)+": "+why
 		}
 	}
-	c.result.OK = true
-	c.end(now, record.OK)
+	c.end(now)
 }
 
-func (c *Call) end(now time.Duration, outcome record.Outcome) {
+func (c *Call) end(now time.Duration) {
 	c.ended, c.result.End = true, now
-	e := &c.client.callEvent
-	*e = record.Call{
-		CallStart: c.start(), End: now, Outcome: outcome, Cause: c.result.Cause, Message: c.result.Message,
-		Case: c.Case, State: c.StateNumber, Item: c.ItemNumber, Digest: c.Digest, Answers: e.Answers[:0],
-	}
-	closed := now
+	result, parts, closed := &c.result, &c.result.Parts, now
 	if r := c.request; r != nil {
-		closed = r.closed
 		r.account(now)
-		e.Request, e.Batch, e.Attempts, e.Parts = r.id, r.batch.Size, r.attempts, r.parts
-		e.Unread = r.unread
-		if r.cancel != nil { // the call leaves an attempt that goes on for others
-			own := min(c.client.loop.Waited(r.started), now-r.started)
-			e.Late, e.Unread, e.Wire = e.Late+own, e.Unread+own, e.Wire-own
+		closed, *parts, result.Unread = r.closed, r.parts, r.unread
+		result.Request, result.Batch, result.Attempts = r.id, r.batch, r.attempts
+		result.BilledTokens = float64(r.billed) / float64(len(r.calls))
+		if len(r.inFlight) > 0 { // the call leaves an attempt that goes on for others
+			began := r.inFlight[0].Start
+			own := min(c.client.loop.Waited(began), now-began)
+			parts.Late, parts.Wire, result.Unread = parts.Late+own, parts.Wire-own, result.Unread+own
 		}
-		e.InputTokens = float64(r.billed) / float64(len(r.calls))
 	}
 	// What passed beyond the window's own length is the generator's doing.
-	e.BatchWait = max(0, min(closed, c.closes)-c.asked)
-	e.Late += closed - c.Due - e.BatchWait
-	if outcome == record.OK {
-		e.Answers = c.appendAnswers(e.Answers)
-	}
-	c.client.sink.Add(record.Event{Call: e})
+	parts.BatchWait = max(0, min(closed, c.closes)-c.asked)
+	parts.Late += closed - c.Due - parts.BatchWait
+	c.client.observer.CallEnded(c, result)
 }
 
-func (c *Call) appendAnswers(dst []record.Answer) []record.Answer {
-	for i := range c.result.Answers {
-		a, label := &c.result.Answers[i], jev.NoLabel
-		if c.Labels != nil {
-			label = c.Labels[i]
-		}
-		if a.Invalid == "" {
-			dst = append(dst, record.Answer{Question: c.key(i), Pick: a.Pick, Label: label, Value: a.Value, Probabilities: a.Probabilities})
-		}
-	}
-	return dst
-}
-
-func (c *Call) key(i int) string {
+// Key names a question in the record.
+func (c *Call) Key(i int) string {
 	if c.Keys != nil {
 		return c.Keys[i]
 	}

@@ -1,4 +1,4 @@
-package client
+package dispatch_test
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -22,9 +24,12 @@ func (m millis) duration() time.Duration { return time.Duration(m) * ms }
 
 // A rig is a client on the virtual clock, with a scripted gateway and a transcript of both.
 type rig struct {
-	t      *testing.T
-	loop   *loop.Loop
-	client *Client
+	dispatch.Observer
+	t        *testing.T
+	settings dispatch.Settings
+	results  map[int64]dispatch.Result
+	loop     *loop.Loop
+	client   *dispatch.Client
 	// script gives the nth attempt's reply, from 0, and how long it takes.
 	script   func(n int) (jev.Reply, time.Duration)
 	sent     []*exchange
@@ -39,16 +44,22 @@ type exchange struct {
 	result     string
 }
 
-func newRig(t *testing.T, o Options, maxCost float64) *rig {
+func newRig(t *testing.T, o client.Options, maxCost float64) *rig {
 	t.Helper()
-	settings, err := o.Resolve("")
+	settings, err := dispatch.Resolve(o, "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings.MaxCost = maxCost
-	r := &rig{t: t, loop: loop.NewVirtual(), calls: map[int64]record.Call{}, script: statuses()}
-	r.client = New(r.loop, r, r, settings)
-	r.client.OnStop = func(why record.Stop, _ *jev.Reply) { r.stops = append(r.stops, why) }
+	r := &rig{t: t, loop: loop.NewVirtual(), calls: map[int64]record.Call{}, results: map[int64]dispatch.Result{}, script: statuses()}
+	r.Observer, r.settings = record.Observer(r), settings
+	r.client = dispatch.New(r.loop, r, r, dispatch.Config{Settings: settings, Model: "jev-latest", MaxCost: maxCost})
+	r.client.OnStop = func(refusal *jev.Reply) {
+		why := record.KeyRefused
+		if refusal == nil {
+			why = record.SpendCap
+		}
+		r.stops = append(r.stops, why)
+	}
 	return r
 }
 
@@ -83,6 +94,11 @@ func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 	}
 }
 
+func (r *rig) CallEnded(c *dispatch.Call, result *dispatch.Result) {
+	r.results[c.ID] = *result
+	r.Observer.CallEnded(c, result)
+}
+
 func (r *rig) Add(e record.Event) {
 	if e = e.Clone(); e.Attempt != nil {
 		r.attempts = append(r.attempts, *e.Attempt)
@@ -106,7 +122,7 @@ func (r *rig) Add(e record.Event) {
 }
 
 // call is a call of n boolean questions, q0 and on, about a state.
-func (r *rig) call(state string, n int) *Call {
+func (r *rig) call(state string, n int) *dispatch.Call {
 	s, err := jev.ParseState([]byte(state))
 	if err != nil {
 		r.t.Fatal(err)
@@ -115,7 +131,7 @@ func (r *rig) call(state string, n int) *Call {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	c := &Call{State: s}
+	c := &dispatch.Call{State: s}
 	for i := range n {
 		c.Questions = append(c.Questions, jev.Named{ID: fmt.Sprint("q", i), Question: q})
 	}
@@ -123,7 +139,7 @@ func (r *rig) call(state string, n int) *Call {
 }
 
 // askAt asks the calls in one turn.
-func (r *rig) askAt(at time.Duration, calls ...*Call) {
+func (r *rig) askAt(at time.Duration, calls ...*dispatch.Call) {
 	r.loop.At(at, func() {
 		for _, c := range calls {
 			c.Due = at

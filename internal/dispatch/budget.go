@@ -1,4 +1,4 @@
-package client
+package dispatch
 
 import (
 	"math"
@@ -23,27 +23,27 @@ func newBudget(maxCost float64) budget {
 	return b
 }
 
-func (b *budget) reserve(r *request) bool {
-	claim := float64(r.TokenCeiling())
+func (b *budget) reserve(r *request) (claim float64, ok bool) {
+	claim = float64(r.TokenCeiling())
 	if b.spent+(b.reserved+claim)*b.excess > b.limit {
-		return false
+		return 0, false
 	}
-	r.reserved = claim
 	b.reserved += claim
-	return true
+	return claim, true
 }
 
-// settle releases an attempt's claim and returns its bill. An attempt that may
+// settle releases an attempt's claim and notes its bill. An attempt that may
 // have run without reporting usage is estimated, and its whole claim stays spent.
-func (b *budget) settle(r *request, reply *jev.Reply) (tokens int, estimated bool) {
-	b.reserved -= r.reserved
+func (b *budget) settle(a *Attempt, reply *jev.Reply) {
+	b.reserved -= a.claim
 	if tokens := reply.Usage.Input; tokens > 0 || !mayHaveRun(reply) {
 		b.spent += float64(tokens)
-		b.excess = max(b.excess, float64(tokens)/r.reserved)
-		return tokens, false
+		b.excess = max(b.excess, float64(tokens)/a.claim)
+		a.InputTokens = tokens
+		return
 	}
-	b.spent += r.reserved * b.excess
-	return r.EstimateTokens(), true
+	b.spent += a.claim * b.excess
+	a.InputTokens, a.Estimated = a.request.EstimateTokens(), true
 }
 
 func mayHaveRun(reply *jev.Reply) bool {

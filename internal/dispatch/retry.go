@@ -1,4 +1,4 @@
-package client
+package dispatch
 
 import (
 	"math"
@@ -10,14 +10,9 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-// A Policy is when and after how long a request is tried again.
-type Policy struct {
-	Name       string
-	Attempts   int           // in one round
-	Backoff    time.Duration // the first wait, which then doubles
-	MaxBackoff time.Duration // 0 for no cap
-	Jitter     float64       // the largest share that chance takes off a wait
-
+// A policy is when and after how long a request is tried again: settings, and their preset's rules.
+type policy struct {
+	Settings
 	statuses      []int
 	serverErrors  bool            // every status from 500 is retried too
 	timeouts      bool            // a timeout is retried
@@ -32,33 +27,35 @@ const longestWait = 24 * time.Hour
 // retryState is how far a request has come in its policy.
 type retryState struct{ round, failures int }
 
-// MostAttempts is the most attempts that one request can make, stale ones apart.
-func (p *Policy) MostAttempts() int {
-	if p.Attempts == 1 {
-		return 1
-	}
-	return p.Attempts * (1 + len(p.rounds))
+func policyOf(s Settings) (policy, error) {
+	p, err := findPreset(s.Retry)
+	p.Settings = s
+	return p, err
 }
 
+// inRound is how many of the attempts each round makes.
+func (p *policy) inRound() int { return max(p.Attempts/(1+len(p.rounds)), min(p.Attempts, 1)) }
+
 // Span is the longest that one request backs off in all, Retry-After apart.
-func (p *Policy) Span() time.Duration {
+func Span(s Settings) time.Duration {
+	p, _ := policyOf(s)
 	var round time.Duration
-	for failures := 1; failures < p.Attempts; failures++ {
+	for failures := 1; failures < p.inRound(); failures++ {
 		round += p.wait(failures)
 	}
 	span := round
-	for _, wait := range p.rounds[:p.MostAttempts()/p.Attempts-1] {
+	for _, wait := range p.rounds[:p.Attempts/p.inRound()-1] {
 		span += wait + round
 	}
 	return span
 }
 
 // next says whether to try again after reply, and how long to wait first.
-func (p *Policy) next(s *retryState, reply *jev.Reply, key luck.Key) (time.Duration, bool) {
+func (p *policy) next(s *retryState, reply *jev.Reply, key luck.Key) (time.Duration, bool) {
 	if reply.OK() {
 		return 0, false
 	}
-	if s.failures++; s.failures < p.Attempts && p.retries(reply) {
+	if s.failures++; s.failures < p.inRound() && p.retries(reply) {
 		if p.obeys(reply) {
 			return reply.RetryAfter, true
 		}
@@ -77,7 +74,7 @@ func (p *Policy) next(s *retryState, reply *jev.Reply, key luck.Key) (time.Durat
 	return p.rounds[s.round-1], true
 }
 
-func (p *Policy) wait(failures int) time.Duration {
+func (p *policy) wait(failures int) time.Duration {
 	ceiling := longestWait
 	if p.MaxBackoff > 0 {
 		ceiling = p.MaxBackoff
@@ -85,7 +82,7 @@ func (p *Policy) wait(failures int) time.Duration {
 	return time.Duration(min(math.Ldexp(float64(p.Backoff), failures-1), float64(ceiling)))
 }
 
-func (p *Policy) retries(reply *jev.Reply) bool {
+func (p *policy) retries(reply *jev.Reply) bool {
 	switch reply.Fault {
 	case jev.Timeout:
 		return p.timeouts
@@ -95,7 +92,7 @@ func (p *Policy) retries(reply *jev.Reply) bool {
 	return p.serverErrors && reply.Status >= 500 || slices.Contains(p.statuses, reply.Status)
 }
 
-func (p *Policy) obeys(reply *jev.Reply) bool {
+func (p *policy) obeys(reply *jev.Reply) bool {
 	return reply.HasRetryAfter && p.maxRetryAfter > 0 && reply.RetryAfter <= p.maxRetryAfter &&
 		(!p.only429 || reply.Status == http.StatusTooManyRequests)
 }

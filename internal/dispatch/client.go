@@ -1,45 +1,56 @@
-// Package client turns calls into attempts as Jev's client libraries do: it
+// Package dispatch turns calls into attempts as Jev's client libraries do: it
 // merges calls about one state into a request, limits the attempts in flight,
 // retries, and keeps to a spend cap. It is a state machine on one loop, with no
-// goroutine, clock or I/O of its own.
-package client
+// goroutine, clock or I/O of its own, and knows nothing of the record.
+package dispatch
 
 import (
 	"container/list"
 
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/record"
 )
 
-// A Client belongs to its loop. It tells its sink of every call and attempt.
+// An Observer is told of every call and attempt. What it is given is valid until it returns.
+type Observer interface {
+	CallStarted(*Call)
+	AttemptEnded(*Attempt, *jev.Reply)
+	CallEnded(*Call, *Result)
+}
+
+// A Config is a client's settings, and what it must know of its target.
+type Config struct {
+	Settings
+	Model   string  // for calls that name none
+	MaxCost float64 // in US dollars; 0 for no cap
+}
+
+// A Client belongs to its loop.
 type Client struct {
 	// OnStop, if set, is told when the client has stopped sending for good: the
 	// target refused the key with this reply, or the spend cap was reached (no reply).
-	OnStop func(record.Stop, *jev.Reply)
+	OnStop func(refusal *jev.Reply)
 
 	loop     *loop.Loop
 	gateway  jev.Gateway
-	sink     record.Sink
-	settings Settings
+	observer Observer
+	config   Config
+	policy   policy
 	batcher  batcher
 	budget   budget
 	stopped  bool
 
 	queued   list.List // of *request: waiting for a slot, first come first served
-	inFlight list.List // of *request: oldest first, which is the order of their timeouts
+	inFlight list.List // of *Attempt: oldest first, which is the order of their timeouts
 	watching bool      // a timer is set for the oldest attempt's timeout
 
 	calls, requests int64 // how many so far
-
-	// The events are reused, as a sink allows.
-	callEvent    record.Call
-	attemptEvent record.Attempt
 }
 
-// New returns a client that sends through g.
-func New(l *loop.Loop, g jev.Gateway, sink record.Sink, s Settings) *Client {
-	c := &Client{loop: l, gateway: g, sink: sink, settings: s, budget: newBudget(s.MaxCost)}
+// New returns a client that sends through g. Its settings must come from Resolve, or pass Check.
+func New(l *loop.Loop, g jev.Gateway, o Observer, config Config) *Client {
+	c := &Client{loop: l, gateway: g, observer: o, config: config, budget: newBudget(config.MaxCost)}
+	c.policy, _ = policyOf(config.Settings)
 	c.batcher.init(c)
 	l.WatchPauses()
 	return c
@@ -47,19 +58,18 @@ func New(l *loop.Loop, g jev.Gateway, sink record.Sink, s Settings) *Client {
 
 // Ask starts a call. Its Done runs later, never from inside Ask.
 func (c *Client) Ask(call *Call) {
-	call.client, call.id = c, c.calls
+	call.client, call.ID = c, c.calls
 	c.calls++
-	c.callEvent.CallStart = call.start()
-	c.sink.Add(record.Event{CallStart: &c.callEvent.CallStart})
+	c.observer.CallStarted(call)
 	if call.Model == "" {
-		call.Model = c.settings.Model
+		call.Model = c.config.Model
 	}
 	switch {
 	case len(call.Questions) == 0:
-		call.result.Cause = record.NoQuestions
-		call.end(c.loop.Now(), record.Failed)
+		call.result.Cause = NoQuestions
+		call.end(c.loop.Now())
 		c.loop.Defer(call.notify)
-	case call.Alone || c.settings.NoBatching:
+	case call.Alone || !c.config.Batching:
 		c.submit(call.alone())
 	default:
 		c.batcher.add(call)
@@ -71,7 +81,7 @@ func (c *Client) Ask(call *Call) {
 func (c *Client) Close() {
 	c.stopped = true
 	for c.inFlight.Len() > 0 {
-		c.inFlight.Front().Value.(*request).abandon(c.loop.Now())
+		c.inFlight.Front().Value.(*Attempt).abandon(c.loop.Now())
 	}
 }
 
@@ -81,12 +91,12 @@ func (c *Client) Spent() float64 { return jev.Cost(c.budget.spent) }
 // Held is how many requests the spend cap has made wait.
 func (c *Client) Held() int64 { return c.budget.held }
 
-func (c *Client) stop(why record.Stop, reply *jev.Reply) {
+func (c *Client) stop(refusal *jev.Reply) {
 	if c.stopped {
 		return
 	}
 	c.stopped = true
 	if c.OnStop != nil {
-		c.OnStop(why, reply)
+		c.OnStop(refusal)
 	}
 }

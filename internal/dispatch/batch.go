@@ -1,4 +1,4 @@
-package client
+package dispatch
 
 import (
 	"slices"
@@ -32,7 +32,7 @@ func (b *batcher) init(c *Client) {
 }
 
 func (b *batcher) add(call *Call) {
-	window := b.client.settings.Window
+	window := b.client.config.Window
 	if window > 0 {
 		call.asked = b.client.loop.Now()
 	}
@@ -77,7 +77,7 @@ func (b *batcher) close() {
 	for len(calls) > 0 {
 		size, questions := 1, len(calls[0].Questions)
 		for ; size < len(calls); size++ {
-			if questions += len(calls[size].Questions); questions > b.client.settings.MaxQuestions {
+			if questions += len(calls[size].Questions); questions > b.client.config.MaxQuestions {
 				break
 			}
 		}

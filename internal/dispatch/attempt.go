@@ -1,0 +1,77 @@
+package dispatch
+
+import (
+	"container/list"
+	"time"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// An Attempt is one exchange for a request. It holds a slot and a claim on the budget until it ends.
+type Attempt struct {
+	Request   int64   // numbered from 1
+	Number    int     // from 1; a stale attempt has the number of the one that repeats it
+	Calls     []*Call // all that were packed, cancelled since or not
+	Questions int
+
+	// When it has ended, these leave out the time that was probe's own.
+	Start, End, Connect time.Duration
+	InputTokens         int
+	Estimated           bool // it may have been billed, and no usage came back
+
+	request *request
+	place   *list.Element // in the client's inFlight
+	cancel  jev.Cancel
+	held    time.Duration // how long the gateway kept it back
+	claim   float64
+}
+
+func (a *Attempt) sent() time.Duration { return a.Start + a.held }
+
+func (a *Attempt) replied(reply *jev.Reply) { a.request.replied(a, reply) }
+
+// expire ends the attempt if the target has had its time, while probe could hear it.
+func (a *Attempt) expire(c *Client, now time.Duration) {
+	if now-a.sent()-c.loop.Paused(a.sent(), now) < c.config.Timeout {
+		return
+	}
+	missing, unsent := "reply", a.cancel()
+	if unsent {
+		missing = "connection"
+	}
+	a.replied(&jev.Reply{Fault: jev.Timeout, Unsent: unsent, Message: "no " + missing + " in " + c.config.Timeout.String()})
+}
+
+func (a *Attempt) abandon(now time.Duration) {
+	a.end(now, &jev.Reply{Fault: jev.Abandoned, Unsent: a.cancel()})
+}
+
+// end frees the slot, settles the bill and reports the attempt.
+func (a *Attempt) end(now time.Duration, reply *jev.Reply) {
+	c, began := a.request.client, a.Start
+	c.inFlight.Remove(a.place)
+	a.time(c, now, reply)
+	c.budget.settle(a, reply)
+	a.request.ended(a, began, now)
+	c.observer.AttemptEnded(a, reply)
+	if c.budget.spent > c.budget.limit {
+		c.stop(nil)
+	}
+}
+
+// time takes what was probe's own doing off both ends of the attempt.
+func (a *Attempt) time(c *Client, now time.Duration, reply *jev.Reply) {
+	a.Start = min(a.Start+max(reply.Lag, a.held), now)
+	if a.Connect = min(reply.Connect, now-a.Start); a.Connect > 0 {
+		paused := min(c.loop.Paused(a.Start, a.Start+a.Connect), a.Connect-1)
+		a.Start, a.Connect = a.Start+paused, a.Connect-paused
+	}
+	connected := a.Start + a.Connect
+	a.End = max(now-c.loop.Waited(connected), connected)
+	if reply.Fault == jev.Timeout {
+		a.End = min(now, connected+c.config.Timeout)
+	}
+	if reply.Unsent {
+		a.Connect = a.End - a.Start
+	}
+}

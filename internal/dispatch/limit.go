@@ -1,0 +1,65 @@
+package dispatch
+
+import "time"
+
+// enqueue gives r a slot, or a place at the back of the queue.
+func (c *Client) enqueue(r *request, now time.Duration) {
+	r.enter(&r.parts.LimitWait, now)
+	if c.queued.Len() == 0 {
+		if claim, ok := c.reserve(r); ok {
+			r.send(now, claim)
+			return
+		}
+	}
+	r.place = c.queued.PushBack(r)
+}
+
+// admit gives the free slots to the requests that have waited longest.
+func (c *Client) admit(now time.Duration) {
+	for c.queued.Len() > 0 {
+		r := c.queued.Front().Value.(*request)
+		claim, ok := c.reserve(r)
+		if !ok {
+			return
+		}
+		r.unqueue()
+		// Its slot would have come sooner, had the process not been busy or paused.
+		own := max(c.loop.Waited(r.since), c.loop.Paused(r.since, now))
+		r.enter(&r.parts.Late, max(now-own, r.since))
+		r.send(now, claim)
+	}
+}
+
+// reserve reports whether r may go now, and if so claims its share of the budget.
+func (c *Client) reserve(r *request) (claim float64, ok bool) {
+	if limit := c.config.MaxInFlight; c.stopped || limit > 0 && c.inFlight.Len() >= limit {
+		return 0, false
+	}
+	if claim, ok := c.budget.reserve(r); ok {
+		return claim, true
+	}
+	if !r.held {
+		r.held = true
+		c.budget.held++
+	}
+	// Attempts in flight may yet bill less than they claimed.
+	if c.inFlight.Len() == 0 {
+		c.stop(nil)
+	}
+	return 0, false
+}
+
+// watch keeps one timer, for the oldest attempt: few ever time out, and a timer each would cost more.
+func (c *Client) watch() {
+	if c.watching || c.inFlight.Len() == 0 {
+		return
+	}
+	c.watching = true
+	c.loop.Timeout(c.inFlight.Front().Value.(*Attempt).sent(), c.config.Timeout, func() {
+		if oldest := c.inFlight.Front(); oldest != nil {
+			oldest.Value.(*Attempt).expire(c, c.loop.Now())
+		}
+		c.watching = false
+		c.watch()
+	})
+}

@@ -1,0 +1,67 @@
+package record
+
+import (
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/jev"
+)
+
+// Observer gives sink the events of a client's calls and attempts.
+func Observer(sink Sink) dispatch.Observer { return &observer{sink: sink} }
+
+type observer struct {
+	sink    Sink
+	call    Call // the events are reused, as a sink allows
+	attempt Attempt
+}
+
+func startOf(c *dispatch.Call) CallStart {
+	return CallStart{ID: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due}
+}
+
+func (o *observer) CallStarted(c *dispatch.Call) {
+	o.call.CallStart = startOf(c)
+	o.sink.Add(Event{CallStart: &o.call.CallStart})
+}
+
+func (o *observer) CallEnded(c *dispatch.Call, r *dispatch.Result) {
+	e := &o.call
+	*e = Call{
+		CallStart: startOf(c), End: r.End, Outcome: Failed, Cause: r.Cause, Message: r.Message,
+		Case: c.Case, State: c.StateNumber, Item: c.ItemNumber, Digest: c.Digest,
+		Request: r.Request, Batch: r.Batch.Size, Attempts: r.Attempts, InputTokens: r.BilledTokens,
+		Parts: Parts(r.Parts), Unread: r.Unread, Answers: e.Answers[:0],
+	}
+	if r.OK {
+		e.Outcome, e.Answers = OK, appendAnswers(e.Answers, c, r.Answers)
+	} else if r.Cause == "" {
+		e.Outcome = Cancelled
+	}
+	o.sink.Add(Event{Call: e})
+}
+
+func appendAnswers(dst []Answer, c *dispatch.Call, answers []jev.Answer) []Answer {
+	for i := range answers {
+		a, label := &answers[i], jev.NoLabel
+		if c.Labels != nil {
+			label = c.Labels[i]
+		}
+		if a.Invalid == "" {
+			dst = append(dst, Answer{Question: c.Key(i), Pick: a.Pick, Label: label, Value: a.Value, Probabilities: a.Probabilities})
+		}
+	}
+	return dst
+}
+
+func (o *observer) AttemptEnded(a *dispatch.Attempt, reply *jev.Reply) {
+	e := &o.attempt
+	*e = Attempt{
+		Request: a.Request, Number: a.Number, Iteration: a.Calls[0].Iteration, Calls: e.Calls[:0], Questions: a.Questions,
+		Start: a.Start, End: a.End, Connect: a.Connect, Provider: reply.Provider,
+		Status: reply.Status, Fault: string(reply.Fault), Message: reply.Message, Model: reply.Model,
+		InputTokens: a.InputTokens, OutputTokens: reply.Usage.Output, Estimated: a.Estimated,
+	}
+	for _, c := range a.Calls {
+		e.Calls = append(e.Calls, c.ID)
+	}
+	o.sink.Add(Event{Attempt: e})
+}
