@@ -2,39 +2,104 @@ package cases
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/jevprobe/probe/internal/document"
 )
 
-// maxArrival admits milliseconds since 1970, until the year 2255, and refuses finer units.
-const maxArrival = 9e12
+const (
+	// maxArrival admits milliseconds since 1970, until the year 2255, and refuses finer units.
+	maxArrival = 9e12
+	// From minEpoch on, a time counts from 1970, and a spreadsheet shows it rounded to a multiple of rounded.
+	minEpoch = 1e11 * time.Millisecond
+	rounded  = 1e7 * time.Millisecond
+	maxSpan  = 366 * 24 * time.Hour
 
-// parseArrival reads at_ms, which is empty where a case has none.
-func parseArrival(text string) (at time.Duration, has bool, err error) {
-	if text = strings.TrimSpace(text); text == "" {
-		return 0, false, nil
+	exportAgain = "export it again, with the column formatted as whole numbers or text"
+)
+
+// arrival reads at_ms: milliseconds from any origin, or a date and time in ISO 8601.
+func (l *loader) arrival(m *document.Node) (at time.Duration, has bool, err error) {
+	text, err := m.Text()
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return 0, false, err
 	}
-	ms, err := strconv.ParseFloat(text, 64)
-	if err != nil || !(ms >= 0 && ms <= maxArrival) {
-		return 0, false, fmt.Errorf("at_ms is %.60q; want a plain number of milliseconds, from the log's start or from 1970", text)
+	number, unclear := l.table.number(text)
+	if unclear {
+		return 0, false, m.Errorf("at_ms is %q, which is thousands in some countries and a fraction in others; "+
+			"write it without grouping", text)
+	}
+	ms, err := strconv.ParseFloat(number, 64)
+	if err != nil {
+		return l.date(m, text)
+	}
+	if !(ms >= 0 && ms <= maxArrival) {
+		return 0, false, m.Errorf("at_ms is %.60q; want milliseconds, from the log's start or from 1970", text)
 	}
 	whole, fraction := math.Modf(ms)
-	return time.Duration(whole)*time.Millisecond + time.Duration(math.Round(fraction*1000))*time.Microsecond, true, nil
+	at = time.Duration(whole)*time.Millisecond + time.Duration(math.Round(fraction*1000))*time.Microsecond
+	digits, _, short := strings.Cut(strings.Replace(strings.ToUpper(number), ".", "", 1), "E")
+	short = short && float64(len(digits)) <= math.Log10(ms)
+	if short && (at >= minEpoch || strings.Contains(text, "E+")) {
+		return 0, false, m.Errorf("at_ms is %q, which has lost its last digits; %s", text, exportAgain)
+	}
+	return at, true, nil
+}
+
+func (l *loader) date(m *document.Node, text string) (at time.Duration, has bool, err error) {
+	iso := strings.ReplaceAll(strings.Replace(strings.ToUpper(text), " ", "T", 1), " ", "")
+	for _, zone := range []string{"Z07:00", "Z0700", "Z07", "UTC", ""} {
+		date, err := time.Parse("2006-01-02T15:04:05"+zone, iso)
+		if err != nil || date.Unix() < 0 || date.UnixMilli() > maxArrival {
+			continue
+		}
+		if l.firstDate == 0 {
+			l.firstDate, l.zoned = m.Line, zone != ""
+		}
+		if l.zoned != (zone != "") {
+			return 0, false, m.Errorf("only one of at_ms here and on line %d has a time zone; give it to all", l.firstDate)
+		}
+		return time.Duration(date.UnixNano()), true, nil
+	}
+	return 0, false, m.Errorf("at_ms is %.60q; want a plain number of milliseconds, "+
+		"or a time with its seconds such as 2027-03-01T12:00:00.250Z", text)
+}
+
+// checkTimes refuses times that cannot be a log's. order has the cases from the earliest to the latest.
+func (l *loader) checkTimes(order []int) error {
+	cases := l.set.Cases
+	first, middle, last := order[0], order[len(order)/2], order[len(order)-1]
+	if cases[last].At-cases[first].At > maxSpan {
+		odd := first
+		if cases[last].At-cases[middle].At > cases[middle].At-cases[first].At {
+			odd = last
+		}
+		return l.errorf(l.lines[odd], "at_ms is over a year from that on line %d; give all times one unit and origin",
+			l.lines[first+last-odd])
+	}
+	isExact := func(c Case) bool { return c.At < minEpoch || c.At%rounded != 0 }
+	if len(cases) > 2 && l.firstDate == 0 && !slices.ContainsFunc(cases, isExact) {
+		return l.errorf(l.lines[0], "every at_ms ends in seven zeros, as if a spreadsheet had rounded it; %s", exportAgain)
+	}
+	return nil
 }
 
 // orderByArrival sorts cases that have times, and starts them at zero.
 func (l *loader) orderByArrival() error {
 	cases := l.set.Cases
 	timed := slices.IndexFunc(cases, func(c Case) bool { return c.HasAt })
+	untimed := slices.IndexFunc(cases, func(c Case) bool { return !c.HasAt })
 	if timed < 0 {
 		return nil
 	}
-	if untimed := slices.IndexFunc(cases, func(c Case) bool { return !c.HasAt }); untimed >= 0 {
-		return l.errorf(l.lines[untimed], "the case has no at_ms, but the case on line %d has; give it to all or none", l.lines[timed])
+	if untimed >= 0 {
+		return l.errorf(l.lines[untimed], "the case has no at_ms, but the case on line %d has; give it to all or none",
+			l.lines[timed])
 	}
 	// Sorting indexes keeps ties in the file's order without a stable sort's many moves.
 	order := make([]int, len(cases))
@@ -42,6 +107,9 @@ func (l *loader) orderByArrival() error {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(cases[i].At, cases[j].At), i-j) })
+	if err := l.checkTimes(order); err != nil {
+		return err
+	}
 	l.set.Cases = make([]Case, len(cases))
 	for i, from := range order {
 		l.set.Cases[i] = cases[from]

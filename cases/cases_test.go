@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -34,13 +35,23 @@ func write(t testing.TB, path, text string) string {
 // A sample is a case file, and a questions file unless that is empty.
 type sample struct {
 	name, text, questions string
-	oneBased              bool
+	oneBased, baseUnsaid  bool   // otherwise scores are said to start at 0
+	state, label          string // as the flags have them
 }
+
+func init() { setting.Spell = func(n setting.Name) string { return "--" + string(n) } }
 
 func (s sample) load(t *testing.T) (*cases.Set, error) {
 	t.Helper()
 	dir := t.TempDir()
 	o := cases.Options{Cases: write(t, filepath.Join(dir, s.name), s.text), OneBased: s.oneBased}
+	o.ZeroBased = !s.oneBased && !s.baseUnsaid
+	if s.state != "" {
+		o.State = strings.Split(s.state, ",")
+	}
+	if question, key, ok := strings.Cut(s.label, "="); ok {
+		o.Labels = map[string]string{question: key}
+	}
 	if s.questions != "" {
 		o.Questions = write(t, filepath.Join(dir, "questions.yaml"), s.questions)
 	}
@@ -264,10 +275,10 @@ func TestRepeats(t *testing.T) {
 }
 
 func TestCellsInAState(t *testing.T) {
-	set := sample{name: "c.csv", questions: questions, text: "Zip,partNo,Big,Paid,Note,State,shipping label,label_tone,refund\n" +
+	set := sample{name: "c.csv", questions: questions, text: "Zip,partNo,Big,Paid,Note,Region,box size,label_tone,refund\n" +
 		`007,12E345,12345678901234567890,TRUE,,CA,"5"" by` + "\r\n" + `6",dry,1`}.
-		want(t, `#1 {"zip":"007","partNo":"12E345","big":12345678901234567890,"paid":true,"note":null,"state":"CA","shipping label":"5\" by\n6"} refund=true`)
-	wantNote(t, set, `the columns "zip", "partNo"`)
+		want(t, `#1 {"zip":"007","partNo":"12E345","big":12345678901234567890,"paid":true,"note":null,"region":"CA","box size":"5\" by\n6"} refund=true`)
+	wantNote(t, set, `an object of "Zip", "partNo"`)
 	sample{name: "c.csv", text: "a;b\n1.234;1,234\n", questions: questions}.want(t, `#1 {"a":"1.234","b":"1,234"}`)
 }
 

@@ -1,168 +1,233 @@
 package cases
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/label"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 )
 
-// A question is a jev question with what it takes to read its labels.
+// A questionList is what a row is asked.
+type questionList struct {
+	named jev.Questions
+	all   []*question
+	byID  map[string]int // by id, and by folded id
+	flat  bool           // the question's keys are the row's
+}
+
 type question struct {
-	jev.Named
-	foldedID string
-	options  map[string]int // by folded name; built when a label first needs it
-	numeric  bool           // an option is named by a number, so a number is a name and no index
-	numbers  map[int]int    // levels by the number that they start with, as "1 - poor" does
-
-	labelled int
-	indexes  int  // score labels that were given as an index
-	lowest   bool // one of those was the lowest level
+	*label.Reader
+	*tally
+	id      string         // empty until a row's own question is given one
+	written *document.Node // a label in the question itself
 }
 
-// ambiguous stands in question.options where several options fold to one name.
-const ambiguous = -2
-
-func newQuestion(q jev.Named) *question {
-	return &question{Named: q, foldedID: fold(q.ID)}
+// A tally is what has been seen of a question's labels.
+type tally struct {
+	labelled  bool
+	firstLine int  // of a score that was given as a level's place
+	lowest    bool // one of those was the lowest level
 }
 
-var booleanLabels = map[string]int{
-	"true": 1, "t": 1, "yes": 1, "y": 1, "1": 1,
-	"false": 0, "f": 0, "no": 0, "n": 0, "0": 0,
-}
-
-// blanks are how spreadsheets and data frames write a missing value.
-var blanks = []string{"", "-", "?", "na", "n/a", "#n/a", "nan", "null"}
-
-// label returns the index of the option that text names, or jev.NoLabel.
-func (q *question) label(text string, oneBased bool) (int, error) {
-	if text == "" {
-		return jev.NoLabel, nil
+func (list *questionList) add(id string, reader *label.Reader, t *tally) *question {
+	if id != "" {
+		if list.byID == nil {
+			list.byID = map[string]int{}
+		}
+		if list.find(label.Fold(id)) < 0 {
+			list.byID[label.Fold(id)] = len(list.all)
+		}
+		list.byID[id] = len(list.all)
 	}
-	label := slices.Index(q.Options, text)
-	// A level's name may be only its index, which OneBased shifts.
-	if label < 0 || q.Type == jev.Score && text == strconv.Itoa(label) {
-		var err error
-		if label, err = q.looseLabel(text, oneBased); err != nil {
-			return 0, fmt.Errorf("the label %.60q %s: %w", text, q.title(), err)
+	list.all = append(list.all, &question{Reader: reader, tally: t, id: id})
+	return list.all[len(list.all)-1]
+}
+
+// find returns the question that has the first of these ids, or -1.
+func (list *questionList) find(ids ...string) int {
+	for _, id := range ids {
+		if i, ok := list.byID[id]; ok {
+			return i
 		}
 	}
-	if label != jev.NoLabel {
-		q.labelled++
-	}
-	return label, nil
+	return -1
 }
 
-func (q *question) title() string {
-	if q.ID == "" {
-		return "does not fit its question"
+// labelledBy returns the question that a field's name refers to, or -1.
+func (list *questionList) labelledBy(f *field) int {
+	i := list.find(f.name, f.folded)
+	if i < 0 && f.about != "" {
+		return list.find(f.about, label.Fold(f.about))
 	}
-	return fmt.Sprintf("does not fit the question %.60q", q.ID)
+	return i
 }
 
-func (q *question) looseLabel(text string, oneBased bool) (int, error) {
-	q.indexOptions()
-	name, number, isNumber := labelName(text)
-	label, named := q.options[name]
-	switch {
-	case label == ambiguous:
-		return 0, fmt.Errorf("it could be several of %s; spell it exactly", quoteAll(q.Options))
-	case named:
-		return label, nil
-	case slices.Contains(blanks, name):
-		return jev.NoLabel, nil
-	case q.Type == jev.Boolean:
-		return 0, errors.New("want true or false, yes or no, 1 or 0")
-	case q.Type == jev.Score && isNumber:
-		if level, ok := q.numbers[int(number)]; ok && level != ambiguous && number == math.Trunc(number) {
-			return level, nil
-		}
-		if !q.numeric && !q.numbersClash(oneBased) {
-			return q.level(number, oneBased)
-		}
+// ids lists the questions for a message.
+func (l *loader) ids() (ids []string) {
+	if l.own.used {
+		return []string{loneID}
 	}
-	return 0, errors.New(present.Suggest(text, q.Options))
+	for _, q := range l.common.all {
+		ids = append(ids, q.id)
+	}
+	return ids
 }
 
-// labelName folds a label, and gives a number one spelling: 1.0 is 1.
-func labelName(text string) (name string, number float64, isNumber bool) {
-	if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsRune("0123456789+-.", rune(trimmed[0])) {
-		if number, err := strconv.ParseFloat(trimmed, 64); err == nil {
-			return strconv.FormatFloat(number, 'g', -1, 64), number, true
-		}
-	}
-	return fold(text), 0, false
+// A written label is a field, and how surely it is meant for its question. The surest is used.
+type written struct {
+	*document.Node
+	rank int
 }
 
-func (q *question) indexOptions() {
-	if q.options != nil {
-		return
-	}
-	if q.Type == jev.Boolean {
-		q.options = booleanLabels
-		return
-	}
-	q.options = make(map[string]int, len(q.Options))
-	add := func(name string, i int) {
-		if other, taken := q.options[name]; taken && other != i {
-			i = ambiguous
+const (
+	besideState = iota + 1
+	amongLabels
+	inOptions
+)
+
+// takeFlagged takes the labels that Options.Labels points to, in the row or among its "labels".
+func (l *loader) takeFlagged(r *row) error {
+	for _, id := range l.flagged {
+		key := l.Labels[id]
+		m := cmp.Or(r.Member(key), r.First(labelKeys...).Unquote().Member(key))
+		l.keysFound[key] = l.keysFound[key] || m != nil
+		if m != nil && slices.Contains(r.named, m) {
+			return setting.Label.Errorf("and %s both name %.60q, and a label is never sent", setting.State, key)
 		}
-		q.options[name] = i
-	}
-	for i, option := range q.Options {
-		name, _, isNumber := labelName(option)
-		// A level that is no text is named by its index, which is no name of the user's.
-		if isNumber && q.Type == jev.Score && !strings.Contains(string(q.Criteria), `"`+option+`"`) {
+		i := r.asked.find(id, label.Fold(id))
+		if id == loneID && len(r.labels) == 1 {
+			i = 0
+		}
+		if i < 0 {
 			continue
 		}
-		add(name, i)
-		if q.Type == jev.Score {
-			q.indexNumber(i)
+		if m.Unquote().Is(document.Object) {
+			m = m.Unquote().Member(r.asked.all[i].id)
 		}
-		// A level is often written as "Name: description".
-		if head, _, cut := strings.Cut(option, ":"); cut && q.Type == jev.Score {
-			name, _, isNumber = labelName(head)
-			add(name, i)
-		}
-		q.numeric = q.numeric || isNumber
+		r.labels[i], l.flagsUsed[id] = written{m, inOptions}, true
 	}
+	return nil
 }
 
-// checkLabels looks at the labels as a whole, for signs that the files do not belong together.
-func (l *loader) checkLabels() error {
-	questions := l.questionsOf(l.own.all)
-	var unlabelled, fromOne []string
-	// Rows' own questions may each be asked once, so they are judged together.
-	ownFromZero := slices.ContainsFunc(l.own.all, func(q *question) bool { return q.lowest })
-	for _, q := range questions {
-		if q.labelled == 0 {
-			unlabelled = append(unlabelled, q.ID)
+func (l *loader) isFlagged(key string) bool {
+	return slices.ContainsFunc(l.flagged, func(id string) bool { return document.SameKey(l.Labels[id], key) })
+}
+
+// takeLabel reads m as labels if its name says so, and otherwise adds it to the rest.
+func (l *loader) takeLabel(r *row, m *document.Node, f *field) error {
+	i := r.asked.labelledBy(f)
+	if f.reserved || f.folded == loneID && len(r.labels) == 1 {
+		i = -1
+	}
+	switch {
+	case f.bare && m.Unquote().Is(document.Object):
+		members, _ := m.Unquote().Members()
+		for _, inner := range members {
+			if err := l.place(r, r.asked.labelledBy(l.field(inner.Key)), written{inner, amongLabels}); err != nil {
+				return err
+			}
 		}
-		if !l.OneBased && !q.lowest && !ownFromZero && q.indexes > 0 && len(fromOne) <= listed && !slices.Contains(fromOne, q.ID) {
-			fromOne = append(fromOne, q.ID)
+	case l.isFlagged(m.Key):
+	case f.bare && len(r.labels) == 1:
+		return l.place(r, 0, written{m, besideState})
+	case i >= 0, f.isLabel():
+		return l.place(r, i, written{m, besideState})
+	default:
+		r.rest = append(r.rest, m)
+		l.sample(r, m, f)
+	}
+	return nil
+}
+
+// place makes w the label of question i, which is -1 if none that is asked has its name.
+func (l *loader) place(r *row, i int, w written) error {
+	switch {
+	case l.isFlagged(w.Key):
+		return nil
+	case i < 0:
+		r.unplaced = append(r.unplaced, w.Node)
+		return nil
+	}
+	other := r.labels[i]
+	if other.rank == w.rank && filled(other.Node) != nil && filled(w.Node) != nil {
+		return w.Errorf("%.60q and %.60q label the same question; choose one with %s",
+			other.Key, w.Key, labelFlag(r.asked.all[i], w.Key))
+	}
+	if w.rank > other.rank || w.rank == other.rank && filled(w.Node) != nil {
+		r.labels[i], w = w, other
+	}
+	if w.Node != nil && w.rank < r.labels[i].rank {
+		remember(&l.leftOut, w.Key)
+	}
+	return nil
+}
+
+func labelFlag(q *question, key string) string {
+	return typed(setting.Label, cmp.Or(q.id, loneID)+"="+key)
+}
+
+func (l *loader) readLabels(r *row) ([]int, error) {
+	labels := make([]int, len(r.labels))
+	for i, q := range r.asked.all {
+		m := filled(r.labels[i].Node)
+		if m == nil && r.labels[i].rank != inOptions {
+			m = q.written
+		}
+		text, err := m.Text()
+		if err != nil {
+			return nil, m.Errorf("%.60q is %v; want one answer as the label, or name it in %s", m.Key, m, setting.State)
+		}
+		option, counted, err := q.Read(text, l.OneBased)
+		if err != nil {
+			if r.labels[i].rank == besideState && !q.labelled {
+				err = fmt.Errorf("%w. If %.60q is no label, name it in %s", err, m.Key, setting.State)
+			}
+			return nil, m.Errorf("the label %.60q does not fit the question %.60q: %w", text, cmp.Or(q.id, loneID), err)
+		}
+		if counted {
+			q.firstLine, q.lowest = cmp.Or(q.firstLine, m.Line), q.lowest || option == 0
+		}
+		labels[i], q.labelled = option, q.labelled || option != jev.NoLabel
+	}
+	return labels, nil
+}
+
+// checkLabels looks at the labels as a whole, for signs that they were not read as they were meant.
+func (l *loader) checkLabels() error {
+	if err := l.checkSuspects(); err != nil {
+		return err
+	}
+	questions := l.common.all
+	if l.own.used {
+		questions = []*question{{tally: &l.own.tally, id: loneID}}
+	}
+	var unlabelled []string
+	for _, q := range questions {
+		if !q.labelled {
+			unlabelled = append(unlabelled, q.id)
+		}
+		if q.firstLine > 0 && !q.lowest && !l.OneBased && !l.ZeroBased {
+			return l.errorf(q.firstLine, "no label for %.60q is 0, so its scores could start at 0 or at 1; give %s or %s",
+				q.id, setting.ZeroBased, setting.OneBased)
 		}
 	}
 	none := len(unlabelled) == len(questions)
-	switch {
-	case none && l.given && l.unasked != nil:
-		return l.errorf(0, "the labels are for %s, but the questions are %s", quoteAll(l.unasked), quoteAll(unlabelled))
-	case l.unasked != nil:
-		l.notef("labels for %s are ignored: no such question is asked", quoteAll(l.unasked))
+	if none && l.given && l.unasked != nil && len(l.State) == 0 {
+		return l.errorf(l.unaskedLine, "the labels are for %s, but the questions are %s; give %s, or say with %s what to send",
+			present.Quoted(l.unasked), present.Quoted(unlabelled), labelFlag(questions[0], l.unasked[0]), setting.State)
+	}
+	if l.unasked != nil {
+		l.notef("labels for %s are ignored, and not sent: no such question is asked", present.Quoted(l.unasked))
 	}
 	if unlabelled != nil && none {
-		l.notef("no case has a label, so no answer is scored")
-	} else if unlabelled != nil && l.own.all == nil {
-		l.notef("no case has a label for %s", quoteAll(unlabelled))
-	}
-	if fromOne != nil {
-		l.notef("no label for %s is 0, the lowest level; if your scores start at 1, give %s", quoteAll(fromOne), setting.OneBased)
+		l.notef("no case has a label, so no answer is scored; %s says where they are", setting.Label)
+	} else if unlabelled != nil {
+		l.notef("no case has a label for %s", present.Quoted(unlabelled))
 	}
 	return nil
 }

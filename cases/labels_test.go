@@ -40,10 +40,10 @@ func TestImpossibleLabels(t *testing.T) {
 		{"owner", `"biling"`, `c.jsonl:2: the label "biling" does not fit the question "owner": did you mean "billing"?`},
 		{"owner", `1`, `want one of "billing", "tech support", "Café"`},
 		{"owner", `["billing"]`, `c.jsonl:2: "owner" is a list; want one answer`},
-		{"anger", `3`, "a whole number from 0 to 2; if your scores start at 1, give one-based"},
+		{"anger", `3`, "a whole number from 0 to 2; if your scores start at 1, give --one-based"},
 		{"anger", `1.5`, "a whole number from 0 to 2"},
 		{"anger", `-1`, "a whole number from 0 to 2"},
-		{"refnud", `true`, `c.jsonl:2: there is no question "refnud" to label; did you mean "refund"?`},
+		{"refnud", `true`, `c.jsonl:2: "refnud" is nearly the question "refund"; correct it, or give --label refund=refnud`},
 		{"tone", `true`, `the labels are for "tone", but the questions are "refund", "owner", "anger"`},
 	} {
 		labelled(c[0], c[1]).refused(t, c[2])
@@ -54,13 +54,7 @@ func TestOneBasedScores(t *testing.T) {
 	s := sample{name: "c.csv", text: "state,anger,refund\nx,1,1\ny,3,0\nz,calm,0\n", questions: questions, oneBased: true}
 	s.want(t, `#1 "x" refund=true anger=calm`, `#2 "y" refund=false anger=furious`, `#3 "z" refund=false anger=calm`)
 	s.text = "state,anger\nx,0\n"
-	s.refused(t, "c.csv:2: the label \"0\" does not fit the question \"anger\": want a level's name or a whole number from 1 to 3; if your scores start at 0, leave out one-based")
-
-	set, err := sample{name: "c.csv", text: "state,anger\na,1\nb,2\nc,1\nd,1\ne,2\nf,1\n", questions: questions}.load(t)
-	if err != nil {
-		t.Fatal(err)
-	}
-	wantNote(t, set, "one-based")
+	s.refused(t, "c.csv:2: the label \"0\" does not fit the question \"anger\": want a level's name or a whole number from 1 to 3; if your scores start at 0, give --zero-based")
 }
 
 func TestLevelsNamedByNumbers(t *testing.T) {
@@ -105,11 +99,16 @@ func TestANumberInALevelNamesIt(t *testing.T) {
 	}
 }
 
-func TestFewScoresWithoutAZeroAreNoted(t *testing.T) {
-	wantNote(t, sample{name: "c.csv", text: "state,anger\na,1\n", questions: questions}.want(t, `#1 "a" anger=Irritated: sighs`), "one-based")
+func TestScoresWithoutAZeroNeedTheUsersWord(t *testing.T) {
+	s := sample{name: "c.csv", text: "state,anger\na,\nb,1\nc,2\n", questions: questions, baseUnsaid: true}
+	s.refused(t, `c.csv:3: no label for "anger" is 0, so its scores could start at 0 or at 1; give --zero-based or --one-based`)
+	s.baseUnsaid = false
+	s.want(t, `#1 "a"`, `#2 "b" anger=Irritated: sighs`, `#3 "c" anger=furious`)
+	s.oneBased = true
+	s.want(t, `#1 "a"`, `#2 "b" anger=calm`, `#3 "c" anger=Irritated: sighs`)
+
 	const rows = "state,type,question,levels,label\nx,score,A?,a|b|c,1\nx,score,B?,a|b|c,"
-	wantNote(t, sample{name: "c.csv", text: rows + "2"}.want(t, `#1 "x" a=b`, `#2 "x" b=c`), "one-based")
-	if set := (sample{name: "c.csv", text: rows + "0"}).want(t, `#1 "x" a=b`, `#2 "x" b=a`); set.Notes != nil {
-		t.Errorf("notes are %q", set.Notes)
-	}
+	sample{name: "c.csv", text: rows + "2", baseUnsaid: true}.refused(t, "c.csv:2: no label")
+	sample{name: "c.csv", text: rows + "0", baseUnsaid: true}.want(t, `#1 "x" a=b`, `#2 "x" b=a`)
+	sample{name: "c.csv", text: "state,anger\na,furious", questions: questions, baseUnsaid: true}.want(t, `#1 "a" anger=furious`)
 }

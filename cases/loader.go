@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/label"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/jev"
 )
@@ -18,49 +21,35 @@ type loader struct {
 	set   Set
 	lines []int // where each case is
 
-	common  []*question      // asked of every row that brings none of its own
-	given   bool             // common came from a file, not from the scenario
-	matches map[string]match // labels' keys among common
-	own     ownQuestions
-	files   stateFiles
-	// unasked names labels that belong to no question, as many as a note lists.
-	unasked []string
+	common *questionList // asked of every row that brings none of its own
+	given  bool          // common came from a file, not from the scenario
+	own    ownQuestions
+	files  stateFiles
+	table  *table // nil for JSON and YAML
 
-	header       int // its line, in a table
-	suspects     []*suspect
-	suspectByKey map[suspectKey]*suspect // nil for a name that suggests no labels
-}
+	fields    map[string]*field
+	flagged   []string        // the keys of Options.Labels, in order
+	flagsUsed map[string]bool // those of them that are a question
+	keysFound map[string]bool // the columns or keys that Options name, and the file has
+	suspects  []suspect
+	// These have as many names as a message lists. unasked are those of labels that belong to no question.
+	keys, sent, leftOut, unasked []string
 
-// A row is a case as its file gives it.
-type row struct {
-	line      int
-	id        string
-	state     jev.State
-	stateFile string
-	at        string
-	own       []*question
-	labels    []cell // one for each of own, or else of the common questions
-}
-
-// A cell is a label as it is written. Empty text is no label.
-type cell struct {
-	text string
-	line int
+	hasStateKey bool // the first case has "state" or "state_file"
+	zoned       bool // the first date in at_ms has a time zone
+	firstDate   int  // its line
+	stateBytes  textfile.Size
+	labelCount  int
+	unaskedLine int
+	comparisons int
+	buf         []byte // the state being built
 }
 
 func (l *loader) ask(questions jev.Questions) {
-	l.set.Questions, l.common, l.matches = questions, nil, map[string]match{}
+	l.set.Questions, l.common = questions, &questionList{named: questions}
 	for _, q := range questions {
-		l.common = append(l.common, newQuestion(q))
+		l.common.add(q.ID, label.NewReader(q.Question), &tally{})
 	}
-}
-
-// questionsOf returns own, or the common questions in place of none.
-func (l *loader) questionsOf(own []*question) []*question {
-	if own != nil {
-		return own
-	}
-	return l.common
 }
 
 func (l *loader) errorf(line int, format string, args ...any) error {
@@ -85,9 +74,10 @@ func (l *loader) read() error {
 		return err
 	}
 	if len(l.set.Cases) == 0 {
-		return l.errorf(0, "the file holds no cases")
+		return l.errorf(0, "the file holds no cases; a table needs a row of names, and then a row for each")
 	}
-	for _, step := range []func() error{l.nameOwnQuestions, l.checkSuspects, l.checkRepeats, l.checkLabels, l.orderByArrival} {
+	steps := []func() error{l.checkNamed, l.nameOwnQuestions, l.checkLabels, l.checkRepeats, l.orderByArrival}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
 		}
@@ -123,57 +113,19 @@ func (l *loader) parse(extension string, text []byte) error {
 func (l *loader) checkLines(text []byte) error {
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; textfile.Size(len(line)) > maxLine {
+		number++
+		if textfile.Size(len(line)) > maxLine {
 			return l.errorf(number, "the line is longer than the limit of %v", maxLine)
 		}
 	}
 	return nil
 }
 
-// add checks a row and makes it the next case.
-func (l *loader) add(r *row) (err error) {
-	if len(l.set.Cases) == maxCases {
-		return l.errorf(r.line, "the file holds more than the limit of %d cases", maxCases)
+// remember adds a name to a list for a message, unless that has it or is full.
+func remember(names *[]string, name string) {
+	if len(*names) <= present.MostQuoted && !slices.Contains(*names, name) {
+		*names = append(*names, name)
 	}
-	c := Case{ID: strings.TrimSpace(r.id), State: r.state, Questions: l.set.Questions}
-	if r.stateFile != "" {
-		if c.State, err = l.files.read(filepath.Dir(l.Cases), r.stateFile); err != nil {
-			return l.errorf(r.line, "state_file %.200q: %w", r.stateFile, err)
-		}
-	}
-	if textfile.Size(len(c.State.JSON)) > maxState {
-		return l.errorf(r.line, "the state is larger than the limit of %v", maxState)
-	}
-	if c.At, c.HasAt, err = parseArrival(r.at); err != nil {
-		return l.errorf(r.line, "%w", err)
-	}
-	if err := l.keepOwn(r); err != nil {
-		return err
-	}
-	questions := l.questionsOf(r.own)
-	c.Labels = make([]int, len(questions))
-	for i, q := range questions {
-		if c.Labels[i], err = q.label(r.labels[i].text, l.OneBased); err != nil {
-			return l.errorf(r.labels[i].line, "%w", err)
-		}
-	}
-	l.set.Cases, l.lines = append(l.set.Cases, c), append(l.lines, r.line)
-	return nil
-}
-
-// listed is the most names that a message lists.
-const listed = 10
-
-// quoteAll lists names in a message.
-func quoteAll(names []string) string {
-	var quoted []string
-	for _, name := range names[:min(len(names), listed)] {
-		quoted = append(quoted, fmt.Sprintf("%.40q", name))
-	}
-	if len(names) > listed {
-		quoted = append(quoted, "...")
-	}
-	return strings.Join(quoted, ", ")
 }
 
 func plural(n int, noun string) string {

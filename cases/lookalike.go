@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/label"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -18,7 +19,7 @@ func LabelsMember(n *document.Node, asked jev.Questions) *document.Node {
 	text, _ := labels.Text() // what is no text answers nothing
 	hasState := n.Get("state") != nil
 	fits := slices.ContainsFunc(asked, func(q jev.Named) bool {
-		return labels.Get(q.ID) != nil || hasState && newQuestion(q).accepts(text)
+		return labels.Get(q.ID) != nil || hasState && label.NewReader(q.Question).Accepts(text)
 	})
 	if fits || hasState && !labels.Is(document.List) && n.Only("id", "case_id", "at_ms", "state", labels.Key) == nil {
 		return labels

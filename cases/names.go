@@ -1,42 +1,101 @@
 package cases
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/label"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/jev"
 )
+
+// A field is what the name of a column or a key says.
+type field struct {
+	name, folded string
+	stateKey     string // as a key of the state: quoted, with its colon
+	about        string // the question that it says it labels, as "label: owner" and "owner_expected" do
+	reserved     bool   // it means the same in every file, and is no question's id
+	bare         bool   // it holds labels, and does not say whose
+	ofQuestion   bool   // it is part of a row that is a question
+	sampled      bool   // a value has been looked at for labels under another name
+}
+
+var (
+	labelKeys   = []string{"labels", "expected", "label", "gold_label", "true_label", "correct_label", "expected_label"}
+	labelColumn = regexp.MustCompile(`^(?i)(?:(?:labels?|expected)[ _.:-]+(.+)|(.+?)[ _.:-]+(?:label|expected))$`)
+	camelCase   = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	// measures are the words of a count or a measure, which is no label: "expected_days".
+	measures = strings.Fields("num number count total sum amount price date days hours minutes weeks")
+)
+
+// maxFields bounds the names that are kept, in a file whose rows each have others.
+const maxFields = 200_000
+
+func (l *loader) field(name string) *field {
+	if f := l.fields[name]; f != nil {
+		return f
+	}
+	f := &field{
+		name: name, folded: label.Fold(name), stateKey: jev.TextState(stateKey(name)).JSON + ":",
+		reserved: isOneOf(name, "id", "at_ms", "state", "state_file"),
+		bare:     isOneOf(name, labelKeys...), ofQuestion: isQuestionPart(name),
+	}
+	match := labelColumn.FindStringSubmatch(camelCase.ReplaceAllString(name, "$1 $2"))
+	if match != nil && !f.bare {
+		f.about = match[1] + match[2]
+	}
+	if len(l.fields) < maxFields {
+		l.fields[name] = f
+	}
+	return f
+}
+
+// isLabel reports whether the name says that it holds labels, asked or not.
+func (f *field) isLabel() bool {
+	return f.bare || f.about != "" && (strings.HasPrefix(f.folded, "label") || !isMeasure(f.about))
+}
+
+// stateKey is a name as a key of the state: in lower case, unless it is in camelCase.
+func stateKey(name string) string {
+	if camelCase.MatchString(name) {
+		return name
+	}
+	return strings.ToLower(name)
+}
 
 func isOneOf(name string, keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return document.SameKey(key, name) })
 }
 
-// fold gives one spelling to names that differ in letter case, in how accents
-// are encoded, or in the spaces, hyphens and underscores between their words.
-func fold(name string) string {
-	name = strings.ToLower(norm.NFKC.String(name))
-	var b strings.Builder
-	for i, r := range name {
-		// A hyphen before a digit is a sign or a range: -1 is not 1.
-		sign := r == '-' && (i+1 == len(name) || unicode.IsDigit(rune(name[i+1])))
-		if sign || r != '-' && r != '_' && !unicode.IsSpace(r) {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
+func keysOf(n *document.Node) []string {
+	members, _ := n.Members()
+	return namesOf(members)
 }
 
-// indexOf returns the question that a key or a column's name refers to, or -1.
-func indexOf(questions []*question, name string) int {
-	if i := slices.IndexFunc(questions, func(q *question) bool { return q.ID == name }); i >= 0 {
-		return i
+func namesOf(members []*document.Node) (names []string) {
+	for _, m := range members {
+		names = append(names, m.Key)
 	}
-	name = fold(name)
-	return slices.IndexFunc(questions, func(q *question) bool { return q.ID != "" && q.foldedID == name })
+	return names
+}
+
+// wordsOf cuts a name into words in lower case.
+func wordsOf(name string) []string {
+	name = strings.ToLower(camelCase.ReplaceAllString(name, "$1 $2"))
+	return strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+}
+
+func hasWord(name string, words ...string) bool {
+	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(words, word) })
+}
+
+func isMeasure(name string) bool { return hasWord(name, measures...) }
+
+func withoutDigits(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }
 
 // misspells reports whether name looks like a typo for id. Names that differ in their digits do not: q10 is not q11.
@@ -44,12 +103,9 @@ func misspells(name, id string) bool {
 	if len(id) < 4 || len(id) > 100 || len(name) > 100 {
 		return false
 	}
-	digits := func(r rune) rune {
-		if unicode.IsDigit(r) {
-			return r
-		}
-		return -1
+	digits := func(text string) []string {
+		return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })
 	}
-	return strings.Map(digits, name) == strings.Map(digits, id) &&
-		present.Nearest(fold(name), []string{fold(id)}, min(2, len(id)/3)) != ""
+	return slices.Equal(digits(name), digits(id)) &&
+		present.Nearest(label.Fold(name), []string{label.Fold(id)}, min(2, len(id)/3)) != ""
 }

@@ -1,122 +1,107 @@
 package cases
 
 import (
+	"bytes"
+	"path/filepath"
+	"slices"
+
 	"github.com/jevprobe/probe/internal/document"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 )
 
 func (l *loader) readJSON(text []byte) error {
-	bundled := false
+	isList := bytes.TrimSpace(text)[0] == '[' || isOneOf(filepath.Ext(l.Cases), ".jsonl", ".ndjson")
+	// The first object waits until it is known whether it is the whole file.
+	var first *document.Node
 	for n, err := range document.Records(l.Cases, text) {
 		switch {
 		case err != nil:
-		case bundled:
-			err = n.Errorf("there is more after the object that lists the cases")
-		case len(l.set.Cases) == 0 && casesIn(n) != nil:
-			bundled, err = true, l.readBundle(n)
+		case first == nil && len(l.lines) == 0:
+			first = n
+		case l.casesIn(first) != nil:
+			err = n.Errorf("there is more after the object that lists the cases; put all cases in one list")
+		case first != nil:
+			err, first = l.addAll(first, n), nil
 		default:
-			err = l.addObject(n)
+			err = l.add(n)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	switch {
+	case first == nil:
+		return nil
+	case isList && l.casesIn(first) == nil:
+		return l.add(first)
+	}
+	return l.readWhole(first)
 }
 
 func (l *loader) readYAML(text []byte) error {
 	root, err := document.ParseYAML(l.Cases, text)
-	switch {
-	case err != nil:
-		return err
-	case casesIn(root) != nil:
-		return l.readBundle(root)
-	case root.Is(document.List):
-		return l.addObjects(root)
-	}
-	return l.addObject(root)
-}
-
-// casesIn returns the list of cases in a bundle, which may hold questions too. It returns nil for a lone case.
-func casesIn(n *document.Node) *document.Node {
-	if n.First("state", "state_file") != nil {
-		return nil
-	}
-	return n.First("cases", "examples", "samples")
-}
-
-func (l *loader) readBundle(bundle *document.Node) error {
-	if bundle.First("questions", "question") != nil {
-		if l.given {
-			l.notef("the questions in --questions replace those in the case file")
-		} else {
-			questions, err := questionsIn(bundle)
-			if err != nil {
-				return err
-			}
-			l.ask(questions)
-			l.given = true
-		}
-	}
-	return l.addObjects(casesIn(bundle))
-}
-
-func (l *loader) addObjects(list *document.Node) error {
-	items, err := list.Items()
 	if err != nil {
 		return err
 	}
-	for _, item := range items {
-		if err := l.addObject(item); err != nil {
+	return l.readWhole(root)
+}
+
+// readWhole reads a file that is one value: a list of cases, an object that holds such a list, or one case.
+func (l *loader) readWhole(root *document.Node) error {
+	list := l.casesIn(root)
+	switch {
+	case root.Is(document.List):
+		list = root
+	case list == nil:
+		return l.addLone(root)
+	case root.First("questions", "question") == nil:
+	case l.given:
+		l.notef("the questions in %s replace those in the case file", setting.Questions)
+	default:
+		questions, err := questionsIn(root)
+		if err != nil {
+			return err
+		}
+		l.ask(questions)
+		l.given = true
+	}
+	items, _ := list.Items()
+	return l.addAll(items...)
+}
+
+func (l *loader) hasState(n *document.Node) bool {
+	return n.First("state", "state_file") != nil || n.First(l.State...) != nil
+}
+
+// casesIn returns the list of cases in an object that may hold questions too. It returns nil for a case.
+func (l *loader) casesIn(n *document.Node) *document.Node {
+	list := n.First("cases", "examples", "samples")
+	if !list.Is(document.List) || l.hasState(n) {
+		return nil
+	}
+	return list
+}
+
+// addLone adds a file's only object, unless that may hold cases under a name of its own.
+func (l *loader) addLone(n *document.Node) error {
+	members, _ := n.Members()
+	i := slices.IndexFunc(members, func(m *document.Node) bool {
+		f := l.field(m.Key)
+		return (m.Is(document.List) || m.Is(document.Object)) && !f.bare && !f.ofQuestion && !isOneOf(m.Key, "questions")
+	})
+	if i < 0 || l.hasState(n) {
+		return l.add(n)
+	}
+	return members[i].Errorf(`the file is one object with %s; if %.60q holds the cases, make it a list named "cases", `+
+		"and if the file is one case, say with %s what to send", present.Quoted(keysOf(n)), members[i].Key, setting.State)
+}
+
+func (l *loader) addAll(objects ...*document.Node) error {
+	for _, n := range objects {
+		if err := l.add(n); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (l *loader) addObject(n *document.Node) (err error) {
-	if !n.Is(document.Object) {
-		return n.Want(`a case: an object with a "state"`)
-	}
-	r := row{line: n.Line}
-	if r.id, err = n.First("id", "case_id").Text(); err != nil {
-		return err
-	}
-	if r.at, err = n.Get("at_ms").Text(); err != nil {
-		return err
-	}
-	if r.state, r.stateFile, err = stateIn(n); err != nil {
-		return err
-	}
-	if r.own, err = l.ownQuestionsIn(n); err != nil {
-		return err
-	}
-	if r.labels, err = l.labelsIn(n, r.own); err != nil {
-		return err
-	}
-	if n.First(labelKeys...) == nil {
-		l.weighMembers(&r, n)
-	}
-	return l.add(&r)
-}
-
-func stateIn(n *document.Node) (state jev.State, file string, err error) {
-	inline := n.Get("state")
-	file, err = n.Get("state_file").Text()
-	switch {
-	case err != nil:
-	case inline != nil && file != "":
-		err = n.Errorf(`the case has both "state" and "state_file"`)
-	case file != "":
-	case inline == nil:
-		err = n.Errorf(`the case has no "state"`)
-	case inline.Is(document.String):
-		text, _ := inline.Text()
-		state = jev.TextState(text)
-	default:
-		if state, err = jev.ParseState(inline.JSON()); err != nil {
-			err = inline.Errorf("%w", err)
-		}
-	}
-	return state, file, err
 }

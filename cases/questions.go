@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -31,10 +32,10 @@ func questionsIn(root *document.Node) (jev.Questions, error) {
 		return parseQuestions(inner)
 	}
 	lone := root
-	if inner := root.Get("question"); isQuestion(inner) && !allQuestions(root) {
-		lone = inner
+	if root.Get("question").Is(document.Object) && !allQuestions(root) {
+		lone = root.Get("question")
 	}
-	if !isQuestion(lone) {
+	if lone == root && !isQuestion(root) && !root.First("instructions", "question", "prompt").Is(document.String) {
 		return parseQuestions(root)
 	}
 	q, err := parseNamed(lone)
@@ -45,6 +46,10 @@ func questionsIn(root *document.Node) (jev.Questions, error) {
 }
 
 func isQuestion(n *document.Node) bool { return n.Get("type").Is(document.String) }
+
+func isQuestionPart(key string) bool {
+	return isOneOf(key, "type", "question_id") || isOneOf(key, instructionKeys...) || isOneOf(key, criteriaKeys...)
+}
 
 // allQuestions reports whether n maps several ids to questions, and holds nothing else.
 func allQuestions(n *document.Node) bool {
@@ -77,7 +82,7 @@ func parseQuestions(n *document.Node) (jev.Questions, error) {
 			q.ID = entry.Key
 		}
 		if q.ID == "" {
-			return nil, entry.Errorf("the question has no id")
+			return nil, entry.Errorf(`the question has no id; add an "id"`)
 		}
 		if line, taken := lines[q.ID]; taken {
 			return nil, entry.Errorf("the question id %.60q is already on line %d", q.ID, line)
@@ -98,7 +103,7 @@ func parseNamed(n *document.Node) (jev.Named, error) {
 	if err != nil {
 		return jev.Named{}, err
 	}
-	text, err := questionJSON(n)
+	text, err := questionJSON(n, false)
 	if err != nil {
 		return jev.Named{}, err
 	}
@@ -117,62 +122,90 @@ func questionError(n *document.Node, err error) error {
 }
 
 // questionJSON rewrites a question, as other tools' files have it, in the form that Jev takes.
-func questionJSON(n *document.Node) ([]byte, error) {
-	typeName, err := n.Need("type")
-	if err != nil {
-		return nil, err
+// inRow says that n is a whole case, whose options may be in one cell.
+func questionJSON(n *document.Node, inRow bool) ([]byte, error) {
+	typeName := n.Get("type")
+	if !n.Is(document.Object) {
+		return nil, n.Want(`a question: an object with a "type" and "instructions"`)
+	}
+	if typeName == nil {
+		return nil, n.Errorf(`"type" is missing among %s; add it, or rename the key that says boolean, choice or score`,
+			present.Quoted(keysOf(n)))
 	}
 	name, _ := typeName.Text()
 	t, err := jev.ParseType(name)
 	if err != nil {
 		return nil, typeName.Errorf("%w", err)
 	}
+	if !inRow {
+		if err := checkOtherKeys(n); err != nil {
+			return nil, err
+		}
+	}
 	text := append(append([]byte(`{"type":"`), t...), '"')
-	instructions, criteria := n.First(instructionKeys...), n.First(criteriaKeys...)
-	if instructions != nil {
+	if instructions := n.First(instructionKeys...); instructions != nil {
 		text = instructions.AppendJSON(append(text, `,"instructions":`...))
-	} else if err := checkSpelling(n, instructionKeys[0]); err != nil {
-		return nil, err
 	}
-	if criteria != nil {
-		text = appendCriteria(append(text, `,"criteria":`...), t, criteria)
-	} else if err := checkSpelling(n, criteriaKeys[0]); err != nil {
-		return nil, err
+	if criteria := n.First(criteriaKeys...); criteria != nil {
+		text, err = appendCriteria(append(text, `,"criteria":`...), t, criteria, inRow)
 	}
-	return append(text, '}'), nil
+	return append(text, '}'), err
 }
 
-// checkSpelling refuses a typo for a key that n lacks. Other tools' keys are welcome.
-func checkSpelling(n *document.Node, key string) error {
+// checkOtherKeys refuses a key that may stand for one which n lacks. Other tools' keys are welcome.
+func checkOtherKeys(n *document.Node) error {
 	members, _ := n.Members()
+	worded, hasCriteria := n.First(instructionKeys...) != nil, n.First(criteriaKeys...) != nil
 	for _, m := range members {
-		if !document.SameKey(m.Key, key) && misspells(m.Key, key) {
-			return m.Errorf("unknown key %.60q; did you mean %q?", m.Key, key)
+		switch {
+		case isOneOf(m.Key, "id", "name"), isQuestionPart(m.Key):
+		case !hasCriteria && misspells(m.Key, "criteria"):
+			return m.Errorf(`unknown key %.60q; did you mean "criteria"?`, m.Key)
+		case !worded && (m.Is(document.String) || misspells(m.Key, "instructions")):
+			return m.Errorf(`the question has no "instructions", and %.60q would not be sent; rename or remove it`, m.Key)
 		}
 	}
 	return nil
 }
 
 // appendCriteria makes a choice's list of names an object, and a score's numbered levels text.
-func appendCriteria(dst []byte, t jev.Type, criteria *document.Node) []byte {
-	items, err := criteria.Items()
-	if err != nil {
-		return criteria.AppendJSON(dst)
+func appendCriteria(dst []byte, t jev.Type, criteria *document.Node, inRow bool) ([]byte, error) {
+	if inRow {
+		criteria = criteria.Unquote()
 	}
-	names := make([]string, len(items))
-	for i, item := range items {
-		if names[i], err = item.Text(); err != nil {
-			return criteria.AppendJSON(dst)
+	names, isList := textsOf(criteria)
+	if inRow && criteria.Is(document.String) {
+		cell, _ := criteria.Text()
+		names, isList = strings.Split(cell, "|"), true
+		if len(names) == 1 && t != jev.Boolean && strings.ContainsAny(cell, ",;/\n") {
+			return nil, criteria.Errorf(`%.60q would be one option; put | between options, or write ["a", "b"]`, cell)
 		}
+		for i := range names {
+			names[i] = strings.TrimSpace(names[i])
+		}
+	}
+	for i := range names {
 		names[i] = jev.TextState(names[i]).JSON
 	}
 	switch {
+	case !isList:
+		return criteria.AppendJSON(dst), nil
 	case t == jev.Boolean:
-		return append(dst, "null"...) // a list such as [yes, no] says nothing new
+		return append(dst, "null"...), nil // a list such as [yes, no] says nothing new
 	case t == jev.Choice && len(names) == 0:
-		return append(dst, "{}"...)
+		return append(dst, "{}"...), nil
 	case t == jev.Choice:
-		return append(dst, "{"+strings.Join(names, ":null,")+":null}"...)
+		return append(dst, "{"+strings.Join(names, ":null,")+":null}"...), nil
 	}
-	return append(dst, "["+strings.Join(names, ",")+"]"...)
+	return append(dst, "["+strings.Join(names, ",")+"]"...), nil
+}
+
+// textsOf returns the items of a list that holds no list, object or null.
+func textsOf(list *document.Node) (texts []string, ok bool) {
+	items, err := list.Items()
+	for i := 0; i < len(items) && err == nil; i++ {
+		texts = append(texts, "")
+		texts[i], err = items[i].Text()
+	}
+	return texts, err == nil
 }

@@ -20,13 +20,13 @@ func TestBadCaseFiles(t *testing.T) {
 		{"c.xlsx", "PK", "save the sheet as CSV"},
 		{"c.csv", "```csv\nstate\nx\n```", "code fence"},
 		{"c.csv", "state\nx\ncaf\xe9\n", "c.csv:3: this is not UTF-8 text"},
-		{"c.jsonl", `{"state": "x"}` + "\n" + `{"text": "y"}`, `c.jsonl:2: the case has no "state"`},
+		{"c.jsonl", `{"state": "x"}` + "\n" + `{"text": "y"}`, `c.jsonl:2: the case has "text", and only one of it and the case on line 1 has a "state"`},
 		{"c.jsonl", `{"state": "x"}` + "\n" + `{"state": "y",}`, "c.jsonl:2: not valid JSON"},
 		{"c.jsonl", `{"state": "x"}` + "\n" + `{"state": "y`, "c.jsonl:2: the file ends in the middle"},
 		{"c.jsonl", `{"state": "x"}` + "\n]", "c.jsonl:2: not valid JSON"},
 		{"c.json", "[\n5]", `c.json:2: want a case`},
 		{"c.json", `{"cases": [{"state": "x"}]}` + "\n" + `{"state": "y"}`, "c.json:2: there is more after"},
-		{"c.jsonl", `{"state": "x", "label": true}`, `c.jsonl:1: "label" is true; want an object`},
+		{"c.jsonl", `{"state": "x", "label": true}`, `c.jsonl:1: "label" does not say which question it labels; give --label refund=label`},
 		{"c.jsonl", `{"state": "x", "labels": {"refund": 1, "Refund": 0}}`, "label the same question"},
 		{"c.jsonl", `{"state": "x", "type": "noul", "question": "So?"}`, "c.jsonl:1: the case has a question of its own"},
 		{"c.jsonl", `{"state": "` + long + `"}`, "c.jsonl:1: the line is longer than the limit of 1 MiB"},
@@ -43,20 +43,20 @@ func TestBadCaseFiles(t *testing.T) {
 		{"c.csv", "state,refund\n\"two\nlines\",1\n\"open,1\nx,0\n", "c.csv:4: a cell that starts with a quote must end with one"},
 		{"c.csv", "state,refund\nso, so,1\n", `c.csv:2: column 3 has the value "1" but no name`},
 		{"c.csv", "id,state\na,x\nmade by an export\n", `c.csv:3: the row has 1 cell, and ends before the column "state"`},
-		{"c.csv", "id,state,refund\na,,1\n", "c.csv:2: the row has no state"},
-		{"c.csv", "id,sum,refund\na,1,1\nb,2,1\nTotal,3,\n", "c.csv:4: this row holds totals"},
-		{"c.csv", "id,sum,refund\na,1,1\nb,2,1\nTotal,3,2\n", "c.csv:4: this row holds totals"},
-		{"c.csv", "id,refund\na,1\n", "c.csv:1: no column is left for the state"},
+		{"c.csv", "id,state,refund\na,,1\n", `c.csv:2: the case has no state: it has "id", "refund"`},
+		{"c.csv", "id,sum,refund\na,1,1\nb,2,1\nTotal,3,\n", "c.csv:4: this row starts with"},
+		{"c.csv", "id,sum,refund\na,1,1\nb,2,1\nTotal,3,2\n", "if it holds totals, remove it"},
+		{"c.csv", "id,refund\na,1\n", "c.csv:2: the case has no state"},
 		{"c.csv", "text,Text\na,b\n", `c.csv:1: two columns are named "Text"`},
-		{"c.csv", "text,refund,label_refund\na,1,1\n", "both label the question"},
-		{"c.csv", "text,refunds\na,1\n", `c.csv:1: the column "refunds" is nearly the question "refund"`},
+		{"c.csv", "text,refund,label_refund\na,1,1\n", "label the same question; choose one with --label refund=label_refund"},
+		{"c.csv", "text,refunds\na,1\n", `c.csv:2: "refunds" looks like labels; if it holds them, give --label refund=refunds`},
 		{"c.csv", "text,label\na,1\n", "does not say which question"},
-		{"c.csv", "text\nso, so\nwell, well\n", "cannot tell whether this row or one above it is the header"},
+		{"c.csv", "text\nso, so\nwell, well\n", `c.csv:2: cannot tell whether "so,so" or a row above it is the header`},
 	} {
 		sample{name: c[0], text: c[1], questions: questions}.refused(t, c[2])
 	}
 	for _, c := range [][3]string{
-		{"c.jsonl", `{"state": "x", "type": "noul", "question": "So?"}` + "\n" + `{"state": "y", "question": "So?"}`, `c.jsonl:2: the case lacks a "type"`},
+		{"c.jsonl", `{"state": "x", "type": "noul", "question": "So?"}` + "\n" + `{"state": "y", "question": "So?"}`, `c.jsonl:2: the case has "state", "question", and lacks a "type"`},
 		{"c.csv", "state,type,question\nx,noul,So?\nx,rank,So?\n", `c.csv:3: the type is "rank"`},
 		{"c.csv", "state,type,question,options\nx,choice,So?,\n", "c.csv:2: a choice takes 1 to 255 options"},
 		{"c.csv", "state,question_id,type,question,options\nx,q,choice,So?,a|b\ny,q,noul,So?,\n", `c.csv:3: an earlier question with the id "q" has another type`},
@@ -68,7 +68,7 @@ func TestBadCaseFiles(t *testing.T) {
 func TestBadQuestions(t *testing.T) {
 	for text, want := range map[string]string{
 		"questions: {}":                                     "questions.yaml:1: there are no questions",
-		"a:\n  instructions: So?":                           `questions.yaml:1: "type" is missing`,
+		"a:\n  instructions: So?":                           `questions.yaml:1: "type" is missing among "instructions"`,
 		"a:\n  instructions: So?\n  type: rank":             `questions.yaml:3: the type is "rank"`,
 		"\na: {type: choice, instructions: So}":             `questions.yaml:2: question "a": a choice takes 1 to 255 options`,
 		"a:\n  type: noul\n  instructions: So\n  kriteria:": `questions.yaml:4: unknown key "kriteria"; did you mean "criteria"?`,
@@ -135,7 +135,7 @@ func FuzzLoad(f *testing.F) {
 		f.Add(seed, false)
 	}
 	dir := f.TempDir()
-	asked, err := cases.Load(cases.Options{Questions: write(f, filepath.Join(dir, "q.yaml"), questions)}, nil)
+	asked, err := cases.Load(cases.Options{Cases: write(f, filepath.Join(dir, "c.csv"), "state\nx"), Questions: write(f, filepath.Join(dir, "q.yaml"), questions)}, nil)
 	if err != nil {
 		f.Fatal(err)
 	}

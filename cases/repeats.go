@@ -23,7 +23,7 @@ func (l *loader) checkRepeats() error {
 	for i := range cases {
 		c := &cases[i]
 		key := asking{state: c.State.Canonical}
-		if l.own.all != nil {
+		if l.own.used {
 			for _, q := range c.Questions {
 				key.questions = key.questions*31 + q.Digest
 			}
@@ -37,7 +37,8 @@ func (l *loader) checkRepeats() error {
 			repeats++
 		}
 		if !agrees {
-			if disputes++; disputes == 1 {
+			disputes++
+			if disputes == 1 {
 				disputed = [2]int{l.lines[twin], l.lines[i]}
 			}
 		}
@@ -48,13 +49,16 @@ func (l *loader) checkRepeats() error {
 		default:
 			c.ID = "#" + strconv.Itoa(i+1)
 		}
-		switch namesake, taken := byID[c.ID]; {
+		namesake, taken := byID[c.ID]
+		switch {
 		case !taken:
 			byID[c.ID] = i
 		case cases[namesake].State.Canonical != c.State.Canonical:
-			return l.errorf(l.lines[i], "the id %.60q is already on line %d, with another state", c.ID, l.lines[namesake])
+			return l.errorf(l.lines[i], "the id %.60q is already on line %d, with another state; give each case its own",
+				c.ID, l.lines[namesake])
 		case sameQuestions(c, &cases[namesake]) && !agree(c.Labels, cases[namesake].Labels):
-			return l.errorf(l.lines[i], "the id %.60q is already on line %d, with other labels", c.ID, l.lines[namesake])
+			return l.errorf(l.lines[i], "the id %.60q is already on line %d, with other labels; correct or remove one",
+				c.ID, l.lines[namesake])
 		case missing(c.Labels) < missing(cases[namesake].Labels):
 			byID[c.ID] = i
 		}
@@ -63,7 +67,8 @@ func (l *loader) checkRepeats() error {
 		l.notef("%s with the state and questions of an earlier one", plural(repeats, "case"))
 	}
 	if disputes > 0 {
-		l.notef("%s labelled unlike an earlier one with the same state, first on lines %d and %d; no model can get both right",
+		l.notef("%s labelled unlike an earlier one with the same state, first on lines %d and %d; "+
+			"no model can get both right",
 			plural(disputes, "case"), disputed[0], disputed[1])
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -31,7 +32,7 @@ func (row sheetRow) width() int {
 }
 
 func (row sheetRow) cell(column int) string {
-	if column == absent || column >= len(row.cells) {
+	if column >= len(row.cells) {
 		return ""
 	}
 	return row.cells[column]
@@ -61,9 +62,7 @@ func (s *sheet) next() (sheetRow, error) {
 		// A quote inside a cell, as in 5" screen, is text. Only that row is read
 		// leniently, since a lenient reader lets an unclosed quote swallow the file.
 		if errors.Is(err, csv.ErrBareQuote) {
-			lenient := newCSVReader(source, s.csv.Comma)
-			lenient.LazyQuotes = true
-			cells, err = lenient.Read()
+			cells, err = readLeniently(source, s.csv.Comma)
 		}
 		if err != nil {
 			return row, err
@@ -76,4 +75,14 @@ func (s *sheet) next() (sheetRow, error) {
 		row.cells = cells
 	}
 	return row, nil
+}
+
+func readLeniently(source []byte, separator rune) ([]string, error) {
+	r := newCSVReader(append(slices.Clip(source), '\n'), separator)
+	r.LazyQuotes = true
+	cells, err := r.Read()
+	if err == nil && strings.HasSuffix(cells[len(cells)-1], "\n") {
+		err = csv.ErrQuote // a quoted cell ran to the end
+	}
+	return cells, err
 }

@@ -17,12 +17,16 @@ import (
 // sent to the target, and a case file may be a stranger's, so it can name only
 // ordinary files in or below its own folder, and none that is hidden or holds keys.
 type stateFiles struct {
-	states map[string]jev.State
-	size   textfile.Size
+	states     map[string]jev.State
+	size, sent textfile.Size
 }
 
 func (s *stateFiles) read(dir, name string) (jev.State, error) {
 	if state, ok := s.states[name]; ok {
+		s.sent += textfile.Size(len(state.JSON))
+		if s.sent > maxSent {
+			return state, fmt.Errorf("the cases would send more than the limit of %v; split the file", maxSent)
+		}
 		return state, nil
 	}
 	path, err := confine(dir, filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
@@ -33,7 +37,8 @@ func (s *stateFiles) read(dir, name string) (jev.State, error) {
 	if err != nil {
 		return jev.State{}, err
 	}
-	if s.size += textfile.Size(len(text)); s.size > maxFile {
+	s.size += textfile.Size(len(text))
+	if s.size > maxFile {
 		return jev.State{}, fmt.Errorf("the state files together are larger than the limit of %v", maxFile)
 	}
 	state, err := parseStateFile(path, text)

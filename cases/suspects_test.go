@@ -9,16 +9,16 @@ const (
 
 func TestLabelsUnderAnotherNameAreRefused(t *testing.T) {
 	for _, c := range [][4]string{
-		{"c.csv", refund, "id,text,answer\na,hello,yes\nb,bye,\nc,so,no", `c.csv:1: the column "answer" looks like labels, and would be sent in the state; name it "label"`},
+		{"c.csv", refund, "id,text,answer\na,hello,yes\nb,bye,\nc,so,no", `c.csv:2: "answer" looks like labels; if it holds them, give --label refund=answer, and if not, --state text,answer`},
 		{"c.csv", refund, "text,Ground Truth\na,1\nb,ye\nc,0", `"Ground Truth" looks like labels`},
 		{"c.csv", refund, "text,wantsRefund\na,1", `"wantsRefund" looks like labels`},
 		{"c.csv", refund, "text,lable\na,1", `"lable" looks like labels`},
-		{"c.csv", questions, "text,refund,gold_owner\na,1,billing", `name it "owner"`},
-		{"c.csv", questions, "text,refund,Anger (1-3)\na,1,3", `name it "anger"`},
-		{"c.csv", refund, "hello there,yes\nbye now,no", `c.csv:1: "yes" is a label, not a column's name`},
-		{"c.csv", refund, "I was billed twice.\nThe app crashes.", "needs a header row"},
-		{"c.csv", "", perRow + "answer\nx,choice,Which?,a|b,a\ny,choice,And?,c|d,d", `"answer" looks like labels`},
-		{"c.csv", "", perRow + "label,expected\nx,choice,Which?,a|b,a,a", "both hold labels"},
+		{"c.csv", questions, "text,refund,gold_owner\na,1,billing", `give --label owner=gold_owner`},
+		{"c.csv", questions, "text,refund,Anger (1-3)\na,1,3", `give --label "anger=Anger (1-3)"`},
+		{"c.csv", refund, "hello there,yes\nbye now,no", `c.csv:1: "hello there,yes" is more like a case`},
+		{"c.csv", refund, "I was billed twice.\nThe app crashes.", "add a header row"},
+		{"c.csv", "", "text,type,question,options,answer\nx,choice,Which?,a|b,a\ny,choice,And?,c|d,d", `"answer" looks like labels`},
+		{"c.csv", "", perRow + "label,expected\nx,choice,Which?,a|b,a,a", "label the same question"},
 		{"c.csv", "", perRow + "label\nx,choice,Which?,\"a, b, c\",", `c.csv:2: "a, b, c" would be one option`},
 		{"c.jsonl", questions, `{"state": "x", "lables": {"refund": true}}`, `c.jsonl:1: "lables" looks like labels`},
 		{"c.jsonl", refund, `{"state": "x", "answer": true}`, `"answer" looks like labels`},
@@ -40,8 +40,8 @@ func TestNamesForLabels(t *testing.T) {
 }
 
 func TestStateThatOnlySoundsLikeLabels(t *testing.T) {
-	set := sample{name: "c.csv", questions: refund, text: "answer,gold,refund_sum,y,paid\nParis,1,20,0,true\nRome,70,0,7,false"}.want(t,
-		`#1 {"answer":"Paris","gold":1,"refund_sum":20,"y":0,"paid":true}`, `#2 {"answer":"Rome","gold":70,"refund_sum":0,"y":7,"paid":false}`)
+	set := sample{name: "c.csv", questions: refund, text: "answer,gold,refund_sum,y,paid\nParis,70,20,0,true\nRome,1,0,7,false"}.want(t,
+		`#1 {"answer":"Paris","gold":70,"refund_sum":20,"y":0,"paid":true}`, `#2 {"answer":"Rome","gold":1,"refund_sum":0,"y":7,"paid":false}`)
 	wantNote(t, set, "no case has a label")
 	sample{name: "c.csv", questions: "hot: {type: noul, instructions: Hot?}", text: "photo\nyes"}.want(t, `#1 {"photo":"yes"}`)
 	sample{name: "c.csv", questions: refund, text: "answer,label\nyes,\nno,1"}.want(t, `#1 {"answer":"yes"}`, `#2 {"answer":"no"} refund=true`)
@@ -65,6 +65,6 @@ func TestSentenceAsAColumnsName(t *testing.T) {
 	sample{name: "c.csv", questions: refund, text: "Time,Please describe it.\n1/2/2026 9:30,Slow"}.want(t, `#1 {"time":"1/2/2026 9:30","please describe it.":"Slow"}`)
 	sample{name: "c.csv", questions: refund, text: "Text,Customer order no.\nSlow,7"}.want(t, `#1 {"text":"Slow","customer order no.":7}`)
 	for _, text := range []string{"1,I was billed twice.\n2,It is slow.", "NA,I was billed twice.\n2,It is slow.", "I was billed twice.\n3 days late."} {
-		sample{name: "c.csv", questions: refund, text: text}.refused(t, "needs a header row")
+		sample{name: "c.csv", questions: refund, text: text}.refused(t, "add a header row")
 	}
 }

@@ -1,161 +1,124 @@
 package cases
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/jevprobe/probe/internal/document"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/setting"
 )
 
-// A table turns the rows of a CSV or TSV file into cases.
-type table struct {
-	*loader
-	*columns
-	decimalComma bool   // the file is separated by semicolons, as it is where 1,5 is a number
-	buf          []byte // the state being built
-}
-
-// sentence matches a statement of three words or more. A question may well head a survey's column.
-var sentence = regexp.MustCompile(`\S \S+ \S+[.!]$`)
-
+// readTable turns the rows of a CSV or TSV file into cases.
 func (l *loader) readTable(text []byte) error {
 	if err := l.checkLines(text); err != nil {
 		return err
 	}
 	separators := ",\t;|"
-	if match := separatorLine.FindSubmatch(text); match != nil {
-		separators, text = string(match[1]), text[len(match[0])-1:]
+	// A first line such as sep=; is how a file tells Excel its separator.
+	first, _, _ := bytes.Cut(text, []byte{'\n'})
+	stated, isStated := strings.CutPrefix(strings.ToLower(strings.Trim(string(first), `"`)), "sep=")
+	if isStated && len(stated) == 1 && strings.Contains(separators, stated) {
+		separators, text = stated, text[len(first):]
 	} else if strings.EqualFold(filepath.Ext(l.Cases), ".tsv") {
 		separators = "\t,;|"
 	}
-	layout := findLayout(text, separators, l.isKnown)
-	if layout.unsure {
-		return l.errorf(layout.header.line, `cannot tell whether this row or one above it is the header; name a column "id" or "state", or put text that has a %q in quotes`, layout.separator)
+	t := l.findHeader(text, separators)
+	if err := l.checkHeader(t); err != nil {
+		return err
 	}
-	if i := slices.IndexFunc(layout.header.cells, sentence.MatchString); i >= 0 && layout.known == 0 && !layout.heads {
-		return l.errorf(layout.header.line, `%.60q is more like a case than a column's name; the file needs a header row with a column "id" or "state"`, layout.header.cells[i])
+	if t.above > 0 {
+		l.notef("the header is on line %d; what is above it is skipped", t.line)
 	}
-	l.header = layout.header.line
-	if layout.above > 0 {
-		l.notef("the header is on line %d; what is above it is skipped", layout.header.line)
-	}
-	t := table{loader: l, decimalComma: layout.separator == ';'}
+	l.table = t
 	var last sheetRow
-	for s := newSheet(text, layout.separator); ; {
+	for s := newSheet(text, t.separator); ; {
 		row, err := s.next()
 		switch {
 		case errors.Is(err, io.EOF):
-			return t.checkTotals(last)
-		case row.line < layout.header.line && layout.known > 0:
-			continue
+			return l.checkTotals(last)
+		case row.line < t.line && t.known > 0:
 		case err != nil:
-			return l.errorf(row.line, `a cell that starts with a quote must end with one, and have each quote inside it doubled`)
-		case row.line == layout.header.line:
-			t.columns, err = l.readHeader(row)
-		case t.columns != nil:
-			if err = t.addRow(row); err != nil {
-				err = cmp.Or(t.checkTotals(row), err)
+			return l.errorf(row.line, "a cell that starts with a quote must end with one; %s", quoteAdvice)
+		case row.line > t.line:
+			if err := l.addRow(row); err != nil {
+				return cmp.Or(l.checkTotals(row), err)
 			}
 			last = row
 		}
-		if err != nil {
-			return err
-		}
 	}
 }
 
-// checkTotals refuses a row that sums up the table.
-func (t *table) checkTotals(row sheetRow) error {
-	if len(row.cells) > 1 && isOneOf(strings.TrimSuffix(row.cells[0], ":"), "total", "totals", "grand total") {
-		return t.errorf(row.line, "this row holds totals, not a case; remove it")
+const quoteAdvice = "if the quote is part of the text, put the cell in quotes and double each one inside it"
+
+// checkTotals refuses a last row that may sum up the table, unless the user has said what a case is.
+func (l *loader) checkTotals(row sheetRow) error {
+	if len(row.cells) < 2 || !isOneOf(strings.TrimSuffix(row.cells[0], ":"), "total", "totals", "grand total") {
+		return nil
 	}
-	return nil
+	if len(l.State) > 0 {
+		l.notef("line %d starts with %q, and is taken for a case", row.line, row.cells[0])
+		return nil
+	}
+	return l.errorf(row.line, "this row starts with %q; if it holds totals, remove it, and if it is a case, say with %s "+
+		"what to send", row.cells[0], setting.State)
 }
 
-func (t *table) addRow(cells sheetRow) (err error) {
-	if err := t.checkWidth(cells); err != nil {
-		return err
-	}
-	r := row{line: cells.line, id: cells.cell(t.id), at: cells.cell(t.at), stateFile: cells.cell(t.stateFile)}
-	if t.unclear(r.at) {
-		return t.errorf(r.line, "at_ms is %q, which is thousands in some countries and a fraction in others; write it without grouping", r.at)
-	}
-	r.at = t.number(r.at)
-	switch filled := t.hasState(cells); {
-	case filled && r.stateFile != "":
-		return t.errorf(r.line, "the row has both a state_file and a state in other columns")
-	case !filled && r.stateFile == "":
-		return t.errorf(r.line, "the row has no state")
-	case filled:
-		if r.state, err = t.stateOf(cells); err != nil {
-			return t.errorf(r.line, "%w", err)
-		}
-	}
-	if t.questionType != absent {
-		q, err := t.questionOf(cells)
-		if err != nil {
-			return t.errorf(r.line, "%w", err)
-		}
-		r.own = []*question{q}
-	}
-	r.labels = make([]cell, len(t.labels))
-	for i, column := range t.labels {
-		r.labels[i] = cell{cells.cell(column), r.line}
-	}
-	for _, column := range t.state {
-		t.weigh(&r, t.names[column.number], func(*question) string { return cells.cell(column.number) })
-	}
-	return t.add(&r)
-}
-
-// checkWidth lets a row stop short of its labels, and lets the first column be the unnamed row numbers of a data frame.
-func (t *table) checkWidth(row sheetRow) error {
+func (l *loader) addRow(row sheetRow) error {
+	t := l.table
 	for i, text := range row.cells {
-		if i > 0 && text != "" && (i >= len(t.names) || t.names[i] == "") {
-			return t.errorf(row.line, "column %d has the value %.40q but no name in the header; text that holds the separator needs quotes", i+1, text)
+		// The first column may be the unnamed row numbers of a data frame.
+		if i > 0 && text != "" && t.cell(i) == "" {
+			return l.errorf(row.line, "column %d has the value %.40q but no name in the header; "+
+				"name it, or put text that has a %q in quotes", i+1, text, t.separator)
+		}
+		if t.swallows(row, i) {
+			return l.errorf(row.line, "the quote that starts %.40q ends in a later cell, and would join them; %s",
+				text, quoteAdvice)
 		}
 	}
-	if n := len(t.state); n > 0 && t.state[n-1].number >= len(row.cells) {
-		return t.errorf(row.line, "the row has %s, and ends before the column %.60q", plural(len(row.cells), "cell"), t.names[t.state[n-1].number])
+	switch {
+	case len(row.cells) < t.needed:
+		return l.errorf(row.line, "the row has %s, and ends before the column %.60q; complete it or remove it",
+			plural(len(row.cells), "cell"), t.cells[t.needed-1])
+	case t.filled > 1 && slices.Equal(row.cells, t.cells):
+		return l.errorf(row.line, "this row repeats the header; remove it")
 	}
-	return nil
+	if t.cells[0] == "" && row.cells[0] != "" {
+		remember(&l.leftOut, "the first column, which has no name")
+	}
+	return l.add(document.Row(l.Cases, row.line, t.cells, row.cells))
 }
 
-// questionOf reads a row's own question. Its options are JSON, or names with | between them.
-func (t *table) questionOf(row sheetRow) (*question, error) {
-	text := fmt.Appendf(nil, `{"type":%s,"question":%s`, jev.TextState(row.cell(t.questionType)).JSON, jev.TextState(row.cell(t.instructions)).JSON)
-	for _, column := range t.criteria {
-		criteria := row.cell(column)
-		if criteria == "" {
-			continue
+// swallows reports whether a quoted cell holds what looks like other cells. Text seldom has a tab inside a
+// line, but it has commas, so among those it takes a line that starts with the next id.
+func (t *table) swallows(row sheetRow, column int) bool {
+	cell := row.cells[column]
+	if !strings.Contains(cell, "\n") {
+		return len(row.cells) < len(t.cells) && t.separator == '\t' && strings.Contains(cell, "\t")
+	}
+	for i, line := range strings.Split(cell, "\n") {
+		start, _, cut := strings.Cut(strings.TrimSpace(line), string(t.separator))
+		isFull := strings.Count(line, string(t.separator)) >= column
+		isNext := i > 0 && isFull && follows(start, row.cells[0])
+		if cut && (t.separator == '\t' || isNext) {
+			return true
 		}
-		if !isNested(criteria) {
-			names := strings.Split(criteria, "|")
-			kind, _ := jev.ParseType(row.cell(t.questionType)) // a bad one is refused below
-			if len(names) == 1 && kind != jev.Boolean && strings.ContainsAny(criteria, ",;/\n") {
-				return nil, fmt.Errorf(`%.60q would be one option; put | between options, or write them as JSON: ["a", "b"]`, criteria)
-			}
-			for i, name := range names {
-				names[i] = jev.TextState(strings.TrimSpace(name)).JSON
-			}
-			criteria = "[" + strings.Join(names, ",") + "]"
-		}
-		text = append(append(text, `,"criteria":`...), criteria...)
-		break
 	}
-	n, err := document.Parse("", append(text, '}'))
-	if err == nil {
-		text, err = questionJSON(n)
+	return false
+}
+
+// follows reports whether the id b comes just after a, as t02 does after t01.
+func follows(b, a string) bool {
+	number := func(id string) int {
+		n, _ := strconv.Atoi(strings.TrimFunc(id, func(r rune) bool { return !unicode.IsDigit(r) }))
+		return n
 	}
-	if err != nil {
-		return nil, errors.Unwrap(err) // the cause, without a place in the text made here
-	}
-	return t.own.parse(row.cell(t.questionID), text)
+	return areSerial(a, b) && number(b) == number(a)+1
 }

@@ -1,6 +1,9 @@
 package harness
 
-import "github.com/jevprobe/probe/jev"
+import (
+	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/jev"
+)
 
 // An Estimate is what a run, or its shard, can send and is likely to cost.
 type Estimate struct {
@@ -17,6 +20,8 @@ type Estimate struct {
 	MaxCost     float64  `json:"max_cost_usd,omitempty"` // the spend cap
 	// Notes say how the scenario and the cases were read, where that may surprise.
 	Notes []string `json:"notes,omitempty"`
+	// FirstCase is nil without a case file, and in a shard, whose output ends in a cluster's logs.
+	FirstCase *cases.Preview `json:"first_case,omitempty"`
 }
 
 // Estimate says what the run would send.
@@ -25,6 +30,9 @@ func (p *Plan) Estimate() Estimate {
 	cost := jev.Cost(float64(tokens))
 	e := Estimate{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost, Notes: p.run.Scenario.Notes}
 	e.Profile = p.run.Target.ProfileLabel()
+	if p.run.Shard.Count < 2 {
+		e.FirstCase = p.scenario.Sources().FirstCase
+	}
 	if most := p.mostIterations(); most > 0 {
 		n := p.load().Share(most)
 		requests := n * int64(calls)

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 
-	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/record"
@@ -31,7 +30,7 @@ func nthSeed(seed uint64, kind string, n int) uint64 {
 
 // withScenario names the scenario of a study that has none and no cases.
 func withScenario(o scenarios.Options, name string) scenarios.Options {
-	if o.Scenario == "" && o.Root == nil && o.Cases == (cases.Options{}) {
+	if o.Scenario == "" && o.Root == nil && o.Cases.Cases == "" {
 		o.Scenario = name
 	}
 	return o

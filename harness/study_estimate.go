@@ -21,6 +21,7 @@ func (e *StudyEstimate) add(p *Plan, runs int, each time.Duration) {
 		e.Estimate = Estimate{Iterations: new(int64), Requests: new(int64), Attempts: new(int64), Cost: new(float64)}
 	}
 	e.Runs += runs
+	e.FirstCase = cmp.Or(e.FirstCase, one.FirstCase)
 	for _, note := range one.Notes {
 		if !slices.Contains(e.Notes, note) {
 			e.Notes = append(e.Notes, note)

@@ -73,7 +73,8 @@ func (r *reader) file(n *document.Node) *file {
 	default:
 		r.fail(n.Get("format").Errorf("unknown format %q; want %q or %q", format, ownFormat, jevchainFormat))
 	}
-	r.only(n, "format", "name", "description", "generate", "examples", "cases", "questions", "retry", "profile", "load", "require", "root")
+	r.only(n, "format", "name", "description", "generate", "examples", "cases", "questions", "state", "label", "one_based",
+		"retry", "profile", "load", "require", "root")
 	stem := strings.TrimSuffix(filepath.Base(n.File), filepath.Ext(n.File))
 	f := &file{name: cmp.Or(r.text(n, "name"), stem), description: r.text(n, "description"), foreign: r.foreign, sources: r.sources}
 	for _, example := range r.items(n.Get("examples")) {
@@ -95,7 +96,7 @@ func (r *reader) file(n *document.Node) *file {
 
 func (r *reader) inputs(n *document.Node, f *file) {
 	f.generate = r.oneOf(n, "generate", inputs.Generators())
-	f.cases = cases.Options{Cases: beside(n, r.text(n, "cases")), Questions: beside(n, r.text(n, "questions"))}
+	f.cases = r.cases(n)
 	var given []string
 	for _, key := range []string{"generate", "examples", "cases"} {
 		if n.Get(key) != nil {

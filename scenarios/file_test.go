@@ -99,7 +99,7 @@ func TestWrongOptions(t *testing.T) {
 		"spread must be from 0":             {Scenario: "stagger", Spread: new(-ms)},
 		"speculative does not apply":        {Speculative: new(false)},
 		"questions needs cases":             {Cases: cases.Options{Questions: "q.json"}},
-		"questions":                         {Cases: cases.Options{Cases: file}},
+		"holds no questions":                {Cases: cases.Options{Cases: file}},
 		"only 2 inputs":                     {Inputs: []any{1, 2}, States: 3},
 		"input 2: the state is null":        {Inputs: []any{1, nil}},
 		"no examples":                       {Scenario: write(t, "c.json", `{"format": "jevchain/v1", "root": {"kind": "emit", "id": "e"}}`)},

@@ -14,7 +14,7 @@ import (
 func (s *Scenario) loadInputs(o *Options, f *file, c *compiler) error {
 	files := o.Cases
 	if o.Inputs == nil {
-		files.Cases, files.Questions = cmp.Or(files.Cases, f.cases.Cases), cmp.Or(files.Questions, f.cases.Questions)
+		files = f.casesUnder(files)
 	}
 	if err := files.Check(); err != nil {
 		return err
@@ -64,8 +64,7 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 		return err
 	}
 	if open && len(set.Questions) == 0 {
-		return fmt.Errorf("%s holds no questions; give them with %s, or name a %s that has its own",
-			files.Cases, setting.Questions, setting.Scenario)
+		return set.NoQuestions
 	}
 	l, err := inputs.Cases(set, states, asked, open)
 	if err != nil {
@@ -75,6 +74,7 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 	s.info.Cases, s.info.States = l.Count()
 	s.info.Notes = append(s.info.Notes, set.Notes...)
 	s.sources.Cases, s.sources.Questions, s.sources.StateFiles = files.Cases, files.Questions, set.StateFiles
+	s.sources.FirstCase = set.First
 
 	own := map[string]bool{}
 	for _, q := range asked {

@@ -48,7 +48,7 @@ func (o *Options) file() (*file, error) {
 	switch {
 	case !absent(o.Root):
 		return &file{name: cmp.Or(o.Scenario, "custom"), root: o.Root}, nil
-	case o.Scenario == "" && o.Cases != cases.Options{}:
+	case o.Scenario == "" && o.Cases.Cases != "":
 		return &file{name: "cases", root: &Ask{}}, nil
 	}
 	return readFile(cmp.Or(o.Scenario, "parity"))

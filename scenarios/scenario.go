@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/internal/present"
@@ -32,10 +33,11 @@ type Defaults struct {
 
 // Sources say where a scenario's parts are, so that they can be taken to another machine.
 type Sources struct {
-	Scenario         string   // empty unless it is a file
-	Cases, Questions string   // from the options, or else from the scenario
-	StateFiles       []string // as the case file names them
-	Profile          string   // the scenario's own: a name or a file
+	Scenario         string         // empty unless it is a file
+	Cases, Questions string         // from the options, or else from the scenario
+	StateFiles       []string       // as the case file names them
+	FirstCase        *cases.Preview // how Cases was read
+	Profile          string         // the scenario's own: a name or a file
 }
 
 // A Scenario is checked and ready to run. Any number of runs may share it through ForRun:

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"encoding/csv"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -25,7 +27,40 @@ func scenarioFlags(fs *pflag.FlagSet, o *scenarios.Options) {
 func casesFlags(fs *pflag.FlagSet, o *cases.Options) {
 	fs.StringVar(&o.Cases, "cases", "", "a `file` of your states and their labels")
 	fs.StringVar(&o.Questions, "questions", "", "a `file` of the questions to ask about the cases")
+	fs.Var(&value{set: func(text string) error { return addState(o, text) }}, "state",
+		"the columns or keys of a case that are sent, as `KEY,...`")
+	fs.Var(&value{set: func(text string) error { return addLabel(o, text) }}, "label",
+		"the column or key that labels a question, as `QUESTION=KEY` (repeatable)")
 	fs.BoolVar(&o.OneBased, "one-based", false, "a score label of 1 is the lowest level")
+	fs.BoolVar(&o.ZeroBased, "zero-based", false, "a score label of 0 is the lowest level, though no case has it")
+}
+
+// addState replaces the list, which a copy of the options may share. A key that has a comma goes in quotes.
+func addState(o *cases.Options, text string) error {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.TrimLeadingSpace, reader.LazyQuotes = true, true
+	keys, err := reader.Read()
+	if err != nil || slices.Contains(keys, "") {
+		return errors.New("want KEY,..., such as subject,body")
+	}
+	o.State = slices.Concat(o.State, keys)
+	return nil
+}
+
+// addLabel replaces the map, which a copy of the options may share.
+func addLabel(o *cases.Options, text string) error {
+	question, key, _ := strings.Cut(text, "=")
+	question, key = strings.TrimSpace(question), strings.TrimSpace(key)
+	if question == "" || key == "" {
+		return errors.New("want QUESTION=KEY, such as refund=answer")
+	}
+	if o.Labels[question] != "" {
+		return errors.New("that question has its labels already")
+	}
+	labels := map[string]string{question: key}
+	maps.Copy(labels, o.Labels)
+	o.Labels = labels
+	return nil
 }
 
 func bindFlag(fs *pflag.FlagSet, o *scenarios.Options) {

@@ -42,6 +42,7 @@ func k8sCommand() *cobra.Command {
 			if err := carry(&job, config, plan, *given); err != nil {
 				return err
 			}
+			printFirstCase(cmd.ErrOrStderr(), plan.Sources().FirstCase)
 			describeJob(cmd.ErrOrStderr(), &job, plan)
 			return exitWith(exitRunFailed, job.Write(cmd.OutOrStdout()))
 		},

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -57,7 +56,7 @@ func mockCommand() *cobra.Command {
 func (c *mockConfig) serve(ctx context.Context, out io.Writer) error {
 	key := answerKey{rates: map[uint64]float64{}, knowers: map[uint64][]*scenarios.Scenario{}}
 	resolve := func() (*mockgateway.Profile, error) { return c.mock.Resolve("") }
-	if c.scenario.Scenario != "" || c.scenario.Cases != (cases.Options{}) {
+	if c.scenario.Scenario != "" || c.scenario.Cases.Cases != "" || c.scenario.Cases.Check() != nil {
 		s, err := key.add(c.scenario)
 		if err != nil {
 			return err

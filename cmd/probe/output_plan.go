@@ -50,13 +50,15 @@ func announce[E any](cmd *cobra.Command, o planOutput, plan loadPlan[E], describ
 }
 
 func describeRun(w io.Writer, e harness.Estimate, inFull bool) {
+	printFirstCase(w, e.FirstCase)
 	if inFull || e.Target != "mock" {
 		printEstimate(w, e)
 	}
 }
 
 func describeStudy(w io.Writer, e harness.StudyEstimate, inFull bool) {
-	if describeRun(w, e.Estimate, inFull); inFull || e.Seconds > 0 {
+	describeRun(w, e.Estimate, inFull)
+	if inFull || e.Seconds > 0 {
 		printLength(w, e)
 	}
 }

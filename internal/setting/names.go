@@ -17,12 +17,15 @@ const (
 const (
 	Asks        Name = "asks"
 	Cases       Name = "cases"
+	Label       Name = "label"
 	OneBased    Name = "one-based"
 	Questions   Name = "questions"
 	Scenario    Name = "scenario"
 	Speculative Name = "speculative"
 	Spread      Name = "spread"
+	State       Name = "state"
 	States      Name = "states"
+	ZeroBased   Name = "zero-based"
 )
 
 // The client.

@@ -1,0 +1,98 @@
+package cases
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/textfile"
+	"github.com/jevprobe/probe/jev"
+)
+
+// The limits on a case file.
+const (
+	maxFile   = 512 * textfile.MiB // and as much again for the states that are made from it
+	maxLine   = 1 * textfile.MiB   // of JSON Lines or a table
+	maxState  = 1 * textfile.MiB
+	maxSent   = 16384 * textfile.MiB // of state files, each counted as often as it is named
+	maxCases  = 5_000_000
+	maxLabels = 50_000_000 // cases times questions
+	maxOwn    = 1_000_000  // distinct questions that rows bring with them
+)
+
+// A Set is what the files hold.
+type Set struct {
+	// Cases are in the file's order, or in order of arrival if they have times.
+	Cases []Case
+	// Questions has one question for each id that the cases use.
+	Questions jev.Questions
+	// Digest is equal for sets that hold the same, however their files are written.
+	Digest string
+	// Notes tell the user what was read in a way that they may not expect.
+	Notes []string
+	// StateFiles are those that state_file names, as the case file writes them.
+	StateFiles []string
+	First      *Preview
+	// NoQuestions is the refusal for a caller that needs some, if there are none.
+	NoQuestions error
+}
+
+// A Case is a state, the questions about it and their right answers.
+type Case struct {
+	// ID is the file's, or else "#" and the number of the case, or of the one that it repeats.
+	// Cases that share an id share a state.
+	ID    string
+	State jev.State
+	// Questions is Set.Questions, unless the file gives each row its own. One of
+	// those may be pooled: then it has only its type and its number of options
+	// in common with the question of that id in Set.Questions. Do not change it.
+	Questions jev.Questions
+	// Labels has, for each of Questions, an index of its Options or jev.NoLabel.
+	Labels []int
+	// At is when the case arrives, counted from the first. All cases have one, or none.
+	At    time.Duration
+	HasAt bool
+}
+
+// Load reads the files that o names. When they hold no questions, labels are
+// checked against asked, the questions that the scenario asks.
+func Load(o Options, asked jev.Questions) (*Set, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	l := &loader{Options: o, fields: map[string]*field{}, keysFound: map[string]bool{}, flagsUsed: map[string]bool{}}
+	l.flagged = slices.Sorted(maps.Keys(o.Labels))
+	if o.Questions != "" {
+		questions, err := readQuestions(o.Questions)
+		if err != nil {
+			return nil, err
+		}
+		asked, l.given = questions, true
+	}
+	l.ask(asked)
+	if err := l.read(); err != nil {
+		return nil, err
+	}
+	set := l.set
+	set.Digest, set.StateFiles = digest(&set), slices.Sorted(maps.Keys(l.files.states))
+	set.First = preview(&set.Cases[0], l.leftOut)
+	if len(set.Questions) == 0 {
+		set.NoQuestions = l.errorf(0, `the file has %s, and holds no questions; give them with %s, name a %s that has its own, `+
+			`or give each case a "type" and a "question"`, present.Quoted(l.keys), setting.Questions, setting.Scenario)
+	}
+	return &set, nil
+}
+
+func preview(c *Case, leftOut []string) *Preview {
+	p := &Preview{ID: c.ID, State: json.RawMessage(c.State.JSON), Labels: map[string]string{}}
+	p.LeftOut = append([]string{}, leftOut...)
+	for i, q := range c.Questions {
+		if c.Labels[i] != jev.NoLabel {
+			p.Labels[q.ID] = q.Options[c.Labels[i]]
+		}
+	}
+	return p
+}
