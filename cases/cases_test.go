@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 )
@@ -208,7 +209,7 @@ func TestOneQuestionWithoutAnID(t *testing.T) {
 }
 
 func TestScenarioQuestionsCheckTheLabels(t *testing.T) {
-	asked, err := jev.ParseQuestions([]byte(`{"even": {"type": "noul", "instructions": "Even?"}}`))
+	asked, err := jevtest.ParseQuestions([]byte(`{"even": {"type": "noul", "instructions": "Even?"}}`))
 	if err != nil {
 		t.Fatal(err)
 	}

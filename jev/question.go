@@ -30,7 +30,8 @@ const (
 
 // ParseType reads a type's name in any letter case. "noul" is TypeSafe's word for boolean.
 func ParseType(name string) (Type, error) {
-	switch t := Type(strings.ToLower(strings.TrimSpace(name))); t {
+	t := Type(strings.ToLower(strings.TrimSpace(name)))
+	switch t {
 	case Boolean, Choice, Score:
 		return t, nil
 	case "noul":
@@ -202,6 +203,27 @@ func (q *Question) appendJSON(dst []byte, boolean string) []byte {
 	}
 	if q.Criteria != nil {
 		dst = append(append(dst, `,"criteria":`...), q.Criteria...)
+	}
+	return append(dst, '}')
+}
+
+// Named is a question under the id by which its answer comes back.
+type Named struct {
+	ID string
+	*Question
+}
+
+// Questions are the questions of a call or a request, in order, with distinct ids.
+type Questions []Named
+
+// AppendJSON appends the questions as an object, with boolean as the name of that type.
+func (qs Questions) AppendJSON(dst []byte, boolean string) []byte {
+	dst = append(dst, '{')
+	for i, q := range qs {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = q.appendJSON(append(appendQuoted(dst, q.ID), ':'), boolean)
 	}
 	return append(dst, '}')
 }

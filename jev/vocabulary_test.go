@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -25,7 +26,7 @@ func TestParseState(t *testing.T) {
 	}
 }
 
-func TestParseQuestionsNamesTheFault(t *testing.T) {
+func TestParseQuestionNamesTheFault(t *testing.T) {
 	for question, want := range map[string]string{
 		`{"type":"rank"}`:                                      `the type is "rank"`,
 		`{"type":"noul"}`:                                      "a boolean needs instructions or criteria",
@@ -35,15 +36,15 @@ func TestParseQuestionsNamesTheFault(t *testing.T) {
 		`{"type":"score","criteria":[0,1,2,3,4,5,6,7,8,9,10]}`: "1 to 10 levels in its criteria, not 11",
 		`"Is it?"`: "a question is an object",
 	} {
-		_, err := jev.ParseQuestions([]byte(`{"q":` + question + `}`))
-		if err == nil || !strings.HasPrefix(err.Error(), `question "q": `) || !strings.Contains(err.Error(), want) {
+		_, err := jev.ParseQuestion([]byte(question))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", question, err, want)
 		}
 	}
 }
 
 func TestDigestFollowsContent(t *testing.T) {
-	questions, err := jev.ParseQuestions([]byte(`{
+	questions, err := jevtest.ParseQuestions([]byte(`{
 		"a": {"type": "boolean", "instructions": "Even?"},
 		"b": {"instructions": "Ev\u0065n?", "type": " NOUL", "criteria": null},
 		"c": {"type": "boolean", "instructions": "Odd?"}}`))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
@@ -97,7 +98,7 @@ func TestSampleChainGivesSampleTrace(t *testing.T) {
 		for _, call := range span.Calls {
 			var texts map[string]jsontext.Value
 			decode(t, call.Answers, &texts)
-			questions, _ := jev.ParseQuestions(call.Questions)
+			questions, _ := jevtest.ParseQuestions(call.Questions)
 			for _, q := range questions {
 				answers[q.Digest] = parseAnswer(t, q.Question, texts[q.ID])
 			}

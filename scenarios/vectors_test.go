@@ -15,6 +15,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -89,7 +90,7 @@ func readJSON(t tester, path string, into any) {
 
 func (v *decisionVector) decision(t *testing.T, name string) *scenarios.Decision {
 	n := v.Nodes[name]
-	questions, err := jev.ParseQuestions(n.Questions)
+	questions, err := jevtest.ParseQuestions(n.Questions)
 	if err != nil {
 		t.Fatal(err)
 	}

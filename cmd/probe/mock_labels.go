@@ -36,7 +36,8 @@ func (k answerKey) addBuiltins() error {
 
 func (k answerKey) truth(state jev.State, q *jev.Question) int {
 	for _, s := range k.knowers[q.Digest] {
-		if label := s.Truth(state, q); label != jev.NoLabel {
+		label := s.Truth(state, q)
+		if label != jev.NoLabel {
 			return label
 		}
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/jevprobe/probe/transport"
 )
 
-// An Exchange is the bodies of a request and of its reply, on wire C, with the gateway's metadata.
+// An Exchange is the bodies of a request and of its reply, on Vercel's wire, with the gateway's metadata.
 type Exchange struct{ Request, Reply []byte }
 
 // Record runs one iteration of a scenario that makes one request.
@@ -34,13 +34,15 @@ func Record(ctx context.Context, scenario scenarios.Options) (x Exchange, err er
 	// A failure in here fails the run's one call.
 	tap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		x.Request, _ = io.ReadAll(r.Body)
-		if response, err := http.Post(mock.URL()+r.URL.Path, "application/json", bytes.NewReader(x.Request)); err == nil {
+		response, err := http.Post(mock.URL()+r.URL.Path, "application/json", bytes.NewReader(x.Request))
+		if err == nil {
 			defer response.Body.Close()
 			x.Reply, _ = io.ReadAll(response.Body)
 			_, _ = w.Write(x.Reply)
 		}
 	}))
-	_, err = harness.Run(ctx, harness.Config{Scenario: scenario, Load: harness.Load{Iterations: 1}, Target: transport.Options{Target: tap.URL + wire.Vercel.Path}})
+	target := transport.Options{Target: tap.URL + wire.Vercel.Path}
+	_, err = harness.Run(ctx, harness.Config{Scenario: scenario, Load: harness.Load{Iterations: 1}, Target: target})
 	tap.Close()
 	return x, err
 }

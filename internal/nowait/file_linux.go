@@ -56,13 +56,15 @@ func (f *File) WriteSome(p []byte) (int, error) {
 
 func (t *transfer) call(trap, fd uintptr) syscall.Errno {
 	for t.errno = unix.EINTR; t.errno == unix.EINTR; {
-		t.n, _, t.errno = unix.RawSyscall6(trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(t.data))), uintptr(len(t.data)), 0, 0, 0)
+		t.n, _, t.errno = unix.RawSyscall6(trap, fd,
+			uintptr(unsafe.Pointer(unsafe.SliceData(t.data))), uintptr(len(t.data)), 0, 0, 0)
 	}
 	return t.errno
 }
 
 func (t *transfer) result(name string, err error) (int, error) {
-	switch t.data = nil; {
+	t.data = nil
+	switch {
 	case err != nil:
 		return 0, err
 	case t.errno != 0:

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -48,7 +49,7 @@ func readExchange(t testing.TB, path string) exchange {
 	if x.wire == nil {
 		x.wire = Vercel // the AI SDK's wires answer in its shape
 	}
-	if x.questions, err = jev.ParseQuestions(capture.Request.Body.Questions); err != nil {
+	if x.questions, err = jevtest.ParseQuestions(capture.Request.Body.Questions); err != nil {
 		t.Fatal(err)
 	}
 	return x

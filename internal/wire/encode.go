@@ -1,13 +1,13 @@
 package wire
 
 import (
-	"github.com/go-faster/jx"
-	"github.com/goccy/go-json/jsontext"
-
 	"bytes"
 	"math"
 	"strconv"
 	"time"
+
+	"github.com/go-faster/jx"
+	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/jev"
 )

@@ -21,48 +21,48 @@ type Refusal struct {
 	upstream     bool   // it is the provider's, so a gateway passes the detail on
 }
 
+// The services' own words.
 const (
 	unavailable = "Service temporarily unavailable. Please try again shortly."
 	overloaded  = "We are currently experiencing high traffic and cannot process your request. Please try again later."
+	highDemand  = "The upstream provider is currently experiencing high demand. Please retry shortly."
+	rateLimited = "Rate limit exceeded"
 	tooLong     = `{"error_type":"max_tokens_exceeded"}`
+	badKey      = "Authentication failed. Check that your Vercel credential is valid and has access to AI Gateway."
+	wrongKey    = "Cannot authenticate with the server. Please check your API key and try again."
+	noKey       = "Must supply an API key! Check your request and try again."
 )
 
 // The refusals that are not the usual one of their status.
 var (
-	TooManyTokens     = &Refusal{Status: 400, Message: tooLong, kind: "AI_APICallError", detail: tooLong, upstream: true}
-	TokenRateExceeded = &Refusal{
-		Status: 429, Message: "The upstream provider is currently experiencing high demand. Please retry shortly.",
-		kind: "rate_limit_exceeded", detail: detailOf("rate_limit_error", "Rate limit exceeded"), upstream: true,
-	}
-	noProtocolVersion = &Refusal{
-		Status: 400, Message: "Unsupported gateway protocol version", kind: "invalid_request_error", extra: `,"code":400`,
-	}
+	TooManyTokens     = newRefusal(400, "AI_APICallError", tooLong, tooLong).fromProvider()
+	TokenRateExceeded = newRefusal(429, "rate_limit_exceeded", highDemand, refusals[429].detail).fromProvider()
+	noProtocolVersion = NewRefusal(400, "Unsupported gateway protocol version").with(`,"code":400`)
 )
 
 var refusals = map[int]*Refusal{
-	401: {
-		Status: 401, Message: "Authentication failed. Check that your Vercel credential is valid and has access to AI Gateway.",
-		kind:   "authentication_error",
-		detail: detailOf("authentication_error", "Cannot authenticate with the server. Please check your API key and try again."),
-	},
-	402: {
-		Status: 402, Message: "The budget is spent.", kind: "quota_for_entity_exceeded",
-		detail: detailOf("billing_error", "No credit is left."),
-	},
-	403: {
-		Status: 403, Message: "Forbidden", kind: "authentication_error",
-		detail: detailOf("authentication_error", "Must supply an API key! Check your request and try again."),
-	},
-	429: {
-		Status: 429, Message: "Rate limit exceeded", kind: "rate_limit_exceeded",
-		detail: detailOf("rate_limit_error", "Rate limit exceeded"),
-	},
-	503: {
-		Status: 503, Message: unavailable, kind: "service_unavailable_error",
-		extra:  `,"param":{"error":"` + unavailable + `","type":"service_unavailable_error","statusCode":503}`,
-		detail: detailOf("service_unavailable_error", unavailable),
-	},
-	529: {Status: 529, Message: overloaded, kind: "AI_APICallError", detail: detailOf("system_overloaded", overloaded), upstream: true},
+	401: newRefusal(401, "authentication_error", badKey, detailOf("authentication_error", wrongKey)),
+	402: newRefusal(402, "quota_for_entity_exceeded", "The budget is spent.",
+		detailOf("billing_error", "No credit is left.")),
+	403: newRefusal(403, "authentication_error", "Forbidden", detailOf("authentication_error", noKey)),
+	429: newRefusal(429, "rate_limit_exceeded", rateLimited, detailOf("rate_limit_error", rateLimited)),
+	503: newRefusal(503, "service_unavailable_error", unavailable, detailOf("service_unavailable_error", unavailable)).
+		with(`,"param":{"error":"` + unavailable + `","type":"service_unavailable_error","statusCode":503}`),
+	529: newRefusal(529, "AI_APICallError", overloaded, detailOf("system_overloaded", overloaded)).fromProvider(),
+}
+
+func newRefusal(status int, kind, message, detail string) *Refusal {
+	return &Refusal{Status: status, Message: message, kind: kind, detail: detail}
+}
+
+func (r *Refusal) with(extra string) *Refusal {
+	r.extra = extra
+	return r
+}
+
+func (r *Refusal) fromProvider() *Refusal {
+	r.upstream = true
+	return r
 }
 
 // RefusalOf returns the service's usual error with this status.
@@ -76,9 +76,9 @@ func RefusalOf(status int) *Refusal {
 // NewRefusal returns an error in the wires' shapes, with a message of the caller's.
 func NewRefusal(status int, message string) *Refusal {
 	if status >= 500 {
-		return &Refusal{Status: status, Message: message, kind: "internal_server_error", detail: detailOf("api_error", message)}
+		return newRefusal(status, "internal_server_error", message, detailOf("api_error", message))
 	}
-	return &Refusal{Status: status, Message: message, kind: "invalid_request_error", detail: detailOf("api_usage_error", message)}
+	return newRefusal(status, "invalid_request_error", message, detailOf("api_usage_error", message))
 }
 
 // UnknownModel is the error for a model that is not served.
@@ -117,9 +117,7 @@ func badCriteria(id string, t jev.Type, count int) *Refusal {
 	default:
 		message = "Too many score levels. Must have at most 10 levels."
 	}
-	r := NewRefusal(400, message)
-	r.detail, r.upstream = string(appendQuoted(nil, message)), true
-	return r
+	return newRefusal(400, "invalid_request_error", message, string(appendQuoted(nil, message))).fromProvider()
 }
 
 func detailOf(kind, message string) string {

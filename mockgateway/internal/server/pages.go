@@ -16,7 +16,7 @@ func (s *Server) page(method, path string) ([]byte, *wire.Refusal) {
 	case "/counts":
 		page, _ = json.Marshal(s.Counts()) // numbers and strings cannot fail
 	case "/v1/models", "/typesafe/v1/models":
-		page = []byte(`{"models":[{"name":"` + wire.TypeSafe.Model + `","description":"A mock of Jev","release_date":"2026-09-01"}]}`)
+		page = []byte(`{"models":[{"name":"jev-latest","description":"A mock of Jev","release_date":"2026-09-01"}]}`)
 	default:
 		if wire.At(path) != nil {
 			return nil, wire.NewRefusal(405, "This path takes POST.")

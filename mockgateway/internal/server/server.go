@@ -1,4 +1,8 @@
 // Package server puts the mock's model behind HTTP/1.1.
+//
+// It has its own connection loop because a run's mock shares the generator's cores. On net/http, with the same
+// limits and counts, a request took about twice the CPU time: the mock served 0.36 of what nginx does for the
+// same time, against 0.68 here, and its target is 0.4.
 package server
 
 import (

@@ -18,6 +18,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/output/trace"
 	"github.com/jevprobe/probe/harness/internal/output/trace/tracetest"
+	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
@@ -55,7 +56,7 @@ func TestSampleChainGivesSampleTrace(t *testing.T) {
 	type call struct{ Questions, Answers jsontext.Value }
 	for _, s := range decode[struct{ Spans []struct{ Calls []call } }](want).Spans {
 		for _, c := range s.Calls {
-			questions := must(jev.ParseQuestions(c.Questions))
+			questions := must(jevtest.ParseQuestions(c.Questions))
 			for i, a := range must(wire.ParseAnswers(questions, c.Answers)) {
 				answers[questions[i].Digest] = a
 			}
