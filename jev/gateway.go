@@ -39,6 +39,7 @@ type Reply struct {
 	Status  int    // the HTTP status, or 0 when there was none
 	Fault   Fault  // what went wrong that the status does not tell
 	Message string // the reason for a failure, free of keys
+	NotJSON bool   // its status is a failure, and its body is a page or other text, as from a firewall or a proxy
 	Unsent  bool   // it was given up while it waited for its connection
 
 	RetryAfter    time.Duration // the wait that the server asked for, if HasRetryAfter

@@ -68,7 +68,7 @@ func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, st
 		b.readBill(r)
 	}
 	if status/100 != 2 {
-		r.Message = failureMessage(status, body)
+		r.Message, r.NotJSON = failureMessage(status, body), !isJSON
 		return
 	}
 	if !isJSON {

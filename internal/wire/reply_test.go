@@ -170,7 +170,7 @@ func TestFailureMessages(t *testing.T) {
 		`{"code":7}`:           `{"code":7}`,
 		``:                     "the body is empty",
 	} {
-		if r := decodeBody(nil, 400, body); r.Message != want || r.Cause() != "400" || r.OK() {
+		if r := decodeBody(nil, 400, body); r.Message != want || r.Cause() != "400" || r.OK() || r.NotJSON == strings.HasPrefix(body, "{") {
 			t.Errorf("%s: got %+v, want %q", body, r, want)
 		}
 	}
