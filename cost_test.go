@@ -21,10 +21,10 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/canned"
 	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/scenarios"
+	"github.com/jevprobe/probe/tools/canned"
 	"github.com/jevprobe/probe/transport"
 )
 

@@ -20,10 +20,10 @@ func (p *Plan) Allowed() error {
 	if heavy == "" || !p.endpoint.Named || p.config.Yes {
 		return nil
 	}
-	err := fmt.Errorf("this sends %s to %s, whose terms reportedly forbid exceeding its limits; "+
+	return setting.Yes.Faultf("this sends %s to %s, whose terms reportedly forbid exceeding its limits; "+
 		"keep to a burst of %d, %s %d or %s %d, or add %s",
-		heavy, p.run.Target.Name, lightAtOnce, setting.Rate, lightRate, setting.Concurrency, lightClosedLoop, setting.Yes)
-	return &setting.Error{Setting: setting.Yes, Err: err}
+		heavy, p.run.Target.Name, lightAtOnce, setting.Rate, lightRate, setting.Concurrency, lightClosedLoop,
+		setting.Yes)
 }
 
 // heavy describes the load if it is heavy. It counts no saving from batching, which is not certain.

@@ -1,10 +1,6 @@
 package harness
 
-import (
-	"fmt"
-
-	"github.com/jevprobe/probe/internal/setting"
-)
+import "github.com/jevprobe/probe/internal/setting"
 
 // spareDescriptors are left for files, listeners and the runtime.
 const spareDescriptors = 32
@@ -17,9 +13,9 @@ func (p *Plan) checkDescriptors() error {
 	if n <= most {
 		return nil
 	}
-	err := fmt.Errorf("%d connections at once need more than the %d open files that this process may have; "+
-		"use %s %d or less, or raise the limit with ulimit -n", n, descriptorLimit(), setting.Concurrency, most)
-	return &setting.Error{Setting: setting.Concurrency, Err: err}
+	return setting.Concurrency.Faultf("%d connections at once need more than the %d open files that this process "+
+		"may have; use %s %d or less, or raise the limit with ulimit -n",
+		n, descriptorLimit(), setting.Concurrency, most)
 }
 
 // openingConnections is how many this process needs as its load starts.

@@ -28,12 +28,13 @@ type Estimate struct {
 func (p *Plan) Estimate() Estimate {
 	calls, tokens := p.scenario.Bounds()
 	cost := jev.Cost(float64(tokens))
-	e := Estimate{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost, Notes: p.run.Scenario.Notes}
-	e.Profile = p.run.Target.ProfileLabel()
+	e := Estimate{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost}
+	e.Profile, e.Notes = p.run.Target.ProfileLabel(), p.run.Scenario.Notes
 	if p.run.Shard.Count < 2 {
 		e.FirstCase = p.scenario.Sources().FirstCase
 	}
-	if most := p.mostIterations(); most > 0 {
+	most := p.mostIterations()
+	if most > 0 {
 		n := p.load().Share(most)
 		requests := n * int64(calls)
 		e.Iterations, e.Requests, e.Cost = &n, &requests, new(float64(n)*cost)

@@ -14,9 +14,5 @@ type ExportError = export.WriteError
 
 // Export writes the run in a folder, or in the folders of all its shards, in a format for other tools.
 func Export(w io.Writer, format string, dirs ...string) (warnings []string, err error) {
-	f, err := export.FormatNamed(format)
-	if err != nil {
-		return nil, err
-	}
-	return f.Write(w, dirs...)
+	return export.Write(w, format, dirs...)
 }

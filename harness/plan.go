@@ -2,8 +2,6 @@ package harness
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
 
 	json "github.com/goccy/go-json"
@@ -11,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -55,9 +54,7 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 	if p.run.Load, err = load.Resolve(c.Load, scenario); err != nil {
 		return nil, err
 	}
-	steps := []func() error{
-		p.resolveTarget, p.resolveClient, p.load().Check, p.checkClock, p.checkDescriptors,
-	}
+	steps := []func() error{p.resolveTarget, p.resolveClient, p.load().Check, p.checkClock, p.checkDescriptors}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
@@ -100,9 +97,11 @@ func (p *Plan) resolveTarget() (err error) {
 	if !c.Target.IsMock() {
 		switch {
 		case c.Simulate:
-			return errors.New("--simulate cannot go with a real --target: only the mock runs on the virtual clock")
+			return setting.Simulate.Errorf("cannot go with a real %s: only the mock runs on the virtual clock",
+				setting.Target)
 		case !c.Mock.IsZero():
-			return errors.New("--profile, --fail-rate, --latency and the mock's other flags cannot go with a real --target")
+			return setting.Target.Faultf("%s, %s, %s and the mock's other flags cannot go with a real %s",
+				setting.Profile, setting.FailRate, setting.Latency, setting.Target)
 		}
 		if p.endpoint, err = c.Target.Resolve(); err == nil {
 			p.run.Target = describe(p.endpoint)
@@ -146,9 +145,10 @@ func (p *Plan) resolveClient() (err error) {
 		return err
 	}
 	if !(c.MaxCost >= 0) || math.IsInf(c.MaxCost, 0) {
-		return fmt.Errorf("--max-cost must be a number of dollars above 0, not %v", c.MaxCost)
+		return setting.MaxCost.Errorf("must be a number of dollars above 0, not %v", c.MaxCost)
 	}
-	if p.run.MaxCost = c.MaxCost; p.endpoint.Keyed {
+	p.run.MaxCost = c.MaxCost
+	if p.endpoint.Keyed {
 		p.run.MaxCost = cmp.Or(c.MaxCost, defaultMaxCost)
 	}
 	p.settings.Model, p.settings.MaxCost = p.endpoint.Model, p.run.MaxCost/float64(c.Shard.Processes())
@@ -165,7 +165,8 @@ func parseGates(require []string, run *record.Run) ([]reports.Gate, error) {
 			return nil, err
 		}
 		if gates[i].OnQuality() && run.Target.Default {
-			return nil, fmt.Errorf("--require %q needs a run with --target: without it the answers are the mock's, not Jev's (--target mock judges the mock)", text)
+			return nil, setting.Require.Errorf("%q needs a run with %s: without it the answers are the mock's, "+
+				"not Jev's (%[2]s mock judges the mock)", text, setting.Target)
 		}
 	}
 	return gates, nil

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/jevprobe/probe/internal/setting"
@@ -12,10 +11,11 @@ func (p *Plan) checkClock() error {
 	if !p.run.Simulated || p.mostIterations() > 0 {
 		return nil
 	}
-	if calls, _ := p.scenario.Bounds(); calls == 0 || p.profile.Instant() {
-		return &setting.Error{Setting: setting.Duration, Err: fmt.Errorf("this simulation would never reach %s: "+
+	calls, _ := p.scenario.Bounds()
+	if calls == 0 || p.profile.Instant() {
+		return setting.Duration.Faultf("this simulation would never reach %s: "+
 			"its iterations can take no time, so the clock cannot advance; give %s, %s or a %s above 0",
-			setting.Duration, setting.Iterations, setting.Rate, setting.Latency)}
+			setting.Duration, setting.Iterations, setting.Rate, setting.Latency)
 	}
 	return nil
 }

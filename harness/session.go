@@ -88,7 +88,8 @@ func (s *session) fire(ctx context.Context) (err error) {
 
 // zero is the instant from which the run's times count.
 func (s *session) zero() time.Time {
-	if at := s.run.Shard.StartAt; !at.IsZero() {
+	at := s.run.Shard.StartAt
+	if !at.IsZero() {
 		return at
 	}
 	return time.Now()

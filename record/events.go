@@ -26,11 +26,14 @@ type Event struct {
 
 // Clone returns a copy that the sender's reuse cannot change.
 func (e Event) Clone() Event {
-	e = Event{e.Run, clone(e.IterationStart), clone(e.CallStart), clone(e.Attempt), clone(e.Call), clone(e.Node), clone(e.Iteration), clone(e.End)}
-	if a := e.Attempt; a != nil {
+	e = Event{e.Run, clone(e.IterationStart), clone(e.CallStart), clone(e.Attempt), clone(e.Call), clone(e.Node),
+		clone(e.Iteration), clone(e.End)}
+	a := e.Attempt
+	if a != nil {
 		a.Calls = slices.Clone(a.Calls)
 	}
-	if c := e.Call; c != nil {
+	c := e.Call
+	if c != nil {
 		c.Answers = slices.Clone(c.Answers)
 		for i, a := range c.Answers {
 			c.Answers[i].Probabilities = slices.Clone(a.Probabilities)
@@ -202,7 +205,8 @@ type Attempt struct {
 	// Estimated is set when the attempt may have been billed and no usage came back.
 	Estimated bool `json:"estimated,omitempty"`
 
-	Connect  time.Duration `json:"connect,omitempty"`  // zero on a warm connection; of an attempt given up, only if it never had one
+	// Connect is zero on a warm connection; an attempt that was given up has it only if it never connected.
+	Connect  time.Duration `json:"connect,omitempty"`
 	Provider time.Duration `json:"provider,omitempty"` // where the gateway reports it
 }
 

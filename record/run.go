@@ -49,7 +49,7 @@ func (s Shard) Processes() int { return max(s.Count, 1) }
 
 // Exists reports whether a run can have such a shard.
 func (s Shard) Exists() bool {
-	return s.Count >= 0 && s.Count <= MaxShards && s.Index >= 0 && s.Index < s.Processes()
+	return min(s.Index, s.Count) >= 0 && s.Index < s.Processes() && s.Count <= MaxShards
 }
 
 // Target is where attempts went.

@@ -61,8 +61,10 @@ func writeProfile(result *harness.FitResult, out, dir string) (path string, err 
 	}
 	path = cmp.Or(out, filepath.Join(harness.FolderOf(dir), "profile.yaml"))
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if old, _ := os.ReadFile(path); !bytes.Equal(old, text) {
-			return "", fmt.Errorf("%s exists and holds something else; remove it, or name another file with --out", path)
+		old, _ := os.ReadFile(path)
+		if !bytes.Equal(old, text) {
+			return "", fmt.Errorf("%s exists and holds something else; remove it, or name another file with --out",
+				path)
 		}
 	}
 	if err := os.WriteFile(path, text, 0o666); err != nil {

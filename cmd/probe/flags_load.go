@@ -7,10 +7,12 @@ import (
 )
 
 func loadFlags(fs *pflag.FlagSet, l *harness.Load) {
-	fs.VarP(positive(&l.Iterations, parseWhole), "iterations", "n", "run `N` iterations; alone, all at once (50, or each case once)")
+	fs.VarP(positive(&l.Iterations, parseWhole), "iterations", "n",
+		"run `N` iterations; alone, all at once (50, or each case once)")
 	fs.VarP(positive(&l.Concurrency, parseWhole), "concurrency", "c", "closed loop: keep `N` iterations going")
 	fs.Var(positive(&l.Rate, parseNumber), "rate", "open loop: start `R` iterations a second")
-	fs.Var(positive(&l.Duration, parseDuration), "duration", "start iterations for this `time`, then let the rest finish")
+	fs.Var(positive(&l.Duration, parseDuration), "duration",
+		"start iterations for this `time`, then let the rest finish")
 	fs.StringVar(&l.Arrivals, "arrivals", "", "the open loop's `pattern`: constant, poisson, ramp or replay")
 	fs.Var(positive(&l.Deadline, parseDuration), "deadline", "give an iteration up this `time` after it was due")
 	fs.Var(parsed(&l.Warmup, parseDuration), "warmup", "leave iterations due in this first `time` out of the figures")

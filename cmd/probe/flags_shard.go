@@ -16,7 +16,8 @@ func shardFlags(fs *pflag.FlagSet, s *record.Shard) {
 		index, count, _ := strings.Cut(text, "/")
 		var indexErr, countErr error
 		s.Index, indexErr = strconv.Atoi(index)
-		if s.Count, countErr = strconv.Atoi(count); s.Count < 1 {
+		s.Count, countErr = strconv.Atoi(count)
+		if s.Count < 1 {
 			countErr = strconv.ErrRange
 		}
 		return want(errors.Join(indexErr, countErr), "I/N, such as 0/4 for the first of four")

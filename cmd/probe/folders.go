@@ -25,9 +25,11 @@ func checkRuns(dirs []string) error {
 		switch {
 		case harness.Holds(dir, "record.jsonl"):
 		case harness.Holds(dir, harness.ComparisonFile):
-			return fmt.Errorf("%s is a comparison; give it alone to probe report, or name one of its runs, such as %s", dir, filepath.Join(dir, "variant-1", "round-01"))
+			return fmt.Errorf("%s is a comparison; give it alone to probe report, or name one of its runs, such as %s",
+				dir, filepath.Join(dir, "variant-1", "round-01"))
 		case harness.Holds(dir, harness.CapacityFile):
-			return fmt.Errorf("%s is a capacity search; give it alone to probe report, or name one of its runs, such as %s", dir, filepath.Join(dir, "step-01"))
+			return fmt.Errorf("%s is a capacity search; give it alone to probe report, or name one of its runs, "+
+				"such as %s", dir, filepath.Join(dir, "step-01"))
 		}
 	}
 	return nil
@@ -35,5 +37,6 @@ func checkRuns(dirs []string) error {
 
 // newFolder names a folder that sorts by time and that no other process will choose.
 func newFolder(kind string) string {
-	return filepath.Join("probe-results", time.Now().Format("20060102-150405")+"-"+kind+"-"+strings.ToLower(rand.Text()[:4]))
+	return filepath.Join("probe-results",
+		time.Now().Format("20060102-150405")+"-"+kind+"-"+strings.ToLower(rand.Text()[:4]))
 }

@@ -74,7 +74,8 @@ func planJob(job *k8s.Job, c *harness.Config, given []givenFlag) (*harness.Plan,
 			return nil, err
 		}
 	}
-	switch at := c.Shard.StartAt; {
+	at := c.Shard.StartAt
+	switch {
 	case c.Simulate:
 	case at.IsZero():
 		c.Shard.StartAt = time.Now().UTC().Add(podsLead).Truncate(time.Second)
@@ -92,8 +93,10 @@ func planJob(job *k8s.Job, c *harness.Config, given []givenFlag) (*harness.Plan,
 func describeJob(w io.Writer, job *k8s.Job, plan *harness.Plan) {
 	run := plan.Info()
 	fmt.Fprintf(w, "Job:      %s, at %s, on seed %d\n", job.Name, reports.Plain(run.Target.Name), run.Seed)
-	if at := run.Shard.StartAt; !at.IsZero() && !run.Simulated {
-		fmt.Fprintf(w, "Start:    %s, in %v; a pod that is not running by then sends nothing\n", at.Format(time.RFC3339), time.Until(at).Round(time.Second))
+	at := run.Shard.StartAt
+	if !at.IsZero() && !run.Simulated {
+		fmt.Fprintf(w, "Start:    %s, in %v; a pod that is not running by then sends nothing\n",
+			at.Format(time.RFC3339), time.Until(at).Round(time.Second))
 	}
 	if run.MaxCost > 0 {
 		fmt.Fprintf(w, "Cost:     at most $%g, split evenly between the pods\n", run.MaxCost)

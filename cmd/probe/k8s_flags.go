@@ -63,7 +63,8 @@ func (g givenFlag) check() error {
 	}
 	takes, _ := pflag.UnquoteUsage(g.Flag)
 	if strings.EqualFold(takes, "file") || strings.EqualFold(takes, "folder") {
-		return fmt.Errorf("--%s cannot go with k8s: %s", g.Name, cmp.Or(notForPods[g.Name], "pods do not share this machine's files"))
+		return fmt.Errorf("--%s cannot go with k8s: %s",
+			g.Name, cmp.Or(notForPods[g.Name], "pods do not share this machine's files"))
 	}
 	return nil
 }
@@ -73,15 +74,17 @@ func carry(job *k8s.Job, c harness.Config, plan *harness.Plan, given []givenFlag
 	if err := errors.Join(carryTarget(job, c, plan.Info().Target), carryFiles(job, c, plan.Sources())); err != nil {
 		return err
 	}
+	carried := append([]string{"target", "key-env", "header", "seed"}, fileFlags...)
 	for _, g := range given {
-		if slices.Contains(fileFlags, g.Name) || slices.Contains([]string{"target", "key-env", "header", "seed"}, g.Name) {
+		if slices.Contains(carried, g.Name) {
 			continue
 		}
 		if err := job.Flag(g.Name, g.text); err != nil {
 			return err
 		}
 	}
-	if at := c.Shard.StartAt; !at.IsZero() {
+	at := c.Shard.StartAt
+	if !at.IsZero() {
 		if err := job.Flag("start-at", at.Format(time.RFC3339Nano)); err != nil {
 			return err
 		}
@@ -106,26 +109,31 @@ func carryTarget(job *k8s.Job, c harness.Config, target record.Target) error {
 		key := "HEADER_" + notInVariable.ReplaceAllString(strings.ToUpper(name), "_")
 		job.SecretFlag("header", name+": ", k8s.SecretKey{Name: key, Holds: "the value of the header " + name})
 	}
-	switch typed := strings.TrimRight(strings.TrimSpace(c.Target.Target), "/"); typed {
+	typed := strings.TrimRight(strings.TrimSpace(c.Target.Target), "/")
+	switch typed {
 	case "":
 	case target.Name:
 		err = errors.Join(err, job.Flag("target", typed))
 	default:
-		job.SecretFlag("target", "", k8s.SecretKey{Name: "TARGET_URL", Holds: "the whole URL, since a part of it may be a key"})
+		key := k8s.SecretKey{Name: "TARGET_URL", Holds: "the whole URL, since a part of it may be a key"}
+		job.SecretFlag("target", "", key)
 	}
 	return err
 }
 
 // carryFiles names in flags the files that a scenario names too, so that its own paths do not matter.
 func carryFiles(job *k8s.Job, c harness.Config, s scenarios.Sources) (err error) {
-	names := map[string]string{"scenario": c.Scenario.Scenario, "cases": s.Cases, "questions": s.Questions, "ca": c.Target.CA}
+	names := map[string]string{"scenario": c.Scenario.Scenario, "cases": s.Cases, "questions": s.Questions,
+		"ca": c.Target.CA}
 	if c.Target.IsMock() {
 		names["profile"] = cmp.Or(c.Mock.Profile, s.Profile)
 	}
 	for _, flag := range fileFlags {
-		switch name := names[flag]; {
+		name := names[flag]
+		switch {
 		case name == "":
-		case flag == "scenario" && s.Scenario == "", flag == "profile" && slices.Contains(profile.Names(), strings.ToLower(name)):
+		case flag == "scenario" && s.Scenario == "",
+			flag == "profile" && slices.Contains(profile.Names(), strings.ToLower(name)):
 			err = job.Flag(flag, name)
 		case flag == "cases":
 			err = job.File(flag, name, s.StateFiles...)

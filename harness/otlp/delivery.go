@@ -50,7 +50,8 @@ func newDelivery(collector string) (*delivery, error) {
 		otlptracehttp.WithEndpointURL(u.String()),
 		otlptracehttp.WithHTTPClient(&http.Client{Transport: d}),
 		otlptracehttp.WithRetry(otlptracehttp.RetryConfig{
-			Enabled: true, InitialInterval: 100 * time.Millisecond, MaxInterval: time.Second, MaxElapsedTime: patience / 2,
+			Enabled: true, InitialInterval: 100 * time.Millisecond, MaxInterval: time.Second,
+			MaxElapsedTime: patience / 2,
 		}))
 	return d, err
 }

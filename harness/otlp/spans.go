@@ -29,8 +29,10 @@ func (e *exporter) export(ctx context.Context, t *scenarios.Trace, s *scenarios.
 			e.describeTree(span, s)
 		}
 		end := api.WithTimestamp(e.run.Time(s.End))
-		if failure := trace.ErrorOf(t, s); failure != nil {
-			span.AddEvent("exception", end, api.WithAttributes(attribute.String("exception.type", failure.Name), attribute.String("exception.message", failure.Message)))
+		failure := trace.ErrorOf(t, s)
+		if failure != nil {
+			span.AddEvent("exception", end, api.WithAttributes(
+				attribute.String("exception.type", failure.Name), attribute.String("exception.message", failure.Message)))
 			span.SetStatus(codes.Error, failure.Message)
 		}
 		span.End(end)
@@ -55,7 +57,8 @@ func (e *exporter) describeTree(span api.Span, s *scenarios.Span) {
 }
 
 func (e *exporter) describeNode(span api.Span, t *scenarios.Trace, s *scenarios.Span) {
-	span.SetAttributes(attribute.String("probe.kind", s.Kind), attribute.String("probe.path", s.Path), attribute.String("probe.outcome", string(s.Outcome)))
+	span.SetAttributes(attribute.String("probe.kind", s.Kind), attribute.String("probe.path", s.Path),
+		attribute.String("probe.outcome", string(s.Outcome)))
 	if s.Parent == nil {
 		span.SetAttributes(attribute.Int64("probe.iteration", t.ID), attribute.String("probe.run_id", e.run.ID(t.ID)))
 	}
@@ -65,16 +68,21 @@ func (e *exporter) describeNode(span api.Span, t *scenarios.Trace, s *scenarios.
 	var input, output float64
 	attempts, retries := 0, slices.Clip(s.Retries)
 	for _, c := range s.Calls {
-		if r := c.Result; r != nil {
-			input, output, attempts, retries = input+r.InputTokens, output+r.OutputTokens, attempts+r.Attempts, append(retries, r.Retries...)
+		r := c.Result
+		if r != nil {
+			input, output = input+r.InputTokens, output+r.OutputTokens
+			attempts, retries = attempts+r.Attempts, append(retries, r.Retries...)
 		}
 	}
 	if attempts > 0 {
-		span.SetAttributes(attribute.Int("probe.attempts", attempts), attribute.Float64("probe.cost_usd", jev.Cost(input)),
-			attribute.Float64("probe.usage.input_tokens", input), attribute.Float64("probe.usage.output_tokens", output))
+		span.SetAttributes(attribute.Int("probe.attempts", attempts),
+			attribute.Float64("probe.cost_usd", jev.Cost(input)),
+			attribute.Float64("probe.usage.input_tokens", input),
+			attribute.Float64("probe.usage.output_tokens", output))
 	}
 	for _, r := range retries {
 		span.AddEvent("retry", api.WithTimestamp(e.run.Time(r.At)), api.WithAttributes(
-			attribute.Int("probe.attempt", r.Attempt), attribute.String("probe.cause", r.Cause), attribute.Float64("probe.delay_ms", stats.Millis(r.Delay))))
+			attribute.Int("probe.attempt", r.Attempt), attribute.String("probe.cause", r.Cause),
+			attribute.Float64("probe.delay_ms", stats.Millis(r.Delay))))
 	}
 }

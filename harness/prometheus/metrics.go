@@ -13,7 +13,9 @@ import (
 )
 
 // seconds are the bounds of the latency buckets: a mock's millisecond to the longest tail of retries.
-var seconds = []float64{.001, .005, .01, .025, .05, .1, .15, .2, .25, .3, .4, .5, .65, .8, 1, 1.5, 2, 3, 5, 7.5, 10, 20, 30, 60, 120}
+var seconds = []float64{
+	.001, .005, .01, .025, .05, .1, .15, .2, .25, .3, .4, .5, .65, .8, 1, 1.5, 2, 3, 5, 7.5, 10, 20, 30, 60, 120,
+}
 
 // metrics is a record.Sink. Its labels take few values, none of them from a state or a case.
 type metrics struct {
@@ -44,8 +46,10 @@ func newMetrics() *metrics {
 	counter := func(name, help string) prom.Counter { return f.NewCounter(prom.CounterOpts{Name: name, Help: help}) }
 	m.iterations = newWork(f, "iteration", record.Dropped, record.OK, record.Failed, record.Halted)
 	m.calls = newWork(f, "call", record.Cancelled, record.OK, record.Failed)
-	m.info = f.NewGaugeVec(prom.GaugeOpts{Name: "probe_run_info", Help: "What is being run. Always 1."}, []string{"target", "scenario", "simulated", "seed"})
-	m.attempts = f.NewCounterVec(prom.CounterOpts{Name: "probe_attempts_total", Help: "Attempts that have ended, by HTTP status or fault."}, []string{"status"})
+	m.info = f.NewGaugeVec(prom.GaugeOpts{Name: "probe_run_info", Help: "What is being run. Always 1."},
+		[]string{"target", "scenario", "simulated", "seed"})
+	m.attempts = f.NewCounterVec(prom.CounterOpts{Name: "probe_attempts_total",
+		Help: "Attempts that have ended, by HTTP status or fault."}, []string{"status"})
 	m.requests = counter("probe_requests_total", "Requests whose first attempt has ended.")
 	m.retries = counter("probe_retries_total", "Attempts after a request's first that have ended.")
 	m.inputTokens = counter("probe_input_tokens_total", "Input tokens billed, or estimated for an abandoned attempt.")
@@ -56,12 +60,15 @@ func newMetrics() *metrics {
 
 func newWork(f promauto.Factory, noun string, untimed record.Outcome, timed ...record.Outcome) *work {
 	name, labels := "probe_"+noun, []string{"outcome"}
-	ended := f.NewCounterVec(prom.CounterOpts{Name: name + "s_total", Help: "The " + noun + "s that have ended."}, labels)
-	latency := f.NewHistogramVec(prom.HistogramOpts{Name: name + "_duration_seconds", Help: "From when the " + noun + " was due to its end.", Buckets: seconds}, labels)
+	ended := f.NewCounterVec(prom.CounterOpts{Name: name + "s_total", Help: "The " + noun + "s that have ended."},
+		labels)
+	latency := f.NewHistogramVec(prom.HistogramOpts{Name: name + "_duration_seconds",
+		Help: "From when the " + noun + " was due to its end.", Buckets: seconds}, labels)
 	w := &work{
-		inFlight: f.NewGauge(prom.GaugeOpts{Name: name + "s_in_flight", Help: "The " + noun + "s that have started and not ended."}),
-		ended:    map[record.Outcome]prom.Counter{untimed: ended.WithLabelValues(string(untimed))},
-		latency:  map[record.Outcome]prom.Observer{},
+		inFlight: f.NewGauge(prom.GaugeOpts{Name: name + "s_in_flight",
+			Help: "The " + noun + "s that have started and not ended."}),
+		ended:   map[record.Outcome]prom.Counter{untimed: ended.WithLabelValues(string(untimed))},
+		latency: map[record.Outcome]prom.Observer{},
 	}
 	for _, o := range timed {
 		w.ended[o], w.latency[o] = ended.WithLabelValues(string(o)), latency.WithLabelValues(string(o))
@@ -72,7 +79,8 @@ func newWork(f promauto.Factory, noun string, untimed record.Outcome, timed ...r
 func (w *work) end(o record.Outcome, seconds float64) {
 	w.inFlight.Dec()
 	w.ended[o].Inc()
-	if latency := w.latency[o]; latency != nil {
+	latency := w.latency[o]
+	if latency != nil {
 		latency.Observe(seconds)
 	}
 }
@@ -92,7 +100,8 @@ func (m *metrics) Add(e record.Event) {
 		m.iterations.end(e.Iteration.Outcome, (e.Iteration.End - e.Iteration.Due).Seconds())
 	case e.Run != nil:
 		valid := func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") } // or the library panics
-		m.info.WithLabelValues(valid(e.Run.Target.Name), valid(e.Run.Scenario.Name), strconv.FormatBool(e.Run.Simulated), strconv.FormatUint(e.Run.Seed, 10)).Set(1)
+		m.info.WithLabelValues(valid(e.Run.Target.Name), valid(e.Run.Scenario.Name),
+			strconv.FormatBool(e.Run.Simulated), strconv.FormatUint(e.Run.Seed, 10)).Set(1)
 	}
 }
 

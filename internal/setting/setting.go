@@ -27,6 +27,9 @@ func (n Name) Errorf(format string, args ...any) error {
 	return &Error{n, fmt.Errorf("%s %w", n, fmt.Errorf(format, args...))}
 }
 
+// Faultf is an Error whose message is just as given, for a sentence that does not begin with the name.
+func (n Name) Faultf(format string, args ...any) error { return &Error{n, fmt.Errorf(format, args...)} }
+
 // Wrap is an Error whose message is the name, a colon and err. It is nil if err is.
 func (n Name) Wrap(err error) error {
 	if err == nil {

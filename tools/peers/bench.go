@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/jevprobe/probe/internal/canned"
 	"github.com/jevprobe/probe/scenarios"
+	"github.com/jevprobe/probe/tools/canned"
 )
 
 // A bench is what all the measurements share. Every program runs in dir.
@@ -55,7 +55,8 @@ func (b *bench) open(wanted []string) (err error) {
 	if b.tribunal, err = canned.Record(b.ctx, scenarios.Options{Scenario: "tribunal"}); err != nil {
 		return err
 	}
-	return errors.Join(b.write(map[string]string{"body.json": string(b.parity.Request), "k6.js": k6Script, "wrk.lua": wrkScript}), b.pin())
+	return errors.Join(b.write(map[string]string{"body.json": string(b.parity.Request), "k6.js": k6Script,
+		"wrk.lua": wrkScript}), b.pin())
 }
 
 func (b *bench) close() { _ = os.RemoveAll(b.dir) }

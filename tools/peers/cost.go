@@ -97,7 +97,8 @@ func (b *bench) mock() error {
 		return nil
 	}
 	measure := func(server *process, address string) ([]float64, error) {
-		u, err := b.run(b.toolCore, b.line(wrk, load{url: endpoint("http://" + address), connections: connections, duration: b.duration}))
+		u, err := b.run(b.toolCore, b.line(wrk,
+			load{url: endpoint("http://" + address), connections: connections, duration: b.duration}))
 		served, stopErr := server.stop()
 		count := wrkCount.FindSubmatch(u.stdout)
 		if count == nil {
@@ -106,7 +107,8 @@ func (b *bench) mock() error {
 		requests, _ := strconv.ParseFloat(string(count[1]), 64)
 		return []float64{micros(served.cpu) / requests, requests / b.duration.Seconds()}, stopErr
 	}
-	return b.print(table{title: "The mock as a server", columns: []string{"CPU µs a request", "requests a second"}, ratios: 1, rows: []row{
+	columns := []string{"CPU µs a request", "requests a second"}
+	return b.print(table{title: "The mock as a server", columns: columns, ratios: 1, rows: []row{
 		{"probe mock", func() ([]float64, error) {
 			server, address, err := b.serveMock()
 			if err != nil {

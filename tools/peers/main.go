@@ -57,7 +57,8 @@ func measure(ctx context.Context) error {
 	only := pflag.StringSlice("only", names, "the topics to measure")
 	wanted := pflag.StringSlice("peers", slices.Sorted(maps.Keys(peers)), "the tools to measure beside probe")
 	pflag.Parse()
-	if b.rounds < 1 || b.duration < time.Second || b.duration%time.Second != 0 || pflag.NArg() > 0 {
+	wholeSeconds := b.duration > 0 && b.duration%time.Second == 0
+	if b.rounds < 1 || !wholeSeconds || pflag.NArg() > 0 {
 		return errors.New("want --rounds of 1 or more, a --duration in whole seconds, and no arguments")
 	}
 	for _, name := range *only {

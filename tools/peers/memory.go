@@ -25,15 +25,19 @@ func (b *bench) memory() error {
 	return b.withNginx(func(n *nginx) error {
 		length := func(calls int) row {
 			return row{fmt.Sprint(calls, " calls"), func() ([]float64, error) {
-				run, err1 := b.peak(b.toolCore, fmt.Sprintf("./probe -c %d -n %d --target %s --out %s", connections, calls, endpoint("http://"+n.plain), b.results()))
+				run, err1 := b.peak(b.toolCore, fmt.Sprintf("./probe -c %d -n %d --target %s --out %s",
+					connections, calls, endpoint("http://"+n.plain), b.results()))
 				report, err2 := b.peak(b.toolCore, "./probe report results")
-				simulation, err3 := b.peak(b.toolCore, fmt.Sprintf("./probe --simulate --rate 50 -n %d --out %s", calls, b.results()))
-				return []float64{run / megabyte, report / megabyte, simulation / megabyte}, errors.Join(err1, err2, err3)
+				simulation, err3 := b.peak(b.toolCore, fmt.Sprintf("./probe --simulate --rate 50 -n %d --out %s",
+					calls, b.results()))
+				return []float64{run / megabyte, report / megabyte, simulation / megabyte},
+					errors.Join(err1, err2, err3)
 			}}
 		}
 		return b.print(table{
-			title: "Memory by the length of a run", columns: []string{"run, MB", "report, MB", "simulation, MB"}, ratios: 3,
-			rows: []row{length(100_000), length(1_000_000)},
+			title: "Memory by the length of a run", columns: []string{"run, MB", "report, MB", "simulation, MB"},
+			ratios: 3,
+			rows:   []row{length(100_000), length(1_000_000)},
 		})
 	})
 }

@@ -74,7 +74,8 @@ func (n *nginx) requests() (float64, error) {
 	defer response.Body.Close()
 	page, _ := io.ReadAll(response.Body) // a part of it does not scan
 	var ignored, requests float64
-	_, err = fmt.Sscanf(string(page), "Active connections: %f\nserver accepts handled requests\n %f %f %f", &ignored, &ignored, &ignored, &requests)
+	_, err = fmt.Sscanf(string(page), "Active connections: %f\nserver accepts handled requests\n %f %f %f",
+		&ignored, &ignored, &ignored, &requests)
 	return requests - 1, err
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/jevprobe/probe/internal/canned"
+	"github.com/jevprobe/probe/tools/canned"
 )
 
 func TestRowsTakeTurnsAndRatiosStayWithinARound(t *testing.T) {
@@ -78,7 +78,7 @@ func TestTheSleeperWakesForEachInstantAndNeverEarly(t *testing.T) {
 	}
 }
 
-func TestWitnessStampsEachRequest(t *testing.T) {
+func TestTimedServerStampsEachRequest(t *testing.T) {
 	b := &bench{ctx: t.Context(), parity: canned.Exchange{Reply: []byte("{}")}}
 	const delay = 5 * time.Millisecond
 	var before, after time.Time
@@ -97,7 +97,7 @@ func TestWitnessStampsEachRequest(t *testing.T) {
 		t.Fatal(visits, err)
 	}
 	if v := visits[0]; v.came.Before(before) || v.left.Sub(v.came) < delay || v.left.After(after) {
-		t.Errorf("sent at %v and answered at %v, but the witness saw %v", before, after, v)
+		t.Errorf("sent at %v and answered at %v, but the server saw %v", before, after, v)
 	}
 }
 

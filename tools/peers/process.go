@@ -29,8 +29,10 @@ type usage struct {
 
 // prepare takes a command line whose arguments hold no spaces.
 func (b *bench) prepare(cores, line string) *process {
-	ctx, cancel := context.WithTimeout(b.ctx, time.Duration(b.rounds)*(time.Minute+20*b.duration)) // a server lasts for all rounds
-	p := &process{cancel: cancel, cmd: exec.CommandContext(ctx, "taskset", append([]string{"-c", cores}, strings.Fields(line)...)...), began: time.Now()}
+	// a server lasts for all rounds
+	ctx, cancel := context.WithTimeout(b.ctx, time.Duration(b.rounds)*(time.Minute+20*b.duration))
+	p := &process{cancel: cancel, cmd: exec.CommandContext(ctx, "taskset",
+		append([]string{"-c", cores}, strings.Fields(line)...)...), began: time.Now()}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = b.dir, &p.stdout, &p.stderr
 	return p
 }

@@ -52,7 +52,8 @@ func (b *bench) print(t table) error {
 func (t table) markdown(samples [][][]float64) string {
 	head := []string{""}
 	for column, name := range t.columns {
-		if head = append(head, name); column < t.ratios {
+		head = append(head, name)
+		if column < t.ratios {
 			head = append(head, "over the first")
 		}
 	}
@@ -61,7 +62,8 @@ func (t table) markdown(samples [][][]float64) string {
 	for i, r := range t.rows {
 		cells := []string{r.name}
 		for column, figures := range samples[i] {
-			if cells = append(cells, spread(figures)); column >= t.ratios {
+			cells = append(cells, spread(figures))
+			if column >= t.ratios {
 				continue
 			}
 			var ratios []float64
@@ -82,7 +84,8 @@ func spread(figures []float64) string {
 		return "none"
 	}
 	text := digits(quantile(known, 0.5))
-	if low, high := digits(slices.Min(known)), digits(slices.Max(known)); low != high {
+	low, high := digits(slices.Min(known)), digits(slices.Max(known))
+	if low != high {
 		text += " (" + low + " to " + high + ")"
 	}
 	if len(known) < len(figures) {

@@ -12,14 +12,14 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-var probeInView = probeWith("probe with its progress bar and `--metrics`", "")
+var probeOnTerminal = probeWith("probe with its progress bar and `--metrics`", "")
 
-// witnessed makes a load on a witness that answers after a delay.
-func (b *bench) witnessed(t *tool, l load, delay time.Duration) (visits []visit, u usage, err error) {
+// timeRequests makes a load on a timedServer, which answers after a delay.
+func (b *bench) timeRequests(t *tool, l load, delay time.Duration) (visits []visit, u usage, err error) {
 	visits, err = b.watch(delay, func(url string) (err error) {
 		l.url = url
-		if t == probeInView {
-			u, err = b.runInView(b.line(t, l))
+		if t == probeOnTerminal {
+			u, err = b.runOnTerminal(b.line(t, l))
 		} else {
 			u, err = b.run(b.toolCore, b.line(t, l))
 		}
@@ -37,7 +37,8 @@ func offsets(visits []visit, start time.Time, l load) []float64 {
 	return late
 }
 
-// lateQuantiles gives p50 and p99. No peer tells when its schedule starts, so the most punctual request counts as on time.
+// lateQuantiles gives p50 and p99. No peer tells when its schedule starts, so the most punctual request
+// counts as on time.
 // A tool that left requests out has none, since the others cannot be matched with their places.
 func lateQuantiles(visits []visit, l load) (p50, p99 float64) {
 	if len(visits) < l.requests()*998/1000 {
@@ -50,8 +51,9 @@ func lateQuantiles(visits []visit, l load) (p50, p99 float64) {
 func (b *bench) lateness() error {
 	for _, rate := range []int{500, 5000} {
 		l := load{rate: rate, duration: b.duration}
-		senders := rows(append(slices.Clone(b.tools), probeWith("probe `--trace`", "--trace results/trace"), probeInView), l, func(t *tool) ([]float64, error) {
-			visits, u, err := b.witnessed(t, l, 0)
+		senders := rows(append(slices.Clone(b.tools), probeWith("probe `--trace`", "--trace results/trace"),
+			probeOnTerminal), l, func(t *tool) ([]float64, error) {
+			visits, u, err := b.timeRequests(t, l, 0)
 			p50, p99 := lateQuantiles(visits, l)
 			return []float64{p50, p99, 100 * u.cpu.Seconds() / u.wall.Seconds()}, err
 		})
@@ -61,7 +63,8 @@ func (b *bench) lateness() error {
 			return []float64{p50, p99, math.NaN()}, err
 		}}
 		if err := b.print(table{
-			title: fmt.Sprintf("Lateness at %d a second", rate), columns: []string{"p50 µs", "p99 µs", "% of a core"}, ratios: 2,
+			title: fmt.Sprintf("Lateness at %d a second", rate), columns: []string{"p50 µs", "p99 µs",
+				"% of a core"}, ratios: 2,
 			rows: append(senders, floor),
 		}); err != nil {
 			return err
@@ -86,18 +89,20 @@ func burstSpread(visits []visit, n int) float64 {
 
 func (b *bench) burst() error {
 	return b.print(table{
-		title: "From the first request of a burst to the last", columns: []string{"50 calls, ms", "1000 calls, ms"}, ratios: 2,
-		rows: rows(append(slices.Clone(b.tools), probeWith("probe `--preconnect`", "--preconnect")), load{}, func(t *tool) (spreads []float64, _ error) {
-			for _, n := range []int{50, 1000} {
-				l, delay := burstOf(n)
-				visits, _, err := b.witnessed(t, l, delay)
-				if err != nil {
-					return nil, err
+		title: "From the first request of a burst to the last", columns: []string{"50 calls, ms", "1000 calls, ms"},
+		ratios: 2,
+		rows: rows(append(slices.Clone(b.tools), probeWith("probe `--preconnect`", "--preconnect")), load{},
+			func(t *tool) (spreads []float64, _ error) {
+				for _, n := range []int{50, 1000} {
+					l, delay := burstOf(n)
+					visits, _, err := b.timeRequests(t, l, delay)
+					if err != nil {
+						return nil, err
+					}
+					spreads = append(spreads, burstSpread(visits, n))
 				}
-				spreads = append(spreads, burstSpread(visits, n))
-			}
-			return spreads, nil
-		}),
+				return spreads, nil
+			}),
 	})
 }
 
@@ -105,7 +110,7 @@ func (b *bench) accuracy() error {
 	l := load{rate: 1000, duration: b.duration}
 	return b.print(table{title: "Accuracy at 1000 a second", columns: []string{"µs"}, rows: []row{
 		{"reported p50 less the server's own, at a delay of 20 ms", func() ([]float64, error) {
-			visits, u, err := b.witnessed(probeWith("", "--json"), l, 20*time.Millisecond)
+			visits, u, err := b.timeRequests(probeWith("", "--json"), l, 20*time.Millisecond)
 			if err != nil {
 				return nil, err
 			}
@@ -135,7 +140,8 @@ func (b *bench) accuracy() error {
 
 func (b *bench) medianArrival(l load, window string) (float64, error) {
 	start := time.Now().Add(500 * time.Millisecond)
-	visits, _, err := b.witnessed(probeWith("", "--batch-window "+window+" --start-at "+start.Format(time.RFC3339Nano)), l, 0)
+	visits, _, err := b.timeRequests(probeWith("",
+		"--batch-window "+window+" --start-at "+start.Format(time.RFC3339Nano)), l, 0)
 	if err != nil {
 		return 0, err
 	}

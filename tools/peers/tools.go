@@ -29,7 +29,8 @@ var (
 	probe  = probeWith("probe", "")
 	vegeta = &tool{"vegeta", vegetaCommand}
 	wrk    = &tool{"wrk", wrkCommand}
-	peers  = map[string]*tool{"vegeta": vegeta, "wrk": wrk, "k6": {"k6", k6Command}, "bombardier": {"bombardier", bombardierCommand}}
+	peers  = map[string]*tool{"vegeta": vegeta, "wrk": wrk, "k6": {"k6", k6Command},
+		"bombardier": {"bombardier", bombardierCommand}}
 )
 
 func (l load) secure() bool { return strings.HasPrefix(l.url, "https:") }
@@ -58,7 +59,8 @@ func probeWith(name, flags string) *tool {
 		} else if l.burst > 0 {
 			shape = fmt.Sprintf("-n %d", l.burst)
 		}
-		return fmt.Sprintf("./probe --target %s --out %s --require calls.first_try>=100%% %s %s", l.url, out, shape, flags) +
+		return fmt.Sprintf("./probe --target %s --out %s --require calls.first_try>=100%% %s %s",
+			l.url, out, shape, flags) +
 			when(l.secure(), "--ca cert.pem") + when(l.http2, "--http2")
 	}}
 }
@@ -68,7 +70,8 @@ func vegetaCommand(l load, out string) string {
 	if l.rate > 0 {
 		shape = fmt.Sprintf("-rate %d", l.rate)
 	}
-	return fmt.Sprintf("vegeta attack -targets vegeta.txt -body body.json -header Content-Type:application/json -output %s/vegeta.bin -http2=%t -duration %v %s",
+	return fmt.Sprintf("vegeta attack -targets vegeta.txt -body body.json -header Content-Type:application/json "+
+		"-output %s/vegeta.bin -http2=%t -duration %v %s",
 		out, l.http2, l.duration, shape) + when(l.secure(), "-root-certs cert.pem")
 }
 
@@ -87,7 +90,8 @@ func wrkCommand(l load, _ string) string {
 	if l.rate > 0 || l.http2 {
 		return ""
 	}
-	return fmt.Sprintf("wrk -t 1 -c %d -d %.0f --timeout 60 -s wrk.lua %s", l.connections+l.burst, l.duration.Seconds(), l.url)
+	return fmt.Sprintf("wrk -t 1 -c %d -d %.0f --timeout 60 -s wrk.lua %s",
+		l.connections+l.burst, l.duration.Seconds(), l.url)
 }
 
 const wrkScript = `wrk.method = "POST"
@@ -98,12 +102,14 @@ wrk.body = io.open("body.json"):read("*a")
 func k6Command(l load, _ string) string {
 	scenario := fmt.Sprintf(`{"executor":"constant-vus","vus":%d,"duration":"%v"}`, l.connections, l.duration)
 	if l.rate > 0 {
-		scenario = fmt.Sprintf(`{"executor":"constant-arrival-rate","rate":%d,"preAllocatedVUs":200,"duration":"%v"}`, l.rate, l.duration)
+		scenario = fmt.Sprintf(`{"executor":"constant-arrival-rate","rate":%d,"preAllocatedVUs":200,"duration":"%v"}`,
+			l.rate, l.duration)
 	} else if l.burst > 0 {
 		scenario = fmt.Sprintf(`{"executor":"per-vu-iterations","vus":%d}`, l.burst)
 	}
 	// An empty address keeps k6 from serving its API.
-	return fmt.Sprintf("k6 run --no-usage-report --quiet --address= -e URL=%s -e SCENARIO=%s k6.js", l.url, scenario) + when(l.secure(), "--insecure-skip-tls-verify")
+	return fmt.Sprintf("k6 run --no-usage-report --quiet --address= -e URL=%s -e SCENARIO=%s k6.js",
+		l.url, scenario) + when(l.secure(), "--insecure-skip-tls-verify")
 }
 
 const k6Script = `import http from "k6/http";

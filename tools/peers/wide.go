@@ -65,12 +65,14 @@ func (b *bench) wide() error {
 	if err := b.write(wideFiles()); err != nil {
 		return err
 	}
-	t := table{title: "Every feature at two sizes", columns: []string{"size", "CPU ms", "at ten times the size", "growth", "µs for each more"}}
+	t := table{title: "Every feature at two sizes",
+		columns: []string{"size", "CPU ms", "at ten times the size", "growth", "µs for each more"}}
 	for _, f := range features {
 		t.rows = append(t.rows, row{f.name, func() ([]float64, error) {
 			small, err1 := b.time(f, f.size)
 			large, err2 := b.time(f, 10*f.size)
-			return []float64{float64(f.size), small, large, large / small, 1000 * (large - small) / float64(9*f.size)}, errors.Join(err1, err2)
+			return []float64{float64(f.size), small, large, large / small, 1000 * (large - small) / float64(9*f.size)},
+				errors.Join(err1, err2)
 		}})
 	}
 	return b.print(t)
@@ -81,7 +83,8 @@ func (b *bench) time(f feature, size int) (float64, error) {
 	run := func(arguments string) (usage, error) {
 		return b.run(b.toolCore, "./probe "+strings.ReplaceAll(arguments, "{n}", strconv.Itoa(size)))
 	}
-	if b.results(); f.stored != "" {
+	b.results()
+	if f.stored != "" {
 		if _, err := run(f.stored); err != nil {
 			return 0, err
 		}
@@ -110,10 +113,13 @@ func wideFiles() map[string]string {
 	const boolean = `"q%d": {"type": "boolean", "instructions": "Does rule %[1]d apply?"}`
 	const labels = `, "labels": {"q0": true}}`
 	return map[string]string{
-		"1.json":      "{" + each(1, ",", boolean) + "}",
-		"64.json":     "{" + each(64, ",", boolean) + "}",
-		"255.json":    "{" + each(1, ",", boolean) + `, "which": {"type": "choice", "instructions": "Which?", "criteria": [` + each(255, ",", `"option %d"`) + "]}}",
+		"1.json":  "{" + each(1, ",", boolean) + "}",
+		"64.json": "{" + each(64, ",", boolean) + "}",
+		"255.json": "{" + each(1, ",",
+			boolean) + `, "which": {"type": "choice", "instructions": "Which?", "criteria": [` + each(255, ",",
+			`"option %d"`) + "]}}",
 		"small.jsonl": each(200, "\n", `{"state": {"ticket": "t%06d"}`+labels),
-		"large.jsonl": each(200, "\n", `{"state": {"ticket": %d, "text": "`+strings.Repeat("The parcel came late, again. ", 1035)+`"}`+labels),
+		"large.jsonl": each(200, "\n",
+			`{"state": {"ticket": %d, "text": "`+strings.Repeat("The parcel came late, again. ", 1035)+`"}`+labels),
 	}
 }

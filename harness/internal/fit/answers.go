@@ -19,7 +19,8 @@ func (f *fitter) fitAnswers(summary *reports.Summary) {
 		scored, wrong, cases = scored+float64(q.Scored), wrong+float64(q.Wrong), cases+float64(q.Cases)
 		least, most = min(least, float64(q.Accuracy)), max(most, float64(q.Accuracy))
 		if q.Temperature.Known() {
-			logTemperature, tempered = logTemperature+float64(q.Scored)*math.Log(float64(q.Temperature)), tempered+float64(q.Scored)
+			logTemperature += float64(q.Scored) * math.Log(float64(q.Temperature))
+			tempered += float64(q.Scored)
 			atLeast = atLeast || q.TemperatureAtLeast
 		}
 	}
@@ -29,12 +30,14 @@ func (f *fitter) fitAnswers(summary *reports.Summary) {
 	}
 	answers, accuracy := &f.profile.Answers, stats.Proportion(cases*(1-wrong/scored), cases)
 	answers.Accuracy = profile.Share(max(stats.Significant(accuracy.Value, 4), 0.001)) // zero would mean the default
-	f.found("%s of %s labelled answers are right (%s to %s).", percent(accuracy.Value), count(int(scored)), percent(accuracy.Low), percent(accuracy.High))
+	f.found("%s of %s labelled answers are right (%s to %s).",
+		percent(accuracy.Value), count(int(scored)), percent(accuracy.Low), percent(accuracy.High))
 	if most-least > 0.1 {
 		f.assume("One accuracy stands for all questions, which ranged from %s to %s.", percent(least), percent(most))
 	}
 	if tempered == 0 || cases*wrong/scored < fewestForTemperature {
-		f.assume("Temperature: it takes %d wrong answers to distinct cases to fit one, so answers are taken to be calibrated.", fewestForTemperature)
+		f.assume("Temperature: it takes %d wrong answers to distinct cases to fit one, "+
+			"so answers are taken to be calibrated.", fewestForTemperature)
 		return
 	}
 	answers.Temperature = stats.Significant(math.Exp(logTemperature/tempered), 3)

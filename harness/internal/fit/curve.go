@@ -28,7 +28,8 @@ type curve struct {
 // weights are what each of the curve's values is multiplied by.
 func (c *curve) weights(dst []float64, load, questions float64) []float64 {
 	dst = append(dst[:0], make([]float64, len(c.knots)+len(c.above))...)
-	switch i, _ := slices.BinarySearch(c.knots, int(math.Ceil(load))); i {
+	i, _ := slices.BinarySearch(c.knots, int(math.Ceil(load)))
+	switch i {
 	case 0:
 		dst[0] = 1
 	case len(c.knots):
@@ -111,7 +112,8 @@ func (t *table) solve(knots, above []int) *curve {
 			b.SetVec(i, math.Sqrt(cell.n)*(1+cell.logTime-math.Log(guess)))
 		}
 		var values mat.VecDense
-		if size > 1 && slices.Min(support) < minSupport || values.SolveVec(a, b) != nil || !(mat.Min(&values) > 0) {
+		unsupported := size > 1 && slices.Min(support) < minSupport
+		if unsupported || values.SolveVec(a, b) != nil || !(mat.Min(&values) > 0) {
 			return nil
 		}
 		c.values = values.RawVector().Data
@@ -141,7 +143,8 @@ func fitCurve(points []point) *curve {
 		loads, questions = append(loads, int(math.Round(c.load))), append(questions, int(math.Round(c.questions)))
 	}
 	loads, questions = distinct(loads), distinct(questions)
-	if questions = questions[:len(questions)-1]; len(questions) > 0 {
+	questions = questions[:len(questions)-1]
+	if len(questions) > 0 {
 		questions = append([]int{0}, questions...)
 	}
 
@@ -150,7 +153,8 @@ func fitCurve(points []point) *curve {
 	for from := (*curve)(nil); from != best; {
 		from = best
 		try := func(knots, above []int) {
-			if c := t.solve(knots, above); c != nil && c.score < best.score-0.01 {
+			c := t.solve(knots, above)
+			if c != nil && c.score < best.score-0.01 {
 				best = c
 			}
 		}

@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"maps"
 	"math"
 	"net/http"
 	"slices"
@@ -41,14 +40,16 @@ func (f *fitter) fitFaults(t latencyFit) {
 	type fault = profile.Fault
 	type share = profile.Share
 	refuse := func(status int, fault func(share) fault) {
-		take("get a "+strconv.Itoa(status), func(_ int, a *attempt) bool { return refused(a) && a.status == status }, fault)
+		take("get a "+strconv.Itoa(status), func(_ int, a *attempt) bool { return refused(a) && a.status == status },
+			fault)
 	}
 
 	for _, status := range f.statuses() {
 		errors := func(rate share) fault {
 			return fault{Errors: &profile.Errors{Status: profile.Status(status), Rate: rate}}
 		}
-		if status < 400 || status > 599 || status >= http.StatusUnauthorized && status <= http.StatusForbidden {
+		aboutKey := status >= http.StatusUnauthorized && status <= http.StatusForbidden
+		if status < 400 || status > 599 || aboutKey {
 			f.assume("Attempts that got a %d are left out, as a matter of the run's key or URL.", status)
 			errors = nil
 		} else if status == http.StatusTooManyRequests && f.fitLimit() {
@@ -84,27 +85,26 @@ func (f *fitter) undecided(a *attempt) bool {
 
 // statuses lists those of refusals, with 429 last: a limit counts only what got past the other faults.
 func (s *sample) statuses() []int {
-	seen := map[int]bool{}
+	var statuses, limited []int
 	for i := range s.attempts {
-		if a := &s.attempts[i]; refused(a) {
-			seen[a.status] = true
+		a := &s.attempts[i]
+		if refused(a) && a.status == http.StatusTooManyRequests {
+			limited = []int{a.status}
+		} else if refused(a) {
+			statuses = append(statuses, a.status)
 		}
 	}
-	limited := seen[http.StatusTooManyRequests]
-	delete(seen, http.StatusTooManyRequests)
-	statuses := slices.Sorted(maps.Keys(seen))
-	if limited {
-		statuses = append(statuses, http.StatusTooManyRequests)
-	}
-	return statuses
+	return append(distinct(statuses), limited...)
 }
 
 func (f *fitter) describeFault(what string, hits []bool) {
 	n := countTrue(hits)
 	rate := stats.Proportion(float64(n), float64(len(hits)))
-	f.found("%s of %s attempts %s: %s (%s to %s).", count(n), count(len(hits)), what, percent(rate.Value), percent(rate.Low), percent(rate.High))
+	f.found("%s of %s attempts %s: %s (%s to %s).",
+		count(n), count(len(hits)), what, percent(rate.Value), percent(rate.Low), percent(rate.High))
 	if bunched(hits, rate.Value) {
-		f.assume("The attempts that %s came in bunches, as in an outage or under load. The profile spreads them evenly, so retries will do better than they did.", what)
+		f.assume("The attempts that %s came in bunches, as in an outage or under load. "+
+			"The profile spreads them evenly, so retries will do better than they did.", what)
 	}
 }
 
@@ -128,7 +128,8 @@ func (f *fitter) hangTime(t latencyFit) profile.Duration {
 	var ended []float64
 	var longest time.Duration
 	for i := range f.attempts {
-		if a := &f.attempts[i]; t.hung[i] && answered(a) {
+		a := &f.attempts[i]
+		if t.hung[i] && answered(a) {
 			ended = append(ended, t.points[i].time*(1-math.Exp(-t.excess(i))))
 		} else if t.hung[i] {
 			longest = max(longest, a.end-a.arrival)
@@ -138,7 +139,8 @@ func (f *fitter) hangTime(t latencyFit) profile.Duration {
 		return durationOf(quantile(ended, 0.5))
 	}
 	assumed := durationOf(float64(max(5*time.Minute, 2*longest)))
-	f.assume("How long a hang lasts: the run gave them up by %s, and they are taken to last %s.", lasting(profile.Duration(longest)), lasting(assumed))
+	f.assume("How long a hang lasts: the run gave them up by %s, and they are taken to last %s.",
+		lasting(profile.Duration(longest)), lasting(assumed))
 	return assumed
 }
 
@@ -146,11 +148,13 @@ func (f *fitter) hangTime(t latencyFit) profile.Duration {
 func (f *fitter) fitRefusalTime(t *timing) {
 	var times, excesses []float64
 	for i := range f.attempts {
-		if a := &f.attempts[i]; refused(a) || a.fault == jev.Broken && a.status == 0 {
+		a := &f.attempts[i]
+		if refused(a) || a.fault == jev.Broken && a.status == 0 {
 			times, excesses = append(times, float64(max(a.end-a.arrival, 1))), append(excesses, t.excess(i))
 		}
 	}
-	if len(times) > 0 && math.Abs(quantile(excesses, 0.5)) > 0.1+2*f.profile.Latency.Sigma/math.Sqrt(float64(min(len(times), f.count(answered)))) {
+	noise := 2 * f.profile.Latency.Sigma / math.Sqrt(float64(min(len(times), f.count(answered))))
+	if len(times) > 0 && math.Abs(quantile(excesses, 0.5)) > 0.1+noise {
 		f.profile.Latency.Error = durationOf(quantile(times, 0.5))
 		f.found("A refusal takes %s.", lasting(f.profile.Latency.Error))
 	}
@@ -161,7 +165,8 @@ func (f *fitter) describeUnseen(faults bool) {
 	if faults {
 		others = "Other faults"
 	}
-	f.assume("%s: none came in %s attempts, which leaves room for a rate of up to %s.", others, count(n), percent(stats.Proportion(0, float64(n)).High))
+	f.assume("%s: none came in %s attempts, which leaves room for a rate of up to %s.",
+		others, count(n), percent(stats.Proportion(0, float64(n)).High))
 	if !slices.Contains(f.statuses(), http.StatusTooManyRequests) {
 		f.assume("Rate limits: the run met none, so the profile has none.")
 	}

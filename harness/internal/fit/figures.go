@@ -30,5 +30,6 @@ func (t *tally) add(ok bool, latency time.Duration, attempts int) {
 
 func (t *tally) figures() Figures {
 	share := func(hits int64) stats.Estimate { return stats.Proportion(float64(hits), float64(t.calls)) }
-	return Figures{Calls: t.calls, Success: share(t.latency.Count()), FirstTry: share(t.firstTry), Latency: t.latency.Distribution()}
+	return Figures{Calls: t.calls, Success: share(t.latency.Count()), FirstTry: share(t.firstTry),
+		Latency: t.latency.Distribution()}
 }

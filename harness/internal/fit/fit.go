@@ -63,7 +63,8 @@ func about(s *sample) string {
 	if s.run.Target.Profile != "" {
 		target = "the mock (" + s.run.Target.ProfileLabel() + ")"
 	}
-	return reports.Plain(fmt.Sprintf("fitted to %s calls of %s on %s, %s", count(len(s.calls)), s.run.Scenario.Name, target, s.run.Started.Format("2006-01-02")))
+	return reports.Plain(fmt.Sprintf("fitted to %s calls of %s on %s, %s",
+		count(len(s.calls)), s.run.Scenario.Name, target, s.run.Started.Format("2006-01-02")))
 }
 
 type fitter struct {

@@ -45,7 +45,8 @@ func (it *iteration) after(d time.Duration, fn func()) *loop.Timer {
 
 func (it *iteration) ask(st *step) {
 	it.asked++
-	call := &dispatch.Call{Due: it.loop.Now(), State: st.state, Questions: st.questions, Luck: uint64(it.luck.With(it.asked))}
+	call := &dispatch.Call{Due: it.loop.Now(), State: st.state, Questions: st.questions}
+	call.Luck = uint64(it.luck.With(it.asked))
 	it.calls = append(it.calls, call)
 	var giveUp *loop.Timer
 	call.Done = func(r *dispatch.Result) {

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 )
@@ -30,7 +31,8 @@ func (f *fitter) fitConnect() {
 	if len(times) == 0 {
 		return
 	}
-	if median := durationOf(quantile(times, 0.5)); median >= profile.Duration(time.Millisecond) {
+	median := durationOf(quantile(times, 0.5))
+	if median >= profile.Duration(time.Millisecond) {
 		f.inject(profile.Fault{SlowConnect: &profile.SlowConnect{Time: median}})
 		f.found("A new connection takes %s.", lasting(median))
 	}
@@ -50,8 +52,15 @@ func (f *fitter) fitLatency() latencyFit {
 	spread := max(middle-quantile(excesses, 0.16), 0.05)
 	for i := range f.attempts {
 		a, over := &f.attempts[i], t.excess(i)-middle
-		hung[i] = answered(a) && over > max(math.Log(4), 5*spread) && t.points[i].time > float64(time.Second) ||
-			a.fault == jev.Timeout && over > 3.5*spread || a.fault == jev.Abandoned && over > max(math.Log(4), 5*spread)
+		farOut := over > max(math.Log(4), 5*spread)
+		switch {
+		case answered(a):
+			hung[i] = farOut && t.points[i].time > float64(time.Second)
+		case a.fault == jev.Timeout:
+			hung[i] = over > 3.5*spread
+		case a.fault == jev.Abandoned:
+			hung[i] = farOut
+		}
 		chosen[i] = chosen[i] && !hung[i]
 	}
 	if f.count(answered) > countTrue(chosen) {
@@ -92,7 +101,8 @@ func (f *fitter) setLatency(t *timing, chosen, hung []bool) {
 		}
 	}
 	for i, above := range c.above {
-		l.PerQuestion = append(l.PerQuestion, profile.QuestionCost{Above: above, Each: durationOf(c.values[len(c.knots)+i])})
+		l.PerQuestion = append(l.PerQuestion,
+			profile.QuestionCost{Above: above, Each: durationOf(c.values[len(c.knots)+i])})
 	}
 }
 
@@ -126,16 +136,20 @@ func (f *fitter) describeLatency(t *timing, chosen, hung []bool) {
 	var loads, questions []float64
 	inFlight, cut := f.inFlight(), 0
 	for i := range f.attempts {
-		if a := &f.attempts[i]; chosen[i] {
-			loads, questions = append(loads, float64(inFlight(a.arrival+t.settle))), append(questions, float64(a.questions))
+		a := &f.attempts[i]
+		if chosen[i] {
+			loads, questions = append(loads, float64(inFlight(a.arrival+t.settle))),
+				append(questions, float64(a.questions))
 		} else if givenUp(a) && !hung[i] {
 			cut++
 		}
 	}
 	n := len(loads)
 	f.found("The median attempt takes %s, with sigma %g, over %s answered.", lasting(l.Median), l.Sigma, count(n))
-	if needed := int(stats.SamplesToBound(0.99)); n < needed {
-		f.assume("The tail is taken to be log-normal: a 99th percentile needs %s answers, and the run has %s.", count(needed), count(n))
+	needed := int(stats.SamplesToBound(0.99))
+	if n < needed {
+		f.assume("The tail is taken to be log-normal: a 99th percentile needs %s answers, and the run has %s.",
+			count(needed), count(n))
 	}
 	if cut*20 > n {
 		f.assume("%s attempts were given up before they ended, so the slow end of the latency is a guess.", count(cut))
@@ -159,7 +173,8 @@ func (f *fitter) describeLoad(t *timing, least, most int) {
 	case most >= 2*least:
 		f.found("It shows no change from %s to %s in flight.", count(least), count(most))
 	}
-	f.assume("Latency at other loads: the run had %s in flight, and beyond that it is taken to stay level. A run with --arrivals ramp shows more.", span(least, most))
+	f.assume("Latency at other loads: the run had %s in flight, and beyond that it is taken to stay level. "+
+		"A run with %s ramp shows more.", span(least, most), setting.Arrivals)
 }
 
 func (f *fitter) describeQuestions(least, most int) {
@@ -172,7 +187,8 @@ func (f *fitter) describeQuestions(least, most int) {
 		}
 	}
 	if least == most {
-		f.assume("What a question costs in time: every request had %s, so it is taken to be nothing. Judge batching only on a run whose requests differ in size.", count(most))
+		f.assume("What a question costs in time: every request had %s, so it is taken to be nothing. "+
+			"Judge batching only on a run whose requests differ in size.", count(most))
 	} else if costs == nil {
 		f.found("It shows no growth from %s questions.", span(least, most))
 	}

@@ -58,7 +58,8 @@ func (l limit) least(demands []demand, surplus float64) float64 {
 	low, high := 1e-3, 1e12
 	for range 24 {
 		l.size = math.Sqrt(low * high)
-		if got, _ := l.try(demands); got >= surplus {
+		got, _ := l.try(demands)
+		if got >= surplus {
 			high = l.size
 		} else {
 			low = l.size
@@ -71,7 +72,8 @@ func (l limit) least(demands []demand, surplus float64) float64 {
 func (l limit) sized(demands []demand) limit {
 	low, high := l.least(demands, 0), l.least(demands, 1)
 	for digits := 1; digits <= 5; digits++ {
-		if l.size = stats.Significant((low+high)/2, digits); l.size >= low*(1-1e-3) && l.size <= high*(1+1e-3) {
+		l.size = stats.Significant((low+high)/2, digits)
+		if l.size >= low*(1-1e-3) && l.size <= high*(1+1e-3) {
 			break
 		}
 	}
@@ -88,7 +90,8 @@ func chanceGap(demands []demand) (gap float64) {
 		}
 	}
 	for _, d := range demands {
-		if surplus += admitted / float64(len(demands)); d.admitted {
+		surplus += admitted / float64(len(demands))
+		if d.admitted {
 			surplus--
 		}
 		gap = max(gap, math.Abs(surplus))
@@ -101,7 +104,8 @@ func (f *fitter) fitLimit() bool {
 	var demands []demand
 	for i := range f.attempts {
 		a := &f.attempts[i]
-		if limited := a.status == http.StatusTooManyRequests; limited || !refused(a) {
+		limited := a.status == http.StatusTooManyRequests
+		if limited || !refused(a) {
 			demands = append(demands, demand{a.arrival.Seconds(), float64(a.tokens), !limited, f.undecided(a)})
 		}
 	}
@@ -114,7 +118,8 @@ func (f *fitter) fitLimit() bool {
 	for _, tokens := range units {
 		for _, per := range []time.Duration{time.Second, time.Minute, time.Hour} {
 			l := limit{per: per, tokens: tokens}.sized(demands)
-			if _, gap := l.try(demands); gap < 0.6*bestGap {
+			_, gap := l.try(demands)
+			if gap < 0.6*bestGap {
 				best, bestGap = l, gap
 			}
 		}
@@ -122,7 +127,8 @@ func (f *fitter) fitLimit() bool {
 	if best.size == 0 {
 		return false
 	}
-	fault := &profile.RateLimit{Requests: best.size, Per: profile.Duration(best.per), NoRetryAfter: f.withoutRetryAfter()}
+	fault := &profile.RateLimit{Requests: best.size, Per: profile.Duration(best.per),
+		NoRetryAfter: f.withoutRetryAfter()}
 	unit := "requests"
 	if best.tokens {
 		// The size of a request that was never answered is a guess, but the limit had room for all that were.
@@ -153,7 +159,8 @@ func (s *sample) refusesLargeRequests() bool {
 	return deviation > 0.1*mean && stat.Correlation(sizes, limited, nil)*math.Sqrt(float64(len(sizes))) > 4
 }
 
-// withoutRetryAfter is the share of 429s after which the client waited just its own back-off. A record holds no headers.
+// withoutRetryAfter is the share of 429s after which the client waited just its own back-off. A record
+// holds no headers.
 func (f *fitter) withoutRetryAfter() profile.Share {
 	const slack = 50 * time.Millisecond
 	second := map[int64]time.Duration{} // when each request's second attempt began
@@ -168,10 +175,12 @@ func (f *fitter) withoutRetryAfter() profile.Share {
 	for _, a := range f.attempts {
 		// A request that was given up during its wait counts too, or long waits would go unseen.
 		next, retried := second[a.id]
-		if a.number != 1 || a.status != http.StatusTooManyRequests || a.wantedUntil-a.end <= longest && !retried {
+		telling := retried || a.wantedUntil-a.end > longest
+		if a.number != 1 || a.status != http.StatusTooManyRequests || !telling {
 			continue
 		}
-		if known++; retried && next-a.end >= shortest && next-a.end <= longest {
+		known++
+		if retried && next-a.end >= shortest && next-a.end <= longest {
 			own++
 		}
 	}

@@ -71,7 +71,8 @@ func (s *sample) Add(e record.Event) {
 	case e.Call != nil:
 		c := e.Call
 		s.calls = append(s.calls, call{c.Iteration, c.Request, c.Due, c.End, c.Outcome, c.Attempts})
-		if r := s.requests[c.Request]; r != nil {
+		r := s.requests[c.Request]
+		if r != nil {
 			r.wantedUntil = c.End
 			if c.Cause == record.InvalidAnswer {
 				r.invalid, r.outOfRange = true, strings.Contains(c.Message, "outside")
@@ -145,7 +146,8 @@ func (s *sample) warm(c *call) bool { return !s.run.Load.IsWarmup(new(s.starts[c
 func (s *sample) figures() Figures {
 	var t tally
 	for i := range s.calls {
-		if c := &s.calls[i]; c.outcome != record.Cancelled && s.warm(c) {
+		c := &s.calls[i]
+		if c.outcome != record.Cancelled && s.warm(c) {
 			t.add(c.outcome == record.OK, c.end-c.due, c.attempts)
 		}
 	}

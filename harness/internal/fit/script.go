@@ -78,7 +78,8 @@ func (s *sample) scripts() ([]*script, error) {
 		from := min(place*r.questions/r.calls, r.questions-1)
 		st := &step{call: c, questions: pool[from:max((place+1)*r.questions/r.calls, from+1)]}
 		missing := r.tokens - (&jev.Request{Questions: pool[:r.questions]}).EstimateTokens()
-		st.state = jev.State{JSON: filler[:min(max(4*missing, 1), len(filler))], Canonical: strconv.FormatInt(c.request, 10)}
+		st.state = jev.State{JSON: filler[:min(max(4*missing, 1), len(filler))],
+			Canonical: strconv.FormatInt(c.request, 10)}
 
 		if byID[c.iteration] == nil {
 			byID[c.iteration] = &script{due: s.starts[c.iteration].Due}
@@ -111,6 +112,7 @@ func (sc *script) add(st *step) {
 // failsFast reports whether the scenario cancels an iteration's other calls when one fails.
 func failsFast(scripts []*script) bool {
 	return slices.ContainsFunc(scripts, func(sc *script) bool {
-		return slices.ContainsFunc(sc.steps, func(st *step) bool { return st.outcome == record.Cancelled && !st.unwanted })
+		return slices.ContainsFunc(sc.steps,
+			func(st *step) bool { return st.outcome == record.Cancelled && !st.unwanted })
 	})
 }

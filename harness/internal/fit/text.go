@@ -44,7 +44,8 @@ func (r *Result) WriteText(w io.Writer) error {
 
 func (r *Result) table() reports.Table {
 	t := reports.Table{Columns: []reports.Column{
-		{Name: "calls"}, {Name: "measured", Numeric: true}, {Name: "95% interval", Numeric: true}, {Name: "simulated", Numeric: true}, {Name: "off by", Numeric: true},
+		{Name: "calls"}, {Name: "measured", Numeric: true}, {Name: "95% interval", Numeric: true}, {Name: "simulated",
+			Numeric: true}, {Name: "off by", Numeric: true},
 	}}
 	var missed []string
 	row := func(name string, unit reports.Unit, measured stats.Estimate, simulated float64) {
@@ -59,7 +60,8 @@ func (r *Result) table() reports.Table {
 			missed = append(missed, name)
 		}
 		interval := reports.Interval{Low: reports.Figure(measured.Low), High: reports.Figure(measured.High)}
-		t.Rows = append(t.Rows, []string{name, unit.Format(reports.Figure(measured.Value)), unit.FormatInterval(interval), unit.Format(reports.Figure(simulated)), off})
+		t.Rows = append(t.Rows, []string{name, unit.Format(reports.Figure(measured.Value)),
+			unit.FormatInterval(interval), unit.Format(reports.Figure(simulated)), off})
 	}
 	for _, p := range []int{50, 90, 95, 99} {
 		q := float64(p) / 100

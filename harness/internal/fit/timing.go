@@ -98,7 +98,8 @@ func (s *sample) queueing(slots int) *timing {
 			continue
 		}
 		work := max(a.end-max(a.arrival, free[0]), 0)
-		if t.points[i].time = float64(work); work > 0 {
+		t.points[i].time = float64(work)
+		if work > 0 {
 			at, _ := slices.BinarySearch(free, a.end)
 			copy(free, free[1:at])
 			free[at-1] = a.end

@@ -30,7 +30,8 @@ func (p Plan) checkWarmup() error {
 	case p.Warmup == 0:
 		return nil
 	case p.AtOnce():
-		return setting.Warmup.Errorf("would leave out the whole burst; it needs %s or %s", setting.Rate, setting.Concurrency)
+		return setting.Warmup.Errorf("would leave out the whole burst; it needs %s or %s",
+			setting.Rate, setting.Concurrency)
 	case p.Duration > 0 && p.Warmup >= p.Duration:
 		return setting.Warmup.Errorf("%v is part of %s %v, and leaves nothing to measure",
 			p.Warmup, setting.Duration, p.Duration)

@@ -2,7 +2,6 @@ package load
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"sort"
 	"time"
@@ -94,8 +93,7 @@ func (o open) PeakRate() float64 { return o.Rate }
 func (open) complete(l *record.Load) error {
 	l.Shape, l.Arrivals = record.OpenLoop, cmp.Or(l.Arrivals, record.Constant)
 	if l.Duration == 0 && float64(l.Iterations)/l.Rate > MaxDuration.Seconds() {
-		err := fmt.Errorf("%d iterations at %s %v would take over a year", l.Iterations, setting.Rate, l.Rate)
-		return &setting.Error{Setting: setting.Rate, Err: err}
+		return setting.Rate.Faultf("%d iterations at %s %v would take over a year", l.Iterations, setting.Rate, l.Rate)
 	}
 	return nil
 }

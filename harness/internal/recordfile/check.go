@@ -15,13 +15,14 @@ import (
 
 func (r *Reader) checkRun() error {
 	for _, q := range r.Run.Scenario.Questions {
-		if t, err := jev.ParseType(string(q.Type)); err != nil || t != q.Type || len(q.Options) == 0 || t == jev.Boolean && len(q.Options) != 2 {
+		proper := len(q.Options) == 2
+		if q.Type != jev.Boolean {
+			proper = len(q.Options) > 0 && (q.Type == jev.Choice || q.Type == jev.Score)
+		}
+		if !proper {
 			return fmt.Errorf("question %q has no proper type and options", q.Key)
 		}
-		r.options[q.Key] = len(q.Options)
-		if q.Type == jev.Boolean {
-			r.options[q.Key] = 0
-		}
+		r.questions[q.Key] = q
 	}
 	if !r.Run.Shard.Exists() {
 		return fmt.Errorf("there is no shard %d/%d", r.Run.Shard.Index, r.Run.Shard.Count)
@@ -36,10 +37,12 @@ func (r *Reader) check(e record.Event) error {
 	case e.CallStart != nil:
 		return checkSpan(e.CallStart.ID, e.CallStart.Due, e.CallStart.Due, record.OK)
 	case e.Attempt != nil:
-		if a := e.Attempt; len(a.Calls) == 0 || a.Number < 1 || a.Status == 0 && a.Fault == "" || a.InputTokens < 0 {
+		a := e.Attempt
+		numbered, ended := len(a.Calls) > 0 && a.Number >= 1, a.Status != 0 || a.Fault != ""
+		if !numbered || !ended || a.InputTokens < 0 {
 			return errors.New("the attempt lacks its calls, number or status")
 		}
-		return checkSpan(e.Attempt.Request, e.Attempt.Start, e.Attempt.End, record.OK)
+		return checkSpan(a.Request, a.Start, a.End, record.OK)
 	case e.Call != nil:
 		return errors.Join(checkSpan(e.Call.ID, e.Call.Due, e.Call.End, e.Call.Outcome), r.checkCall(e.Call))
 	case e.Node != nil:
@@ -63,24 +66,26 @@ func checkSpan(id int64, from, to time.Duration, outcome record.Outcome) error {
 }
 
 func (r *Reader) checkCall(c *record.Call) error {
-	if c.Attempts < 0 || c.State < 0 || c.State > r.Run.Scenario.States || c.Item < 0 {
+	if min(c.Attempts, c.State, c.Item) < 0 || c.State > r.Run.Scenario.States {
 		return errors.New("the call's attempts or state are impossible")
 	}
 	for _, a := range c.Answers {
-		spread, known := r.options[a.Question]
-		if !known {
-			continue // asked by a tree that was built at decide time
-		}
-		options := spread
-		if spread == 0 {
-			options = 2
-		}
-		if a.Pick < 0 || a.Pick >= options || a.Label < jev.NoLabel || a.Label >= options || len(a.Probabilities) != spread ||
-			spread == 0 && improbable(a.Value) || slices.ContainsFunc(a.Probabilities, improbable) {
+		// A tree that is built at decide time asks questions that are not listed.
+		if q, ok := r.questions[a.Question]; ok && !fits(a, q) {
 			return fmt.Errorf("the answer to %q does not fit that question", a.Question)
 		}
 	}
 	return nil
+}
+
+func fits(a record.Answer, q record.Question) bool {
+	if a.Pick < 0 || a.Label < jev.NoLabel || max(a.Pick, a.Label) >= len(q.Options) {
+		return false
+	}
+	if q.Type == jev.Boolean {
+		return len(a.Probabilities) == 0 && !improbable(a.Value)
+	}
+	return len(a.Probabilities) == len(q.Options) && !slices.ContainsFunc(a.Probabilities, improbable)
 }
 
 func improbable(p float64) bool { return p < 0 || p > 1 }

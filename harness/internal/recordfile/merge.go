@@ -2,9 +2,9 @@ package recordfile
 
 import (
 	"cmp"
-	"container/heap"
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/record"
@@ -12,7 +12,7 @@ import (
 
 // merge gives sink the readers' events in order of time, and an End only if all have one.
 func merge(sink record.Sink, run *record.Run, readers []*Reader) error {
-	var heads headHeap
+	var heads []*head // soonest first
 	for _, r := range readers {
 		// Each starts with no event, at a time before any.
 		heads = append(heads, &head{reader: r, delay: lag(run, r.Run), at: -1})
@@ -20,7 +20,8 @@ func merge(sink record.Sink, run *record.Run, readers []*Reader) error {
 	end, ended := record.End{}, 0
 	for len(heads) > 0 {
 		h := heads[0]
-		if e := h.event.End; e != nil {
+		e := h.event.End
+		if e != nil {
 			end = record.End{
 				At: max(end.At, e.At), Stop: cmp.Or(end.Stop, e.Stop), Message: cmp.Or(end.Message, e.Message),
 				Held: end.Held + e.Held, Paused: max(end.Paused, e.Paused),
@@ -29,14 +30,16 @@ func merge(sink record.Sink, run *record.Run, readers []*Reader) error {
 		} else if h.at >= 0 {
 			sink.Add(h.event)
 		}
-		switch err := h.advance(); {
-		case errors.Is(err, io.EOF):
-			heap.Pop(&heads)
-		case err != nil:
+		err := h.advance()
+		if errors.Is(err, io.EOF) {
+			heads = heads[1:]
+			continue
+		} else if err != nil {
 			return err
-		default:
-			heap.Fix(&heads, 0)
 		}
+		place, _ := slices.BinarySearchFunc(heads[1:], h, (*head).compare)
+		copy(heads, heads[1:place+1])
+		heads[place] = h
 	}
 	if ended == len(readers) {
 		sink.Add(record.Event{End: &end})
@@ -52,7 +55,12 @@ type head struct {
 	at     time.Duration
 }
 
-// advance reads an event, puts it on the whole run's clock, and interleaves the shard's call and request numbers with the others'.
+func (h *head) compare(other *head) int {
+	return cmp.Or(cmp.Compare(h.at, other.at), h.reader.Run.Shard.Index-other.reader.Run.Shard.Index)
+}
+
+// advance reads an event, puts it on the whole run's clock, and interleaves
+// the shard's call and request numbers with the others'.
 func (h *head) advance() (err error) {
 	if h.event, err = h.reader.Next(); err != nil {
 		return err
@@ -61,7 +69,8 @@ func (h *head) advance() (err error) {
 	index, count := int64(h.reader.Run.Shard.Index), int64(h.reader.Run.Shard.Processes())
 	call := func(id *int64) { *id = *id*count + index }
 	request := func(id *int64) { *id = max(0, (*id-1)*count+index+1) }
-	switch e := h.event; {
+	e := h.event
+	switch {
 	case e.IterationStart != nil:
 		h.at = e.IterationStart.Due
 	case e.CallStart != nil:
@@ -85,23 +94,8 @@ func (h *head) advance() (err error) {
 		h.at = e.End.At
 	}
 	if h.at < 0 { // the delay overflowed
-		return h.reader.errorf("this shard's start, %s, is centuries after another's", h.reader.Run.Started.Format(time.DateOnly))
+		return h.reader.errorf("this shard's start, %s, is centuries after another's",
+			h.reader.Run.Started.Format(time.DateOnly))
 	}
 	return nil
-}
-
-type headHeap []*head
-
-func (h headHeap) Len() int      { return len(h) }
-func (h headHeap) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
-func (h *headHeap) Push(x any)   { *h = append(*h, x.(*head)) }
-
-func (h headHeap) Less(i, j int) bool {
-	return cmp.Or(cmp.Compare(h[i].at, h[j].at), h[i].reader.Run.Shard.Index-h[j].reader.Run.Shard.Index) < 0
-}
-
-func (h *headHeap) Pop() any {
-	last := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	return last
 }

@@ -22,12 +22,12 @@ type Reader struct {
 	// CutOff is set once the last line has been skipped for being only part of one.
 	CutOff bool
 
-	name    string
-	lines   *bufio.Scanner
-	line    int
-	partial bool // the line has no newline after it
-	ended   bool
-	options map[string]int // how many, by question
+	name      string
+	lines     *bufio.Scanner
+	line      int
+	partial   bool // the line has no newline after it
+	ended     bool
+	questions map[string]record.Question // by key
 
 	// The events are reused.
 	event          record.Event
@@ -41,7 +41,7 @@ type Reader struct {
 
 // NewReader reads the first line of a record. Errors call the record name.
 func NewReader(in io.Reader, name string) (*Reader, error) {
-	r := &Reader{name: name, lines: bufio.NewScanner(in), options: map[string]int{}}
+	r := &Reader{name: name, lines: bufio.NewScanner(in), questions: map[string]record.Question{}}
 	r.lines.Buffer(make([]byte, 256<<10), maxLine)
 	r.lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		n, line, err := bufio.ScanLines(data, atEOF)
@@ -60,7 +60,8 @@ func NewReader(in io.Reader, name string) (*Reader, error) {
 		return nil, r.errorf("this is not the first line of a probe record")
 	}
 	if version.Run.Format > record.Format {
-		return nil, r.errorf("the record has format version %d and this probe reads up to %d; use a newer probe", version.Run.Format, record.Format)
+		return nil, r.errorf("the record has format version %d and this probe reads up to %d; use a newer probe",
+			version.Run.Format, record.Format)
 	}
 	var first record.Event
 	if err := json.Unmarshal(line, &first); err != nil {
@@ -87,7 +88,8 @@ func (r *Reader) Next() (record.Event, error) {
 		r.ended = r.event.End != nil
 		return r.event, nil
 	}
-	if failed := r.lines.Err(); failed != nil { // as in a compressed record that is cut off
+	failed := r.lines.Err()
+	if failed != nil { // as in a compressed record that is cut off
 		return record.Event{}, r.errorf("%w", failed)
 	}
 	if r.partial {
@@ -99,7 +101,8 @@ func (r *Reader) Next() (record.Event, error) {
 
 func (r *Reader) scan() ([]byte, error) {
 	for r.line++; r.lines.Scan(); r.line++ {
-		if line := bytes.TrimSpace(r.lines.Bytes()); len(line) > 0 {
+		line := bytes.TrimSpace(r.lines.Bytes())
+		if len(line) > 0 {
 			return line, nil
 		}
 	}

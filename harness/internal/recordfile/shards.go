@@ -25,13 +25,17 @@ func wholeRun(readers []*Reader) (*record.Run, error) {
 	for _, r := range readers {
 		shard := r.Run.Shard
 		if shard.Count <= 1 && len(readers) > 1 {
-			return nil, fmt.Errorf("%s is a whole run, and only shards of one run can be merged; to set runs side by side use probe compare", r.name)
+			return nil, fmt.Errorf("%s is a whole run, and only shards of one run can be merged; "+
+				"to set runs side by side use probe compare", r.name)
 		}
-		if what := difference(first.Run, r.Run); what != "" {
+		what := difference(first.Run, r.Run)
+		if what != "" {
 			return nil, fmt.Errorf("%s is not from the same run as %s: they differ in %s", r.name, first.name, what)
 		}
-		if twin := byIndex[shard.Index]; twin != nil {
-			return nil, fmt.Errorf("shard %d/%d is repeated: in %s and in %s", shard.Index, shard.Count, twin.name, r.name)
+		twin := byIndex[shard.Index]
+		if twin != nil {
+			return nil, fmt.Errorf("shard %d/%d is repeated: in %s and in %s",
+				shard.Index, shard.Count, twin.name, r.name)
 		}
 		byIndex[shard.Index] = r
 		if r.Run.Started.Before(run.Started) {
@@ -45,7 +49,8 @@ func wholeRun(readers []*Reader) (*record.Run, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("missing shard %s; give the folders of all %d", strings.Join(missing, ", "), len(byIndex))
+		return nil, fmt.Errorf("missing shard %s; give the folders of all %d",
+			strings.Join(missing, ", "), len(byIndex))
 	}
 	slices.SortFunc(readers, func(a, b *Reader) int { return a.Run.Shard.Index - b.Run.Shard.Index })
 	run.Shard = record.Shard{}
@@ -105,17 +110,20 @@ func shardWarnings(readers []*Reader) (warnings []string) {
 	}
 	byStart := func(a, b *Reader) int { return a.Run.Started.Compare(b.Run.Started) }
 	first, last := slices.MinFunc(readers, byStart).Run, slices.MaxFunc(readers, byStart).Run
-	if apart := lag(first, last); apart > together {
+	apart := lag(first, last)
+	if apart > together {
 		warnings = append(warnings, fmt.Sprintf("Shard %d/%d started %v after shard %d/%d, "+
 			"so the target had only part of the load for that long. %s starts them together.",
 			last.Shard.Index, last.Shard.Count, apart.Round(100*time.Millisecond),
 			first.Shard.Index, first.Shard.Count, setting.StartAt))
 	}
 	for _, r := range readers {
-		if shard := r.Run.Shard; !r.ended {
+		shard := r.Run.Shard
+		if !r.ended {
 			warnings = append(warnings, fmt.Sprintf("Shard %d/%d was cut short.", shard.Index, shard.Count))
-		} else if stop := r.event.End.Stop; stop != "" {
-			warnings = append(warnings, fmt.Sprintf("Shard %d/%d stopped early: %s.", shard.Index, shard.Count, stop))
+		} else if r.event.End.Stop != "" {
+			warnings = append(warnings, fmt.Sprintf("Shard %d/%d stopped early: %s.",
+				shard.Index, shard.Count, r.event.End.Stop))
 		}
 	}
 	return warnings

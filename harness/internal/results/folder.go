@@ -49,7 +49,8 @@ func CheckUnused(dir string) error {
 	}
 	for _, name := range files {
 		if Holds(dir, name) {
-			return setting.Out.Errorf("%s already holds a %s, which is never overwritten; name another folder", dir, name)
+			return setting.Out.Errorf("%s already holds a %s, which is never overwritten; name another folder",
+				dir, name)
 		}
 	}
 	return nil

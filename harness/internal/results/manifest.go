@@ -41,7 +41,8 @@ func ReadManifest[M any](dir, name string) (manifest M, err error) {
 		Format int `json:"format"`
 	}
 	if err := json.Unmarshal(data, &head); err == nil && head.Format != ManifestFormat {
-		return manifest, fmt.Errorf("%s has format %d, and this probe reads format %d", path, head.Format, ManifestFormat)
+		return manifest, fmt.Errorf("%s has format %d, and this probe reads format %d",
+			path, head.Format, ManifestFormat)
 	}
 	if err := json.Unmarshal(data, &manifest); err != nil {
 		return manifest, fmt.Errorf("%s is damaged: %w", path, err)

@@ -56,7 +56,8 @@ func (j *Job) add(flag, relative, name string) error {
 		return fmt.Errorf("the name %q is not UTF-8 text", name)
 	}
 	if len(j.files) == maxFiles {
-		return textfile.Errorf(name, 0, "a manifest takes at most %d files; put the states in the case file itself", maxFiles)
+		return textfile.Errorf(name, 0, "a manifest takes at most %d files; put the states in the case file itself",
+			maxFiles)
 	}
 	text, err := textfile.Read(name, 512*textfile.MiB)
 	if err != nil {
@@ -65,15 +66,18 @@ func (j *Job) add(flag, relative, name string) error {
 	if flag == "ca" {
 		text = certificates(text)
 	}
-	if j.size += len(text); j.size > int(maxSize) {
+	j.size += len(text)
+	if j.size > int(maxSize) {
 		return textfile.Errorf(name, 0, "with this file the run's files come to %d bytes, and a ConfigMap holds %v; "+
 			"use fewer cases, or copy the files to your machines and run with --shard", j.size, maxSize)
 	}
 	f.Text = string(text)
 	sent, _ := json.Marshal(f.Text) // as kubectl will; a string always marshals
-	if j.sent += len(sent); j.sent > int(maxSent) {
-		return textfile.Errorf(name, 0, "with this file the run's files pass %v in JSON, where each < > & and control character "+
-			"takes six bytes, and Kubernetes takes no more; use fewer cases", maxSent)
+	j.sent += len(sent)
+	if j.sent > int(maxSent) {
+		return textfile.Errorf(name, 0,
+			"with this file the run's files pass %v in JSON, where each < > & and control character "+
+				"takes six bytes, and Kubernetes takes no more; use fewer cases", maxSent)
 	}
 	j.files = append(j.files, f)
 	return nil

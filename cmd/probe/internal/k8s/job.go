@@ -50,13 +50,16 @@ func (j *Job) Check() error {
 	case j.Shards < 1 || j.Shards > record.MaxShards:
 		return fmt.Errorf("--shards must say how many pods share the run, from 1 to %d", record.MaxShards)
 	case !imageName.MatchString(j.Image):
-		return errors.New("--image must name an image that you built from probe's Dockerfile, such as registry.example/probe:1")
+		return errors.New("--image must name an image that you built from probe's Dockerfile, " +
+			"such as registry.example/probe:1")
 	case !jobName.MatchString(j.Name):
 		return fmt.Errorf("--name %.80q: want at most 59 lower-case letters, digits and inner dashes", j.Name)
 	}
 	for _, object := range [][2]string{{"--claim", j.Claim}, {"--secret", j.Secret}} {
-		if name := object[1]; len(name) > 253 || !objectName.MatchString(name) {
-			return fmt.Errorf("%s %.80q: want at most 253 lower-case letters, digits, and inner dashes and dots", object[0], name)
+		name := object[1]
+		if len(name) > 253 || !objectName.MatchString(name) {
+			return fmt.Errorf("%s %.80q: want at most 253 lower-case letters, digits, and inner dashes and dots",
+				object[0], name)
 		}
 	}
 	return nil
@@ -81,7 +84,8 @@ func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
 // Need gives every pod an entry of the Secret. It returns its name, numbered if that was taken.
 func (j *Job) Need(key SecretKey) string {
-	for n, wanted := 2, key.Name; slices.ContainsFunc(j.secrets, func(k SecretKey) bool { return k.Name == key.Name }); n++ {
+	taken := func(k SecretKey) bool { return k.Name == key.Name }
+	for n, wanted := 2, key.Name; slices.ContainsFunc(j.secrets, taken); n++ {
 		key.Name = fmt.Sprintf("%s_%d", wanted, n)
 	}
 	j.secrets = append(j.secrets, key)

@@ -5,11 +5,10 @@ import (
 	"encoding/csv"
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/reports"
 )
 
 // A column has a name, and a cell for each row.
@@ -54,21 +53,11 @@ var (
 
 // text makes a cell of the user's or a server's words that a spreadsheet shows and does not run.
 func text(s string) string {
-	s = printable(s)
+	s = reports.Plain(s)
 	if !formula.MatchString(s) || plainNumber.MatchString(s) {
 		return s
 	}
 	return formula.ReplaceAllString(s, "$1'$2")
-}
-
-// printable turns control characters, line breaks included, into spaces.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, s)
 }
 
 func whole[T int | int64](n T) string { return strconv.FormatInt(int64(n), 10) }

@@ -4,13 +4,12 @@ package export
 
 import (
 	"bufio"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -35,27 +34,25 @@ type writer interface {
 	finish() (warnings []string, err error)
 }
 
-// FormatNamed finds a format by its name, in any letter case.
-func FormatNamed(name string) (Format, error) {
-	i := slices.IndexFunc(Formats, func(f Format) bool { return strings.EqualFold(f.Name, name) })
-	if i >= 0 {
-		return Formats[i], nil
-	}
-	var names []string
-	for _, f := range Formats {
-		names = append(names, f.Name)
-	}
-	return Format{}, fmt.Errorf("--format %.40q is unknown; %s", name, document.Suggest(name, names))
-}
-
 // A WriteError is a fault of the output, and none of the record.
 type WriteError struct{ Err error }
 
 func (e *WriteError) Error() string { return "writing the export: " + e.Err.Error() }
 func (e *WriteError) Unwrap() error { return e.Err }
 
-// Write exports the run in dirs: its folder, or the folders of all its shards.
-func (f Format) Write(w io.Writer, dirs ...string) (warnings []string, err error) {
+// Write exports the run in dirs, which are its folder or those of all its shards, in the format of that name.
+func Write(w io.Writer, name string, dirs ...string) (warnings []string, err error) {
+	var names []string
+	for _, f := range Formats {
+		if strings.EqualFold(f.Name, name) {
+			return f.write(w, dirs)
+		}
+		names = append(names, f.Name)
+	}
+	return nil, setting.Format.Errorf("%.40q is unknown; %s", name, document.Suggest(name, names))
+}
+
+func (f Format) write(w io.Writer, dirs []string) (warnings []string, err error) {
 	out := bufio.NewWriterSize(w, 64<<10)
 	t := newTracker(func(run *record.Run) writer { return f.open(out, run) })
 	if warnings, err = recordfile.Read(t, dirs...); err != nil {

@@ -94,12 +94,9 @@ func everyOutcome(t *testing.T) string {
 
 func exported(t *testing.T, name, dir string) (text string, warnings []string) {
 	t.Helper()
-	format, err := export.FormatNamed(name)
-	if err != nil {
-		t.Fatal(err)
-	}
+	var err error
 	var out strings.Builder
-	if warnings, err = format.Write(&out, dir); err != nil {
+	if warnings, err = export.Write(&out, name, dir); err != nil {
 		t.Fatal(err)
 	}
 	return out.String(), warnings
@@ -222,8 +219,7 @@ func TestHDRPercentiles(t *testing.T) {
 		t.Errorf("the warnings are %q", warnings)
 	}
 
-	format, _ := export.FormatNamed("hdr")
-	if _, err := format.Write(io.Discard, ramp(t, 0)); err == nil || !strings.Contains(err.Error(), "no call of this run succeeded") {
+	if _, err := export.Write(io.Discard, "hdr", ramp(t, 0)); err == nil || !strings.Contains(err.Error(), "no call of this run succeeded") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -235,7 +231,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space") }
 func TestFailedWriteIsReported(t *testing.T) {
 	for _, dir := range []string{everyOutcome(t), ramp(t, 2000)} {
 		for _, format := range export.Formats {
-			_, err := format.Write(fullDisk{}, dir)
+			_, err := export.Write(fullDisk{}, format.Name, dir)
 			if _, ok := errors.AsType[*export.WriteError](err); !ok {
 				t.Errorf("%s: got %v", format.Name, err)
 			}
@@ -249,7 +245,7 @@ func BenchmarkExport(b *testing.B) {
 	for _, format := range export.Formats {
 		b.Run("format="+format.Name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := format.Write(io.Discard, dir); err != nil {
+				if _, err := export.Write(io.Discard, format.Name, dir); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -44,7 +44,8 @@ func (w *hdrWriter) finish() (warnings []string, err error) {
 	}
 	_, _ = w.latencies.PercentilesPrint(w.out, hdrTicks, float64(time.Millisecond))
 	if w.others > 0 {
-		warnings = append(warnings, fmt.Sprintf("The percentiles are of the calls that succeeded: %d of %d.", ok, ok+w.others))
+		warnings = append(warnings, fmt.Sprintf("The percentiles are of the calls that succeeded: %d of %d.",
+			ok, ok+w.others))
 	}
 	return warnings, nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
 )
 
 // unfinished is the outcome of a call that has no end in the record.
@@ -49,7 +50,8 @@ func (t *tracker) Add(e record.Event) {
 		t.warming[e.IterationStart.ID] = true
 	case e.CallStart != nil:
 		t.last = max(t.last, e.CallStart.Due)
-		t.calls[e.CallStart.ID] = call{Call: record.Call{CallStart: *e.CallStart}, warmup: t.warming[e.CallStart.Iteration]}
+		t.calls[e.CallStart.ID] = call{Call: record.Call{CallStart: *e.CallStart},
+			warmup: t.warming[e.CallStart.Iteration]}
 	case e.Attempt != nil:
 		t.addAttempt(e.Attempt)
 	case e.Call != nil:
@@ -95,10 +97,11 @@ func (t *tracker) finish() (warnings []string) {
 	case t.end == nil:
 		warnings = append(warnings, "The record has no end: the run was cut short, or is still going.")
 	case t.end.Stop != "":
-		warnings = append(warnings, fmt.Sprintf("The run stopped early: %s.", printable(string(t.end.Stop))))
+		warnings = append(warnings, fmt.Sprintf("The run stopped early: %s.", reports.Plain(string(t.end.Stop))))
 	}
 	if t.dropped > 0 {
-		warnings = append(warnings, fmt.Sprintf("Dropped iterations made no calls, and are not in the export: %d.", t.dropped))
+		warnings = append(warnings, fmt.Sprintf("Dropped iterations made no calls, and are not in the export: %d.",
+			t.dropped))
 	}
 	return warnings
 }

@@ -3,7 +3,6 @@ package journal
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -71,13 +70,16 @@ func (l Label) Option(q *jev.Question) (int, error) {
 		return 0, fmt.Errorf("the truth is %#v; want true or false, with no quotes", l.truth)
 	case jev.Choice:
 		truth, ok := l.truth.(string)
-		if i := slices.Index(q.Options, truth); ok && i >= 0 {
+		i := slices.Index(q.Options, truth)
+		if ok && i >= 0 {
 			return i, nil
 		}
 		return 0, fmt.Errorf("the truth is %#v; %s", l.truth, document.Suggest(truth, q.Options))
 	}
-	if level, ok := l.truth.(float64); ok && level == math.Trunc(level) && level >= 0 && level < float64(len(q.Options)) {
-		return int(level), nil
+	for level := range q.Options {
+		if l.truth == float64(level) {
+			return level, nil
+		}
 	}
 	return 0, fmt.Errorf("the truth is %#v; want a level from 0 to %d", l.truth, len(q.Options)-1)
 }

@@ -37,7 +37,7 @@ func readLines[T any](path string, use func(line int, v *T) error) (warnings []s
 		}
 		var v T
 		err := decodeLine(text, &v)
-		if err != nil && !endsLine(lines.Bytes()) && text[0] == '{' && !jsontext.Value(text).IsValid() && lines.Err() == nil {
+		if err != nil && isCutOff(lines.Bytes()) && lines.Err() == nil {
 			return []string{fmt.Sprintf("%s:%d: the last line is cut off, and was skipped", path, number)}, nil
 		}
 		if err == nil {
@@ -107,4 +107,8 @@ func newScanner(r io.Reader) *bufio.Scanner {
 // trim also drops a byte order mark, which files that were joined have in the middle.
 func trim(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
 
-func endsLine(text []byte) bool { return len(bytes.TrimRight(text, "\r\n")) < len(text) }
+// isCutOff reports whether a line that is not blank is the start of an object, with no line break after it.
+func isCutOff(line []byte) bool {
+	text := trim(line)
+	return !bytes.ContainsAny(line, "\r\n") && text[0] == '{' && !jsontext.Value(text).IsValid()
+}

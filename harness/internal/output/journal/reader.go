@@ -41,10 +41,12 @@ func checkAppend(path string) (unended bool, err error) {
 	}
 	defer file.Close()
 	for lines := newScanner(file); lines.Scan(); {
-		if text := trim(lines.Bytes()); len(text) > 0 {
+		text := trim(lines.Bytes())
+		if len(text) > 0 {
 			var r Record
 			if decodeLine(text, &r) != nil || r.check() != nil {
-				return false, textfile.Errorf(path, 0, "this is not a journal in UTF-8, so nothing is added to it; name another file")
+				return false, textfile.Errorf(path, 0,
+					"this is not a journal in UTF-8, so nothing is added to it; name another file")
 			}
 			break
 		}
@@ -55,7 +57,9 @@ func checkAppend(path string) (unended bool, err error) {
 	}
 	last := trim(tail[bytes.LastIndexAny(tail, "\r\n")+1:])
 	if len(last) > 0 && !jsontext.Value(last).IsValid() {
-		return false, textfile.Errorf(path, 0, "the last line is cut off, and would be damage with records after it; delete that line or name another file")
+		return false, textfile.Errorf(path, 0,
+			"the last line is cut off, and would be damage with records after it; "+
+				"delete that line or name another file")
 	}
 	return len(last) > 0, nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -11,7 +12,9 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/uuid"
 
+	"github.com/jevprobe/probe/harness/internal/output"
 	"github.com/jevprobe/probe/harness/internal/output/trace"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -36,6 +39,28 @@ type place struct {
 	filled bool
 }
 
+// Output appends each decision to a journal at path, which must be none of those taken.
+func Output(path string, taken []string) output.Output {
+	var unended bool
+	suits := func(run *record.Run) (err error) {
+		if !slices.ContainsFunc(run.Scenario.Nodes, isDecision) {
+			return fmt.Errorf("does not apply: the scenario %q has no decision, as support has; %s suits any scenario",
+				run.Scenario.Name, setting.Trace)
+		}
+		unended, err = checkAppend(path)
+		return err
+	}
+	begin := func(out io.Writer) output.Writer {
+		if unended {
+			fmt.Fprintln(out)
+		}
+		return NewWriter(out)
+	}
+	return &output.File{Setting: setting.Journal, Path: path, Taken: taken, Suits: suits, Begin: begin}
+}
+
+func isDecision(n record.NodeInfo) bool { return n.Kind == trace.DecisionKind }
+
 // NewWriter returns a Writer to out. It needs both the run's events and its traces.
 func NewWriter(out io.Writer) *Writer {
 	return &Writer{out: out, remembers: map[string]bool{}, reserved: map[int64][]*place{}}
@@ -48,10 +73,11 @@ func (w *Writer) Add(e record.Event) {
 		inWalk := map[string]bool{}
 		for _, n := range e.Run.Scenario.Nodes {
 			inWalk[n.Path] = n.Kind == "walk" || inWalk[n.Parent]
-			w.remembers[n.Path] = n.Kind == trace.DecisionKind && !inWalk[n.Path]
+			w.remembers[n.Path] = isDecision(n) && !inWalk[n.Path]
 		}
 	}
-	if n := e.Node; n != nil && n.Outcome == record.OK && w.remembers[n.Path] {
+	n := e.Node
+	if n != nil && n.Outcome == record.OK && w.remembers[n.Path] {
 		w.reserved[n.Iteration] = append(w.reserved[n.Iteration], w.reserve(n.Path))
 	}
 }
@@ -81,7 +107,8 @@ func (w *Writer) Observe(t *scenarios.Trace) error {
 		if err := errors.Join(err, encoder.Encode(r)); err != nil {
 			return err
 		}
-		if p := places[s.Path]; p != nil {
+		p := places[s.Path]
+		if p != nil {
 			p.lines, lines = lines, bytes.Buffer{}
 		}
 	}
@@ -93,13 +120,17 @@ func (w *Writer) Observe(t *scenarios.Trace) error {
 }
 
 // Finish writes all that it can, and counts the decisions whose iteration never ended.
-func (w *Writer) Finish() (missing int, err error) {
+func (w *Writer) Finish() (lacks string, err error) {
+	missing := 0
 	for _, p := range w.queue {
 		if !p.filled {
 			missing, p.filled = missing+1, true
 		}
 	}
-	return missing, w.flush()
+	if missing > 0 {
+		lacks = fmt.Sprintf("the decisions of unfinished iterations: at least %d", missing)
+	}
+	return lacks, w.flush()
 }
 
 func (w *Writer) flush() error {
@@ -137,7 +168,8 @@ func (ids idBySpan) of(s *scenarios.Span) string {
 func (w *Writer) recordOf(t *scenarios.Trace, s *scenarios.Span, ids idBySpan) (*Record, error) {
 	d := s.Decided
 	r := &Record{
-		Time: w.run.Stamp(s.End), ID: ids.of(s), ParentID: ids.of(d.Parent), Node: s.ID, Key: d.Key, Provider: w.run.Target, Model: d.Model,
+		Time: w.run.Stamp(s.End), ID: ids.of(s), ParentID: ids.of(d.Parent), Node: s.ID, Key: d.Key,
+		Provider: w.run.Target, Model: d.Model,
 		Outcome: d.Outcome, Via: string(d.Via), Previous: d.Previous, Path: d.Path, RunID: w.run.ID(t.ID),
 	}
 	for _, c := range s.Calls {

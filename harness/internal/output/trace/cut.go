@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	"fmt"
 
 	"github.com/goccy/go-json/jsontext"
 )
@@ -27,26 +28,18 @@ func cutStrings(value jsontext.Value) jsontext.Value {
 		if err != nil {
 			break
 		}
-		if kind, read := in.StackIndex(in.StackDepth()); len(quoted) <= maxString || kind == '{' && read%2 == 1 {
+		kind, read := in.StackIndex(in.StackDepth())
+		if len(quoted) <= maxString || kind == '{' && read%2 == 1 {
 			continue
 		}
 		end := int(in.InputOffset())
 		text, _ := jsontext.AppendUnquote(nil, quoted) // the decoder has checked it
-		cut, _ = jsontext.AppendQuote(append(cut, value[copied:end-len(quoted)]...), firstCharacters(string(text)))
+		cut, _ = jsontext.AppendQuote(append(cut, value[copied:end-len(quoted)]...), fmt.Sprintf("%.*s",
+			maxString, text))
 		copied = end
 	}
 	if cut == nil {
 		return value
 	}
 	return append(cut, value[copied:]...)
-}
-
-func firstCharacters(text string) string {
-	count := 0
-	for i := range text {
-		if count++; count > maxString {
-			return text[:i]
-		}
-	}
-	return text
 }

@@ -36,8 +36,9 @@ var (
 
 		string(jev.Timeout): timeoutError, record.Deadline: timeoutError, ending.StepTimeout: timeoutError,
 		string(jev.BadResponse): responseError, record.InvalidAnswer: responseError,
-		string(jev.Unreachable): connectionError, string(jev.Untrusted): connectionError, string(jev.Broken): connectionError,
-		string(jev.Stale): connectionError, string(jev.Exhausted): connectionError,
+		string(jev.Unreachable): connectionError, string(jev.Untrusted): connectionError,
+		string(jev.Broken): connectionError,
+		string(jev.Stale):  connectionError, string(jev.Exhausted): connectionError,
 
 		record.NoQuestions: {"NodeError", "no_questions"}, ending.BadCode: {"NodeError", "code_error"},
 		ending.BadState: {"NodeError", "bad_state"}, ending.TreeLimit: {"NodeError", "tree_limit"},
@@ -66,14 +67,16 @@ func newError(cause string, status int, message string) *Error {
 func ErrorOf(t *scenarios.Trace, s *scenarios.Span) *Error {
 	switch s.Outcome {
 	case record.Cancelled:
-		return &Error{Name: cancelledError.name, Code: cancelledError.code, Message: "cancelled, because " + t.Stopped.Path + " failed"}
+		return &Error{Name: cancelledError.name, Code: cancelledError.code,
+			Message: "cancelled, because " + t.Stopped.Path + " failed"}
 	case record.Failed:
 	default:
 		return nil
 	}
 	e := newError(t.Cause, 0, t.Message)
 	for _, c := range t.Stopped.Calls {
-		if r := c.Result; r != nil && !r.OK {
+		r := c.Result
+		if r != nil && !r.OK {
 			e = newError(r.Cause, r.Status, r.Message)
 		}
 	}

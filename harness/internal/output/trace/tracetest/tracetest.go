@@ -6,18 +6,13 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/harness/internal/output"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
-
-// A Writer takes a run's events and traces.
-type Writer interface {
-	record.Sink
-	Observe(*scenarios.Trace) error
-}
 
 // A Script is a run on the virtual clock. It starts at 09:00 UTC on 1 October 2026, at a target named jev.
 type Script struct {
@@ -29,7 +24,7 @@ type Script struct {
 }
 
 // Run runs the script to its end, retrying as jevchain does but with no jitter.
-func (s Script) Run(t *testing.T, w Writer) {
+func (s Script) Run(t *testing.T, w output.Writer) {
 	t.Helper()
 	check := func(err error) {
 		t.Helper()
@@ -41,13 +36,17 @@ func (s Script) Run(t *testing.T, w Writer) {
 	check(err)
 	settings, err := dispatch.Resolve(client.Options{Jitter: new(0.0)}, "jevchain")
 	check(err)
-	w.Add(record.Event{Run: &record.Run{Started: time.Date(2026, 10, 1, 9, 0, 0, 0, time.UTC), Target: record.Target{Name: "jev"}, Scenario: scenario.Info()}})
+	started := time.Date(2026, 10, 1, 9, 0, 0, 0, time.UTC)
+	w.Add(record.Event{Run: &record.Run{Started: started, Target: record.Target{Name: "jev"}, Scenario: scenario.Info()}})
 	l := loop.NewVirtual()
-	c := dispatch.New(l, &gateway{Script: s, loop: l}, record.Observer(w), dispatch.Config{Settings: settings, Model: "jev-latest"})
-	runner := scenario.NewRunner(l, c, w, scenarios.RunOptions{Observe: func(trace *scenarios.Trace) { check(w.Observe(trace)) }})
+	c := dispatch.New(l, &gateway{Script: s, loop: l}, record.Observer(w),
+		dispatch.Config{Settings: settings, Model: "jev-latest"})
+	observe := func(trace *scenarios.Trace) { check(w.Observe(trace)) }
+	runner := scenario.NewRunner(l, c, w, scenarios.RunOptions{Observe: observe})
 	for i, due := range s.Due {
 		l.At(due, func() {
-			if it := runner.Start(int64(i), due); s.Deadline > 0 {
+			it := runner.Start(int64(i), due)
+			if s.Deadline > 0 {
 				l.After(s.Deadline, it.Expire)
 			}
 		})

@@ -11,9 +11,9 @@ import (
 	"github.com/creack/pty"
 )
 
-// runInView runs probe as someone who follows a run would: on a terminal, so that
+// runOnTerminal runs probe as someone who follows a run would: on a terminal, so that
 // it draws its progress, and with its metrics scraped every second.
-func (b *bench) runInView(line string) (usage, error) {
+func (b *bench) runOnTerminal(line string) (usage, error) {
 	var address string
 	if err := freeAddresses(&address); err != nil {
 		return usage{}, err

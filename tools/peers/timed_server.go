@@ -18,9 +18,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A witness is a server that notes when each request came, by the kernel's
+// A timedServer is a server that notes when each request came, by the kernel's
 // stamp on its packet. nginx's clock counts whole milliseconds, which is too coarse.
-type witness struct {
+type timedServer struct {
 	delay    time.Duration
 	response []byte
 
@@ -33,7 +33,10 @@ type visit struct{ came, left time.Time }
 // watch serves for as long as use runs, and returns the visits in order of arrival.
 func (b *bench) watch(delay time.Duration, use func(url string) error) ([]visit, error) {
 	stamped := net.ListenConfig{KeepAlive: -1, Control: func(_, _ string, raw syscall.RawConn) (err error) {
-		controlErr := raw.Control(func(fd uintptr) { err = unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_TIMESTAMPNS_NEW, 1) })
+		controlErr := raw.Control(func(fd uintptr) {
+			err = unix.SetsockoptInt(int(fd), unix.SOL_SOCKET,
+				unix.SO_TIMESTAMPNS_NEW, 1)
+		})
 		return errors.Join(controlErr, err)
 	}}
 	stamped.SetMultipathTCP(false)
@@ -41,8 +44,9 @@ func (b *bench) watch(delay time.Duration, use func(url string) error) ([]visit,
 	if err != nil {
 		return nil, err
 	}
-	w := &witness{delay: delay, visits: make([]visit, 0, 1<<16)}
-	w.response = fmt.Appendf(nil, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(b.parity.Reply), b.parity.Reply)
+	w := &timedServer{delay: delay, visits: make([]visit, 0, 1<<16)}
+	w.response = fmt.Appendf(nil, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
+		len(b.parity.Reply), b.parity.Reply)
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
@@ -59,7 +63,7 @@ func (b *bench) watch(delay time.Duration, use func(url string) error) ([]visit,
 	return w.visits, err
 }
 
-func (w *witness) serve(conn *net.TCPConn) {
+func (w *timedServer) serve(conn *net.TCPConn) {
 	defer conn.Close()
 	raw, err := conn.SyscallConn()
 	if err != nil {
