@@ -14,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 	"github.com/jevprobe/probe/scenarios/internal/inputs"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
@@ -114,7 +115,7 @@ func (r *reader) inputs(n *document.Node, f *file) {
 // checkExamples refuses one that is written as a case, since all of an example is sent.
 func (f *file) checkExamples(asked jev.Questions) error {
 	for _, example := range f.exampleNodes {
-		if labels := cases.LabelsMember(example, asked); labels != nil {
+		if labels := casefile.LabelsMember(example, asked); labels != nil {
 			return labels.Errorf(`all of an example is sent, so %.60q would be too; put labelled cases in a file of their own, and name it under "cases"`, labels.Key)
 		}
 	}

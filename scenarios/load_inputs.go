@@ -8,6 +8,7 @@ import (
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 	"github.com/jevprobe/probe/scenarios/internal/inputs"
 )
 
@@ -59,7 +60,7 @@ func (s *Scenario) loadExamples(examples []any, states int) error {
 
 // loadCases reads the cases. asked are the scenario's own questions, and open is whether it also asks theirs.
 func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Questions, open bool) error {
-	set, err := cases.Load(files, asked)
+	set, err := casefile.Load(files, asked)
 	if err != nil {
 		return err
 	}

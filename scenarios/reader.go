@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 )
 
 // A reader reads the values of a scenario file. It keeps the first error and
@@ -82,7 +82,7 @@ func (r *reader) question(n *document.Node) *jev.Question {
 		return nil
 	}
 	r.only(n, "type", "instructions", "criteria", "question", "options", "levels", "choices")
-	q, err := cases.ParseQuestion(n)
+	q, err := casefile.ParseQuestion(n)
 	r.fail(err)
 	return q
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // explainFlagError adds to the parser's error what to type instead.
@@ -83,7 +83,7 @@ func nearestFlag(fs *pflag.FlagSet, typed string) string {
 	if longer != nil {
 		return fmt.Sprintf("did you mean %q?", longer[0])
 	}
-	if hint := document.Suggest("--"+typed, names); strings.HasPrefix(hint, "did you mean") {
+	if hint := present.Suggest("--"+typed, names); strings.HasPrefix(hint, "did you mean") {
 		return hint
 	}
 	return ""

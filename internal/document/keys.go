@@ -106,6 +106,3 @@ func (n *Node) Only(keys ...string) error {
 func duplicateError(second, first *Node) error {
 	return second.Errorf("the key %.60q is already on line %d", second.Key, first.Line)
 }
-
-// Suggest is present.Suggest.
-func Suggest(word string, known []string) string { return present.Suggest(word, known) }

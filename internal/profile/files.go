@@ -13,6 +13,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/textfile"
 )
 
@@ -34,7 +35,7 @@ func Names() []string {
 func File(name string) ([]byte, error) {
 	text, err := builtIn.ReadFile("profiles/" + strings.ToLower(name) + ".yaml")
 	if err != nil {
-		return nil, fmt.Errorf("no built-in profile is called %.60q; %s", name, document.Suggest(name, Names()))
+		return nil, fmt.Errorf("no built-in profile is called %.60q; %s", name, present.Suggest(name, Names()))
 	}
 	return text, nil
 }

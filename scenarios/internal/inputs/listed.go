@@ -9,10 +9,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
@@ -20,11 +20,11 @@ import (
 type Listed struct {
 	Arrivals []time.Duration // when each case arrives; nil if they have no times
 
-	cases   []cases.Case
-	all     []cases.Case // with those that are left out
-	texts   []string     // an example's JSON, which for a number is not its state's
-	numbers []int32      // each case's state, from 1
-	items   []int32      // each case's item, from 1; nil if states tell them apart
+	cases   []casefile.Case
+	all     []casefile.Case // with those that are left out
+	texts   []string        // an example's JSON, which for a number is not its state's
+	numbers []int32         // each case's state, from 1
+	items   []int32         // each case's item, from 1; nil if states tell them apart
 	first   map[string]int32
 
 	// shared are the questions of every case that has none of its own. places
@@ -37,7 +37,7 @@ type Listed struct {
 	later func() map[labelKey]int
 }
 
-func newListed(all []cases.Case, states int) (*Listed, error) {
+func newListed(all []casefile.Case, states int) (*Listed, error) {
 	if states > len(all) {
 		return nil, setting.States.Errorf("is %d, but there are only %d inputs", states, len(all))
 	}
@@ -67,7 +67,7 @@ func newListed(all []cases.Case, states int) (*Listed, error) {
 
 // Examples lists values that marshal to JSON, or the first states of them. It gives a digest of them all.
 func Examples(examples []any, states int) (*Listed, string, error) {
-	all, texts, digest := make([]cases.Case, len(examples)), make([]string, len(examples)), xxhash.New()
+	all, texts, digest := make([]casefile.Case, len(examples)), make([]string, len(examples)), xxhash.New()
 	for i, example := range examples {
 		text, err := value.AppendJSON(nil, example)
 		if err == nil {
@@ -89,7 +89,7 @@ func Examples(examples []any, states int) (*Listed, string, error) {
 
 // Cases lists a set, or the first states of it, for a scenario that has the questions asked.
 // open is whether it asks the cases' own too.
-func Cases(set *cases.Set, states int, asked jev.Questions, open bool) (*Listed, error) {
+func Cases(set *casefile.Set, states int, asked jev.Questions, open bool) (*Listed, error) {
 	l, err := newListed(set.Cases, states)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
@@ -82,7 +82,7 @@ func (t *templater) text(text string) runner {
 	for _, match := range hole.FindAllStringSubmatch(text, -1) {
 		path := Path(strings.Split(match[1], "."))
 		if !slices.Contains(t.roots, path[0]) && t.err == nil {
-			t.err = fmt.Errorf("%q starts from the unknown name %q; %s", match[0], path[0], document.Suggest(path[0], t.roots))
+			t.err = fmt.Errorf("%q starts from the unknown name %q; %s", match[0], path[0], present.Suggest(path[0], t.roots))
 		}
 		paths = append(paths, path)
 	}

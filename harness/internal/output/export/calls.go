@@ -22,7 +22,7 @@ var callColumns = []column[*call]{
 	{"connect_ms", ended(func(c *call) time.Duration { return c.Connect })},
 	{"wire_ms", ended(func(c *call) time.Duration { return c.Wire })},
 	{"backoff_ms", ended(func(c *call) time.Duration { return c.Backoff })},
-	{"request", func(c *call) string { return present(c.Request) }},
+	{"request", func(c *call) string { return nonZero(c.Request) }},
 	{"batch", func(c *call) string {
 		if c.Request == 0 || c.Outcome == unfinished {
 			return ""
@@ -30,7 +30,7 @@ var callColumns = []column[*call]{
 		return whole(max(c.Batch, 1))
 	}},
 	{"attempts", func(c *call) string { return whole(c.Attempts) }},
-	{"status", func(c *call) string { return present(c.status) }},
+	{"status", func(c *call) string { return nonZero(c.status) }},
 	{"model", func(c *call) string { return text(c.model) }},
 	{"input_tokens", func(c *call) string { return number(c.InputTokens) }},
 	{"warmup", func(c *call) string { return strconv.FormatBool(c.warmup) }},

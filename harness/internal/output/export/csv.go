@@ -62,8 +62,8 @@ func text(s string) string {
 
 func whole[T int | int64](n T) string { return strconv.FormatInt(int64(n), 10) }
 
-// present is whole, with an empty cell for zero.
-func present[T int | int64](n T) string {
+// nonZero is whole, with an empty cell for zero.
+func nonZero[T int | int64](n T) string {
 	if n == 0 {
 		return ""
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 )
@@ -49,7 +49,7 @@ func Write(w io.Writer, name string, dirs ...string) (warnings []string, err err
 		}
 		names = append(names, f.Name)
 	}
-	return nil, setting.Format.Errorf("%.40q is unknown; %s", name, document.Suggest(name, names))
+	return nil, setting.Format.Errorf("%.40q is unknown; %s", name, present.Suggest(name, names))
 }
 
 func (f Format) write(w io.Writer, dirs []string) (warnings []string, err error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -74,7 +74,7 @@ func (l Label) Option(q *jev.Question) (int, error) {
 		if ok && i >= 0 {
 			return i, nil
 		}
-		return 0, fmt.Errorf("the truth is %#v; %s", l.truth, document.Suggest(truth, q.Options))
+		return 0, fmt.Errorf("the truth is %#v; %s", l.truth, present.Suggest(truth, q.Options))
 	}
 	for level := range q.Options {
 		if l.truth == float64(level) {

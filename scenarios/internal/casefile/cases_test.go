@@ -1,4 +1,4 @@
-package cases_test
+package casefile_test
 
 import (
 	"fmt"
@@ -13,6 +13,7 @@ import (
 	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 )
 
 const questions = `
@@ -42,7 +43,7 @@ type sample struct {
 
 func init() { setting.Spell = func(n setting.Name) string { return "--" + string(n) } }
 
-func (s sample) load(t *testing.T) (*cases.Set, error) {
+func (s sample) load(t *testing.T) (*casefile.Set, error) {
 	t.Helper()
 	dir := t.TempDir()
 	o := cases.Options{Cases: write(t, filepath.Join(dir, s.name), s.text), OneBased: s.oneBased}
@@ -56,11 +57,11 @@ func (s sample) load(t *testing.T) (*cases.Set, error) {
 	if s.questions != "" {
 		o.Questions = write(t, filepath.Join(dir, "questions.yaml"), s.questions)
 	}
-	return cases.Load(o, nil)
+	return casefile.Load(o, nil)
 }
 
 // want checks the cases, each written as its id, its state and its labels by name.
-func (s sample) want(t *testing.T, lines ...string) *cases.Set {
+func (s sample) want(t *testing.T, lines ...string) *casefile.Set {
 	t.Helper()
 	set, err := s.load(t)
 	if err != nil {
@@ -79,7 +80,7 @@ func (s sample) refused(t *testing.T, want string) {
 	}
 }
 
-func describe(set *cases.Set) (lines []string) {
+func describe(set *casefile.Set) (lines []string) {
 	for _, c := range set.Cases {
 		words := []string{c.ID, c.State.JSON}
 		for i, q := range c.Questions {
@@ -95,7 +96,7 @@ func describe(set *cases.Set) (lines []string) {
 	return lines
 }
 
-func wantNote(t *testing.T, set *cases.Set, want string) {
+func wantNote(t *testing.T, set *casefile.Set, want string) {
 	t.Helper()
 	if !strings.Contains(strings.Join(set.Notes, "\n"), want) {
 		t.Errorf("notes are %q, want %q", set.Notes, want)
@@ -214,7 +215,7 @@ func TestScenarioQuestionsCheckTheLabels(t *testing.T) {
 		t.Fatal(err)
 	}
 	path := write(t, filepath.Join(t.TempDir(), "c.jsonl"), `{"state": "4", "labels": {"even": 1, "prime": 0}}`)
-	set, err := cases.Load(cases.Options{Cases: path}, asked)
+	set, err := casefile.Load(cases.Options{Cases: path}, asked)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package cases_test
+package casefile_test
 
 import (
 	"bytes"
@@ -21,6 +21,7 @@ import (
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 )
 
 // A grid is a table of cases as its author means it. The first column is the id.
@@ -191,7 +192,7 @@ func TestATableIsTheSameInEveryFormat(t *testing.T) {
 		for name, text := range g.save(r) {
 			o := g.options
 			o.Cases, o.Questions = write(t, filepath.Join(dir, name), text), questionsFile
-			set, err := cases.Load(o, nil)
+			set, err := casefile.Load(o, nil)
 			if err != nil && quoteWithLine.MatchString(err.Error()) {
 				refused++
 				continue
@@ -215,7 +216,7 @@ func TestATableIsTheSameInEveryFormat(t *testing.T) {
 	}
 }
 
-func contents(t *testing.T, set *cases.Set) (states []any, labels []map[string]string) {
+func contents(t *testing.T, set *casefile.Set) (states []any, labels []map[string]string) {
 	t.Helper()
 	states, labels = make([]any, len(set.Cases)), make([]map[string]string, len(set.Cases))
 	for i, c := range set.Cases {

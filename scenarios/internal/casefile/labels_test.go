@@ -1,4 +1,4 @@
-package cases_test
+package casefile_test
 
 import (
 	"fmt"

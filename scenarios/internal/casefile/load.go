@@ -1,4 +1,6 @@
-package cases
+// Package casefile reads the files that cases.Options name. It checks every
+// label against its question, and sends nothing.
+package casefile
 
 import (
 	"encoding/json"
@@ -6,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
@@ -35,7 +38,7 @@ type Set struct {
 	Notes []string
 	// StateFiles are those that state_file names, as the case file writes them.
 	StateFiles []string
-	First      *Preview
+	First      *cases.Preview
 	// NoQuestions is the refusal for a caller that needs some, if there are none.
 	NoQuestions error
 }
@@ -59,7 +62,7 @@ type Case struct {
 
 // Load reads the files that o names. When they hold no questions, labels are
 // checked against asked, the questions that the scenario asks.
-func Load(o Options, asked jev.Questions) (*Set, error) {
+func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
@@ -86,8 +89,8 @@ func Load(o Options, asked jev.Questions) (*Set, error) {
 	return &set, nil
 }
 
-func preview(c *Case, leftOut []string) *Preview {
-	p := &Preview{ID: c.ID, State: json.RawMessage(c.State.JSON), Labels: map[string]string{}}
+func preview(c *Case, leftOut []string) *cases.Preview {
+	p := &cases.Preview{ID: c.ID, State: json.RawMessage(c.State.JSON), Labels: map[string]string{}}
 	p.LeftOut = append([]string{}, leftOut...)
 	for i, q := range c.Questions {
 		if c.Labels[i] != jev.NoLabel {

@@ -1,4 +1,4 @@
-package cases_test
+package casefile_test
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 )
 
 func TestBadCaseFiles(t *testing.T) {
@@ -89,8 +90,8 @@ func TestStateFiles(t *testing.T) {
 	write(t, filepath.Join(dir, "big.txt"), strings.Repeat("x", 1<<20+1))
 	write(t, filepath.Join(dir, "mail", "a.txt"), "\ufeffDear\r\nall\r\n")
 	write(t, filepath.Join(dir, "mail", "b.json"), `{ "n": 1.0 }`)
-	load := func(rows string) (*cases.Set, error) {
-		return cases.Load(cases.Options{Cases: write(t, filepath.Join(dir, "c.csv"), "state_file\n"+rows)}, nil)
+	load := func(rows string) (*casefile.Set, error) {
+		return casefile.Load(cases.Options{Cases: write(t, filepath.Join(dir, "c.csv"), "state_file\n"+rows)}, nil)
 	}
 
 	set, err := load("mail/a.txt\nmail\\b.json\n")
@@ -124,7 +125,7 @@ func TestHugeFileIsRefused(t *testing.T) {
 	if err := os.Truncate(path, 512<<20+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := cases.Load(cases.Options{Cases: path}, nil); err == nil || !strings.Contains(err.Error(), "limit of 512 MiB") {
+	if _, err := casefile.Load(cases.Options{Cases: path}, nil); err == nil || !strings.Contains(err.Error(), "limit of 512 MiB") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -135,13 +136,13 @@ func FuzzLoad(f *testing.F) {
 		f.Add(seed, false)
 	}
 	dir := f.TempDir()
-	asked, err := cases.Load(cases.Options{Cases: write(f, filepath.Join(dir, "c.csv"), "state\nx"), Questions: write(f, filepath.Join(dir, "q.yaml"), questions)}, nil)
+	asked, err := casefile.Load(cases.Options{Cases: write(f, filepath.Join(dir, "c.csv"), "state\nx"), Questions: write(f, filepath.Join(dir, "q.yaml"), questions)}, nil)
 	if err != nil {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, text string, oneBased bool) {
 		path := write(t, filepath.Join(dir, "cases"), text)
-		set, err := cases.Load(cases.Options{Cases: path, OneBased: oneBased}, asked.Questions)
+		set, err := casefile.Load(cases.Options{Cases: path, OneBased: oneBased}, asked.Questions)
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), path) || strings.ContainsFunc(err.Error(), func(r rune) bool { return r < ' ' }) {
 				t.Fatalf("%q does not name the file, or has a control character", err)

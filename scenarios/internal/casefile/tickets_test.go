@@ -1,4 +1,4 @@
-package cases_test
+package casefile_test
 
 import (
 	"os"
@@ -8,14 +8,15 @@ import (
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 )
 
 func TestPublishedTickets(t *testing.T) {
-	const stem = "../../shared/data/tickets"
+	const stem = "../../../../shared/data/tickets"
 	if _, err := os.Stat(stem + ".cases.jsonl"); err != nil {
 		t.Skip("the published tickets are not here")
 	}
-	set, err := cases.Load(cases.Options{Cases: stem + ".cases.jsonl", Questions: stem + ".questions.json"}, nil)
+	set, err := casefile.Load(cases.Options{Cases: stem + ".cases.jsonl", Questions: stem + ".questions.json"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

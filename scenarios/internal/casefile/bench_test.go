@@ -1,4 +1,4 @@
-package cases_test
+package casefile_test
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/scenarios"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 )
 
 type format struct{ name, head, row string }
@@ -48,7 +49,7 @@ func BenchmarkLoad(b *testing.B) {
 	longbench.SkipUnlessNamed(b)
 	for _, f := range []format{jsonLines, table} {
 		scale(b, f, func(b *testing.B, o cases.Options) int {
-			set, err := cases.Load(o, nil)
+			set, err := casefile.Load(o, nil)
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -1,4 +1,4 @@
-package cases
+package casefile
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/label"
 	"github.com/jevprobe/probe/internal/present"
@@ -17,7 +18,7 @@ import (
 
 // A loader builds a Set from the rows of one case file, whatever its format.
 type loader struct {
-	Options
+	cases.Options
 	set   Set
 	lines []int // where each case is
 

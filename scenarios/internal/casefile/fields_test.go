@@ -1,4 +1,4 @@
-package cases_test
+package casefile_test
 
 import (
 	"fmt"
@@ -7,12 +7,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
 )
 
 const topic = "topic: {type: choice, instructions: What about?, criteria: [parcel, bill]}"
 
-func wantLeftOut(t *testing.T, set *cases.Set, want ...string) {
+func wantLeftOut(t *testing.T, set *casefile.Set, want ...string) {
 	t.Helper()
 	if diff := cmp.Diff(append([]string{}, want...), set.First.LeftOut); diff != "" {
 		t.Errorf("left out (-want +got):\n%s", diff)
