@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -12,6 +13,8 @@ type StudyEstimate struct {
 	Runs int `json:"max_runs"`
 	// Seconds is 0 in a simulation. Where the target's speed decides it, it is that of the target's mock.
 	Seconds float64 `json:"estimated_seconds"`
+
+	profiles []string // the distinct ones among its runs
 }
 
 // add counts so many runs of a plan.
@@ -28,7 +31,10 @@ func (e *StudyEstimate) add(p *Plan, runs int, each time.Duration) {
 		}
 	}
 	e.Target, e.MaxCost, e.CostPer1000 = cmp.Or(e.Target, one.Target), max(e.MaxCost, one.MaxCost), max(e.CostPer1000, one.CostPer1000)
-	e.Profile = cmp.Or(e.Profile, one.Profile)
+	if one.Profile != "" && !slices.Contains(e.profiles, one.Profile) {
+		e.profiles = append(e.profiles, one.Profile)
+	}
+	e.Profile = strings.Join(e.profiles, ", or ")
 	if !p.run.Simulated {
 		e.Seconds += float64(runs) * each.Seconds()
 	}

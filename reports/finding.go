@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -154,5 +155,6 @@ func (s *Summary) findQueue(list *sentences) {
 	if s.Rate.OK < s.Rate.Asked {
 		held = fmt.Sprintf(", and %s succeeded of the %s asked", PerSecond.Format(s.Rate.OK), PerSecond.Format(s.Rate.Asked))
 	}
-	list.add("Calls spent %s of their time queued in the client, behind --max-in-flight %d%s.", Share.Format(share), limit, held)
+	list.add("Calls spent %s of their time queued in the client, behind %s %d%s.",
+		Share.Format(share), setting.MaxInFlight, limit, held)
 }

@@ -111,7 +111,7 @@ func TestBadGates(t *testing.T) {
 		"quality.evn.brier<0.1":   "did you mean quality.even.brier?",
 		"quality.accuracy>0.9":    "did you mean quality.even.accuracy?",
 		"quality.sentiment.ece<1": "QUESTION is one of: even",
-		"nonsense<1":              "--help lists them",
+		"nonsense<1":              "the help lists them",
 		"calls.p95":               "in quotes for the shell",
 		"calls.p95=>1s":           "one of <",
 		"calls.p95<800":           "with its unit",

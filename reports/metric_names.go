@@ -12,7 +12,7 @@ import (
 // Metrics lists every metric. Those of answer quality have QUESTION in place of a question's key.
 func Metrics() []Metric { return slices.Clone(metrics) }
 
-// MetricsHelp lists the metrics and their meanings, for --help.
+// MetricsHelp lists the metrics and their meanings, for a command's help.
 func MetricsHelp() string {
 	var list []Fact
 	for _, m := range metrics {
@@ -47,7 +47,7 @@ func ParseMetric(name string, questions []record.Question) (Metric, error) {
 		}
 		return Metric{}, fmt.Errorf("no metric is called %q; write quality.QUESTION.accuracy or the like, where QUESTION is one of: %s", clip(name, 80), firstFew(keys, 12))
 	}
-	return Metric{}, fmt.Errorf("no metric is called %q; --help lists them", clip(name, 80))
+	return Metric{}, fmt.Errorf("no metric is called %q; the help lists them", clip(name, 80))
 }
 
 // expand gives the metric itself, or one for each question that it suits.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -20,7 +21,7 @@ func (f *Fold) notes(s *Summary) []string {
 		list.add("In this run no two calls shared a state, so batching had nothing to merge.")
 	}
 	if s.Run.Load.Closed() {
-		list.add("A closed loop waits for the target, so stalls thin the load. Use --rate to see them in full.")
+		list.add("A closed loop waits for the target, so stalls thin the load. Use %s to see them in full.", setting.Rate)
 	}
 	if s.Iterations.Warmup > 0 {
 		list.add("The warm-up of %s (%s) is left out of every figure but the cost.", FormatDuration(s.Run.Load.Warmup), Counted(s.Iterations.Warmup, "iteration"))

@@ -58,6 +58,9 @@ func (s *Summary) wallText() string {
 	switch {
 	case !s.Wall.Known():
 		return ""
+	case s.Rate.OK < 0.95*s.Rate.Achieved:
+		return fmt.Sprintf("%s; %s asked, %s started, %s succeeded",
+			wall, rate(s.Rate.Asked), rate(s.Rate.Achieved), rate(s.Rate.OK))
 	case s.Rate.Achieved.Known():
 		return fmt.Sprintf("%s; %s asked, %s started", wall, rate(s.Rate.Asked), rate(s.Rate.Achieved))
 	case s.Run.Load.Closed() && s.Rate.OK.Known():

@@ -71,6 +71,7 @@ func TestATargetThatFallsBehindReadsWhatItServed(t *testing.T) {
 	}
 	died := flow(t, harness.Load{Rate: 20, Duration: 40 * s}, 500*ms, "outage: {from: 20s}")
 	near(t, "down for the second half", died.Rate.CallsOK, 10, 0.4)
+	says(t, []string{render(t, reports.WriteText, died)}, "20/s asked, 20/s started, 10", true)
 	brief := flow(t, harness.Load{Rate: 20, Iterations: 10}, 500*ms, "capacity: {slots: 1, queue: 100}")
 	near(t, "a load that ends before its first answer", brief.Rate.CallsOK, 2, 0.001)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -20,15 +21,17 @@ func (f *Fold) warnings(s *Summary, given []string) []string {
 			FormatCount(n), FormatCount(s.Iterations.Total), s.rateShortfall())
 	}
 	if f.end != nil && f.end.Held > 0 {
-		list.add("The spend cap held back %s, and that wait is in their latency: an attempt needs room under the cap for the most that it could bill. Raise --max-cost.",
-			Counted(f.end.Held, "request"))
+		list.add("The spend cap held back %s, and that wait is in their latency: "+
+			"an attempt needs room under the cap for the most that it could bill. Raise %s.",
+			Counted(f.end.Held, "request"), setting.MaxCost)
 	}
 	if n := s.Attempts.ByStatus[string(jev.Stale)]; n >= 3 && n > s.Attempts.Total/50 {
 		list.add("%s of %s attempts met a connection that the target seemed to have closed while idle, and were sent again. They do not count as failures.",
 			FormatCount(n), FormatCount(s.Attempts.Total))
 	}
 	if len(s.Models) > 1 {
-		list.add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with --model.", len(s.Models), tally(commonestFirst(s.Models), 4))
+		list.add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with %s.",
+			len(s.Models), tally(commonestFirst(s.Models), 4), setting.Model)
 	}
 	if fresh, again, cached := f.states.cached(); cached {
 		list.add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. Repeats flatter these latencies.",

@@ -72,6 +72,12 @@ func (c *Comparison) setup() []reports.Fact {
 		rounds = "1 of each"
 	}
 	facts := first.Setup()
+	for _, v := range c.Variants[1:] {
+		profile := v.Summary.Run.Target.ProfileLabel()
+		if c.evidence.Stored && profile != "" && profile != first.Run.Target.ProfileLabel() {
+			facts[0].Text += reports.Plain("; " + v.Name + " has profile " + profile)
+		}
+	}
 	if len(c.Variants) > 1 {
 		facts = slices.Insert(facts, 0, reports.Fact{Label: "baseline", Text: reports.Plain(c.Variants[0].Baseline)})
 	}
