@@ -88,7 +88,8 @@ func oneServer(calls int, load float64) world {
 }
 
 // onMock runs the whole program against a mock whose time is logNormal(0.3).
-func onMock(scenario string, load harness.Load, window time.Duration, faults ...string) func(testing.TB, uint64) *reports.Summary {
+func onMock(scenario string, load harness.Load, window time.Duration, faults ...string,
+) func(testing.TB, uint64) *reports.Summary {
 	return func(tb testing.TB, seed uint64) *reports.Summary {
 		c := harness.Config{
 			Simulate: true, Seed: seed, Load: load, Client: client.Options{Retry: "none", Window: window},
@@ -114,7 +115,8 @@ func batches(tb testing.TB, requests int64) world {
 
 func streaks(calls int64, streak time.Duration, share float64) world {
 	return world{fmt.Sprintf("streaks/%d_calls_%v", calls, streak), 1 - share, logNormalP95(0.3),
-		onMock("parity", harness.Load{Rate: 20, Iterations: calls}, 0, fmt.Sprintf("errors: {rate: %g, streak: %v}", share, streak))}
+		onMock("parity", harness.Load{Rate: 20, Iterations: calls}, 0,
+			fmt.Sprintf("errors: {rate: %g, streak: %v}", share, streak))}
 }
 
 // slots is the mock's queue. Its p95 comes from a million calls through a queue that is worked out here.
@@ -231,7 +233,8 @@ func TestIterationsThatShareRequestsCountAsThoseRequests(t *testing.T) {
 		for i := range int64(8) {
 			start := record.CallStart{ID: 8*request + i, Iteration: 4*request + i%4}
 			r.Add(record.Event{CallStart: &start})
-			r.Add(record.Event{Call: &record.Call{CallStart: start, End: ms, Outcome: record.OK, Request: request + 1, Batch: 8}})
+			end := record.Call{CallStart: start, End: ms, Outcome: record.OK, Request: request + 1, Batch: 8}
+			r.Add(record.Event{Call: &end})
 		}
 		for i := range int64(4) {
 			r.Add(record.Event{Iteration: &record.Iteration{ID: 4*request + i, End: ms, Outcome: record.OK}})

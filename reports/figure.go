@@ -52,11 +52,7 @@ func estimateOf(e stats.Estimate) Estimate {
 	return Estimate{Figure(e.Value), Interval{Figure(e.Low), Figure(e.High)}}
 }
 
-func proportion(hits, n int64) Estimate {
-	return estimateOf(stats.Proportion(float64(hits), float64(n)))
-}
-
-// sharedProportion is proportion among events of which effect are worth one that is independent.
+// sharedProportion is hits over n, among events of which effect are worth one that is independent.
 func sharedProportion(hits, n int64, effect float64) Estimate {
 	return estimateOf(stats.SharedProportion(float64(hits), float64(n), effect))
 }

@@ -77,13 +77,15 @@ func (g Gate) toSettle(m Measurement) string {
 	case met && strings.HasSuffix(g.Name, ".max"):
 		return "no run can bound a maximum; gate on p99"
 	case met && m.samples < m.needed && !m.High.Known():
-		return fmt.Sprintf("a bound takes %s, and this run is worth %d", Counted(m.needed, "independent sample"), m.samples)
+		return fmt.Sprintf("a bound takes %s, and this run is worth %d",
+			Counted(m.needed, "independent sample"), m.samples)
 	case flawless && g.Limit == 1:
 		return "no run can prove 100%; gate on 99.9%"
 	case flawless:
 		return "that takes " + FormatCount(stats.SamplesToBound(float64(g.Limit))) + " in a row, all independent"
 	}
-	growth := stats.Estimate{Value: float64(m.Value), Low: float64(m.Low), High: float64(m.High)}.GrowthToClear(float64(g.Limit))
+	e := stats.Estimate{Value: float64(m.Value), Low: float64(m.Low), High: float64(m.High)}
+	growth := e.GrowthToClear(float64(g.Limit))
 	switch {
 	case growth <= 100 && g.OnQuality():
 		return fmt.Sprintf("the limit is inside the interval; try %.0f times as many cases", growth)

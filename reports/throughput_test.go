@@ -48,7 +48,8 @@ func TestATargetThatKeepsUpReadsTheAskedRate(t *testing.T) {
 	// Retries carry a few calls across each edge of the stretch, so a single run is off by about 0.3/s either way.
 	var retried reports.Figure
 	for seed := range uint64(20) {
-		retried += seededFlow(t, seed, harness.Load{Rate: 50, Duration: 30 * s}, s, "errors: {rate: 0.1}").Rate.CallsOK / 20
+		run := seededFlow(t, seed, harness.Load{Rate: 50, Duration: 30 * s}, s, "errors: {rate: 0.1}")
+		retried += run.Rate.CallsOK / 20
 	}
 	near(t, "with retries", retried, 49.95, 0.2) // 1 call in 1,000 fails all three attempts
 	near(t, "4 at a time", flow(t, harness.Load{Concurrency: 4, Duration: 21 * s}, 2*s).Rate.OK, 2, 0.001)
