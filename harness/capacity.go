@@ -63,12 +63,14 @@ func (c *CapacityConfig) check() error {
 	l, highest := c.Config.Load, cmp.Or(c.MaxRate, defaultMaxRate)
 	switch {
 	case l.Iterations != 0 || l.Concurrency != 0:
-		return setting.Iterations.Errorf("and %s cannot go with capacity, which sets the rate of each step; %s sets a step's length",
-			setting.Concurrency, setting.Duration)
+		return setting.Iterations.Errorf("and %s cannot go with capacity, which sets the rate of each step; "+
+			"%s sets a step's length", setting.Concurrency, setting.Duration)
 	case strings.EqualFold(l.Arrivals, record.Ramp) || strings.EqualFold(l.Arrivals, record.Replay):
-		return setting.Arrivals.Errorf("%s cannot go with capacity, which holds one rate in each step; choose constant or poisson", l.Arrivals)
+		return setting.Arrivals.Errorf("%s cannot go with capacity, which holds one rate in each step; "+
+			"choose constant or poisson", l.Arrivals)
 	case c.MaxRate == 0 && !c.Config.Target.IsMock():
-		return fmt.Errorf("capacity needs %w", setting.MaxRate.Errorf("against a real target, as the most iterations a second that it may send"))
+		return fmt.Errorf("capacity needs %w",
+			setting.MaxRate.Errorf("against a real target, as the most iterations a second that it may send"))
 	case !(c.MaxRate >= 0 && c.MaxRate <= load.MaxRate):
 		return setting.MaxRate.Errorf("must be above 0 and at most %.0f, not %v", load.MaxRate, c.MaxRate)
 	case l.Rate > highest:
@@ -101,7 +103,8 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 		return nil, err
 	}
 	if len(top.gates) == 0 {
-		return nil, fmt.Errorf("capacity needs %w", setting.Require.Errorf("to say what a rate must meet, such as 'calls.p95<800ms'"))
+		return nil, fmt.Errorf("capacity needs %w",
+			setting.Require.Errorf("to say what a rate must meet, such as 'calls.p95<800ms'"))
 	}
 	p := &CapacityPlan{config: c, top: top}
 	p.setSchedule(highest)
@@ -114,8 +117,11 @@ func (p *CapacityPlan) setSchedule(highest float64) {
 	if asked.Duration == 0 {
 		length = max(length, spansInStep*span)
 	} else if asked.Duration < spansInStep*span {
-		const text = "Steps of %s are short beside the %s that a request's retries can take, so this may overstate the capacity; give %s %v or more."
-		p.warnings = []string{fmt.Sprintf(text, reports.FormatDuration(asked.Duration), reports.FormatDuration(span), setting.Duration, spansInStep*span)}
+		const text = "Steps of %s are short beside the %s that a request's retries can take, " +
+			"so this may overstate the capacity; give %s %v or more."
+		p.warnings = []string{fmt.Sprintf(text,
+			reports.FormatDuration(asked.Duration), reports.FormatDuration(span),
+			setting.Duration, spansInStep*span)}
 	}
 	start := cmp.Or(asked.Rate, min(math.Ceil(max(defaultStart, fewestAtStart/length.Seconds())), highest))
 	p.schedule = capacity.Schedule{
@@ -148,7 +154,8 @@ func (p *CapacityPlan) Estimate() StudyEstimate {
 	if !p.schedule.Simulated {
 		e.Seconds = secondsOf(p.schedule.Usual())
 		most := math.Ceil(secondsOf(p.schedule.Slowest()) / 60)
-		e.Notes = append(e.Notes, fmt.Sprintf("Each rate that fails its long step adds another. All the steps take at most %.0f minutes.", most))
+		e.Notes = append(e.Notes, fmt.Sprintf("Each rate that fails its long step adds another. "+
+			"All the steps take at most %.0f minutes.", most))
 	}
 	return e
 }

@@ -76,7 +76,8 @@ func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 		return nil, err
 	}
 	if !(m.Start > 0 && m.Start <= m.Max) {
-		return nil, fmt.Errorf("%s is damaged: it goes from %v to %v a second", filepath.Join(dir, CapacityFile), m.Start, m.Max)
+		return nil, fmt.Errorf("%s is damaged: it goes from %v to %v a second",
+			filepath.Join(dir, CapacityFile), m.Start, m.Max)
 	}
 	var search *capacity.Search
 	var more bool

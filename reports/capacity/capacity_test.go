@@ -74,9 +74,9 @@ func TestRateThatLongStepsMissIsLowered(t *testing.T) {
 func TestNothingIsConfirmedWithoutAnInterval(t *testing.T) {
 	for require, advice := range map[string]string{
 		"calls.success>=99.99%": "Longer steps may settle it: give duration ",
-		"calls.success>=100%":   "Require a percentile or a share",
-		"calls.failed==0":       "Require a percentile or a share",
-		"calls.max<1s":          "Require a percentile or a share",
+		"calls.success>=100%":   "require a percentile or a share",
+		"calls.failed==0":       "require a percentile or a share",
+		"calls.max<1s":          "require a percentile or a share",
 	} {
 		s := newTarget(1).search(live(5, 5), require)
 		if s.Confirmed || s.Rate.Known() || s.Verdict != stats.CannotTell || !strings.Contains(s.Finding, advice) {

@@ -25,7 +25,8 @@ const (
 
 // diagnose says what the load did to a run that failed, by setting it against
 // the run at the lowest rate. It finds no cause where the two are alike.
-func diagnose(run, light *reports.Summary, capacity float64) (cause Cause, evidence string) {
+// The highest rate below it that passed is fitted.
+func diagnose(run, light *reports.Summary, fitted float64) (cause Cause, evidence string) {
 	share, ms, a := reports.Share.Format, reports.Milliseconds.Format, run.Attempts
 	usual := light.Attempts.FailureRate
 	failing := a.FailureRate.Low > min(usual.High, 2*usual.Value+0.002) || run == light && a.FailureRate.Value > 0.5
@@ -34,15 +35,18 @@ func diagnose(run, light *reports.Summary, capacity float64) (cause Cause, evide
 	if run == light {
 		late, queued = now.Late-now.Wire, now.LimitWait-now.Wire
 	}
+	moreAttempts, moreLoad := float64(a.PerRequest/light.Attempts.PerRequest)-1, run.Run.Load.Rate/fitted-1
 	switch {
 	case a.ByStatus[string(jev.Exhausted)] > 0:
 		return Generator, "this machine ran out of file descriptors or ports, so the target may take more"
 	case run.Generator.Distorts && late > max(queued, slower, 0):
-		return Generator, fmt.Sprintf("probe itself ran %s late at p99, so the target may take more", ms(run.Generator.Late.P99))
+		return Generator, fmt.Sprintf("probe itself ran %s late at p99, so the target may take more",
+			ms(run.Generator.Late.P99))
 	// Attempts grew by far more than the load that did not fit.
-	case failing && float64(a.PerRequest/light.Attempts.PerRequest)-1 > min(max(0.05, 2*(run.Run.Load.Rate/capacity-1)), 0.5):
+	case failing && moreAttempts > min(max(0.05, 2*moreLoad), 0.5):
 		return RetryStorm, fmt.Sprintf("each request took %s attempts, up from %s, and %s of them failed",
-			reports.Ratio.Format(a.PerRequest), reports.Ratio.Format(light.Attempts.PerRequest), share(a.FailureRate.Value))
+			reports.Ratio.Format(a.PerRequest), reports.Ratio.Format(light.Attempts.PerRequest),
+			share(a.FailureRate.Value))
 	case failing:
 		return TargetErrors, fmt.Sprintf("%s of attempts failed", share(a.FailureRate.Value))
 	// Behind a target that queues, the client's limit fills too, and raising it would not help.

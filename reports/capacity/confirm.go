@@ -7,28 +7,28 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 )
 
+func (step *Step) held() bool { return step.Kind == long && step.Verdict == stats.Yes }
+
 // misses are the long steps that did not surely hold, lowest first. A doubt that a longer step took up is not one.
 func (s *Search) misses() []*Step {
 	steps := s.ofKind(long)
 	return s.where(func(step *Step) bool {
 		takenUp := func(other *Step) bool { return other.Rate == step.Rate && other.length() > step.length() }
-		return step.Kind == long && step.Verdict != stats.Yes && !slices.ContainsFunc(steps, takenUp)
+		return step.Kind == long && !step.held() && !slices.ContainsFunc(steps, takenUp)
 	})
 }
 
 // holds are the long steps that surely held, at rates under every miss, lowest first.
 func (s *Search) holds() []*Step {
 	missed := lowestRate(s.misses())
-	return s.where(func(step *Step) bool { return step.Kind == long && step.Verdict == stats.Yes && step.Rate < missed })
+	return s.where(func(step *Step) bool { return step.held() && step.Rate < missed })
 }
 
 // confirmation is the step whose rate is the capacity, or nil. A simulation tries so many rates that one may hold
 // by luck, so there a step confirms only what an earlier one found.
 func (s *Search) confirmation() *Step {
 	for _, step := range slices.Backward(s.holds()) {
-		found := func(earlier *Step) bool {
-			return earlier.Kind == long && earlier.Verdict == stats.Yes && earlier.Rate >= step.Rate
-		}
+		found := func(earlier *Step) bool { return earlier.held() && earlier.Rate >= step.Rate }
 		if !step.Summary.Simulated || slices.ContainsFunc(s.Steps[:slices.Index(s.Steps, step)], found) {
 			return step
 		}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
@@ -36,8 +35,8 @@ func (s *Search) decide() (stats.Verdict, string) {
 	step, misses := s.confirmation(), s.misses()
 	switch {
 	case !s.Complete && passed > 0:
-		return stats.CannotTell, fmt.Sprintf("No rate is confirmed, because the search did not finish: run it to its end. "+
-			"The highest rate that had passed a step is %s.", perSecond(passed))
+		return stats.CannotTell, fmt.Sprintf("No rate is confirmed, because the search did not finish: "+
+			"run it to its end. The highest rate that had passed a step is %s.", perSecond(passed))
 	case !s.Complete:
 		return stats.CannotTell, "The search did not finish, and no rate had passed: run it to its end."
 	case s.dead():
@@ -48,11 +47,11 @@ func (s *Search) decide() (stats.Verdict, string) {
 	case len(misses) > 0 && misses[0].Verdict == stats.CannotTell:
 		return stats.CannotTell, misses[0].doubt()
 	case len(misses) > 0:
-		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: long steps failed down to %s, which %s. Search below it, with %s.",
-			perSecond(misses[0].Rate), misses[0].failure(), setting.MaxRate)
+		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: long steps failed down to %s, which %s. "+
+			"Search below it, with %s.", perSecond(misses[0].Rate), misses[0].failure(), setting.MaxRate)
 	case passed > 0:
-		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed a step, but no long step shows that it lasts. Search again to settle it. %s",
-			perSecond(passed), s.explain(passed))
+		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed a step, "+
+			"but no long step shows that it lasts. Search again to settle it. %s", perSecond(passed), s.explain(passed))
 	}
 	return s.decideNonePassed()
 }
@@ -60,15 +59,17 @@ func (s *Search) decide() (stats.Verdict, string) {
 func (s *Search) decideHeld(step *Step) (stats.Verdict, string) {
 	require, length := strings.Join(s.Require, " and "), reports.FormatDuration(step.length())
 	if i := slices.IndexFunc(step.Summary.Gates, unprovable); i >= 0 {
-		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed for %s, but no run can show that %s holds for longer. "+
-			"Require a percentile or a share in its place, such as calls.p99<2s or calls.success>=99.9%%. %s",
+		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed for %s, "+
+			"but no run can show that %s holds for longer. "+
+			"Leave it out, or require a percentile or a share under 100%% in its place. %s",
 			perSecond(step.Rate), length, step.Summary.Gates[i].Gate, s.explain(step.Rate))
 	}
 	if step.Rate == s.Max {
-		return stats.Yes, fmt.Sprintf("The capacity is at least %s with %s, confirmed over %s. That is the upper bound, so raise %s to look further.",
-			step.load(), require, length, setting.MaxRate)
+		return stats.Yes, fmt.Sprintf("The capacity is at least %s with %s, confirmed over %s. "+
+			"That is the upper bound, so raise %s to look further.", step.load(), require, length, setting.MaxRate)
 	}
-	return stats.Yes, fmt.Sprintf("The capacity is %s with %s, confirmed over %s. %s", step.load(), require, length, s.explain(step.Rate))
+	return stats.Yes, fmt.Sprintf("The capacity is %s with %s, confirmed over %s. %s",
+		step.load(), require, length, s.explain(step.Rate))
 }
 
 func (s *Search) decideNonePassed() (stats.Verdict, string) {
@@ -76,7 +77,8 @@ func (s *Search) decideNonePassed() (stats.Verdict, string) {
 	if lowest.Verdict == stats.CannotTell {
 		return stats.CannotTell, lowest.doubt()
 	}
-	text := fmt.Sprintf("No rate that was tried meets the requirements: even %s %s.", perSecond(lowest.Rate), lowest.failure())
+	text := fmt.Sprintf("No rate that was tried meets the requirements: even %s %s.",
+		perSecond(lowest.Rate), lowest.failure())
 	if cause := s.blame(lowest); cause != "" {
 		return stats.No, fmt.Sprintf("%s %s To look lower, give a lower %s.", text, cause, setting.Rate)
 	}
@@ -89,19 +91,22 @@ func (s *Search) decideNonePassed() (stats.Verdict, string) {
 // doubt says why the lowest rate tried is in doubt, and what would settle it.
 func (step *Step) doubt() string {
 	text, growth := fmt.Sprintf("No rate is confirmed: even at %s, ", perSecond(step.Rate)), 4.0
-	i := slices.IndexFunc(step.Summary.Gates, func(g reports.GateResult) bool { return strings.HasSuffix(step.Why, g.Gate) })
+	named := func(g reports.GateResult) bool { return strings.HasSuffix(step.Why, g.Gate) }
+	i := slices.IndexFunc(step.Summary.Gates, named)
 	if i < 0 {
 		text += step.Why
 	} else {
 		g := step.Summary.Gates[i]
 		text += g.Gate + " is too close to call"
-		needed := stats.Estimate{Value: float64(g.Value), Low: float64(g.Low), High: float64(g.High)}.GrowthToClear(float64(g.Limit))
+		estimate := stats.Estimate{Value: float64(g.Value), Low: float64(g.Low), High: float64(g.High)}
+		needed := estimate.GrowthToClear(float64(g.Limit))
 		if reports.Figure(needed).Known() && needed > growth {
 			growth = min(needed, 100)
 		}
 	}
-	length := time.Duration(math.Ceil(growth*step.length().Minutes()/longOverShort)) * time.Minute
-	return fmt.Sprintf("%s. Longer steps may settle it: give %s %.0fm, or loosen the requirement.", text, setting.Duration, length.Minutes())
+	minutes := math.Ceil(growth * step.length().Minutes() / longOverShort)
+	return fmt.Sprintf("%s. Longer steps may settle it: give %s %.0fm, or loosen the requirement.",
+		text, setting.Duration, minutes)
 }
 
 // qualify adds what a reader of a confirmed rate should know.
@@ -110,7 +115,8 @@ func (s *Search) qualify(step *Step) {
 		s.Warnings = append(s.Warnings, "At "+perSecond(step.Rate)+": "+warning)
 	}
 	if step.Summary.Run.Load.Arrivals == "constant" {
-		s.Notes = append(s.Notes, fmt.Sprintf("Arrivals were evenly spaced. Independent users bunch up, and reach a limit sooner: try %s poisson.", setting.Arrivals))
+		s.Notes = append(s.Notes, fmt.Sprintf("Arrivals were evenly spaced. "+
+			"Independent users bunch up, and reach a limit sooner: try %s poisson.", setting.Arrivals))
 	}
 	if profileOf(step.Summary) == nil {
 		s.Notes = append(s.Notes, "A quota that counts by the hour or the day would not show in this search.")

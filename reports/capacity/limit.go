@@ -84,6 +84,10 @@ func (s *Search) checkLimits() {
 
 // top is the highest rate that is worth trying.
 func (s *Search) top() float64 {
+	over := s.where(func(step *Step) bool { return step.overLimit })
+	if len(over) == 0 {
+		return s.Max
+	}
 	// Batching makes an iteration's needs depend on the rate, so go by the unrefused step nearest to the limit.
 	run := s.lightest()
 	for _, step := range s.where(func(step *Step) bool { return refusals(step.Summary) < maxLoss }) {
@@ -93,11 +97,7 @@ func (s *Search) top() float64 {
 		}
 	}
 	l := tightest(s.hiddenLimits(), run)
-	top := l.allows(run)
-	for _, step := range s.where(func(step *Step) bool { return step.overLimit }) {
-		top = min(top, step.Rate)
-	}
-	return min(round(l.margin*top), s.Max)
+	return round(l.margin * min(l.allows(run), over[0].Rate))
 }
 
 // refusals is the share of attempts that got a 429.
@@ -151,7 +151,8 @@ func (s *Search) diagnoseLimit(step *Step) (cause Cause, evidence string) {
 	}
 	evidence = "it lets " + what + " a second through"
 	if refused := reports.Figure(refusals(run)); refused > 0 && !step.Passed {
-		evidence += fmt.Sprintf(", and at %s, %s of attempts got a 429", perSecond(step.Rate), reports.Share.Format(refused))
+		evidence += fmt.Sprintf(", and at %s, %s of attempts got a 429",
+			perSecond(step.Rate), reports.Share.Format(refused))
 	}
 	return l.cause, evidence
 }
