@@ -89,6 +89,17 @@ func TestConfirmedRateOutlastsItsSteps(t *testing.T) {
 	}
 }
 
+func TestRareFailuresNearTheRequirementGetLongerStepsAndNotALowerRate(t *testing.T) {
+	longSimulation(t)
+	t.Parallel()
+	c := limited("calls.success>=99%", "none")
+	c.Mock.FailRate = new(0.0093)
+	result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: c, MaxRate: 50})
+	if err != nil || result.Rate < 0.85*50 {
+		t.Error(err, result.Finding)
+	}
+}
+
 func TestFindingSaysWhenItsLimitIsOnlyAssumed(t *testing.T) {
 	longSimulation(t)
 	t.Parallel()

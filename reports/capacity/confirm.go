@@ -9,11 +9,18 @@ import (
 
 func (step *Step) held() bool { return step.Kind == long && step.Verdict == stats.Yes }
 
+func (step *Step) doubtful() bool {
+	return step.Kind == long && step.Verdict == stats.CannotTell
+}
+
 // misses are the long steps that did not surely hold, lowest first. A doubt that a longer step took up is not one.
 func (s *Search) misses() []*Step {
 	steps := s.ofKind(long)
 	return s.where(func(step *Step) bool {
-		takenUp := func(other *Step) bool { return other.Rate == step.Rate && other.length() > step.length() }
+		takenUp := func(other *Step) bool {
+			covers := other.Rate == step.Rate || other.held() && other.Rate > step.Rate
+			return step.doubtful() && covers && other.length() > step.length()
+		}
 		return step.Kind == long && !step.held() && !slices.ContainsFunc(steps, takenUp)
 	})
 }

@@ -80,15 +80,15 @@ func (p Schedule) findEdge(s *Search) (Trial, bool) {
 
 // findHold steps down until a rate holds, and then closes in on the lowest that did not.
 func (p Schedule) findHold(s *Search) (Trial, bool) {
-	e, last, top := p.effort(), s.last(), s.top()
+	e, top := p.effort(), s.top()
 	misses, holds, left := s.misses(), s.holds(), e.longSteps-len(s.ofKind(long))
 	held, missed := highestRate(holds), lowestRate(misses)
-	longer := p.confirming(s, last.Rate, e.longer)
+	again, worthIt := p.again(s)
 	switch {
 	case left == 0 || p.Simulated && s.confirmation() != nil:
 		return Trial{}, false
-	case p.Simulated && last.Passed && last.Verdict == stats.CannotTell && longer.Duration > 2*last.length():
-		return longer, true
+	case p.Simulated && worthIt:
+		return again, true
 	case held == 0:
 		return p.confirming(s, min(round(missed/stride(len(misses))), top), e.long), true
 	}
@@ -99,6 +99,26 @@ func (p Schedule) findHold(s *Search) (Trial, bool) {
 		held = round(recheck * held)
 	}
 	return p.confirming(s, held, e.long), p.Simulated
+}
+
+// again is a longer try at a rate that the last step left in doubt.
+func (p Schedule) again(s *Search) (t Trial, worthIt bool) {
+	e, step := p.effort(), s.last()
+	t = p.confirming(s, step.Rate, e.longer)
+	// Doubt that stays as the rate falls is of something rare that load does not cause. Only more iterations settle it.
+	stayed := s.where(func(other *Step) bool {
+		return other.doubtful() && other.length() >= p.confirming(s, other.Rate, e.longer).Duration
+	})
+	if step.doubtful() && highestRate(stayed) > lowestRate(stayed)*nearTop {
+		for _, miss := range s.misses() {
+			if !miss.doubtful() {
+				break
+			}
+			step = miss
+		}
+		t = p.confirming(s, step.Rate, e.longest)
+	}
+	return t, step.doubtful() && t.Duration > 2*step.length()
 }
 
 // above is a higher rate that may hold too, or 0 if the gap is too narrow to be worth a long step.

@@ -39,16 +39,16 @@ const (
 type effort struct {
 	// A step has at least so many iterations, or a low rate would pass by luck alone.
 	short, long float64
-	// longer is the same for a second try at a rate that was too close to call.
-	longer    float64
-	longSteps int // at most
+	// These are the same for more tries at a rate that was too close to call.
+	longer, longest float64
+	longSteps       int // at most
 }
 
 func (p Schedule) effort() effort {
 	if p.Simulated {
-		return effort{short: 500, long: 20_000, longer: 100_000, longSteps: 16}
+		return effort{short: 500, long: 20_000, longer: 100_000, longest: 600_000, longSteps: 16}
 	}
-	return effort{short: 40, long: 400, longer: 400, longSteps: 4}
+	return effort{short: 40, long: 400, longer: 400, longest: 400, longSteps: 4}
 }
 
 func (p Schedule) trial(kind Kind, rate float64, length time.Duration, iterations float64) Trial {
@@ -109,7 +109,7 @@ func (p Schedule) most(rate float64) []Trial {
 	e := p.effort()
 	trials := slices.Concat(p.climb(),
 		slices.Repeat([]Trial{p.short(rate)}, extraSteps),
-		slices.Repeat([]Trial{p.long(rate, e.longer, false)}, e.longSteps))
+		slices.Repeat([]Trial{p.long(rate, e.longest, false)}, e.longSteps))
 	if p.Mock {
 		return trials
 	}
