@@ -2,7 +2,6 @@ package harness_test
 
 import (
 	"errors"
-	"slices"
 	"testing"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/mockgateway"
-	"github.com/jevprobe/probe/reports/capacity"
 )
 
 // failures counts the plain runs at a rate that miss their requirements, among so many on fresh seeds. It stops at two.
@@ -29,7 +27,7 @@ func failures(tb testing.TB, c harness.Config, rate float64, length time.Duratio
 }
 
 // BenchmarkCapacityHolds fails unless a confirmed rate passes a run ten times as long as the step that confirmed it
-// on 19 of 20 fresh seeds, and the rate of which it is 85% does not.
+// on 19 of 20 fresh seeds, and the rate of which it is 85% does not. With -short, a run has at most 200,000 iterations.
 func BenchmarkCapacityHolds(b *testing.B) {
 	longbench.SkipUnlessNamed(b)
 	for i, c := range []struct {
@@ -57,10 +55,12 @@ func BenchmarkCapacityHolds(b *testing.B) {
 			for b.Loop() {
 				result := searched(b, config)
 				rate := float64(result.Rate)
-				confirming := slices.IndexFunc(result.Steps, func(s *capacity.Step) bool {
-					return s.Confirming && s.Rate == rate && s.Verdict == result.Verdict
-				})
-				length := 10 * result.Steps[confirming].Summary.Run.Load.Duration
+				confirming := result.Steps[len(result.Steps)-1].Summary
+				length := 10 * confirming.Run.Load.Duration
+				if testing.Short() {
+					length = min(length, time.Duration(200_000/rate)*time.Second)
+				}
+				b.ReportMetric(float64(length)/float64(confirming.Run.Load.Duration), "x-as-long")
 				failed, above := failures(b, config, rate, length, 20), failures(b, config, rate/0.85, length, 20)
 				b.ReportMetric(rate, "rate")
 				b.ReportMetric(float64(failed), "failed/20")

@@ -7,36 +7,31 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 )
 
-func (step *Step) held() bool { return step.Kind == long && step.Verdict == stats.Yes }
-
-func (step *Step) doubtful() bool {
-	return step.Kind == long && step.Verdict == stats.CannotTell
-}
-
-// misses are the long steps that did not surely hold, lowest first. A doubt that a longer step took up is not one.
-func (s *Search) misses() []*Step {
-	steps := s.ofKind(long)
+// standing is the long steps that keep accepts, lowest first, less those that a longer one at their rate replaced.
+func (s *Search) standing(keep func(*Step) bool) []*Step {
 	return s.where(func(step *Step) bool {
-		takenUp := func(other *Step) bool {
-			covers := other.Rate == step.Rate || other.held() && other.Rate > step.Rate
-			return step.doubtful() && covers && other.length() > step.length()
-		}
-		return step.Kind == long && !step.held() && !slices.ContainsFunc(steps, takenUp)
+		replaces := func(other *Step) bool { return other.Rate == step.Rate && other.length() > step.length() }
+		replaced := !step.Passed && slices.ContainsFunc(s.ofKind(long), replaces)
+		return step.Kind == long && !replaced && keep(step)
 	})
 }
 
-// holds are the long steps that surely held, at rates under every miss, lowest first.
-func (s *Search) holds() []*Step {
-	missed := lowestRate(s.misses())
-	return s.where(func(step *Step) bool { return step.held() && step.Rate < missed })
+// failures are the long steps that missed, lowest first.
+func (s *Search) failures() []*Step { return s.standing(func(step *Step) bool { return !step.Passed }) }
+
+// passes are the long steps under every failure, lowest first.
+func (s *Search) passes() []*Step {
+	failed := lowestRate(s.failures())
+	return s.standing(func(step *Step) bool { return step.Rate < failed })
 }
 
-// confirmation is the step whose rate is the capacity, or nil. A simulation tries so many rates that one may hold
-// by luck, so there a step confirms only what an earlier one found.
+// confirmation is the step whose rate is the capacity, or nil. It surely held, and no long step failed at its rate or
+// lower. A simulation tries so many rates that one may hold by luck, so there it must bear out an earlier step.
 func (s *Search) confirmation() *Step {
-	for _, step := range slices.Backward(s.holds()) {
-		found := func(earlier *Step) bool { return earlier.held() && earlier.Rate >= step.Rate }
-		if !step.Summary.Simulated || slices.ContainsFunc(s.Steps[:slices.Index(s.Steps, step)], found) {
+	for _, step := range slices.Backward(s.passes()) {
+		found := func(other *Step) bool { return other.Kind == long && other.Passed && other.Rate >= step.Rate }
+		borneOut := slices.ContainsFunc(s.Steps[:slices.Index(s.Steps, step)], found)
+		if step.Verdict == stats.Yes && (borneOut || !step.Summary.Simulated) {
 			return step
 		}
 	}

@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -32,7 +33,7 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 
 func (s *Search) decide() (stats.Verdict, string) {
 	passed := highestRate(s.where(func(step *Step) bool { return step.Passed }))
-	step, misses := s.confirmation(), s.misses()
+	step, longs := s.confirmation(), s.standing(func(*Step) bool { return true })
 	switch {
 	case !s.Complete && passed > 0:
 		return stats.CannotTell, fmt.Sprintf("No rate is confirmed, because the search did not finish: "+
@@ -44,11 +45,11 @@ func (s *Search) decide() (stats.Verdict, string) {
 			perSecond(s.Steps[0].Rate))
 	case step != nil:
 		return s.decideHeld(step)
-	case len(misses) > 0 && misses[0].Verdict == stats.CannotTell:
-		return stats.CannotTell, misses[0].doubt()
-	case len(misses) > 0:
+	case len(longs) > 0 && longs[0].Verdict != stats.No:
+		return stats.CannotTell, longs[0].doubt()
+	case len(longs) > 0:
 		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: long steps failed down to %s, which %s. "+
-			"Search below it, with %s.", perSecond(misses[0].Rate), misses[0].failure(), setting.MaxRate)
+			"Search below it, with %s.", perSecond(longs[0].Rate), longs[0].failure(), setting.MaxRate)
 	case passed > 0:
 		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed a step, "+
 			"but no long step shows that it lasts. Search again to settle it. %s", perSecond(passed), s.explain(passed))
@@ -94,7 +95,7 @@ func (step *Step) doubt() string {
 	named := func(g reports.GateResult) bool { return strings.HasSuffix(step.Why, g.Gate) }
 	i := slices.IndexFunc(step.Summary.Gates, named)
 	if i < 0 {
-		text += step.Why
+		text += cmp.Or(step.Why, "no second long step bore the first out")
 	} else {
 		g := step.Summary.Gates[i]
 		text += g.Gate + " is too close to call"

@@ -2,6 +2,7 @@ package capacity
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -12,7 +13,6 @@ const (
 	precision = 1.05 // a gap is narrow enough when its top is so many times its bottom
 	nearTop   = 1.02 // a rate within this of the top counts as the top
 	headroom  = 0.95 // short steps flatter, so the first long one is at this share of the best of them
-	recheck   = 0.97 // a simulation confirms this share of the best rate that held
 	refill    = time.Minute
 )
 
@@ -32,8 +32,12 @@ func (p Schedule) Next(s *Search) (t Trial, more bool) {
 		return p.drain(min(round(1.25*last.Rate), p.Max)), true
 	case len(s.ofKind(long)) == 0:
 		t, more = p.findEdge(s)
+	case len(s.ofKind(long)) >= p.effort().longSteps:
+		return t, false
+	case p.Simulated:
+		t, more = p.closeIn(s)
 	default:
-		t, more = p.findHold(s)
+		t, more = p.stepDown(s)
 	}
 	if !p.Mock && refusals(last.Summary) > maxLoss {
 		t.Rest = max(t.Rest, refill) // or the next step would pay for this one
@@ -78,63 +82,71 @@ func (p Schedule) findEdge(s *Search) (Trial, bool) {
 	return p.confirming(s, max(rate, min(round(p.Min), passed)), p.effort().long), passed > 0
 }
 
-// findHold steps down until a rate holds, and then closes in on the lowest that did not.
-func (p Schedule) findHold(s *Search) (Trial, bool) {
-	e, top := p.effort(), s.top()
-	misses, holds, left := s.misses(), s.holds(), e.longSteps-len(s.ofKind(long))
-	held, missed := highestRate(holds), lowestRate(misses)
-	again, worthIt := p.again(s)
+// stepDown lowers the rate until a long step surely holds, and goes back up only across a wide gap.
+// It is for real time, where each long step is a wait.
+func (p Schedule) stepDown(s *Search) (Trial, bool) {
+	const wideGap = 1.12
+	top, iterations := s.top(), p.effort().long
+	confirmed := s.confirmation()
+	if confirmed == nil {
+		tried := s.ofKind(long)
+		return p.confirming(s, min(round(lowestRate(tried)/stride(len(tried))), top), iterations), true
+	}
+	held := confirmed.Rate
+	ceiling := min(top, lowestRate(s.where(func(step *Step) bool {
+		return step.Rate > held && (step.Kind == long || step.Verdict == stats.No)
+	})))
+	return p.confirming(s, round(math.Sqrt(held*ceiling)), iterations), ceiling > held*wideGap
+}
+
+// closeIn finds the edge again with long steps, as measured, and then confirms a rate a little under it.
+// It is for a simulation. One bad episode can leave a step in doubt at any rate, so doubt does not move the edge.
+func (p Schedule) closeIn(s *Search) (Trial, bool) {
+	e, last, top := p.effort(), s.last(), s.top()
+	passes, failures := s.passes(), s.failures()
+	passed, failed := highestRate(passes), lowestRate(failures)
+	iterations := e.long
+	if slices.ContainsFunc(s.ofKind(long), func(step *Step) bool { return step.Verdict == stats.CannotTell }) {
+		iterations = e.longer
+	}
+	again := p.confirming(s, last.Rate, iterations)
 	switch {
-	case left == 0 || p.Simulated && s.confirmation() != nil:
+	case s.confirmation() != nil:
 		return Trial{}, false
-	case p.Simulated && worthIt:
+	case !last.Passed && last.Verdict == stats.CannotTell && again.Duration > 2*last.length():
 		return again, true
-	case held == 0:
-		return p.confirming(s, min(round(missed/stride(len(misses))), top), e.long), true
+	case passed == 0:
+		return p.confirming(s, min(round(failed/stride(len(failures))), top), iterations), true
+	case min(failed, top) <= passed*precision:
+		return p.lastTries(s, passed, iterations)
+	case len(failures) == 0:
+		return p.confirming(s, min(round(passed*stride(len(passes))), top), iterations), true
 	}
-	if rate := p.above(s, held, missed); rate > held && (!p.Simulated || left > 4) {
-		return p.confirming(s, rate, e.long), true
-	}
-	if held*nearTop < top {
-		held = round(recheck * held)
-	}
-	return p.confirming(s, held, e.long), p.Simulated
+	return p.confirming(s, min(round(math.Sqrt(passed*failed)), top), iterations), true
 }
 
-// again is a longer try at a rate that the last step left in doubt.
-func (p Schedule) again(s *Search) (t Trial, worthIt bool) {
-	e, step := p.effort(), s.last()
-	t = p.confirming(s, step.Rate, e.longer)
-	// Doubt that stays as the rate falls is of something rare that load does not cause. Only more iterations settle it.
-	stayed := s.where(func(other *Step) bool {
-		return other.doubtful() && other.length() >= p.confirming(s, other.Rate, e.longer).Duration
+// lastTries is the next try at confirming a share of the highest rate that passed. Each is lower or longer.
+func (p Schedule) lastTries(s *Search, passed, iterations float64) (Trial, bool) {
+	longest := p.effort().longest
+	tries := []struct{ share, iterations float64 }{
+		{0.96, iterations}, {0.94, iterations}, {0.92, longest}, {0.88, longest},
+	}
+	if passed*nearTop >= s.top() { // which has its own margin, or is no edge at all
+		tries[0].share, tries[1].share, tries[2].share = 1, 1, 1
+	}
+	first := slices.IndexFunc(s.Steps, func(step *Step) bool {
+		return step.Kind == long && step.Passed && step.Rate == passed
 	})
-	if step.doubtful() && highestRate(stayed) > lowestRate(stayed)*nearTop {
-		for _, miss := range s.misses() {
-			if !miss.doubtful() {
-				break
-			}
-			step = miss
+	var made int
+	for _, step := range s.Steps[first+1:] {
+		if step.Rate <= passed {
+			made++
 		}
-		t = p.confirming(s, step.Rate, e.longest)
 	}
-	return t, step.doubtful() && t.Duration > 2*step.length()
-}
-
-// above is a higher rate that may hold too, or 0 if the gap is too narrow to be worth a long step.
-func (p Schedule) above(s *Search, held, missed float64) float64 {
-	worth, top := precision, s.top()
-	if !p.Simulated {
-		refuted := s.where(func(step *Step) bool { return step.Rate > held && step.Verdict == stats.No })
-		worth, missed = 1.12, min(missed, lowestRate(refuted))
+	if made >= len(tries) {
+		return Trial{}, false
 	}
-	switch {
-	case min(missed, top) <= held*worth:
-		return 0
-	case math.IsInf(missed, 1):
-		return min(round(held*precision*stride(len(s.holds())-1)), top)
-	}
-	return min(round(math.Sqrt(held*missed)), top)
+	return p.confirming(s, min(round(tries[made].share*passed), passed), tries[made].iterations), true
 }
 
 // stride is how far the nth move in one direction goes: by 4%, and twice as far each time.

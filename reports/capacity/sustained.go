@@ -21,7 +21,7 @@ func (s *Search) checkSustained(step *Step) {
 	case run.Iterations.Dropped > 0 || grew && steadily:
 		step.weigh(stats.No, false, "its backlog keeps growing")
 	case grew && step.Kind == long && last-first > 0.004*apart:
-		step.weigh(stats.CannotTell, true, "its backlog may be growing")
+		step.weigh(stats.CannotTell, false, "its backlog may be growing")
 	}
 	if !slices.ContainsFunc(s.gates, limitsFailures) && s.losesWork(run) {
 		step.weigh(stats.No, false, "the load makes iterations fail")
