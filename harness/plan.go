@@ -78,7 +78,10 @@ func (p *Plan) Sources() scenarios.Sources { return p.scenario.Sources() }
 
 // load is derived when it is needed, since a study changes the seed and the rate of its copies of a plan.
 func (p *Plan) load() load.Plan {
-	return load.Plan{Load: p.run.Load, Seed: p.run.Seed, Shard: p.run.Shard, Instants: p.scenario.Arrivals()}
+	return load.Plan{
+		Load: p.run.Load, Seed: p.run.Seed, Shard: p.run.Shard,
+		Instants: p.scenario.Arrivals(), Room: p.scenario.MostAtOnce(),
+	}
 }
 
 // mostIterations bounds the whole run's iterations. It is 0 for a closed loop that only time ends.

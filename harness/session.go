@@ -70,7 +70,10 @@ func (s *session) fire(ctx context.Context) (err error) {
 		Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.Finished, Observe: s.outputs.Observer(),
 	})
 
-	defer context.AfterFunc(ctx, func() { s.loop.Post(func() { s.stop(record.Interrupted, "") }) })()
+	defer context.AfterFunc(ctx, func() {
+		s.loop.Post(func() { s.stop(record.Interrupted, "") })
+		runner.Halt()
+	})()
 	if ctx.Err() != nil {
 		s.stop(record.Interrupted, "")
 	}

@@ -29,9 +29,10 @@ func (n *node) measure() {
 	var below bound
 	for _, child := range n.children {
 		child.measure()
+		room := max(n.room, child.room)
 		switch b := n.behaviour.(type) {
 		case *parallel, *chain:
-			below = below.plus(child.most)
+			below, room = below.plus(child.most), n.room+child.room
 		case *walk:
 			below = b.bound(child.most)
 		case *decision:
@@ -39,10 +40,13 @@ func (n *node) measure() {
 		default:
 			below = below.atLeast(child.most)
 		}
+		n.room = room
 	}
 	n.most = below
+	n.room++
 	for _, q := range n.queries {
 		n.most = n.most.plus(callBound(q.questions))
+		n.room += 4 + len(q.questions)/4
 	}
 }
 

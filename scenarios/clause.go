@@ -123,6 +123,8 @@ func (cl *Clause) checkForm() error {
 
 type clauseEnv value.Answers
 
+func (*clauseEnv) Hold(int) error { return nil } // a clause keeps nothing
+
 func (e *clauseEnv) Lookup(path script.Path) any {
 	if path[0] != "answers" {
 		return nil

@@ -98,7 +98,7 @@ type Scope struct{ env script.Env }
 // Get returns the value at a path such as "input.items.0", as nil, a bool, an
 // int, a float64, a string, an []any or a map[string]any.
 func (s Scope) Get(path string) any {
-	v, _ := value.Plain(s.env.Lookup(strings.Split(path, "."))) // past the size limit it is nil
+	v, _, _ := value.Plain(s.env.Lookup(strings.Split(path, "."))) // past the size limit it is nil
 	return v
 }
 

@@ -56,7 +56,13 @@ func (f *frame) begin(edge string) {
 	if f.it.trace != nil {
 		f.openSpan(edge)
 	}
-	f.node.start(f)
+	switch {
+	case f.it.runner.halted.Load():
+	case f.Hold(0) != nil:
+		f.fail(ending.MemoryLimit, errHeld.Error())
+	default:
+		f.node.start(f)
+	}
 }
 
 // finish ends the frame well, and lets its parent go on.
@@ -74,7 +80,12 @@ func (f *frame) finish(output any) {
 }
 
 // fail ends the whole iteration.
-func (f *frame) fail(cause, message string) { f.it.end(f, record.Failed, cause, message) }
+func (f *frame) fail(cause, message string) {
+	if message == errHeld.Error() { // whatever was being made
+		cause = ending.MemoryLimit
+	}
+	f.it.end(f, record.Failed, cause, message)
+}
 
 // run runs code. If it fails, so has the frame.
 func (f *frame) run(p *script.Program) (any, bool) {

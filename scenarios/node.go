@@ -34,6 +34,7 @@ type node struct {
 	depth  int
 	luck   uint64
 	most   bound
+	room   int // the most that it and all under it take, as maxRoom counts; of a walk, with one visit
 
 	queries  []*query // the calls that it may make, one after another
 	children []*node

@@ -100,6 +100,9 @@ func (f *frame) state(p *script.Program) (*value.Raw, bool) {
 		}
 	}
 	state, err := value.AsState(v)
+	if err == nil && state != &f.it.raw {
+		err = f.Hold(len(state.State.JSON))
+	}
 	if err != nil {
 		f.fail(ending.BadState, err.Error())
 	}

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"sync/atomic"
 	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
@@ -33,6 +34,8 @@ type Runner struct {
 	memories []*memory   // by decision.instance
 	event    record.Node // reused, as a sink allows
 	spare    *pending
+	held     int // bytes, by its unfinished iterations
+	halted   atomic.Bool
 }
 
 // NewRunner returns a runner that calls through c and tells sink of each visit to a node.
@@ -42,6 +45,9 @@ func (s *Scenario) NewRunner(l *loop.Loop, c *dispatch.Client, sink record.Sink,
 		luck: luck.Key(o.Seed).For("iteration"), memories: make([]*memory, len(s.decisions)),
 	}
 }
+
+// Halt leaves every iteration where it is, so that a long turn of the loop ends soon. Any goroutine may call it.
+func (r *Runner) Halt() { r.halted.Store(true) }
 
 // An Iteration is one run of the scenario on one input.
 type Iteration struct {
@@ -56,6 +62,7 @@ type Iteration struct {
 	root    frame
 	calls   *pending
 	keep    *keep
+	held    int // bytes
 	trace   *Trace
 }
 
@@ -84,6 +91,7 @@ func (it *Iteration) Expire() {
 // no node catches a failure or a halt, so all that is still open closes.
 func (it *Iteration) end(at *frame, outcome record.Outcome, cause, message string) {
 	it.ended = true
+	it.runner.held -= it.held
 	result := record.Iteration{ID: it.id, Due: it.due, Outcome: outcome, Cause: cause, Message: message}
 	if outcome != record.OK {
 		result.Node = at.node.Path

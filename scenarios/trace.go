@@ -85,6 +85,7 @@ func (f *frame) openSpan(edge string) {
 		f.span.Input = f.parent.span.Input
 	} else {
 		f.span.Input, _ = value.AppendJSON(nil, f.input)
+		_ = f.Hold(len(f.span.Input)) // the next node to begin is refused
 	}
 	if f.parent != nil {
 		parent := f.parent.span
@@ -98,5 +99,6 @@ func (f *frame) closeSpan(outcome record.Outcome) {
 	f.span.Outcome, f.span.End = outcome, f.now()
 	if outcome == record.OK {
 		f.span.Output, _ = value.AppendJSON(nil, f.output)
+		_ = f.Hold(len(f.span.Output)) // likewise
 	}
 }

@@ -181,6 +181,7 @@ func (w *walk) visit(f *frame, item any, v visit, above *deciding) {
 		f.fail(ending.TreeLimit, fmt.Sprintf("the tree needs more than %d calls", w.maxSize))
 		return
 	}
+	_ = f.Hold(n.room * visitSize) // begin refuses it
 	child, d := f.prepareDecision(n, item, above)
 	child.salt = uint64(luck.Key(f.salt).For(v.edge))
 	id, _ := value.AppendText(nil, value.At(item, []string{"id"}))

@@ -5,6 +5,7 @@ package ending
 const (
 	BadCode     = "code"         // an expression, a template or a function failed
 	BadState    = "bad state"    // the state came out as null, or as something that is not JSON
+	MemoryLimit = "memory limit" // the unfinished iterations held too much
 	NoOutcome   = "no outcome"   // no clause of a decision was active, and it has no else
 	StepTimeout = "step timeout" // a step took longer than its timeout
 	TreeLimit   = "tree limit"   // a walk went past its depth or size

@@ -94,7 +94,7 @@ func (d *Driver) start(due time.Duration) {
 	d.next += d.stride
 	d.startEvent = record.IterationStart{ID: id, Due: due}
 	d.sink.Add(record.Event{IterationStart: &d.startEvent})
-	if d.unfinished >= MaxUnfinished {
+	if d.unfinished >= d.plan.mostUnfinished() {
 		d.record(record.Iteration{ID: id, Due: due, End: due, Outcome: record.Dropped})
 		return
 	}

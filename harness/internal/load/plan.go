@@ -14,6 +14,8 @@ type Plan struct {
 	Seed     uint64
 	Shard    record.Shard
 	Instants []time.Duration // those that a replay follows, in order
+	// Room is the most iterations of the scenario that fit in memory at once, or 0 for MaxUnfinished.
+	Room int
 }
 
 // Share is how many of n things, dealt out in turn, fall to the plan's shard.
@@ -22,8 +24,22 @@ func (p Plan) Share(n int64) int64 {
 	return (n + count - 1 - int64(p.Shard.Index)) / count
 }
 
-// Check refuses a warm-up or a shard that does not suit the load.
-func (p Plan) Check() error { return cmp.Or(p.checkWarmup(), p.checkShard()) }
+// Check refuses a warm-up or a shard that does not suit the load, and a load that does not fit in memory.
+func (p Plan) Check() error { return cmp.Or(p.checkWarmup(), p.checkShard(), p.checkRoom()) }
+
+func (p Plan) mostUnfinished() int { return min(cmp.Or(p.Room, MaxUnfinished), MaxUnfinished) }
+
+func (p Plan) checkRoom() error {
+	name, atOnce := setting.Concurrency, min(int64(p.Concurrency), cmp.Or(p.Iterations, MaxUnfinished))
+	if p.AtOnce() {
+		name, atOnce = setting.Iterations, p.Iterations
+	}
+	if p.Shard.Exists() && p.Share(atOnce) > int64(p.mostUnfinished()) {
+		return name.Errorf("%d would have too many calls under way: memory holds %d iterations of this scenario at once; "+
+			"give %s %[2]d or less, or a %[4]s", atOnce, p.mostUnfinished(), setting.Concurrency, setting.Rate)
+	}
+	return nil
+}
 
 func (p Plan) checkWarmup() error {
 	switch {

@@ -1,10 +1,12 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/expr-lang/expr"
@@ -19,54 +21,74 @@ import (
 type machine struct {
 	env   map[string]any // a map, since Expr copies a struct's field each time it reads it
 	reads []any
-	steps int
-	vm    vm.VM
+	meter
+	vm vm.VM
 }
-
-// maxSteps bounds the turns of an expression's loops. Expr bounds only its memory.
-const maxSteps = 1_000_000
 
 func newMachine(reads int) *machine {
 	m := &machine{reads: make([]any, reads)}
-	m.env = map[string]any{"$reads": m.reads, "$step": m.step}
+	m.env = map[string]any{
+		"$reads": m.reads, "$turn": m.turn, "$matches": m.matches,
+		"$whole": m.whole, "$list": m.list, "$text": m.text, "$pairs": m.pairs,
+	}
 	return m
 }
 
-func (m *machine) step() bool {
-	if m.steps++; m.steps > maxSteps {
-		panic(fmt.Sprintf("the expression loops more than %d times", maxSteps)) // Expr returns it as an error
+func (m *machine) run(program *vm.Program, paths []Path, env Env) (any, error) {
+	m.turns, m.work = 0, 0
+	defer clear(m.reads)
+	left := int(maxWork) / 4
+	for i, path := range paths {
+		v, size, err := value.Plain(env.Lookup(path))
+		if err != nil {
+			return nil, err
+		}
+		m.reads[i], left = v, left-size
+		if left < 0 {
+			return nil, fmt.Errorf("the expression reads more than %v", maxWork/4)
+		}
 	}
-	return true
+	result, err := m.vm.Run(program, m.env)
+	if err != nil {
+		return nil, oneLine(err)
+	}
+	var s size
+	if !s.add(result, 0) {
+		return nil, errTooLarge
+	}
+	return result, env.Hold(s.memory())
 }
 
 // Expression compiles source in the language of expr-lang.org.
 func Expression(source string, roots []string) (*Program, error) {
-	finder := &pathFinder{roots: roots, slots: map[ast.Node]int{}}
-	literal := &objectLiteral{finder: finder}
-	// The wall clock would make a simulation differ from run to run.
-	program, err := expr.Compile(source, expr.Env(newMachine(0).env), expr.Patch(finder), expr.Patch(literal), expr.DisableBuiltin("now"))
+	// The meter hides the types of what it passes on, so they are checked without it.
+	_, _, _, err := compile(source, roots)
 	if err != nil {
-		return nil, oneLine(err)
+		return nil, err
 	}
-	if finder.err != nil {
-		return nil, finder.err
+	program, finder, literal, err := compile(source, roots, expr.Patch(meterPatch{}))
+	if err != nil {
+		return nil, err
 	}
-	paths := finder.paths
-	machines := sync.Pool{New: func() any { return newMachine(len(paths)) }}
-	return &Program{Reads: paths, Guarded: finder.guarded || finder.readsTested(), Run: func(env Env) (any, error) {
+	machines := sync.Pool{New: func() any { return newMachine(len(finder.paths)) }}
+	run := func(env Env) (any, error) {
 		m := machines.Get().(*machine)
 		defer machines.Put(m)
-		m.steps = 0
-		for i, path := range paths {
-			v, err := value.Plain(env.Lookup(path))
-			if err != nil {
-				return nil, err
-			}
-			m.reads[i] = v
-		}
-		result, err := m.vm.Run(program, m.env)
-		return literal.restore(result), oneLine(err)
-	}}, nil
+		result, err := m.run(program, finder.paths, env)
+		return literal.restore(result), err
+	}
+	return &Program{Reads: finder.paths, Guarded: finder.guarded || finder.readsTested(), Run: run}, nil
+}
+
+func compile(source string, roots []string, more ...expr.Option) (*vm.Program, *pathFinder, *objectLiteral, error) {
+	finder := &pathFinder{roots: roots, slots: map[ast.Node]int{}}
+	literal := &objectLiteral{finder: finder}
+	options := []expr.Option{
+		expr.Env(newMachine(0).env), expr.Patch(finder), expr.Patch(literal),
+		expr.DisableBuiltin("now"), // the wall clock would make a simulation differ from run to run
+	}
+	program, err := expr.Compile(source, append(options, more...)...)
+	return program, finder, literal, cmp.Or(oneLine(err), finder.err)
 }
 
 // oneLine leaves out the excerpt that expr draws under its messages.
@@ -78,7 +100,7 @@ func oneLine(err error) error {
 }
 
 // A pathFinder replaces each run of constant members from a root, such as
-// input.items[0].id, with one slot of machine.reads. It also has each loop call machine.step.
+// input.items[0].id, with one slot of machine.reads.
 type pathFinder struct {
 	roots   []string
 	paths   []Path
@@ -91,7 +113,9 @@ type pathFinder struct {
 
 func (p *pathFinder) readsTested() bool {
 	return slices.ContainsFunc(p.tested, func(tested Path) bool {
-		return slices.ContainsFunc(p.paths, func(path Path) bool { return slices.Equal(tested, path[:min(len(path), len(tested))]) })
+		return slices.ContainsFunc(p.paths, func(path Path) bool {
+			return slices.Equal(tested, path[:min(len(path), len(tested))])
+		})
 	})
 }
 
@@ -99,8 +123,6 @@ func (p *pathFinder) readsTested() bool {
 func (p *pathFinder) Visit(node *ast.Node) {
 	p.root = node
 	switch n := (*node).(type) {
-	case *ast.PredicateNode:
-		n.Node = &ast.SequenceNode{Nodes: []ast.Node{&ast.CallNode{Callee: &ast.IdentifierNode{Value: "$step"}}, n.Node}}
 	case *ast.NilNode, *ast.ChainNode:
 		p.guarded = true
 	case *ast.BinaryNode:
@@ -111,10 +133,13 @@ func (p *pathFinder) Visit(node *ast.Node) {
 			}
 		}
 	case *ast.VariableDeclaratorNode:
-		if slices.Contains(p.roots, n.Name) {
+		if slices.Contains(p.roots, n.Name) || strings.HasPrefix(n.Name, "$") {
 			p.err = fmt.Errorf("let cannot hide the name %q", n.Name)
 		}
 	case *ast.IdentifierNode:
+		if strings.HasPrefix(n.Value, "$") {
+			p.err = fmt.Errorf("unknown name %s", n.Value)
+		}
 		if slices.Contains(p.roots, n.Value) {
 			slot := &ast.MemberNode{Node: &ast.IdentifierNode{Value: "$reads"}, Property: &ast.IntegerNode{Value: len(p.paths)}}
 			p.slots[slot], p.paths = len(p.paths), append(p.paths, Path{n.Value})

@@ -20,6 +20,8 @@ type Path []string
 type Env interface {
 	// Lookup returns the value at the path, or nil.
 	Lookup(Path) any
+	// Hold is told about how many bytes a new value takes. Its error fails the program.
+	Hold(bytes int) error
 }
 
 // A Program is a compiled template or expression. It is safe for concurrent use.
@@ -73,7 +75,7 @@ func (t *templater) members(members []any, wrap func([]any) any) runner {
 				return nil, err
 			}
 		}
-		return wrap(values), nil
+		return wrap(values), env.Hold(24 * len(values))
 	}
 }
 
@@ -103,6 +105,6 @@ func (t *templater) text(text string) runner {
 			}
 			filled = append(filled, between[i+1]...)
 		}
-		return string(filled), nil
+		return string(filled), env.Hold(len(filled))
 	}
 }

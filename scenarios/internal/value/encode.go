@@ -9,8 +9,8 @@ import (
 
 // AppendJSON appends v as compact JSON.
 func AppendJSON(dst []byte, v any) (_ []byte, err error) {
-	if len(dst) > int(maxSize) {
-		return nil, errTooLarge
+	if len(dst) > int(MaxSize) {
+		return nil, ErrTooLarge
 	}
 	switch v := v.(type) {
 	case *Raw:
@@ -61,8 +61,8 @@ func AppendText(dst []byte, v any) ([]byte, error) {
 	case nil:
 		return dst, nil
 	case string:
-		if len(dst)+len(v) > int(maxSize) {
-			return nil, errTooLarge
+		if len(dst)+len(v) > int(MaxSize) {
+			return nil, ErrTooLarge
 		}
 		return append(dst, v...), nil
 	}

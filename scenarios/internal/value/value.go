@@ -9,16 +9,17 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"unicode/utf16"
 
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/jev"
 )
 
-// maxSize bounds a value's JSON. A template that repeats its input doubles it at each step.
-const maxSize = 16 * textfile.MiB
+// MaxSize bounds a value's JSON. A template that repeats its input doubles it at each step.
+const MaxSize = 16 * textfile.MiB
 
-// errTooLarge says that a value is past maxSize.
-var errTooLarge = fmt.Errorf("the value is larger than %v", maxSize)
+// ErrTooLarge says that a value is past MaxSize.
+var ErrTooLarge = fmt.Errorf("the value is larger than %v", MaxSize)
 
 // An Object keeps its members in order.
 type Object struct {
@@ -59,6 +60,7 @@ func At(v any, path []string) any {
 }
 
 // Member returns an object's member or a list's item, and whether there is one.
+// As in JavaScript, a list and a string have a length.
 func Member(v any, name string) (any, bool) {
 	if v, ok := v.(Indexed); ok {
 		return v.Member(name)
@@ -68,7 +70,14 @@ func Member(v any, name string) (any, bool) {
 		if i := slices.Index(v.Keys, name); i >= 0 {
 			return v.Values[i], true
 		}
+	case string:
+		if name == "length" {
+			return len(utf16.Encode([]rune(v))), true
+		}
 	case List:
+		if name == "length" {
+			return len(v), true
+		}
 		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(v) {
 			return v[i], true
 		}
@@ -114,13 +123,14 @@ func open(v any) any {
 }
 
 // Plain returns v as nil, a bool, an int, a float64, a string, an []any or a map[string]any.
-func Plain(v any) (any, error) {
-	budget := int(maxSize)
+// Its size is about that of its JSON.
+func Plain(v any) (_ any, size int, err error) {
+	budget := int(MaxSize)
 	v = plain(v, &budget)
 	if budget < 0 {
-		return nil, errTooLarge
+		return nil, 0, ErrTooLarge
 	}
-	return v, nil
+	return v, int(MaxSize) - budget, nil
 }
 
 func plain(v any, budget *int) any {
@@ -134,6 +144,7 @@ func plain(v any, budget *int) any {
 	case *Object:
 		members := make(map[string]any, len(v.Keys))
 		for i, key := range v.Keys {
+			*budget -= len(key)
 			members[key] = plain(v.Values[i], budget)
 		}
 		return members

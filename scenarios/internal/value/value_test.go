@@ -45,7 +45,7 @@ func TestRawReadsWhatWasWritten(t *testing.T) {
 		theirs, _ := json.Marshal(want)
 		ours, _ := value.AppendJSON(nil, want)
 		for _, text := range [][]byte{theirs, ours} {
-			got, err := value.Plain(&value.Raw{JSON: string(text)})
+			got, _, err := value.Plain(&value.Raw{JSON: string(text)})
 			if diff := cmp.Diff(want, got); diff != "" || err != nil {
 				t.Fatalf("%v (-want +got):\n%s", err, diff)
 			}

@@ -42,7 +42,7 @@ var (
 
 		record.NoQuestions: {"NodeError", "no_questions"}, ending.BadCode: {"NodeError", "code_error"},
 		ending.BadState: {"NodeError", "bad_state"}, ending.TreeLimit: {"NodeError", "tree_limit"},
-		ending.NoOutcome: {"PolicyError", "no_outcome"},
+		ending.NoOutcome: {"PolicyError", "no_outcome"}, ending.MemoryLimit: {"NodeError", "memory_limit"},
 	}
 )
 

@@ -1,0 +1,46 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// capped is the program with at most 4 GB of data and a minute of CPU time, on a scenario with this root.
+func capped(t *testing.T, root, args string) *exec.Cmd {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", "ulimit -d 4000000 && ulimit -t 60 && exec probe --simulate "+args)
+	cmd.Dir = t.TempDir()
+	if err := os.WriteFile(filepath.Join(cmd.Dir, "s.yaml"), []byte("root: "+root), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return cmd
+}
+
+func TestScenariosThatWouldTakeAllMemory(t *testing.T) {
+	const (
+		doubling = `{kind: step, run: "%s(reduce(1..40, [#acc, #acc], [1]))"}`
+		tenfold  = `{kind: emit, value: "{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}"}, `
+		waits    = `{kind: parallel, copies: 1000, each: {kind: wait, for: 1h}}`
+	)
+	for _, c := range []struct{ root, args, want string }{
+		{fmt.Sprintf(doubling, "flatten"), "-n 2", "larger than 16 MiB"},
+		{fmt.Sprintf(doubling, "string"), "-n 2", "larger than 16 MiB"},
+		{fmt.Sprintf(doubling, "toJSON"), "-n 2", "larger than 16 MiB"},
+		{"{kind: chain, steps: [" + strings.Repeat(tenfold, 6) + "{kind: wait, for: 1s}]}", "-n 120", "memory limit"},
+		{waits, "-n 100000", "give -c 2997 or less"},
+		{waits, "-c 3000 --duration 2h", "give -c 2997 or less"},
+		{"", "--scenario stagger --asks 1000 -n 100000", "too many calls under way"},
+	} {
+		cmd := capped(t, c.root, "--scenario s.yaml "+c.args)
+		out, _ := cmd.CombinedOutput()
+		if !strings.Contains(strings.Join(strings.Fields(string(out)), " "), c.want) {
+			t.Errorf("%s %s: %v, with output:\n%.2000s", c.root, c.args, cmd.ProcessState, out)
+		}
+	}
+}
