@@ -1,24 +1,20 @@
 package harness
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"time"
 
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/scenarios"
 )
 
-// The size of a comparison.
-const (
-	defaultRounds = 10
-	MaxVariants   = 64
-)
+// MaxVariants is the most variants in a comparison.
+const MaxVariants = 64
 
 // A Variant is one of the configurations that are compared.
 type Variant struct {
@@ -47,7 +43,7 @@ func Windows(base Config, windows ...time.Duration) []Variant {
 // CompareConfig describes a comparison. The lowest spend cap among the variants covers all of it.
 type CompareConfig struct {
 	Variants []Variant // the first is the baseline
-	Rounds   int       // 0 for 10
+	Rounds   int       // 0 for 10, or for one pass over the cases where only the questions or the model vary
 	Judging
 	Progress func(StudyProgress) // if set, called before each run, one call at a time
 }
@@ -58,6 +54,7 @@ type ComparePlan struct {
 	plans    []*Plan
 	manifest comparisonManifest
 	by       []reports.Metric
+	repeats  int // the most rounds of the baseline that are asked again
 }
 
 // A CompareResult is a comparison, and where it was written.
@@ -77,19 +74,20 @@ func Compare(ctx context.Context, c CompareConfig) (*CompareResult, error) {
 
 // PrepareCompare checks c. It sends and writes nothing.
 func PrepareCompare(c CompareConfig) (*ComparePlan, error) {
-	switch c.Rounds = cmp.Or(c.Rounds, defaultRounds); {
+	switch {
 	case len(c.Variants) == 0 || len(c.Variants) > MaxVariants:
-		return nil, fmt.Errorf("--vary must make from 1 to %d variants, not %d", MaxVariants, len(c.Variants))
-	case c.Rounds < 1 || c.Rounds > compare.MaxRounds:
-		return nil, fmt.Errorf("--rounds must be from 1 to %d, not %d", compare.MaxRounds, c.Rounds)
+		return nil, setting.Vary.Errorf("must make from 1 to %d variants, not %d", MaxVariants, len(c.Variants))
+	case c.Rounds < 0 || c.Rounds > compare.MaxRounds:
+		return nil, setting.Rounds.Errorf("must be from 1 to %d, not %d", compare.MaxRounds, c.Rounds)
 	case len(c.Variants) == 1 && c.FailOn != "":
-		return nil, errors.New("--fail-on needs a second variant to judge")
+		return nil, setting.FailOn.Errorf("needs a second variant to judge")
 	}
-	p := &ComparePlan{config: c, manifest: comparisonManifest{Format: results.ManifestFormat, Seed: c.Variants[0].Config.Seed, Rounds: c.Rounds, By: c.By}}
+	p := &ComparePlan{config: c}
+	p.manifest = comparisonManifest{Format: results.ManifestFormat, Seed: c.Variants[0].Config.Seed, By: c.By}
 	for i, v := range c.Variants {
 		plan, err := p.prepareVariant(v.Config)
 		if err == nil {
-			p.by, err = c.metrics(&plan.run)
+			p.by, err = c.metrics(plan.Info())
 		}
 		if err != nil && i > 0 {
 			err = fmt.Errorf("variant %d: %w", i+1, err)
@@ -98,8 +96,9 @@ func PrepareCompare(c CompareConfig) (*ComparePlan, error) {
 			return nil, err
 		}
 		p.plans = append(p.plans, plan)
-		p.manifest.add(v.Settings, plan)
+		p.manifest.add(v.Settings, plan.Info())
 	}
+	p.planRounds()
 	return p, results.CheckUnused(c.Out)
 }
 
@@ -133,7 +132,7 @@ func (p *ComparePlan) Allowed() error {
 
 func (p *ComparePlan) maxCost() (limit float64) {
 	for _, plan := range p.plans {
-		if own := plan.run.MaxCost; own > 0 && (limit == 0 || own < limit) {
+		if own := plan.Info().MaxCost; own > 0 && (limit == 0 || own < limit) {
 			limit = own
 		}
 	}

@@ -13,8 +13,8 @@ import (
 
 // Estimate covers the rounds, the baseline's repeat, and a confirmation of the dearest variant.
 func (p *ComparePlan) Estimate() StudyEstimate {
-	runs := slices.Repeat([]int{p.config.Rounds}, len(p.plans))
-	if rivals := p.plans[1:]; len(rivals) > 0 {
+	runs := slices.Repeat([]int{p.manifest.Rounds}, len(p.plans))
+	if rivals := p.plans[1:]; len(rivals) > 0 && !p.manifest.OnePass {
 		dearest := slices.MaxFunc(rivals, func(a, b *Plan) int {
 			x, y := a.Estimate(), b.Estimate()
 			return cmp.Compare(*cmp.Or(x.Cost, &x.CostPer1000), *cmp.Or(y.Cost, &y.CostPer1000))
@@ -22,16 +22,20 @@ func (p *ComparePlan) Estimate() StudyEstimate {
 		runs[0] *= 2
 		runs[slices.Index(p.plans, dearest)] *= 2
 	}
-	runs[0]++
+	runs[0] += p.repeats
 	var e StudyEstimate
 	var targets []string
 	for i, plan := range p.plans {
 		e.add(plan, runs[i], plan.likelyLength())
-		if name := plan.run.Target.Name; !slices.Contains(targets, name) {
+		if name := plan.Info().Target.Name; !slices.Contains(targets, name) {
 			targets = append(targets, name)
 		}
 	}
 	e.Target, e.MaxCost = strings.Join(targets, ", "), p.maxCost()
+	if p.manifest.OnePass {
+		e.Notes = append(e.Notes, "only the questions or the model vary, so each variant is given each case once; "+
+			"the baseline is asked again only if answers without labels move")
+	}
 	return e
 }
 

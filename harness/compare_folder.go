@@ -17,6 +17,7 @@ type comparisonManifest struct {
 	Format   int               `json:"format"`
 	Seed     uint64            `json:"seed"`
 	Rounds   int               `json:"rounds"`
+	OnePass  bool              `json:"one_pass,omitempty"`
 	By       []string          `json:"by,omitempty"`
 	Variants []variantManifest `json:"variants"`
 }
@@ -27,12 +28,12 @@ type variantManifest struct {
 }
 
 // add lists a variant, under a name that is its own and holds no secret.
-func (m *comparisonManifest) add(settings []compare.Setting, plan *Plan) {
+func (m *comparisonManifest) add(settings []compare.Setting, run record.Run) {
 	v, number := variantManifest{Settings: slices.Clone(settings)}, len(m.Variants)+1
 	for i := range v.Settings {
 		switch s := &v.Settings[i]; s.Flag {
 		case "target":
-			s.Value = plan.run.Target.Name
+			s.Value = run.Target.Name
 		case "header":
 			s.Value, _, _ = strings.Cut(s.Value, ":")
 		}
@@ -52,11 +53,9 @@ func (m *comparisonManifest) add(settings []compare.Setting, plan *Plan) {
 }
 
 func (m comparisonManifest) evidence() compare.Evidence {
-	e := compare.Evidence{Rounds: m.Rounds, Seed: m.Seed}
+	e := compare.Evidence{Rounds: m.Rounds, Seed: m.Seed, OnePass: m.OnePass}
 	for _, v := range m.Variants {
-		// The mock's luck follows the iteration and its answers follow the
-		// state, so a repeat that starts one input on is a second asking there too.
-		e.Arms = append(e.Arms, &compare.Arm{Name: v.Name, Settings: v.Settings, Repeat: compare.Answers{FirstInput: 1}})
+		e.Arms = append(e.Arms, compare.NewArm(v.Name, v.Settings, m.Rounds))
 	}
 	return e
 }
@@ -66,24 +65,42 @@ type phase string
 
 const (
 	measuring  phase = "round"
+	repeating  phase = "repeat" // the baseline's rounds again, to learn the noise of asking twice
 	confirming phase = "confirmation"
 )
 
 func (p phase) dir(out string, variant, round int) string {
+	if p == repeating && round == 0 {
+		return results.Under(out, "variant-%d/%s", variant+1, p)
+	}
 	return results.Under(out, "variant-%d/%s-%02d", variant+1, p, round+1)
 }
 
-func repeatDir(out string) string { return results.Under(out, "variant-1/repeat") }
-
-// sinks says where the events of an arm's round go.
-func (p phase) sinks(arm *compare.Arm, round int) (*compare.Series, record.Sinks) {
-	switch {
-	case p == confirming:
-		return &arm.Fresh, record.Sinks{&arm.Fresh}
-	case round == 0:
-		return &arm.Rounds, record.Sinks{&arm.Rounds, &arm.First}
+func (p phase) series(arm *compare.Arm) *compare.Series {
+	switch p {
+	case repeating:
+		return &arm.Repeat
+	case confirming:
+		return &arm.Fresh
 	}
-	return &arm.Rounds, record.Sinks{&arm.Rounds}
+	return &arm.Rounds
+}
+
+// read gives an arm the stored rounds of this phase. Rounds pair up by their places, so none after a gap can count.
+func (p phase) read(dir string, variant int, e *compare.Evidence) error {
+	series := p.series(e.Arms[variant])
+	for round := range e.Rounds {
+		s, warnings, err := results.ReadRun(p.dir(dir, variant, round), series)
+		if s == nil {
+			return err
+		}
+		series.EndRound(s)
+		e.Warnings = append(e.Warnings, warnings...)
+		if !s.Complete {
+			break
+		}
+	}
+	return nil
 }
 
 // readComparison reads a comparison's folder, with the rounds of the given phases. by is what it was judged by.
@@ -96,30 +113,17 @@ func readComparison(dir string, phases ...phase) (e compare.Evidence, by []strin
 		return e, nil, fmt.Errorf("%s is damaged: it lists %d variants and %d rounds", filepath.Join(dir, ComparisonFile), len(m.Variants), m.Rounds)
 	}
 	e = m.evidence()
-	for variant, arm := range e.Arms {
+	for variant := range e.Arms {
 		for _, phase := range phases {
-			for round := range m.Rounds {
-				series, sinks := phase.sinks(arm, round)
-				s, warnings, err := results.ReadRun(phase.dir(dir, variant, round), sinks...)
-				if err != nil {
-					return e, nil, err
-				}
-				if s == nil {
-					break
-				}
-				series.EndRound(s)
-				// Rounds pair up by their places, so none after a gap can count.
-				if e.Warnings = append(e.Warnings, warnings...); !s.Complete {
-					break
-				}
+			if err := phase.read(dir, variant, &e); err != nil {
+				return e, nil, err
 			}
 		}
 	}
 	if !slices.ContainsFunc(e.Arms, begun) {
 		return e, nil, fmt.Errorf("%s holds no round's record", dir)
 	}
-	_, _, err = results.ReadRun(repeatDir(dir), &e.Arms[0].Repeat)
-	return e, m.By, err
+	return e, m.By, nil
 }
 
 // ReportComparison judges a stored comparison again. With no options, it gives what the comparison did.
@@ -127,7 +131,7 @@ func ReportComparison(o ReportOptions, dir string) (*CompareResult, error) {
 	if err := results.CheckRebuild(o.Out, dir); err != nil {
 		return nil, err
 	}
-	e, by, err := readComparison(dir, measuring, confirming)
+	e, by, err := readComparison(dir, measuring, repeating, confirming)
 	if err != nil {
 		return nil, err
 	}

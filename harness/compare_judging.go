@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
@@ -14,23 +15,25 @@ import (
 // Judging says how variants are judged, and where the reports go.
 type Judging struct {
 	By []string // metrics; none for iterations' p50 and p95
-	// FailOn makes ErrUnmet of a variant that is compare.Worse or, with compare.Inconclusive, of one that is either.
-	FailOn compare.Verdict
+	// FailOn makes ErrUnmet of a variant that is compare.Worse or compare.Changed.
+	// With compare.Inconclusive, that verdict fails too.
+	FailOn compare.Judgement
 	Out    string // the folder; empty for none
 }
 
 // metrics checks j against a run.
-func (j Judging) metrics(run *record.Run) (by []reports.Metric, err error) {
+func (j Judging) metrics(run record.Run) (by []reports.Metric, err error) {
 	if j.FailOn != "" && j.FailOn != compare.Worse && j.FailOn != compare.Inconclusive {
-		return nil, fmt.Errorf("--fail-on is %q; choose worse or inconclusive", j.FailOn)
+		return nil, setting.FailOn.Errorf("is %q; choose worse or inconclusive", j.FailOn)
 	}
 	for _, name := range j.By {
 		m, err := reports.ParseMetric(name, run.Scenario.Questions)
 		if err != nil {
-			return nil, fmt.Errorf("--by: %w", err)
+			return nil, setting.By.Wrap(err)
 		}
 		if m.OnQuality() && run.Target.Default {
-			return nil, fmt.Errorf("--by %q needs --target: without it the answers are the mock's, not Jev's (--target mock judges the mock)", name)
+			return nil, setting.By.Errorf("%q needs %s: without it the answers are the mock's, not Jev's (%[2]s mock judges the mock)",
+				name, setting.Target)
 		}
 		by = append(by, m)
 	}
@@ -48,15 +51,14 @@ func (j Judging) unmet(c *compare.Comparison, stored bool) error {
 		return verdict(c.Variants[0].Summary)
 	}
 	for _, v := range c.Variants {
-		if j.FailOn != "" && (v.Verdict == compare.Worse || v.Verdict == j.FailOn) {
-			return fmt.Errorf("%w: --fail-on %s, and %s is %s", ErrUnmet, j.FailOn, reports.Plain(v.Name), v.Verdict)
+		if j.FailOn != "" && slices.Contains([]compare.Judgement{compare.Worse, compare.Changed, j.FailOn}, v.Verdict) {
+			return fmt.Errorf("%w: %s %s, and %s is %s", ErrUnmet, setting.FailOn, j.FailOn, reports.Plain(v.Name), v.Verdict)
 		}
 		if stored && v.Verdict != compare.Baseline && !v.Meets {
 			return fmt.Errorf("%s: %w", reports.Plain(v.Name), unmetGates(v.Summary))
 		}
 	}
-	meets := slices.ContainsFunc(c.Variants, func(v *compare.Variant) bool { return v.Meets })
-	if !stored && (!meets || len(c.Variants) > 1 && c.Recommended == nil && c.Unconfirmed() == 0 && c.Complete && len(c.Variants[0].Summary.Gates) > 0) {
+	if !stored && c.Unmet {
 		return fmt.Errorf("%w by any variant that can be recommended", ErrUnmet)
 	}
 	return nil
@@ -68,11 +70,14 @@ func (j Judging) judge(e compare.Evidence, require []string) (_ *CompareResult, 
 		if !begun(arm) {
 			continue
 		}
-		run, gates := &arm.Rounds.Summary().Run, require
+		run, gates := arm.Rounds.Summary().Run, require
+		if e.Stored {
+			run.Target.Default = false // no target can be named now, and the report says whose the answers are
+		}
 		if len(gates) == 0 {
 			gates = run.Require
 		}
-		if arm.Gates, err = parseGates(gates, run); err != nil {
+		if arm.Gates, err = parseGates(gates, &run); err != nil {
 			return nil, err
 		}
 		if e.By, err = j.metrics(run); err != nil {

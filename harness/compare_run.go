@@ -38,37 +38,46 @@ func (p *ComparePlan) Run(ctx context.Context) (*CompareResult, error) {
 	if err := results.WriteManifest(p.config.Out, ComparisonFile, p.manifest); err != nil {
 		return nil, err
 	}
-	c := &comparer{ComparePlan: p, evidence: p.manifest.evidence(), spendCap: spendCap{limit: p.maxCost()}, most: (len(p.plans)+2)*p.config.Rounds + 1}
-	c.evidence.By = p.by
+	c := &comparer{ComparePlan: p, evidence: p.manifest.evidence(), spendCap: spendCap{limit: p.maxCost()}}
+	c.evidence.By, c.most = p.by, len(p.plans)*p.manifest.Rounds+p.repeats
+	if !p.manifest.OnePass {
+		c.most += 2 * p.manifest.Rounds
+	}
 	var all []int
 	for i, plan := range p.plans {
 		all, c.evidence.Arms[i].Gates = append(all, i), plan.gates
 		c.stride = max(c.stride, cmp.Or(plan.mostIterations(), 1_000_000))
 	}
-	err := c.rounds(ctx, measuring, all)
+	err := c.rounds(ctx, measuring, p.manifest.Rounds, all)
 	if !slices.ContainsFunc(c.evidence.Arms, begun) {
 		return nil, err
 	}
 	result := compare.Judge(c.evidence)
-	if winner := result.Unconfirmed(); err == nil && winner > 0 {
-		err = c.rounds(ctx, confirming, []int{0, winner})
+	// A lone variant is stored to be a baseline, whose noise a later comparison may need.
+	alone := len(all) == 1 && result.Variants[0].Summary.Calls.OK > 0
+	if err == nil && (result.WantsRepeat || alone) {
+		err = c.rounds(ctx, repeating, p.repeats, []int{0})
+		result = compare.Judge(c.evidence)
+	}
+	if err == nil && result.Unconfirmed > 0 {
+		err = c.rounds(ctx, confirming, p.manifest.Rounds, []int{0, result.Unconfirmed})
 		result = compare.Judge(c.evidence)
 	}
 	concluded, unmet := p.config.conclude(result, false)
-	return concluded, firstOf(err, unmet)
+	return concluded, cmp.Or(err, unmet)
 }
 
 func begun(arm *compare.Arm) bool { return arm.Rounds.Summary() != nil }
 
 // rounds gives each of the variants a turn in every round of a phase.
-func (c *comparer) rounds(ctx context.Context, phase phase, variants []int) error {
+func (c *comparer) rounds(ctx context.Context, phase phase, rounds int, variants []int) error {
 	if c.independent() {
 		var group errgroup.Group
 		group.SetLimit(2 * runtime.GOMAXPROCS(0))
 		for _, variant := range variants {
 			group.Go(func() (err error) {
-				for round := 0; round < c.config.Rounds && err == nil; round++ {
-					_, err = c.turn(ctx, phase, variant, round)
+				for round := 0; round < rounds && err == nil; round++ {
+					_, err = c.runRound(ctx, phase, variant, round)
 				}
 				return err
 			})
@@ -76,20 +85,20 @@ func (c *comparer) rounds(ctx context.Context, phase phase, variants []int) erro
 		return group.Wait()
 	}
 	shuffle := rand.New(rand.NewPCG(nthSeed(c.manifest.Seed, string(phase), -1), 0))
-	for round := range c.config.Rounds {
+	for round := range rounds {
 		// The shuffled order rotates, so that each variant takes every place in it before any is taken twice.
 		if round%len(variants) == 0 {
 			shuffle.Shuffle(len(variants), func(i, j int) { variants[i], variants[j] = variants[j], variants[i] })
 		}
 		dead := phase == measuring && round == 0
 		for place := range variants {
-			failed, err := c.turn(ctx, phase, variants[(round+place)%len(variants)], round)
+			failed, err := c.runRound(ctx, phase, variants[(round+place)%len(variants)], round)
 			if err != nil {
 				return err
 			}
 			dead = dead && failed
 		}
-		if dead && !c.plans[0].run.Simulated {
+		if dead && !c.plans[0].Info().Simulated {
 			return nil // more rounds would only hammer a target that is down
 		}
 	}
@@ -103,29 +112,29 @@ func (c *comparer) independent() bool {
 	})
 }
 
-// turn runs one round of a variant. It reports whether every call failed.
-func (c *comparer) turn(ctx context.Context, phase phase, variant, round int) (failed bool, err error) {
+// runRound runs one round of a variant. It reports whether every call failed.
+func (c *comparer) runRound(ctx context.Context, phase phase, variant, round int) (failed bool, err error) {
 	arm, plan := c.evidence.Arms[variant], c.plans[variant]
-	c.announce(fmt.Sprintf("%s %d of %d  %s", phase, round+1, c.config.Rounds, arm.Name))
-	t := studyRun{plan: plan, seed: nthSeed(plan.config.Seed, string(phase), round), dir: phase.dir(c.config.Out, variant, round)}
-	// Replayed arrivals belong to their own cases.
-	if plan.run.Load.Arrivals != record.Replay {
-		if t.firstInput = int64(round) * c.stride; phase == confirming {
-			t.firstInput += int64(c.config.Rounds) * c.stride
-		}
+	c.announce(fmt.Sprintf("%s %d of %d  %s", phase, round+1, c.manifest.Rounds, arm.Name))
+	series, luck, place := phase.series(arm), measuring, round
+	if phase == confirming {
+		luck, place = confirming, c.manifest.Rounds+round
 	}
-	var series *compare.Series
-	series, t.sinks = phase.sinks(arm, round)
-	s, err := c.spendCap.run(ctx, t)
+	r := studyRun{
+		plan: plan, seed: nthSeed(plan.Info().Seed, string(luck), round),
+		dir: phase.dir(c.config.Out, variant, round), sinks: record.Sinks{series},
+	}
+	if plan.Info().Load.Arrivals != record.Replay { // replayed arrivals belong to their own cases
+		r.firstInput = int64(place) * c.stride
+	}
+	if phase == repeating {
+		r.firstInput += compare.RepeatOffset
+	}
+	s, err := c.spendCap.run(ctx, r)
 	if s == nil {
 		return false, err
 	}
 	series.EndRound(s)
-	if err == nil && s.Calls.OK > 0 && phase == measuring && round == 0 && variant == 0 {
-		c.announce("asking again  " + arm.Name)
-		t.firstInput, t.dir, t.sinks = arm.Repeat.FirstInput, repeatDir(c.config.Out), record.Sinks{&arm.Repeat}
-		_, err = c.spendCap.run(ctx, t)
-	}
 	return s.Calls.OK == 0 && s.Calls.Total > 0, err
 }
 

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
@@ -40,11 +42,12 @@ func CompareStored(j Judging, require []string, baseline, other string) (*Compar
 	e := compare.Evidence{Stored: true, Seed: a.Seed, Rounds: min(a.Rounds, b.Rounds), Warnings: slices.Concat(a.Warnings, b.Warnings)}
 	alone := len(a.Arms) == 1 && len(b.Arms) == 1
 	if !alone && !slices.Equal(sortedNames(a), sortedNames(b)) {
-		return nil, fmt.Errorf("%s and %s hold different variants; give both the same --vary, or one variant each", baseline, other)
+		return nil, fmt.Errorf("%s and %s hold different variants; give both the same %s, or one variant each",
+			baseline, other, setting.Vary)
 	}
 	for _, base := range a.Arms {
 		arm := b.Arms[slices.IndexFunc(b.Arms, func(arm *compare.Arm) bool { return alone || arm.Name == base.Name })]
-		if what := differs(&base.Rounds.Summary().Run, &arm.Rounds.Summary().Run); what != "" {
+		if what := differs(&base.Rounds, &arm.Rounds); what != "" {
 			return nil, fmt.Errorf("%s and %s cannot be compared: they were made with different %s", baseline, other, reports.Plain(what))
 		}
 		base.Against, arm.Against = len(e.Arms), len(e.Arms)
@@ -78,7 +81,7 @@ func readStored(dir string) (e compare.Evidence, by []string, err error) {
 	case Holds(dir, CapacityFile):
 		return e, nil, fmt.Errorf("%s is a capacity search; compare takes runs or comparisons", dir)
 	case Holds(dir, ComparisonFile):
-		e, by, err = readComparison(dir, measuring)
+		e, by, err = readComparison(dir, measuring, repeating)
 	default:
 		e, err = readSingle(dir)
 	}
@@ -89,34 +92,56 @@ func readStored(dir string) (e compare.Evidence, by []string, err error) {
 }
 
 func readSingle(dir string) (e compare.Evidence, err error) {
-	arm, fold := &compare.Arm{}, reports.NewFold()
-	if e.Warnings, err = recordfile.Read(record.Sinks{fold, &arm.Rounds, &arm.First}, dir); err != nil {
+	arm, fold := compare.NewArm("", nil, 1), reports.NewFold()
+	if e.Warnings, err = recordfile.Read(record.Sinks{fold, &arm.Rounds}, dir); err != nil {
 		return e, err
 	}
 	s := fold.Summary()
 	arm.Rounds.EndRound(s)
 	e.Arms, e.Rounds, e.Seed = []*compare.Arm{arm}, 1, s.Seed
-	return e, arm.Rounds.Split(func(sink record.Sink) error {
-		_, err := recordfile.Read(sink, dir)
-		return err
-	})
+	return e, nil
 }
 
-// differs names what keeps two runs from being compared, if anything does.
-func differs(a, b *record.Run) string {
-	load := func(run *record.Run) string {
-		return (&reports.Summary{Scenario: run.Scenario.Name, Run: *run}).Setup()[1].Text
-	}
+// differs names what keeps two results from being compared, if anything does.
+func differs(base, other *compare.Series) string {
+	a, b := base.Summary().Run, other.Summary().Run
 	x, y := a.Scenario, b.Scenario
+	listed := x.Cases > 0 && y.Cases > 0
 	switch {
 	case x.Name != y.Name:
 		return fmt.Sprintf("scenarios: %s and %s", x.Name, y.Name)
-	case x.Inputs != y.Inputs || x.Cases != y.Cases || x.States != y.States:
-		return "cases"
-	case a.Load.Warmup != b.Load.Warmup:
-		return fmt.Sprintf("load: --warmup %v and %v", a.Load.Warmup, b.Load.Warmup)
-	case a.Load != b.Load || a.Shard.Processes() != b.Shard.Processes() || x.Options["asks"] != y.Options["asks"] || x.Options["spread"] != y.Options["spread"]:
-		return fmt.Sprintf("load: %q and %q", load(a), load(b))
+	case base.SharesNoCase(other):
+		return "cases: no case is known to have the same state, question id and label in both. " +
+			"If one was stored by an older probe, run it again"
+	case !listed && x.States != y.States:
+		return fmt.Sprintf("cases: %s %d and %d", setting.States, x.States, y.States)
+	}
+	if listed && a.Load.Iterations*int64(y.Cases) == b.Load.Iterations*int64(x.Cases) {
+		b.Load.Iterations = a.Load.Iterations // both go through their cases as many times
+	}
+	theirs := loadSettings(b)
+	for i, own := range loadSettings(a) {
+		if own.value != theirs[i].value {
+			return fmt.Sprintf("load: %s %v and %v", own.name, own.value, theirs[i].value)
+		}
+	}
+	if !reflect.DeepEqual(a.Load, b.Load) {
+		return "load"
 	}
 	return ""
+}
+
+type loadSetting struct {
+	name  setting.Name
+	value any
+}
+
+func loadSettings(run record.Run) []loadSetting {
+	l, options := run.Load, run.Scenario.Options
+	return []loadSetting{
+		{setting.Iterations, l.Iterations}, {setting.Duration, l.Duration}, {setting.Rate, l.Rate},
+		{setting.Arrivals, l.Arrivals}, {setting.Concurrency, l.Concurrency}, {setting.Deadline, l.Deadline},
+		{setting.Warmup, l.Warmup}, {setting.Shard, run.Shard.Processes()},
+		{setting.Asks, options[string(setting.Asks)]}, {setting.Spread, options[string(setting.Spread)]},
+	}
 }

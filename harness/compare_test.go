@@ -67,8 +67,8 @@ func queued(t testing.TB, slowness float64) harness.Config {
 }
 
 // verdicts counts the verdicts on b over seeded comparisons, in which a and b each have luck of their own.
-func verdicts(t testing.TB, a, b harness.Config, comparisons uint64) map[compare.Verdict]int {
-	counts := map[compare.Verdict]int{}
+func verdicts(t testing.TB, a, b harness.Config, comparisons uint64) map[compare.Judgement]int {
+	counts := map[compare.Judgement]int{}
 	for seed := range comparisons {
 		a.Seed, b.Seed = 2*seed, 2*seed+1
 		counts[compared(t, harness.CompareConfig{Variants: pair(a, b)}).Variants[1].Verdict]++
@@ -80,8 +80,7 @@ func verdicts(t testing.TB, a, b harness.Config, comparisons uint64) map[compare
 func TestIdenticalVariantsRarelyDiffer(t *testing.T) {
 	longSimulation(t)
 	t.Parallel()
-	// At a true rate of 5%, 99 such tests in 100 count 18 or fewer.
-	if counts := verdicts(t, queued(t, 1), queued(t, 1), 200); counts[compare.Better]+counts[compare.Worse] > 18 {
+	if counts := verdicts(t, queued(t, 1), queued(t, 1), 200); counts[compare.Better]+counts[compare.Worse] > 10 {
 		t.Error("too many false verdicts")
 	}
 }
@@ -113,10 +112,10 @@ func TestTribunalWantsWindowZero(t *testing.T) {
 	base.Client.MaxInFlight, base.Mock = new(0), steady(100*time.Millisecond)
 	result := compared(t, harness.CompareConfig{Variants: harness.Windows(base, 20*time.Millisecond, 0, 2*time.Millisecond), Rounds: 3})
 	for i, want := range []struct {
-		verdict  compare.Verdict
+		verdict  compare.Judgement
 		requests int64
 		p50      reports.Figure
-	}{{compare.Baseline, 90, 100}, {compare.Worse, 30, 120}, {compare.Equivalent, 30, 100}, {compare.Equivalent, 30, 102}} {
+	}{{compare.Baseline, 90, 100}, {compare.Worse, 30, 120}, {compare.Inconclusive, 30, 100}, {compare.Inconclusive, 30, 102}} {
 		v := result.Variants[i]
 		if addsUp(t, v.Summary); v.Verdict != want.verdict || v.Summary.Requests.Total != want.requests || v.Summary.Iterations.Latency.P50 != want.p50 {
 			t.Errorf("%s is %s with %d requests and p50 %v, want %+v", v.Name, v.Verdict, v.Summary.Requests.Total, v.Summary.Iterations.Latency.P50, want)
@@ -152,7 +151,7 @@ func TestAdvice(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		variants []harness.Variant
-		verdict  compare.Verdict
+		verdict  compare.Judgement
 		finding  string
 		err      error
 	}{
@@ -164,11 +163,11 @@ func TestAdvice(t *testing.T) {
 		"from failing":    {pair(lossy(0.8), same), compare.Better, "Use variant 2", nil},
 		"same failures":   {pair(retrying("ai-sdk"), retrying("typesafe-sdk")), compare.Better, "lower p95", nil},
 		"one meets":       {require("calls.p50>80ms", pair(faster, same)), compare.Worse, "Use variant 2: compared with variant 1, which misses a requirement", nil},
-		"better misses":   {require("calls.p50>80ms", pair(same, faster)), compare.Better, "Keep variant 1: variant 2 is better in p50 and p95, but it misses a requirement", nil},
+		"better misses":   {require("calls.p50>80ms", pair(same, faster)), compare.Better, "Keep variant 1: variant 2 is better, but it misses a requirement", nil},
 		"none meets":      {require("calls.p50<1ms", pair(same, faster)), compare.Better, "No variant meets", harness.ErrUnmet},
 		"totals by round": {require("requests.total<=100", pair(same, faster)), compare.Better, "Use variant 2", nil},
-		"all failing":     {pair(lossy(1), lossy(1)), compare.Equivalent, "No call succeeded", harness.ErrNoSuccess},
-		"parity":          {harness.Windows(same, 0, 20*time.Millisecond), compare.Equivalent, "batching saves nothing here, because no two calls share a state", nil},
+		"all failing":     {pair(lossy(1), lossy(1)), compare.Inconclusive, "No call succeeded", harness.ErrNoSuccess},
+		"parity":          {harness.Windows(same, 0, 20*time.Millisecond), compare.Inconclusive, "batching saves nothing here, because no two calls share a state", nil},
 	} {
 		result, err := harness.Compare(t.Context(), harness.CompareConfig{Variants: c.variants})
 		if !errors.Is(err, c.err) || result.Variants[1].Verdict != c.verdict || !strings.Contains(result.Finding, c.finding) {
@@ -218,14 +217,14 @@ func TestAdviceCarriesItsCaveats(t *testing.T) {
 		windows  []time.Duration
 		want     []string
 	}{
-		"a burst":      {8, nil, []time.Duration{0, 5 * ms, 20 * ms}, []string{"--max-in-flight", "above 20ms"}},
+		"a burst":      {8, nil, []time.Duration{0, 5 * ms, 20 * ms}, []string{"max-in-flight", "above 20ms"}},
 		"room for all": {1000, nil, []time.Duration{0, 50 * ms}, nil},
-		"crosstalk":    {8, []string{"crosstalk: {size: 20%}"}, []time.Duration{50 * ms}, []string{"--max-in-flight", "only if its answers"}},
+		"crosstalk":    {8, []string{"crosstalk: {size: 20%}"}, []time.Duration{50 * ms}, []string{"changes the answers"}},
 	} {
 		base := simulated("stagger", 30)
 		base.Client.MaxInFlight, base.Mock.Faults = &c.inFlight, c.faults
 		finding := compared(t, harness.CompareConfig{Variants: harness.Windows(base, c.windows...), Rounds: 3}).Finding
-		for _, caveat := range []string{"--max-in-flight", "above 20ms", "only if its answers"} {
+		for _, caveat := range []string{"max-in-flight", "above 20ms", "changes the answers"} {
 			if strings.Contains(finding, caveat) != slices.Contains(c.want, caveat) {
 				t.Errorf("%s: want only the caveats %q: %s", name, c.want, finding)
 				break
@@ -267,11 +266,11 @@ func TestDriftIsJudgedAgainstAskingTwice(t *testing.T) {
 		alarms, flipped := 0, 0
 		for seed := range uint64(8) {
 			quiet, disturbed := drift(t, scenario, seed), drift(t, scenario, seed, "crosstalk: {size: 20%}")
-			if quiet.Verdict != compare.Unchanged {
+			if quiet.Verdict == "changed" {
 				alarms++
 			}
 			// Two normal draws of 0.01 differ by 0.0113 on average.
-			if flipped += disturbed.Flipped; quiet.Noise < 0.005 || quiet.Noise > 0.02 || disturbed.Verdict != compare.Changed {
+			if flipped += disturbed.Flipped; quiet.Noise < 0.005 || quiet.Noise > 0.02 || disturbed.Verdict != "changed" {
 				t.Errorf("%s, seed %d: %+v without crosstalk, %+v with it", scenario, seed, quiet, disturbed)
 			}
 		}
@@ -310,9 +309,9 @@ func TestLiveRoundsTakeTurnsOnStatesOfTheirOwn(t *testing.T) {
 	mu.Lock()
 	defer mu.Unlock()
 	for n := range 12 {
-		// The baseline's repeat is of states 1 to 4.
-		if want := 3 + map[bool]int{true: 1}[n >= 1 && n <= 4]; asked[n] != want {
-			t.Errorf("state %d was asked about %d times, want %d", n, asked[n], want)
+		// No answer moved, so the baseline is not asked again.
+		if asked[n] != 3 {
+			t.Errorf("state %d was asked about %d times, want 3", n, asked[n])
 		}
 	}
 }
@@ -334,14 +333,14 @@ func TestStopEndsTheWholeComparisonAndStillReports(t *testing.T) {
 		})
 		variants, dir := liveWindows(server), t.TempDir()
 		for i := range variants {
-			variants[i].Config.MaxCost = 31.5 * 276 * 0.042e-6
+			variants[i].Config.MaxCost = 27.5 * 276 * 0.042e-6
 		}
 		result, err := harness.Compare(ctx, harness.CompareConfig{Variants: variants, Judging: harness.Judging{Out: dir}})
 		if interrupt(); !errors.Is(err, want) {
 			t.Fatalf("%v, want %v", err, want)
 		}
-		// Two rounds and the repeat are 28 attempts.
-		if n := server.attempts.Load(); n < 30 || n > 31 || result.Complete || result.Rounds != 2 || result.Recommended != nil || result.Dir != dir {
+		// Two rounds are 24 attempts.
+		if n := server.attempts.Load(); n < 26 || n > 27 || result.Complete || result.Rounds != 2 || result.Recommended != nil || result.Dir != dir {
 			t.Errorf("%v: %d attempts, %d rounds, %q", want, n, result.Rounds, result.Finding)
 		}
 		for _, v := range result.Variants {
@@ -382,7 +381,7 @@ func TestSingleRunsGiveOnlyVerdictsThatLuckCannot(t *testing.T) {
 		}
 		return dir
 	}
-	verdict := func(a, b string) compare.Verdict {
+	verdict := func(a, b string) compare.Judgement {
 		result, err := harness.CompareStored(harness.Judging{}, nil, a, b)
 		if err != nil {
 			t.Fatal(err)
@@ -390,7 +389,7 @@ func TestSingleRunsGiveOnlyVerdictsThatLuckCannot(t *testing.T) {
 		return result.Variants[1].Verdict
 	}
 	usual, slow := queued(t, 1), queued(t, 3)
-	counts, last := map[compare.Verdict]int{}, store(usual, 0)
+	counts, last := map[compare.Judgement]int{}, store(usual, 0)
 	for seed := range uint64(60) {
 		next := store(usual, seed+1)
 		counts[verdict(last, next)]++

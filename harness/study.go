@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/scenarios"
@@ -39,7 +40,8 @@ func withScenario(o scenarios.Options, name string) scenarios.Options {
 // checkRepeatable refuses what belongs to a single run.
 func checkRepeatable(c *Config) error {
 	if c.Shard != (record.Shard{}) || c.hasOutputs() {
-		return errors.New("--shard, --journal, --trace, --otlp and --metrics are for a single run, not a comparison or a search")
+		return fmt.Errorf("%s, %s, %s, %s and %s are for a single run, not a comparison or a search",
+			setting.Shard, setting.Journal, setting.Trace, setting.OTLP, setting.Metrics)
 	}
 	return nil
 }
@@ -64,7 +66,8 @@ func (p *spendCap) run(ctx context.Context, t studyRun) (*reports.Summary, error
 		p.spent += s.spent
 	}
 	if err = firstOf(err, s.stopError()); errors.Is(err, ErrSpendCap) {
-		err = fmt.Errorf("%w: another attempt could have taken the cost of all the runs past $%g; raise --max-cost to go on", ErrSpendCap, p.limit)
+		err = fmt.Errorf("%w: another attempt could have taken the cost of all the runs past $%g; raise %s to go on",
+			ErrSpendCap, p.limit, setting.MaxCost)
 	}
 	return s.fold.Summary(), err
 }

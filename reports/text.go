@@ -20,13 +20,13 @@ func WriteText(w io.Writer, s *Summary) error {
 	return writeBlocks(w, append(blocks, wrapAll("Note: ", s.Notes), s.gatesTable().Text()))
 }
 
-// WriteText ends with the finding, which a terminal then leaves in view.
+// WriteText writes the brief for a terminal, with the finding first.
 func (b Brief) WriteText(w io.Writer) error {
-	blocks := []string{wrapAll("Warning: ", b.Warnings), Wrap("", b.Title) + FactsText(b.Setup)}
+	blocks := []string{wrapAll("Warning: ", b.Warnings), Wrap("", b.Finding), Wrap("", b.Title) + FactsText(b.Setup)}
 	for _, t := range b.Tables {
 		blocks = append(blocks, t.Text())
 	}
-	return writeBlocks(w, append(blocks, wrapAll("Note: ", b.Notes), Wrap("", b.Finding)))
+	return writeBlocks(w, append(blocks, wrapAll("Note: ", b.Notes)))
 }
 
 // writeBlocks puts a blank line between those that are not empty.

@@ -40,7 +40,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 			if err != nil {
 				return err
 			}
-			c.Out, c.FailOn = base.Out, compare.Verdict(strings.ToLower(failOn))
+			c.Out, c.FailOn = base.Out, compare.Judgement(strings.ToLower(failOn))
 			if len(dirs) == 2 {
 				if err := refuseRunFlags(cmd.Flags()); err != nil {
 					return err
@@ -70,9 +70,9 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 	fs.SortFlags = false
 	group(fs, "Comparison", func() {
 		fs.StringArrayVar(&vary, "vary", nil, "try a run flag at each value: `FLAG=a,b,c` (several make a grid)")
-		fs.Var(positive(&c.Rounds, parseWhole), "rounds", "run each variant `N` times (10)")
-		fs.StringSliceVar(&c.By, "by", nil, "judge by these `metrics` (iterations.p50,iterations.p95)")
-		fs.StringVar(&failOn, "fail-on", "", "exit 1 on this `verdict`: worse, or inconclusive for either")
+		fs.Var(positive(&c.Rounds, parseWhole), "rounds", "run each variant `N` times (10, or one pass if only questions or model vary)")
+		fs.StringSliceVar(&c.By, "by", nil, "after success and answers, judge by these `metrics` (iterations.p50,iterations.p95)")
+		fs.StringVar(&failOn, "fail-on", "", "exit 1 on this `verdict`: worse (or changed), or inconclusive too")
 	})
 	fs.AddFlagSet(f.set)
 	out.flags(cmd)

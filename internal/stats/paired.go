@@ -50,3 +50,30 @@ func (p Paired) PairsToSettle(low, high float64, limit int) int {
 	}
 	return min(n, limit)
 }
+
+// Directed is Estimate, except that its interval leaves out zero only if enough pairs differ that way
+// for an exact test to be able to. A t interval alone would trust two or three equal differences.
+func (p Paired) Directed() Estimate {
+	e, moved := p.Estimate(), 0.0
+	for _, d := range p.Differences {
+		if d*e.Value > 0 {
+			moved++
+		}
+	}
+	if math.Pow(0.5, moved) >= tail/float64(max(p.Tests, 1)) {
+		return e.Including(Estimate{})
+	}
+	return e
+}
+
+// Including widens e's interval to hold other's.
+func (e Estimate) Including(other Estimate) Estimate {
+	return Estimate{e.Value, min(e.Low, other.Low), max(e.High, other.High)}
+}
+
+// Minus is the difference of two estimates that are independent, or that rise and fall together.
+func (e Estimate) Minus(other Estimate) Estimate {
+	d := e.Value - other.Value
+	below, above := math.Hypot(e.Value-e.Low, other.High-other.Value), math.Hypot(e.High-e.Value, other.Value-other.Low)
+	return Estimate{d, d - below, d + above}
+}

@@ -2,68 +2,136 @@ package compare
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
 
-// maxAnswers bounds the memory of one run's Answers.
-const maxAnswers = 50_000
+// These keep the memory of answers from growing with the rounds.
+const (
+	maxAskings   = 16     // of one question about one case
+	maxGenerated = 50_000 // questions about inputs that are generated without end
+)
 
-// Answers keeps a run's answers, to be paired with another's. The zero value is ready.
-type Answers struct {
-	// FirstInput is the input of the run's first iteration.
-	FirstInput int64
+// answers keeps what a series was told about each case, to be paired with another's.
+type answers struct {
+	offset int64      // the input of each run's first iteration, within its round
+	run    record.Run // the first
+	round  int        // of the run under way, from 1
+	world  uint64     // likewise
 
-	run    record.Run
-	kept   map[asked]given
-	askers map[string]string // by question, the one node that asks it; empty where several do
+	all   []*answered // in the order in which they came, so that sums come out the same every time
+	index map[subject]*answered
 }
 
-// asked is a question about one input, at one node.
-type asked struct {
-	input          int64
-	node, question string
+// A subject is one question about one distinct case. Cases with other labels are other cases.
+type subject struct {
+	place
+	question string
+	label    int
 }
 
-type given struct {
+// A place finds a case among the inputs. Both numbers count from 1, and round is 0 where inputs repeat.
+type place struct {
+	round  int
+	number int64
+}
+
+type answered struct {
+	subject
+	id      string
+	digest  uint64
+	item    bool // other cases may have the same state
+	askings []asking
+}
+
+// An asking is the answer that one iteration got.
+type asking struct {
 	record.Answer
-	call int64
-	item int // the distinct case, or 0
+	world           uint64
+	round           int
+	iteration, call int64
+	node            string
 }
 
-// Add implements record.Sink. Of a node that an iteration visits many times, it keeps the first call.
-func (a *Answers) Add(e record.Event) {
-	if e.Run != nil {
-		a.run, a.kept, a.askers = *e.Run, map[asked]given{}, map[string]string{}
+// worldOf is equal for runs in which a case has the same answer. The mock makes up others on another seed.
+func worldOf(run *record.Run) uint64 {
+	if run.Target.Profile == "" {
+		return 0
 	}
-	if e.Call == nil {
+	return run.Seed + 1
+}
+
+// endless reports whether every iteration has an input of its own.
+func (a *answers) endless() bool { return a.run.Scenario.States == 0 }
+
+func (a *answers) add(e record.Event) {
+	if e.Run != nil {
+		if a.round == 0 {
+			a.run, a.index = *e.Run, map[subject]*answered{}
+		}
+		a.round, a.world = a.round+1, worldOf(e.Run)
+	}
+	c := e.Call
+	if c == nil {
 		return
 	}
-	for _, answer := range e.Call.Answers {
-		key := asked{a.FirstInput + e.Call.Iteration, e.Call.Node, answer.Question}
-		if node, seen := a.askers[key.question]; !seen {
-			a.askers[key.question] = key.node
-		} else if node != key.node {
-			a.askers[key.question] = ""
+	at := place{number: int64(cmp.Or(c.Item, c.State))}
+	if at.number == 0 {
+		at = place{a.round, a.offset + c.Iteration + 1}
+	}
+	for _, answer := range c.Answers {
+		key := subject{at, answer.Question, answer.Label}
+		kept := a.index[key]
+		if kept == nil {
+			if at.round > 0 && len(a.all) >= maxGenerated {
+				continue
+			}
+			kept = &answered{subject: key, id: c.Case, digest: c.Digest, item: c.Item != 0}
+			a.index[key], a.all = kept, append(a.all, kept)
 		}
-		if old, seen := a.kept[key]; seen && e.Call.ID < old.call || !seen && len(a.kept) < maxAnswers {
-			answer.Probabilities = slices.Clone(answer.Probabilities)
-			a.kept[key] = given{answer, e.Call.ID, cmp.Or(e.Call.Item, e.Call.State)}
-		}
+		kept.add(asking{answer, a.world, a.round, c.Iteration, c.ID, c.Node})
 	}
 }
 
-// find looks under another node too, since speculation moves a child's question into its parent's call.
-func (a *Answers) find(key asked) (given, bool) {
-	key.node = cmp.Or(a.askers[key.question], key.node)
-	g, ok := a.kept[key]
-	return g, ok
+// add keeps one answer from an iteration that asks many times: that of the first node's first call.
+func (k *answered) add(a asking) {
+	i := slices.IndexFunc(k.askings, func(old asking) bool { return old.round == a.round && old.iteration == a.iteration })
+	switch {
+	case i < 0 && len(k.askings) < maxAskings:
+		i, k.askings = len(k.askings), append(k.askings, a)
+	case i < 0 || cmp.Or(cmp.Compare(a.node, k.askings[i].node), cmp.Compare(a.call, k.askings[i].call)) > 0:
+		return
+	}
+	a.Probabilities = slices.Clone(a.Probabilities)
+	k.askings[i] = a
 }
 
-// pairsWith reports whether the same key means the same case in both. A mock makes up other answers on another seed.
-func (a *Answers) pairsWith(b *Answers) bool {
-	x, y := &a.run, &b.run
-	return x.Scenario.Inputs == y.Scenario.Inputs && x.Scenario.Cases == y.Scenario.Cases && x.Scenario.States == y.Scenario.States &&
-		(x.Seed == y.Seed || x.Target.Profile == "" && y.Target.Profile == "")
+// name is the case's id, or else its number.
+func (k *answered) name() string {
+	if k.round > 1 {
+		return fmt.Sprintf("#%d of round %d", k.number, k.round)
+	}
+	return cmp.Or(k.id, fmt.Sprintf("#%d", k.number))
+}
+
+// labelled lists the questions that have an answer with a label.
+func (a *answers) labelled() (questions []string) {
+	seen := map[string]bool{}
+	for _, k := range a.all {
+		if k.label != jev.NoLabel && !seen[k.question] {
+			seen[k.question], questions = true, append(questions, k.question)
+		}
+	}
+	return questions
+}
+
+func (a *answers) questions() map[string]record.Question {
+	byKey := map[string]record.Question{}
+	for _, q := range a.run.Scenario.Questions {
+		byKey[q.Key] = q
+	}
+	return byKey
 }

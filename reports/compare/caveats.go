@@ -7,33 +7,47 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports"
 )
 
-func (v *Variant) drifted() bool { return v.Drift != nil && v.Drift.Verdict == Changed }
-
-func (v *Variant) driftClause() string {
-	if !v.drifted() {
+// driftCaveat is for labelled answers, which may move without being worse.
+func (v *Variant) driftCaveat() string {
+	if !v.Drift.isChanged() || v.answers == Better {
 		return ""
 	}
-	return fmt.Sprintf("; but its answers differ by more than asking twice explains (%s of %s decisions flipped)",
-		reports.FormatCount(int64(v.Drift.Flipped)), reports.FormatCount(int64(v.Drift.Pairs)))
+	return fmt.Sprintf("Its answers differ by more than asking twice explains (%s), but are not surely worse.", v.Drift.flips())
 }
 
-// limitClause says when the winner is faster mostly because it queues less behind the same in-flight limit.
-func (c *Comparison) limitClause() string {
+// limitCaveat says when the winner is faster mostly because it queues less behind the same in-flight limit.
+func (c *Comparison) limitCaveat(o *Outcome) string {
 	base, winner := c.Variants[0].Summary, c.winner.Summary
 	then, now := base.Calls.Parts, winner.Calls.Parts
-	queued, limit := then.LimitWait-now.LimitWait, base.Run.Client.MaxInFlight
-	faster := c.Confirmation.Change(p50.Name).Verdict == Better || c.Confirmation.Change(p95.Name).Verdict == Better
-	if !faster || limit != winner.Run.Client.MaxInFlight || !(queued > max(then.Wire-now.Wire+then.Backoff-now.Backoff, margin*then.Wire)) {
-		return ""
-	}
-	return fmt.Sprintf("; it is faster mostly by queueing less for the %s in flight, so try a higher --max-in-flight too", reports.Counted(limit, "request"))
+	limit := base.Run.Client.MaxInFlight
+	faster := o.Change(p50.Name).Verdict == Better || o.Change(p95.Name).Verdict == Better
+	byQueueing := then.LimitWait-now.LimitWait > max(then.Wire-now.Wire+then.Backoff-now.Backoff, margin*then.Wire)
+	return when(faster && byQueueing && limit == winner.Run.Client.MaxInFlight,
+		"It is faster mostly by queueing less for the %s in flight, so try a higher %s too.",
+		reports.Counted(limit, "request"), setting.MaxInFlight)
 }
 
-// edgeClause says when the best value may lie beyond those tried. Two values are a choice, not a range.
-func (c *Comparison) edgeClause() string {
+// whyNoBatches is empty unless only the window was varied, and no window merged any calls.
+func (c *Comparison) whyNoBatches() string {
+	merged := c.where(func(v *Variant) bool { return v.Summary.Requests.MaxBatch > 1 })
+	if c.Varied() != string(setting.BatchWindow) || len(merged) > 0 {
+		return ""
+	}
+	run := c.Variants[0].Summary.Run
+	s, n := run.Scenario, run.Load.Iterations
+	eachOnce := s.States == s.Cases && n > 0 && n <= int64(s.Cases)
+	if s.OneCall && (s.States == 0 || eachOnce) {
+		return "no two calls share a state"
+	}
+	return "no two calls about one state came within a window of each other, with room in one request"
+}
+
+// edgeCaveat says when the best value may lie beyond those tried. Two values are a choice, not a range.
+func (c *Comparison) edgeCaveat() string {
 	for i, s := range c.winner.Settings {
 		own, ok := amount(s.Value)
 		if !ok || own == 0 {
@@ -50,11 +64,11 @@ func (c *Comparison) edgeClause() string {
 		}
 		switch {
 		case len(tried) < 3:
-		case own == slices.Max(tried) && c.cannotMergeMore(s.Flag):
+		case own == slices.Max(tried) && c.cannotMergeMore(setting.Name(s.Flag)):
 		case own == slices.Max(tried):
-			return fmt.Sprintf("; no --%s above %s was tried, and one may do better", s.Flag, s.Value)
+			return fmt.Sprintf("No %s above %s was tried, and one may do better.", setting.Name(s.Flag), s.Value)
 		case own == slices.Min(tried):
-			return fmt.Sprintf("; no --%s below %s was tried, and one may do better", s.Flag, s.Value)
+			return fmt.Sprintf("No %s below %s was tried, and one may do better.", setting.Name(s.Flag), s.Value)
 		}
 	}
 	return ""
@@ -62,8 +76,8 @@ func (c *Comparison) edgeClause() string {
 
 // cannotMergeMore reports whether a flag is one that makes batches larger, and
 // the winner's are so full that no value of it could save requests that matter.
-func (c *Comparison) cannotMergeMore(flag string) bool {
-	if flag != "batch-window" && flag != "max-questions" {
+func (c *Comparison) cannotMergeMore(flag setting.Name) bool {
+	if flag != setting.BatchWindow && flag != setting.MaxQuestions {
 		return false
 	}
 	s := c.winner.Summary
@@ -74,7 +88,7 @@ func (c *Comparison) cannotMergeMore(flag string) bool {
 	}
 	// These are for each state in a round.
 	sent, fewest := float64(s.Requests.PerIteration)*iterations/states, 1.0
-	if flag == "batch-window" {
+	if flag == setting.BatchWindow {
 		batch := float64(s.Requests.MeanBatch)
 		room := max(1, math.Floor(float64(s.Run.Client.MaxQuestions)*batch/float64(s.Requests.Questions)+dust)) // in calls
 		fewest = math.Ceil(sent*batch/room - dust)
@@ -91,36 +105,22 @@ func amount(value string) (float64, bool) {
 	return n, err == nil
 }
 
-// cheaperClause names the trade that the advice passes over, if there is one.
-func (c *Comparison) cheaperClause(chosen *Variant) string {
+// cheaperCaveat names the trade that the advice passes over, if there is one.
+func (c *Comparison) cheaperCaveat(chosen *Variant) string {
 	cheapest := chosen
 	for _, v := range c.Variants {
 		if v.usable() && v.cost() < cheapest.cost()*(1-margin) {
 			cheapest = v
 		}
 	}
-	if cheapest == chosen || cheapest == c.Variants[0] {
+	if cheapest == chosen || cheapest == c.Variants[0] || chosen == c.Variants[0] && len(c.Variants) == 2 {
 		return ""
 	}
-	o := c.outcome(pairing{&chosen.arm.Rounds, &cheapest.arm.Rounds, (len(c.Variants) - 1) * len(c.by)}, cheapest.arm.Gates)
+	o := c.pair(chosen, cheapest).outcome(cheapest.arm.Gates)
 	_, losses := c.moves(&o)
 	saving := o.Cost()
 	if saving.Verdict != Better || len(losses) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("; %s would cost %s less than that, but with %s", cheapest.flags(), saving.size(), losses[0])
-}
-
-func (c *Comparison) settleClause() string {
-	rounds := 0
-	for _, v := range c.Variants {
-		rounds = max(rounds, v.RoundsToSettle)
-	}
-	switch rounds {
-	case 0:
-		return ""
-	case MaxRounds:
-		return " (settling it would take far more rounds, or longer ones)"
-	}
-	return fmt.Sprintf(" (about %d rounds would settle it)", rounds)
+	return fmt.Sprintf("%s would cost %s less than that, but with %s.", cheapest.flags(), saving.size(), losses[0])
 }

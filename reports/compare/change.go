@@ -8,29 +8,12 @@ import (
 	"github.com/jevprobe/probe/reports"
 )
 
-// A Verdict is how a variant stands to its baseline.
-type Verdict string
-
-// The verdicts.
+// Two single runs must be this far apart in every stretch. A run's calls share its queues
+// and outages, so less could be luck, and a process that is warming up loses some milliseconds.
 const (
-	Baseline     Verdict = "baseline"
-	Equivalent   Verdict = "equivalent" // the interval lies within the margin
-	Better       Verdict = "better"
-	Worse        Verdict = "worse"
-	Inconclusive Verdict = "inconclusive"
+	singleRunMargins = 2 // times the margin
+	singleRunMillis  = 10
 )
-
-// Differences within these margins do not matter.
-const (
-	margin      = 0.05 // of the baseline's value
-	shareMargin = 0.01 // for a share such as success: one point
-)
-
-// dust is more than rounding leaves, and less than any real difference.
-const dust = 1e-9
-
-// MaxRounds is the most rounds in a comparison.
-const MaxRounds = 1000
 
 // A Change is one metric of a variant, and its paired difference from the baseline.
 type Change struct {
@@ -40,125 +23,167 @@ type Change struct {
 	// Change is a fraction of the baseline's value if Relative, and otherwise in Unit.
 	Change   reports.Estimate `json:"change"`
 	Relative bool             `json:"relative"`
-	Verdict  Verdict          `json:"verdict"`
-	// FiniteOnly is set when failures made the metric infinite in some rounds, which
-	// Change leaves out. BySuccess is set too when success then gave the verdict.
+	Verdict  Judgement        `json:"verdict"`
+	// FiniteOnly is set when failures made the metric infinite in some rounds, which Change leaves out.
 	FiniteOnly bool `json:"finite_rounds_only,omitempty"`
-	BySuccess  bool `json:"by_success,omitempty"`
 
-	from   reports.Figure // the baseline's value
-	rounds int            // that would settle an inconclusive verdict; 0 if unknown
+	from reports.Figure // the baseline's value
+	// rounds and cases say how many would settle the verdict, or 0. They are slow, and seldom wanted.
+	rounds, cases func() int
 }
 
-// A pairing sets a variant's rounds against a baseline's.
-type pairing struct {
-	base, other *Series
-	tests       int // how many verdicts share the 5% chance of a false one
-}
-
-// values leaves out the rounds in which either is infinite, and reports whether there were any.
-func (p pairing) values(m reports.Metric) (base, other []float64, infinite bool) {
-	for i := range min(len(p.base.rounds), len(p.other.rounds)) {
-		a, b := float64(m.Measure(p.base.rounds[i]).Value), float64(m.Measure(p.other.rounds[i]).Value)
-		if math.IsInf(a, 1) || math.IsInf(b, 1) {
-			infinite = true
-		} else {
-			base, other = append(base, a), append(other, b)
-		}
+func newChange(m reports.Metric, from, to reports.Figure) Change {
+	none := func() int { return 0 }
+	return Change{
+		Metric: m.Name, Unit: m.Unit, Value: to, Change: unknown(), Verdict: Inconclusive,
+		from: from, rounds: none, cases: none,
 	}
-	return base, other, infinite
 }
 
-func unknown() reports.Estimate {
-	return reports.Estimate{Value: reports.None(), Interval: reports.Interval{Low: reports.None(), High: reports.None()}}
+func unknown() reports.Estimate { return figures(stats.Unknown()) }
+
+func figures(e stats.Estimate) reports.Estimate {
+	interval := reports.Interval{Low: reports.Figure(e.Low), High: reports.Figure(e.High)}
+	return reports.Estimate{Value: reports.Figure(e.Value), Interval: interval}
 }
 
-func (p pairing) change(m reports.Metric) Change {
-	base, other, infinite := p.values(m)
-	if !infinite {
-		return p.measure(m, base, other)
+// change takes its evidence from where the metric has it: distinct cases, or else rounds.
+func (p *pairing) change(m reports.Metric) Change {
+	if score, ok := scores[scoreName(m.Name)]; ok {
+		return p.scoreChange(m, score)
 	}
-	// Success decides. Where it cannot, the rounds in which both were finite do. Each gets half the chance to err.
-	p.tests *= 2
-	c, decider := p.measure(m, base, other), p.change(success)
-	c.FiniteOnly = true
-	if decider.Verdict == Better || decider.Verdict == Worse || len(base) < 2 || p.base.stretches || c.Verdict == Equivalent {
-		c.Verdict, c.rounds, c.BySuccess = decider.Verdict, decider.rounds, true
+	c := newChange(m, p.base.value(m), p.other.value(m))
+	switch {
+	case m.Name == success.Name:
+		p.judgeSuccess(&c)
+	case m.OnQuality() && (p.singleRuns() || !p.base.answers.endless() || !p.other.answers.endless()):
+		// Rounds on the same cases would agree, and prove nothing.
+	default:
+		p.judgeRounds(&c, m)
 	}
 	return c
 }
 
-func (p pairing) measure(m reports.Metric, base, other []float64) Change {
-	c := Change{Metric: m.Name, Unit: m.Unit, Value: p.other.value(m), from: p.base.value(m), Change: unknown(), Verdict: Inconclusive}
-	both := slices.Concat(base, other)
+// singleRuns reports whether the stretches of one run on each side stand in for rounds.
+func (p *pairing) singleRuns() bool { return p.base.stretches != nil && p.other.stretches != nil }
+
+// values gives a metric in each round that both sides have.
+func (p *pairing) values(m reports.Metric) (base, other []float64) {
+	base, other = p.base.values(m, p.singleRuns()), p.other.values(m, p.singleRuns())
+	n := min(len(base), len(other))
+	return base[:n], other[:n]
+}
+
+// judgeSuccess never trusts rounds further than the count of failures allows:
+// a few rounds with none, or with one each, agree exactly by chance.
+func (p *pairing) judgeSuccess(c *Change) {
+	base, other := p.values(success)
+	if len(base) == 0 {
+		return
+	}
+	each := min(p.base.iterationsPerRound(), p.other.iterationsPerRound())
+	if p.singleRuns() {
+		each /= float64(len(base))
+	}
+	paired := stats.Paired{Tests: p.successTests()}
+	flips := stats.Flips{Pairs: each * float64(len(base)), Tests: paired.Tests}
+	for i := range base {
+		d := other[i] - base[i]
+		paired.Differences = append(paired.Differences, d)
+		flips.Up, flips.Down = flips.Up+each*max(d, 0), flips.Down+each*max(-d, 0)
+	}
+	e := through(paired.Estimate(), float64(c.Value-c.from))
+	if flips.Up+flips.Down > 0 || !p.twins() {
+		e = e.Including(flips.Estimate())
+	}
+	c.Change, c.Verdict = figures(e), judge(e, p.successMargin, 0, true)
+	if c.Verdict != Equivalent && math.Abs(e.Value) <= p.successMargin+dust {
+		c.Verdict = Inconclusive
+	}
+	if !p.singleRuns() && len(base) > 1 {
+		c.rounds = func() int {
+			byCount := float64(flips.PairsToSettle(p.successMargin, int(MaxRounds*each))) / max(each, 1)
+			return max(int(math.Ceil(byCount)), paired.PairsToSettle(-p.successMargin, p.successMargin, MaxRounds))
+		}
+	}
+}
+
+// judgeRounds leaves out the rounds in which failures made the metric infinite.
+// The side that has more of them is then neither better nor equivalent.
+func (p *pairing) judgeRounds(c *Change, m reports.Metric) {
+	base, other := p.values(m)
+	var from, to []float64
+	infinite := 0 // the variant's rounds, less the baseline's
+	for i := range base {
+		a, b := math.IsInf(base[i], 1), math.IsInf(other[i], 1)
+		switch {
+		case !a && !b:
+			from, to = append(from, base[i]), append(to, other[i])
+		case !a:
+			infinite++
+		case !b:
+			infinite--
+		}
+	}
+	c.FiniteOnly = len(from) < len(base)
+	both := slices.Concat(from, to)
 	if len(both) == 0 || slices.ContainsFunc(both, math.IsNaN) {
-		return c
+		return
 	}
 	c.Relative = m.Unit != reports.Share && m.Name != wait.Name && slices.Min(both) > 0
-	paired := stats.Paired{Tests: p.tests}
-	for i := range base {
-		if c.Relative {
-			paired.Differences = append(paired.Differences, math.Log(other[i]/base[i]))
-		} else {
-			paired.Differences = append(paired.Differences, other[i]-base[i])
-		}
+	p.judgeDifferences(c, m, from, to)
+	favoursBase, favoursOther := c.Verdict != Better, c.Verdict != Worse
+	if infinite > 0 && favoursOther || infinite < 0 && favoursBase || c.FiniteOnly && p.singleRuns() {
+		c.Verdict = Inconclusive
 	}
-	e, within := paired.Estimate(), c.bounds(margin)
-	if p.base.stretches {
-		e.Low, e.High = slices.Min(paired.Differences), slices.Max(paired.Differences)
-		c.Verdict = verdictOf(e, within, c.bounds(singleRunMargin), m.HigherIsBetter)
-		if c.Verdict == Equivalent && (!p.base.Summary().Run.Simulated || !p.other.Summary().Run.Simulated) {
+}
+
+func (p *pairing) judgeDifferences(c *Change, m reports.Metric, from, to []float64) {
+	difference, within := func(a, b float64) float64 { return b - a }, shareMargin
+	if c.Relative {
+		difference, within = func(a, b float64) float64 { return math.Log(b / a) }, math.Log1p(margin)
+	} else if m.Unit != reports.Share {
+		within = margin * max(slices.Max(from), slices.Max(to), 0)
+	}
+	paired := stats.Paired{Tests: p.metricTests()}
+	for i := range from {
+		paired.Differences = append(paired.Differences, difference(from[i], to[i]))
+	}
+	e, beyond := paired.Estimate(), 0.0
+	if p.singleRuns() {
+		e.Low, e.High, beyond = slices.Min(paired.Differences), slices.Max(paired.Differences), singleRunMargins*within
+	} else {
+		c.rounds = func() int { return paired.PairsToSettle(-within, within, MaxRounds) }
+	}
+	e = through(e, difference(float64(c.from), float64(c.Value)))
+	c.Verdict = judge(e, within, beyond, m.HigherIsBetter)
+	if p.singleRuns() && !(p.base.answers.run.Simulated && p.other.answers.run.Simulated) {
+		slight := m.Unit == reports.Milliseconds && math.Abs(float64(c.Value-c.from)) < singleRunMillis
+		if slight || c.Verdict == Equivalent {
 			c.Verdict = Inconclusive
 		}
-	} else if c.Verdict = verdictOf(e, within, span{}, m.HigherIsBetter); c.Verdict == Inconclusive {
-		c.rounds = paired.PairsToSettle(within.low, within.high, MaxRounds)
 	}
-	c.Change = reports.Estimate{Value: c.figure(e.Value), Interval: reports.Interval{Low: c.figure(e.Low), High: c.figure(e.High)}}
-	return c
+	if c.Relative {
+		e = stats.Estimate{Value: math.Expm1(e.Value), Low: math.Expm1(e.Low), High: math.Expm1(e.High)}
+	}
+	c.Change = figures(e)
 }
 
-// A span is a range of differences around zero.
-type span struct{ low, high float64 }
-
-// bounds gives a margin in the terms of the change's differences.
-func (c Change) bounds(fraction float64) span {
-	switch {
-	case c.Relative:
-		return span{math.Log1p(-fraction), math.Log1p(fraction)}
-	case c.Unit == reports.Share:
-		return span{-shareMargin * fraction / margin, shareMargin * fraction / margin}
+// through makes the difference between the two figures that are shown the value of an estimate, and
+// widens the interval to it. The mean of the rounds' differences is near that, and not the same.
+func through(e stats.Estimate, shown float64) stats.Estimate {
+	if !reports.Figure(shown).Known() {
+		return e
 	}
-	size := fraction * math.Abs(float64(c.from))
-	return span{-size, size}
-}
-
-// figure turns a log ratio back into a change.
-func (c Change) figure(difference float64) reports.Figure {
-	if c.Relative && !math.IsInf(difference, 0) {
-		difference = math.Expm1(difference)
-	}
-	return reports.Figure(difference)
-}
-
-// verdictOf is equivalent for an interval within one span, and better or worse for one beyond the other.
-func verdictOf(e stats.Estimate, within, beyond span, higherIsBetter bool) Verdict {
-	higher, lower := e.Low > beyond.high, e.High < beyond.low
-	switch {
-	case e.Low >= within.low && e.High <= within.high:
-		return Equivalent
-	case !higher && !lower:
-		return Inconclusive
-	case higher == higherIsBetter:
-		return Better
-	}
-	return Worse
+	return stats.Estimate{Value: shown, Low: shown, High: shown}.Including(e)
 }
 
 // Range places the change's interval around the value, in the metric's unit.
 func (c Change) Range() reports.Interval {
 	e := c.Change
 	if c.Relative {
-		return reports.Interval{Low: c.Value * (1 + e.Low) / (1 + e.Value), High: c.Value * (1 + e.High) / (1 + e.Value)}
+		from := c.Value / (1 + e.Value)
+		return reports.Interval{Low: from * (1 + e.Low), High: from * (1 + e.High)}
 	}
 	return reports.Interval{Low: c.Value + e.Low - e.Value, High: c.Value + e.High - e.Value}
 }

@@ -1,16 +1,21 @@
-// Package compare judges variants against a baseline from paired rounds, and
-// says which to use. It runs nothing: it is given each round's events.
+// Package compare judges variants against a baseline, and says which to use.
+// It runs nothing: it is given each round's events.
 //
-// The calls of one run share its queues and outages, so the unit of evidence
-// is a round's difference from the baseline, never a call.
+// The calls of one run share its queues and outages, so the evidence on load figures is a
+// round's difference from the baseline. The evidence on answers is a distinct case's.
+//
+// Series and answers hold the evidence. A pairing decides between two variants, and recommend
+// among all. The wording only reads what they decided.
 package compare
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/jevprobe/probe/reports"
 )
+
+// MaxRounds is the most rounds in a comparison.
+const MaxRounds = 1000
 
 // A Setting is a flag, without its dashes, and the value that a variant gives it.
 type Setting struct {
@@ -27,8 +32,20 @@ type Arm struct {
 
 	Rounds Series
 	Fresh  Series // the rounds that confirm a winner
-	// First is the answers of the first round, and Repeat a baseline's when it was asked the same again.
-	First, Repeat Answers
+	Repeat Series // a baseline's rounds asked again, each starting RepeatOffset inputs on
+}
+
+// RepeatOffset makes a repeat a second asking on the mock too, whose luck follows the iteration.
+const RepeatOffset = 1
+
+// NewArm returns an arm that is to have so many rounds.
+func NewArm(name string, settings []Setting, rounds int) *Arm {
+	arm := &Arm{Name: name, Settings: settings}
+	arm.Repeat.answers.offset = RepeatOffset
+	if rounds == 1 {
+		arm.Rounds.splitter, arm.Fresh.splitter = new(splitter), new(splitter)
+	}
+	return arm
 }
 
 // Evidence is what there is to judge.
@@ -37,6 +54,8 @@ type Evidence struct {
 	By     []reports.Metric // none means iterations' p50 and p95
 	Rounds int              // as planned
 	Seed   uint64
+	// OnePass is set when the variants differ only in what they ask, and so were given each case once.
+	OnePass bool
 	// Stored is set for results that were made apart. They get verdicts, and no recommendation.
 	Stored   bool
 	Warnings []string // from reading records
@@ -45,8 +64,8 @@ type Evidence struct {
 // A Comparison is the verdict on each variant, and the advice. It marshals to summary.json.
 type Comparison struct {
 	Variants []*Variant `json:"variants"` // the first is the baseline
-	// Recommended names the variant to use. It is nil if none meets the
-	// requirements, if the comparison is incomplete, and for stored results.
+	// Recommended names the variant to use. It is nil if the evidence favours
+	// none, if the comparison is incomplete, and for stored results.
 	Recommended  *string       `json:"recommended"`
 	Confirmation *Confirmation `json:"confirmation"`
 
@@ -60,11 +79,16 @@ type Comparison struct {
 	Complete bool     `json:"complete"`
 
 	Shown []reports.Metric `json:"-"` // the metrics of each variant's Changes
+	// Unmet is set when the requirements leave no variant to recommend.
+	Unmet bool `json:"-"`
+	// WantsRepeat is set when answers moved, and only the baseline's repeat can tell whether that is noise.
+	WantsRepeat bool `json:"-"`
+	// Unconfirmed is the index of the arm that has won and needs rounds on fresh seeds, or 0.
+	Unconfirmed int `json:"-"`
 
-	evidence  Evidence
-	by        []reports.Metric
-	byDefault bool
-	winner    *Variant // before confirmation
+	evidence Evidence
+	rules    rules
+	winner   *Variant // before confirmation
 }
 
 // A Variant is one setting's result.
@@ -73,7 +97,7 @@ type Variant struct {
 	Settings []Setting `json:"settings,omitempty"`
 	Baseline string    `json:"baseline"` // the name of the variant that it is judged against
 	Outcome
-	Drift *Drift `json:"drift"` // nil for a baseline, and where no answers pair up
+	Drift *Drift `json:"drift"` // over all answers; nil for a baseline, and where none pair up
 
 	arm  *Arm
 	base *Variant
@@ -89,103 +113,52 @@ type Confirmation struct {
 
 // Judge compares the arms, of which at least one must have begun a round.
 func Judge(evidence Evidence) *Comparison {
-	c := &Comparison{evidence: evidence, Seed: evidence.Seed, by: evidence.By, byDefault: len(evidence.By) == 0, Rounds: evidence.Rounds, Complete: true}
-	if c.byDefault {
-		c.by = []reports.Metric{p50, p95}
-	}
-	c.Shown = shownFor(evidence.Arms)
-	for _, m := range c.by {
+	c := &Comparison{evidence: evidence, rules: rulesFor(evidence), Seed: evidence.Seed, Rounds: evidence.Rounds}
+	c.Shown = c.rules.shown
+	for _, m := range c.rules.by {
 		c.By = append(c.By, m.Name)
-		if !slices.ContainsFunc(c.Shown, func(shown reports.Metric) bool { return shown.Name == m.Name }) {
-			c.Shown = append(c.Shown, m)
-		}
 	}
+	for _, arm := range evidence.Arms {
+		c.Rounds = min(c.Rounds, len(arm.Rounds.rounds))
+	}
+	c.Complete = c.Rounds == evidence.Rounds && evidence.Arms[0].Repeat.stop == ""
 	c.judgeVariants()
 	if !evidence.Stored && c.Complete && len(c.Variants) > 1 {
 		c.recommend()
 	}
+	c.Unmet = c.Unmet || !slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Meets })
 	c.Warnings, c.Notes, c.Finding = c.warnings(), c.notes(), reports.Plain(c.finding())
 	c.Complete = c.Complete && !slices.ContainsFunc(evidence.Arms, func(arm *Arm) bool { return arm.Fresh.stop != "" })
 	return c
 }
 
 func (c *Comparison) judgeVariants() {
-	arms, rivals := c.evidence.Arms, 0
-	for i, arm := range arms {
-		if arm.Against != i {
-			rivals++
-		}
-		if !arm.Rounds.stretches {
-			c.Rounds = min(c.Rounds, len(arm.Rounds.rounds))
-		}
-	}
-	c.Complete = c.Rounds == c.evidence.Rounds
+	arms := c.evidence.Arms
 	variants := make([]*Variant, len(arms))
 	for i, arm := range arms {
 		if arm.Rounds.Summary() == nil {
 			continue
 		}
-		v := &Variant{Name: arm.Name, Settings: arm.Settings, arm: arm}
+		v := &Variant{Name: arm.Name, Settings: arm.Settings, Baseline: arms[arm.Against].Name, arm: arm}
 		variants[i], c.Variants = v, append(c.Variants, v)
-		if v.base = variants[arm.Against]; v.base == nil {
-			// It stopped before the baseline's first turn.
+		v.base = variants[arm.Against]
+		if v.base == nil { // it stopped before the baseline's first round
 			v.base = v
 		}
-		base := v.base.arm
-		v.Baseline = arms[arm.Against].Name
-		v.Outcome = c.outcome(pairing{&base.Rounds, &arm.Rounds, rivals * len(c.by)}, arm.Gates)
-		if v.base != v {
-			v.Drift = driftOf(&base.First, &base.Repeat, &arm.First, rivals)
-		} else if arm.Against != i {
+		p := c.pair(v.base, v)
+		p.repeat = &v.base.arm.Repeat.answers
+		v.Outcome = p.outcome(arm.Gates)
+		switch {
+		case v.base != v:
+			v.Drift = p.drift(p.cases)
+			c.WantsRepeat = c.WantsRepeat || v.unlabelled.lacksNoise() || v.Drift.lacksNoise() && !c.evidence.OnePass
+		case arm.Against != i:
 			v.Verdict = Inconclusive
 		}
 	}
 }
 
-// Unconfirmed is the index of the arm that has won and not yet been confirmed, or 0.
-func (c *Comparison) Unconfirmed() int {
-	if c.winner == nil || c.Confirmation != nil {
-		return 0
-	}
-	return slices.Index(c.evidence.Arms, c.winner.arm)
+// pair sets the first rounds of one variant against another's.
+func (c *Comparison) pair(base, other *Variant) *pairing {
+	return newPairing(c.rules, &base.arm.Rounds, &other.arm.Rounds)
 }
-
-// Label is the variant's values without their flags, for a table or a plot.
-func (v *Variant) Label() string {
-	if len(v.Settings) == 0 {
-		return reports.Plain(v.Name)
-	}
-	return v.join(", ", func(s Setting) string { return s.Value })
-}
-
-// flags is the variant as a user would type it.
-func (v *Variant) flags() string {
-	if len(v.Settings) == 0 {
-		return v.Name
-	}
-	return v.join(" ", func(s Setting) string {
-		if s.Value == "true" || s.Value == "false" {
-			return "--" + s.Flag + "=" + s.Value
-		}
-		return "--" + s.Flag + " " + s.Value
-	})
-}
-
-func (v *Variant) join(separator string, write func(Setting) string) string {
-	var parts []string
-	for _, s := range v.Settings {
-		parts = append(parts, write(s))
-	}
-	return reports.Plain(strings.Join(parts, separator))
-}
-
-// Varied names what differs between the variants, such as "batch-window".
-func (c *Comparison) Varied() string {
-	if first := c.Variants[0]; len(first.Settings) > 0 {
-		return first.join(", ", func(s Setting) string { return s.Flag })
-	}
-	return "variant"
-}
-
-// singleRuns reports whether stretches of one run stand in for rounds.
-func (c *Comparison) singleRuns() bool { return c.Variants[0].arm.Rounds.stretches }

@@ -3,33 +3,13 @@ package compare_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
 )
 
-// play gives a series one round for each latency, of a single call that takes so many milliseconds.
-func play(s *compare.Series, latencies ...time.Duration) {
-	for _, ms := range latencies {
-		fold, end := reports.NewFold(), ms*time.Millisecond
-		for _, e := range []record.Event{
-			{Run: &record.Run{}},
-			{IterationStart: &record.IterationStart{}},
-			{CallStart: &record.CallStart{}},
-			{Attempt: &record.Attempt{Number: 1, Calls: []int64{0}, End: end, Status: 200, InputTokens: 300}},
-			{Call: &record.Call{End: end, Outcome: record.OK, Attempts: 1}},
-			{Iteration: &record.Iteration{End: end, Outcome: record.OK}},
-			{End: &record.End{At: end}},
-		} {
-			record.Sinks{fold, s}.Add(e)
-		}
-		s.EndRound(fold.Summary())
-	}
-}
-
-func against100(latencies ...time.Duration) compare.Evidence {
+func against100(latencies ...float64) compare.Evidence {
 	e := compare.Evidence{Arms: []*compare.Arm{{Name: "old"}, {Name: "new"}}, Rounds: len(latencies)}
 	for _, latency := range latencies {
 		play(&e.Arms[0].Rounds, 100)
@@ -38,38 +18,38 @@ func against100(latencies ...time.Duration) compare.Evidence {
 	return e
 }
 
-func TestVerdictsAreTestedInOrder(t *testing.T) {
+func TestAChangeIsEquivalentBeforeItIsBetterOrWorse(t *testing.T) {
 	for _, c := range []struct {
-		latencies []time.Duration
-		want      compare.Verdict
+		latencies []float64
+		want      compare.Judgement
 	}{
-		{[]time.Duration{104, 104, 104}, compare.Equivalent}, // though its interval leaves out zero
-		{[]time.Duration{106, 106, 106}, compare.Worse},
-		{[]time.Duration{80, 81, 82}, compare.Better},
-		{[]time.Duration{80, 90, 100}, compare.Inconclusive},
-		{[]time.Duration{10}, compare.Inconclusive},
+		{[]float64{104, 104, 104}, compare.Equivalent}, // though its interval leaves out zero
+		{[]float64{106, 106, 106}, compare.Worse},
+		{[]float64{80, 81, 82}, compare.Better},
+		{[]float64{80, 90, 100}, compare.Inconclusive},
+		{[]float64{10}, compare.Inconclusive},
 	} {
 		v := compare.Judge(against100(c.latencies...)).Variants[1]
-		if v.Verdict != c.want || (v.RoundsToSettle > 3) != (c.want == compare.Inconclusive && len(c.latencies) > 1) {
-			t.Errorf("%v: %s, to be settled in %d rounds; want %s", c.latencies, v.Verdict, v.RoundsToSettle, c.want)
+		if got := v.Change("iterations.p50").Verdict; got != c.want {
+			t.Errorf("%v: p50 is %s, want %s", c.latencies, got, c.want)
 		}
 	}
 }
 
 func TestWinnerMustHoldOnFreshSeeds(t *testing.T) {
-	for fresh, want := range map[time.Duration]string{
+	for fresh, want := range map[float64]string{
 		80:  "Use new: compared with old, it has 20% lower p50",
 		100: "Keep old: new looked better, but that did not hold",
 		120: "Keep old: new looked better, but that did not hold",
 	} {
 		e := against100(50, 50)
-		if c := compare.Judge(e); c.Recommended != nil || c.Unconfirmed() != 1 {
+		if c := compare.Judge(e); c.Recommended != nil || c.Unconfirmed != 1 {
 			t.Fatalf("before confirmation: %s", c.Finding)
 		}
 		play(&e.Arms[0].Fresh, 100, 100)
 		play(&e.Arms[1].Fresh, fresh, fresh)
 		if c := compare.Judge(e); !strings.HasPrefix(c.Finding, want) || !strings.Contains(want, " "+*c.Recommended+":") {
-			t.Errorf("%d ms on fresh seeds: %s is recommended: %s", fresh, *c.Recommended, c.Finding)
+			t.Errorf("%v ms on fresh seeds: %s is recommended: %s", fresh, *c.Recommended, c.Finding)
 		}
 	}
 }

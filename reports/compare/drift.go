@@ -1,8 +1,6 @@
 package compare
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -11,96 +9,173 @@ import (
 	"github.com/jevprobe/probe/reports"
 )
 
-// A DriftVerdict says whether a variant's answers are the baseline's.
-type DriftVerdict string
+// fewestRepeats is how many cases must have been asked twice for their noise to be known.
+const fewestRepeats = 10
 
-// The verdicts on answers.
-const (
-	Unchanged DriftVerdict = "within noise"
-	Changed   DriftVerdict = "changed"
-	Untested  DriftVerdict = "cannot tell" // the baseline was not asked twice, or there is only one case
-)
+// driftWords are the verdicts on the claim that answers changed.
+var driftWords = map[stats.Verdict]string{
+	stats.Yes: string(Changed), stats.No: "within noise", stats.CannotTell: string(stats.CannotTell),
+}
 
 // Drift sets how far a variant's answers lie from the baseline's against how
 // far the baseline's move when it is asked again.
 type Drift struct {
-	Verdict DriftVerdict `json:"verdict"`
-	Pairs   int          `json:"pairs"`
+	Verdict string `json:"verdict"` // changed, within noise or cannot tell
+	Pairs   int    `json:"pairs"`   // questions about distinct cases
 	// Moved and Noise are the mean probability that moves between options, in the variant and in the repeat.
 	Moved reports.Figure `json:"moved"`
 	Noise reports.Figure `json:"noise"`
 	// Excess is Moved less Noise. Its interval counts distinct cases.
 	Excess reports.Estimate `json:"excess"`
-	// Flipped and NoiseFlipped count the answers whose pick differs.
+	// Flipped and NoiseFlipped count the pairs whose pick differs.
 	Flipped      int            `json:"flipped"`
 	NoiseFlipped reports.Figure `json:"noise_flipped"`
+
+	changed       stats.Verdict
+	identical     bool // no answer moved at all
+	cases         int
+	casesToSettle int
 }
 
-// distance is the total variation between two answers to one question.
-func distance(a, b record.Answer) float64 {
-	if len(a.Probabilities) == 0 || len(a.Probabilities) != len(b.Probabilities) {
-		if a.Value == b.Value && a.Pick != b.Pick {
+func (d *Drift) isChanged() bool { return d != nil && d.changed == stats.Yes }
+
+// lacksNoise reports whether answers moved, and too few cases were asked twice to know by how much they would anyway.
+func (d *Drift) lacksNoise() bool { return d != nil && !d.identical && !d.Noise.Known() }
+
+// distance is the total variation between two answers, of which a is in the words of from and b in those of to.
+func distance(a, b asking, from, to *record.Question) float64 {
+	if len(a.Probabilities) == 0 || len(b.Probabilities) == 0 {
+		if a.Value == b.Value && translate(a.Pick, from, to) != b.Pick {
 			return 1
 		}
 		return min(math.Abs(a.Value-b.Value), 1)
 	}
 	var sum float64
+	for _, q := range b.Probabilities {
+		sum += q
+	}
 	for i, p := range a.Probabilities {
-		sum += math.Abs(p - b.Probabilities[i])
+		if j := translate(i, from, to); j >= 0 && j < len(b.Probabilities) {
+			sum -= 2 * min(p, b.Probabilities[j])
+		}
+		sum += p
 	}
 	return sum / 2
 }
 
-// driftOf is nil when no answers pair up.
-func driftOf(base, repeat, other *Answers, tests int) *Drift {
-	if !base.pairsWith(other) {
-		return nil
-	}
-	type tally struct{ excess, answers float64 }
-	d, cases := &Drift{Verdict: Untested}, map[int64]tally{}
-	repeated := len(repeat.kept) > 0
-	// In order, so that the sums come out the same every time.
-	for _, key := range slices.SortedFunc(maps.Keys(base.kept), func(a, b asked) int {
-		return cmp.Or(cmp.Compare(a.input, b.input), cmp.Compare(a.node, b.node), cmp.Compare(a.question, b.question))
-	}) {
-		first := base.kept[key]
-		varied, paired := other.kept[key]
-		if base.askers[key.question] != "" {
-			varied, paired = other.find(key)
+// moved reports whether the variant gave an answer that the baseline, in the same world, never did.
+func (p pair) moved() bool {
+	return slices.ContainsFunc(p.other.askings, func(b asking) bool {
+		met := func(a asking) bool { return a.world == b.world }
+		same := func(a asking) bool { return met(a) && distance(a, b, p.from, p.to) < dust }
+		return slices.ContainsFunc(p.base.askings, met) && !slices.ContainsFunc(p.base.askings, same)
+	})
+}
+
+// A gap sums how far apart answers are, and how often their picks differ.
+type gap struct{ moved, flipped, n float64 }
+
+// gapBetween leaves out the askings that have the same place in both lists, unless told not to. Where
+// the lists overlap those are one asking, and on the mock they share their luck, which would hide noise.
+func gapBetween(base, other []asking, from, to *record.Question, samePlaceToo bool) (g gap) {
+	for i, a := range base {
+		for j, b := range other {
+			if a.world == b.world && (i != j || samePlaceToo) {
+				g.moved += distance(a, b, from, to)
+				g.flipped += oneIf(translate(a.Pick, from, to) != b.Pick)
+				g.n++
+			}
 		}
-		again, twice := repeat.kept[key]
-		if !paired || repeated && !twice {
-			continue
-		}
-		moved, noise := distance(first.Answer, varied.Answer), distance(first.Answer, again.Answer)
-		d.Pairs, d.Moved, d.Noise = d.Pairs+1, d.Moved+reports.Figure(moved), d.Noise+reports.Figure(noise)
-		if varied.Pick != first.Pick {
-			d.Flipped++
-		}
-		if again.Pick != first.Pick {
-			d.NoiseFlipped++
-		}
-		which := cmp.Or(int64(first.item), key.input)
-		cases[which] = tally{cases[which].excess + moved - noise, cases[which].answers + 1}
 	}
-	if d.Pairs == 0 {
-		return nil
+	return g
+}
+
+// gaps holds a gap for each distinct case, over its questions.
+type gaps struct {
+	index map[place]int
+	cases []gap
+	all   gap
+}
+
+func (s *gaps) add(at place, g gap) {
+	if g.n == 0 {
+		return
 	}
-	d.Moved, d.Noise = d.Moved/reports.Figure(d.Pairs), d.Noise/reports.Figure(d.Pairs)
-	if !repeated {
-		d.Noise, d.NoiseFlipped, d.Excess = reports.None(), reports.None(), unknown()
-		return d
+	i, seen := s.index[at]
+	if !seen {
+		i, s.index[at], s.cases = len(s.cases), len(s.cases), append(s.cases, gap{})
 	}
+	for _, sum := range []*gap{&s.cases[i], &s.all} {
+		sum.moved, sum.flipped, sum.n = sum.moved+g.moved/g.n, sum.flipped+g.flipped/g.n, sum.n+1
+	}
+}
+
+func (s *gaps) estimate(tests int) stats.Estimate {
 	paired := stats.Paired{Tests: tests}
-	for _, which := range slices.Sorted(maps.Keys(cases)) {
-		paired.Differences = append(paired.Differences, cases[which].excess/cases[which].answers)
+	for _, g := range s.cases {
+		paired.Differences = append(paired.Differences, g.moved/g.n)
 	}
-	e := paired.Estimate()
-	d.Excess = reports.Estimate{Value: reports.Figure(e.Value), Interval: reports.Interval{Low: reports.Figure(e.Low), High: reports.Figure(e.High)}}
-	if e.Low > dust {
-		d.Verdict = Changed
-	} else if len(cases) > 1 || d.Moved == 0 {
-		d.Verdict = Unchanged
+	return paired.Directed()
+}
+
+// drift is nil when no answers pair up.
+func (p *pairing) drift(pairs []pair) *Drift {
+	if !p.sameWorld() {
+		return nil
+	}
+	moved, noise := gaps{index: map[place]int{}}, gaps{index: map[place]int{}}
+	for _, c := range pairs {
+		base := c.base.askings
+		if again := p.repeat.index[c.base.subject]; again != nil {
+			base = slices.Concat(base, again.askings)
+		}
+		twice := gapBetween(base, c.base.askings, c.from, c.from, false)
+		noise.add(c.base.place, twice)
+		moved.add(c.base.place, gapBetween(base, c.other.askings, c.from, c.to, twice.n == 0))
+	}
+	if moved.all.n == 0 {
+		return nil
+	}
+	e := moved.estimate(p.answerTests())
+	d := &Drift{
+		Pairs: int(moved.all.n), Moved: reports.Figure(e.Value), Flipped: int(math.Round(moved.all.flipped)),
+		Noise: reports.None(), NoiseFlipped: reports.None(), Excess: unknown(),
+		identical: !slices.ContainsFunc(pairs, pair.moved), cases: len(moved.cases),
+	}
+	excess := stats.Unknown()
+	if len(noise.cases) >= min(fewestRepeats, d.cases) {
+		usual := noise.estimate(p.answerTests())
+		excess = e.Minus(usual)
+		d.Noise, d.Excess = reports.Figure(usual.Value), figures(excess)
+		d.NoiseFlipped = reports.Figure(noise.all.flipped / noise.all.n * moved.all.n)
+	}
+	changed := !d.identical && excess.Above(dust) == stats.Yes
+	d.changed = stats.Decide(changed, !changed && (d.identical || excess.Below(shareMargin) == stats.Yes))
+	d.Verdict = driftWords[d.changed]
+	if d.changed == stats.CannotTell && d.Excess.High.Known() {
+		// An interval narrows with the root of the cases.
+		times := (excess.High - excess.Value) / max(excess.Value, shareMargin-excess.Value)
+		d.casesToSettle = int(min(math.Ceil(float64(d.cases)*times*times)+1, maxCases))
 	}
 	return d
+}
+
+// judgeUnlabelled takes a few unmoved answers for proof only if the same questions went to the same model.
+func (p *pairing) judgeUnlabelled(d *Drift) Judgement {
+	switch {
+	case d == nil && p.sameWorld() && len(p.cases) == 0 && len(p.base.answers.all) > 0:
+		return Inconclusive
+	case d == nil:
+		return Equivalent // there is nothing to judge
+	case d.changed == stats.Yes:
+		return Changed
+	case d.changed == stats.CannotTell:
+		return Inconclusive
+	}
+	unseen := stats.Flips{Pairs: float64(d.cases), Tests: p.answerTests()}
+	if p.sameAsking() || unseen.Estimate().Within(shareMargin) == stats.Yes {
+		return Equivalent
+	}
+	d.casesToSettle = unseen.PairsToSettle(shareMargin, maxCases)
+	return Inconclusive
 }

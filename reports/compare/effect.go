@@ -1,57 +1,70 @@
 package compare
 
 import (
+	"fmt"
 	"slices"
+
+	"github.com/jevprobe/probe/reports"
 )
 
-// moves lists the differences that matter, as "12% lower p50 (310 ms to 273 ms)".
+// moves lists the differences that matter in the order in which they are judged, as "12% lower p50 (310 ms to 273 ms)".
 func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
-	for _, change := range o.Changes {
-		// Success gave this verdict, and has its own phrase; the percentile is named only if it moved that way too.
-		if e := change.Change; change.BySuccess && (!change.Value.Known() || !change.from.Known() ||
-			!(change.Verdict == Better && e.High < -margin || change.Verdict == Worse && e.Low > margin)) {
-			continue
-		}
-		if !slices.Contains(c.By, change.Metric) && (change.Metric == batch.Name || change.Metric == wait.Name) {
-			continue
-		}
+	add := func(change Change, phrase string) {
 		switch change.Verdict {
 		case Better:
-			gains = append(gains, change.phrase())
+			gains = append(gains, phrase)
 		case Worse:
-			losses = append(losses, change.phrase())
+			losses = append(losses, phrase)
+		}
+	}
+	add(o.Change(success.Name), o.Change(success.Name).phrase())
+	for _, question := range c.rules.questions {
+		a := o.Answers[question]
+		add(a.accuracy, fmt.Sprintf("%s %s accuracy on %s (%s; %s broken, %d fixed)", a.accuracy.size(), a.accuracy.direction(),
+			question, a.accuracy.fromTo(), reports.Counted(len(a.Broken), "case"), len(a.Fixed)))
+		if a.brier.Verdict != a.accuracy.Verdict {
+			add(a.brier, fmt.Sprintf("a %s Brier score on %s (%s)", a.brier.direction(), question, a.brier.fromTo()))
+		}
+	}
+	for _, change := range o.Changes {
+		named := slices.Contains(c.By, change.Metric)
+		switch {
+		case change.Metric == success.Name || slices.Contains([]string{"accuracy", "brier"}, scoreName(change.Metric)):
+		case change.Metric == wait.Name && !named && change.Verdict == Worse:
+			add(change, change.size()+" more batch wait a call")
+		case named || change.Metric != batch.Name && change.Metric != wait.Name:
+			add(change, change.phrase())
 		}
 	}
 	return gains, losses
 }
 
-// effect says what a variant saves and what it costs.
+// effect says what a variant gains and what it loses.
 func (c *Comparison) effect(o *Outcome) string {
 	gains, losses := c.moves(o)
-	if added := o.Change(wait.Name); added.Verdict == Worse && !slices.Contains(c.By, wait.Name) {
-		losses = append(losses, added.size()+" more batch wait a call")
+	if len(gains) == 0 {
+		return "it shows no clear gain"
 	}
-	switch {
-	case len(gains)+len(losses) == 0 && o.Verdict == Equivalent:
-		return "it does as well"
-	case len(gains)+len(losses) == 0:
-		return "it shows no clear difference"
-	case len(gains) == 0:
-		return "it has " + list(losses)
-	case len(losses) == 0:
-		return "it has " + list(gains)
-	}
-	return "it has " + list(gains) + ", for " + list(losses)
+	return "it has " + list(gains) + when(len(losses) > 0, ". In return it has %s", list(losses))
 }
 
-// harm is what a variant has, the worse first.
-func (c *Comparison) harm(o *Outcome) string {
-	gains, losses := c.moves(o)
-	if len(losses) == 0 {
-		return "more failures"
+// harm says why a variant is worse or changed, in sentences that follow its name.
+func (c *Comparison) harm(v *Variant) string {
+	if d := v.unlabelled; v.Verdict == Changed {
+		return fmt.Sprintf("changes the answers by more than asking twice does (%s). Labels would show whether they are worse.", d.flips())
 	}
-	if len(gains) == 0 {
-		return list(losses)
-	}
-	return list(losses) + ", though " + list(gains)
+	gains, losses := c.moves(&v.Outcome)
+	return sentences("has "+losses[0]+".", when(len(losses) > 1, "It also has %s.", firstFew(losses[1:], 4)),
+		when(len(gains) > 0, "That outweighs %s.", firstFew(gains, 4)))
+}
+
+// unsureLoss names a fall in success that is beyond its margin, though it may be luck.
+func unsureLoss(o *Outcome) string {
+	c := o.Change(success.Name)
+	return when(c.Verdict == Inconclusive && c.Change.Value < -successMargin,
+		"Its success was lower (%s), which may be luck: longer rounds would tell.", c.fromTo())
+}
+
+func (d *Drift) flips() string {
+	return fmt.Sprintf("%s of %s flipped", reports.FormatCount(int64(d.Flipped)), reports.Counted(d.Pairs, "decision"))
 }

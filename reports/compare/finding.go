@@ -3,41 +3,59 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports"
 )
 
-// finding is the one sentence of advice.
+// finding is the advice: what to do and why, and then what qualifies it.
 func (c *Comparison) finding() string {
 	base := c.Variants[0]
 	switch {
-	case !slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Summary.Calls.OK > 0 }):
+	case len(c.where(func(v *Variant) bool { return v.Summary.Calls.OK > 0 })) == 0:
 		return "No call succeeded, so there is nothing to compare."
 	case c.evidence.Stored:
 		return c.storedFinding()
 	case !c.Complete:
-		return fmt.Sprintf("No advice: the comparison stopped after %d of %s.", c.Rounds, reports.Counted(c.evidence.Rounds, "round"))
+		return fmt.Sprintf("No advice: the comparison stopped after %d of %s.",
+			c.Rounds, reports.Counted(c.evidence.Rounds, "round"))
 	case len(c.Variants) == 1:
-		return fmt.Sprintf("There is only %s, so nothing is judged yet: hold another result against this one with \"probe compare THIS OTHER\".", base.flags())
-	case c.winner == nil && slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Meets }):
-		return "No variant can be recommended: those that meet the requirements succeed less often than the baseline, or never."
+		return fmt.Sprintf("There is only %s, so nothing is judged yet. Hold another result against this one with %q.",
+			base.flags(), "probe compare THIS OTHER")
 	case c.winner == nil:
-		return "No variant meets the requirements."
+		return c.noWinnerFinding()
 	case c.winner == base:
 		return c.keepFinding()
-	case c.Confirmation == nil:
-		return fmt.Sprintf("%s looks best, but it has not been confirmed on fresh seeds: compared with %s, %s%s.",
-			c.winner.flags(), base.flags(), c.effect(&c.winner.Outcome), c.winner.driftClause())
-	case c.Confirmation.Held:
+	case c.Unconfirmed > 0:
+		return fmt.Sprintf("%s looks best, but it has not been confirmed on fresh seeds. Compared with %s, %s.",
+			c.winner.flags(), base.flags(), c.effect(&c.winner.Outcome))
+	case c.Recommended == &c.winner.Name:
 		return c.useFinding()
 	case c.Recommended != nil:
 		return fmt.Sprintf("Keep %s: %s looked better, but that did not hold on fresh seeds.", base.flags(), c.winner.flags())
 	}
-	return fmt.Sprintf("No variant can be recommended: %s met the requirements at first, but not on fresh seeds.", c.winner.flags())
+	return fmt.Sprintf("No variant can be recommended: %s looked best, but that did not hold on fresh seeds. "+
+		"More rounds, or longer ones, would settle it.", c.winner.flags())
+}
+
+func (c *Comparison) noWinnerFinding() string {
+	usable := c.where(func(v *Variant) bool { return v.usable() })
+	switch {
+	case len(usable) > 0:
+		return fmt.Sprintf("No variant is best: each of %s is worse than another in some way. "+
+			"The tables show the trade. If it is between metrics, name the one that matters with %s.", names(usable), setting.By)
+	case len(c.where(func(v *Variant) bool { return v.Meets })) > 0:
+		return "No variant can be recommended: those that meet the requirements change the answers, or never succeed."
+	}
+	return "No variant meets the requirements."
 }
 
 func (c *Comparison) useFinding() string {
-	base, effect := c.Variants[0], c.effect(&c.Confirmation.Outcome)
+	base, o, confirmed := c.Variants[0], &c.winner.Outcome, ""
+	if c.Confirmation != nil {
+		o, confirmed = &c.Confirmation.Outcome, " (confirmed on fresh seeds)"
+	}
 	against := base.flags()
 	if len(base.Settings) == 1 {
 		against = base.Label()
@@ -45,92 +63,98 @@ func (c *Comparison) useFinding() string {
 	if !base.Meets {
 		against += ", which misses a requirement"
 	}
-	if why := c.whyNoBatches(); why != "" {
-		effect += ", since batching saves nothing where " + why
+	gains, losses := c.moves(o)
+	effect := "it has " + list(gains) + confirmed
+	if len(gains) == 0 {
+		effect = "it gains nothing else"
+		if base.usable() {
+			effect = "it waits less for a batch, and shows no loss"
+		}
 	}
-	advice := c.winner.flags()
-	if c.winner.drifted() {
-		advice += " only if its answers will do"
-	}
-	return fmt.Sprintf("Use %s: compared with %s, %s (confirmed on fresh seeds)%s%s%s%s.",
-		advice, against, effect, c.winner.driftClause(), c.limitClause(), c.edgeClause(), c.cheaperClause(c.winner))
+	return sentences(
+		fmt.Sprintf("Use %s: compared with %s, %s.", c.winner.flags(), against, effect),
+		when(len(losses) > 0, "In return it has %s.", list(losses)),
+		when(c.whyNoBatches() != "", "Batching saves nothing here, because %s.", c.whyNoBatches()),
+		unsureLoss(o), c.winner.driftCaveat(), c.limitCaveat(o), c.edgeCaveat(), c.cheaperCaveat(c.winner),
+	)
 }
 
 func (c *Comparison) keepFinding() string {
 	base, rivals := c.Variants[0], c.Variants[1:]
-	all := func(holds func(*Variant) bool) bool {
-		return !slices.ContainsFunc(rivals, func(v *Variant) bool { return !holds(v) })
-	}
-	if why := c.whyNoBatches(); why != "" {
-		return fmt.Sprintf("Keep %s: batching saves nothing here, because %s, and a window only adds wait.", base.flags(), why)
-	}
-	if all(func(v *Variant) bool {
-		return v.Verdict == Equivalent && v.Cost().Verdict == Equivalent && v.usable()
-	}) {
-		return fmt.Sprintf("Nothing differs: every variant is equivalent to %s in %s and in cost, so keep it.", base.flags(), c.judged())
-	}
-	why := "no other variant is better in " + c.judged()
-	if i := slices.IndexFunc(rivals, func(v *Variant) bool { return v.Verdict == Better }); i >= 0 {
-		why = fmt.Sprintf("%s is better in %s, but %s", rivals[i].flags(), c.judged(), rivals[i].flaw())
-	} else if all(func(v *Variant) bool { return v.Verdict == Worse }) && len(rivals) == 1 {
-		return fmt.Sprintf("Keep %s: %s has %s.", base.flags(), rivals[0].flags(), c.harm(&rivals[0].Outcome))
-	} else if !all(func(v *Variant) bool { return v.Verdict != Inconclusive }) {
-		why = "no clear gain shows in " + c.judged() + c.settleClause()
-	}
-	return fmt.Sprintf("Keep %s: %s%s.", base.flags(), why, c.cheaperClause(base))
-}
-
-// flaw is why a better variant is not the one to use.
-func (v *Variant) flaw() string {
+	same := c.where(func(v *Variant) bool { return v.Verdict == Equivalent && v.Cost().Verdict == Equivalent && v.Meets })
+	better, harmful := c.judgedAs(Better), c.judgedAs(Worse, Changed)
+	var why string
 	switch {
-	case !v.Meets:
-		return "it misses a requirement"
-	case !v.usable():
-		return "it succeeds less often"
+	case c.whyNoBatches() != "":
+		why = fmt.Sprintf(": batching saves nothing here, because %s. A window only adds wait.", c.whyNoBatches())
+	case len(same) == len(rivals):
+		return fmt.Sprintf("Nothing differs: every variant is equivalent to %s in %s. They cost the same too, so keep it.",
+			base.flags(), c.judged())
+	case len(better) > 0 && !better[0].Meets:
+		why = fmt.Sprintf(": %s is better, but it misses a requirement.", better[0].flags())
+	case len(better) > 0:
+		why = fmt.Sprintf(": %s is better than it, but worse than another.", better[0].flags())
+	case len(harmful) > 0:
+		why = fmt.Sprintf(": %s %s", harmful[0].flags(), c.harm(harmful[0]))
+	case c.adviceIsInDoubt():
+		why = " for now. " + c.doubt()
+	default:
+		why = fmt.Sprintf(": no other variant is better in %s.", c.judged())
 	}
-	return "its lead is too slight to be worth a change"
-}
-
-// whyNoBatches is empty unless only the window was varied, and no window merged any calls.
-func (c *Comparison) whyNoBatches() string {
-	if c.Varied() != "batch-window" || slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Summary.Requests.MaxBatch > 1 }) {
-		return ""
-	}
-	run := c.Variants[0].Summary.Run
-	if s := run.Scenario; s.OneCall && (s.States == 0 || s.States == s.Cases && run.Load.Iterations > 0 && run.Load.Iterations <= int64(s.Cases)) {
-		return "no two calls share a state"
-	}
-	return "no two calls about one state came within a window of each other, with room in one request"
+	return sentences("Keep "+base.flags()+why, c.cheaperCaveat(base))
 }
 
 func (c *Comparison) storedFinding() string {
-	rivals := slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool { return v.base == v })
-	for _, verdict := range []Verdict{Worse, Inconclusive, Better} {
-		i := slices.IndexFunc(rivals, func(v *Variant) bool { return v.Verdict == verdict })
-		if i < 0 {
-			continue
+	if harmful := c.judgedAs(Worse, Changed); len(harmful) > 0 {
+		v := harmful[0]
+		if v.Verdict == Changed {
+			return fmt.Sprintf("Against %s, %s %s", v.Baseline, v.Name, c.harm(v))
 		}
-		switch v := rivals[i]; {
-		case verdict == Worse:
-			return fmt.Sprintf("%s is worse than %s: it has %s%s.", v.Name, v.Baseline, c.harm(&v.Outcome), v.driftClause())
-		case verdict == Better:
-			return fmt.Sprintf("%s is better than %s: %s%s.", v.Name, v.Baseline, c.effect(&v.Outcome), v.driftClause())
-		case c.singleRuns():
-			return "Inconclusive: single runs cannot support a verdict here, because a difference of this size could be one run's luck."
-		default:
-			return fmt.Sprintf("Inconclusive: no clear difference shows between %s and %s in %s%s%s.", v.Name, v.Baseline, c.judged(), c.settleClause(), v.driftClause())
-		}
+		return fmt.Sprintf("%s is worse than %s: it %s", v.Name, v.Baseline, c.harm(v))
 	}
-	if v := rivals[0]; len(rivals) == 1 {
-		return fmt.Sprintf("%s is equivalent to %s in %s%s.", v.Name, v.Baseline, c.judged(), v.driftClause())
+	if c.adviceIsInDoubt() {
+		return "Inconclusive. " + c.doubt()
+	}
+	if better := c.judgedAs(Better); len(better) > 0 {
+		v := better[0]
+		return sentences(fmt.Sprintf("%s is better than %s: %s.", v.Name, v.Baseline, c.effect(&v.Outcome)),
+			unsureLoss(&v.Outcome), v.driftCaveat())
+	}
+	if v := c.Variants[1]; len(c.Variants) == 2 {
+		return sentences(fmt.Sprintf("%s is equivalent to %s in %s.", v.Name, v.Baseline, c.judged()), v.driftCaveat())
 	}
 	return fmt.Sprintf("Every variant is equivalent to its baseline in %s.", c.judged())
 }
 
+// judged lists what a verdict covers.
 func (c *Comparison) judged() string {
-	var names []string
-	for _, name := range c.By {
-		names = append(names, Heading(name))
+	all := []string{"success"}
+	if len(c.rules.questions) > 0 || len(c.where(func(v *Variant) bool { return v.Drift != nil })) > 0 {
+		all = append(all, "answers")
 	}
-	return list(names)
+	for _, name := range c.By {
+		all = append(all, Heading(name))
+	}
+	return list(all)
+}
+
+func (c *Comparison) where(holds func(*Variant) bool) []*Variant {
+	return slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool { return !holds(v) })
+}
+
+func (c *Comparison) judgedAs(verdicts ...Judgement) []*Variant {
+	return c.where(func(v *Variant) bool { return slices.Contains(verdicts, v.Verdict) })
+}
+
+// when is a sentence that is said only if something holds.
+func when(holds bool, format string, args ...any) string {
+	if !holds {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+// sentences joins those that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
 }

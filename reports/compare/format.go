@@ -25,31 +25,40 @@ func (c Change) format() (value, interval string) {
 		unit = " ms"
 	}
 	low, high := signed(e.Low*scale, unit != ""), signed(e.High*scale, unit != "")
+	value = signed(e.Value*scale, unit != "")
+	if c.Unit == reports.Share {
+		value = when(e.Value > dust, "+") + when(e.Value < -dust, "-") + c.points()
+	}
 	if c.Relative && e.High > 100 {
 		high = ">9999"
 	}
 	if e.Low.Known() && e.High.Known() && e.High-e.Low > 1e-12 {
 		interval = "[" + low + "," + high + "]"
 	}
-	if value = signed(e.Value*scale, unit != "") + unit; c.FiniteOnly {
-		value = "*" + value
-	}
-	return value, interval
+	return when(c.FiniteOnly, "*") + value + unit, interval
 }
 
 func (c Change) phrase() string {
-	direction := "higher"
-	if c.Change.Value < 0 {
-		direction = "lower"
-	}
 	switch c.Metric {
 	case requests.Name, iterationRequests.Name:
-		return c.size() + map[string]string{"higher": " more", "lower": " fewer"}[direction] + " requests"
+		return c.size() + map[string]string{"higher": " more", "lower": " fewer"}[c.direction()] + " requests"
 	case cost.Name, iterationCost.Name:
-		return c.size() + " " + direction + " cost"
+		return c.size() + " " + c.direction() + " cost"
 	}
-	return fmt.Sprintf("%s %s %s (%s to %s)", c.size(), direction, Heading(c.Metric), c.Unit.Format(c.from), c.Unit.Format(c.Value))
+	if !c.from.Known() || !c.Value.Known() {
+		return fmt.Sprintf("a %s %s (%s)", c.direction(), Heading(c.Metric), c.fromTo())
+	}
+	return fmt.Sprintf("%s %s %s (%s)", c.size(), c.direction(), Heading(c.Metric), c.fromTo())
 }
+
+func (c Change) direction() string {
+	if c.Change.Value < 0 {
+		return "lower"
+	}
+	return "higher"
+}
+
+func (c Change) fromTo() string { return c.Unit.Format(c.from) + " to " + c.Unit.Format(c.Value) }
 
 // size is the change without its sign.
 func (c Change) size() string {
@@ -58,7 +67,7 @@ func (c Change) size() string {
 	case c.Relative:
 		return percent(size) + "%"
 	case c.Unit == reports.Share:
-		return percent(size) + " points"
+		return c.points() + " points"
 	}
 	return c.Unit.Format(size)
 }
@@ -86,6 +95,16 @@ func percent(f reports.Figure) string {
 		decimals = 1
 	}
 	return strings.TrimSuffix(strconv.FormatFloat(100*float64(f), 'f', decimals, 64), ".0")
+}
+
+// points is the size of a change in a share, as a reader would work it out from the two figures shown.
+func (c Change) points() string {
+	size := math.Abs(float64(c.Change.Value))
+	shown := math.Abs(math.Round(1000*float64(c.Value))-math.Round(1000*float64(c.from))) / 1000
+	if size >= 0.002 {
+		size = shown
+	}
+	return strings.TrimSuffix(reports.Share.Format(reports.Figure(size)), "%")
 }
 
 // list writes "a, b and c".

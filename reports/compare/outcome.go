@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/jevprobe/probe/reports"
@@ -8,13 +9,20 @@ import (
 
 // An Outcome is a variant's figures, and its verdict against a baseline.
 type Outcome struct {
-	Verdict Verdict `json:"verdict"`
-	// RoundsToSettle is about how many rounds would settle an inconclusive verdict.
-	RoundsToSettle int      `json:"rounds_to_settle,omitempty"`
-	Changes        []Change `json:"changes"`
+	Verdict Judgement `json:"verdict"`
+	// DecidedBy is success, answers or metrics, unless the verdict is that none surely differs.
+	DecidedBy aspect `json:"decided_by,omitempty"`
+	// RoundsToSettle and CasesToSettle are about how many in all would settle an inconclusive verdict.
+	RoundsToSettle int                 `json:"rounds_to_settle,omitempty"`
+	CasesToSettle  int                 `json:"cases_to_settle,omitempty"`
+	Changes        []Change            `json:"changes"`
+	Answers        map[string]*Answers `json:"answers"` // by question, where there are labels
 	// Meets is set when every requirement holds. The summary has each one's result.
 	Meets   bool             `json:"meets_requirements"`
 	Summary *reports.Summary `json:"summary"` // of all rounds as one run
+
+	answers    Judgement // on all of them together
+	unlabelled *Drift
 }
 
 // Change finds a metric by its name. It is the zero Change if the comparison does not show it.
@@ -28,37 +36,88 @@ func (o *Outcome) Change(metric string) Change {
 // Cost is that of 1,000 calls, or of 1,000 iterations where the variants differ in how many calls they make.
 func (o *Outcome) Cost() Change { return o.Changes[costColumn] }
 
-func (c *Comparison) outcome(p pairing, gates []reports.Gate) Outcome {
-	o := Outcome{Meets: p.other.check(gates), Summary: p.other.Summary()}
-	for _, m := range c.Shown {
-		change := p.change(m)
-		if p.base == p.other {
-			change.Change, change.Verdict, change.FiniteOnly, change.BySuccess = unknown(), Baseline, false, false
-		}
-		o.Changes = append(o.Changes, change)
+// A pairing sets a variant's evidence against a baseline's.
+type pairing struct {
+	rules
+	base, other *Series
+	cases       []pair
+	repeat      *answers // the baseline's; where it is nil, answers without labels are not judged
+}
+
+func newPairing(r rules, base, other *Series) *pairing {
+	return &pairing{rules: r, base: base, other: other, cases: pairCases(&base.answers, &other.answers)}
+}
+
+// verdict is the one decision between two variants. It fills in only what that takes.
+func (p *pairing) verdict() Outcome {
+	o := Outcome{Answers: map[string]*Answers{}}
+	var answers, metrics []Judgement
+	for _, question := range p.questions {
+		o.Answers[question] = p.answersTo(question)
+		answers = append(answers, o.Answers[question].Verdict)
 	}
-	var verdicts []Verdict
-	for _, m := range c.by {
-		change := o.Change(m.Name)
-		verdicts, o.RoundsToSettle = append(verdicts, change.Verdict), max(o.RoundsToSettle, change.rounds)
+	if p.repeat != nil {
+		o.unlabelled = p.drift(slices.DeleteFunc(slices.Clone(p.cases), pair.labelled))
+		answers = append(answers, p.judgeUnlabelled(o.unlabelled))
 	}
-	// A few more failures hardly move a median, and must not pass for the same or better.
-	if c.byDefault && o.Change(success.Name).Change.High < -shareMargin {
-		verdicts = append(verdicts, Worse)
+	for _, m := range p.by {
+		metrics = append(metrics, p.change(m).Verdict)
 	}
-	for _, o.Verdict = range []Verdict{Baseline, Worse, Better, Inconclusive, Equivalent} {
-		if slices.Contains(verdicts, o.Verdict) {
-			break
-		}
+	o.answers = combine(answers...)
+	o.Verdict, o.DecidedBy = decide(p.change(success).Verdict, o.answers, combine(metrics...))
+	return o
+}
+
+// outcome is the verdict with all its figures.
+func (p *pairing) outcome(gates []reports.Gate) Outcome {
+	o := p.verdict()
+	o.Meets, o.Summary = p.other.check(gates), p.other.Summary()
+	for _, m := range p.shown {
+		o.Changes = append(o.Changes, p.change(m))
+	}
+	if p.base == p.other {
+		o.markBaseline()
 	}
 	if o.Verdict != Inconclusive {
-		o.RoundsToSettle = 0
+		return o
+	}
+	for _, m := range append([]reports.Metric{success}, p.by...) {
+		if c := o.Change(m.Name); c.Verdict == Inconclusive {
+			o.RoundsToSettle = max(o.RoundsToSettle, c.rounds())
+			o.CasesToSettle = max(o.CasesToSettle, c.cases())
+		}
+	}
+	for _, a := range o.Answers {
+		if a.Verdict == Inconclusive {
+			o.CasesToSettle = max(o.CasesToSettle, a.accuracy.cases(), a.brier.cases())
+		}
+	}
+	if o.unlabelled != nil {
+		o.CasesToSettle = max(o.CasesToSettle, o.unlabelled.casesToSettle)
 	}
 	return o
 }
 
-// usable reports whether a variant meets the requirements, and succeeds about as often as the baseline.
-func (o *Outcome) usable() bool {
-	c := o.Change(success.Name)
-	return o.Meets && c.Value > 0 && c.Value >= c.from-shareMargin-1e-12
+func (o *Outcome) markBaseline() {
+	o.Verdict, o.DecidedBy = Baseline, ""
+	for i := range o.Changes {
+		c := &o.Changes[i]
+		c.Change, c.Verdict, c.FiniteOnly = unknown(), Baseline, false
+	}
+	for _, a := range o.Answers {
+		a.AccuracyChange, a.BrierChange, a.Verdict = unknown(), unknown(), Baseline
+	}
+}
+
+// sameAsking reports whether both sides put the same cases and questions to the same model.
+func (p *pairing) sameAsking() bool {
+	a, b := &p.base.answers.run, &p.other.answers.run
+	return a.Scenario.Inputs == b.Scenario.Inputs && a.Target.Model == b.Target.Model && a.Target.Name == b.Target.Name
+}
+
+// twins reports whether both sides are the same simulation, which has no luck to allow for.
+func (p *pairing) twins() bool {
+	a, b := p.base.answers.run, p.other.answers.run
+	a.Program, a.Started, a.Require = b.Program, b.Started, b.Require
+	return a.Simulated && reflect.DeepEqual(a, b)
 }

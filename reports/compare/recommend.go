@@ -2,10 +2,14 @@ package compare
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 )
+
+// usable reports whether a variant could be recommended at all.
+func (o *Outcome) usable() bool {
+	return o.Meets && o.Change(success.Name).Value > 0 && o.Verdict != Changed
+}
 
 // window orders variants by their batch window, with batching off first.
 func (v *Variant) window() time.Duration {
@@ -17,70 +21,86 @@ func (v *Variant) window() time.Duration {
 
 func (v *Variant) cost() float64 { return float64(v.Cost().Value) }
 
-// rank orders two variants by the metrics that are judged, the better first.
-// Where failures have made one infinite, success decides.
-func (c *Comparison) rank(a, b *Variant) int {
-	var sum float64
-	for _, m := range c.by {
-		x, y := float64(a.Change(m.Name).Value), float64(b.Change(m.Name).Value)
-		if math.IsInf(x, 1) || math.IsInf(y, 1) {
-			if order := cmp.Compare(b.Change(success.Name).Value, a.Change(success.Name).Value); order != 0 {
-				return order
-			}
-		}
-		if m.HigherIsBetter {
-			x, y = y, x
-		}
-		if gap := (x - y) / (math.Abs(x) + math.Abs(y)); !math.IsNaN(gap) {
-			sum += gap
-		}
-	}
-	return cmp.Compare(sum, 0)
+// A standing is how a variant fares against every other that is usable.
+type standing struct {
+	worse  bool // than some other
+	harmed bool // and that is on success or answers
+	wins   int  // on success or answers
 }
 
-// choose takes, of the usable variants that are as fast as the fastest, the
-// shortest window whose cost is within the margin of the cheapest.
-func (c *Comparison) choose() *Variant {
-	base := c.Variants[0]
-	field := slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool {
-		return !v.usable() || v.Verdict == Worse && base.usable()
-	})
+func (c *Comparison) standings(field []*Variant) map[*Variant]standing {
+	all := map[*Variant]standing{}
+	for _, v := range field {
+		var s standing
+		for _, rival := range field {
+			if rival == v {
+				continue
+			}
+			o := c.pair(rival, v).verdict()
+			s.worse = s.worse || o.Verdict == Worse
+			s.harmed = s.harmed || o.Verdict == Worse && o.DecidedBy != onMetrics
+			s.wins += int(oneIf(o.Verdict == Better && o.DecidedBy != onMetrics))
+		}
+		all[v] = s
+	}
+	return all
+}
+
+// choose takes the variants that are worse than no other, and of those the ones that beat the most on success
+// or answers. Cost breaks the tie, then the window, and only then their order. It is nil if each is worse than some other.
+func (c *Comparison) choose(field []*Variant, standings map[*Variant]standing) *Variant {
+	field = slices.DeleteFunc(slices.Clone(field), func(v *Variant) bool { return standings[v].worse })
 	if len(field) == 0 {
 		return nil
 	}
-	fastest := slices.MinFunc(field, c.rank)
-	field = slices.DeleteFunc(field, func(v *Variant) bool {
-		p := pairing{&fastest.arm.Rounds, &v.arm.Rounds, (len(c.Variants) - 1) * len(c.by)}
-		return v != fastest && c.outcome(p, v.arm.Gates).Verdict == Worse
-	})
-	cheapest := slices.MinFunc(field, byCost).cost()
-	field = slices.DeleteFunc(field, func(v *Variant) bool { return v.cost() > cheapest*(1+margin) })
-	return slices.MinFunc(field, func(a, b *Variant) int { return cmp.Compare(a.window(), b.window()) })
+	most := slices.MaxFunc(field, func(a, b *Variant) int { return cmp.Compare(standings[a].wins, standings[b].wins) })
+	field = slices.DeleteFunc(field, func(v *Variant) bool { return standings[v].wins < standings[most].wins })
+	first := field[0]
+	cheapest := slices.MinFunc(field, func(a, b *Variant) int { return cmp.Compare(a.cost(), b.cost()) })
+	field = slices.DeleteFunc(field, func(v *Variant) bool { return v.cost() > cheapest.cost()*(1+margin) })
+	chosen := slices.MinFunc(field, func(a, b *Variant) int { return cmp.Compare(a.window(), b.window()) })
+	// A saving is no reason to take other questions or another model, whose answers may be worse.
+	if p := c.pair(first, chosen); !p.sameAsking() && p.verdict().answers == Inconclusive {
+		return first
+	}
+	return chosen
 }
 
-func byCost(a, b *Variant) int { return cmp.Compare(a.cost(), b.cost()) }
-
 func (c *Comparison) recommend() {
-	base, winner := c.Variants[0], c.choose()
-	if c.winner = winner; winner == nil {
-		return
-	}
-	if winner == base {
-		c.Recommended = &base.Name
-		return
-	}
-	fresh := pairing{&base.arm.Fresh, &winner.arm.Fresh, len(c.by)}
-	if min(len(fresh.base.rounds), len(fresh.other.rounds)) < c.Rounds {
-		return
-	}
-	o := c.outcome(fresh, winner.arm.Gates)
-	spend := o.Cost().Verdict
-	gains := o.Verdict == Better || o.Verdict != Worse && spend == Better ||
-		o.Verdict == Equivalent && spend == Equivalent && winner.window() < base.window()
-	c.Confirmation = &Confirmation{Name: winner.Name, Outcome: o, Held: o.usable() && (gains || !base.usable())}
-	if c.Confirmation.Held {
-		c.Recommended = &winner.Name
-	} else if base.usable() {
+	base := c.Variants[0]
+	field := slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool { return !v.usable() })
+	standings := c.standings(field)
+	c.winner = c.choose(field, standings)
+	switch {
+	case c.winner == nil:
+		c.Unmet = len(field) == 0 && len(base.Summary.Gates) > 0
+	case c.winner == base || !c.gainsFromFreshSeeds():
+		c.Recommended = &c.winner.Name
+	case min(len(base.arm.Fresh.rounds), len(c.winner.arm.Fresh.rounds)) < c.Rounds:
+		c.Unconfirmed = slices.Index(c.evidence.Arms, c.winner.arm)
+	case c.confirm():
+		c.Recommended = &c.winner.Name
+	case !base.usable():
+		c.Unmet = len(base.Summary.Gates) > 0
+	case !standings[base].harmed:
 		c.Recommended = &base.Name
 	}
+}
+
+// gainsFromFreshSeeds is false where more rounds would only ask the same cases again.
+func (c *Comparison) gainsFromFreshSeeds() bool {
+	sameCases := c.winner.DecidedBy == onAnswers && !c.winner.arm.Rounds.answers.endless()
+	return !c.evidence.OnePass && !sameCases
+}
+
+// confirm judges the fresh rounds, and reports whether the reason to take the winner held.
+func (c *Comparison) confirm() bool {
+	base, alone := c.Variants[0], c.rules
+	alone.rivals = 1
+	o := newPairing(alone, &base.arm.Fresh, &c.winner.arm.Fresh).outcome(c.winner.arm.Gates)
+	cost := o.Cost().Verdict
+	saves := cost == Better || cost == Equivalent && c.winner.window() < base.window()
+	gains := o.Verdict == Better || o.Verdict != Worse && saves
+	c.Confirmation = &Confirmation{Name: c.winner.Name, Outcome: o, Held: o.usable() && (gains || !base.usable())}
+	return c.Confirmation.Held
 }

@@ -5,35 +5,92 @@ import (
 	"github.com/jevprobe/probe/reports"
 )
 
-// A Series is the rounds of one variant. Give it each run's events, and then
-// that run's summary. The zero Series is empty and ready.
+// A Series is the rounds of one variant. Give it each run's events, and then that run's summary.
 type Series struct {
-	rounds []*reports.Summary // those that ran to their end
-	stop   record.Stop        // why one did not
-	// stretches is set when the rounds are only parts of a single run.
-	stretches bool
+	rounds []part      // those that ran to their end
+	stop   record.Stop // why one did not
 
-	pool pool
+	pool    pool
+	answers answers
+
+	splitter  *splitter // nil unless there is to be a single round
+	stretches []part
+}
+
+// A part is what is kept of a round or a stretch. A comparison holds many, so its summary has no samples.
+type part struct {
+	*reports.Summary
+	times map[string]float64 // the metrics that are measured from samples, and the other times
+}
+
+func partOf(s *reports.Summary) part {
+	p := part{new(*s), map[string]float64{}}
+	for _, m := range reports.Metrics() {
+		if m.Unit == reports.Milliseconds {
+			p.times[m.Name] = float64(m.Measure(s).Value)
+		}
+	}
+	var none reports.Latency
+	p.Timeline, p.Series, p.RetryTail, p.Nodes = reports.Timeline{}, reports.Series{}, reports.RetryTail{}, nil
+	p.Attempts = reports.Attempts{Total: s.Attempts.Total, PerRequest: s.Attempts.PerRequest, FailureRate: s.Attempts.FailureRate}
+	p.Iterations.Latency, p.Iterations.FailedLatency, p.Generator.Late = none, none, none
+	p.Calls.Latency, p.Calls.FailedLatency, p.Calls.CancelledLatency = none, none, none
+	return p
+}
+
+func (p part) value(m reports.Metric) float64 {
+	if value, ok := p.times[m.Name]; ok {
+		return value
+	}
+	return float64(m.Measure(p.Summary).Value)
 }
 
 // Add implements record.Sink.
-func (s *Series) Add(e record.Event) { s.pool.add(e) }
+func (s *Series) Add(e record.Event) {
+	s.pool.add(e)
+	s.answers.add(e)
+	if s.splitter != nil {
+		s.splitter.add(e)
+	}
+}
 
 // EndRound takes the summary of the run whose events the series was just given.
 func (s *Series) EndRound(round *reports.Summary) {
 	if round.Complete {
-		s.rounds = append(s.rounds, measurable(round))
-	} else if s.stop = round.Stop; s.pool.kept {
-		return // work that a stop left unfinished is no failure of the variant
+		s.rounds = append(s.rounds, partOf(round))
+		if s.splitter != nil {
+			s.stretches = s.splitter.summaries()
+		}
+	} else {
+		s.stop = round.Stop
 	}
-	s.pool.keep(s.stop)
+	// Work that a stop left unfinished is no failure of the variant.
+	if round.Complete || !s.pool.kept {
+		s.pool.keep(s.stop)
+	}
+}
+
+// values is a metric in each round, or in each stretch of the only one.
+func (s *Series) values(m reports.Metric, stretches bool) (values []float64) {
+	parts := s.rounds
+	if stretches {
+		parts = s.stretches
+	}
+	for _, p := range parts {
+		values = append(values, p.value(m))
+	}
+	return values
+}
+
+func (s *Series) iterationsPerRound() float64 {
+	return float64(s.mean(func(r *reports.Summary) reports.Figure { return reports.Figure(r.Iterations.Total) }))
 }
 
 // Summary describes the whole rounds as one run or, if there are none, the
 // round that was cut short. It is nil if none has begun.
 func (s *Series) Summary() *reports.Summary {
 	pooled := s.pool.summary()
-	if len(s.rounds) > 0 && !s.stretches {
+	if len(s.rounds) > 0 {
 		// The pauses in which rounds finish are no part of the arrivals.
 		pooled.Rate.Asked = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.Asked })
 		pooled.Rate.Achieved = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.Achieved })
@@ -45,18 +102,9 @@ func (s *Series) Summary() *reports.Summary {
 	return pooled
 }
 
-// measurable keeps only what metrics read, since a comparison holds many rounds.
-func measurable(s *reports.Summary) *reports.Summary {
-	kept := *s
-	kept.Timeline, kept.Series, kept.RetryTail, kept.Nodes = reports.Timeline{}, reports.Series{}, reports.RetryTail{}, nil
-	kept.Attempts = reports.Attempts{Total: s.Attempts.Total, PerRequest: s.Attempts.PerRequest, FailureRate: s.Attempts.FailureRate}
-	kept.Generator.Late = reports.Latency{P99: s.Generator.Late.P99}
-	return &kept
-}
-
 func (s *Series) mean(of func(*reports.Summary) reports.Figure) (sum reports.Figure) {
 	for _, r := range s.rounds {
-		sum += of(r)
+		sum += of(r.Summary)
 	}
 	return sum / reports.Figure(len(s.rounds))
 }
@@ -68,7 +116,7 @@ func grows(m reports.Metric) bool {
 
 // value is a metric over all rounds, or for a total its mean in one.
 func (s *Series) value(m reports.Metric) reports.Figure {
-	if grows(m) && !s.stretches {
+	if grows(m) {
 		return s.mean(func(r *reports.Summary) reports.Figure { return m.Measure(r).Value })
 	}
 	return m.Measure(s.Summary()).Value
@@ -80,9 +128,10 @@ func (s *Series) check(gates []reports.Gate) (passed bool) {
 	pooled.Check(gates)
 	passed = true
 	for i, g := range gates {
-		if grows(g.Metric) && !s.stretches {
+		if grows(g.Metric) {
 			for _, round := range s.rounds {
-				if pooled.Gates[i] = g.Judge(round); !pooled.Gates[i].Passed {
+				pooled.Gates[i] = g.Judge(round.Summary)
+				if !pooled.Gates[i].Passed {
 					break
 				}
 			}
@@ -94,5 +143,5 @@ func (s *Series) check(gates []reports.Gate) (passed bool) {
 
 // Whole reports whether the series has so many rounds, with none cut short.
 func (s *Series) Whole(rounds int) bool {
-	return s.stop == "" && (s.stretches || len(s.rounds) == rounds)
+	return s.stop == "" && len(s.rounds) == rounds
 }

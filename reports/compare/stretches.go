@@ -1,46 +1,34 @@
 package compare
 
 import (
+	"sort"
+
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
 
-const (
-	stretchCount = 10
-	// singleRunMargin is how far apart two single runs must be in every
-	// stretch. A run's calls share its queues and outages, so less could be luck.
-	singleRunMargin = 0.10
-)
+const stretchCount = 10
 
-// Split turns a series of one run into stretches of that run, in order of
-// arrival, to stand in for rounds. replay must give the run's events again.
-func (s *Series) Split(replay func(record.Sink) error) error {
-	iterations := s.Summary().Iterations
-	s.rounds, s.stretches = nil, true
-	if iterations.Total < stretchCount {
-		return nil
-	}
-	parts := &splitter{first: iterations.Warmup, total: iterations.Total}
-	if err := replay(parts); err != nil {
-		return err
-	}
-	for i := range parts.folds {
-		s.rounds = append(s.rounds, measurable(parts.folds[i].Summary()))
-	}
-	return nil
-}
-
-// A splitter deals a run's events out to stretches, by iteration.
+// A splitter cuts a single run into stretches, in order of arrival, to stand in for rounds.
 type splitter struct {
-	first, total int64
-	step         int64 // between the numbers of a shard's iterations
-	folds        [stretchCount]*reports.Fold
+	run    *record.Run
+	firsts []int64 // each stretch's first iteration
+	folds  []*reports.Fold
 }
 
-func (p *splitter) Add(e record.Event) {
+func (p *splitter) add(e record.Event) {
 	var iteration int64
 	switch {
+	case e.Run != nil:
+		p.run = e.Run
+		return
+	case e.End != nil:
+		for _, fold := range p.folds {
+			fold.Add(e)
+		}
+		return
 	case e.IterationStart != nil:
+		p.start(e.IterationStart)
 		iteration = e.IterationStart.ID
 	case e.Iteration != nil:
 		iteration = e.Iteration.ID
@@ -48,20 +36,43 @@ func (p *splitter) Add(e record.Event) {
 		iteration = e.CallStart.Iteration
 	case e.Call != nil:
 		iteration = e.Call.Iteration
+		e.Call = new(*e.Call)
+		e.Call.Answers = nil // they are judged by the case, and are slow to summarise
 	case e.Attempt != nil:
 		iteration = e.Attempt.Iteration
 	case e.Node != nil:
 		iteration = e.Node.Iteration
-	default:
-		for i := range p.folds {
-			if e.Run != nil {
-				p.folds[i], p.step = reports.NewFold(), int64(e.Run.Shard.Processes())
-			}
-			p.folds[i].Add(e)
-		}
+	}
+	if later := sort.Search(len(p.firsts), func(i int) bool { return p.firsts[i] > iteration }); later > 0 {
+		p.folds[later-1].Add(e)
+	}
+}
+
+// start opens a stretch if the load has come another tenth of the way from its warm-up to its end.
+func (p *splitter) start(it *record.IterationStart) {
+	load := p.run.Load
+	if load.IsWarmup(it) || len(p.folds) == stretchCount {
 		return
 	}
-	if place := iteration/p.step - p.first; place >= 0 && place < p.total {
-		p.folds[place*stretchCount/p.total].Add(e)
+	if n := int64(len(p.firsts)); n > 0 {
+		byCount := load.Iterations > 0 && (it.ID-p.firsts[0])*stretchCount >= n*(load.Iterations-p.firsts[0])
+		byTime := load.Duration > 0 && int64(it.Due-load.Warmup)*stretchCount >= n*int64(load.Duration-load.Warmup)
+		if !byCount && !byTime || it.ID <= p.firsts[n-1] {
+			return
+		}
 	}
+	fold := reports.NewFold()
+	fold.Add(record.Event{Run: p.run})
+	p.firsts, p.folds = append(p.firsts, it.ID), append(p.folds, fold)
+}
+
+// summaries is empty for a run that was too short to fill every stretch.
+func (p *splitter) summaries() (all []part) {
+	if len(p.folds) == stretchCount {
+		for _, fold := range p.folds {
+			all = append(all, partOf(fold.Summary()))
+		}
+	}
+	p.firsts, p.folds = nil, nil
+	return all
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jevprobe/probe/reports"
@@ -24,9 +23,8 @@ func (c *Comparison) Brief(narrow bool) reports.Brief {
 	} else if len(c.Variants[0].Settings) > 0 {
 		title = "Varying " + c.Varied() + ": " + title
 	}
-	tables := []reports.Table{c.valuesTable(), c.changesTable(narrow), c.gatesTable()}
-	if !narrow || !c.sameAnswers() {
-		tables = append(tables, c.driftTable())
+	tables := []reports.Table{
+		c.valuesTable(), c.changesTable(narrow), c.accuracyTable(), c.casesTable(narrow), c.driftTable(), c.gatesTable(),
 	}
 	b := reports.Brief{
 		Title: reports.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes, Finding: c.Finding,
@@ -64,11 +62,28 @@ func (c *Comparison) narrow(b *reports.Brief) {
 // again marks the row of a confirmation.
 const again = " again"
 
+// A row is an outcome, with the labels of its variant and its baseline.
+type row struct {
+	label, baseLabel string
+	*Outcome
+}
+
+// rows are the variants and then the confirmation, so that the tables hold every figure that the advice quotes.
+func (c *Comparison) rows() (all []row) {
+	for _, v := range c.Variants {
+		all = append(all, row{v.Label(), v.base.Label(), &v.Outcome})
+	}
+	if c.Confirmation != nil {
+		all = append(all, row{c.winner.Label() + again, c.Variants[0].Label() + again, &c.Confirmation.Outcome})
+	}
+	return all
+}
+
 func (c *Comparison) setup() []reports.Fact {
 	first := *c.Variants[0].Summary
 	first.Seed = c.Seed
 	rounds := fmt.Sprintf("%d of each variant, paired", c.Rounds)
-	if c.singleRuns() {
+	if c.Rounds == 1 {
 		rounds = "1 of each"
 	}
 	facts := first.Setup()
@@ -81,7 +96,14 @@ func (c *Comparison) setup() []reports.Fact {
 	if len(c.Variants) > 1 {
 		facts = slices.Insert(facts, 0, reports.Fact{Label: "baseline", Text: reports.Plain(c.Variants[0].Baseline)})
 	}
-	return append(facts, reports.Fact{Label: "rounds", Text: rounds + "; judged by " + reports.Plain(list(c.By))})
+	if c.evidence.Stored {
+		for _, other := range c.Variants[1].Summary.Setup() {
+			if !slices.Contains(c.Variants[0].Summary.Setup(), other) {
+				facts = append(facts, reports.Fact{Label: "other " + other.Label, Text: other.Text})
+			}
+		}
+	}
+	return append(facts, reports.Fact{Label: "rounds", Text: rounds + "; judged by " + c.judged()})
 }
 
 func (c *Comparison) metricColumns(first string) []reports.Column {
@@ -95,12 +117,18 @@ func (c *Comparison) metricColumns(first string) []reports.Column {
 func (c *Comparison) valuesTable() reports.Table {
 	t := reports.Table{Topic: VerdictsTopic, Title: "Variants", Columns: c.metricColumns(c.Varied())}
 	t.Columns = slices.Insert(t.Columns, 1, reports.Column{Name: "verdict"})
-	for _, v := range c.Variants {
-		row := []string{v.Label(), string(v.Verdict)}
-		for _, change := range v.Changes {
-			row = append(row, change.Unit.Format(change.Value))
+	add := func(label string, verdict Judgement, o *Outcome, figure func(Change) reports.Figure) {
+		row := []string{label, string(verdict)}
+		for _, change := range o.Changes {
+			row = append(row, change.Unit.Format(figure(change)))
 		}
 		t.Rows = append(t.Rows, row)
+	}
+	for i, row := range c.rows() {
+		if i == len(c.Variants) {
+			add(row.baseLabel, Baseline, row.Outcome, func(c Change) reports.Figure { return c.from })
+		}
+		add(row.label, row.Verdict, row.Outcome, func(c Change) reports.Figure { return c.Value })
 	}
 	return t
 }
@@ -110,8 +138,8 @@ func (c *Comparison) changesTable(narrow bool) reports.Table {
 		Topic: VerdictsTopic, Title: "Change from the baseline", Columns: c.metricColumns("change"),
 		Note: "In brackets, the 95% interval where rounds differ.",
 	}
-	if c.singleRuns() {
-		t.Note = "In brackets, the least and the greatest change over the tenths of the runs."
+	if c.Rounds == 1 {
+		t.Note = "In brackets, the range over the tenths of the runs; for success, the 95% interval."
 	}
 	add := func(label string, o *Outcome) {
 		row, under := []string{label}, []string{""}
@@ -126,41 +154,12 @@ func (c *Comparison) changesTable(narrow bool) reports.Table {
 			t.Rows = append(t.Rows, under)
 		}
 	}
-	for _, v := range c.Variants {
-		if v.base != v {
-			add(v.Label(), &v.Outcome)
+	for _, row := range c.rows() {
+		if row.Verdict != Baseline {
+			add(row.label, row.Outcome)
 		}
 	}
-	if c.Confirmation != nil {
-		add(c.winner.Label()+again, &c.Confirmation.Outcome)
-		t.Note += " \"Again\" is on fresh seeds."
-	}
-	return t
-}
-
-func (c *Comparison) driftTable() reports.Table {
-	t := reports.Table{
-		Topic: reports.QualityTopic, Title: "Answers against the baseline's",
-		Columns: []reports.Column{
-			{Name: "answers"}, {Name: "pairs", Numeric: true}, {Name: "drift", Numeric: true}, {Name: "asked twice", Numeric: true},
-			{Name: "flipped", Numeric: true}, {Name: "asked twice", Numeric: true}, {Name: "verdict"},
-		},
-		Note: "Drift is the mean probability that moved, for the same case and question.",
-	}
-	probability := func(f reports.Figure) string {
-		if !f.Known() {
-			return "n/a"
-		}
-		return strconv.FormatFloat(float64(f), 'f', 4, 64)
-	}
-	for _, v := range c.Variants {
-		if d := v.Drift; d != nil {
-			t.Rows = append(t.Rows, []string{
-				v.Label(), reports.FormatCount(int64(d.Pairs)), probability(d.Moved), probability(d.Noise),
-				reports.FormatCount(int64(d.Flipped)), reports.Count.Format(d.NoiseFlipped), string(d.Verdict),
-			})
-		}
-	}
+	t.Note += when(c.Confirmation != nil, " \"Again\" is on fresh seeds.")
 	return t
 }
 

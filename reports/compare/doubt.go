@@ -1,0 +1,76 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/reports"
+)
+
+// adviceIsInDoubt reports whether the inconclusive verdicts are the finding, and not just a note under it.
+func (c *Comparison) adviceIsInDoubt() bool {
+	if len(c.judgedAs(Inconclusive)) == 0 || len(c.judgedAs(Worse, Changed)) > 0 {
+		return false
+	}
+	return c.evidence.Stored || c.winner == c.Variants[0] && len(c.judgedAs(Better)) == 0 && c.whyNoBatches() == ""
+}
+
+// doubt says what the inconclusive verdicts leave open, and what would settle it.
+func (c *Comparison) doubt() string {
+	open := c.judgedAs(Inconclusive)
+	var topics []string
+	rounds, load := 0, false
+	if slices.ContainsFunc(open, func(v *Variant) bool { return v.answers == Inconclusive }) {
+		topics = append(topics, "answers")
+	}
+	for _, m := range append([]reports.Metric{success}, c.rules.by...) {
+		if slices.ContainsFunc(open, func(v *Variant) bool { return v.Change(m.Name).Verdict == Inconclusive }) {
+			topics, load = append(topics, Heading(m.Name)), load || !m.OnQuality()
+		}
+	}
+	most := open[0]
+	for _, v := range open {
+		rounds = max(rounds, v.RoundsToSettle)
+		if v.CasesToSettle > most.CasesToSettle {
+			most = v
+		}
+	}
+	return sentences(
+		fmt.Sprintf("The evidence cannot tell %s from %s in %s.", names(open), open[0].Baseline, list(topics)),
+		c.settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
+	)
+}
+
+func (c *Comparison) settleAnswers(v *Variant) string {
+	cases := 0
+	for _, a := range v.Answers {
+		cases = max(cases, a.Cases)
+	}
+	if v.unlabelled != nil {
+		cases = max(cases, v.unlabelled.cases)
+	}
+	switch {
+	case v.unlabelled.lacksNoise():
+		return fmt.Sprintf("Answers without labels moved, and the noise of asking twice is not known. "+
+			"To settle that, label the cases, or run both sides with %s at twice their number.", setting.Iterations)
+	case v.CasesToSettle >= maxCases:
+		return "The answers are too near the margin for any likely number of cases to settle."
+	case v.CasesToSettle > cases:
+		return fmt.Sprintf("About %s would settle the answers: %s more than now.",
+			reports.Counted(v.CasesToSettle, "case"), reports.FormatCount(int64(v.CasesToSettle-cases)))
+	}
+	return when(v.answers == Inconclusive, "To settle the answers, give both sides the same cases, labels and question ids.")
+}
+
+func (c *Comparison) settleLoad(rounds int) string {
+	switch {
+	case c.Rounds < 2 && c.evidence.Stored:
+		return fmt.Sprintf("On load figures, single runs cannot support a verdict this fine: store rounds with \"probe compare %s FLAG=VALUE\".", setting.Vary)
+	case c.Rounds < 2:
+		return fmt.Sprintf("The load figures take more rounds: try %s 10.", setting.Rounds)
+	case rounds >= MaxRounds || rounds <= c.Rounds:
+		return "It would take far more rounds, or longer ones, to settle the load figures."
+	}
+	return fmt.Sprintf("About %d rounds would settle the load figures.", rounds)
+}

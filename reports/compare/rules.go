@@ -1,0 +1,73 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/jevprobe/probe/reports"
+)
+
+// Differences within these margins do not matter.
+const (
+	margin        = 0.05  // of a metric's value
+	shareMargin   = 0.01  // for accuracy and other shares, for Brier scores, and for drift
+	successMargin = 0.001 // unless a requirement on success allows another
+)
+
+// dust is more than rounding leaves, and less than any real difference.
+const dust = 1e-9
+
+// rules are what a comparison judges, and how strictly. They do not depend on the variants' order.
+type rules struct {
+	by, shown     []reports.Metric
+	questions     []string // those that have labels
+	successMargin float64
+	rivals        int // how many variants are set against a baseline
+}
+
+func rulesFor(e Evidence) rules {
+	r := rules{by: e.By, shown: shownFor(e.Arms), successMargin: successMarginFor(e.Arms)}
+	if len(r.by) == 0 {
+		r.by = []reports.Metric{p50, p95}
+	}
+	for _, m := range r.by {
+		if !slices.ContainsFunc(r.shown, func(shown reports.Metric) bool { return shown.Name == m.Name }) {
+			r.shown = append(r.shown, m)
+		}
+	}
+	for i, arm := range e.Arms {
+		if arm.Against != i {
+			r.rivals++
+		}
+		r.questions = append(r.questions, arm.Rounds.answers.labelled()...)
+	}
+	slices.Sort(r.questions)
+	r.questions = slices.Compact(r.questions)
+	return r
+}
+
+// successMarginFor is the share of failures that the strictest requirement on success allows.
+func successMarginFor(arms []*Arm) float64 {
+	var allowances []float64
+	for _, arm := range arms {
+		for _, g := range arm.Gates {
+			if g.Name == success.Name || g.Name == "calls.success" {
+				allowances = append(allowances, 1-float64(g.Limit))
+			}
+		}
+	}
+	if len(allowances) == 0 {
+		return successMargin
+	}
+	return slices.Min(allowances)
+}
+
+// The 5% chance of a false verdict is split evenly among the variants. Success, answers and metrics each
+// get a fifth of a variant's share, to split among their tests. The rest allows for intervals that are not exact.
+const fifths = 5
+
+func (r rules) successTests() int { return fifths * r.rivals }
+
+// answerTests counts accuracy and the Brier score for each question, and drift.
+func (r rules) answerTests() int { return fifths * r.rivals * (2*len(r.questions) + 1) }
+
+func (r rules) metricTests() int { return fifths * r.rivals * len(r.by) }
