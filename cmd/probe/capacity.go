@@ -26,7 +26,7 @@ The default scenario is tribunal.`,
 			}
 			bar := newProgress(cmd.ErrOrStderr())
 			c.Config.Target.KeyOptional, c.Progress = out.dryRun, bar.studyCallback()
-			plan, err := harness.PrepareCapacity(c)
+			plan, err := prepare(cmd.Context(), harness.PrepareCapacity, c)
 			if err != nil {
 				return err
 			}

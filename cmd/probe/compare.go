@@ -54,7 +54,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 			}
 			bar := newProgress(cmd.ErrOrStderr())
 			c.Progress = bar.studyCallback()
-			plan, err := harness.PrepareCompare(c)
+			plan, err := prepare(cmd.Context(), harness.PrepareCompare, c)
 			if err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"time"
@@ -28,6 +29,23 @@ func (o *planOutput) flags(cmd *cobra.Command) {
 type loadPlan[E any] interface {
 	Allowed() error
 	Estimate() E
+}
+
+// prepare checks a config, and gives up at a signal: a long case file, or a pipe, can take any time to read.
+func prepare[C, P any](ctx context.Context, check func(C) (*P, error), config C) (*P, error) {
+	var plan *P
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		plan, err = check(config)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return plan, err
+	case <-ctx.Done():
+		return nil, harness.ErrInterrupted
+	}
 }
 
 // announce prints what a plan will take, and reports whether to run it.

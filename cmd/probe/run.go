@@ -28,7 +28,7 @@ func runCommand() *cobra.Command {
 			config.Target.KeyOptional = out.dryRun
 			bar := newProgress(cmd.ErrOrStderr())
 			config.Progress = bar.callback()
-			plan, err := harness.Prepare(config)
+			plan, err := prepare(cmd.Context(), harness.Prepare, config)
 			if err != nil {
 				return err
 			}

@@ -145,7 +145,8 @@ func (p *jsonParser) member() (*Node, error) {
 
 func (p *jsonParser) syntaxError(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return textfile.Errorf(p.file, p.lineAt(len(bytes.TrimRight(p.text, jsonSpace))), "the file ends in the middle of a JSON value")
+		last := p.lineAt(len(bytes.TrimRight(p.text, jsonSpace)))
+		return textfile.Errorf(p.file, last, "the file ends in the middle of a JSON value")
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		p.lineAt(int(syntax.ByteOffset))

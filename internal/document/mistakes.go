@@ -18,7 +18,8 @@ type mistake struct {
 
 var (
 	fence        = mistake{regexp.MustCompile("^```"), "remove the Markdown code fence"}
-	noBreakSpace = mistake{regexp.MustCompile(`^ *\x{a0}|^[^:]*:\x{a0}`), "there is a no-break space on this line or the one above; type a plain space"}
+	noBreakSpace = mistake{regexp.MustCompile(`^ *\x{a0}|^[^:]*:\x{a0}`),
+		"there is a no-break space on this line or the one above; type a plain space"}
 
 	jsonMistakes = []mistake{
 		fence,
@@ -49,7 +50,8 @@ func JSONMistake(text []byte, offset int) string {
 	return findMistake(jsonMistakes, text[min(offset, len(text)):])
 }
 
-// yamlMistake returns the cause of a fault on this line, or "". A key with no plain space after it is noticed a line late.
+// yamlMistake returns the cause of a fault on this line, or "".
+// A key with no plain space after it is noticed a line late.
 func yamlMistake(text []byte, line int) string {
 	var previous []byte
 	for current := range bytes.Lines(text) {

@@ -32,38 +32,6 @@ type Node struct {
 	children []*Node
 }
 
-// Row makes a table's row an object whose members are text, or null for an empty cell. A column with no name is skipped.
-func Row(file string, line int, names, cells []string) *Node {
-	nodes := make([]Node, len(cells)+1)
-	row := &nodes[len(cells)]
-	*row = Node{Kind: Object, File: file, Line: line, children: make([]*Node, 0, len(cells))}
-	for i, cell := range cells[:min(len(cells), len(names))] {
-		nodes[i] = Node{File: file, Line: line, Key: names[i], text: cell}
-		if cell != "" {
-			nodes[i].Kind = String
-		}
-		if names[i] != "" {
-			row.children = append(row.children, &nodes[i])
-		}
-	}
-	return row
-}
-
-// Unquote returns the JSON object or list that n's text spells, as a table's cell may. Otherwise it returns n.
-func (n *Node) Unquote() *Node {
-	if !n.Is(String) || n.text == "" || n.text[0] != '{' && n.text[0] != '[' {
-		return n
-	}
-	p := newJSONParser(n.File, []byte(n.text))
-	p.line = n.Line
-	inner, err := p.value()
-	if err != nil || p.more() {
-		return n
-	}
-	inner.Key = n.Key
-	return inner
-}
-
 // Is reports whether n is present and of this kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 

@@ -100,7 +100,11 @@ func Fold(name string) string {
 
 // labelName folds a label, and gives a number one spelling: 1.0 is 1.
 func labelName(text string) (name string, number float64, isNumber bool) {
-	if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsRune("0123456789+-.", rune(trimmed[0])) {
+	trimmed := strings.TrimSpace(text)
+	if len(trimmed) == 1 && unicode.IsDigit(rune(trimmed[0])) {
+		return trimmed, float64(trimmed[0] - '0'), true // as most are
+	}
+	if trimmed != "" && strings.ContainsRune("0123456789+-.", rune(trimmed[0])) {
 		if number, err := strconv.ParseFloat(trimmed, 64); err == nil {
 			return strconv.FormatFloat(number, 'g', -1, 64), number, true
 		}
@@ -118,7 +122,8 @@ func (r *Reader) indexOptions() {
 	}
 	r.options = make(map[string]int, len(r.Options))
 	add := func(name string, i int) {
-		if other, taken := r.options[name]; taken && other != i {
+		other, taken := r.options[name]
+		if taken && other != i {
 			i = ambiguous
 		}
 		r.options[name] = i

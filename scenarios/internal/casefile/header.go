@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/label"
 	"github.com/jevprobe/probe/internal/setting"
 )
@@ -20,6 +21,7 @@ type table struct {
 	known     int        // names in the header that have a meaning
 	regular   int        // rows that are as wide as the header, if it has several columns
 	needed    int        // cells that a row must have: it may stop short of its labels
+	objects   *document.Table
 }
 
 // How far into a table its header and separator are looked for.
@@ -114,7 +116,8 @@ func (l *loader) checkHeader(t *table) error {
 		}
 		seen[f.stateKey] = true
 		isLabel := f.isLabel() || l.isFlagged(name) || l.common.labelledBy(f) >= 0
-		if !isLabel && !isOneOf(name, criteriaKeys...) && !isOneOf(name, "id", "case_id", "question_id", "at_ms", "state_file") {
+		isOptional := isOneOf(name, "id", "case_id", "question_id", "at_ms", "state_file")
+		if !isLabel && !isOptional && !isOneOf(name, criteriaKeys...) {
 			t.needed = i + 1
 		}
 	}

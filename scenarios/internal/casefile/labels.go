@@ -218,7 +218,8 @@ func (l *loader) checkLabels() error {
 	}
 	none := len(unlabelled) == len(questions)
 	if none && l.given && l.unasked != nil && len(l.State) == 0 {
-		return l.errorf(l.unaskedLine, "the labels are for %s, but the questions are %s; give %s, or say with %s what to send",
+		return l.errorf(l.unaskedLine,
+			"the labels are for %s, but the questions are %s; give %s, or say with %s what to send",
 			present.Quoted(l.unasked), present.Quoted(unlabelled), labelFlag(questions[0], l.unasked[0]), setting.State)
 	}
 	if l.unasked != nil {

@@ -83,8 +83,9 @@ func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 	set.Digest, set.StateFiles = digest(&set), slices.Sorted(maps.Keys(l.files.states))
 	set.First = preview(&set.Cases[0], l.leftOut)
 	if len(set.Questions) == 0 {
-		set.NoQuestions = l.errorf(0, `the file has %s, and holds no questions; give them with %s, name a %s that has its own, `+
-			`or give each case a "type" and a "question"`, present.Quoted(l.keys), setting.Questions, setting.Scenario)
+		set.NoQuestions = l.errorf(0, `the file has %s, and holds no questions; give them with %s, name a %s that `+
+			`has its own, or give each case a "type" and a "question"`,
+			present.Quoted(l.keys), setting.Questions, setting.Scenario)
 	}
 	return &set, nil
 }

@@ -43,6 +43,7 @@ type loader struct {
 	labelCount  int
 	unaskedLine int
 	comparisons int
+	row         row    // the one being read
 	buf         []byte // the state being built
 }
 

@@ -85,7 +85,7 @@ func namesOf(members []*document.Node) (names []string) {
 // wordsOf cuts a name into words in lower case.
 func wordsOf(name string) []string {
 	name = strings.ToLower(camelCase.ReplaceAllString(name, "$1 $2"))
-	return strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+	return strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.Digit, unicode.M) })
 }
 
 func hasWord(name string, words ...string) bool {

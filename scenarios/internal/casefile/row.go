@@ -37,7 +37,9 @@ func (l *loader) add(n *document.Node) error {
 		return n.Errorf("the file holds more than the limit of %d cases, or of %d questions over all cases; split it",
 			maxCases, maxLabels)
 	}
-	r := &row{Node: n, asked: asked, labels: make([]written, len(asked.all))}
+	r := &l.row
+	*r = row{Node: n, asked: asked, named: r.named[:0], rest: r.rest[:0], labels: r.labels[:0]}
+	r.labels = append(r.labels, make([]written, len(asked.all))...)
 	if err := l.sortFields(r); err != nil {
 		return err
 	}

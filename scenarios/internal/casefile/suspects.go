@@ -12,7 +12,7 @@ import (
 
 // A suspect is a field that was not read as labels, though its name and its first value suggest some.
 type suspect struct {
-	*document.Node
+	document.Node
 	question *question
 }
 
@@ -36,7 +36,7 @@ func (l *loader) sample(r *row, m *document.Node, f *field) {
 		text, _ := cmp.Or(m.Get(q.id), m).Text() // what is no text is no label
 		f.sampled = f.sampled || !label.IsBlank(text)
 		if q.Accepts(text) && suggestsLabels(m.Key, q) {
-			l.suspects = append(l.suspects, suspect{Node: m, question: q})
+			l.suspects = append(l.suspects, suspect{Node: *m, question: q})
 		}
 	}
 }
@@ -46,10 +46,11 @@ func suggestsLabels(name string, q *question) bool {
 		return false
 	}
 	spaced := func(text string) string { return " " + strings.Join(wordsOf(text), " ") + " " }
+	isTypo := func(id string) bool { return misspells(name, id) }
 	hasID := len(q.id) > 2 && q.id != loneID && strings.Contains(spaced(name), spaced(q.id))
 	return hasID || hasWord(name, "answer", "answers", "truth", "label", "labels", "expected") ||
 		isOneOf(name, "gold", "target", "class", "category", "correct", "solution", "output", "y_true") ||
-		slices.ContainsFunc([]string{q.id, "labels", "label", "expected"}, func(id string) bool { return misspells(name, id) })
+		slices.ContainsFunc([]string{q.id, "labels", "label", "expected"}, isTypo)
 }
 
 // checkSuspects refuses what looks like the labels of a question that has none: they might be sent.

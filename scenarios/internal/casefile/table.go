@@ -36,7 +36,7 @@ func (l *loader) readTable(text []byte) error {
 	if t.above > 0 {
 		l.notef("the header is on line %d; what is above it is skipped", t.line)
 	}
-	l.table = t
+	l.table, t.objects = t, document.NewTable(l.Cases, t.cells)
 	var last sheetRow
 	for s := newSheet(text, t.separator); ; {
 		row, err := s.next()
@@ -93,7 +93,7 @@ func (l *loader) addRow(row sheetRow) error {
 	if t.cells[0] == "" && row.cells[0] != "" {
 		remember(&l.leftOut, "the first column, which has no name")
 	}
-	return l.add(document.Row(l.Cases, row.line, t.cells, row.cells))
+	return l.add(t.objects.Row(row.line, row.cells))
 }
 
 // swallows reports whether a quoted cell holds what looks like other cells. Text seldom has a tab inside a
