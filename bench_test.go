@@ -9,8 +9,8 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
-	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -34,7 +34,7 @@ func BenchmarkScenario(b *testing.B) {
 			b.Run("scenario="+scenario+"/window="+window.name, func(b *testing.B) {
 				config := harness.Config{
 					Scenario: scenarios.Options{Scenario: scenario},
-					Load:     harness.Load{Iterations: 1000, Rate: 2, Arrivals: record.Poisson},
+					Load:     harness.Load{Iterations: 1000, Rate: 2, Arrivals: shape.Poisson},
 					Client:   window.options,
 					Mock:     mockgateway.Options{Profile: "direct", FailRate: new(0.1)},
 					Simulate: true,

@@ -11,7 +11,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/scenarios"
@@ -65,7 +65,7 @@ func (c *CapacityConfig) check() error {
 	case l.Iterations != 0 || l.Concurrency != 0:
 		return setting.Iterations.Errorf("and %s cannot go with capacity, which sets the rate of each step; "+
 			"%s sets a step's length", setting.Concurrency, setting.Duration)
-	case strings.EqualFold(l.Arrivals, record.Ramp) || strings.EqualFold(l.Arrivals, record.Replay):
+	case strings.EqualFold(l.Arrivals, shape.Ramp) || strings.EqualFold(l.Arrivals, shape.Replay):
 		return setting.Arrivals.Errorf("%s cannot go with capacity, which holds one rate in each step; "+
 			"choose constant or poisson", l.Arrivals)
 	case c.MaxRate == 0 && !c.Config.Target.IsMock():
@@ -76,7 +76,7 @@ func (c *CapacityConfig) check() error {
 	case l.Rate > highest:
 		return setting.Rate.Errorf("%v, where the search starts, is above %s %v", l.Rate, setting.MaxRate, highest)
 	}
-	return firstOf(checkRepeatable(&c.Config), checkStep(c.Config.Load))
+	return cmp.Or(checkRepeatable(&c.Config), checkStep(c.Config.Load))
 }
 
 // checkStep checks a load whose rate may be left to the search.
@@ -96,7 +96,7 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	step.Load.Arrivals = cmp.Or(step.Load.Arrivals, record.Poisson)
+	step.Load.Arrivals = cmp.Or(step.Load.Arrivals, shape.Poisson)
 	step.Load.Rate, step.Load.Duration = highest, cmp.Or(step.Load.Duration, step.Load.Warmup+defaultStep)
 	top, err := prepare(step, scenario)
 	if err != nil {
@@ -146,8 +146,8 @@ func (p *CapacityPlan) Allowed() error { return p.top.Allowed() }
 
 // Estimate bounds what the search can send. Its time is that of a search that climbs to the bound and
 // confirms at once, and a note gives the most that it can take.
-func (p *CapacityPlan) Estimate() StudyEstimate {
-	var e StudyEstimate
+func (p *CapacityPlan) Estimate() StudyForecast {
+	var e StudyForecast
 	for _, t := range p.schedule.Heaviest() {
 		e.add(p.at(t), 1, 0)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/jevprobe/probe/reports/capacity"
 )
 
-// A capacityManifest is CapacityFile. Each step's folder has the rest of the configuration.
+// A capacityManifest is results.CapacityFile. Each step's folder has the rest of the configuration.
 type capacityManifest struct {
 	Format int    `json:"format"`
 	Seed   uint64 `json:"seed"`
@@ -71,13 +71,13 @@ func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 		return nil, setting.Require.Errorf("cannot go with a stored search, whose rates were chosen for its own; "+
 			"search again, or report on one step, such as %s", stepDir(dir, 0))
 	}
-	m, err := results.ReadManifest[capacityManifest](dir, CapacityFile)
-	if err = firstOf(err, results.CheckRebuild(o.Out, dir)); err != nil {
+	m, err := results.ReadManifest[capacityManifest](dir, results.CapacityFile)
+	if err = cmp.Or(err, results.CheckRebuild(o.Out, dir)); err != nil {
 		return nil, err
 	}
 	if !(m.Start > 0 && m.Start <= m.Max) {
 		return nil, fmt.Errorf("%s is damaged: it goes from %v to %v a second",
-			filepath.Join(dir, CapacityFile), m.Start, m.Max)
+			filepath.Join(dir, results.CapacityFile), m.Start, m.Max)
 	}
 	var search *capacity.Search
 	var more bool

@@ -30,7 +30,7 @@ func (p *CapacityPlan) Run(ctx context.Context) (*CapacityResult, error) {
 		return nil, err
 	}
 	manifest := capacityManifest{results.ManifestFormat, c.Seed, p.schedule.Range, p.warnings}
-	if err := results.WriteManifest(c.Out, CapacityFile, manifest); err != nil {
+	if err := results.WriteManifest(c.Out, results.CapacityFile, manifest); err != nil {
 		return nil, err
 	}
 	search := capacity.New(p.schedule.Range, c.Seed, p.top.gates)
@@ -40,7 +40,7 @@ func (p *CapacityPlan) Run(ctx context.Context) (*CapacityResult, error) {
 	}
 	_, more := p.schedule.Next(search)
 	result, unmet := concludeSearch(search, !more, p.warnings, c.Out)
-	return result, firstOf(err, unmet)
+	return result, cmp.Or(err, unmet)
 }
 
 func (p *CapacityPlan) runSteps(ctx context.Context, search *capacity.Search) error {
@@ -66,7 +66,7 @@ func (p *CapacityPlan) runSteps(ctx context.Context, search *capacity.Search) er
 		step := search.Add(trial.Kind, summary)
 		done, firstInput = append(done, trial), firstInput+run.plan.mostIterations()
 		trial, more = p.schedule.Next(search)
-		if err := firstOf(err, writeStep(dir, step, more), results.GzipIfLarge(run.dir)); err != nil {
+		if err := cmp.Or(err, writeStep(dir, step, more), results.GzipIfLarge(run.dir)); err != nil {
 			return err
 		}
 	}
@@ -95,7 +95,7 @@ func (p *CapacityPlan) showProgress(done []capacity.Trial, now capacity.Trial) {
 func concludeSearch(s *capacity.Search, over bool, warnings []string, out string) (*CapacityResult, error) {
 	s.Conclude(over, warnings...)
 	dir, err := writeStudy(out, s, func(w io.Writer) error { return html.WriteCapacity(w, s) })
-	return &CapacityResult{s, dir}, firstOf(err, searchError(s))
+	return &CapacityResult{s, dir}, cmp.Or(err, searchError(s))
 }
 
 // searchError is the error that a concluded search calls for.

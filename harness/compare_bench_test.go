@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
 )
@@ -34,7 +34,7 @@ func BenchmarkVerdicts(b *testing.B) {
 func BenchmarkPrediction(b *testing.B) {
 	for b.Loop() {
 		c := simulated("parity", 5000)
-		c.Load.Rate, c.Load.Arrivals, c.Mock.Profile = 500, record.Poisson, "direct"
+		c.Load.Rate, c.Load.Arrivals, c.Mock.Profile = 500, shape.Poisson, "direct"
 		var latencies [2]reports.Latency
 		for i := range latencies {
 			c.Simulate, c.Seed = i == 0, uint64(i)

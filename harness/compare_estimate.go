@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
-	"github.com/jevprobe/probe/record"
 )
 
 // Estimate covers the rounds, the baseline's repeat, and a confirmation of the dearest variant.
-func (p *ComparePlan) Estimate() StudyEstimate {
+func (p *ComparePlan) Estimate() StudyForecast {
 	runs := slices.Repeat([]int{p.manifest.Rounds}, len(p.plans))
 	if rivals := p.plans[1:]; len(rivals) > 0 && !p.manifest.OnePass {
 		dearest := slices.MaxFunc(rivals, func(a, b *Plan) int {
@@ -23,7 +23,7 @@ func (p *ComparePlan) Estimate() StudyEstimate {
 		runs[slices.Index(p.plans, dearest)] *= 2
 	}
 	runs[0] += p.repeats
-	var e StudyEstimate
+	var e StudyForecast
 	var targets []string
 	for i, plan := range p.plans {
 		e.add(plan, runs[i], plan.likelyLength())
@@ -46,7 +46,7 @@ func (p *Plan) likelyLength() time.Duration {
 	}
 	const sample = 500
 	iterations, model := p.mostIterations(), *p
-	if load := p.run.Load; load.Duration > 0 && (load.Iterations == 0 || load.Arrivals == record.Ramp) {
+	if load := p.run.Load; load.Duration > 0 && (load.Iterations == 0 || load.Arrivals == shape.Ramp) {
 		return load.Duration
 	}
 	model.run.Simulated, model.config.Sink, model.settings.MaxCost = true, nil, 0

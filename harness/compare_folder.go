@@ -12,7 +12,7 @@ import (
 	"github.com/jevprobe/probe/reports/compare"
 )
 
-// A comparisonManifest is ComparisonFile. Each round's record has the rest of the configuration.
+// A comparisonManifest is results.ComparisonFile. Each round's record has the rest of the configuration.
 type comparisonManifest struct {
 	Format   int               `json:"format"`
 	Seed     uint64            `json:"seed"`
@@ -105,12 +105,12 @@ func (p phase) read(dir string, variant int, e *compare.Evidence) error {
 
 // readComparison reads a comparison's folder, with the rounds of the given phases. by is what it was judged by.
 func readComparison(dir string, phases ...phase) (e compare.Evidence, by []string, err error) {
-	m, err := results.ReadManifest[comparisonManifest](dir, ComparisonFile)
+	m, err := results.ReadManifest[comparisonManifest](dir, results.ComparisonFile)
 	if err != nil {
 		return e, nil, err
 	}
 	if len(m.Variants) < 1 || len(m.Variants) > MaxVariants || m.Rounds < 1 || m.Rounds > compare.MaxRounds {
-		return e, nil, fmt.Errorf("%s is damaged: it lists %d variants and %d rounds", filepath.Join(dir, ComparisonFile), len(m.Variants), m.Rounds)
+		return e, nil, fmt.Errorf("%s is damaged: it lists %d variants and %d rounds", filepath.Join(dir, results.ComparisonFile), len(m.Variants), m.Rounds)
 	}
 	e = m.evidence()
 	for variant := range e.Arms {

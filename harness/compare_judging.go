@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -43,7 +44,7 @@ func (j Judging) metrics(run record.Run) (by []reports.Metric, err error) {
 // conclude writes a comparison's reports, and gives the error that its verdicts call for.
 func (j Judging) conclude(c *compare.Comparison, stored bool) (*CompareResult, error) {
 	dir, err := writeStudy(j.Out, c, func(w io.Writer) error { return html.WriteComparison(w, c) })
-	return &CompareResult{c, dir}, firstOf(err, j.unmet(c, stored))
+	return &CompareResult{c, dir}, cmp.Or(err, j.unmet(c, stored))
 }
 
 func (j Judging) unmet(c *compare.Comparison, stored bool) error {

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
@@ -40,7 +41,7 @@ func (p *ComparePlan) planRounds() {
 func roundsInAPass(run record.Run) int {
 	inputs, each := float64(max(run.Scenario.Cases, run.Scenario.States)), float64(run.Load.Iterations)
 	if run.Load.Duration > 0 {
-		steady := run.Load.Arrivals == record.Constant && each == 0
+		steady := run.Load.Arrivals == shape.Constant && each == 0
 		if !steady {
 			return math.MaxInt
 		}

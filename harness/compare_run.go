@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/compare"
 )
@@ -35,7 +36,7 @@ func (p *ComparePlan) Run(ctx context.Context) (*CompareResult, error) {
 	if err := p.Allowed(); err != nil {
 		return nil, err
 	}
-	if err := results.WriteManifest(p.config.Out, ComparisonFile, p.manifest); err != nil {
+	if err := results.WriteManifest(p.config.Out, results.ComparisonFile, p.manifest); err != nil {
 		return nil, err
 	}
 	c := &comparer{ComparePlan: p, evidence: p.manifest.evidence(), spendCap: spendCap{limit: p.maxCost()}}
@@ -124,7 +125,7 @@ func (c *comparer) runRound(ctx context.Context, phase phase, variant, round int
 		plan: plan, seed: nthSeed(plan.Info().Seed, string(luck), round),
 		dir: phase.dir(c.config.Out, variant, round), sinks: record.Sinks{series},
 	}
-	if plan.Info().Load.Arrivals != record.Replay { // replayed arrivals belong to their own cases
+	if plan.Info().Load.Arrivals != shape.Replay { // replayed arrivals belong to their own cases
 		r.firstInput = int64(place) * c.stride
 	}
 	if phase == repeating {

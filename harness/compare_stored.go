@@ -33,7 +33,7 @@ func CompareStored(j Judging, require []string, baseline, other string) (*Compar
 	if err != nil {
 		return nil, err
 	}
-	if Holds(baseline, ComparisonFile) != Holds(other, ComparisonFile) {
+	if results.Holds(baseline, results.ComparisonFile) != results.Holds(other, results.ComparisonFile) {
 		return nil, fmt.Errorf("of %s and %s, one is a single run and the other has rounds; make both in the same way", baseline, other)
 	}
 	if len(j.By) == 0 {
@@ -78,9 +78,9 @@ func readStored(dir string) (e compare.Evidence, by []string, err error) {
 	switch _, missing := os.Stat(dir); {
 	case errors.Is(missing, os.ErrNotExist):
 		return e, nil, fmt.Errorf("%s does not exist", dir)
-	case Holds(dir, CapacityFile):
+	case results.Holds(dir, results.CapacityFile):
 		return e, nil, fmt.Errorf("%s is a capacity search; compare takes runs or comparisons", dir)
-	case Holds(dir, ComparisonFile):
+	case results.Holds(dir, results.ComparisonFile):
 		e, by, err = readComparison(dir, measuring, repeating)
 	default:
 		e, err = readSingle(dir)

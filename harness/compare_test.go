@@ -17,6 +17,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -95,7 +96,7 @@ func TestTrueDifferenceIsFound(t *testing.T) {
 
 func TestMeanBatchAgreesWithTheClosedForm(t *testing.T) {
 	base := simulated("parity", 1000)
-	base.Scenario.States, base.Load.Rate, base.Load.Arrivals = 1, 200, record.Poisson
+	base.Scenario.States, base.Load.Rate, base.Load.Arrivals = 1, 200, shape.Poisson
 	base.Client.MaxQuestions, base.Mock = 1000, steady(50*time.Millisecond)
 	windows := []time.Duration{5 * time.Millisecond, 20 * time.Millisecond, 50 * time.Millisecond}
 	result := compared(t, harness.CompareConfig{Variants: harness.Windows(base, windows...), Rounds: 4})

@@ -17,12 +17,3 @@ var (
 	ErrNoSuccess   = errors.New("no call succeeded")
 	ErrUnmet       = errors.New("a requirement was not met")
 )
-
-func firstOf(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}

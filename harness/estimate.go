@@ -5,8 +5,8 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-// An Estimate is what a run, or its shard, can send and is likely to cost.
-type Estimate struct {
+// A Forecast is what a run, or its shard, can send and is likely to cost.
+type Forecast struct {
 	Target  string `json:"target"`
 	Profile string `json:"profile,omitempty"` // of the mock, with every change to it
 	// Iterations, Requests and Attempts are upper bounds, and nil for a closed
@@ -25,10 +25,10 @@ type Estimate struct {
 }
 
 // Estimate says what the run would send.
-func (p *Plan) Estimate() Estimate {
+func (p *Plan) Estimate() Forecast {
 	calls, tokens := p.scenario.Bounds()
 	cost := jev.Cost(float64(tokens))
-	e := Estimate{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost}
+	e := Forecast{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost}
 	e.Profile, e.Notes = p.run.Target.ProfileLabel(), p.run.Scenario.Notes
 	if p.run.Shard.Count < 2 {
 		e.FirstCase = p.scenario.Sources().FirstCase

@@ -9,10 +9,8 @@ import (
 // ExportFormats have the Name of each format that Export writes, and a line About it. The first is the default.
 var ExportFormats = export.Formats
 
-// An ExportError is a failure to write an export, and no fault of the record.
-type ExportError = export.WriteError
-
 // Export writes the run in a folder, or in the folders of all its shards, in a format for other tools.
+// If w fails, the error is ErrUnwritable.
 func Export(w io.Writer, format string, dirs ...string) (warnings []string, err error) {
 	return export.Write(w, format, dirs...)
 }

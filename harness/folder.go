@@ -1,17 +1,29 @@
 package harness
 
-import "github.com/jevprobe/probe/harness/internal/results"
+import (
+	"path/filepath"
+	"slices"
 
-// The files of a results folder.
-const (
-	SummaryFile    = results.SummaryFile
-	ReportFile     = results.ReportFile
-	ComparisonFile = results.ComparisonFile
-	CapacityFile   = results.CapacityFile
+	"github.com/jevprobe/probe/harness/internal/results"
 )
 
-// FolderOf is path, or the folder that holds it if it is a file.
-func FolderOf(path string) string { return results.FolderOf(path) }
+// A Folder is stored results: a run's, unless it is a Comparison or a Capacity search.
+type Folder struct {
+	Dir        string
+	Page       string // its report.html
+	Source     string // what to report on: Dir, or the record if that was named
+	Comparison bool
+	Capacity   bool
+}
 
-// Holds reports whether dir has a file of that name, such as ComparisonFile.
-func Holds(dir, name string) bool { return results.Holds(dir, name) }
+// FolderOf describes the folder at path, or the one that holds it if it is a file.
+func FolderOf(path string) Folder {
+	f := Folder{Dir: results.FolderOf(path), Source: path}
+	f.Page = filepath.Join(f.Dir, results.ReportFile)
+	if slices.Contains(results.NotRecords, filepath.Base(path)) {
+		f.Source = f.Dir
+	}
+	f.Comparison = results.Holds(f.Source, results.ComparisonFile)
+	f.Capacity = results.Holds(f.Source, results.CapacityFile)
+	return f
+}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
@@ -131,7 +132,7 @@ func TestRunOfTimeoutsStillReports(t *testing.T) {
 	if s := reportAgain(t, result, dir); s.Calls.Failed != 50 || !(s.Calls.FailedLatency.Min >= 50) {
 		t.Errorf("calls: %+v", s.Calls)
 	}
-	if _, err := os.Stat(filepath.Join(dir, harness.ReportFile)); err != nil {
+	if _, err := os.Stat(filepath.Join(dir, results.ReportFile)); err != nil {
 		t.Error(err)
 	}
 }

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -26,7 +27,7 @@ func conclude(summary *reports.Summary, gates []reports.Gate, dir string) (*Resu
 		func(w io.Writer) error { return reports.WriteJSON(w, summary) },
 		func(w io.Writer) error { return html.Write(w, summary) })
 	result := &Result{Summary: summary, Dir: dir}
-	return result, firstOf(stopError(summary.Stop, summary.StopMessage), unwritten, verdict(summary))
+	return result, cmp.Or(stopError(summary.Stop, summary.StopMessage), unwritten, verdict(summary))
 }
 
 // stopError is the error for a run that ended early, and nil for one that did not.

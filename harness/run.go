@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,5 +40,5 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 		gates, warnings = nil, append(warnings, fmt.Sprintf(shardUnjudged, setting.Require))
 	}
 	result, outcome := conclude(s.fold.Summary(warnings...), gates, p.config.Out)
-	return result, firstOf(err, outcome)
+	return result, cmp.Or(err, outcome)
 }

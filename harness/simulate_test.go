@@ -18,6 +18,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -161,7 +162,7 @@ func TestShardsMergeToTheUnshardedRun(t *testing.T) {
 	longSimulation(t)
 	// On the vercel profile, at this rate, nothing depends on load.
 	c := harness.Config{
-		Scenario: scenarios.Options{Scenario: "tribunal"}, Load: harness.Load{Rate: 20, Duration: time.Minute, Arrivals: record.Poisson, Warmup: 5 * time.Second},
+		Scenario: scenarios.Options{Scenario: "tribunal"}, Load: harness.Load{Rate: 20, Duration: time.Minute, Arrivals: shape.Poisson, Warmup: 5 * time.Second},
 		Client: client.Options{MaxInFlight: new(0)}, Mock: mockgateway.Options{Profile: "vercel", FailRate: new(0.3)}, Simulate: true, Seed: 9,
 		Require: []string{"calls.rate>40"},
 	}

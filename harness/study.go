@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,7 +66,7 @@ func (p *spendCap) run(ctx context.Context, t studyRun) (*reports.Summary, error
 	if p.limit > 0 {
 		p.spent += s.spent
 	}
-	if err = firstOf(err, s.stopError()); errors.Is(err, ErrSpendCap) {
+	if err = cmp.Or(err, s.stopError()); errors.Is(err, ErrSpendCap) {
 		err = fmt.Errorf("%w: another attempt could have taken the cost of all the runs past $%g; raise %s to go on",
 			ErrSpendCap, p.limit, setting.MaxCost)
 	}

@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// A StudyEstimate is the most that a comparison or a search can send, and about how long it takes.
-type StudyEstimate struct {
-	Estimate
+// A StudyForecast is the most that a comparison or a search can send, and about how long it takes.
+type StudyForecast struct {
+	Forecast
 	Runs int `json:"max_runs"`
 	// Seconds is 0 in a simulation. Where the target's speed decides it, it is that of the target's mock.
 	Seconds float64 `json:"estimated_seconds"`
@@ -18,10 +18,10 @@ type StudyEstimate struct {
 }
 
 // add counts so many runs of a plan.
-func (e *StudyEstimate) add(p *Plan, runs int, each time.Duration) {
+func (e *StudyForecast) add(p *Plan, runs int, each time.Duration) {
 	one, n := p.Estimate(), int64(runs)
 	if e.Runs == 0 {
-		e.Estimate = Estimate{Iterations: new(int64), Requests: new(int64), Attempts: new(int64), Cost: new(float64)}
+		e.Forecast = Forecast{Iterations: new(int64), Requests: new(int64), Attempts: new(int64), Cost: new(float64)}
 	}
 	e.Runs += runs
 	e.FirstCase = cmp.Or(e.FirstCase, one.FirstCase)

@@ -4,37 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"time"
+
+	"github.com/jevprobe/probe/internal/shape"
 )
-
-// A Shape is the family that a load belongs to.
-type Shape string
-
-// The families of load.
-const (
-	Burst      Shape = "burst"  // all at once
-	OpenLoop   Shape = "open"   // on a schedule, whatever the target does
-	ClosedLoop Shape = "closed" // each when a slot frees
-)
-
-// The patterns of an open loop's arrivals.
-const (
-	Constant = "constant"
-	Poisson  = "poisson"
-	Ramp     = "ramp"   // from nothing up to Load.Rate
-	Replay   = "replay" // at the cases' at_ms
-)
-
-// Patterns are the values that Load.Arrivals can be given.
-var Patterns = []string{Constant, Poisson, Ramp, Replay}
 
 // Load is when iterations are due: all at once, at a Rate, or Concurrency at a
 // time. With both Iterations and Duration, the first to be reached ends it.
 type Load struct {
-	Shape       Shape         `json:"shape"`                // a run derives it from the other fields
+	Shape       string        `json:"shape"`                // burst, open or closed; a run derives it from the rest
 	Iterations  int64         `json:"iterations,omitempty"` // 0 when only Duration ends the load
 	Duration    time.Duration `json:"duration,omitempty"`   // after which no iteration starts, and the rest finish
 	Rate        float64       `json:"rate,omitempty"`       // a second; a ramp's last
-	Arrivals    string        `json:"arrivals,omitempty"`   // one of Patterns
+	Arrivals    string        `json:"arrivals,omitempty"`   // constant, poisson, ramp or replay
 	Concurrency int           `json:"concurrency,omitempty"`
 	Deadline    time.Duration `json:"deadline,omitempty"` // gives an iteration up this long after it was due
 	// Warmup leaves the iterations due before it out of every figure but the cost.
@@ -42,13 +23,13 @@ type Load struct {
 }
 
 // AtOnce reports whether every iteration is due at the start.
-func (l Load) AtOnce() bool { return l.Shape == Burst }
+func (l Load) AtOnce() bool { return l.Shape == shape.Burst }
 
 // Closed reports whether an iteration waits for another to end.
-func (l Load) Closed() bool { return l.Shape == ClosedLoop }
+func (l Load) Closed() bool { return l.Shape == shape.ClosedLoop }
 
 // Steady reports whether Rate holds from start to end.
-func (l Load) Steady() bool { return l.Rate > 0 && l.Arrivals != Ramp }
+func (l Load) Steady() bool { return l.Rate > 0 && l.Arrivals != shape.Ramp }
 
 // Pace words how iterations come due, given Rate with its unit.
 func (l Load) Pace(rate string) string {
@@ -57,12 +38,12 @@ func (l Load) Pace(rate string) string {
 		return "at once"
 	case l.Closed():
 		return fmt.Sprintf("%d at a time", l.Concurrency)
-	case l.Arrivals == Replay:
+	case l.Arrivals == shape.Replay:
 		return "at the cases' own times"
-	case l.Arrivals == Ramp:
+	case l.Arrivals == shape.Ramp:
 		return "a ramp up to " + rate
 	}
-	return rate + " " + cmp.Or(l.Arrivals, Constant)
+	return rate + " " + cmp.Or(l.Arrivals, shape.Constant)
 }
 
 // IsWarmup reports whether an iteration was due during its own process's warm-up.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -36,7 +37,7 @@ func handMade(calls int, model func(*rand.Rand) func(due time.Duration) (failed 
 ) func(testing.TB, uint64) *reports.Summary {
 	return func(_ testing.TB, seed uint64) *reports.Summary {
 		random := rand.New(rand.NewPCG(seed, 7))
-		r, fate := newRig(loaded(record.Load{Shape: record.OpenLoop, Rate: 20})), model(random)
+		r, fate := newRig(loaded(record.Load{Shape: shape.OpenLoop, Rate: 20})), model(random)
 		var due time.Duration
 		for range calls {
 			due += time.Duration(50e6 * random.ExpFloat64())

@@ -48,7 +48,7 @@ type Estimate struct {
 	Interval
 }
 
-func estimateOf(e stats.Estimate) Estimate {
+func estimateOf(e stats.Bounded) Estimate {
 	return Estimate{Figure(e.Value), Interval{Figure(e.Low), Figure(e.High)}}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -48,11 +49,11 @@ func TestARecoveredCallIsOneSuccess(t *testing.T) {
 	near(t, "latency", s.Calls.Latency.P50, 2111, 0)
 	equal(t, "parts", s.Calls.Parts, reports.Parts{Late: 1, Connect: 30, Wire: 80, Backoff: 2000})
 	near(t, "first-try success", s.Calls.FirstTry.Value, 0, 0)
-	want := []reports.Span{
+	want := []reports.Segment{
 		{Kind: reports.Waiting, Start: 5 * ms, End: 6 * ms}, {Kind: reports.FailedAttempt, Start: 6 * ms, End: 16 * ms, Cause: "429"},
 		{Kind: reports.BackingOff, Start: 16 * ms, End: 2016 * ms}, {Kind: reports.Answered, Start: 2016 * ms, End: 2116 * ms},
 	}
-	if diff := cmp.Diff(want, s.Timeline.Rows[0].Spans); diff != "" {
+	if diff := cmp.Diff(want, s.Timeline.Rows[0].Segments); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -84,7 +85,7 @@ func TestAnEndWithoutAStartIsPointedOut(t *testing.T) {
 }
 
 func TestWarmupCountsOnlyInTheCost(t *testing.T) {
-	r := newRig(loaded(record.Load{Shape: record.OpenLoop, Rate: 10, Warmup: time.Second}))
+	r := newRig(loaded(record.Load{Shape: shape.OpenLoop, Rate: 10, Warmup: time.Second}))
 	// Merged shards interleave warm-up with the rest.
 	for _, due := range []time.Duration{0, 900, 1000, 950, 1100} {
 		c := call{due: due * ms, tries: ok(100 * ms), answers: []record.Answer{boolean(0.9, 1)}}
@@ -144,7 +145,7 @@ func TestRetryTail(t *testing.T) {
 }
 
 func TestDroppedIterationsGiveBothRates(t *testing.T) {
-	r := newRig(loaded(record.Load{Shape: record.OpenLoop, Rate: 100}))
+	r := newRig(loaded(record.Load{Shape: shape.OpenLoop, Rate: 100}))
 	for i := range time.Duration(1001) {
 		if i%4 == 1 {
 			r.drop(10 * i * ms)
@@ -171,7 +172,7 @@ func TestSaysWhenTheClientsOwnLimitMadeTheLatency(t *testing.T) {
 	// One slot and 100 ms a call, with one due every 10 ms: call i waits 90i ms.
 	queue := func(calls time.Duration, changes ...func(*record.Run)) *rig {
 		one := func(run *record.Run) { run.Client.MaxInFlight, run.MaxCost = 1, 1 }
-		r := newRig(append([]func(*record.Run){loaded(record.Load{Shape: record.OpenLoop, Rate: 100}), one}, changes...)...)
+		r := newRig(append([]func(*record.Run){loaded(record.Load{Shape: shape.OpenLoop, Rate: 100}), one}, changes...)...)
 		for i := range calls {
 			r.call(call{due: 10 * i * ms, queued: 90 * i * ms, tries: ok(100 * ms)})
 		}
@@ -182,7 +183,7 @@ func TestSaysWhenTheClientsOwnLimitMadeTheLatency(t *testing.T) {
 		says(t, []string{s.Finding}, phrase, want)
 	}
 	finds(queue(21).finish(), "Calls spent 90% of their time queued in the client, behind max-in-flight 1, and 10/s succeeded of the 100/s asked.", true)
-	finds(queue(21, loaded(record.Load{Shape: record.Burst})).finish(), "behind max-in-flight 1.", true)
+	finds(queue(21, loaded(record.Load{Shape: shape.Burst})).finish(), "behind max-in-flight 1.", true)
 	finds(queue(3).finish(), "queued", false) // 90 ms of 190
 
 	finds(queue(21).Summary(), "queued", false) // cut short, so the spend cap may be the cause
@@ -243,7 +244,7 @@ func TestALongRunHasBoundedPlots(t *testing.T) {
 	equal(t, "rows", len(s.Timeline.Rows), 200)
 	near(t, "the middle row", reports.Figure(s.Timeline.Rows[100].Call), calls/2, calls/10)
 	for _, row := range s.Timeline.Rows {
-		equal(t, "a row's only span", row.Spans[0], reports.Span{Kind: reports.Answered, Start: row.Due, End: row.End})
+		equal(t, "a row's only span", row.Segments[0], reports.Segment{Kind: reports.Answered, Start: row.Due, End: row.End})
 	}
 	equal(t, "step", s.Series.Step, 16*time.Second)
 	var ended int64
@@ -286,7 +287,7 @@ func TestADamagedRecordIsStillReported(t *testing.T) {
 		outcome := func() record.Outcome {
 			return []record.Outcome{record.OK, record.OK, record.Failed, record.Cancelled, record.Dropped, "?"}[random.IntN(6)]
 		}
-		r := newRig(loaded(record.Load{Shape: record.OpenLoop, Warmup: time.Duration(seed % 2)}))
+		r := newRig(loaded(record.Load{Shape: shape.OpenLoop, Warmup: time.Duration(seed % 2)}))
 		for range 1 + seed {
 			start := record.CallStart{ID: number(), Iteration: number(), Node: []string{"$", "", "x"}[random.IntN(3)], Due: instant()}
 			r.Add([]record.Event{

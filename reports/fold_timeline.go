@@ -18,7 +18,7 @@ const (
 // timelineFold keeps the calls whose ids hash lowest, which is a fair sample
 // that can be chosen as each call starts.
 type timelineFold struct {
-	rows    map[int64]*Row // Spans holds only attempts until the summary
+	rows    map[int64]*Row // Segments holds only attempts until the summary
 	worst   int64          // the row that hashes highest, once there are maxRows
 	bar     uint64         // its hash
 	sampled bool
@@ -46,7 +46,7 @@ func (f *timelineFold) start(c *record.CallStart) {
 	} else {
 		return
 	}
-	*row = Row{Call: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due, End: math.MaxInt64, Spans: row.Spans[:0]}
+	*row = Row{Call: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due, End: math.MaxInt64, Segments: row.Segments[:0]}
 	f.rows[c.ID] = row
 	if len(f.rows) == maxRows {
 		f.bar = 0
@@ -64,13 +64,13 @@ func (f *timelineFold) addAttempt(a *record.Attempt) {
 		if row == nil || a.Class().Stale || a.Start > row.End {
 			continue
 		}
-		span := Span{Kind: Answered, Start: a.Start, End: a.End}
+		span := Segment{Kind: Answered, Start: a.Start, End: a.End}
 		if !a.Class().Judged {
 			span.Kind, span.Cause = Unresolved, a.Fault
 		} else if !a.Class().Answered {
 			span.Kind, span.Cause = FailedAttempt, a.Cause()
 		}
-		row.Spans = append(row.Spans[:min(len(row.Spans), maxRowAttempts-1)], span)
+		row.Segments = append(row.Segments[:min(len(row.Segments), maxRowAttempts-1)], span)
 	}
 }
 
@@ -85,34 +85,34 @@ func (f *timelineFold) summary(last time.Duration) Timeline {
 	for _, kept := range f.rows {
 		row := *kept
 		row.End = min(row.End, last)
-		row.Spans = fillSpans(row)
+		row.Segments = fillSegments(row)
 		t.Rows = append(t.Rows, row)
 	}
 	slices.SortFunc(t.Rows, func(a, b Row) int { return cmp.Or(cmp.Compare(a.Due, b.Due), cmp.Compare(a.Call, b.Call)) })
 	return t
 }
 
-// fillSpans cuts a row's attempts to its length, and names the gaps around them.
-func fillSpans(row Row) []Span {
-	var spans []Span
+// fillSegments cuts a row's attempts to its length, and names the gaps around them.
+func fillSegments(row Row) []Segment {
+	var spans []Segment
 	at, gap := row.Due, Waiting
-	for _, attempt := range row.Spans {
+	for _, attempt := range row.Segments {
 		if attempt.End > row.End {
 			attempt.Kind, attempt.End = Unresolved, row.End
 		}
 		if attempt.Start = min(max(attempt.Start, at), attempt.End); attempt.Start > at {
-			spans = append(spans, Span{Kind: gap, Start: at, End: attempt.Start})
+			spans = append(spans, Segment{Kind: gap, Start: at, End: attempt.Start})
 		}
 		spans = append(spans, attempt)
 		at, gap = attempt.End, BackingOff
 	}
 	if at < row.End {
 		if last := len(spans) - 1; row.Outcome == "" || last < 0 {
-			spans = append(spans, Span{Kind: Unresolved, Start: at, End: row.End})
+			spans = append(spans, Segment{Kind: Unresolved, Start: at, End: row.End})
 		} else if row.Outcome == record.OK || row.Cause == spans[last].Cause || spans[last].Kind != FailedAttempt {
 			spans[last].End = row.End // the moment that it took to hand the reply over
 		} else {
-			spans = append(spans, Span{Kind: BackingOff, Start: at, End: row.End})
+			spans = append(spans, Segment{Kind: BackingOff, Start: at, End: row.End})
 		}
 	}
 	return spans

@@ -7,9 +7,6 @@ import (
 	"time"
 	"unicode"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -26,8 +23,6 @@ const (
 	Ratio        Unit = "ratio"
 	Score        Unit = "score" // such as Brier score and ECE
 )
-
-var english = message.NewPrinter(language.English)
 
 // Format writes f for a reader, to about three digits.
 func (u Unit) Format(f Figure) string {
@@ -47,13 +42,13 @@ func (u Unit) Format(f Figure) string {
 		return formatShare(x)
 	case Dollars:
 		if x >= 1 {
-			return english.Sprintf("$%.2f", x)
+			return "$" + withCommas(x, 2)
 		}
 		return "$" + digits(x)
 	case PerSecond:
 		return trimZeros(digits(x)) + "/s"
 	case Count:
-		return english.Sprintf("%d", int64(math.Round(x)))
+		return withCommas(math.Round(x), 0)
 	case Score:
 		return strconv.FormatFloat(x, 'f', 3, 64)
 	default:
@@ -131,6 +126,16 @@ func trimZeros(number string) string {
 		return number
 	}
 	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
+}
+
+// withCommas writes x, which is not negative, with its thousands set apart.
+func withCommas(x float64, decimals int) string {
+	text := strconv.FormatFloat(x, 'f', decimals, 64)
+	whole, _, _ := strings.Cut(text, ".")
+	for i := len(whole) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
 }
 
 // Plain makes a user's or a server's text safe to show on one line: control

@@ -84,7 +84,7 @@ func (g Gate) toSettle(m Measurement) string {
 	case flawless:
 		return "that takes " + FormatCount(stats.SamplesToBound(float64(g.Limit))) + " in a row, all independent"
 	}
-	e := stats.Estimate{Value: float64(m.Value), Low: float64(m.Low), High: float64(m.High)}
+	e := stats.Bounded{Value: float64(m.Value), Low: float64(m.Low), High: float64(m.High)}
 	growth := e.GrowthToClear(float64(g.Limit))
 	switch {
 	case growth <= 100 && g.OnQuality():

@@ -16,6 +16,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -55,7 +56,7 @@ func golden(t *testing.T, name, got string) {
 }
 
 func casesSummary(t *testing.T) *reports.Summary {
-	r := newRig(asking(even, owner, anger), loaded(record.Load{Shape: record.ClosedLoop, Iterations: 400, Concurrency: 8}), func(run *record.Run) {
+	r := newRig(asking(even, owner, anger), loaded(record.Load{Shape: shape.ClosedLoop, Iterations: 400, Concurrency: 8}), func(run *record.Run) {
 		run.Target, run.Scenario.Name, run.Scenario.Cases = record.Target{Name: "vercel", Model: "typesafe/jev"}, "tickets", 400
 	})
 	for i := range 400 {
@@ -83,7 +84,7 @@ func downSummary(t *testing.T) *reports.Summary {
 }
 
 func interruptedSummary(*testing.T) *reports.Summary {
-	r := newRig(loaded(record.Load{Shape: record.OpenLoop, Rate: 1000, Duration: time.Minute, Arrivals: "constant"}))
+	r := newRig(loaded(record.Load{Shape: shape.OpenLoop, Rate: 1000, Duration: time.Minute, Arrivals: "constant"}))
 	for i := range time.Duration(3000) {
 		if c := (call{due: i * ms, late: i * ms / 4, tries: ok(200 * ms)}); i < 2900 {
 			r.call(c)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -15,7 +16,7 @@ import (
 // tree is 10 iterations of a route. Its own call bills 100 tokens. Six go on to two
 // calls that share a request of 400 tokens, and one of those is cancelled twice.
 func tree() *rig {
-	r := newRig(asking(), loaded(record.Load{Shape: record.Burst, Iterations: 10}), func(run *record.Run) {
+	r := newRig(asking(), loaded(record.Load{Shape: shape.Burst, Iterations: 10}), func(run *record.Run) {
 		run.Scenario.Name, run.Scenario.OneCall, run.Simulated = "support", false, true
 		run.Scenario.Nodes = []record.NodeInfo{
 			{Path: "$", ID: "desk", Kind: "route"},

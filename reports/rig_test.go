@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -30,7 +31,7 @@ func parityRun() record.Run {
 		Seed:     1,
 		Target:   record.Target{Name: "mock", Profile: "vercel-burst"},
 		Scenario: record.Scenario{Name: "parity", OneCall: true, Nodes: []record.NodeInfo{{Path: "$", ID: "parity", Kind: "ask"}}, Questions: []record.Question{even}},
-		Load:     record.Load{Shape: record.Burst, Iterations: 50},
+		Load:     record.Load{Shape: shape.Burst, Iterations: 50},
 		Client:   record.Client{Batching: true, Retry: "ai-sdk", Attempts: 3, Timeout: time.Minute},
 	}
 }

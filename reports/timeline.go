@@ -19,24 +19,24 @@ type Row struct {
 	Due, End        time.Duration
 	Outcome         record.Outcome // empty when unfinished; End is then the end of the run
 	Cause           string
-	Spans           []Span
+	Segments        []Segment
 }
 
-// A Span is a stretch of a call's time.
-type Span struct {
-	Kind       SpanKind
+// A Segment is a stretch of a call's time.
+type Segment struct {
+	Kind       SegmentKind
 	Start, End time.Duration
 	Cause      string // of a failed attempt
 }
 
-// A SpanKind is what a call was doing. Its value suits a legend.
-type SpanKind string
+// A SegmentKind is what a call was doing. Its value suits a legend.
+type SegmentKind string
 
 // The kinds of span.
 const (
-	Waiting       SpanKind = "waiting to be sent"
-	Answered      SpanKind = "answered attempt"
-	FailedAttempt SpanKind = "failed attempt"
-	BackingOff    SpanKind = "back-off"
-	Unresolved    SpanKind = "given up or unfinished"
+	Waiting       SegmentKind = "waiting to be sent"
+	Answered      SegmentKind = "answered attempt"
+	FailedAttempt SegmentKind = "failed attempt"
+	BackingOff    SegmentKind = "back-off"
+	Unresolved    SegmentKind = "given up or unfinished"
 )

@@ -12,8 +12,8 @@ import (
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios/internal/casefile"
 	"github.com/jevprobe/probe/scenarios/internal/inputs"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -136,7 +136,7 @@ func (r *reader) defaults(n *document.Node, written map[string]*document.Node) D
 	d := Defaults{
 		Retry: r.oneOf(n, "retry", dispatch.Presets()), Profile: r.text(n, "profile"),
 		Iterations: r.int(load, "iterations"), Concurrency: r.int(load, "concurrency"),
-		Rate: r.float(load, "rate"), Arrivals: r.oneOf(load, "arrivals", record.Patterns),
+		Rate: r.float(load, "rate"), Arrivals: r.oneOf(load, "arrivals", shape.Patterns),
 		Duration: r.duration(load, "duration"), Deadline: r.duration(load, "deadline"),
 	}
 	for _, key := range []string{"iterations", "concurrency", "rate"} {

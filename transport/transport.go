@@ -30,9 +30,9 @@ type Transport struct {
 	pool     pool
 	epoch    time.Time
 
-	// burnt holds the requests whose last attempt was stale. Their next gets a
+	// wentStale holds the requests whose last attempt was stale. Their next gets a
 	// new connection, since the other idle ones are likely to be dead too.
-	burnt map[*jev.Request]bool
+	wentStale map[*jev.Request]bool
 
 	ctx        context.Context // ends at Close
 	stop       context.CancelFunc
@@ -65,7 +65,7 @@ type exchange struct {
 
 // New returns a transport that has no connection yet.
 func New(l *loop.Loop, e *Endpoint) *Transport {
-	t := &Transport{loop: l, endpoint: e, epoch: time.Now(), burnt: map[*jev.Request]bool{}}
+	t := &Transport{loop: l, endpoint: e, epoch: time.Now(), wentStale: map[*jev.Request]bool{}}
 	t.ctx, t.stop = context.WithCancel(context.Background())
 	t.readers.New = func() any { return &replyReader{endpoint: e} }
 	if e.http2 || e.proxy != nil {
@@ -79,9 +79,9 @@ func New(l *loop.Loop, e *Endpoint) *Transport {
 // Send implements jev.Gateway.
 func (t *Transport) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 	x := &exchange{Attempt: a, done: done, begun: t.now()}
-	fresh := t.burnt[a.Request]
+	fresh := t.wentStale[a.Request]
 	if fresh {
-		delete(t.burnt, a.Request)
+		delete(t.wentStale, a.Request)
 	}
 	t.pool.send(x, fresh)
 	return x.cancel
@@ -106,10 +106,10 @@ func (t *Transport) deliver(x *exchange) {
 	}
 	x.ended = true
 	if x.reply.Fault == jev.Stale {
-		if len(t.burnt) >= 1<<16 { // their sender does not resend them
-			clear(t.burnt)
+		if len(t.wentStale) >= 1<<16 { // their sender does not resend them
+			clear(t.wentStale)
 		}
-		t.burnt[x.Request] = true
+		t.wentStale[x.Request] = true
 	}
 	x.done(&x.reply)
 }

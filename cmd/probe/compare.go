@@ -45,7 +45,8 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 				if err := refuseRunFlags(cmd.Flags()); err != nil {
 					return err
 				}
-				result, err := harness.CompareStored(c.Judging, base.Require, resultsAt(dirs[0]), resultsAt(dirs[1]))
+				result, err := harness.CompareStored(c.Judging, base.Require,
+					harness.FolderOf(dirs[0]).Source, harness.FolderOf(dirs[1]).Source)
 				return errors.Join(err, out.printComparison(cmd, result))
 			}
 			base.Target.KeyOptional = out.dryRun

@@ -9,7 +9,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
-	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
 )
@@ -42,7 +42,7 @@ func completeNames(cmd *cobra.Command) {
 		{"profile", profile.Names, true},
 		{"retry", dispatch.Presets, false},
 		{"target", transport.Targets, false},
-		{"arrivals", func() []string { return record.Patterns }, false},
+		{"arrivals", func() []string { return shape.Patterns }, false},
 	} {
 		// This fails only for a flag that the command lacks.
 		_ = cmd.RegisterFlagCompletionFunc(flag.name, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {

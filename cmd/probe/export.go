@@ -19,7 +19,8 @@ func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export DIR...",
 		Short: "Write a run's calls or answers for other tools",
-		Long:  "It writes the run in DIR, or in the folders of all its shards, to standard output.\n\nFormats:" + formats.String(),
+		Long: "It writes the run in DIR, or in the folders of all its shards, to standard output.\n\n" +
+			"Formats:" + formats.String(),
 		Example: `  probe --simulate --out results
   probe export results --format answers > answers.csv
   probe export results --format vegeta | vegeta report`,
@@ -33,9 +34,6 @@ func exportCommand() *cobra.Command {
 			warnings, err := harness.Export(cmd.OutOrStdout(), name, dirs...)
 			for _, warning := range warnings {
 				fmt.Fprintln(cmd.ErrOrStderr(), warning)
-			}
-			if _, ok := errors.AsType[*harness.ExportError](err); ok {
-				return exitWith(exitRunFailed, err)
 			}
 			return err
 		},

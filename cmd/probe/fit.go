@@ -59,7 +59,7 @@ func writeProfile(result *harness.FitResult, out, dir string) (path string, err 
 	if err != nil {
 		return "", exitWith(exitRunFailed, err)
 	}
-	path = cmp.Or(out, filepath.Join(harness.FolderOf(dir), "profile.yaml"))
+	path = cmp.Or(out, filepath.Join(harness.FolderOf(dir).Dir, "profile.yaml"))
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		old, _ := os.ReadFile(path)
 		if !bytes.Equal(old, text) {

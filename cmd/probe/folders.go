@@ -4,30 +4,20 @@ import (
 	"crypto/rand"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/jevprobe/probe/harness"
 )
 
-// resultsAt takes a report or a manifest to mean the folder that it is in.
-func resultsAt(path string) string {
-	if slices.Contains([]string{harness.SummaryFile, harness.ReportFile, harness.ComparisonFile, harness.CapacityFile}, filepath.Base(path)) {
-		return harness.FolderOf(path)
-	}
-	return path
-}
-
 // checkRuns says what to give in place of results that are not one run's record.
 func checkRuns(dirs []string) error {
 	for _, dir := range dirs {
 		switch {
-		case harness.Holds(dir, "record.jsonl"):
-		case harness.Holds(dir, harness.ComparisonFile):
+		case harness.FolderOf(dir).Comparison:
 			return fmt.Errorf("%s is a comparison; give it alone to probe report, or name one of its runs, such as %s",
 				dir, filepath.Join(dir, "variant-1", "round-01"))
-		case harness.Holds(dir, harness.CapacityFile):
+		case harness.FolderOf(dir).Capacity:
 			return fmt.Errorf("%s is a capacity search; give it alone to probe report, or name one of its runs, "+
 				"such as %s", dir, filepath.Join(dir, "step-01"))
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -42,7 +41,7 @@ func (o output) print(cmd *cobra.Command, result *harness.Result) error {
 
 func (o output) nameReport(cmd *cobra.Command, dir string) {
 	if dir != "" {
-		fmt.Fprintln(o.remarks(cmd), "Report:", filepath.Join(dir, harness.ReportFile))
+		fmt.Fprintln(o.remarks(cmd), "Report:", harness.FolderOf(dir).Page)
 	}
 }
 
@@ -54,7 +53,7 @@ func (o output) remarks(cmd *cobra.Command) io.Writer {
 	return cmd.OutOrStdout()
 }
 
-func printEstimate(w io.Writer, e harness.Estimate) {
+func printEstimate(w io.Writer, e harness.Forecast) {
 	fmt.Fprintln(w, "Target:  ", reports.Plain(e.Target))
 	if e.Profile != "" {
 		fmt.Fprintln(w, "Profile: ", reports.Plain(e.Profile))

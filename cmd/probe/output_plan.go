@@ -67,21 +67,21 @@ func announce[E any](cmd *cobra.Command, o planOutput, plan loadPlan[E], describ
 	return !o.dryRun, err
 }
 
-func describeRun(w io.Writer, e harness.Estimate, inFull bool) {
+func describeRun(w io.Writer, e harness.Forecast, inFull bool) {
 	printFirstCase(w, e.FirstCase)
 	if inFull || e.Target != "mock" {
 		printEstimate(w, e)
 	}
 }
 
-func describeStudy(w io.Writer, e harness.StudyEstimate, inFull bool) {
-	describeRun(w, e.Estimate, inFull)
+func describeStudy(w io.Writer, e harness.StudyForecast, inFull bool) {
+	describeRun(w, e.Forecast, inFull)
 	if inFull || e.Seconds > 0 {
 		printLength(w, e)
 	}
 }
 
-func printLength(w io.Writer, e harness.StudyEstimate) {
+func printLength(w io.Writer, e harness.StudyForecast) {
 	if e.Seconds == 0 {
 		fmt.Fprintf(w, "Time:     none to wait, for up to %d simulated runs\n", e.Runs)
 		return

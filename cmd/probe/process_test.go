@@ -65,7 +65,7 @@ func TestInterruptOnATerminalStillReports(t *testing.T) {
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 130 || !strings.Contains(stdout.String(), "interrupted") {
 		t.Errorf("%v, with output:\n%s", cmd.ProcessState, &stdout)
 	}
-	if _, err := os.Stat(filepath.Join(cmd.Dir, "run", harness.ReportFile)); err != nil {
+	if _, err := os.Stat(filepath.Join(cmd.Dir, "run", "report.html")); err != nil {
 		t.Error(err)
 	}
 }

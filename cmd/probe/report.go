@@ -36,7 +36,7 @@ func reportCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			dirs[0] = resultsAt(dirs[0])
+			dirs[0] = harness.FolderOf(dirs[0]).Source
 			switch {
 			case o.Out != "":
 			case len(dirs) > 1:
@@ -45,7 +45,7 @@ func reportCommand() *cobra.Command {
 				// The run's own reports keep its own gates.
 				o.Out = newFolder("report")
 			default:
-				o.Out = harness.FolderOf(dirs[0])
+				o.Out = harness.FolderOf(dirs[0]).Dir
 			}
 			return report(cmd, out, o, dirs, formats)
 		},
@@ -61,13 +61,13 @@ func reportCommand() *cobra.Command {
 
 func report(cmd *cobra.Command, out output, o harness.ReportOptions, dirs, formats []string) error {
 	switch alone := len(dirs) == 1; {
-	case alone && harness.Holds(dirs[0], harness.ComparisonFile):
+	case alone && harness.FolderOf(dirs[0]).Comparison:
 		r, err := harness.ReportComparison(o, dirs[0])
 		if r == nil {
 			return err
 		}
 		return errors.Join(err, out.printStudy(cmd, r.Comparison, r.Dir), savePlots(cmd, out, r.Dir, formats, plots.SaveComparison, r.Comparison))
-	case alone && harness.Holds(dirs[0], harness.CapacityFile):
+	case alone && harness.FolderOf(dirs[0]).Capacity:
 		r, err := harness.ReportCapacity(o, dirs[0])
 		if r == nil {
 			return err

@@ -31,10 +31,10 @@ const (
 
 // A Calibration is what a sample shows of a model's probabilities.
 type Calibration struct {
-	ECE          Estimate // the sample's, with bounds on the true one
-	Floor, Limit float64  // as from Reliability.Floor
+	ECE          Bounded // the sample's, with bounds on the true one
+	Floor, Limit float64 // as from Reliability.Floor
 	// Excess is the ECE less the limit. Its bounds lie on one side of 0 only if the verdict is Yes or No.
-	Excess   Estimate
+	Excess   Bounded
 	Verdict  Verdict // on the claim that the model is calibrated
 	Standing Standing
 	Needed   int64 // about how many cases in all would settle a CannotTell
@@ -43,7 +43,7 @@ type Calibration struct {
 // Calibrate judges the probabilities in r, which are about so many distinct
 // cases. top has the same answers' top probabilities, against their being right.
 func (r *Reliability) Calibrate(top *Reliability, cases int64) Calibration {
-	c := Calibration{ECE: Estimate{Value: r.ECE()}}
+	c := Calibration{ECE: Bounded{Value: r.ECE()}}
 	c.Floor, c.Limit = r.Floor()
 	slack, excess := r.slack(), c.ECE.Value-c.Limit
 	c.ECE.High = min(1, c.ECE.Value+slack)
@@ -55,11 +55,11 @@ func (r *Reliability) Calibrate(top *Reliability, cases int64) Calibration {
 	c.Verdict = Decide(small || belowRounding, excess > 0 && cases >= FewestCases)
 	switch c.Verdict {
 	case Yes:
-		c.Standing, c.Excess = Calibrated, Estimate{excess, -c.Limit, 0}
+		c.Standing, c.Excess = Calibrated, Bounded{excess, -c.Limit, 0}
 	case No:
-		c.Standing, c.Excess = direction(top.From(0), c.ECE.Value), Estimate{excess, excess, c.ECE.High}
+		c.Standing, c.Excess = direction(top.From(0), c.ECE.Value), Bounded{excess, excess, c.ECE.High}
 	default:
-		c.Standing, c.Excess = TooFew, Estimate{excess, -c.Limit, c.ECE.High}
+		c.Standing, c.Excess = TooFew, Bounded{excess, -c.Limit, c.ECE.High}
 		c.Needed = int64(Significant(max(r.casesNeeded(), 1.5*float64(cases)), 2))
 	}
 	return c

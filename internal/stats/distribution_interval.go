@@ -72,7 +72,7 @@ func (d Distribution) Effect(q float64) float64 {
 }
 
 // Estimate is the quantile with its interval from order statistics, among as many values as these are worth.
-func (d Distribution) Estimate(q float64) Estimate {
+func (d Distribution) Estimate(q float64) Bounded {
 	n := float64(d.Count())
 	if n == 0 {
 		return Unknown()
@@ -80,7 +80,7 @@ func (d Distribution) Estimate(q float64) Estimate {
 	worth := max(1, math.Round(n/d.Effect(q)))
 	bound := func(rank int64) float64 { return d.at(int64(math.Ceil((float64(rank) - 0.5) * n / worth))) }
 	low, high := binomialQuantile(int64(worth), q, tail), binomialQuantile(int64(worth), q, 1-tail)+1
-	e := Estimate{d.Quantile(q), bound(low), bound(high)}
+	e := Bounded{d.Quantile(q), bound(low), bound(high)}
 	if high > int64(worth) {
 		e.High = d.beyondSample(q, worth)
 	}

@@ -102,7 +102,7 @@ func (s spread) chanceRatio() float64 {
 }
 
 // SharedProportion is Proportion among events of which effect are worth one that is independent.
-func SharedProportion(hits, n, effect float64) Estimate {
+func SharedProportion(hits, n, effect float64) Bounded {
 	effect = max(effect, 1)
 	e := Proportion(hits/effect, n/effect)
 	if n > 0 {

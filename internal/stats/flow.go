@@ -64,7 +64,7 @@ func (f *Flow) edge(bin int64, slack time.Duration) flowBin {
 
 // Rate is the events a second between about from and to, with a t interval from the parts of that stretch.
 // Slack is the longest pause between events that is usual. The rate is unknown from under ten events.
-func (f *Flow) Rate(from, to, slack time.Duration) Estimate {
+func (f *Flow) Rate(from, to, slack time.Duration) Bounded {
 	const fewestEvents, parts = 10, 8
 	first, last := int64(max(from-1, 0)>>f.doublings)+1, int64(to>>f.doublings)
 	between := func(a, b flowBin) float64 { return float64(b.count-a.count) / (b.first - a.first).Seconds() }
@@ -82,5 +82,5 @@ func (f *Flow) Rate(from, to, slack time.Duration) Estimate {
 	}
 	e := relative.Estimate(relative.n)
 	half := rate * (e.High - e.Value)
-	return Estimate{rate, max(rate-half, 0), rate + half}
+	return Bounded{rate, max(rate-half, 0), rate + half}
 }

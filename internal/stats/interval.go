@@ -13,16 +13,16 @@ import (
 // tail is the chance that an interval misses on one side.
 const tail = 0.025
 
-// An Estimate is a value and its interval. A bound that the sample is too
+// A Bounded is a value and its interval. A bound that the sample is too
 // small to give is infinite.
-type Estimate struct{ Value, Low, High float64 }
+type Bounded struct{ Value, Low, High float64 }
 
 // Unknown is the estimate from no samples.
-func Unknown() Estimate { return Estimate{math.NaN(), math.NaN(), math.NaN()} }
+func Unknown() Bounded { return Bounded{math.NaN(), math.NaN(), math.NaN()} }
 
 // GrowthToClear is about how many times as much evidence would leave limit outside the interval,
 // if the value stayed. It is a whole number from 2, and not finite where no amount would.
-func (e Estimate) GrowthToClear(limit float64) float64 {
+func (e Bounded) GrowthToClear(limit float64) float64 {
 	reach := e.High - e.Value
 	if limit < e.Value {
 		reach = e.Value - e.Low
@@ -33,11 +33,11 @@ func (e Estimate) GrowthToClear(limit float64) float64 {
 
 // Proportion is hits over n, with the Clopper-Pearson interval. The counts
 // may be fractions, as they are when repeats have been discounted.
-func Proportion(hits, n float64) Estimate {
+func Proportion(hits, n float64) Bounded {
 	if n <= 0 {
 		return Unknown()
 	}
-	e := Estimate{Value: hits / n, Low: 0, High: 1}
+	e := Bounded{Value: hits / n, Low: 0, High: 1}
 	if hits > 0 {
 		e.Low = betaQuantile(hits, n-hits+1, tail)
 	}
@@ -76,15 +76,15 @@ func (m *Mean) Add(x float64) {
 func (m *Mean) Value() float64 { return m.sum / (m.n * meanScale) }
 
 // Estimate is the mean with its t interval, when the values are worth n independent ones.
-func (m *Mean) Estimate(n float64) Estimate {
+func (m *Mean) Estimate(n float64) Bounded {
 	if m.n == 0 {
 		return Unknown()
 	}
 	mean := m.Value()
 	if n < 2 {
-		return Estimate{mean, math.Inf(-1), math.Inf(1)}
+		return Bounded{mean, math.Inf(-1), math.Inf(1)}
 	}
 	variance := max(0, m.squares/(m.n*meanScale)-mean*mean)
 	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-tail) * math.Sqrt(variance/(n-1))
-	return Estimate{mean, mean - half, mean + half}
+	return Bounded{mean, mean - half, mean + half}
 }

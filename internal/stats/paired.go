@@ -17,16 +17,16 @@ type Paired struct {
 
 // Estimate is the mean difference with its t interval. Differences that are
 // all equal give an interval of no width, and a single one an endless interval.
-func (p Paired) Estimate() Estimate {
+func (p Paired) Estimate() Bounded {
 	switch len(p.Differences) {
 	case 0:
 		return Unknown()
 	case 1:
-		return Estimate{p.Differences[0], math.Inf(-1), math.Inf(1)}
+		return Bounded{p.Differences[0], math.Inf(-1), math.Inf(1)}
 	}
 	mean, deviation := stat.MeanStdDev(p.Differences, nil)
 	half := p.reach(len(p.Differences)) * deviation
-	return Estimate{mean, mean - half, mean + half}
+	return Bounded{mean, mean - half, mean + half}
 }
 
 // reach is half the interval's width for n pairs, in standard deviations.
@@ -53,7 +53,7 @@ func (p Paired) PairsToSettle(low, high float64, limit int) int {
 
 // Directed is Estimate, except that its interval leaves out zero only if enough pairs differ that way
 // for an exact test to be able to. A t interval alone would trust two or three equal differences.
-func (p Paired) Directed() Estimate {
+func (p Paired) Directed() Bounded {
 	e, moved := p.Estimate(), 0.0
 	for _, d := range p.Differences {
 		if d*e.Value > 0 {
@@ -61,19 +61,19 @@ func (p Paired) Directed() Estimate {
 		}
 	}
 	if math.Pow(0.5, moved) >= tail/float64(max(p.Tests, 1)) {
-		return e.Including(Estimate{})
+		return e.Including(Bounded{})
 	}
 	return e
 }
 
 // Including widens e's interval to hold other's.
-func (e Estimate) Including(other Estimate) Estimate {
-	return Estimate{e.Value, min(e.Low, other.Low), max(e.High, other.High)}
+func (e Bounded) Including(other Bounded) Bounded {
+	return Bounded{e.Value, min(e.Low, other.Low), max(e.High, other.High)}
 }
 
 // Minus is the difference of two estimates that are independent, or that rise and fall together.
-func (e Estimate) Minus(other Estimate) Estimate {
+func (e Bounded) Minus(other Bounded) Bounded {
 	d := e.Value - other.Value
 	below, above := math.Hypot(e.Value-e.Low, other.High-other.Value), math.Hypot(e.High-e.Value, other.Value-other.Low)
-	return Estimate{d, d - below, d + above}
+	return Bounded{d, d - below, d + above}
 }

@@ -11,14 +11,14 @@ type Flips struct {
 
 // Estimate is the change in the share of yeses. Its interval leaves out zero just when
 // McNemar's exact test finds a difference, and has width even if no pair disagrees.
-func (f Flips) Estimate() Estimate {
+func (f Flips) Estimate() Bounded {
 	if f.Pairs == 0 {
 		return Unknown()
 	}
 	fewest, most := f.bounds(f.Up+f.Down, f.Pairs)
 	leastUp, mostUp := f.bounds(f.Up, f.Up+f.Down)
 	low, high := 2*leastUp-1, 2*mostUp-1
-	return Estimate{(f.Up - f.Down) / f.Pairs, min(low*fewest, low*most), max(high*fewest, high*most)}
+	return Bounded{(f.Up - f.Down) / f.Pairs, min(low*fewest, low*most), max(high*fewest, high*most)}
 }
 
 // bounds is the Clopper-Pearson interval, with its chance to miss shared among the tests.

@@ -21,7 +21,7 @@ func TestPairedInterval(t *testing.T) {
 }
 
 func TestPairedWithoutSpread(t *testing.T) {
-	if e := (stats.Paired{Differences: []float64{2, 2, 2}}).Estimate(); e != (stats.Estimate{Value: 2, Low: 2, High: 2}) {
+	if e := (stats.Paired{Differences: []float64{2, 2, 2}}).Estimate(); e != (stats.Bounded{Value: 2, Low: 2, High: 2}) {
 		t.Errorf("equal differences: %+v", e)
 	}
 	if e := (stats.Paired{Differences: []float64{2}}).Estimate(); e.Value != 2 || !math.IsInf(e.Low, -1) || !math.IsInf(e.High, 1) {

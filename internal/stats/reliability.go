@@ -40,10 +40,10 @@ func (t Tally) Effective() float64 {
 }
 
 // Estimate is the share of hits. Repeats do not narrow its interval.
-func (t Tally) Estimate() Estimate { return t.EstimateAs(t.Effective()) }
+func (t Tally) Estimate() Bounded { return t.EstimateAs(t.Effective()) }
 
 // EstimateAs is the share of hits, with the interval of n independent trials.
-func (t Tally) EstimateAs(n float64) Estimate {
+func (t Tally) EstimateAs(n float64) Bounded {
 	share := float64(t.Hits) / float64(t.N)
 	e := Proportion(share*n, n)
 	e.Value = share

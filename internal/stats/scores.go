@@ -39,7 +39,7 @@ func LogLoss(p float64) float64 { return -math.Log(max(p, logFloor)) }
 
 // Loss is the mean of losses from 0 to worst, which are worth n independent ones. Most of a loss
 // comes from rare bad answers, so the t interval is widened upward for those that n cases may have missed.
-func (m *Mean) Loss(n, worst float64) Estimate {
+func (m *Mean) Loss(n, worst float64) Bounded {
 	e := m.Estimate(n)
 	unseen := Proportion(0, n).High * (worst - e.Value)
 	e.Low, e.High = max(e.Low, 0), min(e.Value+math.Hypot(e.High-e.Value, unseen), max(worst, e.Value))

@@ -11,17 +11,17 @@ const (
 )
 
 // Below judges the claim that the true value is under limit.
-func (e Estimate) Below(limit float64) Verdict {
+func (e Bounded) Below(limit float64) Verdict {
 	return Decide(e.High < limit, e.Low >= limit)
 }
 
 // Above judges the claim that the true value is over limit.
-func (e Estimate) Above(limit float64) Verdict {
+func (e Bounded) Above(limit float64) Verdict {
 	return Decide(e.Low > limit, e.High <= limit)
 }
 
 // Within judges the claim that the true value is less than margin from 0.
-func (e Estimate) Within(margin float64) Verdict {
+func (e Bounded) Within(margin float64) Verdict {
 	return All(e.Above(-margin), e.Below(margin))
 }
 

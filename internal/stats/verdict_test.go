@@ -7,14 +7,14 @@ import (
 
 func TestVerdictsNeedTheWholeInterval(t *testing.T) {
 	for _, c := range []struct {
-		e                    Estimate
+		e                    Bounded
 		below, above, within Verdict // of 1
 	}{
-		{Estimate{0, -0.5, 0.5}, Yes, No, Yes},
-		{Estimate{0.5, 0, 2}, CannotTell, CannotTell, CannotTell},
-		{Estimate{3, 2, 4}, No, Yes, No},
-		{Estimate{-3, -4, -2}, Yes, No, No},
-		{Estimate{0, -0.5, math.Inf(1)}, CannotTell, CannotTell, CannotTell},
+		{Bounded{0, -0.5, 0.5}, Yes, No, Yes},
+		{Bounded{0.5, 0, 2}, CannotTell, CannotTell, CannotTell},
+		{Bounded{3, 2, 4}, No, Yes, No},
+		{Bounded{-3, -4, -2}, Yes, No, No},
+		{Bounded{0, -0.5, math.Inf(1)}, CannotTell, CannotTell, CannotTell},
 		{Unknown(), CannotTell, CannotTell, CannotTell},
 	} {
 		got := [3]Verdict{c.e.Below(1), c.e.Above(1), c.e.Within(1)}

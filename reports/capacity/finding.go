@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -99,7 +100,7 @@ func (step *Step) doubt() string {
 	} else {
 		g := step.Summary.Gates[i]
 		text += g.Gate + " is too close to call"
-		estimate := stats.Estimate{Value: float64(g.Value), Low: float64(g.Low), High: float64(g.High)}
+		estimate := stats.Bounded{Value: float64(g.Value), Low: float64(g.Low), High: float64(g.High)}
 		needed := estimate.GrowthToClear(float64(g.Limit))
 		if reports.Figure(needed).Known() && needed > growth {
 			growth = min(needed, 100)
@@ -115,7 +116,7 @@ func (s *Search) qualify(step *Step) {
 	for _, warning := range step.Summary.Warnings {
 		s.Warnings = append(s.Warnings, "At "+perSecond(step.Rate)+": "+warning)
 	}
-	if step.Summary.Run.Load.Arrivals == "constant" {
+	if step.Summary.Run.Load.Arrivals == shape.Constant {
 		s.Notes = append(s.Notes, fmt.Sprintf("Arrivals were evenly spaced. "+
 			"Independent users bunch up, and reach a limit sooner: try %s poisson.", setting.Arrivals))
 	}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
@@ -29,7 +30,7 @@ func (g *target) run(t capacity.Trial) *reports.Summary {
 		parts.Late = g.late(t)
 	}
 	g.now += t.Rest
-	load := record.Load{Shape: record.OpenLoop, Arrivals: record.Poisson, Rate: t.Rate, Duration: t.Duration}
+	load := record.Load{Shape: shape.OpenLoop, Arrivals: shape.Poisson, Rate: t.Rate, Duration: t.Duration}
 	fold.Add(record.Event{Run: &record.Run{Load: load}})
 	gap := func() time.Duration { return time.Duration(g.luck.ExpFloat64() / t.Rate * 1e9) }
 	for id, due := int64(0), gap(); due < t.Duration; id, due = id+1, due+gap() {

@@ -42,7 +42,7 @@ func newChange(m reports.Metric, from, to reports.Figure) Change {
 
 func unknown() reports.Estimate { return figures(stats.Unknown()) }
 
-func figures(e stats.Estimate) reports.Estimate {
+func figures(e stats.Bounded) reports.Estimate {
 	interval := reports.Interval{Low: reports.Figure(e.Low), High: reports.Figure(e.High)}
 	return reports.Estimate{Value: reports.Figure(e.Value), Interval: interval}
 }
@@ -164,18 +164,18 @@ func (p *pairing) judgeDifferences(c *Change, m reports.Metric, from, to []float
 		}
 	}
 	if c.Relative {
-		e = stats.Estimate{Value: math.Expm1(e.Value), Low: math.Expm1(e.Low), High: math.Expm1(e.High)}
+		e = stats.Bounded{Value: math.Expm1(e.Value), Low: math.Expm1(e.Low), High: math.Expm1(e.High)}
 	}
 	c.Change = figures(e)
 }
 
 // through makes the difference between the two figures that are shown the value of an estimate, and
 // widens the interval to it. The mean of the rounds' differences is near that, and not the same.
-func through(e stats.Estimate, shown float64) stats.Estimate {
+func through(e stats.Bounded, shown float64) stats.Bounded {
 	if !reports.Figure(shown).Known() {
 		return e
 	}
-	return stats.Estimate{Value: shown, Low: shown, High: shown}.Including(e)
+	return stats.Bounded{Value: shown, Low: shown, High: shown}.Including(e)
 }
 
 // Range places the change's interval around the value, in the metric's unit.

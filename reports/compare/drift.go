@@ -110,7 +110,7 @@ func (s *gaps) add(at place, g gap) {
 	}
 }
 
-func (s *gaps) estimate(tests int) stats.Estimate {
+func (s *gaps) estimate(tests int) stats.Bounded {
 	paired := stats.Paired{Tests: tests}
 	for _, g := range s.cases {
 		paired.Differences = append(paired.Differences, g.moved/g.n)

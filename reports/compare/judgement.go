@@ -21,7 +21,7 @@ const (
 
 // judge reads the interval of a difference. One that lies within the margin is equivalent,
 // and otherwise one that lies further from zero than beyond is better or worse.
-func judge(e stats.Estimate, margin, beyond float64, higherIsBetter bool) Judgement {
+func judge(e stats.Bounded, margin, beyond float64, higherIsBetter bool) Judgement {
 	higher, lower := e.Above(beyond+dust) == stats.Yes, e.Below(-beyond-dust) == stats.Yes
 	switch {
 	case e.Within(margin+dust) == stats.Yes:

@@ -132,13 +132,13 @@ func (p *pairing) scoreChange(m reports.Metric, rate score) Change {
 	case n == 0:
 		return c
 	case identical && p.sameAsking() && p.sameWorld():
-		e = stats.Estimate{} // the same questions got the same answers, to the last digit
+		e = stats.Bounded{} // the same questions got the same answers, to the last digit
 	case m.Unit != reports.Score:
 		e = through(flips.Estimate(), (to-from)/n)
 		c.cases = func() int { return flips.PairsToSettle(shareMargin, maxCases) }
 	}
 	c.Verdict = judge(e, shareMargin, 0, m.HigherIsBetter)
-	c.Change = figures(stats.Estimate{Value: scale * e.Value, Low: scale * e.Low, High: scale * e.High})
+	c.Change = figures(stats.Bounded{Value: scale * e.Value, Low: scale * e.Low, High: scale * e.High})
 	return c
 }
 

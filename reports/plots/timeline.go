@@ -18,7 +18,7 @@ import (
 
 // Attempts are thick and waits are thin, so that shape tells them apart as well as colour.
 var spanStyles = []struct {
-	kind      reports.SpanKind
+	kind      reports.SegmentKind
 	colour    color.NRGBA
 	thickness float64 // as a share of a row
 }{
@@ -47,7 +47,7 @@ func timeline(s *reports.Summary) *Figure {
 	for _, style := range spanStyles {
 		var bars []box
 		for i, r := range rows {
-			for _, span := range r.Spans {
+			for _, span := range r.Segments {
 				// A wait too short to see is left out; an attempt never is.
 				if span.Kind == style.kind && (style.thickness > 0.5 || stats.Millis(span.End-span.Start) > x.max/1000) {
 					bars = append(bars, box{at(r, span.Start), float64(i+1) - style.thickness/2, at(r, span.End), float64(i+1) + style.thickness/2})
@@ -111,7 +111,7 @@ func timelineAxes(rows []reports.Row) (origin func(reports.Row) time.Duration, x
 func thinRows(rows []reports.Row) (kept []reports.Row) {
 	spans := 0
 	for _, r := range rows {
-		spans += len(r.Spans)
+		spans += len(r.Segments)
 	}
 	for i := 0; i < len(rows); i += spans/maxSpans + 1 {
 		kept = append(kept, rows[i])

@@ -9,7 +9,7 @@ import (
 // Figures describe the calls that ran to their end.
 type Figures struct {
 	Calls             int64
-	Success, FirstTry stats.Estimate
+	Success, FirstTry stats.Bounded
 	Latency           stats.Distribution // of the calls that are ok
 }
 
@@ -29,7 +29,7 @@ func (t *tally) add(ok bool, latency time.Duration, attempts int) {
 }
 
 func (t *tally) figures() Figures {
-	share := func(hits int64) stats.Estimate { return stats.Proportion(float64(hits), float64(t.calls)) }
+	share := func(hits int64) stats.Bounded { return stats.Proportion(float64(hits), float64(t.calls)) }
 	return Figures{Calls: t.calls, Success: share(t.latency.Count()), FirstTry: share(t.firstTry),
 		Latency: t.latency.Distribution()}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/fit"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -87,12 +88,12 @@ const ms = profile.Duration(time.Millisecond)
 
 func TestSimulationOfAFitMatchesTheRun(t *testing.T) {
 	for profile, load := range map[string]harness.Load{
-		"direct":       {Rate: 55, Arrivals: record.Poisson}, // on both sides of its step
+		"direct":       {Rate: 55, Arrivals: shape.Poisson}, // on both sides of its step
 		"vercel":       {Rate: 20},
 		"vercel-burst": {Concurrency: 50},
 		"vercel-free":  {Rate: 0.1},
 		"openrouter":   {Concurrency: 8},
-		"self-hosted":  {Rate: 35, Arrivals: record.Poisson},
+		"self-hosted":  {Rate: 35, Arrivals: shape.Poisson},
 	} {
 		t.Run(profile, func(t *testing.T) {
 			t.Parallel()
@@ -121,7 +122,7 @@ func profileFile(t *testing.T, text string) mockgateway.Options {
 
 func TestLoadCurve(t *testing.T) {
 	r, _, file := fitted(t, harness.Config{
-		Load: harness.Load{Iterations: 2000, Rate: 80, Arrivals: record.Ramp},
+		Load: harness.Load{Iterations: 2000, Rate: 80, Arrivals: shape.Ramp},
 		Mock: profileFile(t, "latency: {median: 200ms, sigma: 0.1, load: [{in_flight: 10, median: 200ms}, {in_flight: 40, median: 500ms}]}"),
 	})
 	near(t, "sigma", r.Profile.Latency.Sigma, 0.1, 0.15)
@@ -180,7 +181,7 @@ faults:
 }
 
 func TestRateLimit(t *testing.T) {
-	steady := harness.Config{Load: harness.Load{Iterations: 1500, Rate: 40, Arrivals: record.Poisson}}
+	steady := harness.Config{Load: harness.Load{Iterations: 1500, Rate: 40, Arrivals: shape.Poisson}}
 	// When one of its calls fails the others are given up, and nobody learns whether they were admitted.
 	abandoning := harness.Config{Scenario: scenarios.Options{Scenario: "stagger"}, Load: harness.Load{Iterations: 200, Concurrency: 2}}
 	sizes := steady

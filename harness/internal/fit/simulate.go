@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 )
@@ -65,7 +66,7 @@ func (p *player) play() {
 	if l.Closed() {
 		l.Concurrency = min(max(p.run.Load.Concurrency, 1), len(p.scripts))
 	} else {
-		l.Shape, l.Arrivals = record.OpenLoop, record.Replay
+		l.Shape, l.Arrivals = shape.OpenLoop, shape.Replay
 		for _, sc := range p.scripts {
 			instants = append(instants, sc.due)
 		}

@@ -48,7 +48,7 @@ func (r *Result) table() reports.Table {
 			Numeric: true}, {Name: "off by", Numeric: true},
 	}}
 	var missed []string
-	row := func(name string, unit reports.Unit, measured stats.Estimate, simulated float64) {
+	row := func(name string, unit reports.Unit, measured stats.Bounded, simulated float64) {
 		off, tolerance := fmt.Sprintf("%+.1f%%", 100*(simulated/measured.Value-1)), 0.1*measured.Value
 		if unit == reports.Share {
 			off, tolerance = fmt.Sprintf("%+.1f points", 100*(simulated-measured.Value)), 0.005

@@ -37,11 +37,10 @@ type Driver struct {
 
 // NewDriver returns a Driver that begins at the loop's instant 0, and calls run for each iteration of the plan's shard.
 func NewDriver(l *loop.Loop, sink record.Sink, p Plan, run func(id int64, due time.Duration) Iteration) *Driver {
-	shape := p.Shape()
 	d := &Driver{
-		loop: l, sink: sink, plan: p, run: run, due: shape.schedule(), deadlines: map[int64]*loop.Timer{},
+		loop: l, sink: sink, plan: p, run: run, due: p.Shape().schedule(), deadlines: map[int64]*loop.Timer{},
 		next: int64(p.Shard.Index), stride: int64(p.Shard.Processes()),
-		count: cmp.Or(shape.Most(), math.MaxInt64), until: cmp.Or(p.Duration, math.MaxInt64),
+		count: cmp.Or(p.Shape().Most(), math.MaxInt64), until: cmp.Or(p.Duration, math.MaxInt64),
 	}
 	d.onArrival, d.onSlot = d.arrive, d.fillSlots
 	if d.due == nil {

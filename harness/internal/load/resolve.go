@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -38,7 +39,7 @@ func Resolve(l record.Load, s *scenarios.Scenario) (record.Load, error) {
 	cases := int64(s.Info().Cases)
 	if l.Rate == 0 && l.Concurrency == 0 && l.Arrivals == "" {
 		if s.Arrivals() != nil {
-			l.Arrivals = record.Replay
+			l.Arrivals = shape.Replay
 		} else if cases > 0 && l.Iterations == 0 {
 			l.Concurrency = defaultConcurrency
 		}
@@ -52,7 +53,7 @@ func Resolve(l record.Load, s *scenarios.Scenario) (record.Load, error) {
 
 // over takes from the scenario what l leaves open. Naming a shape or an end replaces the scenario's.
 func over(l record.Load, d scenarios.Defaults) record.Load {
-	if l.Concurrency == 0 && l.Arrivals != record.Replay {
+	if l.Concurrency == 0 && l.Arrivals != shape.Replay {
 		if l.Rate == 0 {
 			l.Concurrency = d.Concurrency
 		}
@@ -93,10 +94,10 @@ func checkNumbers(l record.Load) error {
 }
 
 func checkArrivals(l record.Load) error {
-	named, replayed := l.Arrivals != "", l.Arrivals == record.Replay
+	named, replayed := l.Arrivals != "", l.Arrivals == shape.Replay
 	switch {
-	case named && !slices.Contains(record.Patterns, l.Arrivals):
-		return setting.Arrivals.Errorf("is %q; choose from %s", l.Arrivals, strings.Join(record.Patterns, ", "))
+	case named && !slices.Contains(shape.Patterns, l.Arrivals):
+		return setting.Arrivals.Errorf("is %q; choose from %s", l.Arrivals, strings.Join(shape.Patterns, ", "))
 	case l.Concurrency > 0 && (l.Rate > 0 || named):
 		return setting.Concurrency.Errorf("cannot go with %s or %s: %s starts an iteration when another ends, "+
 			"and they start them on a schedule", setting.Rate, setting.Arrivals, setting.Concurrency)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -34,11 +35,11 @@ type schedule func(i int64) time.Duration
 // Shape is the shape that the plan's settings ask for.
 func (p Plan) Shape() Shape {
 	switch {
-	case p.Arrivals == record.Replay:
+	case p.Arrivals == shape.Replay:
 		return replay{open{p}}
-	case p.Arrivals == record.Ramp:
+	case p.Arrivals == shape.Ramp:
 		return ramp{open{p}}
-	case p.Arrivals == record.Poisson:
+	case p.Arrivals == shape.Poisson:
 		return poisson{open{p}}
 	case p.Rate > 0:
 		return constant{open{p}}
@@ -57,7 +58,7 @@ func (burst) PeakRate() float64  { return 0 }
 func (burst) schedule() schedule { return func(int64) time.Duration { return 0 } }
 
 func (burst) complete(l *record.Load) error {
-	l.Shape = record.Burst
+	l.Shape = shape.Burst
 	switch {
 	case l.Duration > 0:
 		return setting.Duration.Errorf("needs %s or %s to say how many iterations start in it",
@@ -80,7 +81,7 @@ func (closed) PeakRate() float64  { return 0 }
 func (closed) schedule() schedule { return nil }
 
 func (closed) complete(l *record.Load) error {
-	l.Shape = record.ClosedLoop
+	l.Shape = shape.ClosedLoop
 	return nil
 }
 
@@ -91,7 +92,7 @@ func (open) Together() int64     { return 1 }
 func (o open) PeakRate() float64 { return o.Rate }
 
 func (open) complete(l *record.Load) error {
-	l.Shape, l.Arrivals = record.OpenLoop, cmp.Or(l.Arrivals, record.Constant)
+	l.Shape, l.Arrivals = shape.OpenLoop, cmp.Or(l.Arrivals, shape.Constant)
 	if l.Duration == 0 && float64(l.Iterations)/l.Rate > MaxDuration.Seconds() {
 		return setting.Rate.Faultf("%d iterations at %s %v would take over a year", l.Iterations, setting.Rate, l.Rate)
 	}
@@ -193,7 +194,7 @@ func (r replay) complete(l *record.Load) error {
 		return setting.Iterations.Errorf("%d is more than the %d arrivals that the cases' at_ms give; "+
 			"add %s or %s to set other times", l.Iterations, n, setting.Rate, setting.Concurrency)
 	}
-	l.Shape, l.Iterations = record.OpenLoop, cmp.Or(l.Iterations, n)
+	l.Shape, l.Iterations = shape.OpenLoop, cmp.Or(l.Iterations, n)
 	return nil
 }
 

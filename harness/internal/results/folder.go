@@ -24,8 +24,11 @@ const (
 	CapacityFile   = "capacity.json"
 )
 
+// NotRecords are the reports and the manifests.
+var NotRecords = []string{SummaryFile, ReportFile, ComparisonFile, CapacityFile}
+
 // files are all that a run or a study may write in its folder.
-var files = []string{recordfile.FileName, recordfile.GzippedName, SummaryFile, ReportFile, ComparisonFile, CapacityFile}
+var files = append([]string{recordfile.FileName, recordfile.GzippedName}, NotRecords...)
 
 // Paths are dir and all that may be written in it. An empty dir has none.
 func Paths(dir string) []string {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -61,9 +62,9 @@ func (r Run) header() *record.Run {
 		}
 		s.Questions = append(s.Questions, q)
 	}
-	load := record.Load{Shape: record.Burst, Iterations: int64(r.Calls)}
+	load := record.Load{Shape: shape.Burst, Iterations: int64(r.Calls)}
 	if r.Gap > 0 {
-		load.Shape, load.Rate, load.Arrivals = record.OpenLoop, 1/r.Gap.Seconds(), "constant"
+		load.Shape, load.Rate, load.Arrivals = shape.OpenLoop, 1/r.Gap.Seconds(), "constant"
 	}
 	return &record.Run{
 		Format: record.Format, Program: "test", Started: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Seed: 1, Simulated: true,

@@ -4,10 +4,12 @@ package export
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"strings"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
@@ -34,12 +36,6 @@ type writer interface {
 	finish() (warnings []string, err error)
 }
 
-// A WriteError is a fault of the output, and none of the record.
-type WriteError struct{ Err error }
-
-func (e *WriteError) Error() string { return "writing the export: " + e.Err.Error() }
-func (e *WriteError) Unwrap() error { return e.Err }
-
 // Write exports the run in dirs, which are its folder or those of all its shards, in the format of that name.
 func Write(w io.Writer, name string, dirs ...string) (warnings []string, err error) {
 	var names []string
@@ -64,7 +60,7 @@ func (f Format) write(w io.Writer, dirs []string) (warnings []string, err error)
 		return nil, err
 	}
 	if err := out.Flush(); err != nil {
-		return nil, &WriteError{err}
+		return nil, results.Unwritable(fmt.Errorf("writing the export: %w", err))
 	}
 	return append(warnings, more...), nil
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/output/export"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -232,7 +233,7 @@ func TestFailedWriteIsReported(t *testing.T) {
 	for _, dir := range []string{everyOutcome(t), ramp(t, 2000)} {
 		for _, format := range export.Formats {
 			_, err := export.Write(fullDisk{}, format.Name, dir)
-			if _, ok := errors.AsType[*export.WriteError](err); !ok {
+			if !errors.Is(err, results.ErrUnwritable) {
 				t.Errorf("%s: got %v", format.Name, err)
 			}
 		}
