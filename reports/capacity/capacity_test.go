@@ -40,18 +40,30 @@ func TestLimitByTheMinuteIsFoundWithinATenth(t *testing.T) {
 			g := newTarget(uint64(seed))
 			g.admit = limiter(600)
 			s := g.search(p, "calls.p95<800ms")
-			if t.Log(name, s.Rate, g.now); !(s.Rate >= 9 && s.Rate <= 10) || s.GaveWay != capacity.TargetLimit || s.Assumed {
+			if !(s.Rate >= 9 && s.Rate <= 10) || s.GaveWay != capacity.TargetLimit || s.Assumed {
 				t.Errorf("%s, from %v to %v: %s", name, p.Start, p.Max, s.Finding)
 			}
 		}
 	}
 }
 
+func TestLimitThatAnswers503IsFoundToo(t *testing.T) {
+	for seed, p := range []capacity.Schedule{live(5, 100), live(40, 40), live(5, 15)} {
+		g := newTarget(uint64(seed))
+		g.admit, g.status = tokenBucket(600), 503
+		if s := g.search(p, "calls.p95<800ms"); !(s.Rate >= 9 && s.Rate <= 10) || !strings.Contains(s.Finding, "through") {
+			t.Errorf("from %v to %v: %s", p.Start, p.Max, s.Finding)
+		}
+	}
+}
+
 func TestRefusalsAtAnyLoadAreNoLimit(t *testing.T) {
-	g := newTarget(1)
-	g.admit = func(time.Duration) bool { return g.luck.Float64() > 0.03 }
-	if s := g.search(live(5, 20), "calls.success>=95%"); !s.Bounded {
-		t.Error(s.Finding)
+	for seed := range uint64(10) {
+		g := newTarget(seed)
+		g.admit, g.status = func(time.Duration) bool { return g.luck.Float64() > 0.03 }, []int{429, 503}[seed%2]
+		if s := g.search(live(5, 20), "calls.success>=95%"); !s.Bounded {
+			t.Error(s.Finding)
+		}
 	}
 }
 

@@ -59,11 +59,11 @@ func diagnose(run, light *reports.Summary, fitted float64) (cause Cause, evidenc
 	return "", ""
 }
 
-// refusedByLoad reports whether a run got more 429s than the run at the lowest rate can explain.
-func refusedByLoad(run, light *reports.Summary) bool {
-	refused := refusals(run)
+// rateLimited reports whether a run got more 429s than the run at the lowest rate can explain.
+func rateLimited(run, light *reports.Summary) bool {
+	refused := tooManyRequests.attempts(run)
 	if run == light {
 		return refused > 0.1
 	}
-	return refused > max(0.001, 2*refusals(light))
+	return refused > max(0.001, 2*tooManyRequests.attempts(light))
 }

@@ -26,7 +26,7 @@ func (s *Search) explain(rate float64) string {
 
 // blame notes what gave way in a step that failed, and words it. It is empty if nothing shows.
 func (s *Search) blame(step *Step) string {
-	if step.overLimit || refusedByLoad(step.Summary, s.lightest()) {
+	if step.overLimit || rateLimited(step.Summary, s.lightest()) {
 		return s.name(s.diagnoseLimit(step))
 	}
 	fitted := highestRate(s.where(func(other *Step) bool { return other.Passed && other.Rate < step.Rate }))

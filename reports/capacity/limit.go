@@ -14,12 +14,11 @@ import (
 // A rate limit lets a whole period's allowance through at once, so a step can pass at a rate that will not last.
 // A search therefore learns what each limit allows in the long run, and fails any step that asks for more.
 
-const tooManyRequests = "429"
-
 // A limit is what a target allows in the long run.
 type limit struct {
 	cause     Cause   // TokenLimit counts input tokens, and the others requests
 	perSecond float64 // of those
+	refusal   refusal
 	margin    float64 // the share of it that a capacity may use
 	// hidden is set when its allowance is large enough to flatter a long step.
 	hidden bool
@@ -34,13 +33,15 @@ const (
 // limits are those in the mock's profile, or the one that a drain step met at any other target.
 func (s *Search) limits() []limit {
 	limits := profileOf(s.Steps[0].Summary).limits()
-	// Some targets answer 429 now and then at any load.
-	usual := min(max(2*refusals(s.lightest()), 0.02), 0.25)
+	sound := s.lightest()
+	for _, step := range s.where(func(step *Step) bool { return step.Kind == short && step.Passed }) {
+		sound = step.Summary // the busiest says most of how often the target refuses at any load
+	}
 	for _, step := range s.ofKind(drain) {
-		answered := float64(step.Summary.Attempts.ByStatus["200"])
-		if refusals(step.Summary) > usual && step.Throughput > 0 && answered > 0 {
-			perSecond := float64(step.Throughput) * admitted(step.Summary) / answered
-			limits = append(limits, limit{TargetLimit, perSecond, measuredMargin, true})
+		r, answered := refusalOf(step.Summary), float64(step.Summary.Attempts.ByStatus["200"])
+		if r.showsLimit(step.Summary, sound) && step.Throughput > 0 && answered > 0 {
+			perSecond := float64(step.Throughput) * r.admitted(step.Summary) / answered
+			limits = append(limits, limit{r.cause(), perSecond, r, measuredMargin, true})
 		}
 	}
 	return limits
@@ -52,8 +53,8 @@ func (s *Search) hiddenLimits() []limit {
 
 // allows is the rate of a run's iterations that uses all of the limit.
 func (l limit) allows(run *reports.Summary) float64 {
-	served := 1 - refusedIterations(run)
-	each := admitted(run) / float64(run.Iterations.Total)
+	served := 1 - l.refusal.iterations(run)
+	each := l.refusal.admitted(run) / float64(run.Iterations.Total)
 	if l.cause == TokenLimit {
 		each = float64(run.Tokens.Input) / float64(run.Iterations.Total+run.Iterations.Warmup)
 	}
@@ -66,7 +67,7 @@ func (l limit) allows(run *reports.Summary) float64 {
 // tightest is the limit that allows the lowest rate of a run's iterations.
 func tightest(limits []limit, run *reports.Summary) limit {
 	if len(limits) == 0 {
-		return limit{cause: TargetLimit, perSecond: math.Inf(1), margin: 1}
+		return limit{cause: TargetLimit, perSecond: math.Inf(1), refusal: tooManyRequests, margin: 1}
 	}
 	return slices.MinFunc(limits, func(a, b limit) int { return cmp.Compare(a.allows(run), b.allows(run)) })
 }
@@ -90,7 +91,7 @@ func (s *Search) top() float64 {
 	}
 	// Batching makes an iteration's needs depend on the rate, so go by the unrefused step nearest to the limit.
 	run := s.lightest()
-	for _, step := range s.where(func(step *Step) bool { return refusals(step.Summary) < maxLoss }) {
+	for _, step := range s.where(func(step *Step) bool { return !refusedMore(step.Summary, s.lightest()) }) {
 		run = step.Summary
 		if step.overLimit {
 			break
@@ -98,26 +99,6 @@ func (s *Search) top() float64 {
 	}
 	l := tightest(s.hiddenLimits(), run)
 	return round(l.margin * min(l.allows(run), over[0].Rate))
-}
-
-// refusals is the share of attempts that got a 429.
-func refusals(run *reports.Summary) float64 {
-	return float64(run.Attempts.ByStatus[tooManyRequests]) / float64(max(run.Attempts.Total, 1))
-}
-
-// admitted is how many attempts did not.
-func admitted(run *reports.Summary) float64 {
-	return float64(run.Attempts.Total - run.Attempts.ByStatus[tooManyRequests])
-}
-
-// refusedIterations is the share of iterations that a 429 made fail.
-func refusedIterations(run *reports.Summary) float64 {
-	for _, f := range run.Failures {
-		if f.Cause == tooManyRequests {
-			return float64(f.Iterations) / float64(max(run.Iterations.Total, 1))
-		}
-	}
-	return 0
 }
 
 // throughput is the attempts answered in a second, over a run's last two minutes.
@@ -133,7 +114,7 @@ func throughput(run *reports.Summary) reports.Figure {
 	return reports.Figure(float64(answered) / counted.Seconds())
 }
 
-// diagnoseLimit explains a step's 429s, or the ones that were coming.
+// diagnoseLimit explains a step's refusals, or the ones that were coming.
 func (s *Search) diagnoseLimit(step *Step) (cause Cause, evidence string) {
 	run := step.Summary
 	l := tightest(s.limits(), run)
@@ -146,13 +127,13 @@ func (s *Search) diagnoseLimit(step *Step) (cause Cause, evidence string) {
 	case TokenLimit:
 		what = reports.Count.Format(amount) + " input tokens"
 	case TargetLimit: // a 429 does not say which of the two is limited
-		tokens := reports.Figure(float64(run.Tokens.Input) / max(admitted(run), 1))
+		tokens := reports.Figure(float64(run.Tokens.Input) / max(l.refusal.admitted(run), 1))
 		what += " and " + reports.Count.Format(amount*tokens) + " input tokens"
 	}
 	evidence = "it lets " + what + " a second through"
-	if refused := reports.Figure(refusals(run)); refused > 0 && !step.Passed {
-		evidence += fmt.Sprintf(", and at %s, %s of attempts got a 429",
-			perSecond(step.Rate), reports.Share.Format(refused))
+	if refused := reports.Figure(l.refusal.attempts(run)); refused > 0 && !step.Passed {
+		evidence += fmt.Sprintf(", and at %s, %s of attempts got a %s",
+			perSecond(step.Rate), reports.Share.Format(refused), l.refusal)
 	}
 	return l.cause, evidence
 }

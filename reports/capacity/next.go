@@ -39,7 +39,7 @@ func (p Schedule) Next(s *Search) (t Trial, more bool) {
 	default:
 		t, more = p.stepDown(s)
 	}
-	if !p.Mock && refusals(last.Summary) > maxLoss {
+	if !p.Mock && (last.Kind == drain || refusedMore(last.Summary, s.lightest())) {
 		t.Rest = max(t.Rest, refill) // or the next step would pay for this one
 	}
 	// Time costs nothing in a simulation, so it follows a limit to any depth.
@@ -48,12 +48,11 @@ func (p Schedule) Next(s *Search) (t Trial, more bool) {
 
 // needsDrain reports whether the last step is the first to meet a limit whose size is not known.
 func (p Schedule) needsDrain(s *Search) bool {
-	last, light := s.last(), s.lightest()
+	last := s.last()
 	if p.Mock || len(s.ofKind(drain)) > 0 || last.Kind == short && last.Passed {
 		return false
 	}
-	refused := refusals(last.Summary)
-	return refused > maxLoss/2 && (last.Summary == light || refused > 2*refusals(light))
+	return refusedMore(last.Summary, s.lightest())
 }
 
 // findEdge doubles the rate until a step surely fails, and then halves the gap.

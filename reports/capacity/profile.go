@@ -45,10 +45,10 @@ func (p *profile) limits() (limits []limit) {
 		}
 		hidden := per > time.Second && f.For == ""
 		if f.Requests > 0 {
-			limits = append(limits, limit{RateLimit, f.Requests / per.Seconds(), profileMargin, hidden})
+			limits = append(limits, limit{RateLimit, f.Requests / per.Seconds(), tooManyRequests, profileMargin, hidden})
 		}
 		if f.Tokens > 0 {
-			limits = append(limits, limit{TokenLimit, f.Tokens / per.Seconds(), profileMargin, hidden})
+			limits = append(limits, limit{TokenLimit, f.Tokens / per.Seconds(), tooManyRequests, profileMargin, hidden})
 		}
 	}
 	return limits

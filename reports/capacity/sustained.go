@@ -33,7 +33,8 @@ func limitsFailures(g reports.Gate) bool {
 }
 
 func (s *Search) losesWork(run *reports.Summary) bool {
-	return refusedIterations(run) > maxLoss || run.Iterations.Success.High < s.lightest().Iterations.Success.Low-maxLoss
+	refused := tooManyRequests.iterations(run) > maxLoss
+	return refused || run.Iterations.Success.High < s.lightest().Iterations.Success.Low-maxLoss
 }
 
 // medianByThirds gives the median latency in each third of a run, and a third's length, all in milliseconds.

@@ -2,6 +2,7 @@ package capacity_test
 
 import (
 	"math/rand/v2"
+	"strconv"
 	"time"
 
 	"github.com/jevprobe/probe/internal/shape"
@@ -12,15 +13,16 @@ import (
 
 // A target stands for a real one: it keeps its state from step to step, and has no profile. It shares nothing with the mock.
 type target struct {
-	admit func(now time.Duration) bool         // nil admits all; the rest get a 429
-	late  func(t capacity.Trial) time.Duration // of the generator; nil for none
-	now   time.Duration
-	luck  *rand.Rand
+	admit  func(now time.Duration) bool         // nil admits all; the rest get status
+	late   func(t capacity.Trial) time.Duration // of the generator; nil for none
+	status int
+	now    time.Duration
+	luck   *rand.Rand
 }
 
 func newTarget(seed uint64) *target {
 	luck := rand.New(rand.NewPCG(seed, 1))
-	return &target{luck: luck, now: time.Duration(luck.Int64N(int64(time.Minute)))}
+	return &target{status: 429, luck: luck, now: time.Duration(luck.Int64N(int64(time.Minute)))}
 }
 
 // run makes one call for each Poisson arrival, which takes 100 ms on the wire.
@@ -37,7 +39,7 @@ func (g *target) run(t capacity.Trial) *reports.Summary {
 		start, end := record.CallStart{ID: id, Iteration: id, Due: due}, due+parts.Late+parts.Wire
 		status, outcome, cause := 200, record.OK, ""
 		if g.admit != nil && !g.admit(g.now+due) {
-			status, outcome, cause = 429, record.Failed, "429"
+			status, outcome, cause = g.status, record.Failed, strconv.Itoa(g.status)
 		}
 		attempt := record.Attempt{Request: id + 1, Number: 1, Iteration: id, Calls: []int64{id}, Start: due, End: end, Status: status}
 		call := record.Call{CallStart: start, End: end, Outcome: outcome, Cause: cause, Request: id + 1, Attempts: 1, Parts: parts}
