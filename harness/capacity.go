@@ -10,9 +10,9 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -120,7 +120,7 @@ func (p *CapacityPlan) setSchedule(highest float64) {
 		const text = "Steps of %s are short beside the %s that a request's retries can take, " +
 			"so this may overstate the capacity; give %s %v or more."
 		p.warnings = []string{fmt.Sprintf(text,
-			reports.FormatDuration(asked.Duration), reports.FormatDuration(span),
+			present.FormatDuration(asked.Duration), present.FormatDuration(span),
 			setting.Duration, spansInStep*span)}
 	}
 	start := cmp.Or(asked.Rate, min(math.Ceil(max(defaultStart, fewestAtStart/length.Seconds())), highest))

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/html"
@@ -88,7 +90,7 @@ func (p *CapacityPlan) showProgress(done []capacity.Trial, now capacity.Trial) {
 	p.config.Progress(StudyProgress{
 		Done: spent / max(usual, spent+now.Duration.Seconds()),
 		Now: fmt.Sprintf("step %d at %s for %s",
-			len(done)+1, reports.PerSecond.Format(reports.Figure(now.Rate)), reports.FormatDuration(now.Duration)),
+			len(done)+1, present.PerSecond.Format(figure.Figure(now.Rate)), present.FormatDuration(now.Duration)),
 	})
 }
 

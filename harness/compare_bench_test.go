@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
@@ -45,7 +46,7 @@ func BenchmarkPrediction(b *testing.B) {
 			latencies[i] = result.Summary.Calls.Latency
 		}
 		predicted, measured := latencies[0], latencies[1]
-		for unit, ratio := range map[string]reports.Figure{"p50-error-%": predicted.P50 / measured.P50, "p95-error-%": predicted.P95 / measured.P95} {
+		for unit, ratio := range map[string]figure.Figure{"p50-error-%": predicted.P50 / measured.P50, "p95-error-%": predicted.P95 / measured.P95} {
 			out := 100 * math.Abs(float64(ratio)-1)
 			if b.ReportMetric(out, unit); out > 5 {
 				b.Errorf("%s is %.1f", unit, out)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -53,10 +54,10 @@ func (j Judging) unmet(c *compare.Comparison, stored bool) error {
 	}
 	for _, v := range c.Variants {
 		if j.FailOn != "" && slices.Contains([]compare.Judgement{compare.Worse, compare.Changed, j.FailOn}, v.Verdict) {
-			return fmt.Errorf("%w: %s %s, and %s is %s", ErrUnmet, setting.FailOn, j.FailOn, reports.Plain(v.Name), v.Verdict)
+			return fmt.Errorf("%w: %s %s, and %s is %s", ErrUnmet, setting.FailOn, j.FailOn, present.Plain(v.Name), v.Verdict)
 		}
 		if stored && v.Verdict != compare.Baseline && !v.Meets {
-			return fmt.Errorf("%s: %w", reports.Plain(v.Name), unmetGates(v.Summary))
+			return fmt.Errorf("%s: %w", present.Plain(v.Name), unmetGates(v.Summary))
 		}
 	}
 	if !stored && c.Unmet {

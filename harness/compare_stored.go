@@ -10,6 +10,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -48,7 +49,7 @@ func CompareStored(j Judging, require []string, baseline, other string) (*Compar
 	for _, base := range a.Arms {
 		arm := b.Arms[slices.IndexFunc(b.Arms, func(arm *compare.Arm) bool { return alone || arm.Name == base.Name })]
 		if what := differs(&base.Rounds, &arm.Rounds); what != "" {
-			return nil, fmt.Errorf("%s and %s cannot be compared: they were made with different %s", baseline, other, reports.Plain(what))
+			return nil, fmt.Errorf("%s and %s cannot be compared: they were made with different %s", baseline, other, present.Plain(what))
 		}
 		base.Against, arm.Against = len(e.Arms), len(e.Arms)
 		e.Arms = append(e.Arms, base, arm)

@@ -17,10 +17,11 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -40,10 +41,10 @@ func compared(t testing.TB, c harness.CompareConfig) *harness.CompareResult {
 
 func pair(a, b harness.Config) []harness.Variant { return []harness.Variant{{Config: a}, {Config: b}} }
 
-func studyJSON(t *testing.T, s reports.Study) string {
+func studyJSON(t *testing.T, s present.Study) string {
 	t.Helper()
 	var out strings.Builder
-	if err := reports.WriteStudyJSON(&out, s); err != nil {
+	if err := present.WriteJSON(&out, s); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -115,7 +116,7 @@ func TestTribunalWantsWindowZero(t *testing.T) {
 	for i, want := range []struct {
 		verdict  compare.Judgement
 		requests int64
-		p50      reports.Figure
+		p50      figure.Figure
 	}{{compare.Baseline, 90, 100}, {compare.Worse, 30, 120}, {compare.Inconclusive, 30, 100}, {compare.Inconclusive, 30, 102}} {
 		v := result.Variants[i]
 		if addsUp(t, v.Summary); v.Verdict != want.verdict || v.Summary.Requests.Total != want.requests || v.Summary.Iterations.Latency.P50 != want.p50 {

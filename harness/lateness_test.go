@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -39,7 +40,7 @@ func slowStep(begin func()) *scenarios.Step {
 // wantOwnLateness checks that the hold-up was probe's in every figure.
 func wantOwnLateness(t *testing.T, s *reports.Summary, advice string) {
 	t.Helper()
-	const half = reports.Figure(holdUp/time.Millisecond) / 2
+	const half = figure.Figure(holdUp/time.Millisecond) / 2
 	if s.Calls.OK != s.Calls.Total || s.Attempts.Total != s.Calls.Total {
 		t.Errorf("%d of %d calls ok, after the attempts %v", s.Calls.OK, s.Calls.Total, s.Attempts.ByStatus)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -38,20 +39,20 @@ func stopError(stop record.Stop, message string) error {
 	case record.Interrupted:
 		return ErrInterrupted
 	case record.KeyRefused:
-		return fmt.Errorf("%w: %s", ErrKeyRefused, reports.Plain(message))
+		return fmt.Errorf("%w: %s", ErrKeyRefused, present.Plain(message))
 	case record.SpendCap:
-		return fmt.Errorf("%w: %s", ErrSpendCap, reports.Plain(message))
+		return fmt.Errorf("%w: %s", ErrSpendCap, present.Plain(message))
 	case record.Unwritable:
-		return fmt.Errorf("%w: %s", ErrUnwritable, reports.Plain(message))
+		return fmt.Errorf("%w: %s", ErrUnwritable, present.Plain(message))
 	}
-	return fmt.Errorf("%w: %s", ErrUnfinished, reports.Plain(string(stop)))
+	return fmt.Errorf("%w: %s", ErrUnfinished, present.Plain(string(stop)))
 }
 
 // verdict is the error that a finished run calls for.
 func verdict(s *reports.Summary) error {
 	var why string
 	if len(s.Failures) > 0 {
-		why = strings.TrimSuffix(reports.Plain(": "+s.Failures[0].Cause+": "+s.Failures[0].Message), ": ")
+		why = strings.TrimSuffix(present.Plain(": "+s.Failures[0].Cause+": "+s.Failures[0].Message), ": ")
 	}
 	switch it := s.Iterations; {
 	case s.Calls.OK == 0 && s.Calls.Total > 0:

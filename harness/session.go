@@ -9,7 +9,9 @@ import (
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/output"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -113,11 +115,11 @@ func (s *session) clientStopped(reply *jev.Reply) {
 			reason = "the target billed over a token a byte, which took the cost past"
 		}
 		s.stop(record.SpendCap, fmt.Sprintf("%s %s; raise %s to go on",
-			reason, reports.Dollars.Format(reports.Figure(s.settings.MaxCost)), setting.MaxCost))
+			reason, present.Dollars.Format(figure.Figure(s.settings.MaxCost)), setting.MaxCost))
 		return
 	}
 	s.stop(record.KeyRefused, fmt.Sprintf("%s answered %d (%s). %s",
-		s.run.Target.Name, reply.Status, reports.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
+		s.run.Target.Name, reply.Status, present.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
 }
 
 func (s *session) stopError() error { return stopError(s.end.Stop, s.end.Message) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -80,6 +81,6 @@ type StudyProgress struct {
 }
 
 // writeStudy writes a study's reports, and returns dir if they are there.
-func writeStudy(dir string, s reports.Study, page func(io.Writer) error) (string, error) {
-	return results.WriteReports(dir, func(w io.Writer) error { return reports.WriteStudyJSON(w, s) }, page)
+func writeStudy(dir string, s present.Study, page func(io.Writer) error) (string, error) {
+	return results.WriteReports(dir, func(w io.Writer) error { return present.WriteJSON(w, s) }, page)
 }

@@ -7,13 +7,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
 
 func (f *Fold) finding(s *Summary) string {
-	var list sentences
+	var list present.Sentences
 	s.findOutcome(&list)
 	s.findLatency(&list)
 	if !f.mayHaveBeenHeld() {
@@ -28,8 +29,8 @@ func (s *Summary) Flows() bool {
 	return !s.Run.Scenario.OneCall || s.Iterations.Total != s.Calls.Total || s.Iterations.OK != s.Calls.OK
 }
 
-func (s *Summary) findOutcome(list *sentences) {
-	c, it, wall := s.Calls, s.Iterations, Milliseconds.Format(s.Wall)
+func (s *Summary) findOutcome(list *present.Sentences) {
+	c, it, wall := s.Calls, s.Iterations, present.Milliseconds.Format(s.Wall)
 	if s.Simulated {
 		wall += " of simulated time"
 	} else if s.mock() {
@@ -37,25 +38,25 @@ func (s *Summary) findOutcome(list *sentences) {
 	}
 	switch {
 	case it.Total == 0 && it.Warmup > 0:
-		list.add("Nothing was measured: every iteration was due during the warm-up.")
+		list.Add("Nothing was measured: every iteration was due during the warm-up.")
 	case it.Total == 0:
-		list.add("Nothing was measured: no iteration started.")
+		list.Add("Nothing was measured: no iteration started.")
 	case c.OK == 0 && c.Failed > 0 && c.Cancelled > 0:
-		list.add("No call succeeded: %s of %s were cancelled and %s failed, %s.", FormatCount(c.Cancelled), FormatCount(c.Total), FormatCount(c.Failed), s.mainCause())
+		list.Add("No call succeeded: %s of %s were cancelled and %s failed, %s.", present.FormatCount(c.Cancelled), present.FormatCount(c.Total), present.FormatCount(c.Failed), s.mainCause())
 	case c.OK == 0 && c.Failed > 0:
-		list.add("No call succeeded: %s of %s failed, %s.", FormatCount(c.Failed), FormatCount(c.Total), s.mainCause())
+		list.Add("No call succeeded: %s of %s failed, %s.", present.FormatCount(c.Failed), present.FormatCount(c.Total), s.mainCause())
 	case c.OK == 0 && c.Total > 0:
-		list.add("No call had come back after %s.", wall)
+		list.Add("No call had come back after %s.", wall)
 	case c.OK == 1 && c.Total == 1 && !s.Flows():
-		list.add("The one call succeeded in %s.", wall)
+		list.Add("The one call succeeded in %s.", wall)
 	case it.Halted > 0:
-		list.add("%s ended without failing in %s, with %s in %s; a gate halted %s of them%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			Counted(c.Total, "call"), Counted(s.Requests.Total, "request"), FormatCount(it.Halted), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
+		list.Add("%s ended without failing in %s, with %s in %s; a gate halted %s of them%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
+			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"), present.FormatCount(it.Halted), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
 	case s.Flows():
-		list.add("%s succeeded in %s, with %s in %s%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			Counted(c.Total, "call"), Counted(s.Requests.Total, "request"), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
+		list.Add("%s succeeded in %s, with %s in %s%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
+			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
 	default:
-		list.add("%s succeeded in %s%s.", outOf(c.OK, c.Total, "call"), wall, unfinishedClause(c.Unfinished, c.Failed))
+		list.Add("%s succeeded in %s%s.", outOf(c.OK, c.Total, "call"), wall, unfinishedClause(c.Unfinished, c.Failed))
 	}
 }
 
@@ -65,16 +66,16 @@ func unfinishedClause(unfinished, failed int64) string {
 	case unfinished == 0:
 		return ""
 	case failed == 0:
-		return "; none failed, but the run ended with " + FormatCount(unfinished) + " unfinished"
+		return "; none failed, but the run ended with " + present.FormatCount(unfinished) + " unfinished"
 	}
-	return "; the run ended with " + FormatCount(unfinished) + " unfinished"
+	return "; the run ended with " + present.FormatCount(unfinished) + " unfinished"
 }
 
 func outOf(part, whole int64, noun string) string {
 	if part == whole && whole > 1 {
-		return "All " + Counted(whole, noun)
+		return "All " + present.Counted(whole, noun)
 	}
-	return FormatCount(part) + " of " + Counted(whole, noun)
+	return present.FormatCount(part) + " of " + present.Counted(whole, noun)
 }
 
 func (s *Summary) mainCause() string {
@@ -114,8 +115,8 @@ func describeCause(cause string) string {
 	return strings.TrimSpace(cause + " " + http.StatusText(status))
 }
 
-func (s *Summary) findLatency(list *sentences) {
-	l, ms := s.Calls.Latency, Milliseconds.Format
+func (s *Summary) findLatency(list *present.Sentences) {
+	l, ms := s.Calls.Latency, present.Milliseconds.Format
 	if s.Flows() {
 		l = s.Iterations.Latency
 	}
@@ -128,11 +129,11 @@ func (s *Summary) findLatency(list *sentences) {
 	switch {
 	case l.Count == 0 || s.Iterations.Total == 1:
 	case l.Count == 1:
-		list.add("It took %s.", ms(l.Max))
+		list.Add("It took %s.", ms(l.Max))
 	case s.RetryTail.SlowestRetried > 0.5 && l.Max > 1.5*l.P50:
-		list.add("%s took %s, and retries stretched the slowest to %s.", median, ms(l.P50), ms(l.Max))
+		list.Add("%s took %s, and retries stretched the slowest to %s.", median, ms(l.P50), ms(l.Max))
 	default:
-		list.add("%s took %s and the slowest %s.", median, ms(l.P50), ms(l.Max))
+		list.Add("%s took %s and the slowest %s.", median, ms(l.P50), ms(l.Max))
 	}
 }
 
@@ -145,7 +146,7 @@ func (f *Fold) mayHaveBeenHeld() bool {
 }
 
 // findQueue keeps the client's own queue from passing for the target's latency.
-func (s *Summary) findQueue(list *sentences) {
+func (s *Summary) findQueue(list *present.Sentences) {
 	_, total := s.Calls.Parts.list()
 	share, limit := s.Calls.Parts.LimitWait/total, s.Run.Client.MaxInFlight
 	if limit == 0 || !(share > 0.5) {
@@ -153,8 +154,8 @@ func (s *Summary) findQueue(list *sentences) {
 	}
 	var held string
 	if s.Rate.OK < s.Rate.Asked {
-		held = fmt.Sprintf(", and %s succeeded of the %s asked", PerSecond.Format(s.Rate.OK), PerSecond.Format(s.Rate.Asked))
+		held = fmt.Sprintf(", and %s succeeded of the %s asked", present.PerSecond.Format(s.Rate.OK), present.PerSecond.Format(s.Rate.Asked))
 	}
-	list.add("Calls spent %s of their time queued in the client, behind %s %d%s.",
-		Share.Format(share), setting.MaxInFlight, limit, held)
+	list.Add("Calls spent %s of their time queued in the client, behind %s %d%s.",
+		present.Share.Format(share), setting.MaxInFlight, limit, held)
 }

@@ -3,6 +3,7 @@ package reports
 import (
 	"strconv"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -77,20 +78,20 @@ func (f *attemptFold) add(a *record.Attempt, position int64) {
 
 // summarize needs s.Stop, s.Iterations and s.Calls.
 func (f *attemptFold) summarize(s *Summary) {
-	s.Tokens, s.Cost = f.tokens, Figure(jev.Cost(float64(f.tokens.Input)))
+	s.Tokens, s.Cost = f.tokens, figure.Figure(jev.Cost(float64(f.tokens.Input)))
 	cost, calls, iterations := jev.Cost(float64(f.measuredTokens)), s.Calls.Total, s.Iterations.Total-s.Iterations.Dropped
 	if s.Stop == CutShort { // the record lacks the attempts that were in flight
 		calls, iterations = calls-s.Calls.Unfinished, iterations-s.Iterations.Unfinished
 	}
-	s.CostPer1000, s.CostPer1000Iterations = ratio(1000*cost, calls), ratio(1000*cost, iterations)
+	s.CostPer1000, s.CostPer1000Iterations = figure.Ratio(1000*cost, calls), figure.Ratio(1000*cost, iterations)
 	s.Models = f.models.counts()
 	s.Requests = Requests{
-		Total: f.requests, PerCall: ratio(f.requests, calls), PerIteration: ratio(f.requests, iterations),
-		MeanBatch: ratio(f.packed, f.requests), MaxBatch: f.maxBatch, Questions: ratio(f.questions, f.requests),
+		Total: f.requests, PerCall: figure.Ratio(f.requests, calls), PerIteration: figure.Ratio(f.requests, iterations),
+		MeanBatch: figure.Ratio(f.packed, f.requests), MaxBatch: f.maxBatch, Questions: figure.Ratio(f.questions, f.requests),
 	}
 	s.Attempts = Attempts{
-		Total: f.total, ByStatus: f.faults.counts(), PerRequest: ratio(f.total-f.stale, f.requests),
-		FailureRate: sharedProportion(f.failed, f.judged, f.stretches.Effect(okWork, allWork, 1)),
+		Total: f.total, ByStatus: f.faults.counts(), PerRequest: figure.Ratio(f.total-f.stale, f.requests),
+		FailureRate: figure.Proportion(f.failed, f.judged, f.stretches.Effect(okWork, allWork, 1)),
 		Warm:        latencyOf(&f.warm), Cold: latencyOf(&f.cold), Connect: latencyOf(&f.connect),
 		Provider: latencyOf(&f.provider), Gateway: latencyOf(&f.gateway),
 	}

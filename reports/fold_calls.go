@@ -3,6 +3,7 @@ package reports
 import (
 	"time"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
@@ -69,11 +70,11 @@ func (f *callFold) summarize(s *Summary, sharing float64) {
 	c.Total, c.Unfinished = balance(c.Total, c.OK+c.Failed+c.Cancelled)
 	c.effect = f.stretches.Effect(okWork, allWork, sharing)
 	c.firstTryEffect = f.stretches.Effect(firstTryWork, allWork, sharing)
-	c.Success = sharedProportion(c.OK, c.Total, c.effect)
-	c.FirstTry = sharedProportion(f.byAttempts[1].ok.Count(), c.Total, c.firstTryEffect)
+	c.Success = figure.Proportion(c.OK, c.Total, c.effect)
+	c.FirstTry = figure.Proportion(f.byAttempts[1].ok.Count(), c.Total, c.firstTryEffect)
 	c.Latency = latencyIn(ok.SharedDistribution(sharing).LosingTogether(s.lossEffect(c.effect)))
 	c.FailedLatency, c.CancelledLatency = latency(&f.failed), latency(&f.cancelled)
-	mean := func(part int) Figure { return ratio(f.parts[part]/float64(time.Millisecond), c.OK) }
+	mean := func(part int) figure.Figure { return figure.Ratio(f.parts[part]/float64(time.Millisecond), c.OK) }
 	c.Parts = Parts{mean(0), mean(1), mean(2), mean(3), mean(4), mean(5)}
 	s.Calls = c
 	s.Generator.Late = latencyOf(&f.late)
@@ -82,10 +83,10 @@ func (f *callFold) summarize(s *Summary, sharing float64) {
 
 // slowestRetried is the retried share of the slowest 5%, rounded up to whole
 // calls. Calls that tie at the edge count in proportion.
-func slowestRetried(all stats.Distribution, groups []RetryGroup) Figure {
+func slowestRetried(all stats.Distribution, groups []RetryGroup) figure.Figure {
 	n := all.Count()
 	if n == 0 {
-		return None()
+		return figure.None()
 	}
 	slowest := (n + 19) / 20
 	edge := all.Quantile(float64(n-slowest+1) / float64(n))
@@ -107,6 +108,6 @@ func slowestRetried(all stats.Distribution, groups []RetryGroup) Figure {
 			fromEdge += g.Latency.Distribution.Above(below)
 		}
 	}
-	taken := ratio(slowest-all.Above(edge), all.Above(below)-all.Above(edge))
-	return (Figure(above) + taken*Figure(fromEdge-above)) / Figure(slowest)
+	taken := figure.Ratio(slowest-all.Above(edge), all.Above(below)-all.Above(edge))
+	return (figure.Figure(above) + taken*figure.Figure(fromEdge-above)) / figure.Figure(slowest)
 }

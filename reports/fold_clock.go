@@ -3,6 +3,7 @@ package reports
 import (
 	"time"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
@@ -33,23 +34,23 @@ func (c *clock) sent(call *record.Call) {
 }
 
 func (c *clock) summarize(s *Summary) {
-	it, load, unbounded := s.Iterations, s.Run.Load, Interval{None(), None()}
-	s.Wall, s.Rate = None(), Rate{None(), None(), None(), None(), unbounded, unbounded}
+	it, load, unbounded := s.Iterations, s.Run.Load, figure.Exactly(figure.None()).Interval
+	s.Wall, s.Rate = figure.None(), Rate{figure.None(), figure.None(), figure.None(), figure.None(), unbounded, unbounded}
 	if it.Total == 0 {
 		return
 	}
 	wall := c.last - c.firstDue
-	s.Wall = Figure(stats.Millis(wall))
+	s.Wall = figure.Figure(stats.Millis(wall))
 	if load.AtOnce() || load.Closed() {
 		return
 	}
 	// n iterations span n-1 gaps.
-	s.Rate.Asked = ratio(it.Total-1, (c.lastDue - c.firstDue).Seconds())
+	s.Rate.Asked = figure.Ratio(it.Total-1, (c.lastDue - c.firstDue).Seconds())
 	if load.Steady() {
-		s.Rate.Asked = ratio(load.Rate, s.Run.Shard.Processes())
+		s.Rate.Asked = figure.Ratio(load.Rate, s.Run.Shard.Processes())
 	}
-	s.Rate.Achieved = ratio(max(it.Total-it.Dropped-1, 0), (c.lastDue - c.firstDue).Seconds())
+	s.Rate.Achieved = figure.Ratio(max(it.Total-it.Dropped-1, 0), (c.lastDue - c.firstDue).Seconds())
 	if c.sentDue > c.firstDue { // lateness stretched the schedule by this much
-		s.Rate.Achieved *= ratio(c.sentDue-c.firstDue, c.sentAt-c.firstDue)
+		s.Rate.Achieved *= figure.Ratio(c.sentDue-c.firstDue, c.sentAt-c.firstDue)
 	}
 }

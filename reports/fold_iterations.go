@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
@@ -38,7 +39,7 @@ func (f *iterationFold) summary(sharing float64) Iterations {
 	it := f.Iterations
 	it.Total, it.Unfinished = balance(it.Total, it.OK+it.Failed+it.Halted+it.Dropped)
 	it.effect = f.stretches.Effect(okWork, allWork, sharing)
-	it.Success = sharedProportion(it.OK+it.Halted, it.Total, it.effect)
+	it.Success = figure.Proportion(it.OK+it.Halted, it.Total, it.effect)
 	it.Latency = latencyIn(f.done.SharedDistribution(sharing).LosingTogether(it.effect))
 	it.FailedLatency = latencyIn(f.failed.SharedDistribution(sharing))
 	return it

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -110,7 +111,7 @@ func (f *nodeFolds) summarize(s *Summary, sharing float64) {
 	if wasted < float64(s.Calls.Total+s.Iterations.Warmup)/parts { // only the rounding of shares
 		wasted = 0
 	}
-	s.Waste = Waste{Tokens: Figure(wasted), Cost: Figure(jev.Cost(wasted))}
+	s.Waste = Waste{Tokens: figure.Figure(wasted), Cost: figure.Figure(jev.Cost(wasted))}
 }
 
 func (n *nodeFold) summary(info record.NodeInfo, iterations int64, sharing float64) Node {
@@ -121,8 +122,8 @@ func (n *nodeFold) summary(info record.NodeInfo, iterations int64, sharing float
 	row := Node{
 		NodeInfo: info,
 		Visits:   o.total, OK: o.ok, Halted: o.halted, Cancelled: o.cancelled, Failed: o.total - o.ok - o.halted - o.cancelled,
-		Share: ratio(o.total, iterations), Latency: latencyIn(o.latency.SharedDistribution(sharing)), Flaps: n.flaps,
-		Calls: n.calls.total, Requests: Figure(n.requests / parts), Cost: Figure(jev.Cost(n.tokens / parts)),
+		Share: figure.Ratio(o.total, iterations), Latency: latencyIn(o.latency.SharedDistribution(sharing)), Flaps: n.flaps,
+		Calls: n.calls.total, Requests: figure.Figure(n.requests / parts), Cost: figure.Figure(jev.Cost(n.tokens / parts)),
 	}
 	row.Taken = commonestFirst(n.taken.counts())
 	return row

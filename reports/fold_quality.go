@@ -3,6 +3,7 @@ package reports
 import (
 	"slices"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 )
@@ -19,7 +20,7 @@ func (f *questionFolds) summary() map[string]*Quality {
 }
 
 func (q *questionFold) summary() *Quality {
-	none, unknown := None(), estimateOf(stats.Unknown())
+	none, unknown := figure.None(), figure.Of(stats.Unknown())
 	r := &Quality{
 		Key: q.Key, Type: q.Type, Options: q.Options, Answered: q.answered, order: q.order,
 		Calibrated: stats.CannotTell, Verdict: stats.Unscored, excess: unknown,
@@ -41,10 +42,10 @@ func (q *questionFold) summary() *Quality {
 func (q *questionFold) describeScores(r *Quality) {
 	all := q.top.From(0)
 	r.Scored, r.Cases, r.Wrong, r.Ties, r.Zeros = all.N, q.cases, all.N-all.Hits, q.ties, q.zeros
-	accuracy := estimateOf(all.Estimate())
+	accuracy := figure.Of(all.Estimate())
 	r.Accuracy, r.AccuracyInterval = accuracy.Value, accuracy.Interval
-	loss := func(m *stats.Mean, worst float64) (Figure, Interval) {
-		e := estimateOf(m.Loss(all.Effective(), worst))
+	loss := func(m *stats.Mean, worst float64) (figure.Figure, figure.Interval) {
+		e := figure.Of(m.Loss(all.Effective(), worst))
 		return e.Value, e.Interval
 	}
 	worstBrier := 1.0
@@ -56,7 +57,9 @@ func (q *questionFold) describeScores(r *Quality) {
 	if q.Type == jev.Score {
 		r.MAE, r.MAEInterval = loss(&q.distance, float64(len(q.Options)-1))
 	}
-	among := func(t stats.Tally) Estimate { return estimateOf(t.EstimateAs(min(float64(t.N), all.Effective()))) }
+	among := func(t stats.Tally) figure.Estimate {
+		return figure.Of(t.EstimateAs(min(float64(t.N), all.Effective())))
+	}
 	r.FirstTry, r.Retried = among(q.firstTry), among(q.retried)
 	r.RetriesShift = r.FirstTry.Low > r.Retried.High || r.Retried.Low > r.FirstTry.High
 }
@@ -67,30 +70,30 @@ func (q *questionFold) describeCalibration(r *Quality) {
 		binned = q.truth
 	}
 	c := binned.Calibrate(&q.top, q.cases)
-	ece := estimateOf(c.ECE)
-	r.ECE, r.ECEInterval, r.ECEFloor, r.ECELimit = ece.Value, ece.Interval, Figure(c.Floor), Figure(c.Limit)
-	r.excess, r.ECEExcess, r.Confidence = estimateOf(c.Excess), Figure(c.Excess.Value), Figure(q.top.From(0).Stated)
+	ece := figure.Of(c.ECE)
+	r.ECE, r.ECEInterval, r.ECEFloor, r.ECELimit = ece.Value, ece.Interval, figure.Figure(c.Floor), figure.Figure(c.Limit)
+	r.excess, r.ECEExcess, r.Confidence = figure.Of(c.Excess), figure.Figure(c.Excess.Value), figure.Figure(q.top.From(0).Stated)
 	r.Calibrated, r.Verdict, r.CasesNeeded = c.Verdict, c.Standing, c.Needed
 
 	for i := range stats.Bins {
 		b := binned.Bin(i)
 		r.Bins = append(r.Bins, Bin{
 			From: float64(i) / stats.Bins, To: float64(i+1) / stats.Bins, Count: b.N,
-			Stated: Figure(b.Stated), Observed: estimateOf(b.Estimate()),
+			Stated: figure.Figure(b.Stated), Observed: figure.Of(b.Estimate()),
 		})
 	}
 	for threshold, kept := range q.top.Thresholds() {
 		r.Coverage = append(r.Coverage, CoveragePoint{
 			Threshold: threshold, Count: kept.N, Coverage: float64(kept.N) / float64(r.Scored),
-			Accuracy: estimateOf(kept.Estimate()),
+			Accuracy: figure.Of(kept.Estimate()),
 		})
 	}
 	slices.Reverse(r.Coverage)
 }
 
 func (q *questionFold) describeTemperature(r *Quality) {
-	r.Saturated = ratio(q.top.From(100).N, r.Scored)
-	t, hidden := Figure(q.temperature.Temperature()), r.Saturated >= manySaturated
+	r.Saturated = figure.Ratio(q.top.From(100).N, r.Scored)
+	t, hidden := figure.Figure(q.temperature.Temperature()), r.Saturated >= manySaturated
 	// With no wrong answer, colder is always likelier. And every temperature is at least the least.
 	if r.Wrong == 0 || !t.Known() || hidden && t == stats.MinTemperature {
 		return
@@ -112,8 +115,8 @@ func (q *questionFold) describeErrors(r *Quality) {
 			commonest, r.BaselineLabel = labelled, q.Options[label]
 		}
 	}
-	r.Baseline = ratio(commonest, r.Scored)
+	r.Baseline = figure.Ratio(commonest, r.Scored)
 	for _, m := range q.mistakes {
-		r.Worst = append(r.Worst, Mistake{m.name(), q.Options[m.label], q.Options[m.pick], Figure(m.probability)})
+		r.Worst = append(r.Worst, Mistake{m.name(), q.Options[m.label], q.Options[m.pick], figure.Figure(m.probability)})
 	}
 }

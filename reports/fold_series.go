@@ -3,6 +3,7 @@ package reports
 import (
 	"time"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
@@ -120,7 +121,7 @@ func (f *seriesFold) summary(calls int64) Series {
 			}
 		}
 		d := latency.Distribution()
-		point.P50, point.P95, point.Max = Figure(d.Quantile(0.5)), Figure(d.Quantile(0.95)), Figure(d.Quantile(1))
+		point.P50, point.P95, point.Max = figure.Figure(d.Quantile(0.5)), figure.Figure(d.Quantile(0.95)), figure.Figure(d.Quantile(1))
 		series.Points = append(series.Points, point)
 	}
 	return series

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
@@ -51,7 +52,7 @@ func (f *stateFold) add(c *record.Call, measured bool) {
 // cached reports whether repeated inputs surely took under a third of the time
 // of new ones, and gives both medians. A gap of a few milliseconds is not
 // counted: a process that is warming up shows as much.
-func (f *stateFold) cached() (fresh, again Figure, cached bool) {
+func (f *stateFold) cached() (fresh, again figure.Figure, cached bool) {
 	a, b := f.fresh.Distribution().Estimate(0.5), f.again.Distribution().Estimate(0.5)
-	return Figure(a.Value), Figure(b.Value), b.High < a.Low/3 && a.Low-b.High > 5
+	return figure.Figure(a.Value), figure.Figure(b.Value), b.High < a.Low/3 && a.Low-b.High > 5
 }

@@ -9,6 +9,7 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
@@ -231,7 +232,7 @@ func TestColdWarmAndProviderTimesStandApart(t *testing.T) {
 	r.call(call{tries: ok(400 * ms)})
 	r.call(call{tries: refused(503, ms)})
 	a := r.finish().Attempts
-	equal(t, "warm, cold, set-up, provider, gateway", [5]reports.Figure{a.Warm.Min, a.Cold.Min, a.Connect.Min, a.Provider.Min, a.Gateway.Min}, [5]reports.Figure{400, 500, 90, 300, 110})
+	equal(t, "warm, cold, set-up, provider, gateway", [5]figure.Figure{a.Warm.Min, a.Cold.Min, a.Connect.Min, a.Provider.Min, a.Gateway.Min}, [5]figure.Figure{400, 500, 90, 300, 110})
 }
 
 func TestALongRunHasBoundedPlots(t *testing.T) {
@@ -242,7 +243,7 @@ func TestALongRunHasBoundedPlots(t *testing.T) {
 	}
 	s := r.finish()
 	equal(t, "rows", len(s.Timeline.Rows), 200)
-	near(t, "the middle row", reports.Figure(s.Timeline.Rows[100].Call), calls/2, calls/10)
+	near(t, "the middle row", figure.Figure(s.Timeline.Rows[100].Call), calls/2, calls/10)
 	for _, row := range s.Timeline.Rows {
 		equal(t, "a row's only span", row.Segments[0], reports.Segment{Kind: reports.Answered, Start: row.Due, End: row.End})
 	}

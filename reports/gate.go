@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
@@ -18,7 +20,7 @@ import (
 // A Gate is a requirement on a metric, such as calls.p95<800ms.
 type Gate struct {
 	Metric
-	Limit Figure // in the metric's unit
+	Limit figure.Figure // in the metric's unit
 
 	text, comparison string
 }
@@ -29,7 +31,7 @@ var gateSyntax = regexp.MustCompile(`^(.*?[^<>=!\s])\s*(<=|>=|==|<|>|=)\s*([^<>=
 func ParseGate(expr string, questions []record.Question) (Gate, error) {
 	g, err := parseGate(strings.TrimSpace(expr), questions)
 	if err != nil {
-		return Gate{}, setting.Require.Errorf("%q: %w", clip(expr, 120), err)
+		return Gate{}, setting.Require.Errorf("%q: %w", present.Clip(expr, 120), err)
 	}
 	return g, nil
 }
@@ -43,29 +45,29 @@ func parseGate(expr string, questions []record.Question) (Gate, error) {
 	if err != nil {
 		return Gate{}, err
 	}
-	limit, err := metric.Unit.parse(strings.ReplaceAll(match[3], " ", ""))
-	return Gate{Metric: metric, Limit: Figure(limit), text: expr, comparison: match[2]}, err
+	limit, err := parseLimit(metric.Unit, strings.ReplaceAll(match[3], " ", ""))
+	return Gate{Metric: metric, Limit: figure.Figure(limit), text: expr, comparison: match[2]}, err
 }
 
-func (u Unit) parse(text string) (float64, error) {
+func parseLimit(u present.Unit, text string) (float64, error) {
 	number, example := text, "a number"
 	parse := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
 	switch u {
-	case Milliseconds:
+	case present.Milliseconds:
 		d, err := time.ParseDuration(text)
 		if err != nil || d < 0 {
 			return 0, fmt.Errorf("the limit is %q; want a time with its unit, such as 800ms or 1.5s", text)
 		}
 		return stats.Millis(d), nil
-	case Share:
+	case present.Share:
 		parse, example = document.ParseShare, "a share, such as 99% or 0.99"
-	case Dollars:
+	case present.Dollars:
 		number, example = strings.TrimPrefix(text, "$"), "US dollars, such as 0.05"
-	case PerSecond:
+	case present.PerSecond:
 		number = strings.TrimSuffix(text, "/s")
 	}
 	x, err := parse(number)
-	if err != nil || !Figure(x).Known() || x < 0 && u != Score || x > 1 && u == Share {
+	if err != nil || !figure.Figure(x).Known() || x < 0 && u != present.Score || x > 1 && u == present.Share {
 		return 0, fmt.Errorf("the limit is %q; want %s", text, example)
 	}
 	return x, nil
@@ -75,7 +77,7 @@ func (u Unit) parse(text string) (float64, error) {
 func (g Gate) String() string { return g.text }
 
 // meets is false for NaN. A value within the dust of arithmetic counts as the limit itself.
-func (g Gate) meets(value Figure) bool {
+func (g Gate) meets(value figure.Figure) bool {
 	switch {
 	case math.Abs(float64(value-g.Limit)) <= 1e-12*math.Abs(float64(g.Limit)):
 		return strings.Contains(g.comparison, "=")

@@ -6,23 +6,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
 // Judge gives the gate's result on a run, and leaves the summary as it is.
 func (g Gate) Judge(s *Summary) GateResult {
 	m := g.Measure(s)
-	r := GateResult{Gate: Plain(g.text), Metric: g.Name, Unit: g.Unit, Limit: g.Limit, Estimate: m.Estimate}
+	r := GateResult{Gate: present.Plain(g.text), Metric: g.Name, Unit: g.Unit, Limit: g.Limit, Estimate: m.Estimate}
 	r.Verdict = stats.CannotTell
 	switch {
 	case math.IsNaN(float64(m.Value)):
-		r.Estimate, r.Note = exactly(None()), "no samples"
+		r.Estimate, r.Note = figure.Exactly(figure.None()), "no samples"
 	case !s.Complete:
 		r.Note = fmt.Sprintf("the run did not finish (%s); run it to its end", s.Stop)
 	case s.Run.Shard.Count > 1:
 		r.Note = "this is one shard of the run; merge them all"
 	case m.Lost > 0 && !m.Survivors.Known():
-		r.Estimate, r.Note = exactly(None()), "no samples: nothing succeeded"
+		r.Estimate, r.Note = figure.Exactly(figure.None()), "no samples: nothing succeeded"
 		r.Verdict = stats.Decide(false, g.verdict(m) == stats.No)
 	default:
 		r.Passed, r.Verdict = g.meets(m.Value), g.verdict(m)
@@ -47,18 +49,18 @@ func (g Gate) verdict(m Measurement) stats.Verdict {
 }
 
 func (g Gate) explain(s *Summary, m Measurement, r GateResult) string {
-	var notes phrases
+	var notes present.Phrases
 	if r.Verdict == stats.CannotTell {
-		notes.add(true, "%s: %s", r.Verdict, g.toSettle(m))
+		notes.Add("%s: %s", r.Verdict, g.toSettle(m))
 	}
 	lostDecide := m.Lost > 0 && (!m.Value.Known() || g.meets(m.Survivors) != r.Passed)
-	notes.add(lostDecide, "%s that failed or never finished rank as infinitely slow; without them, %s",
-		FormatCount(m.Lost), g.Unit.Format(m.Survivors))
+	notes.AddIf(lostDecide, "%s that failed or never finished rank as infinitely slow; without them, %s",
+		present.FormatCount(m.Lost), g.Unit.Format(m.Survivors))
 	if g.OnQuality() {
 		limit := s.Quality[g.Question].ECELimit
-		notes.add(strings.HasSuffix(g.Name, ".ece") && !g.meets(limit),
-			"too small a run: a calibrated model shows up to %s, so gate on ece_excess", Score.Format(limit))
-		notes.add(s.LostCalls() > 0, "%s gave no answer to score", Counted(s.LostCalls(), "call"))
+		notes.AddIf(strings.HasSuffix(g.Name, ".ece") && !g.meets(limit),
+			"too small a run: a calibrated model shows up to %s, so gate on ece_excess", present.Score.Format(limit))
+		notes.AddIf(s.LostCalls() > 0, "%s gave no answer to score", present.Counted(s.LostCalls(), "call"))
 	}
 	return strings.Join(notes, "; ")
 }
@@ -66,23 +68,23 @@ func (g Gate) explain(s *Summary, m Measurement, r GateResult) string {
 // toSettle says what would turn "cannot tell" into yes or no.
 func (g Gate) toSettle(m Measurement) string {
 	met := g.meets(m.Value)
-	flawless := met && g.Unit == Share && m.Value == 1
+	flawless := met && g.Unit == present.Share && m.Value == 1
 	switch {
 	case math.IsNaN(float64(m.Low)) && g.OnQuality():
 		return "this figure has no interval; check it on other cases"
 	case g.OnQuality() && m.needed > 0:
-		return "judging calibration takes about " + Counted(m.needed, "case")
+		return "judging calibration takes about " + present.Counted(m.needed, "case")
 	case math.IsNaN(float64(m.Low)):
 		return "this figure has no interval; check it on other seeds"
 	case met && strings.HasSuffix(g.Name, ".max"):
 		return "no run can bound a maximum; gate on p99"
 	case met && m.samples < m.needed && !m.High.Known():
 		return fmt.Sprintf("a bound takes %s, and this run is worth %d",
-			Counted(m.needed, "independent sample"), m.samples)
+			present.Counted(m.needed, "independent sample"), m.samples)
 	case flawless && g.Limit == 1:
 		return "no run can prove 100%; gate on 99.9%"
 	case flawless:
-		return "that takes " + FormatCount(stats.SamplesToBound(float64(g.Limit))) + " in a row, all independent"
+		return "that takes " + present.FormatCount(stats.SamplesToBound(float64(g.Limit))) + " in a row, all independent"
 	}
 	e := stats.Bounded{Value: float64(m.Value), Low: float64(m.Low), High: float64(m.High)}
 	growth := e.GrowthToClear(float64(g.Limit))
@@ -119,28 +121,28 @@ func (s *Summary) gatesSentence() string {
 			unsure = append(unsure, g.Gate)
 		}
 	}
-	all := Counted(len(s.Gates), "requirement")
-	var list sentences
+	all := present.Counted(len(s.Gates), "requirement")
+	var list present.Sentences
 	switch {
 	case len(s.Gates) == 0:
 	case !s.Complete:
-		list.add("Failed %d of %s, because the run did not finish.", failed, all)
+		list.Add("Failed %d of %s, because the run did not finish.", failed, all)
 		unsure = nil
 	case failed > 0:
-		list.add("Failed %d of %s.", failed, all)
+		list.Add("Failed %d of %s.", failed, all)
 	case len(unsure) > 0:
-		list.add("Met %d of %s as measured.", len(s.Gates), all)
+		list.Add("Met %d of %s as measured.", len(s.Gates), all)
 	default:
-		list.add("Passed %d of %s.", len(s.Gates), all)
+		list.Add("Passed %d of %s.", len(s.Gates), all)
 	}
 	if len(unsure) > 0 {
-		list.add("This run cannot tell whether %s will hold; the table says what would settle it.", firstFew(unsure, 3))
+		list.Add("This run cannot tell whether %s will hold; the table says what would settle it.", present.FirstFew(unsure, 3))
 	}
 	return strings.Join(list, " ")
 }
 
-func (s *Summary) gatesTable() Table {
-	t := newTable(GatesTopic, "Requirements", "result", "requirement", ">measured", "95% interval", "note")
+func (s *Summary) gatesTable() present.Table {
+	t := present.NewTable(present.GatesTopic, "Requirements", "result", "requirement", ">measured", "95% interval", "note")
 	for _, g := range s.Gates {
 		result := "FAIL"
 		if g.Passed {
@@ -149,10 +151,10 @@ func (s *Summary) gatesTable() Table {
 		if g.Passed && !g.Settled {
 			result += "?"
 		}
-		t.add(result, g.Gate, g.Unit.Format(g.Value), g.Unit.FormatInterval(g.Interval), g.Note)
+		t.Add(result, g.Gate, g.Unit.Format(g.Value), g.Unit.FormatInterval(g.Interval), g.Note)
 	}
 	if slices.ContainsFunc(s.Gates, func(g GateResult) bool { return !g.Settled }) {
 		t.Note = s.gatesSentence()
 	}
-	return t.withoutBlanks()
+	return t.WithoutBlanks()
 }

@@ -15,7 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rivo/uniseg"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -193,15 +195,15 @@ func TestUsersTextStaysText(t *testing.T) {
 
 func TestFormat(t *testing.T) {
 	for _, c := range []struct {
-		unit   reports.Unit
-		figure reports.Figure
+		unit   present.Unit
+		figure figure.Figure
 		want   string
 	}{
-		{reports.Milliseconds, 0.0423, "42.3 µs"}, {reports.Milliseconds, 0.9999, "1.00 ms"}, {reports.Milliseconds, 99.96, "100 ms"},
-		{reports.Milliseconds, 999.7, "1.00 s"}, {reports.Milliseconds, 3600e3, "60.0 min"}, {reports.Milliseconds, reports.None(), "n/a"},
-		{reports.Share, 1, "100%"}, {reports.Share, 0.96, "96%"}, {reports.Share, 0.99999, "99.999%"}, {reports.Share, 0.9996, "99.96%"},
-		{reports.Share, 0.00004, "0.004%"}, {reports.Dollars, 0.0006048, "$0.000605"}, {reports.Dollars, 1234.5, "$1,234.50"},
-		{reports.PerSecond, 12345.6, "12,346/s"}, {reports.PerSecond, 50, "50/s"}, {reports.Score, -0.0123, "-0.012"}, {reports.Ratio, 1.5, "1.5"},
+		{present.Milliseconds, 0.0423, "42.3 µs"}, {present.Milliseconds, 0.9999, "1.00 ms"}, {present.Milliseconds, 99.96, "100 ms"},
+		{present.Milliseconds, 999.7, "1.00 s"}, {present.Milliseconds, 3600e3, "60.0 min"}, {present.Milliseconds, figure.None(), "n/a"},
+		{present.Share, 1, "100%"}, {present.Share, 0.96, "96%"}, {present.Share, 0.99999, "99.999%"}, {present.Share, 0.9996, "99.96%"},
+		{present.Share, 0.00004, "0.004%"}, {present.Dollars, 0.0006048, "$0.000605"}, {present.Dollars, 1234.5, "$1,234.50"},
+		{present.PerSecond, 12345.6, "12,346/s"}, {present.PerSecond, 50, "50/s"}, {present.Score, -0.0123, "-0.012"}, {present.Ratio, 1.5, "1.5"},
 	} {
 		equal(t, fmt.Sprint(c.figure, " ", c.unit), c.unit.Format(c.figure), c.want)
 	}

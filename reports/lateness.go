@@ -3,13 +3,15 @@ package reports
 import (
 	"fmt"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 )
 
 // lateAt finds a figure of latency that the generator's lateness distorts.
-func (s *Summary) lateAt() (name string, late, latency Figure) {
+func (s *Summary) lateAt() (name string, late, latency figure.Figure) {
 	own, calls := s.Generator.Late, s.Calls.Latency
 	if calls.Count == 0 { // lateness may be why none succeeded
 		calls = s.Calls.FailedLatency
@@ -23,8 +25,8 @@ func (s *Summary) lateAt() (name string, late, latency Figure) {
 	}
 	for _, at := range []struct {
 		name          string
-		late, latency Figure
-		least, share  Figure // lateness distorts from so many milliseconds, and this share of the latency
+		late, latency figure.Figure
+		least, share  figure.Figure // lateness distorts from so many milliseconds, and this share of the latency
 	}{
 		{"median", own.P50, calls.P50, 1, 0.05},
 		{"p99", own.P99, calls.P99, 1, 0.05},
@@ -42,37 +44,37 @@ func (s *Summary) ranLate() bool {
 	return name != ""
 }
 
-func (f *Fold) warnOfGenerator(s *Summary, list *sentences) {
+func (f *Fold) warnOfGenerator(s *Summary, list *present.Sentences) {
 	if n := s.Attempts.ByStatus[string(jev.Exhausted)]; n > 0 {
-		list.add("This machine ran out of file descriptors or ports for %s. That is the generator's limit, not the target's: "+
-			"raise it (ulimit -n), or lower the load with %s or %s.", Counted(n, "attempt"), setting.Concurrency, setting.MaxInFlight)
+		list.Add("This machine ran out of file descriptors or ports for %s. That is the generator's limit, not the target's: "+
+			"raise it (ulimit -n), or lower the load with %s or %s.", present.Counted(n, "attempt"), setting.Concurrency, setting.MaxInFlight)
 	}
 	if name, late, latency := s.lateAt(); name != "" {
-		list.add("The generator ran late, which inflates these latencies: by %s at the %s, where a call took %s. %s",
-			Milliseconds.Format(late), name, Milliseconds.Format(latency), f.latenessAdvice(s, late))
+		list.Add("The generator ran late, which inflates these latencies: by %s at the %s, where a call took %s. %s",
+			present.Milliseconds.Format(late), name, present.Milliseconds.Format(latency), f.latenessAdvice(s, late))
 	}
 }
 
-func (f *Fold) latenessAdvice(s *Summary, late Figure) string {
-	var paused Figure
+func (f *Fold) latenessAdvice(s *Summary, late figure.Figure) string {
+	var paused figure.Figure
 	if f.end != nil {
-		paused = Figure(stats.Millis(f.end.Paused))
+		paused = figure.Figure(stats.Millis(f.end.Paused))
 	}
 	asked, held := s.Rate.Asked, s.Rate.Achieved
 	switch {
 	case paused >= late/2:
 		return fmt.Sprintf("probe itself was paused for %s: stopped, or starved of CPU. Run it again undisturbed.",
-			Milliseconds.Format(paused))
+			present.Milliseconds.Format(paused))
 	case held < 0.95*asked && s.Stop != CutShort:
 		return fmt.Sprintf("It held %s of the %s asked. Lower the rate, or split it with %s.",
-			PerSecond.Format(held), PerSecond.Format(asked), setting.Shard)
+			present.PerSecond.Format(held), present.PerSecond.Format(asked), setting.Shard)
 	case f.calls.unread > f.calls.allLate/2:
 		return "Replies waited while probe was busy, with other replies or the scenario's own steps. " +
 			"Lower the load, or make the steps cheaper."
 	case s.Run.Load.AtOnce():
 		return fmt.Sprintf("It takes that long to send so many at once; %s or %s spreads them.", setting.Rate, setting.Concurrency)
 	case held.Known():
-		return fmt.Sprintf("It held %s on average, but with stalls. Lower the rate, or free some CPU.", PerSecond.Format(held))
+		return fmt.Sprintf("It held %s on average, but with stalls. Lower the rate, or free some CPU.", present.PerSecond.Format(held))
 	}
 	return "Lower the load, or free some CPU."
 }

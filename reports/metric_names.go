@@ -14,15 +14,15 @@ func Metrics() []Metric { return slices.Clone(metrics) }
 
 // MetricsHelp lists the metrics and their meanings, for a command's help.
 func MetricsHelp() string {
-	var list []Fact
+	var list []present.Fact
 	for _, m := range metrics {
 		if last := len(list) - 1; last >= 0 && list[last].Text == m.Help {
 			list[last].Label += "|" + m.Name[strings.LastIndex(m.Name, ".")+1:]
 		} else {
-			list = append(list, Fact{"  " + m.Name, m.Help})
+			list = append(list, present.Fact{Label: "  " + m.Name, Text: m.Help})
 		}
 	}
-	return FactsText(list)
+	return present.FactsText(list)
 }
 
 // ParseMetric finds a metric by its name, among those of a scenario with these questions.
@@ -38,16 +38,16 @@ func ParseMetric(name string, questions []record.Question) (Metric, error) {
 		}
 	}
 	if suggestion := nearest(name, known); suggestion != "" {
-		return Metric{}, fmt.Errorf("no metric is called %q; did you mean %s?", clip(name, 80), Plain(suggestion))
+		return Metric{}, fmt.Errorf("no metric is called %q; did you mean %s?", present.Clip(name, 80), present.Plain(suggestion))
 	}
 	if strings.HasPrefix(name, "quality.") {
 		keys := []string{}
 		for _, q := range questions {
-			keys = append(keys, Plain(q.Key))
+			keys = append(keys, present.Plain(q.Key))
 		}
-		return Metric{}, fmt.Errorf("no metric is called %q; write quality.QUESTION.accuracy or the like, where QUESTION is one of: %s", clip(name, 80), firstFew(keys, 12))
+		return Metric{}, fmt.Errorf("no metric is called %q; write quality.QUESTION.accuracy or the like, where QUESTION is one of: %s", present.Clip(name, 80), present.FirstFew(keys, 12))
 	}
-	return Metric{}, fmt.Errorf("no metric is called %q; the help lists them", clip(name, 80))
+	return Metric{}, fmt.Errorf("no metric is called %q; the help lists them", present.Clip(name, 80))
 }
 
 // expand gives the metric itself, or one for each question that it suits.
@@ -69,7 +69,7 @@ func (m Metric) expand(questions []record.Question) []Metric {
 // nearest is the known name that was most likely meant: one a few edits away,
 // or else the first that has the same last part or starts the same.
 func nearest(name string, known []string) string {
-	name = strings.ToLower(clip(name, 200))
+	name = strings.ToLower(present.Clip(name, 200))
 	best := present.Nearest(name, known, min(len(name)/3, 3))
 	if best != "" || strings.HasPrefix(name, "quality.") && strings.Count(name, ".") > 1 {
 		return best

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 )
@@ -14,12 +16,12 @@ import (
 type Metric struct {
 	Name           string
 	Help           string
-	Unit           Unit
+	Unit           present.Unit
 	HigherIsBetter bool
 	Question       string // the key of the question, for a metric of answer quality
 
 	of       func(*Summary) Measurement
-	ofAnswer func(*Quality) Estimate
+	ofAnswer func(*Quality) figure.Estimate
 	total    bool     // it adds up what this run did, so it is no sample of anything
 	only     jev.Type // of question, where it does not suit all
 }
@@ -27,11 +29,11 @@ type Metric struct {
 // A Measurement is a metric's value in one run. A value from no samples is
 // NaN, and a figure that has no interval has NaN for its bounds.
 type Measurement struct {
-	Estimate
+	figure.Estimate
 	// Lost counts the failed, dropped and unfinished work that a latency ranks as infinitely slow.
 	Lost int64
 	// Survivors is that latency without the lost work.
-	Survivors Figure
+	Survivors figure.Figure
 
 	samples, needed int64 // they were worth so many independent ones, and an upper bound takes so many
 }
@@ -43,54 +45,58 @@ const anyQuestion = "QUESTION"
 var metrics = slices.Concat(
 	percentiles("calls", "a call", func(s *Summary) (Latency, int64) { return s.Calls.Latency, s.LostCalls() }),
 	[]Metric{
-		{Name: "calls.success", Help: "calls that are ok, over all calls", Unit: Share, HigherIsBetter: true,
+		{Name: "calls.success", Help: "calls that are ok, over all calls", Unit: present.Share, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.Success, s.Calls.effect) }},
-		{Name: "calls.first_try", Help: "calls that are ok with one attempt, over all calls", Unit: Share, HigherIsBetter: true,
+		{Name: "calls.first_try", Help: "calls that are ok with one attempt, over all calls", Unit: present.Share, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return s.shareOfCalls(s.Calls.FirstTry, s.Calls.firstTryEffect) }},
-		plain("calls.failed", "calls that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.LostCalls() }),
-		{Name: "calls.rate", Help: "ok calls a second, while the load is steady", Unit: PerSecond, HigherIsBetter: true,
+		plain("calls.failed", "calls that failed, were dropped or are unfinished", present.Count, func(s *Summary) int64 { return s.LostCalls() }),
+		{Name: "calls.rate", Help: "ok calls a second, while the load is steady", Unit: present.PerSecond, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return measured(s.Rate.CallsOK, s.Rate.CallsOKInterval) }},
-		plain("calls.batch_wait", "an ok call's mean wait for its batch to close", Milliseconds, func(s *Summary) Figure { return s.Calls.Parts.BatchWait }),
+		plain("calls.batch_wait", "an ok call's mean wait for its batch to close", present.Milliseconds, func(s *Summary) figure.Figure { return s.Calls.Parts.BatchWait }),
 	},
 	percentiles("iterations", "an iteration", func(s *Summary) (Latency, int64) { return s.Iterations.Latency, s.lostIterations() }),
 	[]Metric{
-		{Name: "iterations.success", Help: "iterations that are ok or halted, over all", Unit: Share, HigherIsBetter: true,
+		{Name: "iterations.success", Help: "iterations that are ok or halted, over all", Unit: present.Share, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return Measurement{Estimate: s.Iterations.Success} }},
-		plain("iterations.failed", "iterations that failed, were dropped or are unfinished", Count, func(s *Summary) int64 { return s.lostIterations() }),
-		{Name: "iterations.rate", Help: "ok or halted iterations a second, likewise", Unit: PerSecond, HigherIsBetter: true,
+		plain("iterations.failed", "iterations that failed, were dropped or are unfinished", present.Count, func(s *Summary) int64 { return s.lostIterations() }),
+		{Name: "iterations.rate", Help: "ok or halted iterations a second, likewise", Unit: present.PerSecond, HigherIsBetter: true,
 			of: func(s *Summary) Measurement { return measured(s.Rate.OK, s.Rate.OKInterval) }},
 
-		plain("requests.total", "requests sent", Count, func(s *Summary) int64 { return s.Requests.Total }),
-		plain("requests.per_call", "requests for each call", Ratio, func(s *Summary) Figure { return s.Requests.PerCall }),
-		plain("requests.per_iteration", "requests for each iteration", Ratio, func(s *Summary) Figure { return s.Requests.PerIteration }),
-		plain("requests.mean_batch", "calls in each request", Ratio, func(s *Summary) Figure { return s.Requests.MeanBatch }).higher(),
-		plain("attempts.total", "attempts made", Count, func(s *Summary) int64 { return s.Attempts.Total }),
-		plain("attempts.per_request", "attempts for each request", Ratio, func(s *Summary) Figure { return s.Attempts.PerRequest }),
-		{Name: "attempts.failure_rate", Help: "attempts that the target failed", Unit: Share,
+		plain("requests.total", "requests sent", present.Count, func(s *Summary) int64 { return s.Requests.Total }),
+		plain("requests.per_call", "requests for each call", present.Ratio, func(s *Summary) figure.Figure { return s.Requests.PerCall }),
+		plain("requests.per_iteration", "requests for each iteration", present.Ratio, func(s *Summary) figure.Figure { return s.Requests.PerIteration }),
+		plain("requests.mean_batch", "calls in each request", present.Ratio, func(s *Summary) figure.Figure { return s.Requests.MeanBatch }).higher(),
+		plain("attempts.total", "attempts made", present.Count, func(s *Summary) int64 { return s.Attempts.Total }),
+		plain("attempts.per_request", "attempts for each request", present.Ratio, func(s *Summary) figure.Figure { return s.Attempts.PerRequest }),
+		{Name: "attempts.failure_rate", Help: "attempts that the target failed", Unit: present.Share,
 			of: func(s *Summary) Measurement { return Measurement{Estimate: s.Attempts.FailureRate} }},
 
-		plain("wall", "time from the first due to the last end", Milliseconds, func(s *Summary) Figure { return s.Wall }).totalled(),
-		{Name: "generator.late", Help: "p99 of the generator's own lateness", Unit: Milliseconds,
+		plain("wall", "time from the first due to the last end", present.Milliseconds, func(s *Summary) figure.Figure { return s.Wall }).totalled(),
+		{Name: "generator.late", Help: "p99 of the generator's own lateness", Unit: present.Milliseconds,
 			of: func(s *Summary) Measurement { return measured(s.Generator.Late.P99, s.Generator.Late.P99Interval) }},
-		plain("tokens.input", "input tokens billed", Count, func(s *Summary) int64 { return s.Tokens.Input }),
-		plain("cost.total", "US dollars at list price", Dollars, func(s *Summary) Figure { return s.Cost }).totalled(),
-		plain("cost.per_1000_calls", "the same for 1,000 calls", Dollars, func(s *Summary) Figure { return s.CostPer1000 }),
-		plain("cost.per_1000_iterations", "the same for 1,000 iterations", Dollars, func(s *Summary) Figure { return s.CostPer1000Iterations }),
-		plain("cost.wasted", "the part spent on calls that were cancelled or given up", Dollars, func(s *Summary) Figure { return s.Waste.Cost }).totalled(),
+		plain("tokens.input", "input tokens billed", present.Count, func(s *Summary) int64 { return s.Tokens.Input }),
+		plain("cost.total", "US dollars at list price", present.Dollars, func(s *Summary) figure.Figure { return s.Cost }).totalled(),
+		plain("cost.per_1000_calls", "the same for 1,000 calls", present.Dollars, func(s *Summary) figure.Figure { return s.CostPer1000 }),
+		plain("cost.per_1000_iterations", "the same for 1,000 iterations", present.Dollars, func(s *Summary) figure.Figure { return s.CostPer1000Iterations }),
+		plain("cost.wasted", "the part spent on calls that were cancelled or given up", present.Dollars, func(s *Summary) figure.Figure { return s.Waste.Cost }).totalled(),
 
-		quality("accuracy", "right answers, over scored ones", Share, func(q *Quality) Estimate { return Estimate{q.Accuracy, q.AccuracyInterval} }).higher(),
-		quality("wrong", "wrong answers", Count, func(q *Quality) Estimate { return exactly(Figure(q.Wrong)) }),
-		quality("brier", "Brier score; of a score, the ranked probability score", Score, func(q *Quality) Estimate { return Estimate{q.Brier, q.BrierInterval} }),
-		quality("log_loss", "log loss, floored at a probability of 0.005", Score, func(q *Quality) Estimate { return Estimate{q.LogLoss, q.LogLossInterval} }),
-		quality("mae", "a score's mean absolute error, in levels", Score, func(q *Quality) Estimate { return Estimate{q.MAE, q.MAEInterval} }).onlyFor(jev.Score),
-		quality("ece", "expected calibration error, which small samples inflate", Score, func(q *Quality) Estimate { return Estimate{q.ECE, q.ECEInterval} }),
-		quality("ece_excess", "ECE less what chance explains: gate on <=0", Score, func(q *Quality) Estimate { return q.excess }),
+		quality("accuracy", "right answers, over scored ones", present.Share, func(q *Quality) figure.Estimate {
+			return figure.Estimate{Value: q.Accuracy, Interval: q.AccuracyInterval}
+		}).higher(),
+		quality("wrong", "wrong answers", present.Count, func(q *Quality) figure.Estimate { return figure.Exactly(figure.Figure(q.Wrong)) }),
+		quality("brier", "Brier score; of a score, the ranked probability score", present.Score, func(q *Quality) figure.Estimate { return figure.Estimate{Value: q.Brier, Interval: q.BrierInterval} }),
+		quality("log_loss", "log loss, floored at a probability of 0.005", present.Score, func(q *Quality) figure.Estimate {
+			return figure.Estimate{Value: q.LogLoss, Interval: q.LogLossInterval}
+		}),
+		quality("mae", "a score's mean absolute error, in levels", present.Score, func(q *Quality) figure.Estimate { return figure.Estimate{Value: q.MAE, Interval: q.MAEInterval} }).onlyFor(jev.Score),
+		quality("ece", "expected calibration error, which small samples inflate", present.Score, func(q *Quality) figure.Estimate { return figure.Estimate{Value: q.ECE, Interval: q.ECEInterval} }),
+		quality("ece_excess", "ECE less what chance explains: gate on <=0", present.Score, func(q *Quality) figure.Estimate { return q.excess }),
 	},
 )
 
-func measured(f Figure, i Interval) Measurement { return Measurement{Estimate: Estimate{f, i}} }
-
-func exactly(f Figure) Estimate { return Estimate{f, Interval{None(), None()}} }
+func measured(f figure.Figure, i figure.Interval) Measurement {
+	return Measurement{Estimate: figure.Estimate{Value: f, Interval: i}}
+}
 
 func (m Metric) higher() Metric {
 	m.HigherIsBetter = true
@@ -108,13 +114,13 @@ func (m Metric) onlyFor(t jev.Type) Metric {
 }
 
 // plain is a metric with no interval.
-func plain[N ~int64 | ~float64](name, help string, unit Unit, of func(*Summary) N) Metric {
-	return Metric{Name: name, Help: help, Unit: unit, total: unit == Count,
-		of: func(s *Summary) Measurement { return Measurement{Estimate: exactly(Figure(of(s)))} }}
+func plain[N ~int64 | ~float64](name, help string, unit present.Unit, of func(*Summary) N) Metric {
+	return Metric{Name: name, Help: help, Unit: unit, total: unit == present.Count,
+		of: func(s *Summary) Measurement { return Measurement{Estimate: figure.Exactly(figure.Figure(of(s)))} }}
 }
 
-func quality(name, help string, unit Unit, of func(*Quality) Estimate) Metric {
-	return Metric{Name: "quality." + anyQuestion + "." + name, Help: help, Unit: unit, total: unit == Count,
+func quality(name, help string, unit present.Unit, of func(*Quality) figure.Estimate) Metric {
+	return Metric{Name: "quality." + anyQuestion + "." + name, Help: help, Unit: unit, total: unit == present.Count,
 		Question: anyQuestion, ofAnswer: of}
 }
 
@@ -125,16 +131,16 @@ func percentiles(group, noun string, of func(*Summary) (survivors Latency, lost 
 		if percent == 100 {
 			name = "max"
 		}
-		list = append(list, Metric{Name: group + "." + name, Help: "latency of " + noun + "; lost work is infinitely slow", Unit: Milliseconds,
+		list = append(list, Metric{Name: group + "." + name, Help: "latency of " + noun + "; lost work is infinitely slow", Unit: present.Milliseconds,
 			of: func(s *Summary) Measurement {
 				survivors, lost := of(s)
 				all := survivors.Distribution.WithLost(lost)
-				m := Measurement{Estimate: exactly(Figure(all.Quantile(q))), Lost: lost, Survivors: Figure(survivors.Distribution.Quantile(q))}
+				m := Measurement{Estimate: figure.Exactly(figure.Figure(all.Quantile(q))), Lost: lost, Survivors: figure.Figure(survivors.Distribution.Quantile(q))}
 				if q < 1 {
-					m.Estimate, m.needed = estimateOf(all.Estimate(q)), stats.SamplesToBound(q)
+					m.Estimate, m.needed = figure.Of(all.Estimate(q)), stats.SamplesToBound(q)
 					m.samples = int64(float64(all.Count()) / all.Effect(q))
 				} else { // the true maximum is at least the one that was seen
-					m.Interval = Interval{m.Value, Figure(math.Inf(1))}
+					m.Interval = figure.Interval{Low: m.Value, High: figure.Figure(math.Inf(1))}
 				}
 				return m
 			}})
@@ -174,13 +180,13 @@ func (s *Summary) lossEffect(effect float64) float64 {
 }
 
 // shareOfCalls restates a share of the calls made as a share of those that were due.
-func (s *Summary) shareOfCalls(share Estimate, effect float64) Measurement {
+func (s *Summary) shareOfCalls(share figure.Estimate, effect float64) Measurement {
 	if unsent := s.unsentCalls(); unsent > 0 {
 		var hits int64
 		if share.Value.Known() {
 			hits = int64(float64(share.Value)*float64(s.Calls.Total) + 0.5)
 		}
-		share = sharedProportion(hits, s.Calls.Total+unsent, s.lossEffect(effect))
+		share = figure.Proportion(hits, s.Calls.Total+unsent, s.lossEffect(effect))
 	}
 	return Measurement{Estimate: share}
 }
@@ -201,5 +207,5 @@ func (m Metric) Measure(s *Summary) Measurement {
 	} else if s.Iterations.Total > 0 {
 		return m.of(s)
 	}
-	return Measurement{Estimate: exactly(None())}
+	return Measurement{Estimate: figure.Exactly(figure.None())}
 }

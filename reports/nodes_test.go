@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -88,7 +89,7 @@ func TestALargeTreeIsFoldedToFitTheScreen(t *testing.T) {
 	s := simulated(t, harness.Config{Scenario: scenarios.Options{Scenario: "stagger"}, Load: harness.Load{Iterations: 10}})
 	text := []string{render(t, reports.WriteText, s)}
 	says(t, text, "    ask", false)
-	equal(t, "branches with an eighth of the cost", strings.Count(text[0], reports.Dollars.Format(s.Cost/8)), 8)
+	equal(t, "branches with an eighth of the cost", strings.Count(text[0], present.Dollars.Format(s.Cost/8)), 8)
 }
 
 func TestCallsPastTheirDeadlineAreWaste(t *testing.T) {

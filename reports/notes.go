@@ -6,53 +6,54 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
 func (f *Fold) notes(s *Summary) []string {
-	list := sentences{}
+	list := present.Sentences{}
 	if s.Simulated {
-		list.add("These figures come from a simulation of the mock on a virtual clock, not from Jev.")
+		list.Add("These figures come from a simulation of the mock on a virtual clock, not from Jev.")
 	} else if s.mock() {
-		list.add("These figures come from the mock, not from Jev.")
+		list.Add("These figures come from the mock, not from Jev.")
 	}
 	if s.Run.Scenario.OneCall && !f.states.repeats && s.Calls.Total > 1 && s.Requests.MaxBatch <= 1 {
-		list.add("In this run no two calls shared a state, so batching had nothing to merge.")
+		list.Add("In this run no two calls shared a state, so batching had nothing to merge.")
 	}
 	if s.Run.Load.Closed() {
-		list.add("A closed loop waits for the target, so stalls thin the load. Use %s to see them in full.", setting.Rate)
+		list.Add("A closed loop waits for the target, so stalls thin the load. Use %s to see them in full.", setting.Rate)
 	}
 	if s.Iterations.Warmup > 0 {
-		list.add("The warm-up of %s (%s) is left out of every figure but the cost.", FormatDuration(s.Run.Load.Warmup), Counted(s.Iterations.Warmup, "iteration"))
+		list.Add("The warm-up of %s (%s) is left out of every figure but the cost.", present.FormatDuration(s.Run.Load.Warmup), present.Counted(s.Iterations.Warmup, "iteration"))
 	}
 	s.noteDependence(&list, f.sharing.calls.mean())
 	s.noteQuality(&list)
 	for _, note := range s.Run.Scenario.Notes {
-		list.add("%s", asSentence(note))
+		list.Add("%s", asSentence(note))
 	}
 	return list
 }
 
 // noteDependence says why intervals are much wider than the count of calls suggests.
-func (s *Summary) noteDependence(list *sentences, sharing float64) {
+func (s *Summary) noteDependence(list *present.Sentences, sharing float64) {
 	const notable = 4 // times what shared requests explain, which doubles an interval
 	c, latency := s.Calls, s.Calls.Latency.Distribution
-	figure, effect, n := "success", c.effect, c.Total
+	what, effect, n := "success", c.effect, c.Total
 	if latency.Effect(0.95) > effect {
-		figure, effect, n = "latency", latency.Effect(0.95), latency.Count()
+		what, effect, n = "latency", latency.Effect(0.95), latency.Count()
 	}
-	calls, worth := Counted(n, "call"), float64(n)/effect
+	calls, worth := present.Counted(n, "call"), float64(n)/effect
 	switch {
 	case effect >= notable*sharing && worth < stats.FewestEpisodes:
-		list.add("The run is too short to bound its %s, which drifted or came in one episode. "+
-			"A longer run would show whether it settles.", figure)
+		list.Add("The run is too short to bound its %s, which drifted or came in one episode. "+
+			"A longer run would show whether it settles.", what)
 	case effect >= notable*sharing:
-		list.add("The %s of neighbouring calls moved together, as in a queue or an outage. "+
-			"Its interval counts %s as %s.", figure, calls, Counted(int64(worth), "independent one"))
+		list.Add("The %s of neighbouring calls moved together, as in a queue or an outage. "+
+			"Its interval counts %s as %s.", what, calls, present.Counted(int64(worth), "independent one"))
 	case sharing >= 2:
-		list.add("Calls that share a request share its fate, so the intervals count %s as %s.",
-			Counted(c.Total, "call"), Counted(int64(math.Round(max(1, float64(c.Total)/sharing))), "independent one"))
+		list.Add("Calls that share a request share its fate, so the intervals count %s as %s.",
+			present.Counted(c.Total, "call"), present.Counted(int64(math.Round(max(1, float64(c.Total)/sharing))), "independent one"))
 	}
 }
 

@@ -1,13 +1,18 @@
 package reports
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
+)
 
 // Overview gives the run's counts, rates and cost, a line for each.
-func (s *Summary) Overview() []Fact {
-	return facts(
-		Fact{"iterations", s.iterationsText()}, Fact{"calls", s.callsText()}, Fact{"attempts", s.attemptsText()},
-		Fact{"wall time", s.wallText()}, Fact{"mean call", s.partsText()}, Fact{"connections", s.connectionsText()}, Fact{"provider", s.providerText()},
-		Fact{"cost", s.costText()}, Fact{"wasted", s.wasteText()},
+func (s *Summary) Overview() []present.Fact {
+	return present.Facts(
+		present.Fact{Label: "iterations", Text: s.iterationsText()}, present.Fact{Label: "calls", Text: s.callsText()}, present.Fact{Label: "attempts", Text: s.attemptsText()},
+		present.Fact{Label: "wall time", Text: s.wallText()}, present.Fact{Label: "mean call", Text: s.partsText()}, present.Fact{Label: "connections", Text: s.connectionsText()}, present.Fact{Label: "provider", Text: s.providerText()},
+		present.Fact{Label: "cost", Text: s.costText()}, present.Fact{Label: "wasted", Text: s.wasteText()},
 	)
 }
 
@@ -16,12 +21,12 @@ func (s *Summary) iterationsText() string {
 	if !s.Flows() || it.Total == 0 {
 		return ""
 	}
-	p := phrases{FormatCount(it.OK) + " of " + FormatCount(it.Total) + " ok"}
-	p.count(it.Halted, "halted")
-	p.count(it.Failed, "failed")
-	p.count(it.Dropped, "dropped")
-	p.count(it.Unfinished, "unfinished")
-	return p.String() + "; success " + Share.FormatEstimate(it.Success)
+	p := present.Phrases{present.FormatCount(it.OK) + " of " + present.FormatCount(it.Total) + " ok"}
+	p.Count(it.Halted, "halted")
+	p.Count(it.Failed, "failed")
+	p.Count(it.Dropped, "dropped")
+	p.Count(it.Unfinished, "unfinished")
+	return p.String() + "; success " + present.Share.FormatEstimate(it.Success)
 }
 
 func (s *Summary) callsText() string {
@@ -29,12 +34,12 @@ func (s *Summary) callsText() string {
 	if c.Total == 0 {
 		return "none"
 	}
-	p := phrases{FormatCount(c.OK) + " of " + FormatCount(c.Total) + " ok"}
-	p.count(c.Failed, "failed")
-	p.count(c.Cancelled, "cancelled")
-	p.count(c.Unfinished, "unfinished")
-	success := phrases{"success " + Share.FormatEstimate(c.Success)}
-	success.add(c.FirstTry.Value < c.Success.Value, "%s at first try", Share.Format(c.FirstTry.Value))
+	p := present.Phrases{present.FormatCount(c.OK) + " of " + present.FormatCount(c.Total) + " ok"}
+	p.Count(c.Failed, "failed")
+	p.Count(c.Cancelled, "cancelled")
+	p.Count(c.Unfinished, "unfinished")
+	success := present.Phrases{"success " + present.Share.FormatEstimate(c.Success)}
+	success.AddIf(c.FirstTry.Value < c.Success.Value, "%s at first try", present.Share.Format(c.FirstTry.Value))
 	return p.String() + "; " + success.String()
 }
 
@@ -43,18 +48,18 @@ func (s *Summary) attemptsText() string {
 	if a.Total == 0 {
 		return ""
 	}
-	text := FormatCount(a.Total) + " for " + Counted(r.Total, "request")
+	text := present.FormatCount(a.Total) + " for " + present.Counted(r.Total, "request")
 	if r.MaxBatch > 1 {
-		text += " of " + Ratio.Format(r.MeanBatch) + " calls"
+		text += " of " + present.Ratio.Format(r.MeanBatch) + " calls"
 	}
 	if a.PerRequest > 1 {
-		text += " (" + Ratio.Format(a.PerRequest) + " per request)"
+		text += " (" + present.Ratio.Format(a.PerRequest) + " per request)"
 	}
 	return text + ": " + tally(commonestFirst(a.ByStatus), 6)
 }
 
 func (s *Summary) wallText() string {
-	wall, rate := Milliseconds.Format(s.Wall), PerSecond.Format
+	wall, rate := present.Milliseconds.Format(s.Wall), present.PerSecond.Format
 	switch {
 	case !s.Wall.Known():
 		return ""
@@ -71,10 +76,10 @@ func (s *Summary) wallText() string {
 
 type part struct {
 	name string
-	mean Figure
+	mean figure.Figure
 }
 
-func (p Parts) list() (list []part, total Figure) {
+func (p Parts) list() (list []part, total figure.Figure) {
 	list = []part{
 		{"probe's own lateness", p.Late}, {"batch wait", p.BatchWait}, {"limiter wait", p.LimitWait},
 		{"connecting", p.Connect}, {"on the wire", p.Wire}, {"back-off", p.Backoff},
@@ -88,32 +93,32 @@ func (p Parts) list() (list []part, total Figure) {
 // partsText leaves out the parts under 1%, and says nothing when only one is left.
 func (s *Summary) partsText() string {
 	list, total := s.Calls.Parts.list()
-	var p phrases
+	var p present.Phrases
 	for _, part := range list {
-		p.add(part.mean > total/100, "%s %s", Milliseconds.Format(part.mean), part.name)
+		p.AddIf(part.mean > total/100, "%s %s", present.Milliseconds.Format(part.mean), part.name)
 	}
 	if len(p) < 2 {
 		return ""
 	}
-	return Milliseconds.Format(total) + ": " + p.String()
+	return present.Milliseconds.Format(total) + ": " + p.String()
 }
 
 // connectionsText says nothing of a mock whose connections cost next to nothing.
 func (s *Summary) connectionsText() string {
-	a, ms := s.Attempts, Milliseconds.Format
+	a, ms := s.Attempts, present.Milliseconds.Format
 	if a.Cold.Count == 0 || s.mock() && a.Connect.P50 < max(a.Cold.P50/10, 10) {
 		return ""
 	}
-	var p phrases
-	p.add(a.Warm.Count > 0, "%s warm at a median of %s", Counted(a.Warm.Count, "attempt"), ms(a.Warm.P50))
-	p.add(a.Warm.Count > 0, "%s cold at %s", FormatCount(a.Cold.Count), ms(a.Cold.P50))
-	p.add(a.Warm.Count == 0, "%s cold at a median of %s", Counted(a.Cold.Count, "attempt"), ms(a.Cold.P50))
+	var p present.Phrases
+	p.AddIf(a.Warm.Count > 0, "%s warm at a median of %s", present.Counted(a.Warm.Count, "attempt"), ms(a.Warm.P50))
+	p.AddIf(a.Warm.Count > 0, "%s cold at %s", present.FormatCount(a.Cold.Count), ms(a.Cold.P50))
+	p.AddIf(a.Warm.Count == 0, "%s cold at a median of %s", present.Counted(a.Cold.Count, "attempt"), ms(a.Cold.P50))
 	return fmt.Sprintf("%s (%s of it set-up)", p, ms(a.Connect.P50))
 }
 
 // providerText says nothing of the mock, which has no gateway in front of it.
 func (s *Summary) providerText() string {
-	a, ms := s.Attempts, Milliseconds.Format
+	a, ms := s.Attempts, present.Milliseconds.Format
 	if a.Provider.Count == 0 || s.mock() {
 		return ""
 	}
@@ -121,11 +126,11 @@ func (s *Summary) providerText() string {
 }
 
 func (s *Summary) costText() string {
-	p := phrases{fmt.Sprintf("%s at list price for %s", Dollars.Format(s.Cost), Counted(s.Tokens.Input, "token"))}
+	p := present.Phrases{fmt.Sprintf("%s at list price for %s", present.Dollars.Format(s.Cost), present.Counted(s.Tokens.Input, "token"))}
 	if s.Tokens.Estimated > 0 {
-		p[0] += " (" + Share.Format(ratio(s.Tokens.Estimated, s.Tokens.Input)) + " estimated)"
+		p[0] += " (" + present.Share.Format(figure.Ratio(s.Tokens.Estimated, s.Tokens.Input)) + " estimated)"
 	}
-	p.add(s.CostPer1000 > 0, "%s per 1,000 calls", Dollars.Format(s.CostPer1000))
+	p.AddIf(s.CostPer1000 > 0, "%s per 1,000 calls", present.Dollars.Format(s.CostPer1000))
 	return p.String()
 }
 
@@ -133,5 +138,14 @@ func (s *Summary) wasteText() string {
 	if s.Waste.Cost == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s of that (%s), on calls that were cancelled or given up", Dollars.Format(s.Waste.Cost), Share.Format(s.Waste.Cost/s.Cost))
+	return fmt.Sprintf("%s of that (%s), on calls that were cancelled or given up", present.Dollars.Format(s.Waste.Cost), present.Share.Format(s.Waste.Cost/s.Cost))
+}
+
+// tally writes the first few counts, as "200 ×48, 503 ×8".
+func tally(counts []Taken, most int) string {
+	var items []string
+	for _, c := range counts {
+		items = append(items, present.Clip(c.Name, 40)+" ×"+present.FormatCount(c.Count))
+	}
+	return present.FirstFew(items, most)
 }

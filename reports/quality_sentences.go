@@ -3,13 +3,14 @@ package reports
 import (
 	"fmt"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
-func (q *Quality) name() string { return `"` + clip(q.Key, 40) + `"` }
+func (q *Quality) name() string { return `"` + present.Clip(q.Key, 40) + `"` }
 
 // findQuality says how many answers were wrong, and what they show of calibration.
-func (s *Summary) findQuality(list *sentences) {
+func (s *Summary) findQuality(list *present.Sentences) {
 	var scored, wrong, needed int64
 	var off, calibrated, open []string
 	for _, q := range s.Questions() {
@@ -28,26 +29,26 @@ func (s *Summary) findQuality(list *sentences) {
 	}
 	answers := "No answer was wrong"
 	if wrong == 1 {
-		answers = "1 of " + Counted(scored, "scored answer") + " was wrong"
+		answers = "1 of " + present.Counted(scored, "scored answer") + " was wrong"
 	} else if wrong > 1 {
 		answers = outOf(wrong, scored, "scored answer") + " were wrong"
 	}
 	switch {
 	case off != nil:
-		list.add("%s, and the model is %s.", answers, firstFew(off, 3))
+		list.Add("%s, and the model is %s.", answers, present.FirstFew(off, 3))
 	case calibrated == nil:
-		list.add("%s, on too few cases to judge calibration: that takes about %s.", answers, FormatCount(needed))
+		list.Add("%s, on too few cases to judge calibration: that takes about %s.", answers, present.FormatCount(needed))
 	case len(calibrated) == len(s.Questions()):
-		list.add("%s, and the probabilities are calibrated.", answers)
+		list.Add("%s, and the probabilities are calibrated.", answers)
 	default:
-		list.add("%s, and the probabilities are calibrated on %s.", answers, firstFew(calibrated, 3))
+		list.Add("%s, and the probabilities are calibrated on %s.", answers, present.FirstFew(calibrated, 3))
 		if open != nil {
-			list.add("Judging %s takes about %s.", firstFew(open, 3), Counted(needed, "case"))
+			list.Add("Judging %s takes about %s.", present.FirstFew(open, 3), present.Counted(needed, "case"))
 		}
 	}
 }
 
-func (s *Summary) noteQuality(list *sentences) {
+func (s *Summary) noteQuality(list *present.Sentences) {
 	var repeated *Quality
 	var shifted []string
 	var off []*Quality
@@ -60,17 +61,17 @@ func (s *Summary) noteQuality(list *sentences) {
 		}
 		if q.RetriesShift {
 			shifted = append(shifted, fmt.Sprintf("%s (%s against %s)",
-				q.name(), Share.Format(q.FirstTry.Value), Share.Format(q.Retried.Value)))
+				q.name(), present.Share.Format(q.FirstTry.Value), present.Share.Format(q.Retried.Value)))
 		}
 	}
 	if len(off) == 1 && off[0].ECE < 1.5*off[0].ECELimit {
-		list.add("The verdict on %s is close: a calibrated model gets such a verdict on 1 question in 20.", off[0].name())
+		list.Add("The verdict on %s is close: a calibrated model gets such a verdict on 1 question in 20.", off[0].name())
 	}
 	if repeated != nil {
-		list.add("Repeats are no new evidence: the intervals and floor of %s count its %s, not its %s.",
-			repeated.name(), Counted(repeated.Cases, "distinct case"), Counted(repeated.Scored, "answer"))
+		list.Add("Repeats are no new evidence: the intervals and floor of %s count its %s, not its %s.",
+			repeated.name(), present.Counted(repeated.Cases, "distinct case"), present.Counted(repeated.Scored, "answer"))
 	}
 	if len(shifted) > 0 {
-		list.add("Accuracy differs between first-try and retried calls on %s.", firstFew(shifted, 3))
+		list.Add("Accuracy differs between first-try and retried calls on %s.", present.FirstFew(shifted, 3))
 	}
 }

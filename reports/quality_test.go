@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -198,7 +199,7 @@ func TestAHandfulOfCasesGetsNoVerdict(t *testing.T) {
 			s := r.finish()
 			q := s.Quality["even"]
 			equal(t, "verdict", q.Verdict, stats.TooFew)
-			says(t, []string{s.Finding}, "that takes about "+reports.FormatCount(q.CasesNeeded), true)
+			says(t, []string{s.Finding}, "that takes about "+present.FormatCount(q.CasesNeeded), true)
 			for _, g := range gates(t, s, "quality.even.ece_excess<=0", "quality.even.ece<0.05") {
 				equal(t, g.String()+" is settled", g.Judge(s).Settled, false)
 			}

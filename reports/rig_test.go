@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/wire"
@@ -174,7 +175,7 @@ func draw(q record.Question, key luck.Key, temperature float64) record.Answer {
 	return answerOf(q.Key, wire.SpreadAnswer(q.Type, stated), label)
 }
 
-func near(t *testing.T, what string, got reports.Figure, want, tolerance float64) {
+func near(t *testing.T, what string, got figure.Figure, want, tolerance float64) {
 	t.Helper()
 	if !(math.Abs(float64(got)-want) <= tolerance) {
 		t.Errorf("%s is %v, want %v within %v", what, got, want, tolerance)

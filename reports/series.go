@@ -1,6 +1,10 @@
 package reports
 
-import "time"
+import (
+	"time"
+
+	"github.com/jevprobe/probe/internal/figure"
+)
 
 // A Series is the run in equal steps of time.
 type Series struct {
@@ -18,5 +22,5 @@ type Point struct {
 	Attempts, FailedAttempts int64 // attempts that began in it
 
 	// The latency in milliseconds, to two digits, of the ok calls that came due in the step.
-	P50, P95, Max Figure
+	P50, P95, Max figure.Figure
 }

@@ -7,6 +7,8 @@
 package reports
 
 import (
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
@@ -37,15 +39,15 @@ type Summary struct {
 	RetryTail  RetryTail  `json:"retry_tail"`
 	Failures   []Failure  `json:"failures"` // commonest first
 
-	Wall      Figure    `json:"wall_ms"` // from the first due time to the last end
-	Rate      Rate      `json:"rate"`
-	Generator Generator `json:"generator"`
+	Wall      figure.Figure `json:"wall_ms"` // from the first due time to the last end
+	Rate      Rate          `json:"rate"`
+	Generator Generator     `json:"generator"`
 
-	Tokens                Tokens `json:"tokens"`
-	Cost                  Figure `json:"cost_usd"`
-	CostPer1000           Figure `json:"cost_per_1000_calls_usd"`      // with warm-up left out
-	CostPer1000Iterations Figure `json:"cost_per_1000_iterations_usd"` // likewise
-	Waste                 Waste  `json:"waste"`
+	Tokens                Tokens        `json:"tokens"`
+	Cost                  figure.Figure `json:"cost_usd"`
+	CostPer1000           figure.Figure `json:"cost_per_1000_calls_usd"`      // with warm-up left out
+	CostPer1000Iterations figure.Figure `json:"cost_per_1000_iterations_usd"` // likewise
+	Waste                 Waste         `json:"waste"`
 
 	Models  map[string]int64    `json:"models"`  // answered attempts, by the model that answered
 	Quality map[string]*Quality `json:"quality"` // by question key; Questions gives them in order
@@ -71,9 +73,9 @@ type Iterations struct {
 	Warmup     int64 `json:"warmup"` // outside Total
 
 	// Success and Latency cover ok and halted iterations: to halt is a result.
-	Success       Estimate `json:"success"`
-	Latency       Latency  `json:"latency_ms"`
-	FailedLatency Latency  `json:"failed_latency_ms"`
+	Success       figure.Estimate `json:"success"`
+	Latency       Latency         `json:"latency_ms"`
+	FailedLatency Latency         `json:"failed_latency_ms"`
 
 	effect float64 // so many are worth one that is independent, for Success
 }
@@ -86,44 +88,44 @@ type Calls struct {
 	Cancelled  int64 `json:"cancelled"`
 	Unfinished int64 `json:"unfinished"`
 
-	Success          Estimate `json:"success"`
-	FirstTry         Estimate `json:"first_try_success"` // ok with one attempt, over Total
-	Latency          Latency  `json:"latency_ms"`        // of the calls that are ok
-	FailedLatency    Latency  `json:"failed_latency_ms"`
-	CancelledLatency Latency  `json:"cancelled_latency_ms"`
-	Parts            Parts    `json:"mean_parts_ms"` // of the calls that are ok
+	Success          figure.Estimate `json:"success"`
+	FirstTry         figure.Estimate `json:"first_try_success"` // ok with one attempt, over Total
+	Latency          Latency         `json:"latency_ms"`        // of the calls that are ok
+	FailedLatency    Latency         `json:"failed_latency_ms"`
+	CancelledLatency Latency         `json:"cancelled_latency_ms"`
+	Parts            Parts           `json:"mean_parts_ms"` // of the calls that are ok
 
 	effect, firstTryEffect float64 // so many are worth one that is independent, for Success and FirstTry
 }
 
 // Parts split the mean latency of a call, and add up to it.
 type Parts struct {
-	Late      Figure `json:"late"`
-	BatchWait Figure `json:"batch_wait"`
-	LimitWait Figure `json:"limit_wait"`
-	Connect   Figure `json:"connect"`
-	Wire      Figure `json:"wire"`
-	Backoff   Figure `json:"backoff"`
+	Late      figure.Figure `json:"late"`
+	BatchWait figure.Figure `json:"batch_wait"`
+	LimitWait figure.Figure `json:"limit_wait"`
+	Connect   figure.Figure `json:"connect"`
+	Wire      figure.Figure `json:"wire"`
+	Backoff   figure.Figure `json:"backoff"`
 }
 
 // Requests counts the requests whose first attempt has ended.
 type Requests struct {
-	Total        int64  `json:"total"`
-	PerCall      Figure `json:"per_call"`
-	PerIteration Figure `json:"per_iteration"`
-	MeanBatch    Figure `json:"mean_batch"` // calls in a request
-	MaxBatch     int    `json:"max_batch"`
-	Questions    Figure `json:"mean_questions"`
+	Total        int64         `json:"total"`
+	PerCall      figure.Figure `json:"per_call"`
+	PerIteration figure.Figure `json:"per_iteration"`
+	MeanBatch    figure.Figure `json:"mean_batch"` // calls in a request
+	MaxBatch     int           `json:"max_batch"`
+	Questions    figure.Figure `json:"mean_questions"`
 }
 
 // Attempts counts the attempts that have ended.
 type Attempts struct {
 	Total      int64            `json:"total"`
 	ByStatus   map[string]int64 `json:"by_status"`   // by HTTP status or fault; adds up to Total
-	PerRequest Figure           `json:"per_request"` // amplification, without stale attempts
+	PerRequest figure.Figure    `json:"per_request"` // amplification, without stale attempts
 	// FailureRate is the target's: stale and abandoned attempts, and those that
 	// the generator could not make, are outside it.
-	FailureRate Estimate `json:"failure_rate"`
+	FailureRate figure.Estimate `json:"failure_rate"`
 
 	// The rest cover answered attempts.
 	Warm     Latency `json:"warm_ms"`     // on a connection that was open
@@ -137,7 +139,7 @@ type Attempts struct {
 type RetryTail struct {
 	Groups []RetryGroup `json:"by_attempts"` // fewest attempts first
 	// SlowestRetried is the share that was retried, among the slowest 5% of the calls that are ok.
-	SlowestRetried Figure `json:"slowest_retried"`
+	SlowestRetried figure.Figure `json:"slowest_retried"`
 }
 
 // A RetryGroup is the calls that used so many attempts.
@@ -161,14 +163,14 @@ type Failure struct {
 
 // Rate is in iterations a second.
 type Rate struct {
-	Asked    Figure `json:"asked"`    // of an open loop; the mean of a ramp or a replay
-	Achieved Figure `json:"achieved"` // at which an open loop's iterations did start
-	OK       Figure `json:"ok"`       // iterations that succeeded while the load was steady
-	CallsOK  Figure `json:"calls_ok"` // the same for calls
+	Asked    figure.Figure `json:"asked"`    // of an open loop; the mean of a ramp or a replay
+	Achieved figure.Figure `json:"achieved"` // at which an open loop's iterations did start
+	OK       figure.Figure `json:"ok"`       // iterations that succeeded while the load was steady
+	CallsOK  figure.Figure `json:"calls_ok"` // the same for calls
 
 	// A burst, or a load too short to be steady, has no intervals.
-	OKInterval      Interval `json:"ok_interval"`
-	CallsOKInterval Interval `json:"calls_ok_interval"`
+	OKInterval      figure.Interval `json:"ok_interval"`
+	CallsOKInterval figure.Interval `json:"calls_ok_interval"`
 }
 
 // Generator is how well probe itself kept up.
@@ -187,8 +189,8 @@ type Tokens struct {
 // Waste is what was billed for calls that had been cancelled or given up.
 // With the nodes' costs it adds up to Summary.Cost.
 type Waste struct {
-	Tokens Figure `json:"input_tokens"`
-	Cost   Figure `json:"cost_usd"`
+	Tokens figure.Figure `json:"input_tokens"`
+	Cost   figure.Figure `json:"cost_usd"`
 }
 
 // A Node is one node of the scenario's tree, and its traffic.
@@ -196,20 +198,20 @@ type Node struct {
 	record.NodeInfo
 	Depth int `json:"depth"` // 0 for the root
 
-	Visits    int64   `json:"visits"` // that ended; the four outcomes add up to it
-	OK        int64   `json:"ok"`
-	Failed    int64   `json:"failed"`
-	Halted    int64   `json:"halted"`
-	Cancelled int64   `json:"cancelled"`
-	Share     Figure  `json:"share"`      // visits for each iteration that ran
-	Latency   Latency `json:"latency_ms"` // of ok and halted visits, children included
-	Taken     []Taken `json:"taken,omitempty"`
-	Flaps     int64   `json:"flaps"`
+	Visits    int64         `json:"visits"` // that ended; the four outcomes add up to it
+	OK        int64         `json:"ok"`
+	Failed    int64         `json:"failed"`
+	Halted    int64         `json:"halted"`
+	Cancelled int64         `json:"cancelled"`
+	Share     figure.Figure `json:"share"`      // visits for each iteration that ran
+	Latency   Latency       `json:"latency_ms"` // of ok and halted visits, children included
+	Taken     []Taken       `json:"taken,omitempty"`
+	Flaps     int64         `json:"flaps"`
 
 	// These are the node's own, without its children's. A merged request is split evenly.
-	Calls    int64  `json:"calls"`
-	Requests Figure `json:"requests"`
-	Cost     Figure `json:"cost_usd"`
+	Calls    int64         `json:"calls"`
+	Requests figure.Figure `json:"requests"`
+	Cost     figure.Figure `json:"cost_usd"`
 }
 
 // Taken counts one edge, tier or outcome that a node chose. The commonest comes first.
@@ -220,11 +222,11 @@ type Taken struct {
 
 // A GateResult is how one requirement came out.
 type GateResult struct {
-	Gate   string `json:"gate"` // as it was written
-	Metric string `json:"metric"`
-	Unit   Unit   `json:"unit"`
-	Limit  Figure `json:"limit"`
-	Estimate
+	Gate   string        `json:"gate"` // as it was written
+	Metric string        `json:"metric"`
+	Unit   present.Unit  `json:"unit"`
+	Limit  figure.Figure `json:"limit"`
+	figure.Estimate
 	// Passed is set when the run finished and the measured value meets the limit. It decides the exit code.
 	Passed bool `json:"passed"`
 	// Verdict is whether the true value does: yes or no when the whole interval lies on one side of the limit.

@@ -1,6 +1,11 @@
 package reports
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
+)
 
 var latencyColumns = []string{">count", ">min", ">p50", ">p90", ">p95", ">p99", ">max"}
 
@@ -10,48 +15,48 @@ const (
 )
 
 // addLatency adds a row, and reports whether it marked a percentile as thin.
-func (t *Table) addLatency(name string, l Latency, mark bool) (thin bool) {
+func addLatency(t *present.Table, name string, l Latency, mark bool) (thin bool) {
 	if l.Count == 0 {
 		return false
 	}
-	ms := Milliseconds.Format
-	tail := func(f Figure, i Interval) string {
+	ms := present.Milliseconds.Format
+	tail := func(f figure.Figure, i figure.Interval) string {
 		if !mark || i.High.Known() {
 			return ms(f)
 		}
 		thin = true
 		return thinMark + ms(f)
 	}
-	t.add(name, FormatCount(l.Count), ms(l.Min), ms(l.P50), tail(l.P90, l.P90Interval), tail(l.P95, l.P95Interval), tail(l.P99, l.P99Interval), ms(l.Max))
+	t.Add(name, present.FormatCount(l.Count), ms(l.Min), ms(l.P50), tail(l.P90, l.P90Interval), tail(l.P95, l.P95Interval), tail(l.P99, l.P99Interval), ms(l.Max))
 	return thin
 }
 
 // addRange adds a row that gives no tail, for a small part of the calls.
-func (t *Table) addRange(name string, l Latency) {
-	if ms := Milliseconds.Format; l.Count > 0 {
-		t.add(name, FormatCount(l.Count), ms(l.Min), ms(l.P50), "", "", "", ms(l.Max))
+func addRange(t *present.Table, name string, l Latency) {
+	if ms := present.Milliseconds.Format; l.Count > 0 {
+		t.Add(name, present.FormatCount(l.Count), ms(l.Min), ms(l.P50), "", "", "", ms(l.Max))
 	}
 }
 
-func (s *Summary) latencyTable() Table {
-	t := newTable(LatencyTopic, "Latency", append([]string{"latency"}, latencyColumns...)...)
-	thin := s.Flows() && t.addLatency("iterations", s.Iterations.Latency, true)
-	thin = t.addLatency("calls ok", s.Calls.Latency, true) || thin
-	var note sentences
+func (s *Summary) latencyTable() present.Table {
+	t := present.NewTable(present.LatencyTopic, "Latency", append([]string{"latency"}, latencyColumns...)...)
+	thin := s.Flows() && addLatency(&t, "iterations", s.Iterations.Latency, true)
+	thin = addLatency(&t, "calls ok", s.Calls.Latency, true) || thin
+	var note present.Sentences
 	if thin {
-		note.add(thinNote)
+		note.Add(thinNote)
 	}
 	if s.Calls.FirstTry.Value < s.Calls.Success.Value {
 		for _, g := range s.RetryTail.Groups {
-			t.addRange("  "+g.Name(), g.Latency)
+			addRange(&t, "  "+g.Name(), g.Latency)
 		}
-		note.add("Of the slowest 5%% of ok calls, %s were retried.", Share.Format(s.RetryTail.SlowestRetried))
+		note.Add("Of the slowest 5%% of ok calls, %s were retried.", present.Share.Format(s.RetryTail.SlowestRetried))
 	}
 	if s.Calls.OK == 0 && s.Calls.Total > 0 {
-		t.add("calls ok", "0", "n/a", "n/a", "n/a", "n/a", "n/a", "n/a")
+		t.Add("calls ok", "0", "n/a", "n/a", "n/a", "n/a", "n/a", "n/a")
 	}
-	t.addRange("calls failed", s.Calls.FailedLatency)
-	t.addRange("calls cancelled", s.Calls.CancelledLatency)
+	addRange(&t, "calls failed", s.Calls.FailedLatency)
+	addRange(&t, "calls cancelled", s.Calls.CancelledLatency)
 	t.Note = strings.Join(note, " ")
 	return t
 }
@@ -59,16 +64,16 @@ func (s *Summary) latencyTable() Table {
 // Name is such as "2 attempts".
 func (g RetryGroup) Name() string {
 	if g.OrMore {
-		return FormatCount(int64(g.Attempts)) + "+ attempts"
+		return present.FormatCount(int64(g.Attempts)) + "+ attempts"
 	}
-	return Counted(g.Attempts, "attempt")
+	return present.Counted(g.Attempts, "attempt")
 }
 
-func (s *Summary) intervalsTable() Table {
-	t := newTable(LatencyTopic, "Percentiles' 95% intervals", "latency", ">p50", ">p90", ">p95", ">p99")
+func (s *Summary) intervalsTable() present.Table {
+	t := present.NewTable(present.LatencyTopic, "Percentiles' 95% intervals", "latency", ">p50", ">p90", ">p95", ">p99")
 	add := func(name string, l Latency) {
-		if span := Milliseconds.FormatInterval; l.Count > 0 {
-			t.add(name, span(l.P50Interval), span(l.P90Interval), span(l.P95Interval), span(l.P99Interval))
+		if span := present.Milliseconds.FormatInterval; l.Count > 0 {
+			t.Add(name, span(l.P50Interval), span(l.P90Interval), span(l.P95Interval), span(l.P99Interval))
 		}
 	}
 	if s.Flows() {
@@ -78,12 +83,12 @@ func (s *Summary) intervalsTable() Table {
 	return t
 }
 
-func (s *Summary) partsTable() Table {
-	t := newTable(LatencyTopic, "Where an ok call's time went", "part", ">mean", ">share")
+func (s *Summary) partsTable() present.Table {
+	t := present.NewTable(present.LatencyTopic, "Where an ok call's time went", "part", ">mean", ">share")
 	list, total := s.Calls.Parts.list()
 	for _, part := range list {
 		if part.mean > 0 {
-			t.add(part.name, Milliseconds.Format(part.mean), Share.Format(part.mean/total))
+			t.Add(part.name, present.Milliseconds.Format(part.mean), present.Share.Format(part.mean/total))
 		}
 	}
 	if len(t.Rows) == 1 { // all of it went one way
@@ -92,50 +97,50 @@ func (s *Summary) partsTable() Table {
 	return t
 }
 
-func (s *Summary) wireTable() Table {
-	t, a := newTable(LatencyTopic, "Answered attempts", append([]string{"time"}, latencyColumns...)...), s.Attempts
+func (s *Summary) wireTable() present.Table {
+	t, a := present.NewTable(present.LatencyTopic, "Answered attempts", append([]string{"time"}, latencyColumns...)...), s.Attempts
 	split := a.Provider.Count > 0 && !s.mock() // the mock has no gateway in front of it
 	if a.Cold.Count > 0 || split {
-		t.addLatency("on a warm connection", a.Warm, false)
-		t.addLatency("on a cold connection", a.Cold, false)
-		t.addLatency("  of which set-up", a.Connect, false)
+		addLatency(&t, "on a warm connection", a.Warm, false)
+		addLatency(&t, "on a cold connection", a.Cold, false)
+		addLatency(&t, "  of which set-up", a.Connect, false)
 	}
 	if split {
-		t.addLatency("at the provider", a.Provider, false)
-		t.addLatency("in the gateway and network", a.Gateway, false)
+		addLatency(&t, "at the provider", a.Provider, false)
+		addLatency(&t, "in the gateway and network", a.Gateway, false)
 	}
 	return t
 }
 
-func (s *Summary) retriesTable() Table {
-	t := newTable(RetriesTopic, "Calls by the attempts that they used", "used", ">ok", ">failed", ">p50 of ok", ">p95 of ok")
+func (s *Summary) retriesTable() present.Table {
+	t := present.NewTable(present.RetriesTopic, "Calls by the attempts that they used", "used", ">ok", ">failed", ">p50 of ok", ">p95 of ok")
 	if s.Attempts.PerRequest > 1 {
 		for _, g := range s.RetryTail.Groups {
-			t.add(g.Name(), FormatCount(g.OK), FormatCount(g.Failed), Milliseconds.Format(g.Latency.P50), Milliseconds.Format(g.Latency.P95))
+			t.Add(g.Name(), present.FormatCount(g.OK), present.FormatCount(g.Failed), present.Milliseconds.Format(g.Latency.P50), present.Milliseconds.Format(g.Latency.P95))
 		}
 	}
 	return t
 }
 
-func (s *Summary) statusTable() Table {
-	t := newTable(RetriesTopic, "Attempts by status", "status", ">attempts", ">share")
+func (s *Summary) statusTable() present.Table {
+	t := present.NewTable(present.RetriesTopic, "Attempts by status", "status", ">attempts", ">share")
 	if len(s.Attempts.ByStatus) > 1 || s.Attempts.FailureRate.Value > 0 {
 		for _, status := range commonestFirst(s.Attempts.ByStatus) {
-			t.add(describeCause(status.Name), FormatCount(status.Count), Share.Format(ratio(status.Count, s.Attempts.Total)))
+			t.Add(describeCause(status.Name), present.FormatCount(status.Count), present.Share.Format(figure.Ratio(status.Count, s.Attempts.Total)))
 		}
 	}
-	t.Note = "The target's failure rate is " + Share.FormatEstimate(s.Attempts.FailureRate) + ". Stale and abandoned attempts are outside it."
+	t.Note = "The target's failure rate is " + present.Share.FormatEstimate(s.Attempts.FailureRate) + ". Stale and abandoned attempts are outside it."
 	return t
 }
 
-func (s *Summary) failuresTable() Table {
-	t := newTable(FailuresTopic, "Failures by cause", "failed with", ">calls", ">iterations", "first at", "first message")
+func (s *Summary) failuresTable() present.Table {
+	t := present.NewTable(present.FailuresTopic, "Failures by cause", "failed with", ">calls", ">iterations", "first at", "first message")
 	for _, f := range s.Failures {
 		iterations, node := "", ""
 		if s.Flows() {
-			iterations, node = FormatCount(f.Iterations), f.Node
+			iterations, node = present.FormatCount(f.Iterations), f.Node
 		}
-		t.add(describeCause(f.Cause), FormatCount(f.Calls), iterations, node, clip(f.Message, 200))
+		t.Add(describeCause(f.Cause), present.FormatCount(f.Calls), iterations, node, present.Clip(f.Message, 200))
 	}
-	return t.withoutBlanks()
+	return t.WithoutBlanks()
 }

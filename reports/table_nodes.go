@@ -3,11 +3,14 @@ package reports
 import (
 	"cmp"
 	"strings"
+
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // nodesTable folds the deepest levels into their parents until it has no more than so many rows.
-func (s *Summary) nodesTable(rows int) Table {
-	t := newTable(NodesTopic, "Nodes", "node", ">traffic", ">p50", ">p95", ">requests", ">cost", ">flaps", "outcomes")
+func (s *Summary) nodesTable(rows int) present.Table {
+	t := present.NewTable(present.NodesTopic, "Nodes", "node", ">traffic", ">p50", ">p95", ">requests", ">cost", ">flaps", "outcomes")
 	if len(s.Nodes) == 1 && len(s.Nodes[0].Taken) == 0 || s.Iterations.Total == 0 {
 		return t
 	}
@@ -16,22 +19,22 @@ func (s *Summary) nodesTable(rows int) Table {
 		nodes, t.Note = foldLevel(nodes, depth), "Deeper nodes are counted in their parents' requests and cost; summary.json has them all."
 	}
 	for _, n := range nodes {
-		var outcomes phrases
-		outcomes.add(len(n.Taken) > 0, "%s", tally(n.Taken, 5))
-		outcomes.count(n.Halted, "halted")
-		outcomes.count(n.Failed, "failed")
-		outcomes.count(n.Cancelled, "cancelled")
+		var outcomes present.Phrases
+		outcomes.AddIf(len(n.Taken) > 0, "%s", tally(n.Taken, 5))
+		outcomes.Count(n.Halted, "halted")
+		outcomes.Count(n.Failed, "failed")
+		outcomes.Count(n.Cancelled, "cancelled")
 		p50, p95 := "", ""
 		if n.Latency.Count > 0 {
-			p50, p95 = Milliseconds.Format(n.Latency.P50), Milliseconds.Format(n.Latency.P95)
+			p50, p95 = present.Milliseconds.Format(n.Latency.P50), present.Milliseconds.Format(n.Latency.P95)
 		}
-		t.add(strings.Repeat("  ", min(n.Depth, 12))+n.Name(), Share.Format(n.Share), p50, p95,
-			orBlank(Ratio, n.Requests), orBlank(Dollars, n.Cost), orBlank(Count, n.Flaps), outcomes.String())
+		t.Add(strings.Repeat("  ", min(n.Depth, 12))+n.Name(), present.Share.Format(n.Share), p50, p95,
+			orBlank(present.Ratio, n.Requests), orBlank(present.Dollars, n.Cost), orBlank(present.Count, n.Flaps), outcomes.String())
 	}
 	if s.Waste.Cost > 0 {
-		t.add("wasted", "", "", "", "", Dollars.Format(s.Waste.Cost), "", "")
+		t.Add("wasted", "", "", "", "", present.Dollars.Format(s.Waste.Cost), "", "")
 	}
-	return t.withoutBlanks()
+	return t.WithoutBlanks()
 }
 
 func maxDepth(nodes []Node) (depth int) {
@@ -63,4 +66,12 @@ func (n Node) Name() string {
 		return cmp.Or(n.ID, n.Edge, n.Path)
 	}
 	return n.Edge + ": " + n.ID
+}
+
+// orBlank writes a figure, or nothing where it is zero or unknown.
+func orBlank[N ~int64 | ~float64](u present.Unit, n N) string {
+	if f := figure.Figure(n); f != 0 && f.Known() {
+		return u.Format(f)
+	}
+	return ""
 }

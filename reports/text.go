@@ -3,8 +3,8 @@ package reports
 import (
 	"io"
 	"slices"
-	"strings"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -13,41 +13,35 @@ const screenRows = 20
 
 // WriteText writes the summary for a terminal: about one screen of 100 columns.
 func WriteText(w io.Writer, s *Summary) error {
-	blocks := []string{wrapAll("Warning: ", s.Warnings), Wrap("", s.Finding), FactsText(append(s.Setup(), s.Overview()...))}
+	blocks := []string{present.WrapAll("Warning: ", s.Warnings), present.Wrap("", s.Finding), present.FactsText(append(s.Setup(), s.Overview()...))}
 	for _, t := range s.screenTables() {
-		blocks = append(blocks, t.limit(screenRows).Text())
+		blocks = append(blocks, t.Limit(screenRows).Text())
 	}
-	return writeBlocks(w, append(blocks, wrapAll("Note: ", s.Notes), s.gatesTable().Text()))
-}
-
-// WriteText writes the brief for a terminal, with the finding first.
-func (b Brief) WriteText(w io.Writer) error {
-	blocks := []string{wrapAll("Warning: ", b.Warnings), Wrap("", b.Finding), Wrap("", b.Title) + FactsText(b.Setup)}
-	for _, t := range b.Tables {
-		blocks = append(blocks, t.Text())
-	}
-	return writeBlocks(w, append(blocks, wrapAll("Note: ", b.Notes)))
-}
-
-// writeBlocks puts a blank line between those that are not empty.
-func writeBlocks(w io.Writer, blocks []string) error {
-	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(blocks, func(b string) bool { return b == "" }), "\n"))
-	return err
-}
-
-func wrapAll(label string, list []string) (text string) {
-	for _, item := range list {
-		text += Wrap(label, item)
-	}
-	return text
+	return present.WriteBlocks(w, append(blocks, present.WrapAll("Note: ", s.Notes), s.gatesTable().Text()))
 }
 
 // screenTables are the few tables that a terminal gets, gates apart.
-func (s *Summary) screenTables() []Table {
+func (s *Summary) screenTables() []present.Table {
 	questions := s.Questions()
-	var errors Table
+	var errors present.Table
 	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, func(q *Quality) bool { return q.Calibrated == stats.No }) {
 		errors = errorsTable(questions)
 	}
-	return filled(s.latencyTable(), s.failuresTable(), s.nodesTable(screenRows), qualityTable(questions), errors)
+	return present.Filled(s.latencyTable(), s.failuresTable(), s.nodesTable(screenRows), qualityTable(questions), errors)
+}
+
+// WriteJSON writes a run's summary.json.
+func WriteJSON(w io.Writer, s *Summary) error { return present.WriteJSON(w, s) }
+
+// Tables gives every table that the run has figures for.
+func (s *Summary) Tables() []present.Table {
+	questions := s.Questions()
+	tables := []present.Table{
+		s.gatesTable(), s.latencyTable(), s.intervalsTable(), s.partsTable(), s.wireTable(), s.retriesTable(), s.statusTable(),
+		s.failuresTable(), s.nodesTable(len(s.Nodes) + 1), qualityTable(questions), calibrationTable(questions), retriedTable(questions),
+	}
+	for _, q := range questions {
+		tables = append(tables, q.confusionTable(), q.mistakesTable(), q.thresholdsTable(), q.binsTable())
+	}
+	return present.Filled(tables...)
 }

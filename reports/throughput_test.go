@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/reports"
 )
@@ -46,7 +47,7 @@ func TestATargetThatKeepsUpReadsTheAskedRate(t *testing.T) {
 	expect(t, run, "calls.rate>=4", true, "")
 
 	// Retries carry a few calls across each edge of the stretch, so a single run is off by about 0.3/s either way.
-	var retried reports.Figure
+	var retried figure.Figure
 	for seed := range uint64(20) {
 		run := seededFlow(t, seed, harness.Load{Rate: 50, Duration: 30 * s}, s, "errors: {rate: 0.1}")
 		retried += run.Rate.CallsOK / 20

@@ -4,44 +4,45 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
 
 func (f *Fold) warnings(s *Summary, given []string) []string {
-	list := sentences{}
+	list := present.Sentences{}
 	f.warnOfGenerator(s, &list)
 	f.warnOfStop(s, &list)
 	for _, warning := range given {
-		list.add("%s", warning)
+		list.Add("%s", warning)
 	}
 	if n := s.Iterations.Dropped; n > 0 {
-		list.add("%s of %s iterations were dropped unsent, because the cap on unfinished ones was hit%s.",
-			FormatCount(n), FormatCount(s.Iterations.Total), s.rateShortfall())
+		list.Add("%s of %s iterations were dropped unsent, because the cap on unfinished ones was hit%s.",
+			present.FormatCount(n), present.FormatCount(s.Iterations.Total), s.rateShortfall())
 	}
 	if f.end != nil && f.end.Held > 0 {
-		list.add("The spend cap held back %s, and that wait is in their latency: "+
+		list.Add("The spend cap held back %s, and that wait is in their latency: "+
 			"an attempt needs room under the cap for the most that it could bill. Raise %s.",
-			Counted(f.end.Held, "request"), setting.MaxCost)
+			present.Counted(f.end.Held, "request"), setting.MaxCost)
 	}
 	if n := s.Attempts.ByStatus[string(jev.Stale)]; n >= 3 && n > s.Attempts.Total/50 {
-		list.add("%s of %s attempts met a connection that the target seemed to have closed while idle, and were sent again. They do not count as failures.",
-			FormatCount(n), FormatCount(s.Attempts.Total))
+		list.Add("%s of %s attempts met a connection that the target seemed to have closed while idle, and were sent again. They do not count as failures.",
+			present.FormatCount(n), present.FormatCount(s.Attempts.Total))
 	}
 	if len(s.Models) > 1 {
-		list.add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with %s.",
+		list.Add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with %s.",
 			len(s.Models), tally(commonestFirst(s.Models), 4), setting.Model)
 	}
 	if fresh, again, cached := f.states.cached(); cached {
-		list.add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. Repeats flatter these latencies.",
-			Milliseconds.Format(again), Milliseconds.Format(fresh))
+		list.Add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. Repeats flatter these latencies.",
+			present.Milliseconds.Format(again), present.Milliseconds.Format(fresh))
 	}
 	if s.Calls.Total > f.calls.Total || s.Iterations.Total > f.iterations.Total || s.Calls.OK > 0 && f.counts.Attempts == 0 {
-		list.add("More work ends in the record than starts in it: lines are missing or repeated.")
+		list.Add("More work ends in the record than starts in it: lines are missing or repeated.")
 	}
 	if n := f.questions.misfits; n > 0 {
-		list.add("Not scored, because they do not fit the questions that the record lists: %s.", Counted(n, "answer"))
+		list.Add("Not scored, because they do not fit the questions that the record lists: %s.", present.Counted(n, "answer"))
 	}
 	return list
 }
@@ -50,10 +51,10 @@ func (s *Summary) rateShortfall() string {
 	if !s.Rate.Asked.Known() || !s.Rate.Achieved.Known() {
 		return ""
 	}
-	return fmt.Sprintf(": %s was asked and %s achieved", PerSecond.Format(s.Rate.Asked), PerSecond.Format(s.Rate.Achieved))
+	return fmt.Sprintf(": %s was asked and %s achieved", present.PerSecond.Format(s.Rate.Asked), present.PerSecond.Format(s.Rate.Achieved))
 }
 
-func (f *Fold) warnOfStop(s *Summary, list *sentences) {
+func (f *Fold) warnOfStop(s *Summary, list *present.Sentences) {
 	var text string
 	switch s.Stop {
 	case "":
@@ -69,16 +70,16 @@ func (f *Fold) warnOfStop(s *Summary, list *sentences) {
 		}
 	}
 	if s.Iterations.Total == 0 {
-		list.add("%s.", text)
+		list.Add("%s.", text)
 		return
 	}
-	started := Counted(s.Iterations.Total, "iteration")
+	started := present.Counted(s.Iterations.Total, "iteration")
 	if planned := s.Run.Load.Iterations; planned > s.Iterations.Total+s.Iterations.Warmup && s.Run.Shard.Count <= 1 {
-		started = FormatCount(s.Iterations.Total) + " of " + Counted(planned, "iteration")
+		started = present.FormatCount(s.Iterations.Total) + " of " + present.Counted(planned, "iteration")
 	}
 	text += ". The figures cover the " + started + " that had started"
 	if n := s.Iterations.Unfinished; n > 0 {
-		text += "; the latencies leave out the " + FormatCount(n) + " unfinished"
+		text += "; the latencies leave out the " + present.FormatCount(n) + " unfinished"
 	}
-	list.add("%s.", text)
+	list.Add("%s.", text)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 func fitCommand() *cobra.Command {
@@ -45,7 +45,7 @@ simulation on the profile, and says what the run was too small to show.`,
 			if err := result.WriteText(cmd.OutOrStdout()); err != nil {
 				return exitWith(exitRunFailed, err)
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "\nWrote %s; give it to --profile.\n", reports.Plain(path))
+			fmt.Fprintf(cmd.OutOrStdout(), "\nWrote %s; give it to --profile.\n", present.Plain(path))
 			return nil
 		},
 	}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/jevprobe/probe/cmd/probe/internal/k8s"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 )
 
 // podsLead is the time that pods have to be scheduled and pull their image, unless --start-at says.
@@ -92,7 +92,7 @@ func planJob(job *k8s.Job, c *harness.Config, given []givenFlag) (*harness.Plan,
 
 func describeJob(w io.Writer, job *k8s.Job, plan *harness.Plan) {
 	run := plan.Info()
-	fmt.Fprintf(w, "Job:      %s, at %s, on seed %d\n", job.Name, reports.Plain(run.Target.Name), run.Seed)
+	fmt.Fprintf(w, "Job:      %s, at %s, on seed %d\n", job.Name, present.Plain(run.Target.Name), run.Seed)
 	at := run.Shard.StartAt
 	if !at.IsZero() && !run.Simulated {
 		fmt.Fprintf(w, "Start:    %s, in %v; a pod that is not running by then sends nothing\n",

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -54,15 +56,15 @@ func (o output) remarks(cmd *cobra.Command) io.Writer {
 }
 
 func printEstimate(w io.Writer, e harness.Forecast) {
-	fmt.Fprintln(w, "Target:  ", reports.Plain(e.Target))
+	fmt.Fprintln(w, "Target:  ", present.Plain(e.Target))
 	if e.Profile != "" {
-		fmt.Fprintln(w, "Profile: ", reports.Plain(e.Profile))
+		fmt.Fprintln(w, "Profile: ", present.Plain(e.Profile))
 	}
 	if e.Iterations == nil {
 		fmt.Fprintln(w, "Requests: as many as the target answers in the time")
 		fmt.Fprintf(w, "Cost:     about %s for 1,000 iterations", dollars(e.CostPer1000))
 	} else {
-		fmt.Fprintf(w, "Requests: at most %s; with every retry, %s\n", reports.FormatCount(*e.Requests), reports.FormatCount(*e.Attempts))
+		fmt.Fprintf(w, "Requests: at most %s; with every retry, %s\n", present.FormatCount(*e.Requests), present.FormatCount(*e.Attempts))
 		fmt.Fprintf(w, "Cost:     about %s at list price", dollars(*e.Cost))
 	}
 	if e.MaxCost > 0 {
@@ -70,8 +72,8 @@ func printEstimate(w io.Writer, e harness.Forecast) {
 	}
 	fmt.Fprintln(w)
 	for _, note := range e.Notes {
-		fmt.Fprintln(w, "Note:    ", reports.Plain(note))
+		fmt.Fprintln(w, "Note:    ", present.Plain(note))
 	}
 }
 
-func dollars(x float64) string { return reports.Dollars.Format(reports.Figure(x)) }
+func dollars(x float64) string { return present.Dollars.Format(figure.Figure(x)) }

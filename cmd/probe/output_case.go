@@ -11,7 +11,6 @@ import (
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports"
 )
 
 // printFirstCase shows how the case file was read, so that a wrong reading is seen before it is paid for.
@@ -33,7 +32,7 @@ func printFirstCase(w io.Writer, c *cases.Preview) {
 		leftOut = present.Quoted(c.LeftOut) + "; --state and --label choose what is used"
 	}
 	fmt.Fprintf(w, "First case, %.60q:\n", c.ID)
-	fmt.Fprintln(w, "  State:   ", reports.Plain(state))
-	fmt.Fprintf(w, "  Labels:   %.*s\n", longest, reports.Plain(cmp.Or(strings.Join(labels, ", "), "none")))
+	fmt.Fprintln(w, "  State:   ", present.Plain(state))
+	fmt.Fprintf(w, "  Labels:   %.*s\n", longest, present.Plain(cmp.Or(strings.Join(labels, ", "), "none")))
 	fmt.Fprintln(w, "  Left out:", leftOut)
 }

@@ -4,13 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/present"
 )
 
-func (o output) printStudy(cmd *cobra.Command, s reports.Study, dir string) (err error) {
+func (o output) printStudy(cmd *cobra.Command, s present.Study, dir string) (err error) {
 	switch w := cmd.OutOrStdout(); {
 	case o.json:
-		err = reports.WriteStudyJSON(w, s)
+		err = present.WriteJSON(w, s)
 	case o.markdown:
 		err = s.Brief(false).WriteMarkdown(w)
 	default:

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 const progressSteps = 1000
@@ -38,7 +38,7 @@ func (p *progress) callback() func(harness.Progress) {
 			return
 		}
 		p.show(now.Done, fmt.Sprintf("%v  %s ok  %s failed  %s waiting  %s retries", now.Elapsed.Round(time.Second),
-			reports.FormatCount(now.CallsOK), reports.FormatCount(now.CallsFailed), reports.FormatCount(now.CallsInFlight), reports.FormatCount(now.Retries)))
+			present.FormatCount(now.CallsOK), present.FormatCount(now.CallsFailed), present.FormatCount(now.CallsInFlight), present.FormatCount(now.Retries)))
 	}
 }
 
@@ -58,5 +58,5 @@ func (p *progress) clear() {
 }
 
 func (p *progress) studyCallback() func(harness.StudyProgress) {
-	return func(now harness.StudyProgress) { p.show(now.Done, reports.Plain(now.Now)) }
+	return func(now harness.StudyProgress) { p.show(now.Done, present.Plain(now.Now)) }
 }

@@ -4,34 +4,35 @@ import (
 	"math"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
 
 // StepsTopic is that of a search's table and plots.
-const StepsTopic reports.Topic = "steps"
+const StepsTopic present.Topic = "steps"
 
 // Brief is the search in words and tables.
-func (s *Search) Brief(bool) reports.Brief {
+func (s *Search) Brief(bool) present.Brief {
 	first := *s.Steps[0].Summary
 	first.Seed, first.Run.Load.Rate, first.Run.Load.Duration = s.Seed, s.Max, 0
 	setup := first.Setup()
 	setup[1].Text = strings.Replace(setup[1].Text, perSecond(s.Max), "up to "+perSecond(s.Max), 1)
-	return reports.Brief{
+	return present.Brief{
 		Title: "Capacity of " + first.Title(), Warnings: s.Warnings, Setup: setup,
-		Tables: []reports.Table{s.table()}, Notes: s.Notes, Finding: s.Finding,
+		Tables: []present.Table{s.table()}, Notes: s.Notes, Finding: s.Finding,
 	}
 }
 
-func (s *Search) table() reports.Table {
+func (s *Search) table() present.Table {
 	const note = "Attempts are for each request."
-	t := reports.Table{Topic: StepsTopic, Title: "Steps, by rate", Note: note}
+	t := present.Table{Topic: StepsTopic, Title: "Steps, by rate", Note: note}
 	for _, name := range []string{"rate", "for", "call p50", "call p95", "call p99", "success", "attempts"} {
-		t.Columns = append(t.Columns, reports.Column{Name: name, Numeric: true})
+		t.Columns = append(t.Columns, present.Column{Name: name, Numeric: true})
 	}
-	t.Columns = append(t.Columns, reports.Column{Name: "result"})
+	t.Columns = append(t.Columns, present.Column{Name: "result"})
 	for _, step := range s.Sorted() {
-		row := []string{perSecond(step.Rate), reports.FormatDuration(step.length())}
+		row := []string{perSecond(step.Rate), present.FormatDuration(step.length())}
 		for _, name := range tableMetrics {
 			metric, _ := reports.ParseMetric(name, nil) // these are built in
 			row = append(row, metric.Unit.Format(step.Figures[name]))

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -21,8 +22,8 @@ type Range struct {
 // A Search is the steps so far, and what they show. It marshals to summary.json.
 type Search struct {
 	// Rate is in iterations a second. It is None unless Confirmed.
-	Rate      reports.Figure `json:"rate"`
-	Confirmed bool           `json:"confirmed"`
+	Rate      figure.Figure `json:"rate"`
+	Confirmed bool          `json:"confirmed"`
 	// Verdict is on the claim that a rate in the Range holds. Confirmed is its yes.
 	Verdict stats.Verdict `json:"verdict"`
 	Range
@@ -46,7 +47,7 @@ type Search struct {
 
 // New begins a search with no steps.
 func New(r Range, seed uint64, gates []reports.Gate) *Search {
-	s := &Search{Rate: reports.None(), Range: r, Seed: seed, gates: gates}
+	s := &Search{Rate: figure.None(), Range: r, Seed: seed, gates: gates}
 	for _, g := range gates {
 		s.Require = append(s.Require, g.String())
 	}

@@ -3,6 +3,7 @@ package capacity
 import (
 	"fmt"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports"
@@ -27,7 +28,7 @@ const (
 // the run at the lowest rate. It finds no cause where the two are alike.
 // The highest rate below it that passed is fitted.
 func diagnose(run, light *reports.Summary, fitted float64) (cause Cause, evidence string) {
-	share, ms, a := reports.Share.Format, reports.Milliseconds.Format, run.Attempts
+	share, ms, a := present.Share.Format, present.Milliseconds.Format, run.Attempts
 	usual := light.Attempts.FailureRate
 	failing := a.FailureRate.Low > min(usual.High, 2*usual.Value+0.002) || run == light && a.FailureRate.Value > 0.5
 	now, then := run.Calls.Parts, light.Calls.Parts
@@ -45,7 +46,7 @@ func diagnose(run, light *reports.Summary, fitted float64) (cause Cause, evidenc
 	// Attempts grew by far more than the load that did not fit.
 	case failing && moreAttempts > min(max(0.05, 2*moreLoad), 0.5):
 		return RetryStorm, fmt.Sprintf("each request took %s attempts, up from %s, and %s of them failed",
-			reports.Ratio.Format(a.PerRequest), reports.Ratio.Format(light.Attempts.PerRequest),
+			present.Ratio.Format(a.PerRequest), present.Ratio.Format(light.Attempts.PerRequest),
 			share(a.FailureRate.Value))
 	case failing:
 		return TargetErrors, fmt.Sprintf("%s of attempts failed", share(a.FailureRate.Value))

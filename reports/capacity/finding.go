@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/stats"
@@ -24,10 +26,10 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 	}
 	var finding string
 	s.Verdict, finding = s.decide()
-	s.Finding, s.Confirmed = reports.Plain(strings.TrimSpace(finding)), s.Verdict == stats.Yes
+	s.Finding, s.Confirmed = present.Plain(strings.TrimSpace(finding)), s.Verdict == stats.Yes
 	if s.Confirmed {
 		step := s.confirmation()
-		s.Rate, s.Bounded = reports.Figure(step.Rate), step.Rate == s.Max
+		s.Rate, s.Bounded = figure.Figure(step.Rate), step.Rate == s.Max
 		s.qualify(step)
 	}
 }
@@ -59,7 +61,7 @@ func (s *Search) decide() (stats.Verdict, string) {
 }
 
 func (s *Search) decideHeld(step *Step) (stats.Verdict, string) {
-	require, length := strings.Join(s.Require, " and "), reports.FormatDuration(step.length())
+	require, length := strings.Join(s.Require, " and "), present.FormatDuration(step.length())
 	if i := slices.IndexFunc(step.Summary.Gates, unprovable); i >= 0 {
 		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed for %s, "+
 			"but no run can show that %s holds for longer. "+
@@ -85,7 +87,7 @@ func (s *Search) decideNonePassed() (stats.Verdict, string) {
 		return stats.No, fmt.Sprintf("%s %s To look lower, give a lower %s.", text, cause, setting.Rate)
 	}
 	if failed := lowest.Summary.Attempts.FailureRate.Value; failed > maxLoss {
-		return stats.No, fmt.Sprintf("%s %s of attempts fail even at that load.", text, reports.Share.Format(failed))
+		return stats.No, fmt.Sprintf("%s %s of attempts fail even at that load.", text, present.Share.Format(failed))
 	}
 	return stats.No, text + " No limit shows in its figures."
 }
@@ -102,7 +104,7 @@ func (step *Step) doubt() string {
 		text += g.Gate + " is too close to call"
 		estimate := stats.Bounded{Value: float64(g.Value), Low: float64(g.Low), High: float64(g.High)}
 		needed := estimate.GrowthToClear(float64(g.Limit))
-		if reports.Figure(needed).Known() && needed > growth {
+		if figure.Figure(needed).Known() && needed > growth {
 			growth = min(needed, 100)
 		}
 	}
@@ -125,13 +127,13 @@ func (s *Search) qualify(step *Step) {
 	}
 }
 
-func perSecond(rate float64) string { return reports.PerSecond.Format(reports.Figure(rate)) }
+func perSecond(rate float64) string { return present.PerSecond.Format(figure.Figure(rate)) }
 
 func (step *Step) load() string {
 	text, run := strings.TrimSuffix(perSecond(step.Rate), "/s")+" iterations a second", step.Summary
 	if run.Calls.Total > run.Iterations.Total {
 		calls := step.Rate * float64(run.Calls.Total) / float64(run.Iterations.Total)
-		text += fmt.Sprintf(" (%s calls)", reports.Ratio.Format(reports.Figure(calls)))
+		text += fmt.Sprintf(" (%s calls)", present.Ratio.Format(figure.Figure(calls)))
 	}
 	return text
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -103,7 +105,7 @@ func (s *Search) top() float64 {
 
 // throughput is the attempts answered in a second, over a run's last two minutes.
 // Whole minutes hold the same number of a fixed window's allowances wherever they begin.
-func throughput(run *reports.Summary) reports.Figure {
+func throughput(run *reports.Summary) figure.Figure {
 	var answered int64
 	var counted time.Duration
 	for _, p := range slices.Backward(run.Series.Points) {
@@ -111,29 +113,29 @@ func throughput(run *reports.Summary) reports.Figure {
 			answered, counted = answered+p.Attempts-p.FailedAttempts, counted+run.Series.Step
 		}
 	}
-	return reports.Figure(float64(answered) / counted.Seconds())
+	return figure.Figure(float64(answered) / counted.Seconds())
 }
 
 // diagnoseLimit explains a step's refusals, or the ones that were coming.
 func (s *Search) diagnoseLimit(step *Step) (cause Cause, evidence string) {
 	run := step.Summary
 	l := tightest(s.limits(), run)
-	amount := reports.Figure(l.perSecond)
+	amount := figure.Figure(l.perSecond)
 	if !amount.Known() {
 		amount = step.Throughput
 	}
-	what := reports.Ratio.Format(amount) + " requests"
+	what := present.Ratio.Format(amount) + " requests"
 	switch l.cause {
 	case TokenLimit:
-		what = reports.Count.Format(amount) + " input tokens"
+		what = present.Count.Format(amount) + " input tokens"
 	case TargetLimit: // a 429 does not say which of the two is limited
-		tokens := reports.Figure(float64(run.Tokens.Input) / max(l.refusal.admitted(run), 1))
-		what += " and " + reports.Count.Format(amount*tokens) + " input tokens"
+		tokens := figure.Figure(float64(run.Tokens.Input) / max(l.refusal.admitted(run), 1))
+		what += " and " + present.Count.Format(amount*tokens) + " input tokens"
 	}
 	evidence = "it lets " + what + " a second through"
-	if refused := reports.Figure(l.refusal.attempts(run)); refused > 0 && !step.Passed {
+	if refused := figure.Figure(l.refusal.attempts(run)); refused > 0 && !step.Passed {
 		evidence += fmt.Sprintf(", and at %s, %s of attempts got a %s",
-			perSecond(step.Rate), reports.Share.Format(refused), l.refusal)
+			perSecond(step.Rate), present.Share.Format(refused), l.refusal)
 	}
 	return l.cause, evidence
 }

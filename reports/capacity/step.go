@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -30,9 +32,9 @@ type Step struct {
 	// Why says what it missed, or what is in doubt.
 	Why string `json:"why,omitempty"`
 	// Figures are the metrics that the table and the plot show.
-	Figures map[string]reports.Figure `json:"figures"`
+	Figures map[string]figure.Figure `json:"figures"`
 	// Throughput is the attempts answered in a second, towards the end.
-	Throughput reports.Figure   `json:"answered_per_second"`
+	Throughput figure.Figure    `json:"answered_per_second"`
 	Summary    *reports.Summary `json:"summary"`
 
 	overLimit bool // it asks for more than a known rate limit allows
@@ -48,7 +50,7 @@ func (s *Search) Add(kind Kind, run *reports.Summary) *Step {
 	}
 	step := &Step{
 		Rate: run.Run.Load.Rate, Kind: kind, Confirming: kind == long, Passed: true, Verdict: stats.Yes,
-		Figures: map[string]reports.Figure{}, Throughput: throughput(run), Summary: run,
+		Figures: map[string]figure.Figure{}, Throughput: throughput(run), Summary: run,
 	}
 	for _, name := range append([]string{"iterations.success"}, tableMetrics...) {
 		metric, _ := reports.ParseMetric(name, nil) // these are built in
@@ -78,8 +80,8 @@ func (s *Search) Restore(step *Step) {
 	for name, value := range step.Figures {
 		metric, _ := reports.ParseMetric(name, step.Summary.Run.Scenario.Questions)
 		// JSON has null for an infinite latency too.
-		if metric.Unit == reports.Milliseconds && !value.Known() && step.Summary.Iterations.Total > 0 {
-			step.Figures[name] = reports.Figure(math.Inf(1))
+		if metric.Unit == present.Milliseconds && !value.Known() && step.Summary.Iterations.Total > 0 {
+			step.Figures[name] = figure.Figure(math.Inf(1))
 		}
 	}
 	s.Steps = append(s.Steps, step)
@@ -98,7 +100,7 @@ func (step *Step) weigh(v stats.Verdict, passed bool, why string) {
 // unprovable reports whether no run, however long, can show that a gate holds in a longer one:
 // it is on a total, a maximum or another figure with no interval, or it allows no failure at all.
 func unprovable(g reports.GateResult) bool {
-	flawless := g.Unit == reports.Share && (g.Limit == 0 || g.Limit == 1)
+	flawless := g.Unit == present.Share && (g.Limit == 0 || g.Limit == 1)
 	unbounded := !g.Low.Known() && !g.High.Known()
 	return flawless || unbounded || strings.HasSuffix(g.Metric, ".max")
 }

@@ -3,6 +3,7 @@ package capacity
 import (
 	"slices"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -38,7 +39,7 @@ func (s *Search) losesWork(run *reports.Summary) bool {
 }
 
 // medianByThirds gives the median latency in each third of a run, and a third's length, all in milliseconds.
-func medianByThirds(run *reports.Summary) (first, middle, last, apart reports.Figure) {
+func medianByThirds(run *reports.Summary) (first, middle, last, apart figure.Figure) {
 	points := slices.DeleteFunc(slices.Clone(run.Series.Points), func(p reports.Point) bool {
 		return !p.P50.Known() || p.Start >= run.Run.Load.Duration
 	})
@@ -46,14 +47,14 @@ func medianByThirds(run *reports.Summary) (first, middle, last, apart reports.Fi
 	if third == 0 {
 		return 0, 0, 0, 0
 	}
-	median := func(points []reports.Point) reports.Figure {
-		var latencies []reports.Figure
+	median := func(points []reports.Point) figure.Figure {
+		var latencies []figure.Figure
 		for _, p := range points[:third] {
 			latencies = append(latencies, p.P50)
 		}
 		slices.Sort(latencies)
 		return latencies[third/2]
 	}
-	apart = reports.Figure((points[third].Start - points[0].Start).Milliseconds())
+	apart = figure.Figure((points[third].Start - points[0].Start).Milliseconds())
 	return median(points), median(points[third:]), median(points[2*third:]), apart
 }

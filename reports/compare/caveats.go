@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/reports"
 )
 
 // driftCaveat is for labelled answers, which may move without being worse.
@@ -28,7 +28,7 @@ func (c *Comparison) limitCaveat(o *Outcome) string {
 	byQueueing := then.LimitWait-now.LimitWait > max(then.Wire-now.Wire+then.Backoff-now.Backoff, margin*then.Wire)
 	return when(faster && byQueueing && limit == winner.Run.Client.MaxInFlight,
 		"It is faster mostly by queueing less for the %s in flight, so try a higher %s too.",
-		reports.Counted(limit, "request"), setting.MaxInFlight)
+		present.Counted(limit, "request"), setting.MaxInFlight)
 }
 
 // whyNoBatches is empty unless only the window was varied, and no window merged any calls.

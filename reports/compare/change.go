@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -17,22 +19,22 @@ const (
 
 // A Change is one metric of a variant, and its paired difference from the baseline.
 type Change struct {
-	Metric string         `json:"metric"`
-	Unit   reports.Unit   `json:"unit"`
-	Value  reports.Figure `json:"value"` // over all rounds
+	Metric string        `json:"metric"`
+	Unit   present.Unit  `json:"unit"`
+	Value  figure.Figure `json:"value"` // over all rounds
 	// Change is a fraction of the baseline's value if Relative, and otherwise in Unit.
-	Change   reports.Estimate `json:"change"`
-	Relative bool             `json:"relative"`
-	Verdict  Judgement        `json:"verdict"`
+	Change   figure.Estimate `json:"change"`
+	Relative bool            `json:"relative"`
+	Verdict  Judgement       `json:"verdict"`
 	// FiniteOnly is set when failures made the metric infinite in some rounds, which Change leaves out.
 	FiniteOnly bool `json:"finite_rounds_only,omitempty"`
 
-	from reports.Figure // the baseline's value
+	from figure.Figure // the baseline's value
 	// rounds and cases say how many would settle the verdict, or 0. They are slow, and seldom wanted.
 	rounds, cases func() int
 }
 
-func newChange(m reports.Metric, from, to reports.Figure) Change {
+func newChange(m reports.Metric, from, to figure.Figure) Change {
 	none := func() int { return 0 }
 	return Change{
 		Metric: m.Name, Unit: m.Unit, Value: to, Change: unknown(), Verdict: Inconclusive,
@@ -40,11 +42,11 @@ func newChange(m reports.Metric, from, to reports.Figure) Change {
 	}
 }
 
-func unknown() reports.Estimate { return figures(stats.Unknown()) }
+func unknown() figure.Estimate { return figures(stats.Unknown()) }
 
-func figures(e stats.Bounded) reports.Estimate {
-	interval := reports.Interval{Low: reports.Figure(e.Low), High: reports.Figure(e.High)}
-	return reports.Estimate{Value: reports.Figure(e.Value), Interval: interval}
+func figures(e stats.Bounded) figure.Estimate {
+	interval := figure.Interval{Low: figure.Figure(e.Low), High: figure.Figure(e.High)}
+	return figure.Estimate{Value: figure.Figure(e.Value), Interval: interval}
 }
 
 // change takes its evidence from where the metric has it: distinct cases, or else rounds.
@@ -130,7 +132,7 @@ func (p *pairing) judgeRounds(c *Change, m reports.Metric) {
 	if len(both) == 0 || slices.ContainsFunc(both, math.IsNaN) {
 		return
 	}
-	c.Relative = m.Unit != reports.Share && m.Name != wait.Name && slices.Min(both) > 0
+	c.Relative = m.Unit != present.Share && m.Name != wait.Name && slices.Min(both) > 0
 	p.judgeDifferences(c, m, from, to)
 	favoursBase, favoursOther := c.Verdict != Better, c.Verdict != Worse
 	if infinite > 0 && favoursOther || infinite < 0 && favoursBase || c.FiniteOnly && p.singleRuns() {
@@ -142,7 +144,7 @@ func (p *pairing) judgeDifferences(c *Change, m reports.Metric, from, to []float
 	difference, within := func(a, b float64) float64 { return b - a }, shareMargin
 	if c.Relative {
 		difference, within = func(a, b float64) float64 { return math.Log(b / a) }, math.Log1p(margin)
-	} else if m.Unit != reports.Share {
+	} else if m.Unit != present.Share {
 		within = margin * max(slices.Max(from), slices.Max(to), 0)
 	}
 	paired := stats.Paired{Tests: p.metricTests()}
@@ -158,7 +160,7 @@ func (p *pairing) judgeDifferences(c *Change, m reports.Metric, from, to []float
 	e = through(e, difference(float64(c.from), float64(c.Value)))
 	c.Verdict = judge(e, within, beyond, m.HigherIsBetter)
 	if p.singleRuns() && !(p.base.answers.run.Simulated && p.other.answers.run.Simulated) {
-		slight := m.Unit == reports.Milliseconds && math.Abs(float64(c.Value-c.from)) < singleRunMillis
+		slight := m.Unit == present.Milliseconds && math.Abs(float64(c.Value-c.from)) < singleRunMillis
 		if slight || c.Verdict == Equivalent {
 			c.Verdict = Inconclusive
 		}
@@ -172,18 +174,18 @@ func (p *pairing) judgeDifferences(c *Change, m reports.Metric, from, to []float
 // through makes the difference between the two figures that are shown the value of an estimate, and
 // widens the interval to it. The mean of the rounds' differences is near that, and not the same.
 func through(e stats.Bounded, shown float64) stats.Bounded {
-	if !reports.Figure(shown).Known() {
+	if !figure.Figure(shown).Known() {
 		return e
 	}
 	return stats.Bounded{Value: shown, Low: shown, High: shown}.Including(e)
 }
 
 // Range places the change's interval around the value, in the metric's unit.
-func (c Change) Range() reports.Interval {
+func (c Change) Range() figure.Interval {
 	e := c.Change
 	if c.Relative {
 		from := c.Value / (1 + e.Value)
-		return reports.Interval{Low: from * (1 + e.Low), High: from * (1 + e.High)}
+		return figure.Interval{Low: from * (1 + e.Low), High: from * (1 + e.High)}
 	}
-	return reports.Interval{Low: c.Value + e.Low - e.Value, High: c.Value + e.High - e.Value}
+	return figure.Interval{Low: c.Value + e.Low - e.Value, High: c.Value + e.High - e.Value}
 }

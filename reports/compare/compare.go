@@ -11,6 +11,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -127,7 +128,7 @@ func Judge(evidence Evidence) *Comparison {
 		c.recommend()
 	}
 	c.Unmet = c.Unmet || !slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Meets })
-	c.Warnings, c.Notes, c.Finding = c.warnings(), c.notes(), reports.Plain(c.finding())
+	c.Warnings, c.Notes, c.Finding = c.warnings(), c.notes(), present.Plain(c.finding())
 	c.Complete = c.Complete && !slices.ContainsFunc(evidence.Arms, func(arm *Arm) bool { return arm.Fresh.stop != "" })
 	return c
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports"
 )
@@ -58,7 +59,7 @@ func (c *Comparison) settleAnswers(v *Variant) string {
 		return "The answers are too near the margin for any likely number of cases to settle."
 	case v.CasesToSettle > cases:
 		return fmt.Sprintf("About %s would settle the answers: %s more than now.",
-			reports.Counted(v.CasesToSettle, "case"), reports.FormatCount(int64(v.CasesToSettle-cases)))
+			present.Counted(v.CasesToSettle, "case"), present.FormatCount(int64(v.CasesToSettle-cases)))
 	}
 	return when(v.answers == Inconclusive, "To settle the answers, give both sides the same cases, labels and question ids.")
 }

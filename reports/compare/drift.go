@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 )
 
 // fewestRepeats is how many cases must have been asked twice for their noise to be known.
@@ -23,13 +23,13 @@ type Drift struct {
 	Verdict string `json:"verdict"` // changed, within noise or cannot tell
 	Pairs   int    `json:"pairs"`   // questions about distinct cases
 	// Moved and Noise are the mean probability that moves between options, in the variant and in the repeat.
-	Moved reports.Figure `json:"moved"`
-	Noise reports.Figure `json:"noise"`
+	Moved figure.Figure `json:"moved"`
+	Noise figure.Figure `json:"noise"`
 	// Excess is Moved less Noise. Its interval counts distinct cases.
-	Excess reports.Estimate `json:"excess"`
+	Excess figure.Estimate `json:"excess"`
 	// Flipped and NoiseFlipped count the pairs whose pick differs.
-	Flipped      int            `json:"flipped"`
-	NoiseFlipped reports.Figure `json:"noise_flipped"`
+	Flipped      int           `json:"flipped"`
+	NoiseFlipped figure.Figure `json:"noise_flipped"`
 
 	changed       stats.Verdict
 	identical     bool // no answer moved at all
@@ -138,16 +138,16 @@ func (p *pairing) drift(pairs []pair) *Drift {
 	}
 	e := moved.estimate(p.answerTests())
 	d := &Drift{
-		Pairs: int(moved.all.n), Moved: reports.Figure(e.Value), Flipped: int(math.Round(moved.all.flipped)),
-		Noise: reports.None(), NoiseFlipped: reports.None(), Excess: unknown(),
+		Pairs: int(moved.all.n), Moved: figure.Figure(e.Value), Flipped: int(math.Round(moved.all.flipped)),
+		Noise: figure.None(), NoiseFlipped: figure.None(), Excess: unknown(),
 		identical: !slices.ContainsFunc(pairs, pair.moved), cases: len(moved.cases),
 	}
 	excess := stats.Unknown()
 	if len(noise.cases) >= min(fewestRepeats, d.cases) {
 		usual := noise.estimate(p.answerTests())
 		excess = e.Minus(usual)
-		d.Noise, d.Excess = reports.Figure(usual.Value), figures(excess)
-		d.NoiseFlipped = reports.Figure(noise.all.flipped / noise.all.n * moved.all.n)
+		d.Noise, d.Excess = figure.Figure(usual.Value), figures(excess)
+		d.NoiseFlipped = figure.Figure(noise.all.flipped / noise.all.n * moved.all.n)
 	}
 	changed := !d.identical && excess.Above(dust) == stats.Yes
 	d.changed = stats.Decide(changed, !changed && (d.identical || excess.Below(shareMargin) == stats.Yes))

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // moves lists the differences that matter in the order in which they are judged, as "12% lower p50 (310 ms to 273 ms)".
@@ -21,7 +21,7 @@ func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 	for _, question := range c.rules.questions {
 		a := o.Answers[question]
 		add(a.accuracy, fmt.Sprintf("%s %s accuracy on %s (%s; %s broken, %d fixed)", a.accuracy.size(), a.accuracy.direction(),
-			question, a.accuracy.fromTo(), reports.Counted(len(a.Broken), "case"), len(a.Fixed)))
+			question, a.accuracy.fromTo(), present.Counted(len(a.Broken), "case"), len(a.Fixed)))
 		if a.brier.Verdict != a.accuracy.Verdict {
 			add(a.brier, fmt.Sprintf("a %s Brier score on %s (%s)", a.brier.direction(), question, a.brier.fromTo()))
 		}
@@ -66,5 +66,5 @@ func unsureLoss(o *Outcome) string {
 }
 
 func (d *Drift) flips() string {
-	return fmt.Sprintf("%s of %s flipped", reports.FormatCount(int64(d.Flipped)), reports.Counted(d.Pairs, "decision"))
+	return fmt.Sprintf("%s of %s flipped", present.FormatCount(int64(d.Flipped)), present.Counted(d.Pairs, "decision"))
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/reports"
 )
 
 // finding is the advice: what to do and why, and then what qualifies it.
@@ -19,7 +19,7 @@ func (c *Comparison) finding() string {
 		return c.storedFinding()
 	case !c.Complete:
 		return fmt.Sprintf("No advice: the comparison stopped after %d of %s.",
-			c.Rounds, reports.Counted(c.evidence.Rounds, "round"))
+			c.Rounds, present.Counted(c.evidence.Rounds, "round"))
 	case len(c.Variants) == 1:
 		return fmt.Sprintf("There is only %s, so nothing is judged yet. Hold another result against this one with %q.",
 			base.flags(), "probe compare THIS OTHER")

@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // format writes "-12%" and "[-14,-9.5]". The interval is in the value's unit, and empty if it has no width.
@@ -15,18 +16,18 @@ func (c Change) format() (value, interval string) {
 	if !e.Value.Known() {
 		return "n/a", ""
 	}
-	scale, unit := reports.Figure(1), ""
+	scale, unit := figure.Figure(1), ""
 	switch {
 	case c.Relative:
 		scale, unit = 100, "%"
-	case c.Unit == reports.Share:
+	case c.Unit == present.Share:
 		scale, unit = 100, " pt"
-	case c.Unit == reports.Milliseconds:
+	case c.Unit == present.Milliseconds:
 		unit = " ms"
 	}
 	low, high := signed(e.Low*scale, unit != ""), signed(e.High*scale, unit != "")
 	value = signed(e.Value*scale, unit != "")
-	if c.Unit == reports.Share {
+	if c.Unit == present.Share {
 		value = when(e.Value > dust, "+") + when(e.Value < -dust, "-") + c.points()
 	}
 	if c.Relative && e.High > 100 {
@@ -62,20 +63,20 @@ func (c Change) fromTo() string { return c.Unit.Format(c.from) + " to " + c.Unit
 
 // size is the change without its sign.
 func (c Change) size() string {
-	size := reports.Figure(math.Abs(float64(c.Change.Value)))
+	size := figure.Figure(math.Abs(float64(c.Change.Value)))
 	switch {
 	case c.Relative:
 		return percent(size) + "%"
-	case c.Unit == reports.Share:
+	case c.Unit == present.Share:
 		return c.points() + " points"
 	}
 	return c.Unit.Format(size)
 }
 
 // signed writes about two digits. A coarse number has at most one decimal.
-func signed(f reports.Figure, coarse bool) string {
-	size := reports.Figure(math.Abs(float64(f)))
-	text := reports.Ratio.Format(size)
+func signed(f figure.Figure, coarse bool) string {
+	size := figure.Figure(math.Abs(float64(f)))
+	text := present.Ratio.Format(size)
 	if coarse {
 		text = percent(size / 100)
 	}
@@ -89,7 +90,7 @@ func signed(f reports.Figure, coarse bool) string {
 }
 
 // percent writes a fraction in hundredths, with a decimal where there would be only one digit.
-func percent(f reports.Figure) string {
+func percent(f figure.Figure) string {
 	decimals := 0
 	if f < 0.0995 || f > 0.99 && f < 1 {
 		decimals = 1
@@ -104,7 +105,7 @@ func (c Change) points() string {
 	if size >= 0.002 {
 		size = shown
 	}
-	return strings.TrimSuffix(reports.Share.Format(reports.Figure(size)), "%")
+	return strings.TrimSuffix(present.Share.Format(figure.Figure(size)), "%")
 }
 
 // list writes "a, b and c".

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -52,4 +53,4 @@ var headings = map[string]string{
 }
 
 // Heading is a metric's short name in a comparison.
-func Heading(metric string) string { return cmp.Or(headings[metric], reports.Plain(metric)) }
+func Heading(metric string) string { return cmp.Or(headings[metric], present.Plain(metric)) }

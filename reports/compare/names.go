@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/reports"
 )
 
 // Label is the variant's values without their flags, for a table or a plot.
 func (v *Variant) Label() string {
 	if len(v.Settings) == 0 {
-		return reports.Plain(v.Name)
+		return present.Plain(v.Name)
 	}
 	return v.join(", ", func(s Setting) string { return s.Value })
 }
@@ -34,7 +34,7 @@ func (v *Variant) join(separator string, write func(Setting) string) string {
 	for _, s := range v.Settings {
 		parts = append(parts, write(s))
 	}
-	return reports.Plain(strings.Join(parts, separator))
+	return present.Plain(strings.Join(parts, separator))
 }
 
 // Varied names what differs between the variants, such as "batch-window".

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports"
@@ -20,12 +22,12 @@ type Answers struct {
 	Verdict Judgement `json:"verdict"`
 	Cases   int       `json:"cases"`
 
-	Accuracy         reports.Figure   `json:"accuracy"`
-	BaselineAccuracy reports.Figure   `json:"baseline_accuracy"`
-	AccuracyChange   reports.Estimate `json:"accuracy_change"`
-	Brier            reports.Figure   `json:"brier"`
-	BaselineBrier    reports.Figure   `json:"baseline_brier"`
-	BrierChange      reports.Estimate `json:"brier_change"`
+	Accuracy         figure.Figure   `json:"accuracy"`
+	BaselineAccuracy figure.Figure   `json:"baseline_accuracy"`
+	AccuracyChange   figure.Estimate `json:"accuracy_change"`
+	Brier            figure.Figure   `json:"brier"`
+	BaselineBrier    figure.Figure   `json:"baseline_brier"`
+	BrierChange      figure.Estimate `json:"brier_change"`
 
 	// Fixed and Broken name the cases that the variant got right more often than the baseline, and less often.
 	Fixed  []string `json:"fixed"`
@@ -121,10 +123,10 @@ func (p *pairing) scoreChange(m reports.Metric, rate score) Change {
 		flips.Up, flips.Down = flips.Up+oneIf(s.to > s.from+dust), flips.Down+oneIf(s.to < s.from-dust)
 	}
 	scale := 1.0
-	if m.Unit == reports.Count {
+	if m.Unit == present.Count {
 		scale = n
 	}
-	c := newChange(m, reports.Figure(scale*from/n), reports.Figure(scale*to/n))
+	c := newChange(m, figure.Figure(scale*from/n), figure.Figure(scale*to/n))
 	e := paired.Directed()
 	c.cases = func() int { return max(paired.PairsToSettle(-shareMargin, shareMargin, maxCases), 2*len(all)) }
 	identical := flips.Up+flips.Down == 0 && !slices.ContainsFunc(all, scored.moved)
@@ -133,7 +135,7 @@ func (p *pairing) scoreChange(m reports.Metric, rate score) Change {
 		return c
 	case identical && p.sameAsking() && p.sameWorld():
 		e = stats.Bounded{} // the same questions got the same answers, to the last digit
-	case m.Unit != reports.Score:
+	case m.Unit != present.Score:
 		e = through(flips.Estimate(), (to-from)/n)
 		c.cases = func() int { return flips.PairsToSettle(shareMargin, maxCases) }
 	}
@@ -143,11 +145,11 @@ func (p *pairing) scoreChange(m reports.Metric, rate score) Change {
 }
 
 func (p *pairing) answersTo(question string) *Answers {
-	change := func(name string, unit reports.Unit, higherIsBetter bool) Change {
+	change := func(name string, unit present.Unit, higherIsBetter bool) Change {
 		m := reports.Metric{Unit: unit, HigherIsBetter: higherIsBetter, Question: question}
 		return p.scoreChange(m, scores[name])
 	}
-	accuracy, brier := change("accuracy", reports.Share, true), change("brier", reports.Score, false)
+	accuracy, brier := change("accuracy", present.Share, true), change("brier", present.Score, false)
 	all := p.scoreCases(question, scores["accuracy"])
 	a := &Answers{
 		Verdict: accuracy.Verdict, Cases: len(all), Fixed: []string{}, Broken: []string{}, accuracy: accuracy, brier: brier,

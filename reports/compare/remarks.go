@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 func (c *Comparison) warnings() []string {
@@ -62,7 +62,7 @@ func said(remarks ...string) []string {
 	kept := []string{}
 	for _, remark := range remarks {
 		if remark != "" {
-			kept = append(kept, reports.Plain(remark))
+			kept = append(kept, present.Plain(remark))
 		}
 	}
 	return kept

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
@@ -26,7 +28,7 @@ type part struct {
 func partOf(s *reports.Summary) part {
 	p := part{new(*s), map[string]float64{}}
 	for _, m := range reports.Metrics() {
-		if m.Unit == reports.Milliseconds {
+		if m.Unit == present.Milliseconds {
 			p.times[m.Name] = float64(m.Measure(s).Value)
 		}
 	}
@@ -83,7 +85,7 @@ func (s *Series) values(m reports.Metric, stretches bool) (values []float64) {
 }
 
 func (s *Series) iterationsPerRound() float64 {
-	return float64(s.mean(func(r *reports.Summary) reports.Figure { return reports.Figure(r.Iterations.Total) }))
+	return float64(s.mean(func(r *reports.Summary) figure.Figure { return figure.Figure(r.Iterations.Total) }))
 }
 
 // Summary describes the whole rounds as one run or, if there are none, the
@@ -92,32 +94,32 @@ func (s *Series) Summary() *reports.Summary {
 	pooled := s.pool.summary()
 	if len(s.rounds) > 0 {
 		// The pauses in which rounds finish are no part of the arrivals.
-		pooled.Rate.Asked = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.Asked })
-		pooled.Rate.Achieved = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.Achieved })
-		pooled.Rate.OK = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.OK })
-		pooled.Rate.CallsOK = s.mean(func(r *reports.Summary) reports.Figure { return r.Rate.CallsOK })
-		none := reports.Interval{Low: reports.None(), High: reports.None()}
+		pooled.Rate.Asked = s.mean(func(r *reports.Summary) figure.Figure { return r.Rate.Asked })
+		pooled.Rate.Achieved = s.mean(func(r *reports.Summary) figure.Figure { return r.Rate.Achieved })
+		pooled.Rate.OK = s.mean(func(r *reports.Summary) figure.Figure { return r.Rate.OK })
+		pooled.Rate.CallsOK = s.mean(func(r *reports.Summary) figure.Figure { return r.Rate.CallsOK })
+		none := figure.Interval{Low: figure.None(), High: figure.None()}
 		pooled.Rate.OKInterval, pooled.Rate.CallsOKInterval = none, none
 	}
 	return pooled
 }
 
-func (s *Series) mean(of func(*reports.Summary) reports.Figure) (sum reports.Figure) {
+func (s *Series) mean(of func(*reports.Summary) figure.Figure) (sum figure.Figure) {
 	for _, r := range s.rounds {
 		sum += of(r.Summary)
 	}
-	return sum / reports.Figure(len(s.rounds))
+	return sum / figure.Figure(len(s.rounds))
 }
 
 // grows reports whether a metric is a total, which pooling would multiply by the rounds.
 func grows(m reports.Metric) bool {
-	return m.Unit == reports.Count || m.Name == "wall" || m.Name == "cost.total" || m.Name == "cost.wasted"
+	return m.Unit == present.Count || m.Name == "wall" || m.Name == "cost.total" || m.Name == "cost.wasted"
 }
 
 // value is a metric over all rounds, or for a total its mean in one.
-func (s *Series) value(m reports.Metric) reports.Figure {
+func (s *Series) value(m reports.Metric) figure.Figure {
 	if grows(m) {
-		return s.mean(func(r *reports.Summary) reports.Figure { return m.Measure(r).Value })
+		return s.mean(func(r *reports.Summary) figure.Figure { return m.Measure(r).Value })
 	}
 	return m.Measure(s.Summary()).Value
 }

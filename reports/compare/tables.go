@@ -6,29 +6,30 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // The topics of a comparison's tables and plots.
 const (
-	VerdictsTopic reports.Topic = "verdicts"
-	MetricsTopic  reports.Topic = "metrics"
+	VerdictsTopic present.Topic = "verdicts"
+	MetricsTopic  present.Topic = "metrics"
 )
 
 // Brief is the comparison in words and tables. A narrow one, for a terminal, puts intervals on rows of their own.
-func (c *Comparison) Brief(narrow bool) reports.Brief {
+func (c *Comparison) Brief(narrow bool) present.Brief {
 	title := c.Variants[0].Summary.Title()
 	if c.evidence.Stored {
 		title = "Stored results of " + c.Variants[0].Summary.Scenario
 	} else if len(c.Variants[0].Settings) > 0 {
 		title = "Varying " + c.Varied() + ": " + title
 	}
-	tables := []reports.Table{
+	tables := []present.Table{
 		c.valuesTable(), c.changesTable(narrow), c.accuracyTable(), c.casesTable(narrow), c.driftTable(), c.gatesTable(),
 	}
-	b := reports.Brief{
-		Title: reports.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes, Finding: c.Finding,
-		Tables: slices.DeleteFunc(tables, func(t reports.Table) bool { return len(t.Rows) == 0 }),
+	b := present.Brief{
+		Title: present.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes, Finding: c.Finding,
+		Tables: slices.DeleteFunc(tables, func(t present.Table) bool { return len(t.Rows) == 0 }),
 	}
 	if narrow {
 		c.narrow(&b)
@@ -39,14 +40,14 @@ func (c *Comparison) Brief(narrow bool) reports.Brief {
 var abbreviations = strings.NewReplacer("requests/iteration", "req/iter", "requests/", "req/", "1,000 iterations", "1k iter")
 
 // narrow shortens headings, and numbers the variants if their labels would be clipped, perhaps to the same text.
-func (c *Comparison) narrow(b *reports.Brief) {
+func (c *Comparison) narrow(b *present.Brief) {
 	const room = 16
 	numbers := map[string]string{}
 	if slices.ContainsFunc(c.Variants, func(v *Variant) bool { return len(v.Label()) > room }) {
 		for i, v := range c.Variants {
 			number := fmt.Sprintf("#%d", i+1)
 			numbers[v.Label()], numbers[v.Label()+again] = number, number+again
-			b.Setup = append(b.Setup, reports.Fact{Label: number, Text: reports.Plain(v.Name)})
+			b.Setup = append(b.Setup, present.Fact{Label: number, Text: present.Plain(v.Name)})
 		}
 	}
 	for _, t := range b.Tables {
@@ -79,7 +80,7 @@ func (c *Comparison) rows() (all []row) {
 	return all
 }
 
-func (c *Comparison) setup() []reports.Fact {
+func (c *Comparison) setup() []present.Fact {
 	first := *c.Variants[0].Summary
 	first.Seed = c.Seed
 	rounds := fmt.Sprintf("%d of each variant, paired", c.Rounds)
@@ -90,51 +91,51 @@ func (c *Comparison) setup() []reports.Fact {
 	for _, v := range c.Variants[1:] {
 		profile := v.Summary.Run.Target.ProfileLabel()
 		if c.evidence.Stored && profile != "" && profile != first.Run.Target.ProfileLabel() {
-			facts[0].Text += reports.Plain("; " + v.Name + " has profile " + profile)
+			facts[0].Text += present.Plain("; " + v.Name + " has profile " + profile)
 		}
 	}
 	if len(c.Variants) > 1 {
-		facts = slices.Insert(facts, 0, reports.Fact{Label: "baseline", Text: reports.Plain(c.Variants[0].Baseline)})
+		facts = slices.Insert(facts, 0, present.Fact{Label: "baseline", Text: present.Plain(c.Variants[0].Baseline)})
 	}
 	if c.evidence.Stored {
 		for _, other := range c.Variants[1].Summary.Setup() {
 			if !slices.Contains(c.Variants[0].Summary.Setup(), other) {
-				facts = append(facts, reports.Fact{Label: "other " + other.Label, Text: other.Text})
+				facts = append(facts, present.Fact{Label: "other " + other.Label, Text: other.Text})
 			}
 		}
 	}
-	return append(facts, reports.Fact{Label: "rounds", Text: rounds + "; judged by " + c.judged()})
+	return append(facts, present.Fact{Label: "rounds", Text: rounds + "; judged by " + c.judged()})
 }
 
-func (c *Comparison) metricColumns(first string) []reports.Column {
-	columns := []reports.Column{{Name: first}}
+func (c *Comparison) metricColumns(first string) []present.Column {
+	columns := []present.Column{{Name: first}}
 	for _, m := range c.Shown {
-		columns = append(columns, reports.Column{Name: Heading(m.Name), Numeric: true})
+		columns = append(columns, present.Column{Name: Heading(m.Name), Numeric: true})
 	}
 	return columns
 }
 
-func (c *Comparison) valuesTable() reports.Table {
-	t := reports.Table{Topic: VerdictsTopic, Title: "Variants", Columns: c.metricColumns(c.Varied())}
-	t.Columns = slices.Insert(t.Columns, 1, reports.Column{Name: "verdict"})
-	add := func(label string, verdict Judgement, o *Outcome, figure func(Change) reports.Figure) {
+func (c *Comparison) valuesTable() present.Table {
+	t := present.Table{Topic: VerdictsTopic, Title: "Variants", Columns: c.metricColumns(c.Varied())}
+	t.Columns = slices.Insert(t.Columns, 1, present.Column{Name: "verdict"})
+	add := func(label string, verdict Judgement, o *Outcome, pick func(Change) figure.Figure) {
 		row := []string{label, string(verdict)}
 		for _, change := range o.Changes {
-			row = append(row, change.Unit.Format(figure(change)))
+			row = append(row, change.Unit.Format(pick(change)))
 		}
 		t.Rows = append(t.Rows, row)
 	}
 	for i, row := range c.rows() {
 		if i == len(c.Variants) {
-			add(row.baseLabel, Baseline, row.Outcome, func(c Change) reports.Figure { return c.from })
+			add(row.baseLabel, Baseline, row.Outcome, func(c Change) figure.Figure { return c.from })
 		}
-		add(row.label, row.Verdict, row.Outcome, func(c Change) reports.Figure { return c.Value })
+		add(row.label, row.Verdict, row.Outcome, func(c Change) figure.Figure { return c.Value })
 	}
 	return t
 }
 
-func (c *Comparison) changesTable(narrow bool) reports.Table {
-	t := reports.Table{
+func (c *Comparison) changesTable(narrow bool) present.Table {
+	t := present.Table{
 		Topic: VerdictsTopic, Title: "Change from the baseline", Columns: c.metricColumns("change"),
 		Note: "In brackets, the 95% interval where rounds differ.",
 	}
@@ -163,10 +164,10 @@ func (c *Comparison) changesTable(narrow bool) reports.Table {
 	return t
 }
 
-func (c *Comparison) gatesTable() reports.Table {
-	t := reports.Table{
-		Topic: reports.GatesTopic, Title: "Requirements",
-		Columns: []reports.Column{{Name: "requirements"}, {Name: "gate"}, {Name: "result"}, {Name: "measured"}},
+func (c *Comparison) gatesTable() present.Table {
+	t := present.Table{
+		Topic: present.GatesTopic, Title: "Requirements",
+		Columns: []present.Column{{Name: "requirements"}, {Name: "gate"}, {Name: "result"}, {Name: "measured"}},
 	}
 	for _, v := range c.Variants {
 		for _, g := range v.Summary.Gates {

@@ -4,25 +4,26 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // columns takes their names. One that starts with ">" is numeric.
-func columns(names ...string) (all []reports.Column) {
+func columns(names ...string) (all []present.Column) {
 	for _, name := range names {
 		name, numeric := strings.CutPrefix(name, ">")
-		all = append(all, reports.Column{Name: name, Numeric: numeric})
+		all = append(all, present.Column{Name: name, Numeric: numeric})
 	}
 	return all
 }
 
-func count(n int) string { return reports.FormatCount(int64(n)) }
+func count(n int) string { return present.FormatCount(int64(n)) }
 
 // accuracyTable has a row for each question and variant. Where a variant shares only
 // some of the baseline's cases, the baseline's figures on those come just above it.
-func (c *Comparison) accuracyTable() reports.Table {
-	t := reports.Table{
-		Topic: reports.QualityTopic, Title: "Answers against their labels",
+func (c *Comparison) accuracyTable() present.Table {
+	t := present.Table{
+		Topic: present.QualityTopic, Title: "Answers against their labels",
 		Columns: columns("labelled", "question", "verdict", ">cases", ">accuracy", ">change", ">Brier", ">fixed", ">broken"),
 		Note:    "Each distinct case counts once. The Brier score is the squared error of the probabilities: lower is better.",
 	}
@@ -33,10 +34,10 @@ func (c *Comparison) accuracyTable() reports.Table {
 			if i == len(c.Variants) && (a.Verdict == Equivalent || a.Verdict == Inconclusive) {
 				continue // the advice quotes nothing of it
 			}
-			figures := func(label string, verdict Judgement, accuracy, brier reports.Figure, change, fixed, broken string) []string {
+			figures := func(label string, verdict Judgement, accuracy, brier figure.Figure, change, fixed, broken string) []string {
 				return []string{
-					label, reports.Plain(question), string(verdict), count(a.Cases),
-					reports.Share.Format(accuracy), change, reports.Score.Format(brier), fixed, broken,
+					label, present.Plain(question), string(verdict), count(a.Cases),
+					present.Share.Format(accuracy), change, present.Score.Format(brier), fixed, broken,
 				}
 			}
 			base := figures(row.baseLabel, Baseline, a.BaselineAccuracy, a.BaselineBrier, "", "", "")
@@ -52,15 +53,15 @@ func (c *Comparison) accuracyTable() reports.Table {
 	return t
 }
 
-func (c *Comparison) casesTable(narrow bool) reports.Table {
-	t := reports.Table{Topic: reports.QualityTopic, Title: "Cases fixed and broken", Columns: columns("flipped", "question", "now", "cases")}
+func (c *Comparison) casesTable(narrow bool) present.Table {
+	t := present.Table{Topic: present.QualityTopic, Title: "Cases fixed and broken", Columns: columns("flipped", "question", "now", "cases")}
 	most := 100
 	if narrow {
 		most = 10
 	}
 	add := func(v *Variant, question, now string, cases []string) {
 		if len(cases) > 0 {
-			t.Rows = append(t.Rows, []string{v.Label(), reports.Plain(question), now, reports.Plain(firstFew(cases, most))})
+			t.Rows = append(t.Rows, []string{v.Label(), present.Plain(question), now, present.Plain(firstFew(cases, most))})
 		}
 		if len(cases) > most {
 			t.Note = "summary.json names them all."
@@ -75,13 +76,13 @@ func (c *Comparison) casesTable(narrow bool) reports.Table {
 	return t
 }
 
-func (c *Comparison) driftTable() reports.Table {
-	t := reports.Table{
-		Topic: reports.QualityTopic, Title: "Answers against the baseline's",
+func (c *Comparison) driftTable() present.Table {
+	t := present.Table{
+		Topic: present.QualityTopic, Title: "Answers against the baseline's",
 		Columns: columns("answers", ">pairs", ">drift", ">asked twice", ">flipped", ">asked twice", "verdict"),
 		Note:    "Drift is the mean probability that moved, for the same case and question.",
 	}
-	probability := func(f reports.Figure) string {
+	probability := func(f figure.Figure) string {
 		if !f.Known() {
 			return "n/a"
 		}
@@ -92,7 +93,7 @@ func (c *Comparison) driftTable() reports.Table {
 		if d := v.Drift; d != nil && !c.sameAnswers() && (d.Noise.Known() || v.unlabelled != nil) {
 			t.Rows = append(t.Rows, []string{
 				v.Label(), count(d.Pairs), probability(d.Moved), probability(d.Noise),
-				count(d.Flipped), reports.Count.Format(d.NoiseFlipped), d.Verdict,
+				count(d.Flipped), present.Count.Format(d.NoiseFlipped), d.Verdict,
 			})
 		}
 	}

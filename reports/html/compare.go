@@ -3,8 +3,8 @@ package html
 import (
 	"io"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/reports/plots"
 )
@@ -15,14 +15,14 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 	all := contents{plots.ComparisonFigures(c), brief.Tables}
 	return studyPage(brief, c.Variants[0].Summary.Run, c.Complete,
 		all.section("Verdicts", compare.VerdictsTopic, ""),
-		all.section("Requirements", reports.GatesTopic, ""),
+		all.section("Requirements", present.GatesTopic, ""),
 		all.section("Each metric", compare.MetricsTopic, "").captionedOnce(),
-		all.section("Answers", reports.QualityTopic, ""),
+		all.section("Answers", present.QualityTopic, ""),
 	).write(w)
 }
 
 // studyPage is the shell of a report on several runs, of which first was one.
-func studyPage(b reports.Brief, first record.Run, complete bool, sections ...section) page {
+func studyPage(b present.Brief, first record.Run, complete bool, sections ...section) page {
 	p := page{
 		Title: b.Title, Badges: sourceBadges(first), Warnings: b.Warnings, Finding: b.Finding, Notes: b.Notes,
 		Sections: append(sections, section{Title: "Set-up", Facts: b.Setup}), Footer: footer(first),

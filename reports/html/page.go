@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/plots"
 )
 
@@ -23,7 +23,7 @@ type page struct {
 	Warnings []string
 	Finding  string
 	Tiles    []tile
-	Facts    []reports.Fact // what was run
+	Facts    []present.Fact // what was run
 	Notes    []string
 	Sections []section
 	Footer   string
@@ -118,7 +118,7 @@ func shorten(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {
 		text = string(runes[:most*3/4]) + "…" + string(runes[len(runes)-most/4:])
 	}
-	return reports.Plain(text)
+	return present.Plain(text)
 }
 
 func (p page) write(w io.Writer) error {

@@ -3,29 +3,30 @@ package html
 import (
 	"fmt"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/plots"
 )
 
 func qualitySection(s *reports.Summary, all contents) section {
-	out := all.section("Answers", reports.QualityTopic, "")
+	out := all.section("Answers", present.QualityTopic, "")
 	shown := plots.Questions(s)
 	switch scored := len(s.Questions()); {
 	case scored == 0 && s.Calls.OK > 0:
 		out.Lead = "No answer had a label, so none was scored. Give --cases with labels to see accuracy and calibration."
 	case scored > len(shown):
 		out.Lead = fmt.Sprintf("Of %s questions, %d are drawn below: any that are miscalibrated, then the least accurate.",
-			reports.FormatCount(int64(scored)), len(shown))
+			present.FormatCount(int64(scored)), len(shown))
 	}
 	for _, q := range shown {
-		part := all.section(q.Key, reports.QualityTopic, q.Key)
+		part := all.section(q.Key, present.QualityTopic, q.Key)
 		part.Badge, part.Tiles = badge{string(q.Verdict), bad}, qualityTiles(q)
 		switch q.Verdict {
 		case stats.Calibrated:
 			part.Badge = badge{string(q.Verdict), neutral}
 		case stats.TooFew:
-			part.Badge = badge{"judging calibration takes about " + reports.Counted(q.CasesNeeded, "case"), neutral}
+			part.Badge = badge{"judging calibration takes about " + present.Counted(q.CasesNeeded, "case"), neutral}
 		}
 		out.Parts = append(out.Parts, part)
 	}
@@ -33,7 +34,7 @@ func qualitySection(s *reports.Summary, all contents) section {
 }
 
 func qualityTiles(q *reports.Quality) []tile {
-	share, score := reports.Share, reports.Score
+	share, score := present.Share, present.Score
 	return []tile{
 		{"Accuracy", share.Format(q.Accuracy), likely(share, q.AccuracyInterval)},
 		{"Guessing would get", share.Format(q.Baseline), "always “" + shorten(q.BaselineLabel, 30) + "”"},

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/plots"
@@ -22,11 +24,11 @@ func Write(w io.Writer, s *reports.Summary) error {
 		Notes:    s.Notes,
 		Sections: []section{
 			gatesSection(s, all),
-			all.section("Latency", reports.LatencyTopic, ""),
-			all.section("Over time", plots.TimeTopic, ""),
-			all.section("Retries", reports.RetriesTopic, ""),
-			all.section("Failures", reports.FailuresTopic, ""),
-			all.section("Nodes", reports.NodesTopic, ""),
+			all.section("Latency", present.LatencyTopic, ""),
+			all.section("Over time", present.TimeTopic, ""),
+			all.section("Retries", present.RetriesTopic, ""),
+			all.section("Failures", present.FailuresTopic, ""),
+			all.section("Nodes", present.NodesTopic, ""),
 			qualitySection(s, all),
 			{Title: "Totals", Facts: s.Overview()},
 		},
@@ -35,7 +37,7 @@ func Write(w io.Writer, s *reports.Summary) error {
 }
 
 func gatesSection(s *reports.Summary, all contents) section {
-	out := all.section("Requirements", reports.GatesTopic, "")
+	out := all.section("Requirements", present.GatesTopic, "")
 	for _, t := range out.Tables {
 		for i, row := range t.Rows {
 			row[0].Class = string(gateTone(s.Gates[i]))
@@ -76,7 +78,7 @@ func outcomeBadges(s *reports.Summary) (badges []badge) {
 	for _, g := range s.Gates {
 		tones[gateTone(g)]++
 	}
-	met := fmt.Sprintf("%d of %s met", tones[good]+tones[caution], reports.Counted(len(s.Gates), "requirement"))
+	met := fmt.Sprintf("%d of %s met", tones[good]+tones[caution], present.Counted(len(s.Gates), "requirement"))
 	switch {
 	case tones[bad] > 0:
 		return append(badges, badge{met, bad})
@@ -88,7 +90,7 @@ func outcomeBadges(s *reports.Summary) (badges []badge) {
 
 // headlines are of calls or of whole iterations, as the finding is.
 func headlines(s *reports.Summary) []tile {
-	ms, share, count := reports.Milliseconds, reports.Share, reports.FormatCount
+	ms, share, count := present.Milliseconds, present.Share, present.FormatCount
 	noun, success, l, unfinished := "call", s.Calls.Success, s.Calls.Latency, s.Calls.Unfinished
 	if s.Flows() {
 		noun, success, l, unfinished = "iteration", s.Iterations.Success, s.Iterations.Latency, s.Iterations.Unfinished
@@ -104,12 +106,12 @@ func headlines(s *reports.Summary) []tile {
 			tile{"Slowest ok " + noun, ms.Format(l.Max), "fastest " + ms.Format(l.Min)})
 	}
 	return append(tiles,
-		tile{"Attempts", count(s.Attempts.Total), reports.Ratio.Format(s.Attempts.PerRequest) + " per request"},
-		tile{"Cost", reports.Dollars.Format(s.Cost), count(s.Tokens.Input) + " input tokens"})
+		tile{"Attempts", count(s.Attempts.Total), present.Ratio.Format(s.Attempts.PerRequest) + " per request"},
+		tile{"Cost", present.Dollars.Format(s.Cost), count(s.Tokens.Input) + " input tokens"})
 }
 
 // likely gives an interval, or says why there is none.
-func likely(unit reports.Unit, i reports.Interval) string {
+func likely(unit present.Unit, i figure.Interval) string {
 	if !i.Low.Known() || !i.High.Known() {
 		return "too few to bound"
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/plots"
 )
 
@@ -14,7 +14,7 @@ type section struct {
 	Badge   badge
 	Lead    string
 	Tiles   []tile
-	Facts   []reports.Fact
+	Facts   []present.Fact
 	Figures []*plots.Figure
 	Tables  []table
 	Parts   []section // under headings of their own
@@ -27,11 +27,11 @@ func (s section) empty() bool {
 // contents is all of a report's figures and tables, to be dealt out to sections.
 type contents struct {
 	figures []*plots.Figure
-	tables  []reports.Table
+	tables  []present.Table
 }
 
 // section gathers what there is on a topic: about one question or, given "", about none in particular.
-func (c contents) section(title string, topic reports.Topic, question string) section {
+func (c contents) section(title string, topic present.Topic, question string) section {
 	s := section{Title: title}
 	for _, f := range c.figures {
 		if f.Topic == topic && f.Question == question {
@@ -40,7 +40,7 @@ func (c contents) section(title string, topic reports.Topic, question string) se
 	}
 	for _, t := range c.tables {
 		if t.Topic == topic && t.Question == question {
-			if t.Title = strings.TrimSuffix(t.Title, ": "+reports.Plain(question)); t.Title == title {
+			if t.Title = strings.TrimSuffix(t.Title, ": "+present.Plain(question)); t.Title == title {
 				t.Title = ""
 			}
 			s.Tables = append(s.Tables, tableOf(t))

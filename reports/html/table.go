@@ -6,14 +6,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // A table is a reports.Table whose cells may be styled.
 type table struct {
 	Title, Note string
 	Class       string
-	Columns     []reports.Column
+	Columns     []present.Column
 	Rows        [][]cell
 }
 
@@ -38,12 +38,12 @@ func (t table) Wide() bool {
 	return characters > 74
 }
 
-func tableOf(t reports.Table) table {
+func tableOf(t present.Table) table {
 	out := table{Title: t.Title, Note: t.Note, Columns: t.Columns}
 	size := 0
 	for shown, row := range t.Rows {
 		if shown == maxRows || size > maxTableText {
-			out.Note = strings.TrimSpace(fmt.Sprintf("The first %d of %s rows; summary.json has them all. %s", shown, reports.FormatCount(int64(len(t.Rows))), t.Note))
+			out.Note = strings.TrimSpace(fmt.Sprintf("The first %d of %s rows; summary.json has them all. %s", shown, present.FormatCount(int64(len(t.Rows))), t.Note))
 			break
 		}
 		cells := make([]cell, len(row))

@@ -7,36 +7,37 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // An axis is a range of some quantity. Its ticks are chosen when it is drawn,
 // to suit the room that there is.
 type axis struct {
 	label    string
-	quantity quantity
+	unit     present.Unit
 	min, max float64
 	log      bool
 	whole    bool        // ticks fall on whole numbers
 	down     bool        // min is at the top
-	ticks    []plot.Tick // in place of a quantity's own
+	ticks    []plot.Tick // in place of a unit's own
 }
 
 // fromZero is a linear axis with a little room past its largest value.
-func fromZero(label string, q quantity, largest float64) axis {
+func fromZero(label string, unit present.Unit, largest float64) axis {
 	if largest <= 0 {
 		largest = 1
 	}
-	return axis{label: label, quantity: q, max: largest * 1.05}
+	return axis{label: label, unit: unit, max: largest * 1.05}
 }
 
 func countAxis(label string, largest float64) axis {
-	a := fromZero(label, number, largest)
+	a := fromZero(label, present.Count, largest)
 	a.whole = true
 	return a
 }
 
-func shareAxis(label string) axis { return axis{label: label, quantity: share, max: 1} }
+func shareAxis(label string) axis { return axis{label: label, unit: present.Share, max: 1} }
 
 // rowAxis has a row for each name, from the top. Row i is centred on i.
 func rowAxis(label string, names []string) axis {
@@ -52,10 +53,10 @@ func rowAxis(label string, names []string) axis {
 func latencyAxis(label string, lo, hi float64) axis {
 	lo = max(lo, 1e-3)
 	if hi < 25*lo {
-		return fromZero(label, milliseconds, hi)
+		return fromZero(label, present.Milliseconds, hi)
 	}
 	room := math.Pow(hi/lo, 0.05)
-	return axis{label: label + " (log scale)", quantity: milliseconds, min: lo / room, max: hi * room, log: true}
+	return axis{label: label + " (log scale)", unit: present.Milliseconds, min: lo / room, max: hi * room, log: true}
 }
 
 // position is where a value lies, from 0 to 1. It is held to the axis, so that
@@ -104,7 +105,7 @@ func (a axis) crowded(ticks []plot.Tick, length vg.Length, room func(string) vg.
 // ticksAt gives ever fewer ticks as coarseness rises from 0.
 func (a axis) ticksAt(coarseness int) (ticks []plot.Tick) {
 	switch {
-	case a.quantity == nil:
+	case a.unit == "":
 		for i := 0; i < len(a.ticks); i += coarseness + 1 {
 			ticks = append(ticks, a.ticks[i])
 		}
@@ -119,15 +120,15 @@ func (a axis) ticksAt(coarseness int) (ticks []plot.Tick) {
 var roundSteps = []float64{1, 2, 5}
 
 func (a axis) linearTicks(coarseness int) (ticks []plot.Tick) {
-	u := a.quantity(max(math.Abs(a.min), math.Abs(a.max)))
-	rung := int(math.Ceil(3*math.Log10((a.max-a.min)/u.size/12))) + coarseness
+	u := a.unit.Scale(max(math.Abs(a.min), math.Abs(a.max)))
+	rung := int(math.Ceil(3*math.Log10((a.max-a.min)/u.Size/12))) + coarseness
 	decade := math.Floor(float64(rung) / 3)
-	step := roundSteps[rung-3*int(decade)] * math.Pow(10, decade) * u.size
+	step := roundSteps[rung-3*int(decade)] * math.Pow(10, decade) * u.Size
 	if a.whole {
 		step = max(step, 1)
 	}
 	for i := math.Ceil(a.min / step); i*step <= a.max+step*1e-9; i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: u.format(i * step)})
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: u.Format(i * step)})
 	}
 	return ticks
 }
@@ -137,7 +138,7 @@ func (a axis) logTicks(coarseness int) (ticks []plot.Tick) {
 	for decade := int(math.Floor(math.Log10(a.min))); math.Pow10(decade) <= a.max; decade += max(1, coarseness-1) {
 		for _, step := range steps {
 			if v := step * math.Pow10(decade); a.min <= v && v <= a.max {
-				ticks = append(ticks, plot.Tick{Value: v, Label: a.quantity(v).format(v)})
+				ticks = append(ticks, plot.Tick{Value: v, Label: a.unit.Scale(v).Format(v)})
 			}
 		}
 	}
@@ -161,8 +162,8 @@ func (a axis) apply(to *plot.Axis, ticks []plot.Tick) {
 }
 
 // extent is the least and the greatest of the figures that are known, or zeros.
-func extent(figures ...reports.Figure) (lo, hi float64) {
-	known := slices.DeleteFunc(slices.Clone(figures), func(f reports.Figure) bool { return !f.Known() })
+func extent(figures ...figure.Figure) (lo, hi float64) {
+	known := slices.DeleteFunc(slices.Clone(figures), func(f figure.Figure) bool { return !f.Known() })
 	if len(known) == 0 {
 		return 0, 0
 	}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
 
+	"github.com/jevprobe/probe/internal/present"
 	_ "github.com/jevprobe/probe/internal/seeded"
 )
 
@@ -29,7 +30,7 @@ func TestTicks(t *testing.T) {
 		{latencyAxis("", 0.1, 0.3), 200, "0|100 µs|200 µs|300 µs"},
 		{latencyAxis("", 0.1, 1000), 300, "100 µs|1 ms|10 ms|100 ms|1 s"},
 		{latencyAxis("", 100, 3000), 450, "100 ms|200 ms|500 ms|1 s|2 s"},
-		{fromZero("", elapsed, 3600e3), 200, "0|20 min|40 min|60 min"},
+		{fromZero("", present.Elapsed, 3600e3), 200, "0|20 min|40 min|60 min"},
 		{countAxis("", 2), 900, "0|1|2"},
 		{countAxis("", 30e3), 200, "0|10k|20k|30k"},
 		{shareAxis(""), 300, "0%|20%|40%|60%|80%|100%"},

@@ -6,7 +6,8 @@ import (
 
 	"gonum.org/v1/plot/plotter"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/capacity"
 )
 
@@ -19,23 +20,23 @@ func SaveCapacity(dir string, s *capacity.Search, format string) ([]string, erro
 func CapacityFigures(s *capacity.Search) []*Figure {
 	steps := s.Sorted()
 	lowest, highest := steps[0].Rate, steps[len(steps)-1].Rate
-	x := fromZero("Iterations a second", number, highest)
+	x := fromZero("Iterations a second", present.Count, highest)
 	if highest > 50*lowest {
-		x = axis{label: x.label + " (log scale)", quantity: number, min: lowest / 1.2, max: highest * 1.2, log: true}
+		x = axis{label: x.label + " (log scale)", unit: present.Count, min: lowest / 1.2, max: highest * 1.2, log: true}
 	}
 	var keys legend
 	var latency []mark
-	var seen []reports.Figure
+	var seen []figure.Figure
 	for i, metric := range latencyMetrics(s) {
 		points := againstRate(steps, metric)
 		for _, p := range points {
-			seen = append(seen, reports.Figure(p.Y))
+			seen = append(seen, figure.Figure(p.Y))
 		}
 		style := seriesStyle(i)
 		latency, keys = append(latency, line(style, points...), dots(dot(style.Color, 2.5), points...)), append(keys, lineKey(metric, style))
 	}
 	for _, g := range s.Gates() {
-		if limit := float64(g.Limit); g.Unit == reports.Milliseconds {
+		if limit := float64(g.Limit); g.Unit == present.Milliseconds {
 			seen = append(seen, g.Limit)
 			latency = append(latency, segments(dashed(slate), box{x.min, limit, x.max, limit}), notes(slate, note{xy(x.valueAt(0.2), limit), g.String()}))
 		}
@@ -53,7 +54,7 @@ func CapacityFigures(s *capacity.Search) []*Figure {
 	if rate := float64(s.Rate); s.Rate.Known() {
 		rule := segments(thin(ink), box{rate, 0, rate, math.Inf(1)})
 		latency, success = append(latency, rule), append(success, rule)
-		keys = append(keys, lineKey("confirmed: "+reports.PerSecond.Format(s.Rate), thin(ink)))
+		keys = append(keys, lineKey("confirmed: "+present.PerSecond.Format(s.Rate), thin(ink)))
 	}
 	lo, hi := extent(seen...)
 	return []*Figure{{
@@ -67,7 +68,7 @@ func CapacityFigures(s *capacity.Search) []*Figure {
 func latencyMetrics(s *capacity.Search) []string {
 	names := []string{"calls.p50", "calls.p95"}
 	for _, g := range s.Gates() {
-		if g.Unit == reports.Milliseconds && !slices.Contains(names, g.Name) {
+		if g.Unit == present.Milliseconds && !slices.Contains(names, g.Name) {
 			names = append(names, g.Name)
 		}
 	}

@@ -75,7 +75,7 @@ func (p panel) plot(x axis, xTicks []plot.Tick, labelled bool) *plot.Plot {
 	x.apply(&out.X, xTicks)
 	out.X.Tick.Label.YAlign = -1.2 // a little clear of its tick
 	room := vg.Length(26)
-	if p.y.quantity == nil {
+	if p.y.unit == "" {
 		room = smallText + 2
 	}
 	p.y.apply(&out.Y, p.y.ticksFor(p.height, func(string) vg.Length { return room }))

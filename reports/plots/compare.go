@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
 )
@@ -29,7 +31,7 @@ func shortLabel(v *compare.Variant) string { return fitEnds(textStyle(smallText,
 
 func overlaidPercentiles(c *compare.Comparison) *Figure {
 	var samples int64
-	var ends []reports.Figure
+	var ends []figure.Figure
 	for _, v := range c.Variants {
 		l := v.Summary.Iterations.Latency
 		samples, ends = max(samples, l.Count), append(ends, l.Min, l.Max)
@@ -103,8 +105,8 @@ func metricByVariant(c *compare.Comparison, index int, m reports.Metric) *Figure
 	if len(bars)+len(baselines) == 0 {
 		return nil
 	}
-	x := fromZero(m.Name, quantityOf(m.Unit), largest*1.2)
-	if x.min = smallest; m.Unit == reports.Share {
+	x := fromZero(m.Name, m.Unit, largest*1.2)
+	if x.min = smallest; m.Unit == present.Share {
 		x.max = min(x.max, 1.19) // room for a label, and none for a tick past 100%
 	}
 	marks := []mark{boxes(grey, baselines...), boxes(sky, bars...), segments(solid(ink), intervals...), tags(values...)}

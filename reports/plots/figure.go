@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -21,7 +22,7 @@ type Figure struct {
 	Name     string // unique among a report's figures, and safe as a file's name
 	Title    string
 	Caption  string // how to read it, in a sentence
-	Topic    reports.Topic
+	Topic    present.Topic
 	Question string // the key of the one question that it is about, if any
 	Wide     bool   // it wants the page's whole width
 
@@ -33,16 +34,13 @@ type drawing interface {
 	draw(c draw.Canvas)
 }
 
-// TimeTopic is that of the figure that follows a run from start to end. No table has it.
-const TimeTopic reports.Topic = "time"
-
 // Figures lists a run's figures, without those that would have nothing to show.
 func Figures(s *reports.Summary) []*Figure {
 	figures := []*Figure{histogram(s), percentiles(s), timeline(s), overTime(s), retryTail(s), tree(s)}
 	for i, q := range Questions(s) {
 		for _, f := range []*Figure{reliability(q), coverage(q)} {
 			f.Name = strings.TrimSuffix(fmt.Sprintf("%s-%d-%s", f.Name, i+1, slug(q.Key)), "-")
-			f.Topic, f.Question = reports.QualityTopic, q.Key
+			f.Topic, f.Question = present.QualityTopic, q.Key
 			figures = append(figures, f)
 		}
 	}

@@ -3,6 +3,7 @@ package plots
 import (
 	"math"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -30,7 +31,7 @@ func histogram(s *reports.Summary) *Figure {
 			notes(ink, names...))
 	}
 	return &Figure{
-		Name: "latency-histogram", Title: "Latency of calls", Topic: reports.LatencyTopic,
+		Name: "latency-histogram", Title: "Latency of calls", Topic: present.LatencyTopic,
 		Caption: caption + ".",
 		drawing: chart{x: x, legend: keys, panels: []panel{{y, panelHeight, marks}}},
 	}

@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -20,8 +22,8 @@ func overTime(s *reports.Summary) *Figure {
 	atOnce := points[0].Calls == s.Calls.Total
 	rates, keys, end := ratePanel(s, atOnce)
 	start := stats.Millis(points[0].Start)
-	f := &Figure{Name: "over-time", Title: "Rate and latency over time", Topic: TimeTopic, Wide: true}
-	ch := chart{x: axis{label: "Time since the run began", quantity: elapsed, min: start, max: end + (end-start)/100}, legend: keys, panels: []panel{rates}}
+	f := &Figure{Name: "over-time", Title: "Rate and latency over time", Topic: present.TimeTopic, Wide: true}
+	ch := chart{x: axis{label: "Time since the run began", unit: present.Elapsed, min: start, max: end + (end-start)/100}, legend: keys, panels: []panel{rates}}
 	switch {
 	case s.Calls.OK == 0:
 		f.Caption = "Bars are the rate at which calls ended; none succeeded, so there is no latency to show."
@@ -102,12 +104,12 @@ func ratePanel(s *reports.Summary, atOnce bool) (p panel, keys legend, end float
 	if s.Iterations.Dropped > 0 {
 		steps("iterations dropped", dashed(vermillion), rate(func(p reports.Point) int64 { return p.Dropped }))
 	}
-	return panel{fromZero("Per second", number, tallest), 140, marks}, keys, slices.Max(bars.edges)
+	return panel{fromZero("Per second", present.Count, tallest), 140, marks}, keys, slices.Max(bars.edges)
 }
 
 func latencyPanel(series reports.Series) (panel, legend) {
 	var p50, p95, longest []plotter.XY
-	var all []reports.Figure
+	var all []figure.Figure
 	for _, p := range series.Points {
 		if p.Calls == 0 {
 			continue // a line breaks where calls were lost, not where none was due
@@ -132,5 +134,5 @@ func endingsPanel(rows []reports.Row) panel {
 		longest = max(longest, latency)
 	}
 	marks := []mark{dots(dot(sky, 3), ended[record.OK]...), dots(dot(vermillion, 3), ended[record.Failed]...)}
-	return panel{fromZero("Latency", milliseconds, longest), 110, marks}
+	return panel{fromZero("Latency", present.Milliseconds, longest), 110, marks}
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -39,7 +40,7 @@ func percentiles(s *reports.Summary) *Figure {
 	}
 	marks = append(marks, line(seriesStyle(0), curve...))
 	return &Figure{
-		Name: "percentiles", Title: "Percentiles", Topic: reports.LatencyTopic,
+		Name: "percentiles", Title: "Percentiles", Topic: present.LatencyTopic,
 		Caption: "The curve is the time within which that share of calls returned; where the band meets the top, the run is too small to bound it.",
 		drawing: chart{x: x, legend: keys, panels: []panel{{latencyAxis("Latency", lo, hi*1.1), panelHeight, marks}}},
 	}

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports"
@@ -24,7 +26,7 @@ func Questions(s *reports.Summary) []*reports.Quality {
 	if len(questions) <= maxQuestions {
 		return questions
 	}
-	concern := func(q *reports.Quality) reports.Figure {
+	concern := func(q *reports.Quality) figure.Figure {
 		if q.Calibrated == stats.No {
 			return q.Accuracy - 2
 		}
@@ -55,7 +57,7 @@ func reliability(q *reports.Quality) *Figure {
 		means = append(means, xy(stated, float64(b.Observed.Value)))
 		intervals = append(intervals, box{stated, float64(b.Observed.Low), stated, float64(b.Observed.High)})
 		bars = append(bars, box{b.From + 0.005, 0, b.To - 0.005, n})
-		counts = append(counts, note{xy((b.From+b.To)/2, n), shortCount(b.Count)})
+		counts = append(counts, note{xy((b.From+b.To)/2, n), present.ShortCount(b.Count)})
 		fullest = max(fullest, n)
 	}
 	return &Figure{
@@ -103,7 +105,7 @@ func coverage(q *reports.Quality) *Figure {
 		marks, keys = append(marks, segments(dashed(slate), box{0, baseline, 1, baseline})), append(keys, lineKey("guessing the commonest label", dashed(slate)))
 	}
 	if len(curve) > 0 && curve[0].X > 0.7 { // say why most of the plot is empty
-		words := "no threshold keeps under " + reports.Share.Format(reports.Figure(curve[0].X))
+		words := "no threshold keeps under " + present.Share.Format(figure.Figure(curve[0].X))
 		marks = append(marks, notes(slate, note{xy(curve[0].X/2, y.valueAt(0.5)), words}))
 	}
 	if len(curve) == 1 { // a band of one point has no width

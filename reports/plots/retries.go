@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -26,9 +27,9 @@ func retryTail(s *reports.Summary) *Figure {
 		if g.OrMore {
 			names[i] += "+"
 		}
-		count := note{xy(x.valueAt(0.5), row+0.2), reports.FormatCount(g.OK) + " ok"}
+		count := note{xy(x.valueAt(0.5), row+0.2), present.FormatCount(g.OK) + " ok"}
 		if g.Failed > 0 {
-			count.text += ", " + reports.FormatCount(g.Failed) + " failed"
+			count.text += ", " + present.FormatCount(g.Failed) + " failed"
 		}
 		if g.OK > 0 {
 			ranges = append(ranges, box{float64(l.Min), row, float64(l.Max), row})
@@ -45,7 +46,7 @@ func retryTail(s *reports.Summary) *Figure {
 		caption = "No request was retried, so there is no tail: the one row is the latency of a single attempt."
 	}
 	return &Figure{
-		Name: "retry-tail", Title: "Retry tail", Topic: reports.RetriesTopic,
+		Name: "retry-tail", Title: "Retry tail", Topic: present.RetriesTopic,
 		Caption: caption,
 		drawing: chart{
 			x:      x,

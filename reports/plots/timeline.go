@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -71,11 +72,11 @@ func timeline(s *reports.Summary) *Figure {
 
 	subject := "Each row is a call"
 	if n := int64(len(rows)); n < s.Calls.Total {
-		subject = fmt.Sprintf("Each row is one of %s calls sampled from %s", reports.FormatCount(n), reports.FormatCount(s.Calls.Total))
+		subject = fmt.Sprintf("Each row is one of %s calls sampled from %s", present.FormatCount(n), present.FormatCount(s.Calls.Total))
 	}
 	height := min(max(vg.Length(len(rows))*7, 120), max(300, vg.Length(len(rows))*3.5))
 	return &Figure{
-		Name: "timeline", Title: "Timeline of calls", Topic: reports.LatencyTopic, Wide: true,
+		Name: "timeline", Title: "Timeline of calls", Topic: present.LatencyTopic, Wide: true,
 		Caption: subject + ", from when it was due to its end: thick bars are attempts, and thin ones are waits.",
 		drawing: chart{x: x, legend: keys, panels: []panel{{y, height, marks}}},
 	}
@@ -93,10 +94,10 @@ func timelineAxes(rows []reports.Row) (origin func(reports.Row) time.Duration, x
 		y.min, y.max = y.min-spare, y.max+spare
 	}
 	if end <= 4*longest {
-		y.ticks = axis{quantity: number, whole: true, min: 1, max: float64(len(rows)) + 0.5}.linearTicks(0)
-		return func(reports.Row) time.Duration { return 0 }, fromZero("Time since the run began", elapsed, stats.Millis(end)), y
+		y.ticks = axis{unit: present.Count, whole: true, min: 1, max: float64(len(rows)) + 0.5}.linearTicks(0)
+		return func(reports.Row) time.Duration { return 0 }, fromZero("Time since the run began", present.Elapsed, stats.Millis(end)), y
 	}
-	due := axis{quantity: elapsed, max: stats.Millis(rows[len(rows)-1].Due)}
+	due := axis{unit: present.Elapsed, max: stats.Millis(rows[len(rows)-1].Due)}
 	for _, tick := range due.linearTicks(0) {
 		row := float64(1 + sort.Search(len(rows)-1, func(i int) bool { return stats.Millis(rows[i].Due) >= tick.Value }))
 		if last := len(y.ticks) - 1; last >= 0 && y.ticks[last].Value == row {
@@ -104,7 +105,7 @@ func timelineAxes(rows []reports.Row) (origin func(reports.Row) time.Duration, x
 		}
 		y.ticks = append(y.ticks, plot.Tick{Value: row, Label: tick.Label})
 	}
-	return func(r reports.Row) time.Duration { return r.Due }, fromZero("Time since the call was due", elapsed, stats.Millis(longest)), y
+	return func(r reports.Row) time.Duration { return r.Due }, fromZero("Time since the call was due", present.Elapsed, stats.Millis(longest)), y
 }
 
 // thinRows keeps evenly spaced rows, with about maxSpans between them.

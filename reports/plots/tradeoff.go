@@ -9,7 +9,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/compare"
 )
 
@@ -25,7 +26,7 @@ func tradeOff(c *compare.Comparison) *Figure {
 	var offers []offer // the recommended one first, so that its name is never the one left out
 	var keys legend
 	var dearest float64
-	var latencies []reports.Figure
+	var latencies []figure.Figure
 	for i, v := range c.Variants {
 		cost, p50, p95 := v.Cost().Value, v.Change("iterations.p50").Value, v.Change("iterations.p95").Value
 		if !cost.Known() || !p50.Known() {
@@ -44,7 +45,7 @@ func tradeOff(c *compare.Comparison) *Figure {
 		return nil
 	}
 	lo, hi := extent(latencies...)
-	x := fromZero("Cost of 1,000 "+strings.TrimPrefix(c.Variants[0].Cost().Metric, "cost.per_1000_"), dollars, dearest*1.15)
+	x := fromZero("Cost of 1,000 "+strings.TrimPrefix(c.Variants[0].Cost().Metric, "cost.per_1000_"), present.Dollars, dearest*1.15)
 	y := latencyAxis("Latency of an iteration", lo, hi*1.1)
 	caption := "A dot is p50, and its stem reaches p95; lower is faster, and further left is cheaper."
 	piles := pile(offers, x, y)

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -24,9 +26,9 @@ type branch struct {
 
 func (b *branch) traffic() string {
 	if b.share > 1 {
-		return reports.Ratio.Format(reports.Figure(b.share)) + "×"
+		return present.Ratio.Format(figure.Figure(b.share)) + "×"
 	}
-	return reports.Share.Format(reports.Figure(b.share))
+	return present.Share.Format(figure.Figure(b.share))
 }
 
 // maxBranches keeps the drawing of a huge tree readable.
@@ -46,9 +48,9 @@ func tree(s *reports.Summary) *Figure {
 	}
 	if all := len(rows); all > maxBranches {
 		rows = busiest(rows)
-		caption += fmt.Sprintf(" (the %d busiest of %s rows)", len(rows), reports.FormatCount(int64(all)))
+		caption += fmt.Sprintf(" (the %d busiest of %s rows)", len(rows), present.FormatCount(int64(all)))
 	}
-	return &Figure{Name: "tree", Title: "Traffic through the tree", Topic: reports.NodesTopic, Wide: true, Caption: caption + ".", drawing: treeDrawing(rows)}
+	return &Figure{Name: "tree", Title: "Traffic through the tree", Topic: present.NodesTopic, Wide: true, Caption: caption + ".", drawing: treeDrawing(rows)}
 }
 
 // grow links nodes to their parents, and returns the root.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
@@ -17,7 +18,7 @@ func node(parent, edge, id string, visits int64, taken ...reports.Taken) reports
 	if parent == "" {
 		info.Path = "$"
 	}
-	return reports.Node{NodeInfo: info, Visits: visits, Share: reports.Figure(visits) / 200, Taken: taken}
+	return reports.Node{NodeInfo: info, Visits: visits, Share: figure.Figure(visits) / 200, Taken: taken}
 }
 
 func outline(nodes ...reports.Node) (lines []string) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -63,7 +64,7 @@ func about(s *sample) string {
 	if s.run.Target.Profile != "" {
 		target = "the mock (" + s.run.Target.ProfileLabel() + ")"
 	}
-	return reports.Plain(fmt.Sprintf("fitted to %s calls of %s on %s, %s",
+	return present.Plain(fmt.Sprintf("fitted to %s calls of %s on %s, %s",
 		count(len(s.calls)), s.run.Scenario.Name, target, s.run.Started.Format("2006-01-02")))
 }
 

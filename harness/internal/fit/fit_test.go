@@ -18,6 +18,7 @@ import (
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/harness/internal/fit"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
@@ -105,9 +106,9 @@ func TestSimulationOfAFitMatchesTheRun(t *testing.T) {
 
 			near(t, "p50", again.Latency.P50, want.Latency.P50, 0.1)
 			near(t, "p95", again.Latency.P95, want.Latency.P95, 0.1)
-			near(t, "the fit's own p50", reports.Figure(r.Simulated.Latency.Quantile(0.5)), want.Latency.P50, 0.1)
-			near(t, "the fit's own p95", reports.Figure(r.Simulated.Latency.Quantile(0.95)), want.Latency.P95, 0.1)
-			for _, success := range []reports.Figure{again.Success.Value, reports.Figure(r.Simulated.Success.Value)} {
+			near(t, "the fit's own p50", figure.Figure(r.Simulated.Latency.Quantile(0.5)), want.Latency.P50, 0.1)
+			near(t, "the fit's own p95", figure.Figure(r.Simulated.Latency.Quantile(0.95)), want.Latency.P95, 0.1)
+			for _, success := range []figure.Figure{again.Success.Value, figure.Figure(r.Simulated.Success.Value)} {
 				if success < want.Success.Low || success > want.Success.High {
 					t.Errorf("success is %v, outside %v", success, want.Success)
 				}
@@ -126,7 +127,7 @@ func TestLoadCurve(t *testing.T) {
 		Mock: profileFile(t, "latency: {median: 200ms, sigma: 0.1, load: [{in_flight: 10, median: 200ms}, {in_flight: 40, median: 500ms}]}"),
 	})
 	near(t, "sigma", r.Profile.Latency.Sigma, 0.1, 0.15)
-	for inFlight, want := range map[int]reports.Figure{1: 200, 10: 200, 25: 350} {
+	for inFlight, want := range map[int]figure.Figure{1: 200, 10: 200, 25: 350} {
 		got := simulate(t, harness.Config{Load: harness.Load{Iterations: 500, Concurrency: inFlight}, Mock: mockgateway.Options{Profile: file}})
 		near(t, fmt.Sprint("the median at ", inFlight), got.Calls.Latency.P50, want, 0.05)
 	}

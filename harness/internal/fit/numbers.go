@@ -7,9 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports"
 )
 
 // quantile sorts values, which must not be empty.
@@ -27,6 +28,6 @@ func shareOf(hits, n int) profile.Share {
 	return profile.Share(stats.Significant(float64(hits)/float64(n), 4))
 }
 
-func count(n int) string                { return reports.FormatCount(int64(n)) }
-func percent(share float64) string      { return reports.Share.Format(reports.Figure(share)) }
-func lasting(d profile.Duration) string { return reports.FormatDuration(time.Duration(d)) }
+func count(n int) string                { return present.FormatCount(int64(n)) }
+func percent(share float64) string      { return present.Share.Format(figure.Figure(share)) }
+func lasting(d profile.Duration) string { return present.FormatDuration(time.Duration(d)) }

@@ -1,8 +1,8 @@
 package replay
 
 import (
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports"
 )
 
 // A Calibration compares the probability of one event with how often it happened.
@@ -12,11 +12,11 @@ type Calibration struct {
 	N        int64  `json:"n"`
 	Cases    int64  `json:"cases"` // distinct states among them
 
-	Brier     reports.Figure `json:"brier"`
-	BaseRate  reports.Figure `json:"base_rate"`  // how often the event happened
-	BaseBrier reports.Figure `json:"base_brier"` // of always stating the base rate
-	ECE       reports.Figure `json:"ece"`
-	ECEFloor  reports.Figure `json:"ece_floor"` // what a calibrated model would show on this sample
+	Brier     figure.Figure `json:"brier"`
+	BaseRate  figure.Figure `json:"base_rate"`  // how often the event happened
+	BaseBrier figure.Figure `json:"base_brier"` // of always stating the base rate
+	ECE       figure.Figure `json:"ece"`
+	ECEFloor  figure.Figure `json:"ece_floor"` // what a calibrated model would show on this sample
 
 	Calibrated  stats.Verdict  `json:"calibrated"`
 	Verdict     stats.Standing `json:"verdict"`
@@ -30,11 +30,11 @@ type Calibration struct {
 
 // A Bin is the answers whose probability is from Low to below High. The last holds 1 too.
 type Bin struct {
-	Low      float64        `json:"lo"`
-	High     float64        `json:"hi"`
-	N        int64          `json:"n"`
-	Stated   reports.Figure `json:"stated"`   // their mean probability
-	Observed reports.Figure `json:"observed"` // their share of hits
+	Low      float64       `json:"lo"`
+	High     float64       `json:"hi"`
+	N        int64         `json:"n"`
+	Stated   figure.Figure `json:"stated"`   // their mean probability
+	Observed figure.Figure `json:"observed"` // their share of hits
 }
 
 type scores struct {
@@ -62,9 +62,9 @@ func (s *scores) calibration() *Calibration {
 	rate := all.Estimate().Value
 	c := s.event.Calibrate(&s.confidence, s.cases)
 	return &Calibration{
-		N: all.N, Cases: s.cases, Brier: reports.Figure(s.brier.Value()),
-		BaseRate: reports.Figure(rate), BaseBrier: reports.Figure(rate * (1 - rate)),
-		ECE: reports.Figure(c.ECE.Value), ECEFloor: reports.Figure(c.Floor),
+		N: all.N, Cases: s.cases, Brier: figure.Figure(s.brier.Value()),
+		BaseRate: figure.Figure(rate), BaseBrier: figure.Figure(rate * (1 - rate)),
+		ECE: figure.Figure(c.ECE.Value), ECEFloor: figure.Figure(c.Floor),
 		Calibrated: c.Verdict, Verdict: c.Standing, CasesNeeded: c.Needed,
 		Reliability: binsOf(&s.event), AccuracyByConfidence: binsOf(&s.confidence),
 	}
@@ -75,7 +75,7 @@ func binsOf(r *stats.Reliability) (bins []Bin) {
 		if b := r.Bin(i); b.N > 0 {
 			bins = append(bins, Bin{
 				Low: float64(i) / stats.Bins, High: float64(i+1) / stats.Bins, N: b.N,
-				Stated: reports.Figure(b.Stated), Observed: reports.Figure(b.Estimate().Value),
+				Stated: figure.Figure(b.Stated), Observed: figure.Figure(b.Estimate().Value),
 			})
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports"
 )
 
 // A column has a name, and a cell for each row.
@@ -53,7 +53,7 @@ var (
 
 // text makes a cell of the user's or a server's words that a spreadsheet shows and does not run.
 func text(s string) string {
-	s = reports.Plain(s)
+	s = present.Plain(s)
 	if !formula.MatchString(s) || plainNumber.MatchString(s) {
 		return s
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 )
 
 // unfinished is the outcome of a call that has no end in the record.
@@ -97,7 +97,7 @@ func (t *tracker) finish() (warnings []string) {
 	case t.end == nil:
 		warnings = append(warnings, "The record has no end: the run was cut short, or is still going.")
 	case t.end.Stop != "":
-		warnings = append(warnings, fmt.Sprintf("The run stopped early: %s.", reports.Plain(string(t.end.Stop))))
+		warnings = append(warnings, fmt.Sprintf("The run stopped early: %s.", present.Plain(string(t.end.Stop))))
 	}
 	if t.dropped > 0 {
 		warnings = append(warnings, fmt.Sprintf("Dropped iterations made no calls, and are not in the export: %d.",

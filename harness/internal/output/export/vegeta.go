@@ -7,8 +7,8 @@ import (
 
 	vegeta "github.com/tsenart/vegeta/v12/lib"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 )
 
 type vegetaWriter struct {
@@ -21,8 +21,8 @@ type vegetaWriter struct {
 func newVegetaWriter(w *bufio.Writer, run *record.Run) writer {
 	return &vegetaWriter{
 		run: run, encode: vegeta.NewJSONEncoder(w),
-		result: vegeta.Result{Attack: reports.Plain(run.Scenario.Name), Method: http.MethodPost,
-			URL: reports.Plain(run.Target.Name)},
+		result: vegeta.Result{Attack: present.Plain(run.Scenario.Name), Method: http.MethodPost,
+			URL: present.Plain(run.Target.Name)},
 	}
 }
 
@@ -35,7 +35,7 @@ func (w *vegetaWriter) add(c *call) {
 	r.Code, r.Error = http.StatusOK, ""
 	if c.Outcome != record.OK {
 		// Vegeta counts any code from 200 to 399 as a success, even beside an error.
-		r.Code, r.Error = 0, reports.Plain(cmp.Or(c.Cause, string(c.Outcome)))
+		r.Code, r.Error = 0, present.Plain(cmp.Or(c.Cause, string(c.Outcome)))
 		if c.Outcome == record.Failed && c.status >= http.StatusBadRequest {
 			r.Code = uint16(c.status)
 		}

@@ -1,4 +1,4 @@
-package reports
+package present
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 // A Fact is one labelled line, such as "success" and "96% (86.3% to 99.5%)".
 type Fact struct{ Label, Text string }
 
-// facts makes a list of those that have something to say.
-func facts(all ...Fact) []Fact {
+// Facts makes a list of those that have something to say.
+func Facts(all ...Fact) []Fact {
 	for i := range all {
 		all[i].Text = Plain(all[i].Text)
 	}
@@ -42,31 +42,20 @@ type Topic string
 const (
 	GatesTopic    Topic = "gates"
 	LatencyTopic  Topic = "latency"
+	TimeTopic     Topic = "time"
 	RetriesTopic  Topic = "retries"
 	FailuresTopic Topic = "failures"
 	QualityTopic  Topic = "quality"
 	NodesTopic    Topic = "nodes"
 )
 
-// Tables gives every table that the run has figures for.
-func (s *Summary) Tables() []Table {
-	questions := s.Questions()
-	tables := []Table{
-		s.gatesTable(), s.latencyTable(), s.intervalsTable(), s.partsTable(), s.wireTable(), s.retriesTable(), s.statusTable(),
-		s.failuresTable(), s.nodesTable(len(s.Nodes) + 1), qualityTable(questions), calibrationTable(questions), retriedTable(questions),
-	}
-	for _, q := range questions {
-		tables = append(tables, q.confusionTable(), q.mistakesTable(), q.thresholdsTable(), q.binsTable())
-	}
-	return filled(tables...)
-}
-
-func filled(tables ...Table) []Table {
+// Filled keeps the tables that have rows.
+func Filled(tables ...Table) []Table {
 	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })
 }
 
-// newTable takes the columns' names. One that starts with ">" is numeric.
-func newTable(topic Topic, title string, columns ...string) Table {
+// NewTable takes the columns' names. One that starts with ">" is numeric.
+func NewTable(topic Topic, title string, columns ...string) Table {
 	t := Table{Topic: topic, Title: Plain(title)}
 	for _, column := range columns {
 		name, numeric := strings.CutPrefix(column, ">")
@@ -75,15 +64,16 @@ func newTable(topic Topic, title string, columns ...string) Table {
 	return t
 }
 
-func (t *Table) add(cells ...string) {
+// Add adds a row, and makes its cells plain.
+func (t *Table) Add(cells ...string) {
 	for i, cell := range cells {
 		cells[i] = Plain(cell)
 	}
 	t.Rows = append(t.Rows, cells)
 }
 
-// limit keeps the first n rows, and says so.
-func (t Table) limit(n int) Table {
+// Limit keeps the first n rows, and says so.
+func (t Table) Limit(n int) Table {
 	if more := len(t.Rows) - n; more > 0 {
 		t.Rows = t.Rows[:n]
 		t.Note = strings.TrimSpace(fmt.Sprintf("summary.json has %s. %s", Counted(more, "more row"), t.Note))
@@ -91,8 +81,8 @@ func (t Table) limit(n int) Table {
 	return t
 }
 
-// withoutBlanks drops the columns in which no row has anything to say.
-func (t Table) withoutBlanks() Table {
+// WithoutBlanks drops the columns in which no row has anything to say.
+func (t Table) WithoutBlanks() Table {
 	for i := range slices.Backward(t.Columns) {
 		if !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[i] != "" }) {
 			t.Columns = slices.Delete(t.Columns, i, i+1)
@@ -102,12 +92,4 @@ func (t Table) withoutBlanks() Table {
 		}
 	}
 	return t
-}
-
-// orBlank writes a figure, or nothing where it is zero or unknown.
-func orBlank[N ~int64 | ~float64](u Unit, n N) string {
-	if f := Figure(n); f != 0 && f.Known() {
-		return u.Format(f)
-	}
-	return ""
 }

@@ -1,12 +1,12 @@
-package reports
+package present
 
 import (
 	"math"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -16,7 +16,8 @@ type Unit string
 // The units.
 const (
 	Milliseconds Unit = "ms"
-	Share        Unit = "share" // from 0 to 1, written as a percentage
+	Elapsed      Unit = "elapsed" // milliseconds too, but an axis goes on to minutes and hours
+	Share        Unit = "share"   // from 0 to 1, written as a percentage
 	Dollars      Unit = "usd"
 	PerSecond    Unit = "per second"
 	Count        Unit = "count"
@@ -25,7 +26,7 @@ const (
 )
 
 // Format writes f for a reader, to about three digits.
-func (u Unit) Format(f Figure) string {
+func (u Unit) Format(f figure.Figure) string {
 	x := float64(f)
 	switch {
 	case math.IsNaN(x):
@@ -36,7 +37,7 @@ func (u Unit) Format(f Figure) string {
 		return "∞"
 	}
 	switch u {
-	case Milliseconds:
+	case Milliseconds, Elapsed:
 		return formatMillis(x)
 	case Share:
 		return formatShare(x)
@@ -57,7 +58,7 @@ func (u Unit) Format(f Figure) string {
 }
 
 // FormatInterval writes "86.3% to 99.5%", or nothing where there is no interval.
-func (u Unit) FormatInterval(i Interval) string {
+func (u Unit) FormatInterval(i figure.Interval) string {
 	switch {
 	case !i.Low.Known():
 		return ""
@@ -68,7 +69,7 @@ func (u Unit) FormatInterval(i Interval) string {
 }
 
 // FormatEstimate writes "96% (86.3% to 99.5%)".
-func (u Unit) FormatEstimate(e Estimate) string {
+func (u Unit) FormatEstimate(e figure.Estimate) string {
 	if interval := u.FormatInterval(e.Interval); interval != "" {
 		return u.Format(e.Value) + " (" + interval + ")"
 	}
@@ -76,7 +77,7 @@ func (u Unit) FormatEstimate(e Estimate) string {
 }
 
 // FormatCount writes "12,345".
-func FormatCount(n int64) string { return Count.Format(Figure(n)) }
+func FormatCount(n int64) string { return Count.Format(figure.Figure(n)) }
 
 // FormatDuration writes d as Milliseconds does, without zeros at the end: it suits a setting.
 func FormatDuration(d time.Duration) string {
@@ -85,19 +86,15 @@ func FormatDuration(d time.Duration) string {
 }
 
 func formatMillis(ms float64) string {
-	switch {
-	case ms == 0:
+	if ms == 0 {
 		return "0 ms"
-	case ms < 0.9995:
-		return trimZeros(digits(ms*1000)) + " µs"
-	case ms < 999.5:
-		return digits(ms) + " ms"
-	case ms < 600e3:
-		return digits(ms/1e3) + " s"
-	case ms < 7200e3:
-		return digits(ms/60e3) + " min"
 	}
-	return digits(ms/3600e3) + " h"
+	scale := timeScale(ms, 0.9995, 999.5, 10*minute, 2*hour) // the first two round up to 1 and 1,000
+	number := digits(scale.units(ms))
+	if scale.Size < 1 {
+		number = trimZeros(number)
+	}
+	return number + scale.suffix
 }
 
 // formatShare adds decimals as needed, so that only all is 100% and only none is 0%.
@@ -116,7 +113,7 @@ func digits(x float64) string {
 	}
 	decimals := 2 - int(math.Floor(math.Log10(stats.Significant(x, 3))+1e-9))
 	if decimals <= 0 {
-		return Count.Format(Figure(x))
+		return Count.Format(figure.Figure(x))
 	}
 	return strconv.FormatFloat(x, 'f', decimals, 64)
 }
@@ -134,25 +131,6 @@ func withCommas(x float64, decimals int) string {
 	whole, _, _ := strings.Cut(text, ".")
 	for i := len(whole) - 3; i > 0; i -= 3 {
 		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
-
-// Plain makes a user's or a server's text safe to show on one line: control
-// characters, and those that reorder text, become spaces.
-func Plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
-// clip shortens text to at most n characters.
-func clip(text string, n int) string {
-	if runes := []rune(text); len(runes) > n {
-		return string(runes[:n-1]) + "…"
 	}
 	return text
 }

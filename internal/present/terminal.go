@@ -1,6 +1,7 @@
-package reports
+package present
 
 import (
+	"io"
 	"slices"
 	"strings"
 
@@ -114,11 +115,25 @@ func (t Table) widths(rows [][]string) []int {
 // pad makes text take so many columns of a terminal.
 func pad(text string, width int, right bool) string {
 	for n := width; uniseg.StringWidth(text) > width; n-- {
-		text = clip(text, n)
+		text = Clip(text, n)
 	}
 	space := strings.Repeat(" ", width-uniseg.StringWidth(text))
 	if right {
 		return space + text
 	}
 	return text + space
+}
+
+// WriteBlocks puts a blank line between those that are not empty.
+func WriteBlocks(w io.Writer, blocks []string) error {
+	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(blocks, func(b string) bool { return b == "" }), "\n"))
+	return err
+}
+
+// WrapAll wraps each item under the same label.
+func WrapAll(label string, list []string) (text string) {
+	for _, item := range list {
+		text += Wrap(label, item)
+	}
+	return text
 }

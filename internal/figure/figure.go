@@ -1,4 +1,5 @@
-package reports
+// Package figure holds measured numbers and their intervals, as reports keep them and JSON writes them.
+package figure
 
 import (
 	"math"
@@ -48,17 +49,21 @@ type Estimate struct {
 	Interval
 }
 
-func estimateOf(e stats.Bounded) Estimate {
+// Exactly is a figure that has no interval.
+func Exactly(f Figure) Estimate { return Estimate{f, Interval{None(), None()}} }
+
+// Of makes figures of what a statistic gave.
+func Of(e stats.Bounded) Estimate {
 	return Estimate{Figure(e.Value), Interval{Figure(e.Low), Figure(e.High)}}
 }
 
-// sharedProportion is hits over n, among events of which effect are worth one that is independent.
-func sharedProportion(hits, n int64, effect float64) Estimate {
-	return estimateOf(stats.SharedProportion(float64(hits), float64(n), effect))
+// Proportion is hits over n, among events of which effect are worth one that is independent.
+func Proportion(hits, n int64, effect float64) Estimate {
+	return Of(stats.SharedProportion(float64(hits), float64(n), effect))
 }
 
-// ratio is a over b, or None when b is zero.
-func ratio[A, B ~int | ~int64 | ~float64](a A, b B) Figure {
+// Ratio is a over b, or None when b is zero.
+func Ratio[A, B ~int | ~int64 | ~float64](a A, b B) Figure {
 	if b == 0 {
 		return None()
 	}
