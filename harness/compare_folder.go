@@ -110,7 +110,8 @@ func readComparison(dir string, phases ...phase) (e compare.Evidence, by []strin
 		return e, nil, err
 	}
 	if len(m.Variants) < 1 || len(m.Variants) > MaxVariants || m.Rounds < 1 || m.Rounds > compare.MaxRounds {
-		return e, nil, fmt.Errorf("%s is damaged: it lists %d variants and %d rounds", filepath.Join(dir, results.ComparisonFile), len(m.Variants), m.Rounds)
+		return e, nil, fmt.Errorf("%s is damaged: it lists %d variants and %d rounds",
+			filepath.Join(dir, results.ComparisonFile), len(m.Variants), m.Rounds)
 	}
 	e = m.evidence()
 	for variant := range e.Arms {

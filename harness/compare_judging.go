@@ -34,7 +34,8 @@ func (j Judging) metrics(run record.Run) (by []reports.Metric, err error) {
 			return nil, setting.By.Wrap(err)
 		}
 		if m.OnQuality() && run.Target.Default {
-			return nil, setting.By.Errorf("%q needs %s: without it the answers are the mock's, not Jev's (%[2]s mock judges the mock)",
+			return nil, setting.By.Errorf(
+				"%q needs %s: without it the answers are the mock's, not Jev's (%[2]s mock judges the mock)",
 				name, setting.Target)
 		}
 		by = append(by, m)
@@ -49,12 +50,14 @@ func (j Judging) conclude(c *compare.Comparison, stored bool) (*CompareResult, e
 }
 
 func (j Judging) unmet(c *compare.Comparison, stored bool) error {
-	if !slices.ContainsFunc(c.Variants, func(v *compare.Variant) bool { return v.Summary.Calls.OK > 0 || v.Summary.Calls.Total == 0 }) {
+	answered := func(v *compare.Variant) bool { return v.Summary.Calls.OK > 0 || v.Summary.Calls.Total == 0 }
+	if !slices.ContainsFunc(c.Variants, answered) {
 		return verdict(c.Variants[0].Summary)
 	}
 	for _, v := range c.Variants {
 		if j.FailOn != "" && slices.Contains([]compare.Judgement{compare.Worse, compare.Changed, j.FailOn}, v.Verdict) {
-			return fmt.Errorf("%w: %s %s, and %s is %s", ErrUnmet, setting.FailOn, j.FailOn, present.Plain(v.Name), v.Verdict)
+			return fmt.Errorf("%w: %s %s, and %s is %s",
+				ErrUnmet, setting.FailOn, j.FailOn, present.Plain(v.Name), v.Verdict)
 		}
 		if stored && v.Verdict != compare.Baseline && !v.Meets {
 			return fmt.Errorf("%s: %w", present.Plain(v.Name), unmetGates(v.Summary))

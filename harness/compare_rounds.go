@@ -65,7 +65,8 @@ func onlyAskingVaries(variants []Variant) bool {
 		if !reflect.DeepEqual(rest(c), rest(first)) {
 			return false
 		}
-		varies = varies || c.Scenario.Cases.Questions != first.Scenario.Cases.Questions || c.Target.Model != first.Target.Model
+		reworded := c.Scenario.Cases.Questions != first.Scenario.Cases.Questions
+		varies = varies || reworded || c.Target.Model != first.Target.Model
 	}
 	return varies
 }

@@ -108,9 +108,7 @@ func (c *comparer) rounds(ctx context.Context, phase phase, rounds int, variants
 
 // independent reports whether the order of the runs cannot matter.
 func (c *comparer) independent() bool {
-	return c.spendCap.limit == 0 && !slices.ContainsFunc(c.plans, func(p *Plan) bool {
-		return !p.run.Simulated || p.config.Sink != nil || p.scenario.HasFunc()
-	})
+	return c.spendCap.limit == 0 && !slices.ContainsFunc(c.plans, func(p *Plan) bool { return !p.runsAlongside() })
 }
 
 // runRound runs one round of a variant. It reports whether every call failed.

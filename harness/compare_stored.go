@@ -35,12 +35,14 @@ func CompareStored(j Judging, require []string, baseline, other string) (*Compar
 		return nil, err
 	}
 	if results.Holds(baseline, results.ComparisonFile) != results.Holds(other, results.ComparisonFile) {
-		return nil, fmt.Errorf("of %s and %s, one is a single run and the other has rounds; make both in the same way", baseline, other)
+		return nil, fmt.Errorf("of %s and %s, one is a single run and the other has rounds; make both in the same way",
+			baseline, other)
 	}
 	if len(j.By) == 0 {
 		j.By = by
 	}
-	e := compare.Evidence{Stored: true, Seed: a.Seed, Rounds: min(a.Rounds, b.Rounds), Warnings: slices.Concat(a.Warnings, b.Warnings)}
+	e := compare.Evidence{Stored: true, Seed: a.Seed, Rounds: min(a.Rounds, b.Rounds)}
+	e.Warnings = slices.Concat(a.Warnings, b.Warnings)
 	alone := len(a.Arms) == 1 && len(b.Arms) == 1
 	if !alone && !slices.Equal(sortedNames(a), sortedNames(b)) {
 		return nil, fmt.Errorf("%s and %s hold different variants; give both the same %s, or one variant each",
@@ -49,7 +51,8 @@ func CompareStored(j Judging, require []string, baseline, other string) (*Compar
 	for _, base := range a.Arms {
 		arm := b.Arms[slices.IndexFunc(b.Arms, func(arm *compare.Arm) bool { return alone || arm.Name == base.Name })]
 		if what := differs(&base.Rounds, &arm.Rounds); what != "" {
-			return nil, fmt.Errorf("%s and %s cannot be compared: they were made with different %s", baseline, other, present.Plain(what))
+			return nil, fmt.Errorf("%s and %s cannot be compared: they were made with different %s",
+				baseline, other, present.Plain(what))
 		}
 		base.Against, arm.Against = len(e.Arms), len(e.Arms)
 		e.Arms = append(e.Arms, base, arm)

@@ -48,6 +48,11 @@ func checkRepeatable(c *Config) error {
 	return nil
 }
 
+// runsAlongside reports whether runs of the plan can go on at the same time as others.
+func (p *Plan) runsAlongside() bool {
+	return p.run.Simulated && p.config.Sink == nil && !p.scenario.HasFunc()
+}
+
 // A spendCap holds all of a study's runs to one spend cap.
 type spendCap struct{ limit, spent float64 } // in US dollars; a limit of 0 is none
 

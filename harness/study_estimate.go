@@ -2,9 +2,13 @@ package harness
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/jevprobe/probe/internal/shape"
+	"github.com/jevprobe/probe/mockgateway"
 )
 
 // A StudyForecast is the most that a comparison or a search can send, and about how long it takes.
@@ -30,7 +34,8 @@ func (e *StudyForecast) add(p *Plan, runs int, each time.Duration) {
 			e.Notes = append(e.Notes, note)
 		}
 	}
-	e.Target, e.MaxCost, e.CostPer1000 = cmp.Or(e.Target, one.Target), max(e.MaxCost, one.MaxCost), max(e.CostPer1000, one.CostPer1000)
+	e.Target = cmp.Or(e.Target, one.Target)
+	e.MaxCost, e.CostPer1000 = max(e.MaxCost, one.MaxCost), max(e.CostPer1000, one.CostPer1000)
 	if one.Profile != "" && !slices.Contains(e.profiles, one.Profile) {
 		e.profiles = append(e.profiles, one.Profile)
 	}
@@ -46,4 +51,28 @@ func (e *StudyForecast) add(p *Plan, runs int, each time.Duration) {
 	*e.Requests += n * *one.Requests
 	*e.Attempts += n * *one.Attempts
 	*e.Cost += float64(runs) * *one.Cost
+}
+
+// likelyLength is about how long a real-time run takes. It simulates the start of one to find out.
+func (p *Plan) likelyLength() time.Duration {
+	if p.run.Simulated {
+		return 0
+	}
+	const sample = 500
+	iterations, model := p.mostIterations(), *p
+	if load := p.run.Load; load.Duration > 0 && (load.Iterations == 0 || load.Arrivals == shape.Ramp) {
+		return load.Duration
+	}
+	model.run.Simulated, model.config.Sink, model.settings.MaxCost = true, nil, 0
+	model.run.Load.Iterations, model.run.Load.Warmup = min(iterations, sample), 0
+	if model.profile == nil {
+		name := map[string]string{"vercel": "vercel"}[p.run.Target.Name]
+		model.profile, _ = mockgateway.Options{}.Resolve(name) // both are built in
+	}
+	s, err := new(spendCap).run(context.Background(), studyRun{plan: &model})
+	if err != nil || !s.Wall.Known() {
+		return p.run.Load.Duration
+	}
+	length := time.Duration(float64(s.Wall) * float64(time.Millisecond) * max(1, float64(iterations)/sample))
+	return min(length, cmp.Or(p.run.Load.Duration, length))
 }

@@ -31,7 +31,8 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
   probe compare main branch --fail-on worse`,
 		Args: func(_ *cobra.Command, dirs []string) error {
 			if len(dirs) != 0 && len(dirs) != 2 {
-				return fmt.Errorf("compare takes two results' folders or none, not %d; settings go in --vary FLAG=a,b,c", len(dirs))
+				return fmt.Errorf("compare takes two results' folders or none, not %d; settings go in --vary FLAG=a,b,c",
+					len(dirs))
 			}
 			return nil
 		},
@@ -71,8 +72,10 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 	fs.SortFlags = false
 	group(fs, "Comparison", func() {
 		fs.StringArrayVar(&vary, "vary", nil, "try a run flag at each value: `FLAG=a,b,c` (several make a grid)")
-		fs.Var(positive(&c.Rounds, parseWhole), "rounds", "run each variant `N` times (10, or one pass if only questions or model vary)")
-		fs.StringSliceVar(&c.By, "by", nil, "after success and answers, judge by these `metrics` (iterations.p50,iterations.p95)")
+		fs.Var(positive(&c.Rounds, parseWhole), "rounds",
+			"run each variant `N` times (10, or one pass if only questions or model vary)")
+		fs.StringSliceVar(&c.By, "by", nil,
+			"after success and answers, judge by these `metrics` (iterations.p50,iterations.p95)")
 		fs.StringVar(&failOn, "fail-on", "", "exit 1 on this `verdict`: worse (or changed), or inconclusive too")
 	})
 	fs.AddFlagSet(f.set)

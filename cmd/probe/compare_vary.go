@@ -19,7 +19,8 @@ var wholeFlags = []string{"out", "require", "max-cost", "yes"}
 // variants makes the grid that the --vary flags describe, in which the last varies fastest.
 func variants(base harness.Config, given *pflag.FlagSet, vary []string) ([]harness.Variant, error) {
 	if len(vary) == 0 {
-		windows := []time.Duration{0, 5 * time.Millisecond, 20 * time.Millisecond, 50 * time.Millisecond, base.Client.Window}
+		const ms = time.Millisecond
+		windows := []time.Duration{0, 5 * ms, 20 * ms, 50 * ms, base.Client.Window}
 		slices.Sort(windows)
 		return harness.Windows(base, slices.Compact(windows)...), nil
 	}
@@ -54,7 +55,8 @@ func parseVary(given *pflag.FlagSet, text string) (flag string, values []string,
 	name, list, ok := strings.Cut(text, "=")
 	name = strings.ToLower(strings.TrimLeft(strings.TrimSpace(name), "-"))
 	if !ok {
-		return "", nil, fmt.Errorf("--vary wants FLAG=a,b,c, such as batch-window=off,0,5ms, and %.40q has no \"=\"", name)
+		return "", nil, fmt.Errorf("--vary wants FLAG=a,b,c, such as batch-window=off,0,5ms, and %.40q has no \"=\"",
+			name)
 	}
 	f := given.Lookup(name)
 	if len(name) == 1 {
@@ -105,5 +107,6 @@ func with(v harness.Variant, flag, value string) (_ harness.Variant, err error) 
 	if err != nil {
 		return v, fmt.Errorf("--vary %s: the value %.40q is not valid: %w", flag, value, err)
 	}
-	return harness.Variant{Settings: slices.Concat(v.Settings, []compare.Setting{{Flag: flag, Value: value}}), Config: f.config}, nil
+	settings := slices.Concat(v.Settings, []compare.Setting{{Flag: flag, Value: value}})
+	return harness.Variant{Settings: settings, Config: f.config}, nil
 }

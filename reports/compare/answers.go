@@ -98,7 +98,8 @@ func (a *answers) add(e record.Event) {
 
 // add keeps one answer from an iteration that asks many times: that of the first node's first call.
 func (k *answered) add(a asking) {
-	i := slices.IndexFunc(k.askings, func(old asking) bool { return old.round == a.round && old.iteration == a.iteration })
+	sameIteration := func(old asking) bool { return old.round == a.round && old.iteration == a.iteration }
+	i := slices.IndexFunc(k.askings, sameIteration)
 	switch {
 	case i < 0 && len(k.askings) < maxAskings:
 		i, k.askings = len(k.askings), append(k.askings, a)
@@ -128,10 +129,10 @@ func (a *answers) labelled() (questions []string) {
 	return questions
 }
 
-func (a *answers) questions() map[string]record.Question {
-	byKey := map[string]record.Question{}
+func (a *answers) questions() map[string]*record.Question {
+	byKey := map[string]*record.Question{}
 	for _, q := range a.run.Scenario.Questions {
-		byKey[q.Key] = q
+		byKey[q.Key] = &q
 	}
 	return byKey
 }

@@ -9,14 +9,19 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
-// driftCaveat is for labelled answers, which may move without being worse.
-func (v *Variant) driftCaveat() string {
-	if !v.Drift.isChanged() || v.answers == Better {
-		return ""
+// answersCaveat is for a variant that gains in other ways.
+// Its answers may be in doubt, or have moved without being worse.
+func (c *Comparison) answersCaveat(v *Variant) string {
+	if v.Drift.isChanged() && v.answers != Better {
+		return fmt.Sprintf("Its answers differ by more than asking twice explains (%s), but are not surely worse.",
+			v.Drift.flips())
 	}
-	return fmt.Sprintf("Its answers differ by more than asking twice explains (%s), but are not surely worse.", v.Drift.flips())
+	moved := v.Drift != nil && !v.Drift.identical && v.Drift.changed != stats.No
+	return when(v.answers == Inconclusive && (moved || !v.sameAsking),
+		"The evidence cannot tell whether its answers are as good. %s", settleAnswers(v))
 }
 
 // limitCaveat says when the winner is faster mostly because it queues less behind the same in-flight limit.
@@ -90,7 +95,8 @@ func (c *Comparison) cannotMergeMore(flag setting.Name) bool {
 	sent, fewest := float64(s.Requests.PerIteration)*iterations/states, 1.0
 	if flag == setting.BatchWindow {
 		batch := float64(s.Requests.MeanBatch)
-		room := max(1, math.Floor(float64(s.Run.Client.MaxQuestions)*batch/float64(s.Requests.Questions)+dust)) // in calls
+		calls := float64(s.Run.Client.MaxQuestions) * batch / float64(s.Requests.Questions)
+		room := max(1, math.Floor(calls+dust))
 		fewest = math.Ceil(sent*batch/room - dust)
 	}
 	return sent <= fewest*(1+margin)

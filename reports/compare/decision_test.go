@@ -175,3 +175,38 @@ func TestAnswersTakeNoMoreMemoryOverMoreRounds(t *testing.T) {
 		t.Errorf("%.0f bytes for 20 rounds, and %.0f for 100", few, many)
 	}
 }
+
+func TestALabelOnOneSideOnlyLeavesTheAnswersToDrift(t *testing.T) {
+	v := compare.Judge(evidenceOf(3, 59, 59, wrongOn(0, 100, 1), wrongOn(18, 100, jev.NoLabel))).Variants[1]
+	if v.Verdict != compare.Changed || v.Answers["q"].Cases != 0 {
+		t.Errorf("%s, with %+v", v.Verdict, v.Answers["q"])
+	}
+}
+
+// Records of the first release have no digests, so only the settings show that the cases are the same.
+func TestRecordsWithoutDigestsPairOnlyOnOneList(t *testing.T) {
+	for flag, want := range map[string]int{"questions": 59, "cases": 0} {
+		e := compare.Evidence{Rounds: 1}
+		for _, inputs := range []string{"a", "b"} {
+			arm, run := compare.NewArm(inputs, []compare.Setting{{Flag: flag, Value: inputs}}, 1), liveRun(59)
+			run.Scenario.Inputs = inputs
+			var calls []call
+			for i := range 59 {
+				calls = append(calls, wrongOn(0, 100, 1)(0, i))
+			}
+			playRound(&arm.Rounds, run, 300, calls...)
+			e.Arms = append(e.Arms, arm)
+		}
+		if got := compare.Judge(e).Variants[1].Answers["q"].Cases; got != want {
+			t.Errorf("varying %s pairs %d cases, want %d", flag, got, want)
+		}
+	}
+}
+
+func TestAFasterVariantSaysThatItsAnswersAreInDoubt(t *testing.T) {
+	e := evidenceOf(3, 59, 59, wrongOn(0, 100, 1), wrongOn(4, 50, 1))
+	e.Stored = true
+	if c := compare.Judge(e); c.Variants[1].Verdict != compare.Better || !strings.Contains(c.Finding, "cases would settle the answers") {
+		t.Error(c.Finding)
+	}
+}

@@ -39,11 +39,11 @@ func (c *Comparison) doubt() string {
 	}
 	return sentences(
 		fmt.Sprintf("The evidence cannot tell %s from %s in %s.", names(open), open[0].Baseline, list(topics)),
-		c.settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
+		settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
 	)
 }
 
-func (c *Comparison) settleAnswers(v *Variant) string {
+func settleAnswers(v *Variant) string {
 	cases := 0
 	for _, a := range v.Answers {
 		cases = max(cases, a.Cases)
@@ -55,19 +55,22 @@ func (c *Comparison) settleAnswers(v *Variant) string {
 	case v.unlabelled.lacksNoise():
 		return fmt.Sprintf("Answers without labels moved, and the noise of asking twice is not known. "+
 			"To settle that, label the cases, or run both sides with %s at twice their number.", setting.Iterations)
+	case v.answers != Inconclusive && v.CasesToSettle == 0:
+		return ""
 	case v.CasesToSettle >= maxCases:
 		return "The answers are too near the margin for any likely number of cases to settle."
 	case v.CasesToSettle > cases:
 		return fmt.Sprintf("About %s would settle the answers: %s more than now.",
 			present.Counted(v.CasesToSettle, "case"), present.FormatCount(int64(v.CasesToSettle-cases)))
 	}
-	return when(v.answers == Inconclusive, "To settle the answers, give both sides the same cases, labels and question ids.")
+	return "To settle the answers, give both sides more cases with the same labels and question ids."
 }
 
 func (c *Comparison) settleLoad(rounds int) string {
 	switch {
 	case c.Rounds < 2 && c.evidence.Stored:
-		return fmt.Sprintf("On load figures, single runs cannot support a verdict this fine: store rounds with \"probe compare %s FLAG=VALUE\".", setting.Vary)
+		return fmt.Sprintf("On load figures, single runs cannot support a verdict this fine: "+
+			"store rounds with \"probe compare %s FLAG=VALUE\".", setting.Vary)
 	case c.Rounds < 2:
 		return fmt.Sprintf("The load figures take more rounds: try %s 10.", setting.Rounds)
 	case rounds >= MaxRounds || rounds <= c.Rounds:

@@ -20,7 +20,8 @@ func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 	add(o.Change(success.Name), o.Change(success.Name).phrase())
 	for _, question := range c.rules.questions {
 		a := o.Answers[question]
-		add(a.accuracy, fmt.Sprintf("%s %s accuracy on %s (%s; %s broken, %d fixed)", a.accuracy.size(), a.accuracy.direction(),
+		add(a.accuracy, fmt.Sprintf("%s %s accuracy on %s (%s; %s broken, %d fixed)",
+			a.accuracy.size(), a.accuracy.direction(),
 			question, a.accuracy.fromTo(), present.Counted(len(a.Broken), "case"), len(a.Fixed)))
 		if a.brier.Verdict != a.accuracy.Verdict {
 			add(a.brier, fmt.Sprintf("a %s Brier score on %s (%s)", a.brier.direction(), question, a.brier.fromTo()))
@@ -51,7 +52,8 @@ func (c *Comparison) effect(o *Outcome) string {
 // harm says why a variant is worse or changed, in sentences that follow its name.
 func (c *Comparison) harm(v *Variant) string {
 	if d := v.unlabelled; v.Verdict == Changed {
-		return fmt.Sprintf("changes the answers by more than asking twice does (%s). Labels would show whether they are worse.", d.flips())
+		return fmt.Sprintf("changes the answers by more than asking twice does (%s). "+
+			"Labels would show whether they are worse.", d.flips())
 	}
 	gains, losses := c.moves(&v.Outcome)
 	return sentences("has "+losses[0]+".", when(len(losses) > 1, "It also has %s.", firstFew(losses[1:], 4)),

@@ -33,7 +33,8 @@ func (c *Comparison) finding() string {
 	case c.Recommended == &c.winner.Name:
 		return c.useFinding()
 	case c.Recommended != nil:
-		return fmt.Sprintf("Keep %s: %s looked better, but that did not hold on fresh seeds.", base.flags(), c.winner.flags())
+		return fmt.Sprintf("Keep %s: %s looked better, but that did not hold on fresh seeds.",
+			base.flags(), c.winner.flags())
 	}
 	return fmt.Sprintf("No variant can be recommended: %s looked best, but that did not hold on fresh seeds. "+
 		"More rounds, or longer ones, would settle it.", c.winner.flags())
@@ -44,7 +45,8 @@ func (c *Comparison) noWinnerFinding() string {
 	switch {
 	case len(usable) > 0:
 		return fmt.Sprintf("No variant is best: each of %s is worse than another in some way. "+
-			"The tables show the trade. If it is between metrics, name the one that matters with %s.", names(usable), setting.By)
+			"The tables show the trade. If it is between metrics, name the one that matters with %s.",
+			names(usable), setting.By)
 	case len(c.where(func(v *Variant) bool { return v.Meets })) > 0:
 		return "No variant can be recommended: those that meet the requirements change the answers, or never succeed."
 	}
@@ -75,20 +77,23 @@ func (c *Comparison) useFinding() string {
 		fmt.Sprintf("Use %s: compared with %s, %s.", c.winner.flags(), against, effect),
 		when(len(losses) > 0, "In return it has %s.", list(losses)),
 		when(c.whyNoBatches() != "", "Batching saves nothing here, because %s.", c.whyNoBatches()),
-		unsureLoss(o), c.winner.driftCaveat(), c.limitCaveat(o), c.edgeCaveat(), c.cheaperCaveat(c.winner),
+		unsureLoss(o), c.answersCaveat(c.winner), c.limitCaveat(o), c.edgeCaveat(), c.cheaperCaveat(c.winner),
 	)
 }
 
 func (c *Comparison) keepFinding() string {
 	base, rivals := c.Variants[0], c.Variants[1:]
-	same := c.where(func(v *Variant) bool { return v.Verdict == Equivalent && v.Cost().Verdict == Equivalent && v.Meets })
+	same := c.where(func(v *Variant) bool {
+		return v.Verdict == Equivalent && v.Cost().Verdict == Equivalent && v.Meets
+	})
 	better, harmful := c.judgedAs(Better), c.judgedAs(Worse, Changed)
 	var why string
 	switch {
 	case c.whyNoBatches() != "":
 		why = fmt.Sprintf(": batching saves nothing here, because %s. A window only adds wait.", c.whyNoBatches())
 	case len(same) == len(rivals):
-		return fmt.Sprintf("Nothing differs: every variant is equivalent to %s in %s. They cost the same too, so keep it.",
+		return fmt.Sprintf("Nothing differs: every variant is equivalent to %s in %s. "+
+			"They cost the same too, so keep it.",
 			base.flags(), c.judged())
 	case len(better) > 0 && !better[0].Meets:
 		why = fmt.Sprintf(": %s is better, but it misses a requirement.", better[0].flags())
@@ -118,10 +123,11 @@ func (c *Comparison) storedFinding() string {
 	if better := c.judgedAs(Better); len(better) > 0 {
 		v := better[0]
 		return sentences(fmt.Sprintf("%s is better than %s: %s.", v.Name, v.Baseline, c.effect(&v.Outcome)),
-			unsureLoss(&v.Outcome), v.driftCaveat())
+			unsureLoss(&v.Outcome), c.answersCaveat(v))
 	}
 	if v := c.Variants[1]; len(c.Variants) == 2 {
-		return sentences(fmt.Sprintf("%s is equivalent to %s in %s.", v.Name, v.Baseline, c.judged()), v.driftCaveat())
+		return sentences(fmt.Sprintf("%s is equivalent to %s in %s.", v.Name, v.Baseline, c.judged()),
+			c.answersCaveat(v))
 	}
 	return fmt.Sprintf("Every variant is equivalent to its baseline in %s.", c.judged())
 }

@@ -23,6 +23,7 @@ type Outcome struct {
 
 	answers    Judgement // on all of them together
 	unlabelled *Drift
+	sameAsking bool
 }
 
 // Change finds a metric by its name. It is the zero Change if the comparison does not show it.
@@ -45,12 +46,12 @@ type pairing struct {
 }
 
 func newPairing(r rules, base, other *Series) *pairing {
-	return &pairing{rules: r, base: base, other: other, cases: pairCases(&base.answers, &other.answers)}
+	return &pairing{rules: r, base: base, other: other, cases: pairCases(&base.answers, &other.answers, r.sameList)}
 }
 
 // verdict is the one decision between two variants. It fills in only what that takes.
 func (p *pairing) verdict() Outcome {
-	o := Outcome{Answers: map[string]*Answers{}}
+	o := Outcome{Answers: map[string]*Answers{}, sameAsking: p.sameAsking()}
 	var answers, metrics []Judgement
 	for _, question := range p.questions {
 		o.Answers[question] = p.answersTo(question)
@@ -78,24 +79,28 @@ func (p *pairing) outcome(gates []reports.Gate) Outcome {
 	if p.base == p.other {
 		o.markBaseline()
 	}
-	if o.Verdict != Inconclusive {
-		return o
-	}
-	for _, m := range append([]reports.Metric{success}, p.by...) {
-		if c := o.Change(m.Name); c.Verdict == Inconclusive {
-			o.RoundsToSettle = max(o.RoundsToSettle, c.rounds())
-			o.CasesToSettle = max(o.CasesToSettle, c.cases())
+	if o.Verdict == Inconclusive {
+		for _, m := range append([]reports.Metric{success}, p.by...) {
+			o.settle(o.Change(m.Name))
 		}
 	}
-	for _, a := range o.Answers {
-		if a.Verdict == Inconclusive {
-			o.CasesToSettle = max(o.CasesToSettle, a.accuracy.cases(), a.brier.cases())
+	if o.answers == Inconclusive && o.Verdict != Baseline {
+		for _, a := range o.Answers {
+			o.settle(a.accuracy)
+			o.settle(a.brier)
 		}
-	}
-	if o.unlabelled != nil {
-		o.CasesToSettle = max(o.CasesToSettle, o.unlabelled.casesToSettle)
+		if o.unlabelled != nil {
+			o.CasesToSettle = max(o.CasesToSettle, o.unlabelled.casesToSettle)
+		}
 	}
 	return o
+}
+
+// settle raises the rounds and cases that are asked for to what a change needs.
+func (o *Outcome) settle(c Change) {
+	if c.Verdict == Inconclusive {
+		o.RoundsToSettle, o.CasesToSettle = max(o.RoundsToSettle, c.rounds()), max(o.CasesToSettle, c.cases())
+	}
 }
 
 func (o *Outcome) markBaseline() {

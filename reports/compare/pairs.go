@@ -14,76 +14,90 @@ type pair struct {
 	from, to *record.Question
 }
 
-func (p pair) labelled() bool { return p.base.label != jev.NoLabel }
+func (p pair) labelled() bool { return p.base.label != jev.NoLabel && p.other.label != jev.NoLabel }
 
 // A match is equal for answers of two sides that are about the same thing.
 type match struct {
-	subject
-	digest uint64
-	id     string
+	question string
+	place    place
+	digest   uint64
+	id       string
 }
 
-// pairCases finds the answers that both sides have. On one list of inputs a case is known by its place.
-// On two it is known by its state and its label, so that an id whose state or label changed pairs with nothing.
-func pairCases(base, other *answers) (pairs []pair) {
-	matchOf := matcher(base, other)
+// pairCases finds the answers that both sides have. On one list of inputs a case is known by its place, and on
+// two by its state. One whose label changed pairs with nothing.
+// One with a label on one side only pairs as if it had none.
+func pairCases(base, other *answers, sameList bool) (pairs []pair) {
+	matchOf := matcher(base, other, sameList)
 	if matchOf == nil {
 		return nil
 	}
+	ours, theirs := group(base.all, matchOf), group(other.all, matchOf)
 	from, to := base.questions(), other.questions()
-	wordings := map[string]*[2]record.Question{}
-	theirs := uniqueMatches(other.all, matchOf)
-	ours := uniqueMatches(base.all, matchOf)
 	for _, k := range base.all {
-		w := wordings[k.question]
-		if w == nil {
-			w = &[2]record.Question{from[k.question], to[k.question]}
-			wordings[k.question] = w
+		p, key := pair{base: k, from: from[k.question], to: to[k.question]}, matchOf(k)
+		if p.from == nil || p.to == nil {
+			p.from, p.to = new(record.Question), new(record.Question) // a question that was made during the run
 		}
-		key := matchOf(k)
-		if ours[key] == nil || !alike(&w[0], &w[1]) {
+		if withLabel(ours[key], k.label) == nil || !alike(p.from, p.to) {
 			continue
 		}
-		key.label = translate(k.label, &w[0], &w[1])
-		lost := k.label != jev.NoLabel && key.label == jev.NoLabel
-		if found := theirs[key]; found != nil && !lost {
-			pairs = append(pairs, pair{k, found, &w[0], &w[1]})
+		p.other = p.counterpart(ours[key], theirs[key])
+		if p.other != nil {
+			pairs = append(pairs, p)
 		}
 	}
 	return pairs
 }
 
-// matcher is nil if nothing shows which cases are the same.
-func matcher(base, other *answers) func(*answered) match {
-	x, y := &base.run.Scenario, &other.run.Scenario
-	if x.Inputs == y.Inputs && x.Cases == y.Cases && x.States == y.States {
-		return func(k *answered) match { return match{subject: k.subject} }
+// counterpart chooses among the other side's answers to the same question about the same state.
+func (p pair) counterpart(ours, theirs []*answered) *answered {
+	if len(ours) == 1 && len(theirs) == 1 && (p.base.label == jev.NoLabel || theirs[0].label == jev.NoLabel) {
+		return theirs[0]
 	}
-	if len(base.all) == 0 || len(other.all) == 0 || base.all[0].digest == 0 || other.all[0].digest == 0 {
+	label := translate(p.base.label, p.from, p.to)
+	if label == jev.NoLabel && p.base.label != jev.NoLabel {
 		return nil
 	}
-	// Where cases ask different things about one state, only their ids tell them apart.
-	byID := base.all[0].item || other.all[0].item
-	return func(k *answered) match {
-		m := match{subject: subject{question: k.question, label: k.label}, digest: k.digest}
-		if byID {
-			m.id = k.id
-		}
-		return m
-	}
+	return withLabel(theirs, label)
 }
 
-// uniqueMatches holds nil for a match that several cases share.
-func uniqueMatches(all []*answered, matchOf func(*answered) match) map[match]*answered {
-	found := make(map[match]*answered, len(all))
-	for _, k := range all {
-		key := matchOf(k)
-		if _, taken := found[key]; taken {
-			k = nil
-		}
-		found[key] = k
+// withLabel is nil unless just one has the label.
+func withLabel(all []*answered, label int) *answered {
+	has := func(k *answered) bool { return k.label == label }
+	i := slices.IndexFunc(all, has)
+	if i < 0 || slices.ContainsFunc(all[i+1:], has) {
+		return nil
 	}
-	return found
+	return all[i]
+}
+
+// matcher is nil if nothing shows which cases are the same.
+func matcher(base, other *answers, sameList bool) func(*answered) match {
+	if len(base.all) == 0 || len(other.all) == 0 {
+		return nil
+	}
+	x, y := &base.run.Scenario, &other.run.Scenario
+	digests := base.all[0].digest != 0 && other.all[0].digest != 0
+	sameInputs := x.Inputs == y.Inputs || sameList && !digests
+	switch {
+	case sameInputs && x.Cases == y.Cases && x.States == y.States:
+		return func(k *answered) match { return match{question: k.question, place: k.place} }
+	case !digests:
+		return nil
+	case base.all[0].item || other.all[0].item:
+		// Where cases ask different things about one state, only their ids tell them apart.
+		return func(k *answered) match { return match{question: k.question, digest: k.digest, id: k.id} }
+	}
+	return func(k *answered) match { return match{question: k.question, digest: k.digest} }
+}
+
+func group(all []*answered, matchOf func(*answered) match) map[match][]*answered {
+	groups := make(map[match][]*answered, len(all))
+	for _, k := range all {
+		groups[matchOf(k)] = append(groups[matchOf(k)], k)
+	}
+	return groups
 }
 
 // alike lets a choice gain, lose and reorder options, and a score reword its levels.
@@ -130,5 +144,6 @@ func (p *pairing) sameWorld() bool {
 
 // SharesNoCase reports whether both series have answers, and none are about the same case.
 func (s *Series) SharesNoCase(other *Series) bool {
-	return len(s.answers.all) > 0 && len(other.answers.all) > 0 && len(pairCases(&s.answers, &other.answers)) == 0
+	a, b := &s.answers, &other.answers
+	return len(a.all) > 0 && len(b.all) > 0 && len(pairCases(a, b, false)) == 0
 }

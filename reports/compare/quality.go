@@ -152,7 +152,8 @@ func (p *pairing) answersTo(question string) *Answers {
 	accuracy, brier := change("accuracy", present.Share, true), change("brier", present.Score, false)
 	all := p.scoreCases(question, scores["accuracy"])
 	a := &Answers{
-		Verdict: accuracy.Verdict, Cases: len(all), Fixed: []string{}, Broken: []string{}, accuracy: accuracy, brier: brier,
+		Verdict: accuracy.Verdict, Cases: len(all), Fixed: []string{}, Broken: []string{},
+		accuracy: accuracy, brier: brier,
 		Accuracy: accuracy.Value, BaselineAccuracy: accuracy.from, AccuracyChange: accuracy.Change,
 		Brier: brier.Value, BaselineBrier: brier.from, BrierChange: brier.Change,
 	}

@@ -47,7 +47,8 @@ func (c *Comparison) standings(field []*Variant) map[*Variant]standing {
 }
 
 // choose takes the variants that are worse than no other, and of those the ones that beat the most on success
-// or answers. Cost breaks the tie, then the window, and only then their order. It is nil if each is worse than some other.
+// or answers. Cost breaks the tie, then the window, and only then their order.
+// It is nil if each is worse than some other.
 func (c *Comparison) choose(field []*Variant, standings map[*Variant]standing) *Variant {
 	field = slices.DeleteFunc(slices.Clone(field), func(v *Variant) bool { return standings[v].worse })
 	if len(field) == 0 {
@@ -60,7 +61,8 @@ func (c *Comparison) choose(field []*Variant, standings map[*Variant]standing) *
 	field = slices.DeleteFunc(field, func(v *Variant) bool { return v.cost() > cheapest.cost()*(1+margin) })
 	chosen := slices.MinFunc(field, func(a, b *Variant) int { return cmp.Compare(a.window(), b.window()) })
 	// A saving is no reason to take other questions or another model, whose answers may be worse.
-	if p := c.pair(first, chosen); !p.sameAsking() && p.verdict().answers == Inconclusive {
+	o := c.pair(first, chosen).verdict()
+	if !o.sameAsking && o.answers == Inconclusive {
 		return first
 	}
 	return chosen

@@ -13,7 +13,8 @@ func (c *Comparison) warnings() []string {
 	for _, arm := range c.evidence.Arms {
 		if stop := cmp.Or(arm.Rounds.stop, arm.Repeat.stop, arm.Fresh.stop); stop != "" {
 			warnings = append(warnings, fmt.Sprintf(
-				"The comparison stopped early (%s). A round that was cut short counts only for a variant that has no other.", stop))
+				"The comparison stopped early (%s). "+
+					"A round that was cut short counts only for a variant that has no other.", stop))
 			break
 		}
 	}
@@ -21,7 +22,8 @@ func (c *Comparison) warnings() []string {
 	warnings = append(warnings, when(len(drifted) > 0,
 		"Answers differ from the baseline's by more than the noise of asking twice, with %s.", names(drifted)))
 	// One variant's warnings stand for those of the rest, which are mostly alike.
-	if warned := c.where(func(v *Variant) bool { return v.Summary.Complete && len(v.Summary.Warnings) > 0 }); len(warned) > 0 {
+	warned := c.where(func(v *Variant) bool { return v.Summary.Complete && len(v.Summary.Warnings) > 0 })
+	if len(warned) > 0 {
 		for _, warning := range warned[0].Summary.Warnings {
 			warnings = append(warnings, warned[0].Name+": "+warning)
 		}
@@ -41,11 +43,14 @@ func (c *Comparison) notes() []string {
 	mocks := len(c.where(func(v *Variant) bool { return v.Summary.Profile != "" }))
 	return said(
 		doubt,
-		when(len(infinite) > 0, "Failed work ranks as infinitely slow. That made a percentile infinite in some rounds of %s "+
-			"or of the baseline. A change marked * is judged on the other rounds.", names(infinite)),
-		when(c.evidence.OnePass, "Only the questions or the model vary, so each case was asked once. Asking again is no new evidence."),
+		when(len(infinite) > 0, "Failed work ranks as infinitely slow. "+
+			"That made a percentile infinite in some rounds of %s or of the baseline. "+
+			"A change marked * is judged on the other rounds.", names(infinite)),
+		when(c.evidence.OnePass,
+			"Only the questions or the model vary, so each case was asked once. Asking again is no new evidence."),
 		when(c.sameAnswers(), "Every variant gave the baseline's answers, paired by case and question."),
-		when(mocks > 0 && (c.sameAnswers() || len(c.rules.questions) > 0), "The mock makes its answers up: they say nothing of Jev's."),
+		when(mocks > 0 && (c.sameAnswers() || len(c.rules.questions) > 0),
+			"The mock makes its answers up: they say nothing of Jev's."),
 		when(c.evidence.Stored && mocks < len(c.Variants),
 			"These results were not interleaved, so a change in the target between them counts as a difference too."),
 	)

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -21,11 +22,16 @@ type rules struct {
 	by, shown     []reports.Metric
 	questions     []string // those that have labels
 	successMargin float64
-	rivals        int // how many variants are set against a baseline
+	sameList      bool // the variants reword the questions about one list of cases
+	rivals        int  // how many variants are set against a baseline
 }
 
 func rulesFor(e Evidence) rules {
 	r := rules{by: e.By, shown: shownFor(e.Arms), successMargin: successMarginFor(e.Arms)}
+	varies := func(name setting.Name) bool {
+		return slices.ContainsFunc(e.Arms[0].Settings, func(s Setting) bool { return s.Flag == string(name) })
+	}
+	r.sameList = varies(setting.Questions) && !varies(setting.Cases) && !varies(setting.Scenario)
 	if len(r.by) == 0 {
 		r.by = []reports.Metric{p50, p95}
 	}

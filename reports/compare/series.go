@@ -34,7 +34,9 @@ func partOf(s *reports.Summary) part {
 	}
 	var none reports.Latency
 	p.Timeline, p.Series, p.RetryTail, p.Nodes = reports.Timeline{}, reports.Series{}, reports.RetryTail{}, nil
-	p.Attempts = reports.Attempts{Total: s.Attempts.Total, PerRequest: s.Attempts.PerRequest, FailureRate: s.Attempts.FailureRate}
+	p.Attempts = reports.Attempts{
+		Total: s.Attempts.Total, PerRequest: s.Attempts.PerRequest, FailureRate: s.Attempts.FailureRate,
+	}
 	p.Iterations.Latency, p.Iterations.FailedLatency, p.Generator.Late = none, none, none
 	p.Calls.Latency, p.Calls.FailedLatency, p.Calls.CancelledLatency = none, none, none
 	return p

@@ -25,7 +25,8 @@ func (c *Comparison) Brief(narrow bool) present.Brief {
 		title = "Varying " + c.Varied() + ": " + title
 	}
 	tables := []present.Table{
-		c.valuesTable(), c.changesTable(narrow), c.accuracyTable(), c.casesTable(narrow), c.driftTable(), c.gatesTable(),
+		c.valuesTable(), c.changesTable(narrow),
+		c.accuracyTable(), c.casesTable(narrow), c.driftTable(), c.gatesTable(),
 	}
 	b := present.Brief{
 		Title: present.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes, Finding: c.Finding,
@@ -37,7 +38,8 @@ func (c *Comparison) Brief(narrow bool) present.Brief {
 	return b
 }
 
-var abbreviations = strings.NewReplacer("requests/iteration", "req/iter", "requests/", "req/", "1,000 iterations", "1k iter")
+var abbreviations = strings.NewReplacer(
+	"requests/iteration", "req/iter", "requests/", "req/", "1,000 iterations", "1k iter")
 
 // narrow shortens headings, and numbers the variants if their labels would be clipped, perhaps to the same text.
 func (c *Comparison) narrow(b *present.Brief) {

@@ -15,9 +15,9 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 	all := contents{plots.ComparisonFigures(c), brief.Tables}
 	return studyPage(brief, c.Variants[0].Summary.Run, c.Complete,
 		all.section("Verdicts", compare.VerdictsTopic, ""),
+		all.section("Answers", present.QualityTopic, ""),
 		all.section("Requirements", present.GatesTopic, ""),
 		all.section("Each metric", compare.MetricsTopic, "").captionedOnce(),
-		all.section("Answers", present.QualityTopic, ""),
 	).write(w)
 }
 
