@@ -409,6 +409,9 @@ func TestSpeculationIsCostedByTheIteration(t *testing.T) {
 	longSimulation(t)
 	levels, ahead := simulated("support", 500), simulated("support", 500)
 	ahead.Scenario.Speculative = new(true)
+	// A rate limit would refuse much of such a burst.
+	levels.Mock.RequestLimit, levels.Mock.TokenLimit = new(0.0), new(0.0)
+	ahead.Mock = levels.Mock
 	a, b := run(t, levels), run(t, ahead)
 	result := compared(t, harness.CompareConfig{Variants: pair(levels, ahead), Rounds: 3})
 	if got, want := result.Variants[1].Cost().Change.Value, b.Cost/a.Cost-1; got < want-0.02 || got > want+0.02 || !strings.Contains(result.Finding, "lower cost") {

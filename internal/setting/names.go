@@ -58,14 +58,16 @@ const (
 
 // The mock.
 const (
-	Accuracy    Name = "accuracy"
-	FailRate    Name = "fail-rate"
-	Fault       Name = "fault"
-	Latency     Name = "latency"
-	Profile     Name = "profile"
-	RepeatNoise Name = "repeat-noise"
-	Simulate    Name = "simulate"
-	Temperature Name = "temperature"
+	Accuracy     Name = "accuracy"
+	FailRate     Name = "fail-rate"
+	Fault        Name = "fault"
+	Latency      Name = "latency"
+	Profile      Name = "profile"
+	RepeatNoise  Name = "repeat-noise"
+	RequestLimit Name = "request-limit"
+	Simulate     Name = "simulate"
+	Temperature  Name = "temperature"
+	TokenLimit   Name = "token-limit"
 )
 
 // Results and outputs.

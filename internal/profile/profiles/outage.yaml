@@ -5,7 +5,7 @@ measured:
   - most outages last 2 to 8 minutes (alp82/goodwatch-monorepo#112)
 assumed:
   - every attempt of the outage gets a 503, and it lasts 120 s
-  - the token limit and the accuracy are those of direct, and answers are calibrated
+  - the request limit, the token limit (both of autumn 2026) and the accuracy are those of direct, and answers are calibrated
 latency:
   median: 186ms
   sigma: 0.22
@@ -13,4 +13,4 @@ answers:
   accuracy: 0.9
 faults:
   - outage: {status: 503, from: 0s, for: 120s}
-  - rate_limit: {tokens: 250000, per: 1s}
+  - rate_limit: {requests: 80, tokens: 100000, per: 1s}

@@ -6,7 +6,7 @@ measured:
 assumed:
   - attempts fail independently, so the rate is the cube root of 2/50, at any load
   - a 503 takes 270 ms, sigma is 0.10, and the median is linear in the load up to 50
-  - the token limit is that of direct
+  - the gateway publishes no limit, so only the provider's holds, at direct's 100,000 tokens a second (autumn 2026)
   - the question is so easy that 1 answer in 1,000 is wrong, and answers are calibrated
 latency:
   median: 467ms
@@ -19,4 +19,4 @@ answers:
   accuracy: 0.999
 faults:
   - errors: {status: 503, rate: 34%}
-  - rate_limit: {tokens: 250000, per: 1s}
+  - rate_limit: {tokens: 100000, per: 1s}
