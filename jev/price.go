@@ -14,11 +14,9 @@ func Cost(inputTokens float64) float64 { return inputTokens * nanodollarsPerToke
 const (
 	requestTokens = 261 // billed for every request
 	entryTokens   = 8   // billed for each question, option and level
-	bytesPerToken = 4
 )
 
-// EstimateTokens is about how many input tokens a request bills. It counts too
-// few for digits, hexadecimal and Chinese; TokenCeiling does not.
+// EstimateTokens is about how many input tokens a request bills.
 func (r *Request) EstimateTokens() int {
 	tokens := requestTokens + r.State.Tokens()
 	for _, q := range r.Questions {
@@ -31,7 +29,7 @@ func (r *Request) EstimateTokens() int {
 func (r *Request) TokenCeiling() int {
 	tokens := requestTokens + len(r.State.JSON)
 	for _, q := range r.Questions {
-		tokens += q.tokens*bytesPerToken + len(q.ID) + len(q.Criteria)
+		tokens += entryTokens*(1+len(q.Options)) + len(q.ID) + len(q.Instructions) + len(q.Criteria)
 	}
 	return tokens
 }
@@ -48,16 +46,4 @@ func questionTokens(instructions jsontext.Value, criteria []member) int {
 		tokens += entryTokens + textTokens(m.value)
 	}
 	return tokens
-}
-
-// textTokens counts compact JSON: a string without its quotes, and null as nothing.
-func textTokens[T ~string | ~[]byte](value T) int {
-	size := len(value)
-	switch {
-	case size == 0 || value[0] == 'n':
-		return 0
-	case value[0] == '"':
-		size -= 2
-	}
-	return (size + bytesPerToken - 1) / bytesPerToken
 }

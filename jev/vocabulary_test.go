@@ -1,8 +1,10 @@
 package jev_test
 
 import (
+	"math"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/jev"
@@ -69,5 +71,33 @@ func TestPrice(t *testing.T) {
 	parity.State = jev.TextState(strings.Repeat("数", 1000))
 	if got := parity.TokenCeiling(); got < 1276 {
 		t.Errorf("the ceiling is %d tokens, below the bill", got)
+	}
+}
+
+// The characters a token are those that others measured on the service.
+func TestTokensFollowTheKindOfText(t *testing.T) {
+	const english = "I was charged twice for my order, and nobody has answered. Please refund it! "
+	for name, c := range map[string]struct {
+		start, part, end string
+		perToken         float64
+	}{
+		"English":         {`"`, english, `"`, 4.9},
+		"English in JSON": {`{"text":"`, english, `"}`, 4.9},
+		"JSON":            {`[`, `{"id":4711,"name":"Ada","tags":["new","paid"]},`, `{}]`, 2.35},
+		"hexadecimal":     {`"`, "9f86d081884c7d659a2feaa0c55ad015", `"`, 2.35},
+		"spaced numbers":  {`"`, "3.14 2718 0x1f ", `"`, 2.35},
+		"Chinese":         {`"`, "我的订单被重复扣款，请退款。", `"`, 1},
+	} {
+		for _, repeats := range []int{10, 100, 5000} {
+			state, err := jev.ParseState([]byte(c.start + strings.Repeat(c.part, repeats) + c.end))
+			want := float64(repeats*utf8.RuneCountInString(c.part)) / c.perToken
+			if err != nil || math.Abs(float64(state.Tokens())/want-1) > 0.06 {
+				t.Errorf("%s, %d times: %d tokens, want %.0f (%v)", name, repeats, state.Tokens(), want, err)
+			}
+		}
+	}
+	mixed := jev.TextState(strings.Repeat("word ", 4900) + strings.Repeat("数", 5000))
+	if math.Abs(float64(mixed.Tokens())/10_000-1) > 0.06 {
+		t.Errorf("5,000 tokens of English and 5,000 of Chinese came to %d", mixed.Tokens())
 	}
 }

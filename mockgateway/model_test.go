@@ -128,7 +128,7 @@ func TestUsageAndTokenLimits(t *testing.T) {
 	if got := every(&Profile{}, 0, 1)[0].Usage; got != (jev.Usage{Input: 276, Output: 20}) {
 		t.Errorf("an even-or-odd call used %+v", got)
 	}
-	words := func(tokens int) string { return strings.Repeat("word", tokens) }
+	words := func(tokens int) string { return strings.Repeat("word ", tokens*49/50) }
 	long := jev.Named{ID: "long", Question: must(jev.NewQuestion(jev.Boolean, words(20_000)))}
 	for _, c := range []struct {
 		state     int

@@ -198,7 +198,7 @@ func TestRefusals(t *testing.T) {
 	s := serve(t, &Profile{})
 	sdk := []string{"ai-gateway-protocol-version: 0.0.1", "ai-model-id: openai/gpt"}
 	packed := must(zstd.NewWriter(nil)).EncodeAll(bytes.Repeat([]byte{' '}, 2*maxBodySize), nil)
-	huge := &jev.Request{Model: "jev-latest", State: jev.TextState(strings.Repeat("word ", 30_000)), Questions: jev.Questions{even}}
+	huge := &jev.Request{Model: "jev-latest", State: jev.TextState(strings.Repeat("word ", 35_000)), Questions: jev.Questions{even}}
 	for _, c := range []struct {
 		request string
 		status  int

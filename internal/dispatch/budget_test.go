@@ -46,8 +46,8 @@ func TestCloseRecordsAttemptsInFlightAsBilled(t *testing.T) {
 	if len(r.sent) != 2 || len(r.attempts) != 2 || len(r.calls) != 0 {
 		t.Fatalf("%d sent, %d recorded, %d calls ended", len(r.sent), len(r.attempts), len(r.calls))
 	}
-	// 261 for the request, 1 for the state, 8 for the question and 3 for its nine bytes.
-	if a := r.attempts[0]; a.Fault != "abandoned" || !a.Estimated || a.InputTokens != 273 {
+	// 261 for the request, 1 for the state, 8 for the question and 2 for its nine characters.
+	if a := r.attempts[0]; a.Fault != "abandoned" || !a.Estimated || a.InputTokens != 272 {
 		t.Errorf("got %+v", a)
 	}
 }

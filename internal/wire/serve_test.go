@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -229,4 +230,21 @@ func FuzzDecodeRequest(f *testing.F) {
 			t.Fatalf("%s\n%s", out, diff)
 		}
 	})
+}
+
+func TestTokenEstimatesAreNearTheServicesBills(t *testing.T) {
+	exchanges := servedExchanges(t, "../../../shared/captures/live-*.json")
+	if len(exchanges) == 0 {
+		t.Skip("no live captures")
+	}
+	for _, x := range exchanges {
+		request, _ := new(RequestDecoder).Decode(x.wire, sdkHeaders, x.Request.Body)
+		var reply jev.Reply
+		new(ReplyDecoder).Decode(&reply, x.wire, request.Questions, 200, x.Response.Body)
+		estimate, billed := request.EstimateTokens(), reply.Usage.Input
+		t.Logf("%s: estimated %d, billed %d", x.file, estimate, billed)
+		if math.Abs(float64(estimate)/float64(billed)-1) > 0.08 || request.TokenCeiling() < billed {
+			t.Errorf("%s: the ceiling is %d", x.file, request.TokenCeiling())
+		}
+	}
 }

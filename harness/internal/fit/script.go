@@ -3,6 +3,7 @@ package fit
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"sort"
 	"strconv"
@@ -64,7 +65,8 @@ func (s *sample) scripts() ([]*script, error) {
 	if err != nil {
 		return nil, err
 	}
-	filler := strings.Repeat("1", 4*30_000) // four bytes to a token, and within the limit on a state
+	const digitsPerToken = 2.35                          // as jev estimates them
+	filler := strings.Repeat("1", 30_000*digitsPerToken) // within the limit on a state
 	byID, dealt := map[int64]*script{}, map[int64]int{}
 	for i := range s.calls {
 		c := &s.calls[i]
@@ -78,7 +80,8 @@ func (s *sample) scripts() ([]*script, error) {
 		from := min(place*r.questions/r.calls, r.questions-1)
 		st := &step{call: c, questions: pool[from:max((place+1)*r.questions/r.calls, from+1)]}
 		missing := r.tokens - (&jev.Request{Questions: pool[:r.questions]}).EstimateTokens()
-		st.state = jev.State{JSON: filler[:min(max(4*missing, 1), len(filler))],
+		digits := int(math.Round(digitsPerToken * float64(missing)))
+		st.state = jev.State{JSON: filler[:min(max(digits, 1), len(filler))],
 			Canonical: strconv.FormatInt(c.request, 10)}
 
 		if byID[c.iteration] == nil {
