@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -11,31 +12,38 @@ import (
 	"github.com/jevprobe/probe/record"
 )
 
-const maxMistakes = 10
+const (
+	maxMistakes = 10
+	// maxQuestions is the most that are scored one by one. Each takes some 15 KB, so more are pooled.
+	maxQuestions = 10_000
+)
 
 type questionFolds struct {
 	byKey   map[string]*questionFold
 	misfits int64 // answers that do not fit the record's own questions
 }
 
+// A questionFold scores one question, or a pool of them.
 type questionFold struct {
 	record.Question
-	order      int
-	answered   int64
-	*scoreFold // nil until an answer has a label
+	order, pooled int
+	answered      int64
+	*scoreFold    // nil until an answer has a label
 }
 
 type scoreFold struct {
-	repeats            byState[uint32]
-	cases, ties, zeros int64
-	confusion          [][]int64 // by label and pick; a row is made when it is needed
-	mistakes           []mistake
+	repeats                  byState[uint32]
+	cases                    int64
+	right, firstTry, retried stats.Tally
+	confusion                [][]int64 // by label and pick; a row is made when it is needed
 
+	// These leave out answers that have no probabilities.
+	stated, ties, zeros      int64 // stated counts the cases whose first answer had them
+	mistakes                 []mistake
 	brier, logLoss, distance stats.Mean
 	top                      stats.Reliability  // the top probability against the pick being right
 	truth                    *stats.Reliability // a boolean's P(true) against its label being true
 	temperature              stats.TemperatureFit
-	firstTry, retried        stats.Tally
 }
 
 type mistake struct {
@@ -47,22 +55,44 @@ type mistake struct {
 
 func (f *questionFolds) declare(questions []record.Question) {
 	f.byKey = make(map[string]*questionFold, len(questions))
+	pools := map[string]*questionFold{}
 	for i, q := range questions {
-		f.byKey[q.Key] = &questionFold{Question: q, order: i}
+		if len(questions) <= maxQuestions {
+			f.byKey[q.Key] = &questionFold{Question: q, order: i}
+			continue
+		}
+		name := fmt.Sprintf("%s_of_%d", q.Type, len(q.Options))
+		if pools[name] == nil {
+			pools[name] = &questionFold{Question: record.Question{Key: name, Type: q.Type, Options: q.Options}, order: i}
+		}
+		f.byKey[q.Key] = pools[name]
+		pools[name].pool(q)
+	}
+}
+
+// pool takes one more question. Options whose names differ are named by position.
+func (q *questionFold) pool(other record.Question) {
+	q.pooled++
+	if !slices.Equal(q.Options, other.Options) {
+		q.Options = make([]string, len(other.Options))
+		for i := range q.Options {
+			q.Options[i] = "option " + strconv.Itoa(i+1)
+		}
 	}
 }
 
 func (f *questionFolds) add(c *record.Call) {
 	for i := range c.Answers {
 		a := &c.Answers[i]
-		q, probabilities := f.byKey[a.Question], a.Probabilities
-		if q != nil && q.Type == jev.Boolean {
+		q, known := f.byKey[a.Question]
+		probabilities := a.Probabilities
+		if known && q.Type == jev.Boolean {
 			probabilities = []float64{1 - a.Value, a.Value}
 		}
 		switch {
-		case q != nil && a.Label == jev.NoLabel:
+		case known && a.Label == jev.NoLabel:
 			q.answered++
-		case q != nil && fits(a, probabilities, len(q.Options)):
+		case known && fits(a, probabilities, len(q.Options)):
 			q.answered++
 			q.score(c, a, probabilities)
 		case a.Label != jev.NoLabel:
@@ -72,8 +102,11 @@ func (f *questionFolds) add(c *record.Call) {
 }
 
 func fits(a *record.Answer, probabilities []float64, options int) bool {
-	return len(probabilities) == options && uint(a.Label) < uint(options) && uint(a.Pick) < uint(options) &&
-		!slices.ContainsFunc(probabilities, func(p float64) bool { return !(p >= 0 && p <= 1) })
+	if uint(a.Label) >= uint(options) || uint(a.Pick) >= uint(options) {
+		return false
+	}
+	whole := len(probabilities) == options || len(probabilities) == 0
+	return whole && !slices.ContainsFunc(probabilities, func(p float64) bool { return !(p >= 0 && p <= 1) })
 }
 
 func (q *questionFold) score(c *record.Call, a *record.Answer, probabilities []float64) {
@@ -84,14 +117,34 @@ func (q *questionFold) score(c *record.Call, a *record.Answer, probabilities []f
 		}
 	}
 	before, right := q.countCase(cmp.Or(c.Item, c.State)), a.Pick == a.Label
-	rival := 0.0
+	q.right.Add(right, before)
+	if c.Attempts > 1 {
+		q.retried.Add(right, 0)
+	} else {
+		q.firstTry.Add(right, 0)
+	}
+	if q.confusion[a.Label] == nil {
+		q.confusion[a.Label] = make([]int64, len(q.Options))
+	}
+	q.confusion[a.Label][a.Pick]++
+	if len(probabilities) == 0 {
+		return
+	}
+	q.scoreProbabilities(a, probabilities, before)
+	if !right {
+		number := cmp.Or(int64(c.Item), int64(c.State), c.Iteration+1)
+		q.keep(mistake{probabilities[a.Pick], number, c.Case, a.Label, a.Pick})
+	}
+}
+
+func (q *questionFold) scoreProbabilities(a *record.Answer, probabilities []float64, before int64) {
+	picked, rival := probabilities[a.Pick], 0.0
 	for i, p := range probabilities {
 		if i != a.Pick && p > rival {
 			rival = p
 		}
 	}
-	picked := probabilities[a.Pick]
-	q.top.Add(max(picked, rival), right, before)
+	q.top.Add(max(picked, rival), a.Pick == a.Label, before)
 	q.temperature.Add(probabilities, a.Label)
 	q.logLoss.Add(stats.LogLoss(probabilities[a.Label]))
 	switch q.Type {
@@ -104,23 +157,14 @@ func (q *questionFold) score(c *record.Call, a *record.Answer, probabilities []f
 	default:
 		q.brier.Add(stats.Brier(probabilities, a.Label))
 	}
+	if before == 0 {
+		q.stated++
+	}
 	if picked == rival {
 		q.ties++
 	}
 	if probabilities[a.Label] == 0 {
 		q.zeros++
-	}
-	if c.Attempts > 1 {
-		q.retried.Add(right, 0)
-	} else {
-		q.firstTry.Add(right, 0)
-	}
-	if q.confusion[a.Label] == nil {
-		q.confusion[a.Label] = make([]int64, len(q.Options))
-	}
-	q.confusion[a.Label][a.Pick]++
-	if !right {
-		q.keep(mistake{picked, cmp.Or(int64(c.Item), int64(c.State), c.Iteration+1), c.Case, a.Label, a.Pick})
 	}
 }
 

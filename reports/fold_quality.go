@@ -12,9 +12,11 @@ import (
 const manySaturated = 0.1
 
 func (f *questionFolds) summary() map[string]*Quality {
-	quality := make(map[string]*Quality, len(f.byKey))
-	for key, q := range f.byKey {
-		quality[key] = q.summary()
+	quality := map[string]*Quality{}
+	for _, q := range f.byKey {
+		if quality[q.Key] == nil {
+			quality[q.Key] = q.summary()
+		}
 	}
 	return quality
 }
@@ -22,7 +24,7 @@ func (f *questionFolds) summary() map[string]*Quality {
 func (q *questionFold) summary() *Quality {
 	none, unknown := figure.None(), figure.Of(stats.Unknown())
 	r := &Quality{
-		Key: q.Key, Type: q.Type, Options: q.Options, Answered: q.answered, order: q.order,
+		Key: q.Key, Type: q.Type, Options: q.Options, Pooled: q.pooled, Answered: q.answered, order: q.order,
 		Calibrated: stats.CannotTell, Verdict: stats.Unscored, excess: unknown,
 		MAEInterval: unknown.Interval, ECEInterval: unknown.Interval,
 		Accuracy: none, Baseline: none, Brier: none, LogLoss: none, MAE: none,
@@ -30,22 +32,35 @@ func (q *questionFold) summary() *Quality {
 		ECE: none, ECEFloor: none, ECELimit: none, ECEExcess: none, Confidence: none, Temperature: none, Saturated: none,
 		FirstTry: unknown, Retried: unknown, Bins: []Bin{}, Confusion: []Confusion{}, Worst: []Mistake{},
 	}
-	if q.scoreFold != nil {
-		q.describeScores(r)
-		q.describeCalibration(r)
-		q.describeTemperature(r)
-		q.describeErrors(r)
+	if q.scoreFold == nil {
+		return r
+	}
+	r.Verdict = stats.Unstated
+	q.describeAccuracy(r)
+	q.describeErrors(r)
+	if stated := q.top.From(0); stated.N > 0 {
+		q.describeScores(r, stated.Effective())
+		q.describeCalibration(r, stated)
+		q.describeTemperature(r, stated)
 	}
 	return r
 }
 
-func (q *questionFold) describeScores(r *Quality) {
-	all := q.top.From(0)
-	r.Scored, r.Cases, r.Wrong, r.Ties, r.Zeros = all.N, q.cases, all.N-all.Hits, q.ties, q.zeros
-	accuracy := figure.Of(all.Estimate())
+func (q *questionFold) describeAccuracy(r *Quality) {
+	r.Scored, r.Cases, r.Wrong = q.right.N, q.cases, q.right.N-q.right.Hits
+	accuracy := figure.Of(q.right.Estimate())
 	r.Accuracy, r.AccuracyInterval = accuracy.Value, accuracy.Interval
+	among := func(t stats.Tally) figure.Estimate {
+		return figure.Of(t.EstimateAs(min(float64(t.N), q.right.Effective())))
+	}
+	r.FirstTry, r.Retried = among(q.firstTry), among(q.retried)
+	r.RetriesShift = r.FirstTry.Low > r.Retried.High || r.Retried.Low > r.FirstTry.High
+}
+
+func (q *questionFold) describeScores(r *Quality, cases float64) {
+	r.Ties, r.Zeros = q.ties, q.zeros
 	loss := func(m *stats.Mean, worst float64) (figure.Figure, figure.Interval) {
-		e := figure.Of(m.Loss(all.Effective(), worst))
+		e := figure.Of(m.Loss(cases, worst))
 		return e.Value, e.Interval
 	}
 	worstBrier := 1.0
@@ -57,22 +72,17 @@ func (q *questionFold) describeScores(r *Quality) {
 	if q.Type == jev.Score {
 		r.MAE, r.MAEInterval = loss(&q.distance, float64(len(q.Options)-1))
 	}
-	among := func(t stats.Tally) figure.Estimate {
-		return figure.Of(t.EstimateAs(min(float64(t.N), all.Effective())))
-	}
-	r.FirstTry, r.Retried = among(q.firstTry), among(q.retried)
-	r.RetriesShift = r.FirstTry.Low > r.Retried.High || r.Retried.Low > r.FirstTry.High
 }
 
-func (q *questionFold) describeCalibration(r *Quality) {
+func (q *questionFold) describeCalibration(r *Quality, stated stats.Bin) {
 	binned := &q.top
 	if q.truth != nil {
 		binned = q.truth
 	}
-	c := binned.Calibrate(&q.top, q.cases)
+	c := binned.Calibrate(&q.top, q.stated)
 	ece := figure.Of(c.ECE)
 	r.ECE, r.ECEInterval, r.ECEFloor, r.ECELimit = ece.Value, ece.Interval, figure.Figure(c.Floor), figure.Figure(c.Limit)
-	r.excess, r.ECEExcess, r.Confidence = figure.Of(c.Excess), figure.Figure(c.Excess.Value), figure.Figure(q.top.From(0).Stated)
+	r.excess, r.ECEExcess, r.Confidence = figure.Of(c.Excess), figure.Figure(c.Excess.Value), figure.Figure(stated.Stated)
 	r.Calibrated, r.Verdict, r.CasesNeeded = c.Verdict, c.Standing, c.Needed
 
 	for i := range stats.Bins {
@@ -84,18 +94,18 @@ func (q *questionFold) describeCalibration(r *Quality) {
 	}
 	for threshold, kept := range q.top.Thresholds() {
 		r.Coverage = append(r.Coverage, CoveragePoint{
-			Threshold: threshold, Count: kept.N, Coverage: float64(kept.N) / float64(r.Scored),
+			Threshold: threshold, Count: kept.N, Coverage: float64(kept.N) / float64(stated.N),
 			Accuracy: figure.Of(kept.Estimate()),
 		})
 	}
 	slices.Reverse(r.Coverage)
 }
 
-func (q *questionFold) describeTemperature(r *Quality) {
-	r.Saturated = figure.Ratio(q.top.From(100).N, r.Scored)
+func (q *questionFold) describeTemperature(r *Quality, stated stats.Bin) {
+	r.Saturated = figure.Ratio(q.top.From(100).N, stated.N)
 	t, hidden := figure.Figure(q.temperature.Temperature()), r.Saturated >= manySaturated
 	// With no wrong answer, colder is always likelier. And every temperature is at least the least.
-	if r.Wrong == 0 || !t.Known() || hidden && t == stats.MinTemperature {
+	if stated.Hits == stated.N || !t.Known() || hidden && t == stats.MinTemperature {
 		return
 	}
 	r.Temperature, r.TemperatureAtLeast = t, hidden || t == stats.MaxTemperature

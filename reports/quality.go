@@ -16,7 +16,8 @@ type Quality struct {
 	Key      string   `json:"-"`
 	Type     jev.Type `json:"type"`
 	Options  []string `json:"options"`
-	Answered int64    `json:"answered"` // with a label or without
+	Pooled   int      `json:"pooled_questions,omitempty"` // how many it stands for, if it is a pool
+	Answered int64    `json:"answered"`                   // with a label or without
 	Scored   int64    `json:"scored"`
 	Cases    int64    `json:"cases"` // distinct ones among the scored
 	Wrong    int64    `json:"wrong"`

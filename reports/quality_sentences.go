@@ -36,6 +36,8 @@ func (s *Summary) findQuality(list *present.Sentences) {
 	switch {
 	case off != nil:
 		list.Add("%s, and the model is %s.", answers, present.FirstFew(off, 3))
+	case calibrated == nil && open == nil:
+		list.Add("%s. The answers had no probabilities, so only their accuracy is scored.", answers)
 	case calibrated == nil:
 		list.Add("%s, on too few cases to judge calibration: that takes about %s.", answers, present.FormatCount(needed))
 	case len(calibrated) == len(s.Questions()):
@@ -56,7 +58,9 @@ func (s *Summary) noteQuality(list *present.Sentences) {
 		if q.Calibrated == stats.No {
 			off = append(off, q)
 		}
-		if repeated == nil && q.Cases < q.Scored {
+		if q.Pooled > 0 {
+			list.Add("%s scores %s together, since they are too many to score one by one.", q.name(), present.Counted(q.Pooled, "question"))
+		} else if repeated == nil && q.Cases < q.Scored {
 			repeated = q
 		}
 		if q.RetriesShift {

@@ -2,10 +2,12 @@ package reports_test
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"math"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +22,7 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/html"
 )
 
 // realRows reads answers that Jev gave, from files that are not part of the repository.
@@ -231,4 +234,45 @@ func TestNoTemperatureIsGivenThatSaysNothing(t *testing.T) {
 	r.answer(boolean(0.5, 0)) // wrong, and as likely at any temperature
 	q := r.Summary().Quality["even"]
 	equal(t, "known, or a bound, at the least that is sought", q.Temperature.Known() || q.TemperatureAtLeast, false)
+}
+
+func TestAnAnswerWithoutProbabilitiesCountsForAccuracyOnly(t *testing.T) {
+	r := newRig(asking(owner))
+	for i := range 40 {
+		r.answer(record.Answer{Question: owner.Key, Pick: min(i%4, 1), Label: 1})
+	}
+	s := r.Summary()
+	q := s.Quality[owner.Key]
+	near(t, "accuracy", q.Accuracy, 0.75, 0)
+	equal(t, "verdict", q.Verdict, stats.Unstated)
+	equal(t, "a Brier score or an ECE", q.Brier.Known() || q.ECE.Known(), false)
+	says(t, []string{s.Finding}, "only their accuracy", true)
+	if err := html.Write(io.Discard, s); err != nil {
+		t.Error(err)
+	}
+
+	r.answer(record.Answer{Question: owner.Key, Pick: 1, Label: 1, Probabilities: []float64{0.1, 0.9, 0}})
+	q = r.Summary().Quality[owner.Key]
+	near(t, "accuracy", q.Accuracy, 31.0/41, 0)
+	near(t, "the Brier score of the one", q.Brier, 0.02, 1e-9)
+	equal(t, "verdict", q.Verdict, stats.TooFew)
+}
+
+func TestARecordWithAQuestionForEachCaseIsPooled(t *testing.T) {
+	questions := make([]record.Question, 20_000)
+	for i := range questions {
+		questions[i] = record.Question{Key: strconv.Itoa(i), Type: jev.Choice, Options: []string{"a", strconv.Itoa(i)}}
+	}
+	r := newRig(asking(questions...))
+	for i, q := range questions { // stated at 0.8, and right four times in five
+		r.answer(record.Answer{Question: q.Key, Label: i % 5 / 4, Probabilities: []float64{0.8, 0.2}})
+	}
+	s := r.finish()
+	q := s.Quality["choice_of_2"]
+	equal(t, "entries, questions and cases", [3]int{len(s.Quality), q.Pooled, int(q.Cases)}, [3]int{1, 20_000, 20_000})
+	near(t, "Brier", q.Brier, 0.8*0.08+0.2*1.28, 1e-9)
+	equal(t, "verdict", q.Verdict, stats.Calibrated)
+	if err := html.Write(io.Discard, s); err != nil {
+		t.Error(err)
+	}
 }

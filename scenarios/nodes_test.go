@@ -241,3 +241,13 @@ func TestFailuresWhileRunning(t *testing.T) {
 		equal(t, name+": calls and requests", []int{r.starts, len(r.sent)}, []int{1, 0})
 	}
 }
+
+func TestAnAnswerWithoutProbabilitiesGivesAllToItsPick(t *testing.T) {
+	desk, _ := jev.NewQuestion(jev.Choice, "Which desk?", "claims", "tracking")
+	gate := &scenarios.Gate{Ask: desk, Label: "tracking", Min: new(0.9), Then: &scenarios.Emit{}}
+	route := &scenarios.Route{Ask: desk, Branches: []scenarios.Branch{{Name: "claims", Node: &scenarios.Emit{}}, {Name: "tracking", Node: gate}}}
+	r := newRig(t, scenarios.Options{Root: route})
+	r.answer(func(jev.State, jev.Named) jev.Answer { return jev.Answer{Pick: 1} })
+	spans := r.run(1, 0).traces[0].Spans
+	equal(t, "the last node", spans[len(spans)-1].Path, "$/tracking/then")
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -83,9 +84,9 @@ func (r *route) answered(f *frame, result *dispatch.Result) {
 	}
 	f.taken = next.Edge
 	if f.span != nil {
-		v := &ending.Fork{Taken: f.taken, Metric: "probability", Value: a.Probabilities[a.Pick], Confidence: confidence}
+		v := &ending.Fork{Taken: f.taken, Metric: "probability", Value: policy.Probability(a, a.Pick), Confidence: confidence}
 		for i, branch := range r.branches {
-			v.Edges = append(v.Edges, ending.Edge{Name: branch.Edge, Value: &a.Probabilities[i]})
+			v.Edges = append(v.Edges, ending.Edge{Name: branch.Edge, Value: new(policy.Probability(a, i))})
 		}
 		if r.low != nil {
 			v.Edges = append(v.Edges, ending.Edge{Name: r.low.Edge, Value: &v.Confidence})

@@ -44,3 +44,18 @@ func TestScenariosThatWouldTakeAllMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuestionForEachOfManyCasesIsPooled(t *testing.T) {
+	cmd := capped(t, "", "--target mock --fail-rate 0 --cases c.jsonl --json --require 'quality.boolean.accuracy>85%'")
+	var rows strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&rows, `{"state":"Parcel %d","question_id":"q%[1]d","question":{"type":"boolean","instructions":"Is %[1]d odd?"},"label":%t}`+"\n", i, i%2 == 1)
+	}
+	if err := os.WriteFile(filepath.Join(cmd.Dir, "c.jsonl"), []byte(rows.String()), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	out, err := cmd.CombinedOutput()
+	if err != nil || !strings.Contains(string(out), `"scored": 100000`) || strings.Count(string(out), `"ece":`) != 1 {
+		t.Errorf("%v, with output:\n%.2000s", err, out)
+	}
+}

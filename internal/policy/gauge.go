@@ -45,7 +45,18 @@ func (g Gauge) Check(name string, x float64) error {
 // Read gives the number.
 func (g Gauge) Read(a *jev.Answer) float64 {
 	if g.Metric == "probability" {
-		return a.Probabilities[g.Option]
+		return Probability(a, g.Option)
 	}
 	return a.Value
+}
+
+// Probability is that of one option. An answer without probabilities gives all to its pick.
+func Probability(a *jev.Answer, option int) float64 {
+	switch {
+	case len(a.Probabilities) > 0:
+		return a.Probabilities[option]
+	case option == a.Pick:
+		return 1
+	}
+	return 0
 }

@@ -22,6 +22,7 @@ type Standing string
 // The standings, as JSON has them.
 const (
 	Unscored       Standing = "no labels"
+	Unstated       Standing = "no probabilities"
 	TooFew         Standing = "too few"
 	Calibrated     Standing = "calibrated"
 	Overconfident  Standing = "overconfident"

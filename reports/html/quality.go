@@ -2,7 +2,9 @@ package html
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
@@ -23,7 +25,7 @@ func qualitySection(s *reports.Summary, all contents) section {
 		part := all.section(q.Key, present.QualityTopic, q.Key)
 		part.Badge, part.Tiles = badge{string(q.Verdict), bad}, qualityTiles(q)
 		switch q.Verdict {
-		case stats.Calibrated:
+		case stats.Calibrated, stats.Unstated:
 			part.Badge = badge{string(q.Verdict), neutral}
 		case stats.TooFew:
 			part.Badge = badge{"judging calibration takes about " + present.Counted(q.CasesNeeded, "case"), neutral}
@@ -35,11 +37,12 @@ func qualitySection(s *reports.Summary, all contents) section {
 
 func qualityTiles(q *reports.Quality) []tile {
 	share, score := present.Share, present.Score
-	return []tile{
+	tiles := []tile{
 		{"Accuracy", share.Format(q.Accuracy), likely(share, q.AccuracyInterval)},
 		{"Guessing would get", share.Format(q.Baseline), "always “" + shorten(q.BaselineLabel, 30) + "”"},
 		{"Brier score", score.Format(q.Brier), likely(score, q.BrierInterval)},
 		{"Log loss", score.Format(q.LogLoss), likely(score, q.LogLossInterval)},
 		{"ECE", score.Format(q.ECE), "floor " + score.Format(q.ECEFloor) + ", limit " + score.Format(q.ECELimit)},
 	}
+	return slices.DeleteFunc(tiles, func(t tile) bool { return t.Value == share.Format(figure.None()) })
 }

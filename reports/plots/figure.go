@@ -38,6 +38,9 @@ type drawing interface {
 func Figures(s *reports.Summary) []*Figure {
 	figures := []*Figure{histogram(s), percentiles(s), timeline(s), overTime(s), retryTail(s), tree(s)}
 	for i, q := range Questions(s) {
+		if len(q.Bins) == 0 { // no answer had probabilities
+			continue
+		}
 		for _, f := range []*Figure{reliability(q), coverage(q)} {
 			f.Name = strings.TrimSuffix(fmt.Sprintf("%s-%d-%s", f.Name, i+1, slug(q.Key)), "-")
 			f.Topic, f.Question = present.QualityTopic, q.Key

@@ -85,7 +85,8 @@ func fits(a record.Answer, q record.Question) bool {
 	if q.Type == jev.Boolean {
 		return len(a.Probabilities) == 0 && !improbable(a.Value)
 	}
-	return len(a.Probabilities) == len(q.Options) && !slices.ContainsFunc(a.Probabilities, improbable)
+	whole := len(a.Probabilities) == len(q.Options) || len(a.Probabilities) == 0
+	return whole && !slices.ContainsFunc(a.Probabilities, improbable)
 }
 
 func improbable(p float64) bool { return p < 0 || p > 1 }

@@ -84,7 +84,8 @@ func (c *calibrator) add(record *journal.Record, answers []jev.Answer) {
 		}
 		q.fitted++
 		a := &answers[q.index]
-		if a.Invalid != "" || q.option < 0 {
+		unstated := q.Type != jev.Boolean && len(a.Probabilities) == 0
+		if a.Invalid != "" || unstated || q.option < 0 {
 			continue
 		}
 		p := a.Value
