@@ -323,7 +323,7 @@ func TestStopEndsTheWholeComparisonAndStillReports(t *testing.T) {
 		ctx, interrupt := context.WithCancel(t.Context())
 		server := newParityServer(t, func(w http.ResponseWriter, r *http.Request, n int) bool {
 			switch {
-			case n != 9 || errors.Is(want, harness.ErrSpendCap):
+			case n < 9 || errors.Is(want, harness.ErrSpendCap):
 				return false
 			case errors.Is(want, harness.ErrKeyRefused):
 				w.WriteHeader(http.StatusPaymentRequired)
@@ -342,7 +342,11 @@ func TestStopEndsTheWholeComparisonAndStillReports(t *testing.T) {
 			t.Fatalf("%v, want %v", err, want)
 		}
 		// Two rounds are 24 attempts.
-		if n := server.attempts.Load(); n < 26 || n > 27 || result.Complete || result.Rounds != 2 || result.Recommended != nil || result.Dir != dir {
+		n := server.attempts.Load()
+		if errors.Is(want, harness.ErrKeyRefused) {
+			n -= 2 // a key that has worked is refused three times
+		}
+		if n < 26 || n > 27 || result.Complete || result.Rounds != 2 || result.Recommended != nil || result.Dir != dir {
 			t.Errorf("%v: %d attempts, %d rounds, %q", want, n, result.Rounds, result.Finding)
 		}
 		for _, v := range result.Variants {

@@ -11,9 +11,6 @@ import (
 	"github.com/jevprobe/probe/transport"
 )
 
-// defaultMaxCost is the spend cap, in US dollars, of a run that sends a key and names no cap.
-const defaultMaxCost = 1.0
-
 // Load is when iterations are due: all at once, at a Rate, or Concurrency at a time.
 // Zero fields take the scenario's values.
 type Load = record.Load
@@ -35,7 +32,8 @@ type Config struct {
 	Seed     uint64 // fixes every random draw
 
 	Require []string // gates such as "calls.p95<800ms", in place of the scenario's
-	MaxCost float64  // in US dollars; 0 for $1 if a key is sent, else no cap
+	MaxCost float64  // in US dollars; 0 for $1 if the target may bill, else no cap
+	Price   *float64 // US dollars for a million input tokens, where a reply states no cost; nil for Jev's
 	Yes     bool     // allows heavy load on a named target
 
 	// Shard is this process's share of the iterations. Load and MaxCost are those of the whole run.

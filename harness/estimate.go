@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"cmp"
+
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/jev"
 )
@@ -14,10 +16,11 @@ type Forecast struct {
 	Iterations *int64 `json:"max_iterations"`
 	Requests   *int64 `json:"max_requests"`
 	Attempts   *int64 `json:"max_attempts"`
-	// Cost is in US dollars at list price, with every call sent alone and answered once.
-	Cost        *float64 `json:"estimated_cost_usd"`
-	CostPer1000 float64  `json:"estimated_cost_per_1000_iterations_usd"`
-	MaxCost     float64  `json:"max_cost_usd,omitempty"` // the spend cap
+	// Cost is in US dollars at Price, with every call sent alone and answered once.
+	Cost        *float64   `json:"estimated_cost_usd"`
+	CostPer1000 float64    `json:"estimated_cost_per_1000_iterations_usd"`
+	Price       *jev.Price `json:"price_usd,omitempty"`    // nil for the list price
+	MaxCost     float64    `json:"max_cost_usd,omitempty"` // the spend cap
 	// Notes say how the scenario and the cases were read, where that may surprise.
 	Notes []string `json:"notes,omitempty"`
 	// FirstCase is nil without a case file, and in a shard, whose output ends in a cluster's logs.
@@ -27,8 +30,8 @@ type Forecast struct {
 // Estimate says what the run would send.
 func (p *Plan) Estimate() Forecast {
 	calls, tokens := p.scenario.Bounds()
-	cost := jev.Cost(float64(tokens))
-	e := Forecast{Target: p.run.Target.Name, CostPer1000: 1000 * cost, MaxCost: p.settings.MaxCost}
+	cost := cmp.Or(p.run.Price, new(jev.ListPrice)).Of(float64(tokens))
+	e := Forecast{Target: p.run.Target.Name, CostPer1000: 1000 * cost, Price: p.run.Price, MaxCost: p.settings.MaxCost}
 	e.Profile, e.Notes = p.run.Target.ProfileLabel(), p.run.Scenario.Notes
 	if p.run.Shard.Count < 2 {
 		e.FirstCase = p.scenario.Sources().FirstCase

@@ -142,11 +142,11 @@ func TestRefusedKeyStopsTheRunAndIsWrittenNowhere(t *testing.T) {
 	t.Setenv("TEST_KEY", key)
 	var sent atomic.Value
 	server := newParityServer(t, func(w http.ResponseWriter, r *http.Request, n int) bool {
-		if sent.Store(r.Header.Get("Authorization")); n == 5 {
+		if sent.Store(r.Header.Get("Authorization")); n >= 5 {
 			w.WriteHeader(http.StatusUnauthorized)
 			fmt.Fprintf(w, `{"error":{"message":"bad key %s at %s"}}`, r.Header.Get("Authorization"), r.URL)
 		}
-		return n == 5
+		return n >= 5
 	})
 	server.KeyEnv, server.Target = "TEST_KEY", server.Target+"?key="+key
 	dir := t.TempDir()
@@ -154,7 +154,7 @@ func TestRefusedKeyStopsTheRunAndIsWrittenNowhere(t *testing.T) {
 	if !errors.Is(err, harness.ErrKeyRefused) || !strings.Contains(err.Error(), "TEST_KEY") || strings.Contains(err.Error(), key) {
 		t.Errorf("error: %v", err)
 	}
-	if server.attempts.Load() != 6 || sent.Load() != "Bearer "+key {
+	if server.attempts.Load() != 8 || sent.Load() != "Bearer "+key {
 		t.Errorf("%d attempts, the last with %q", server.attempts.Load(), sent.Load())
 	}
 	wantNowhere(t, dir, key)

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"cmp"
-	"math"
 
 	json "github.com/goccy/go-json"
 
@@ -54,7 +53,7 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 	if p.run.Load, err = load.Resolve(c.Load, scenario); err != nil {
 		return nil, err
 	}
-	steps := []func() error{p.resolveTarget, p.resolveClient, p.load().Check, p.checkClock, p.checkDescriptors}
+	steps := []func() error{p.resolveTarget, p.resolveClient, p.resolveMoney, p.load().Check, p.checkClock, p.checkDescriptors}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
@@ -147,14 +146,7 @@ func (p *Plan) resolveClient() (err error) {
 	if p.settings.Settings, err = dispatch.Resolve(c.Client, preset); err != nil {
 		return err
 	}
-	if !(c.MaxCost >= 0) || math.IsInf(c.MaxCost, 0) {
-		return setting.MaxCost.Errorf("must be a number of dollars above 0, not %v", c.MaxCost)
-	}
-	p.run.MaxCost = c.MaxCost
-	if p.endpoint.Keyed {
-		p.run.MaxCost = cmp.Or(c.MaxCost, defaultMaxCost)
-	}
-	p.settings.Model, p.settings.MaxCost = p.endpoint.Model, p.run.MaxCost/float64(c.Shard.Processes())
+	p.settings.Model = p.endpoint.Model
 	p.run.Client = p.settings.Settings
 	return nil
 }

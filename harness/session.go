@@ -111,8 +111,8 @@ func (s *session) stop(why record.Stop, message string) {
 func (s *session) clientStopped(reply *jev.Reply) {
 	if reply == nil {
 		reason := "another attempt could have taken the cost past"
-		if s.fold.Counts().Cost() > s.settings.MaxCost {
-			reason = "the target billed over a token a byte, which took the cost past"
+		if s.fold.Counts().Cost > s.settings.MaxCost {
+			reason = "the target billed more than its price let probe expect, which took the cost past"
 		}
 		s.stop(record.SpendCap, fmt.Sprintf("%s %s; raise %s to go on",
 			reason, present.Dollars.Format(figure.Figure(s.settings.MaxCost)), setting.MaxCost))

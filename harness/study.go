@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
@@ -54,7 +55,10 @@ func (p *Plan) runsAlongside() bool {
 }
 
 // A spendCap holds all of a study's runs to one spend cap.
-type spendCap struct{ limit, spent float64 } // in US dollars; a limit of 0 is none
+type spendCap struct {
+	limit, spent float64                       // in US dollars; a limit of 0 is none
+	rates        map[[2]string]*dispatch.Rates // by target and model, so that only a study's first run starts blind
+}
 
 // run makes one run, and writes its record and no report. Its error is one that ends the whole study.
 // Runs may be made at the same time only if there is no limit.
@@ -63,6 +67,7 @@ func (p *spendCap) run(ctx context.Context, t studyRun) (*reports.Summary, error
 	plan.run.Seed, plan.firstInput, plan.config.Out = t.seed, t.firstInput, t.dir
 	if p.limit > 0 {
 		plan.settings.MaxCost = max(p.limit-p.spent, math.SmallestNonzeroFloat64)
+		plan.settings.Rates = p.ratesOf(plan.run.Target)
 	}
 	s := plan.newSession(t.sinks...)
 	err := s.fire(ctx)
@@ -77,6 +82,15 @@ func (p *spendCap) run(ctx context.Context, t studyRun) (*reports.Summary, error
 			ErrSpendCap, p.limit, setting.MaxCost)
 	}
 	return s.fold.Summary(), err
+}
+
+func (p *spendCap) ratesOf(t record.Target) *dispatch.Rates {
+	if p.rates == nil {
+		p.rates = map[[2]string]*dispatch.Rates{}
+	}
+	key := [2]string{t.Name, t.Model}
+	p.rates[key] = cmp.Or(p.rates[key], new(dispatch.Rates))
+	return p.rates[key]
 }
 
 // StudyProgress is how far a comparison or a search has come.

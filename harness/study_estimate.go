@@ -28,7 +28,7 @@ func (e *StudyForecast) add(p *Plan, runs int, each time.Duration) {
 		e.Forecast = Forecast{Iterations: new(int64), Requests: new(int64), Attempts: new(int64), Cost: new(float64)}
 	}
 	e.Runs += runs
-	e.FirstCase = cmp.Or(e.FirstCase, one.FirstCase)
+	e.FirstCase, e.Price = cmp.Or(e.FirstCase, one.FirstCase), cmp.Or(e.Price, one.Price)
 	for _, note := range one.Notes {
 		if !slices.Contains(e.Notes, note) {
 			e.Notes = append(e.Notes, note)

@@ -1,15 +1,25 @@
 package jev
 
-import "github.com/goccy/go-json/jsontext"
+import (
+	"math"
+
+	"github.com/goccy/go-json/jsontext"
+)
 
 // Usage is the tokens that an attempt was billed for.
 type Usage struct{ Input, Output int }
 
-// nanodollarsPerToken is the list price of an input token. Output is free.
-const nanodollarsPerToken = 42
+// A Price is US dollars for a million input tokens. Output is free.
+type Price float64
 
-// Cost is the list price of so many input tokens, in US dollars.
-func Cost(inputTokens float64) float64 { return inputTokens * nanodollarsPerToken / 1e9 }
+// ListPrice is Jev's.
+const ListPrice Price = 0.042
+
+// Of is the cost of so many input tokens, in US dollars.
+func (p Price) Of(inputTokens float64) float64 {
+	nanodollars := math.Round(float64(p)*1e9) / 1e6 // whole for a usual price, so that a cost is rounded only once
+	return inputTokens * nanodollars / 1e9
+}
 
 const (
 	requestTokens = 261 // billed for every request

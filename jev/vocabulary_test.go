@@ -59,7 +59,7 @@ func TestDigestFollowsContent(t *testing.T) {
 }
 
 func TestPrice(t *testing.T) {
-	if got := jev.Cost(389); got != 0.000016338 {
+	if got := jev.ListPrice.Of(389); got != 0.000016338 {
 		t.Errorf("389 tokens cost %v; the gateway billed 0.000016338", got)
 	}
 	even, _ := jev.NewQuestion(jev.Boolean, "Is the number even?")

@@ -30,11 +30,11 @@ func (e Event) Clone() Event {
 		clone(e.Iteration), clone(e.End)}
 	a := e.Attempt
 	if a != nil {
-		a.Calls = slices.Clone(a.Calls)
+		a.Calls, a.Cost = slices.Clone(a.Calls), clone(a.Cost)
 	}
 	c := e.Call
 	if c != nil {
-		c.Answers = slices.Clone(c.Answers)
+		c.Answers, c.Cost = slices.Clone(c.Answers), clone(c.Cost)
 		for i, a := range c.Answers {
 			c.Answers[i].Probabilities = slices.Clone(a.Probabilities)
 		}
@@ -156,7 +156,8 @@ type Call struct {
 	Batch    int   `json:"batch,omitempty"`    // calls in that request, when more than one
 	Attempts int   `json:"attempts,omitempty"` // begun for that request, stale ones apart
 	// InputTokens is an even share of what the request had been billed when the call ended.
-	InputTokens float64 `json:"input_tokens,omitempty"`
+	InputTokens float64  `json:"input_tokens,omitempty"`
+	Cost        *float64 `json:"cost_usd,omitempty"` // likewise; nil for InputTokens at list price
 
 	Parts
 	// Unread is the part of Late that passed on the way back, after attempts had gone out.
@@ -204,6 +205,9 @@ type Attempt struct {
 	OutputTokens int `json:"output_tokens,omitempty"`
 	// Estimated is set when the attempt may have been billed and no usage came back.
 	Estimated bool `json:"estimated,omitempty"`
+	// Cost is what the target stated, else InputTokens at the rate of its other bills or at Run.Price.
+	// It is nil for InputTokens at list price.
+	Cost *float64 `json:"cost_usd,omitempty"`
 
 	// Connect is zero on a warm connection; an attempt that was given up has it only if it never connected.
 	Connect  time.Duration `json:"connect,omitempty"`

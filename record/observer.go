@@ -12,6 +12,16 @@ type observer struct {
 	sink    Sink
 	call    Call // the events are reused, as a sink allows
 	attempt Attempt
+	cost    float64
+}
+
+// costOf is nil where the tokens tell the cost.
+func (o *observer) costOf(b dispatch.Bill) *float64 {
+	if !b.OffList {
+		return nil
+	}
+	o.cost = b.Cost
+	return &o.cost
 }
 
 func startOf(c *dispatch.Call) CallStart {
@@ -28,7 +38,8 @@ func (o *observer) CallEnded(c *dispatch.Call, r *dispatch.Result) {
 	*e = Call{
 		CallStart: startOf(c), End: r.End, Outcome: Failed, Cause: r.Cause, Message: r.Message,
 		Case: c.Case, State: c.StateNumber, Item: c.ItemNumber, Digest: c.Digest,
-		Request: r.Request, Batch: r.Batch.Size, Attempts: r.Attempts, InputTokens: r.BilledTokens,
+		Request: r.Request, Batch: r.Batch.Size, Attempts: r.Attempts,
+		InputTokens: r.Bill.InputTokens, Cost: o.costOf(r.Bill),
 		Parts: Parts(r.Parts), Unread: r.Unread, Answers: e.Answers[:0],
 	}
 	if r.OK {
@@ -58,7 +69,7 @@ func (o *observer) AttemptEnded(a *dispatch.Attempt, reply *jev.Reply) {
 		Request: a.Request, Number: a.Number, Iteration: a.Calls[0].Iteration, Calls: e.Calls[:0], Questions: a.Questions,
 		Start: a.Start, End: a.End, Connect: a.Connect, Provider: reply.Provider,
 		Status: reply.Status, Fault: string(reply.Fault), Message: reply.Message, Model: reply.Model,
-		InputTokens: a.InputTokens, OutputTokens: reply.Usage.Output, Estimated: a.Estimated,
+		InputTokens: int(a.InputTokens), OutputTokens: reply.Usage.Output, Estimated: a.Estimated, Cost: o.costOf(a.Bill),
 	}
 	for _, c := range a.Calls {
 		e.Calls = append(e.Calls, c.ID)

@@ -15,18 +15,19 @@ const Format = 1
 
 // Run is a record's first line: the whole resolved configuration.
 type Run struct {
-	Format    int       `json:"format"`
-	Program   string    `json:"program"` // probe's version
-	Started   time.Time `json:"started"`
-	Seed      uint64    `json:"seed"`
-	Simulated bool      `json:"simulated"`
-	Target    Target    `json:"target"`
-	Scenario  Scenario  `json:"scenario"`
-	Load      Load      `json:"load"`
-	Client    Client    `json:"client"`
-	MaxCost   float64   `json:"max_cost_usd,omitempty"`
-	Require   []string  `json:"require,omitempty"`
-	Shard     Shard     `json:"shard,omitzero"`
+	Format    int        `json:"format"`
+	Program   string     `json:"program"` // probe's version
+	Started   time.Time  `json:"started"`
+	Seed      uint64     `json:"seed"`
+	Simulated bool       `json:"simulated"`
+	Target    Target     `json:"target"`
+	Scenario  Scenario   `json:"scenario"`
+	Load      Load       `json:"load"`
+	Client    Client     `json:"client"`
+	MaxCost   float64    `json:"max_cost_usd,omitempty"`
+	Price     *jev.Price `json:"price_usd,omitempty"` // the user's, for a million input tokens
+	Require   []string   `json:"require,omitempty"`
+	Shard     Shard      `json:"shard,omitzero"`
 }
 
 // MaxShards is the most shards that a run can have.

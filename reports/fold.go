@@ -36,10 +36,8 @@ type Counts struct {
 	CallsInFlight        int64
 	Attempts, Retries    int64 // that have ended
 	InputTokens          int64
+	Cost                 float64 // in US dollars
 }
-
-// Cost is the list price so far, in US dollars.
-func (c Counts) Cost() float64 { return jev.Cost(float64(c.InputTokens)) }
 
 // NewFold returns a fold that has seen nothing.
 func NewFold() *Fold { return &Fold{} }
@@ -157,6 +155,7 @@ func (f *Fold) endAttempt(a *record.Attempt) {
 		f.counts.Retries++
 	}
 	f.attempts.bill(a)
+	f.counts.Cost = f.attempts.spent.dollars()
 	f.timeline.addAttempt(a)
 	if f.warmup.has(a.Iteration) {
 		return

@@ -5,13 +5,12 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
 
 type attemptFold struct {
-	tokens         Tokens
-	measuredTokens int64
+	tokens          Tokens
+	spent, measured spending // the second leaves warm-up out
 
 	total, stale, judged, failed int64
 	statuses                     [600]int64
@@ -27,6 +26,7 @@ type attemptFold struct {
 func (f *attemptFold) bill(a *record.Attempt) {
 	f.tokens.Input += int64(a.InputTokens)
 	f.tokens.Output += int64(a.OutputTokens)
+	f.spent.add(float64(a.InputTokens), a.Cost)
 	if a.Estimated {
 		f.tokens.Estimated += int64(a.InputTokens)
 	}
@@ -34,7 +34,7 @@ func (f *attemptFold) bill(a *record.Attempt) {
 
 func (f *attemptFold) add(a *record.Attempt, position int64) {
 	f.total++
-	f.measuredTokens += int64(a.InputTokens)
+	f.measured.add(float64(a.InputTokens), a.Cost)
 	if a.Fault == "" && uint(a.Status) < uint(len(f.statuses)) {
 		f.statuses[a.Status]++
 	} else {
@@ -78,8 +78,8 @@ func (f *attemptFold) add(a *record.Attempt, position int64) {
 
 // summarize needs s.Stop, s.Iterations and s.Calls.
 func (f *attemptFold) summarize(s *Summary) {
-	s.Tokens, s.Cost = f.tokens, figure.Figure(jev.Cost(float64(f.tokens.Input)))
-	cost, calls, iterations := jev.Cost(float64(f.measuredTokens)), s.Calls.Total, s.Iterations.Total-s.Iterations.Dropped
+	s.Tokens, s.Cost, s.OffList = f.tokens, figure.Figure(f.spent.dollars()), f.spent.offList
+	cost, calls, iterations := f.measured.dollars(), s.Calls.Total, s.Iterations.Total-s.Iterations.Dropped
 	if s.Stop == CutShort { // the record lacks the attempts that were in flight
 		calls, iterations = calls-s.Calls.Unfinished, iterations-s.Iterations.Unfinished
 	}

@@ -24,6 +24,7 @@ type nodeFold struct {
 	flaps         int64
 	// Shares of merged requests, in whole parts, so that their order does not matter.
 	requests, tokens float64
+	spent            spending
 }
 
 // parts is divisible by every batch size up to 16.
@@ -73,6 +74,7 @@ func (f *nodeFolds) addVisit(v *record.Node, position int64) {
 func (n *nodeFold) bill(c *record.Call) {
 	if c.Outcome != record.Cancelled && c.Cause != record.Deadline {
 		n.tokens += math.RoundToEven(c.InputTokens * parts)
+		n.spent.add(c.InputTokens, c.Cost)
 	}
 }
 
@@ -86,7 +88,7 @@ func (n *nodeFold) addCall(c *record.Call, position int64) {
 // summarize needs s.Iterations and s.Tokens.
 func (f *nodeFolds) summarize(s *Summary, sharing float64) {
 	s.Nodes = []Node{}
-	var used float64
+	var used, cost float64
 	depths := map[string]int{}
 	list := func(info record.NodeInfo) {
 		if _, listed := depths[info.Path]; listed {
@@ -99,6 +101,7 @@ func (f *nodeFolds) summarize(s *Summary, sharing float64) {
 		}
 		depths[info.Path] = row.Depth
 		used += n.tokens
+		cost += float64(row.Cost)
 		s.Nodes = append(s.Nodes, row)
 	}
 	for _, info := range f.declared {
@@ -111,7 +114,10 @@ func (f *nodeFolds) summarize(s *Summary, sharing float64) {
 	if wasted < float64(s.Calls.Total+s.Iterations.Warmup)/parts { // only the rounding of shares
 		wasted = 0
 	}
-	s.Waste = Waste{Tokens: figure.Figure(wasted), Cost: figure.Figure(jev.Cost(wasted))}
+	s.Waste = Waste{Tokens: figure.Figure(wasted), Cost: figure.Figure(jev.ListPrice.Of(wasted))}
+	if s.OffList && wasted > 0 {
+		s.Waste.Cost = max(s.Cost-figure.Figure(cost), 0)
+	}
 }
 
 func (n *nodeFold) summary(info record.NodeInfo, iterations int64, sharing float64) Node {
@@ -123,7 +129,7 @@ func (n *nodeFold) summary(info record.NodeInfo, iterations int64, sharing float
 		NodeInfo: info,
 		Visits:   o.total, OK: o.ok, Halted: o.halted, Cancelled: o.cancelled, Failed: o.total - o.ok - o.halted - o.cancelled,
 		Share: figure.Ratio(o.total, iterations), Latency: latencyIn(o.latency.SharedDistribution(sharing)), Flaps: n.flaps,
-		Calls: n.calls.total, Requests: figure.Figure(n.requests / parts), Cost: figure.Figure(jev.Cost(n.tokens / parts)),
+		Calls: n.calls.total, Requests: figure.Figure(n.requests / parts), Cost: figure.Figure(n.spent.dollars()),
 	}
 	row.Taken = commonestFirst(n.taken.counts())
 	return row

@@ -70,7 +70,7 @@ func TestCountsAddUpInARunThatWasCutShort(t *testing.T) {
 	it, c := s.Iterations, s.Calls
 	equal(t, "iterations", [5]int64{it.Total, it.OK, it.Failed, it.Dropped, it.Unfinished}, [5]int64{5, 1, 1, 1, 2})
 	equal(t, "calls", [4]int64{c.Total, c.OK, c.Failed, c.Unfinished}, [4]int64{3, 1, 1, 1})
-	equal(t, "live counts", r.Counts(), reports.Counts{Started: 5, Ended: 3, Failed: 1, Dropped: 1, CallsOK: 1, CallsFailed: 1, CallsInFlight: 1, Attempts: 3, InputTokens: 300})
+	equal(t, "live counts", r.Counts(), reports.Counts{Started: 5, Ended: 3, Failed: 1, Dropped: 1, CallsOK: 1, CallsFailed: 1, CallsInFlight: 1, Attempts: 3, InputTokens: 300, Cost: 0.0000126})
 	equal(t, "complete", s.Complete, false)
 	says(t, s.Warnings, "cut short", true)
 	says(t, s.Warnings, "last line", true)

@@ -75,7 +75,7 @@ var metrics = slices.Concat(
 		{Name: "generator.late", Help: "p99 of the generator's own lateness", Unit: present.Milliseconds,
 			of: func(s *Summary) Measurement { return measured(s.Generator.Late.P99, s.Generator.Late.P99Interval) }},
 		plain("tokens.input", "input tokens billed", present.Count, func(s *Summary) int64 { return s.Tokens.Input }),
-		plain("cost.total", "US dollars at list price", present.Dollars, func(s *Summary) figure.Figure { return s.Cost }).totalled(),
+		plain("cost.total", "US dollars billed", present.Dollars, func(s *Summary) figure.Figure { return s.Cost }).totalled(),
 		plain("cost.per_1000_calls", "the same for 1,000 calls", present.Dollars, func(s *Summary) figure.Figure { return s.CostPer1000 }),
 		plain("cost.per_1000_iterations", "the same for 1,000 iterations", present.Dollars, func(s *Summary) figure.Figure { return s.CostPer1000Iterations }),
 		plain("cost.wasted", "the part spent on calls that were cancelled or given up", present.Dollars, func(s *Summary) figure.Figure { return s.Waste.Cost }).totalled(),

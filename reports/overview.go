@@ -126,7 +126,14 @@ func (s *Summary) providerText() string {
 }
 
 func (s *Summary) costText() string {
-	p := present.Phrases{fmt.Sprintf("%s at list price for %s", present.Dollars.Format(s.Cost), present.Counted(s.Tokens.Input, "token"))}
+	basis := "at list price"
+	switch price := s.Run.Price; {
+	case price != nil && present.Dollars.Format(s.Cost) == present.Dollars.Format(figure.Figure(price.Of(float64(s.Tokens.Input)))):
+		basis = fmt.Sprintf("at $%g a million", *price)
+	case s.OffList:
+		basis = "billed"
+	}
+	p := present.Phrases{fmt.Sprintf("%s %s for %s", present.Dollars.Format(s.Cost), basis, present.Counted(s.Tokens.Input, "token"))}
 	if s.Tokens.Estimated > 0 {
 		p[0] += " (" + present.Share.Format(figure.Ratio(s.Tokens.Estimated, s.Tokens.Input)) + " estimated)"
 	}

@@ -45,6 +45,7 @@ type Summary struct {
 
 	Tokens                Tokens        `json:"tokens"`
 	Cost                  figure.Figure `json:"cost_usd"`
+	OffList               bool          `json:"cost_off_list,omitempty"`      // the target's bills or the user's price gave it
 	CostPer1000           figure.Figure `json:"cost_per_1000_calls_usd"`      // with warm-up left out
 	CostPer1000Iterations figure.Figure `json:"cost_per_1000_iterations_usd"` // likewise
 	Waste                 Waste         `json:"waste"`

@@ -190,7 +190,7 @@ func checkCosts(t tester, r *rig) {
 			if call.Outcome == record.Cancelled {
 				call.Node = "waste"
 			}
-			want[call.Node] += jev.Cost(float64(a.InputTokens) / float64(len(a.Calls)))
+			want[call.Node] += jev.ListPrice.Of(float64(a.InputTokens) / float64(len(a.Calls)))
 		}
 	}
 	summary := fold.Summary()
@@ -200,7 +200,7 @@ func checkCosts(t tester, r *rig) {
 		sum += float64(n.Cost)
 	}
 	equal(t, "costs", got, want, cmpopts.EquateApprox(0, 1e-12))
-	equal(t, "total", sum, jev.Cost(float64(total)), cmpopts.EquateApprox(0, 1e-12))
+	equal(t, "total", sum, jev.ListPrice.Of(float64(total)), cmpopts.EquateApprox(0, 1e-12))
 }
 
 func TestBatchingAndSpeculationChangeNoOutcome(t *testing.T) {

@@ -20,5 +20,6 @@ func (e *Endpoint) Advice(status int) string {
 	case status == http.StatusUnauthorized:
 		return "Check that the key in " + e.keyEnv + " is whole, current and from " + account + "."
 	}
-	return "Check in " + account + " that the key in " + e.keyEnv + " may use the model " + e.Model + "."
+	return "Check in " + account + " that the key in " + e.keyEnv + " may use the model " + e.Model +
+		", and that no firewall blocks this machine or these states."
 }

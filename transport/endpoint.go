@@ -22,6 +22,8 @@ type Endpoint struct {
 	Model string
 	Named bool // it is on the host of a named target, however it was given
 	Keyed bool // it is sent a key or another credential
+	// MayBill is false only for a target on loopback that is sent nothing that could be a credential.
+	MayBill bool
 
 	name    string
 	options map[string]string
@@ -66,8 +68,12 @@ func (e *Endpoint) address() string {
 
 // private reports whether nobody on the network can read what the target is sent.
 func (e *Endpoint) private() bool {
+	return e.url.Scheme == "https" || e.local()
+}
+
+func (e *Endpoint) local() bool {
 	ip, _ := netip.ParseAddr(e.url.Hostname())
-	return e.url.Scheme == "https" || e.proxy == nil && (ip.IsLoopback() || strings.EqualFold(e.url.Hostname(), "localhost"))
+	return e.proxy == nil && (ip.IsLoopback() || strings.EqualFold(e.url.Hostname(), "localhost"))
 }
 
 // trust loads the certificates now, so that the first connection's time does not include it.

@@ -49,7 +49,11 @@ func (o Options) Resolve() (*Endpoint, error) {
 	if err := e.authorize(o); err != nil {
 		return nil, err
 	}
-	return e, e.configure(o)
+	if err := e.configure(o); err != nil {
+		return nil, err
+	}
+	e.MayBill = e.MayBill || e.Keyed || !e.local() || len(o.Headers) > 0
+	return e, nil
 }
 
 // ResolveMock is the endpoint of the embedded mock at baseURL. It gets no key and no proxy.

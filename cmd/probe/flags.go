@@ -25,7 +25,8 @@ func newRunFlags() *runFlags {
 	group(f.set, "Client", func() { clientFlags(f.set, &c.Client) })
 	group(f.set, "Target", func() {
 		targetFlags(f.set, &c.Target)
-		f.set.Var(positive(&c.MaxCost, parseNumber), "max-cost", "stop before spending more than `USD` (1 when a key is sent)")
+		f.set.Var(positive(&c.MaxCost, parseNumber), "max-cost", "stop before spending more than `USD` (1 where the target may bill)")
+		f.set.Var(optional(&c.Price, parseNumber), "price", "`USD` for a million input tokens, where a reply states no cost (Jev's 0.042)")
 		f.set.BoolVar(&c.Yes, "yes", false, "allow vercel or typesafe over 100 at once or 20 a second")
 	})
 	group(f.set, "Mock", func() {

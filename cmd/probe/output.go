@@ -65,7 +65,11 @@ func printEstimate(w io.Writer, e harness.Forecast) {
 		fmt.Fprintf(w, "Cost:     about %s for 1,000 iterations", dollars(e.CostPer1000))
 	} else {
 		fmt.Fprintf(w, "Requests: at most %s; with every retry, %s\n", present.FormatCount(*e.Requests), present.FormatCount(*e.Attempts))
-		fmt.Fprintf(w, "Cost:     about %s at list price", dollars(*e.Cost))
+		price := "list price"
+		if e.Price != nil {
+			price = fmt.Sprintf("$%g a million tokens", *e.Price)
+		}
+		fmt.Fprintf(w, "Cost:     about %s at %s", dollars(*e.Cost), price)
 	}
 	if e.MaxCost > 0 {
 		fmt.Fprintf(w, "; the run stops before it passes $%s", strconv.FormatFloat(e.MaxCost, 'f', -1, 32))

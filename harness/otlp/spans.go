@@ -11,7 +11,6 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/output/trace"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -65,18 +64,18 @@ func (e *exporter) describeNode(span api.Span, t *scenarios.Trace, s *scenarios.
 	if s.Fork != nil {
 		span.SetAttributes(attribute.String("probe.taken", s.Fork.Taken))
 	}
-	var input, output float64
+	var input, output, cost float64
 	attempts, retries := 0, slices.Clip(s.Retries)
 	for _, c := range s.Calls {
 		r := c.Result
 		if r != nil {
-			input, output = input+r.InputTokens, output+r.OutputTokens
+			input, output, cost = input+r.InputTokens, output+r.OutputTokens, cost+r.Cost
 			attempts, retries = attempts+r.Attempts, append(retries, r.Retries...)
 		}
 	}
 	if attempts > 0 {
 		span.SetAttributes(attribute.Int("probe.attempts", attempts),
-			attribute.Float64("probe.cost_usd", jev.Cost(input)),
+			attribute.Float64("probe.cost_usd", cost),
 			attribute.Float64("probe.usage.input_tokens", input),
 			attribute.Float64("probe.usage.output_tokens", output))
 	}

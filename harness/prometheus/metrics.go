@@ -2,6 +2,7 @@
 package prometheus
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -54,7 +55,7 @@ func newMetrics() *metrics {
 	m.retries = counter("probe_retries_total", "Attempts after a request's first that have ended.")
 	m.inputTokens = counter("probe_input_tokens_total", "Input tokens billed, or estimated for an abandoned attempt.")
 	m.outputTokens = counter("probe_output_tokens_total", "Output tokens.")
-	m.cost = counter("probe_cost_usd_total", "The input tokens at list price.")
+	m.cost = counter("probe_cost_usd_total", "What was billed, in US dollars.")
 	return m
 }
 
@@ -120,5 +121,5 @@ func (m *metrics) addAttempt(a *record.Attempt) {
 	}
 	m.inputTokens.Add(float64(a.InputTokens))
 	m.outputTokens.Add(float64(a.OutputTokens))
-	m.cost.Add(jev.Cost(float64(a.InputTokens)))
+	m.cost.Add(*cmp.Or(a.Cost, new(jev.ListPrice.Of(float64(a.InputTokens)))))
 }

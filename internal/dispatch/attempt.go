@@ -16,14 +16,12 @@ type Attempt struct {
 
 	// When it has ended, these leave out the time that was probe's own.
 	Start, End, Connect time.Duration
-	InputTokens         int
-	Estimated           bool // it may have been billed, and no usage came back
+	Bill
 
 	request *request
 	place   *list.Element // in the client's inFlight
 	cancel  jev.Cancel
 	held    time.Duration // how long the gateway kept it back
-	claim   float64
 }
 
 func (a *Attempt) sent() time.Duration { return a.Start + a.held }
@@ -51,11 +49,13 @@ func (a *Attempt) end(now time.Duration, reply *jev.Reply) {
 	c, began := a.request.client, a.Start
 	c.inFlight.Remove(a.place)
 	a.time(c, now, reply)
-	c.budget.settle(a, reply)
+	c.refusals.see(a.request, reply)
+	a.Bill = c.budget.settle(a.request, reply, c.refusals.total())
 	a.request.ended(a, began, now)
 	c.observer.AttemptEnded(a, reply)
-	if c.budget.spent > c.budget.limit {
-		c.stop(nil)
+	// Those in flight are paid for, and may bring their bills or prove the key good.
+	if c.inFlight.Len() == 0 && (c.refusals.suspect != nil || c.budget.exceeded()) {
+		c.stop(c.refusals.suspect)
 	}
 }
 

@@ -1,52 +1,134 @@
 package dispatch
 
 import (
+	"cmp"
 	"math"
+	"net/http"
 
 	"github.com/jevprobe/probe/jev"
 )
 
-// A budget keeps the input tokens that were or may be billed under a cap. An
-// attempt claims the most that it could bill before it is sent.
+// A Bill is what an attempt cost, or is thought to have.
+type Bill struct {
+	InputTokens float64
+	Estimated   bool    // no reply confirmed the tokens
+	Cost        float64 // in US dollars
+	OffList     bool    // Cost is not simply the tokens at list price
+}
+
+// Rates are what a target's bills have shown. The runs of a study hand them on.
+type Rates struct {
+	// The worst so far, which bounds the next bill.
+	perToken   float64                           // in US dollars
+	perCeiling float64                           // tokens for each of a request's TokenCeiling
+	smallest   struct{ ceiling, tokens float64 } // the smallest request that was billed
+	// Sums, which give the likely bill of an attempt that states none.
+	tokens, expected   float64
+	cost, pricedTokens float64
+	billsFailures      bool
+}
+
+// An exposure is attempts whose bills are not known.
+type exposure struct{ attempts, ceilings float64 }
+
+// A budget keeps what was or may be billed under a cap. An attempt goes only if there is room for the most
+// that it could bill. What is not known for sure is kept in tokens, so that each new bill prices it anew.
 type budget struct {
-	limit, spent, reserved float64
-	// excess is the most by which a target has billed above a request's ceiling, as a factor.
-	excess float64
-	held   int64 // requests that had to wait for others' claims
+	*Rates
+	config *Config
+	price  jev.Price
+
+	stated         float64 // in US dollars
+	unpriced       float64 // tokens that were stated without a cost
+	inFlight, lost exposure
+	leastCeiling   float64
+	reported       float64 // the sum of the bills
+	held           int64   // requests that had to wait for room
 }
 
-func newBudget(maxCost float64) budget {
-	b := budget{limit: math.Inf(1), excess: 1}
-	if maxCost > 0 {
-		b.limit = maxCost / jev.Cost(1)
+func newBudget(c *Config) budget {
+	price := *cmp.Or(c.Price, new(jev.ListPrice))
+	return budget{Rates: cmp.Or(c.Rates, new(Rates)), config: c, price: price, leastCeiling: math.Inf(1)}
+}
+
+// most is the most that has been billed, if these attempts are too.
+func (b *budget) most(open exposure) float64 {
+	tokens, factor := b.unpriced, 1.0
+	if b.perCeiling > 1 {
+		factor = 2 * b.perCeiling // a target that bills more than it was sent may do so unevenly
 	}
-	return b
+	// A bill may be a flat fee, which a request smaller than any billed so far pays too.
+	fee := max(b.smallest.tokens*min(factor, 2)-b.leastCeiling*factor, 0)
+	tokens += (b.lost.ceilings+open.ceilings)*factor + (b.lost.attempts+open.attempts)*fee
+	return b.stated + max(b.price.Of(tokens), b.perToken*tokens)
 }
 
-func (b *budget) reserve(r *request) (claim float64, ok bool) {
-	claim = float64(r.TokenCeiling())
-	if b.spent+(b.reserved+claim)*b.excess > b.limit {
-		return 0, false
+func (b *budget) exceeded() bool { return b.config.MaxCost > 0 && b.reported > b.config.MaxCost }
+
+func (b *budget) reserve(r *request) bool {
+	ceiling := float64(r.TokenCeiling())
+	b.leastCeiling = min(b.leastCeiling, ceiling)
+	open := exposure{b.inFlight.attempts + 1, b.inFlight.ceilings + ceiling}
+	if b.config.MaxCost > 0 && b.most(open) > b.config.MaxCost {
+		return false
 	}
-	b.reserved += claim
-	return claim, true
+	b.inFlight = open
+	return true
 }
 
-// settle releases an attempt's claim and notes its bill. An attempt that may
-// have run without reporting usage is estimated, and its whole claim stays spent.
-func (b *budget) settle(a *Attempt, reply *jev.Reply) {
-	b.reserved -= a.claim
-	if tokens := reply.Usage.Input; tokens > 0 || !mayHaveRun(reply) {
-		b.spent += float64(tokens)
-		b.excess = max(b.excess, float64(tokens)/a.claim)
-		a.InputTokens = tokens
+// settle releases an attempt's claim and returns its bill. While the target refuses all, none is likely.
+func (b *budget) settle(r *request, reply *jev.Reply, refusing bool) Bill {
+	ceiling := float64(r.TokenCeiling())
+	b.inFlight = exposure{b.inFlight.attempts - 1, b.inFlight.ceilings - ceiling}
+	priced := reply.HasCost && !b.config.Mock
+	bill := Bill{InputTokens: float64(reply.Usage.Input)}
+	switch {
+	case bill.InputTokens > 0:
+		b.tokens, b.expected = b.tokens+bill.InputTokens, b.expected+float64(r.EstimateTokens())
+	case priced && reply.Cost > 0, !priced && !refusing && likelyBilled(reply):
+		bill.InputTokens, bill.Estimated = math.Round(float64(r.EstimateTokens())*cmp.Or(b.tokens, 1)/cmp.Or(b.expected, 1)), true
+	}
+	switch {
+	case priced:
+		bill.Cost, bill.OffList = reply.Cost, true
+		b.stated += bill.Cost
+		b.learn(bill, ceiling, reply)
+	case reply.Usage.Input > 0:
+		bill.Cost, bill.OffList = b.likelyCost(bill.InputTokens)
+		b.unpriced += bill.InputTokens
+		b.learn(Bill{InputTokens: bill.InputTokens}, ceiling, reply)
+	case likelyBilled(reply) || b.perhapsBilled(reply):
+		bill.Cost, bill.OffList = b.likelyCost(bill.InputTokens)
+		b.lost = exposure{b.lost.attempts + 1, b.lost.ceilings + ceiling}
+	}
+	b.reported += bill.Cost
+	return bill
+}
+
+func (r *Rates) learn(stated Bill, ceiling float64, reply *jev.Reply) {
+	if stated.InputTokens == 0 {
 		return
 	}
-	b.spent += a.claim * b.excess
-	a.InputTokens, a.Estimated = a.request.EstimateTokens(), true
+	r.perCeiling = max(r.perCeiling, stated.InputTokens/ceiling)
+	if r.smallest.tokens == 0 || ceiling < r.smallest.ceiling {
+		r.smallest.ceiling, r.smallest.tokens = ceiling, stated.InputTokens
+	}
+	r.billsFailures = r.billsFailures || reply.Status/100 != 2
+	if stated.OffList {
+		r.perToken = max(r.perToken, stated.Cost/stated.InputTokens)
+		r.cost, r.pricedTokens = r.cost+stated.Cost, r.pricedTokens+stated.InputTokens
+	}
 }
 
-func mayHaveRun(reply *jev.Reply) bool {
+func (b *budget) likelyCost(tokens float64) (cost float64, offList bool) {
+	if b.pricedTokens > 0 {
+		return tokens * b.cost / b.pricedTokens, tokens > 0
+	}
+	return b.price.Of(tokens), tokens > 0 && b.price != jev.ListPrice
+}
+
+// likelyBilled reports whether the model has probably worked on an attempt that states no bill.
+func likelyBilled(reply *jev.Reply) bool {
 	if reply.Status != 0 {
 		return reply.Status/100 == 2
 	}
@@ -55,4 +137,12 @@ func mayHaveRun(reply *jev.Reply) bool {
 		return !reply.Unsent
 	}
 	return false
+}
+
+// perhapsBilled picks the errors that count against the cap, though not in the cost: a gateway may
+// fail after the model has answered. Overload is turned away before that.
+func (b *budget) perhapsBilled(reply *jev.Reply) bool {
+	const overloaded = 529
+	turnedAway := reply.Status == http.StatusServiceUnavailable || reply.Status == overloaded
+	return reply.Status >= 500 && !b.config.Mock && (b.billsFailures || !turnedAway)
 }

@@ -53,7 +53,7 @@ func TestCloseRecordsAttemptsInFlightAsBilled(t *testing.T) {
 }
 
 func TestTargetThatBillsPastTheCapStopsTheClient(t *testing.T) {
-	r := newRig(t, client.Options{}, jev.Cost(1000))
+	r := newRig(t, client.Options{}, jev.ListPrice.Of(1000))
 	r.script = func(int) (jev.Reply, time.Duration) {
 		return jev.Reply{Status: 200, Answers: []jev.Answer{{}}, Usage: jev.Usage{Input: 3000}}, ms
 	}
@@ -61,5 +61,20 @@ func TestTargetThatBillsPastTheCapStopsTheClient(t *testing.T) {
 	r.loop.Run()
 	if !slices.Equal(r.stops, []record.Stop{record.SpendCap}) || r.calls[0].Outcome != record.OK {
 		t.Errorf("stops %v, call %+v", r.stops, r.calls[0])
+	}
+}
+
+func TestAnErrorThatMayHideABillCountsAgainstTheCapOnly(t *testing.T) {
+	// Each request claims 308 tokens: 261, 1 for the state, and 46 for the question at a token a byte.
+	for status, want := range map[int]int{504: 32, 500: 32, 503: 100, 529: 100, 429: 100, 400: 100} {
+		r := newRig(t, client.Options{Retry: "none", NoBatching: true, MaxInFlight: new(1)}, jev.ListPrice.Of(10_000))
+		r.script = func(int) (jev.Reply, time.Duration) { return jev.Reply{Status: status}, ms }
+		for range 100 {
+			r.askAt(0, r.call(`1`, 1))
+		}
+		r.loop.Run()
+		if len(r.sent) != want || r.attempts[0].InputTokens != 0 {
+			t.Errorf("%d: %d attempts, want %d; the first is %+v", status, len(r.sent), want, r.attempts[0])
+		}
 	}
 }

@@ -56,7 +56,8 @@ type Result struct {
 	Model          string // the model that answered
 
 	InputTokens, OutputTokens float64 // an even share of the reply's
-	BilledTokens              float64 // an even share of the input tokens of all its attempts so far
+	Cost                      float64 // likewise, in US dollars
+	Bill                      Bill    // an even share of all its attempts so far
 	Request                   int64   // 0 if it ended before it was packed
 	Attempts                  int
 	Closed, End               time.Duration // when its batch closed, and when it ended
@@ -110,11 +111,11 @@ func (c *Call) alone() []*Call {
 }
 
 // settle ends the call with its request's last reply, of which answers are its own.
-func (c *Call) settle(now time.Duration, reply *jev.Reply, answers []jev.Answer) {
+func (c *Call) settle(now time.Duration, reply *jev.Reply, answers []jev.Answer, cost float64) {
 	r, size := c.request, float64(len(c.request.calls))
 	c.result = Result{
 		OK: reply.OK(), Status: reply.Status, Answers: answers, Model: reply.Model, Closed: r.closed, Retries: r.retries,
-		InputTokens: float64(reply.Usage.Input) / size, OutputTokens: float64(reply.Usage.Output) / size,
+		InputTokens: float64(reply.Usage.Input) / size, OutputTokens: float64(reply.Usage.Output) / size, Cost: cost / size,
 	}
 	if !reply.OK() {
 		c.result.Cause, c.result.Message = reply.Cause(), reply.Message
@@ -134,7 +135,8 @@ func (c *Call) end(now time.Duration) {
 		r.account(now)
 		closed, *parts, result.Unread = r.closed, r.parts, r.unread
 		result.Request, result.Batch, result.Attempts = r.id, r.batch, r.attempts
-		result.BilledTokens = float64(r.billed) / float64(len(r.calls))
+		size := float64(len(r.calls))
+		result.Bill = Bill{InputTokens: r.bill.InputTokens / size, Cost: r.bill.Cost / size, OffList: r.bill.OffList}
 		if len(r.inFlight) > 0 { // the call leaves an attempt that goes on for others
 			began := r.inFlight[0].Start
 			own := min(c.client.loop.Waited(began), now-began)

@@ -21,8 +21,11 @@ type Observer interface {
 // A Config is a client's settings, and what it must know of its target.
 type Config struct {
 	Settings
-	Model   string  // for calls that name none
-	MaxCost float64 // in US dollars; 0 for no cap
+	Model   string     // for calls that name none
+	MaxCost float64    // in US dollars; 0 for no cap
+	Price   *jev.Price // where a reply states no cost; nil for the list price
+	Mock    bool       // the target is the run's own mock, whose stated costs give way to Price
+	Rates   *Rates     // from earlier runs on the target, which this one adds to; nil for none
 }
 
 // A Client belongs to its loop.
@@ -38,6 +41,7 @@ type Client struct {
 	policy   policy
 	batcher  batcher
 	budget   budget
+	refusals refusals
 	stopped  bool
 
 	queued   list.List // of *request: waiting for a slot, first come first served
@@ -49,7 +53,8 @@ type Client struct {
 
 // New returns a client that sends through g. Its settings must come from Resolve, or pass Check.
 func New(l *loop.Loop, g jev.Gateway, o Observer, config Config) *Client {
-	c := &Client{loop: l, gateway: g, observer: o, config: config, budget: newBudget(config.MaxCost)}
+	c := &Client{loop: l, gateway: g, observer: o, config: config}
+	c.budget = newBudget(&c.config)
 	c.policy, _ = policyOf(config.Settings)
 	c.batcher.init(c)
 	l.WatchPauses()
@@ -86,7 +91,7 @@ func (c *Client) Close() {
 }
 
 // Spent is what counts against the spend cap so far, in US dollars.
-func (c *Client) Spent() float64 { return jev.Cost(c.budget.spent) }
+func (c *Client) Spent() float64 { return c.budget.most(exposure{}) }
 
 // Held is how many requests the spend cap has made wait.
 func (c *Client) Held() int64 { return c.budget.held }

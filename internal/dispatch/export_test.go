@@ -4,7 +4,7 @@ import "github.com/jevprobe/probe/jev"
 
 // Idle reports whether the client holds on to nothing.
 func (c *Client) Idle() bool {
-	return c.inFlight.Len()+c.queued.Len()+len(c.batcher.open) == 0 && c.budget.reserved == 0
+	return c.inFlight.Len()+c.queued.Len()+len(c.batcher.open) == 0 && c.budget.inFlight == exposure{}
 }
 
 func (c *Call) PackedIn(r *jev.Request) bool { return c.request != nil && &c.request.Request == r }

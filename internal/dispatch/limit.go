@@ -5,11 +5,9 @@ import "time"
 // enqueue gives r a slot, or a place at the back of the queue.
 func (c *Client) enqueue(r *request, now time.Duration) {
 	r.enter(&r.parts.LimitWait, now)
-	if c.queued.Len() == 0 {
-		if claim, ok := c.reserve(r); ok {
-			r.send(now, claim)
-			return
-		}
+	if c.queued.Len() == 0 && c.reserve(r) {
+		r.send(now)
+		return
 	}
 	r.place = c.queued.PushBack(r)
 }
@@ -18,25 +16,25 @@ func (c *Client) enqueue(r *request, now time.Duration) {
 func (c *Client) admit(now time.Duration) {
 	for c.queued.Len() > 0 {
 		r := c.queued.Front().Value.(*request)
-		claim, ok := c.reserve(r)
-		if !ok {
+		if !c.reserve(r) {
 			return
 		}
 		r.unqueue()
 		// Its slot would have come sooner, had the process not been busy or paused.
 		own := max(c.loop.Waited(r.since), c.loop.Paused(r.since, now))
 		r.enter(&r.parts.Late, max(now-own, r.since))
-		r.send(now, claim)
+		r.send(now)
 	}
 }
 
 // reserve reports whether r may go now, and if so claims its share of the budget.
-func (c *Client) reserve(r *request) (claim float64, ok bool) {
-	if limit := c.config.MaxInFlight; c.stopped || limit > 0 && c.inFlight.Len() >= limit {
-		return 0, false
+func (c *Client) reserve(r *request) bool {
+	full := c.config.MaxInFlight > 0 && c.inFlight.Len() >= c.config.MaxInFlight
+	if full || c.stopped || c.refusals.suspect != nil {
+		return false
 	}
-	if claim, ok := c.budget.reserve(r); ok {
-		return claim, true
+	if c.budget.reserve(r) {
+		return true
 	}
 	if !r.held {
 		r.held = true
@@ -46,7 +44,7 @@ func (c *Client) reserve(r *request) (claim float64, ok bool) {
 	if c.inFlight.Len() == 0 {
 		c.stop(nil)
 	}
-	return 0, false
+	return false
 }
 
 // watch keeps one timer, for the oldest attempt: few ever time out, and a timer each would cost more.

@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"container/list"
-	"net/http"
 	"slices"
 	"time"
 
@@ -27,7 +26,7 @@ type request struct {
 	retries  []Retry
 	resent   bool // its latest attempt repeats a stale one
 	held     bool // the spend cap has made it wait
-	billed   int  // input tokens
+	bill     Bill // of all its attempts
 
 	place    *list.Element // in the client's queue
 	backoff  *loop.Timer
@@ -80,7 +79,7 @@ func (r *request) unqueue() {
 func (r *request) luck(attempt int) luck.Key { return luck.Key(r.calls[0].Luck).With(uint64(attempt)) }
 
 // send makes an attempt in the slot that the request was just given.
-func (r *request) send(now time.Duration, claim float64) {
+func (r *request) send(now time.Duration) {
 	c, a := r.client, &r.first
 	if r.attempts > 0 {
 		a = new(Attempt)
@@ -88,7 +87,7 @@ func (r *request) send(now time.Duration, claim float64) {
 	if !r.resent {
 		r.attempts++
 	}
-	*a = Attempt{Request: r.id, Number: r.attempts, Calls: r.calls, Questions: len(r.Questions), Start: now, request: r, claim: claim}
+	*a = Attempt{Request: r.id, Number: r.attempts, Calls: r.calls, Questions: len(r.Questions), Start: now, request: r}
 	a.place, r.inFlight = c.inFlight.PushBack(a), append(r.inFlight, a)
 	r.enter(&r.parts.Wire, now)
 	a.cancel = c.gateway.Send(jev.Attempt{Request: &r.Request, Luck: uint64(r.luck(a.Number)), Held: &a.held}, a.replied)
@@ -98,7 +97,7 @@ func (r *request) send(now time.Duration, claim float64) {
 // ended takes in the bill and the time of an attempt, all of which had passed as time on the wire.
 func (r *request) ended(a *Attempt, began, now time.Duration) {
 	r.inFlight = slices.DeleteFunc(r.inFlight, func(other *Attempt) bool { return other == a })
-	r.billed += a.InputTokens
+	r.bill = Bill{InputTokens: r.bill.InputTokens + a.InputTokens, Cost: r.bill.Cost + a.Cost, OffList: r.bill.OffList || a.OffList}
 	r.account(now)
 	own := a.Start - began + now - a.End
 	r.unread += now - a.End
@@ -119,18 +118,12 @@ func (r *request) replied(a *Attempt, reply *jev.Reply) {
 		c.admit(now)
 		return
 	}
-	if refusesKey(reply.Status) {
-		c.stop(reply)
-	} else if delay, again := c.policy.next(&r.retry, reply, r.luck(a.Number)); again {
+	if delay, again := c.policy.next(&r.retry, reply, r.luck(a.Number)); again && !isRefusal(reply) {
 		r.backOff(now, delay, reply)
 		c.admit(now)
 		return
 	}
-	r.finish(now, reply)
-}
-
-func refusesKey(status int) bool {
-	return status == http.StatusUnauthorized || status == http.StatusPaymentRequired || status == http.StatusForbidden
+	r.finish(now, a, reply)
 }
 
 func (r *request) backOff(now, delay time.Duration, reply *jev.Reply) {
@@ -144,7 +137,7 @@ func (r *request) backOff(now, delay time.Duration, reply *jev.Reply) {
 }
 
 // finish ends every call before it tells any: the first to hear of a failure may cancel the others.
-func (r *request) finish(now time.Duration, reply *jev.Reply) {
+func (r *request) finish(now time.Duration, last *Attempt, reply *jev.Reply) {
 	rest := reply.Answers
 	for _, call := range r.calls {
 		var answers []jev.Answer
@@ -152,7 +145,7 @@ func (r *request) finish(now time.Duration, reply *jev.Reply) {
 			answers, rest = rest[:n:n], rest[n:]
 		}
 		if !call.ended {
-			call.settle(now, reply, answers)
+			call.settle(now, reply, answers, last.Cost)
 		}
 	}
 	r.client.admit(now)

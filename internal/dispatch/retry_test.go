@@ -137,19 +137,6 @@ func TestNoWaitOutlastsTheDeadline(t *testing.T) {
 	}
 }
 
-func TestRefusedKeyStopsTheClientUnretried(t *testing.T) {
-	for _, status := range []int{401, 402, 403} {
-		r := newRig(t, client.Options{Retry: "ai-sdk-outer"}, 0)
-		r.script = statuses(503, status)
-		r.askAt(0, r.call(`1`, 1))
-		r.askAt(time.Minute, r.call(`2`, 1))
-		r.loop.Run()
-		if len(r.sent) != 2 || !slices.Equal(r.stops, []record.Stop{record.KeyRefused}) {
-			t.Errorf("%d: attempts at %v, stops %v", status, r.starts(), r.stops)
-		}
-	}
-}
-
 func TestPolicyBounds(t *testing.T) {
 	for preset, want := range map[string]struct {
 		attempts int

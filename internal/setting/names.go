@@ -52,6 +52,7 @@ const (
 	MaxCost    Name = "max-cost"
 	Model      Name = "model"
 	Preconnect Name = "preconnect"
+	Price      Name = "price"
 	Target     Name = "target"
 	Yes        Name = "yes"
 )

@@ -42,6 +42,9 @@ func (r *Reader) check(e record.Event) error {
 		if !numbered || !ended || a.InputTokens < 0 {
 			return errors.New("the attempt lacks its calls, number or status")
 		}
+		if a.Cost != nil && *a.Cost < 0 {
+			return errors.New("the attempt's cost is negative")
+		}
 		return checkSpan(a.Request, a.Start, a.End, record.OK)
 	case e.Call != nil:
 		return errors.Join(checkSpan(e.Call.ID, e.Call.Due, e.Call.End, e.Call.Outcome), r.checkCall(e.Call))

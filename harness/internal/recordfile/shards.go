@@ -72,6 +72,7 @@ func difference(a, b *record.Run) string {
 		{"the load", a.Load == b.Load},
 		{"batching, retries or limits", a.Client == b.Client},
 		{setting.MaxCost.String(), a.MaxCost == b.MaxCost},
+		{setting.Price.String(), reflect.DeepEqual(a.Price, b.Price)},
 		{setting.Require.String(), slices.Equal(a.Require, b.Require)},
 		{"probe's version", a.Program == b.Program},
 	} {

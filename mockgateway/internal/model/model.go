@@ -132,7 +132,7 @@ func (m *Model) answer(x *Exchange) {
 		Answers: m.answers.Answer(r),
 		Usage:   jev.Usage{Input: r.EstimateTokens(), Output: outputTokens(r.Questions)},
 	}
-	x.Reply.Cost, x.Reply.HasCost = jev.Cost(float64(x.Reply.Usage.Input)), true
+	x.Reply.Cost, x.Reply.HasCost = jev.ListPrice.Of(float64(x.Reply.Usage.Input)), true
 	if m.noise > 0 {
 		x.perturb(x.key.With(drawNoise), m.noise)
 	}

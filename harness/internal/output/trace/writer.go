@@ -113,6 +113,7 @@ func (l *line) total() {
 	for i, c := range calls {
 		c.ID = "call_" + strconv.Itoa(i+1)
 		u.InputTokens, u.OutputTokens = u.InputTokens+c.InputTokens, u.OutputTokens+c.OutputTokens
+		u.Cost += c.Cost
 		if c.Batch == nil {
 			u.Requests++
 		} else {
@@ -122,7 +123,7 @@ func (l *line) total() {
 			l.Models = append(l.Models, c.Model)
 		}
 	}
-	u.Calls, u.Requests, u.Cost = len(calls), u.Requests+len(batches), jev.Cost(u.InputTokens)
+	u.Calls, u.Requests = len(calls), u.Requests+len(batches)
 }
 
 // A builder turns one iteration's spans into the format's.
@@ -171,7 +172,7 @@ func (b *builder) call(c scenarios.Call) call {
 	r := c.Result
 	out := call{
 		Model: r.Model, State: jsontext.Value(c.State.JSON), Questions: c.Questions.AppendJSON(nil, "noul"),
-		InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, Cost: jev.Cost(r.InputTokens),
+		InputTokens: r.InputTokens, OutputTokens: r.OutputTokens, Cost: r.Cost,
 		Start: b.offset(c.Start), End: b.offset(r.End), Latency: stats.Millis(r.End - r.Closed), Attempts: r.Attempts,
 		Tier: c.Tier,
 	}

@@ -1,0 +1,43 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/jev"
+)
+
+const (
+	defaultMaxCost = 1.0 // in US dollars, at a target that may bill
+	dearestPrice   = 1e6 // a dollar a token
+)
+
+// listedModel matches Jev under the names that gateways give it. No other model's price is known.
+var listedModel = regexp.MustCompile(`(?i)^(~?[\w-]+/)*jev(-latest|-preview|-\d[\d.-]*)?$`)
+
+// resolveMoney settles the spend cap and the price.
+func (p *Plan) resolveMoney() error {
+	c := &p.config
+	if !(c.MaxCost >= 0) || math.IsInf(c.MaxCost, 0) {
+		return setting.MaxCost.Errorf("must be a number of dollars above 0, not %v", c.MaxCost)
+	}
+	if c.Price != nil && !(*c.Price >= 0 && *c.Price <= dearestPrice) {
+		return setting.Price.Errorf("must be the dollars for a million input tokens, such as 0.15, not %v", *c.Price)
+	}
+	p.run.MaxCost, p.run.Price = c.MaxCost, (*jev.Price)(c.Price)
+	if p.endpoint.MayBill {
+		p.run.MaxCost = cmp.Or(c.MaxCost, defaultMaxCost)
+	}
+	mock := c.Target.IsMock()
+	known := mock || c.Price != nil || listedModel.MatchString(p.endpoint.Model)
+	if p.run.MaxCost > 0 && !known {
+		return &setting.Error{Setting: setting.Price, Err: fmt.Errorf(
+			"the spend cap needs the price of the model %q; give %s, in dollars for a million input tokens", p.endpoint.Model, setting.Price)}
+	}
+	p.settings.MaxCost = p.run.MaxCost / float64(c.Shard.Processes())
+	p.settings.Price, p.settings.Mock = p.run.Price, mock
+	return nil
+}

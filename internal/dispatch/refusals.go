@@ -1,0 +1,60 @@
+package dispatch
+
+import (
+	"net/http"
+	"regexp"
+
+	"github.com/jevprobe/probe/jev"
+)
+
+// refusals tells a refused key from refused requests. A firewall turns away some states and a gateway
+// some moments, but a bad key gets nothing through. So the evidence is refusals with no answer between.
+type refusals struct {
+	answered bool // the key has worked
+	inARow   int
+	states   map[string]bool // of those: one blocked state may be asked about many times
+	// suspect is the refusal that made the evidence enough. No attempt goes while those in flight may disprove it.
+	suspect *jev.Reply
+}
+
+// mostInARow is enough refusals on any number of states.
+const mostInARow = 100
+
+var aboutTheKey = regexp.MustCompile(`(?i)\bkey\b|authenticat|credential`)
+
+func isRefusal(reply *jev.Reply) bool {
+	return reply.Status >= http.StatusUnauthorized && reply.Status <= http.StatusForbidden
+}
+
+func (f *refusals) see(r *request, reply *jev.Reply) {
+	if reply.Status/100 == 2 {
+		*f = refusals{answered: true}
+	}
+	if !isRefusal(reply) || f.suspect != nil {
+		return
+	}
+	if f.inARow++; f.inARow == 1 {
+		f.states = map[string]bool{}
+	}
+	f.states[r.State.Canonical] = true
+	if f.enough(reply) {
+		f.suspect = reply
+	}
+}
+
+// total reports whether nothing seems to get through.
+func (f *refusals) total() bool { return f.suspect != nil || f.inARow > 0 && !f.answered }
+
+func (f *refusals) enough(reply *jev.Reply) bool {
+	passing := reply.HasRetryAfter
+	ofAccount := !passing && (reply.Status != http.StatusForbidden || aboutTheKey.MatchString(reply.Message))
+	switch {
+	case ofAccount:
+		return !f.answered || f.inARow >= 3
+	case f.inARow >= mostInARow:
+		return true
+	case f.answered || passing:
+		return len(f.states) >= 20
+	}
+	return len(f.states) >= 5
+}
