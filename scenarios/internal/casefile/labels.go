@@ -185,7 +185,7 @@ func (l *loader) readLabels(r *row) ([]int, error) {
 		option, counted, err := q.Read(text, l.OneBased)
 		if err != nil {
 			if r.labels[i].rank == besideState && !q.labelled {
-				err = fmt.Errorf("%w. If %.60q is no label, name it in %s", err, m.Key, setting.State)
+				err = fmt.Errorf("%w (if %.60q is no label, name it in %s)", err, m.Key, setting.State)
 			}
 			return nil, m.Errorf("the label %.60q does not fit the question %.60q: %w", text, cmp.Or(q.id, loneID), err)
 		}

@@ -15,15 +15,15 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-// The limits on a case file.
+// The limits on a case file, within which a run fits in 4 GB.
 const (
-	maxFile   = 512 * textfile.MiB // and as much again for the states that are made from it
+	maxFile   = 256 * textfile.MiB // and as much again for the states that are made from it
 	maxLine   = 1 * textfile.MiB   // of JSON Lines or a table
 	maxState  = 1 * textfile.MiB
 	maxSent   = 16384 * textfile.MiB // of state files, each counted as often as it is named
-	maxCases  = 5_000_000
+	maxCases  = 2_000_000
 	maxLabels = 50_000_000 // cases times questions
-	maxOwn    = 1_000_000  // distinct questions that rows bring with them
+	maxOwn    = 500_000    // distinct questions that rows bring with them
 )
 
 // A Set is what the files hold.

@@ -122,10 +122,10 @@ func TestStateFiles(t *testing.T) {
 
 func TestHugeFileIsRefused(t *testing.T) {
 	path := write(t, filepath.Join(t.TempDir(), "c.jsonl"), "")
-	if err := os.Truncate(path, 512<<20+1); err != nil {
+	if err := os.Truncate(path, 256<<20+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := casefile.Load(cases.Options{Cases: path}, nil); err == nil || !strings.Contains(err.Error(), "limit of 512 MiB") {
+	if _, err := casefile.Load(cases.Options{Cases: path}, nil); err == nil || !strings.Contains(err.Error(), "limit of 256 MiB") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -56,7 +56,7 @@ func (l *loader) add(n *document.Node) error {
 	if c.Labels, err = l.readLabels(r); err != nil {
 		return err
 	}
-	c.ID = strings.TrimSpace(c.ID)
+	c.ID = strings.Clone(strings.TrimSpace(c.ID)) // a cell would keep its whole line in memory
 	l.set.Cases, l.lines = append(l.set.Cases, c), append(l.lines, n.Line)
 	return nil
 }
