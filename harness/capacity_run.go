@@ -12,9 +12,9 @@ import (
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/html"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // A CapacityResult is a search, and where it was written.
@@ -110,7 +110,7 @@ func searchError(s *capacity.Search) error {
 	case s.Confirmed:
 		return nil
 	case !s.Complete:
-		return stopError(cmp.Or(last.Stop, reports.CutShort), last.StopMessage)
+		return stopError(cmp.Or(last.Stop, summary.CutShort), last.StopMessage)
 	case !anySuccess:
 		return verdict(last)
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
+	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -53,7 +53,7 @@ type ComparePlan struct {
 	config   CompareConfig
 	plans    []*Plan
 	manifest comparisonManifest
-	by       []reports.Metric
+	by       []gate.Metric
 	repeats  int // the most rounds of the baseline that are asked again
 }
 

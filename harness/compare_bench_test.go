@@ -8,8 +8,8 @@ import (
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/shape"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // BenchmarkDefaultComparison is "probe compare --simulate", with its records and report. It should take about a second.
@@ -36,7 +36,7 @@ func BenchmarkPrediction(b *testing.B) {
 	for b.Loop() {
 		c := simulated("parity", 5000)
 		c.Load.Rate, c.Load.Arrivals, c.Mock.Profile = 500, shape.Poisson, "direct"
-		var latencies [2]reports.Latency
+		var latencies [2]summary.Latency
 		for i := range latencies {
 			c.Simulate, c.Seed = i == 0, uint64(i)
 			result, err := harness.Run(b.Context(), c)

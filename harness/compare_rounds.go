@@ -7,7 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 const defaultRounds = 10
@@ -23,7 +23,7 @@ func (p *ComparePlan) planRounds() {
 	for _, plan := range p.plans {
 		pass = max(pass, roundsInAPass(plan.Info()))
 	}
-	onLoad := slices.ContainsFunc(p.by, func(m reports.Metric) bool { return !m.OnQuality() })
+	onLoad := slices.ContainsFunc(p.by, func(m gate.Metric) bool { return !m.OnQuality() })
 	if asked == 0 && pass < m.Rounds && !onLoad && onlyAskingVaries(p.config.Variants) {
 		m.Rounds, m.OnePass = pass, true
 	}

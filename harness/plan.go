@@ -11,7 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
 )
@@ -24,7 +24,7 @@ type Plan struct {
 	settings dispatch.Config
 	endpoint *transport.Endpoint  // for the mock, a stand-in until it listens
 	profile  *mockgateway.Profile // nil unless the target is the mock
-	gates    []reports.Gate
+	gates    []gate.Gate
 
 	firstInput int64 // the input of iteration 0, so that repeated runs can use other states
 }
@@ -152,11 +152,11 @@ func (p *Plan) resolveClient() (err error) {
 }
 
 // parseGates refuses to judge the answers of a mock that the user did not ask for.
-func parseGates(require []string, run *record.Run) ([]reports.Gate, error) {
-	gates := make([]reports.Gate, len(require))
+func parseGates(require []string, run *record.Run) ([]gate.Gate, error) {
+	gates := make([]gate.Gate, len(require))
 	for i, text := range require {
 		var err error
-		if gates[i], err = reports.ParseGate(text, run.Scenario.Questions); err != nil {
+		if gates[i], err = gate.Parse(text, run.Scenario.Questions); err != nil {
 			return nil, err
 		}
 		if gates[i].OnQuality() && run.Target.Default {

@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/reports/html"
 )
 
@@ -22,8 +23,8 @@ type Result struct {
 
 // conclude judges a summary and writes it to dir, if there is one. Its error depends only on the
 // summary and the writing, so a run and a report on its record end alike.
-func conclude(summary *reports.Summary, gates []reports.Gate, dir string) (*Result, error) {
-	summary.Check(gates)
+func conclude(summary *reports.Summary, gates []gate.Gate, dir string) (*Result, error) {
+	gate.Check(summary, gates)
 	dir, unwritten := results.WriteReports(dir,
 		func(w io.Writer) error { return reports.WriteJSON(w, summary) },
 		func(w io.Writer) error { return html.Write(w, summary) })

@@ -22,6 +22,7 @@ import (
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/summary"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -185,7 +186,7 @@ func TestShardsMergeToTheUnshardedRun(t *testing.T) {
 }
 
 // scoreRows simulates a file of n cases, and returns the figures of its one question.
-func scoreRows(t *testing.T, n int, row func(i int) string) *reports.Quality {
+func scoreRows(t *testing.T, n int, row func(i int) string) *summary.Quality {
 	t.Helper()
 	var rows strings.Builder
 	for i := range n {

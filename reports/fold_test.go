@@ -15,6 +15,8 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 func TestFastErrorsDoNotFlatterLatency(t *testing.T) {
@@ -38,7 +40,7 @@ func TestATimeoutKeepsItsLatency(t *testing.T) {
 	r.call(call{tries: []try{{took: 2 * time.Second, status: 200, fault: jev.Timeout}}})
 	s := r.finish()
 	near(t, "its latency", s.Calls.FailedLatency.Max, 2000, 0)
-	equal(t, "its cause", s.Failures[0], reports.Failure{Cause: "timeout", Calls: 1, Iterations: 1, Node: "$"})
+	equal(t, "its cause", s.Failures[0], summary.Failure{Cause: "timeout", Calls: 1, Iterations: 1, Node: "$"})
 	equal(t, "attempts under 200", s.Attempts.ByStatus["200"], 0)
 }
 
@@ -48,11 +50,11 @@ func TestARecoveredCallIsOneSuccess(t *testing.T) {
 	s := r.finish()
 	equal(t, "ok, failed, requests, attempts, 429s", [5]int64{s.Calls.OK, s.Calls.Failed, s.Requests.Total, s.Attempts.Total, s.Attempts.ByStatus["429"]}, [5]int64{1, 0, 1, 2, 1})
 	near(t, "latency", s.Calls.Latency.P50, 2111, 0)
-	equal(t, "parts", s.Calls.Parts, reports.Parts{Late: 1, Connect: 30, Wire: 80, Backoff: 2000})
+	equal(t, "parts", s.Calls.Parts, summary.Parts{Late: 1, Connect: 30, Wire: 80, Backoff: 2000})
 	near(t, "first-try success", s.Calls.FirstTry.Value, 0, 0)
-	want := []reports.Segment{
-		{Kind: reports.Waiting, Start: 5 * ms, End: 6 * ms}, {Kind: reports.FailedAttempt, Start: 6 * ms, End: 16 * ms, Cause: "429"},
-		{Kind: reports.BackingOff, Start: 16 * ms, End: 2016 * ms}, {Kind: reports.Answered, Start: 2016 * ms, End: 2116 * ms},
+	want := []summary.Segment{
+		{Kind: summary.Waiting, Start: 5 * ms, End: 6 * ms}, {Kind: summary.FailedAttempt, Start: 6 * ms, End: 16 * ms, Cause: "429"},
+		{Kind: summary.BackingOff, Start: 16 * ms, End: 2016 * ms}, {Kind: summary.Answered, Start: 2016 * ms, End: 2116 * ms},
 	}
 	if diff := cmp.Diff(want, s.Timeline.Rows[0].Segments); diff != "" {
 		t.Error(diff)
@@ -70,7 +72,7 @@ func TestCountsAddUpInARunThatWasCutShort(t *testing.T) {
 	it, c := s.Iterations, s.Calls
 	equal(t, "iterations", [5]int64{it.Total, it.OK, it.Failed, it.Dropped, it.Unfinished}, [5]int64{5, 1, 1, 1, 2})
 	equal(t, "calls", [4]int64{c.Total, c.OK, c.Failed, c.Unfinished}, [4]int64{3, 1, 1, 1})
-	equal(t, "live counts", r.Counts(), reports.Counts{Started: 5, Ended: 3, Failed: 1, Dropped: 1, CallsOK: 1, CallsFailed: 1, CallsInFlight: 1, Attempts: 3, InputTokens: 300, Cost: 0.0000126})
+	equal(t, "live counts", r.Counts(), summary.Counts{Started: 5, Ended: 3, Failed: 1, Dropped: 1, CallsOK: 1, CallsFailed: 1, CallsInFlight: 1, Attempts: 3, InputTokens: 300, Cost: 0.0000126})
 	equal(t, "complete", s.Complete, false)
 	says(t, s.Warnings, "cut short", true)
 	says(t, s.Warnings, "last line", true)
@@ -245,7 +247,7 @@ func TestALongRunHasBoundedPlots(t *testing.T) {
 	equal(t, "rows", len(s.Timeline.Rows), 200)
 	near(t, "the middle row", figure.Figure(s.Timeline.Rows[100].Call), calls/2, calls/10)
 	for _, row := range s.Timeline.Rows {
-		equal(t, "a row's only span", row.Segments[0], reports.Segment{Kind: reports.Answered, Start: row.Due, End: row.End})
+		equal(t, "a row's only span", row.Segments[0], summary.Segment{Kind: summary.Answered, Start: row.Due, End: row.End})
 	}
 	equal(t, "step", s.Series.Step, 16*time.Second)
 	var ended int64
@@ -302,7 +304,7 @@ func TestADamagedRecordIsStillReported(t *testing.T) {
 			}[random.IntN(6)])
 		}
 		s := r.Summary()
-		s.Check(gates(t, s, "calls.p95<1s", "calls.success>0.5", "iterations.p50<1s"))
+		gate.Check(s, gates(t, s, "calls.p95<1s", "calls.success>0.5", "iterations.p50<1s"))
 		says(t, []string{render(t, reports.WriteText, s)}, "cut short", true)
 		equal(t, "the JSON is valid", json.Valid([]byte(render(t, reports.WriteJSON, s))), true)
 	}

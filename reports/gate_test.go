@@ -11,13 +11,16 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/wording"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
-func gates(t *testing.T, s *reports.Summary, exprs ...string) []reports.Gate {
+func gates(t *testing.T, s *reports.Summary, exprs ...string) []gate.Gate {
 	t.Helper()
-	var list []reports.Gate
+	var list []gate.Gate
 	for _, expr := range exprs {
-		g, err := reports.ParseGate(expr, s.Run.Scenario.Questions)
+		g, err := gate.Parse(expr, s.Run.Scenario.Questions)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -28,7 +31,7 @@ func gates(t *testing.T, s *reports.Summary, exprs ...string) []reports.Gate {
 
 func expect(t *testing.T, s *reports.Summary, expr string, passed bool, note string) {
 	t.Helper()
-	equal(t, expr+" passed", s.Check(gates(t, s, expr)), passed)
+	equal(t, expr+" passed", gate.Check(s, gates(t, s, expr)), passed)
 	if got := s.Gates[0].Note; !strings.Contains(got, note) || note == "" && got != "" {
 		t.Errorf("%s has the note %q, want %q", expr, got, note)
 	}
@@ -73,7 +76,7 @@ func TestAGateDoesNotPassOnSurvivors(t *testing.T) {
 
 func TestNoGatePassesOnAnEmptyRun(t *testing.T) {
 	s := newRig(asking(anger)).finish()
-	for _, m := range reports.Metrics() {
+	for _, m := range gate.Metrics() {
 		for _, comparison := range []string{"<=0", ">=0"} {
 			expect(t, s, strings.Replace(m.Name, "QUESTION", anger.Key, 1)+comparison, false, "no samples")
 		}
@@ -119,7 +122,7 @@ func TestBadGates(t *testing.T) {
 		"calls.success>=NaN":      "such as 99% or 0.99",
 		"calls.failed<Inf":        "want a number",
 	} {
-		_, err := reports.ParseGate(expr, []record.Question{even})
+		_, err := gate.Parse(expr, []record.Question{even})
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "require") {
 			t.Errorf("%s: got %v, want %q", expr, err, want)
 		}
@@ -148,12 +151,12 @@ func TestEveryMetricIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, m := range reports.Metrics() {
+	for _, m := range gate.Metrics() {
 		if !strings.Contains(string(page), "`"+m.Name+"`") {
 			t.Errorf("docs/gates.md lacks %s", m.Name)
 		}
 	}
-	golden(t, "metrics.txt", reports.MetricsHelp())
+	golden(t, "metrics.txt", gate.MetricsHelp())
 }
 
 func TestOneDecisionGivesTheSentenceTheTableAndTheJSON(t *testing.T) {
@@ -174,10 +177,10 @@ func TestOneDecisionGivesTheSentenceTheTableAndTheJSON(t *testing.T) {
 		"calls.batch_wait<1s":  {stats.CannotTell, "pass?", "no interval"},
 		"requests.per_call<=2": {stats.CannotTell, "pass?", "no interval"},
 	} {
-		s.Check(gates(t, s, expr))
+		gate.Check(s, gates(t, s, expr))
 		equal(t, expr+" verdict", s.Gates[0].Verdict, want.verdict)
 		equal(t, expr+" settled", s.Gates[0].Settled, want.verdict != stats.CannotTell)
-		equal(t, expr+" row", s.Tables()[0].Rows[0][0], want.row)
+		equal(t, expr+" row", wording.Tables(s)[0].Rows[0][0], want.row)
 		says(t, []string{render(t, reports.WriteMarkdown, s)}, want.sentence, true)
 	}
 	expect(t, s, "calls.success>=89%", true, "try a run 5 times as long") // (2.03 points / 1 point)², rounded up
@@ -185,10 +188,10 @@ func TestOneDecisionGivesTheSentenceTheTableAndTheJSON(t *testing.T) {
 }
 
 func TestNoGatePassesOnARunThatDidNotFinish(t *testing.T) {
-	stops := []record.Stop{reports.CutShort, record.Interrupted, record.KeyRefused, record.SpendCap, record.Unwritable}
+	stops := []record.Stop{summary.CutShort, record.Interrupted, record.KeyRefused, record.SpendCap, record.Unwritable}
 	for _, stop := range stops {
 		r := burst()
-		if stop != reports.CutShort {
+		if stop != summary.CutShort {
 			r.Add(record.Event{End: &record.End{At: r.last, Stop: stop}})
 		}
 		for _, expr := range []string{"calls.p50<1h", "cost.total<1", "quality.even.accuracy>0"} {

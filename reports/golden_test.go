@@ -22,6 +22,8 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -71,7 +73,7 @@ func casesSummary(t *testing.T) *reports.Summary {
 			answers: []record.Answer{draw(even, key.For("a"), 1), draw(owner, key.For("b"), 3), draw(anger, key.For("c"), 0.5)}})
 	}
 	s := r.finish()
-	s.Check(gates(t, s, "calls.p95<800ms", "calls.success>=99.5%", "quality.owner.ece_excess<=0"))
+	gate.Check(s, gates(t, s, "calls.p95<800ms", "calls.success>=99.5%", "quality.owner.ece_excess<=0"))
 	return s
 }
 
@@ -81,7 +83,7 @@ func downSummary(t *testing.T) *reports.Summary {
 		r.call(call{tries: []try{{took: ms, fault: jev.Unreachable}}})
 	}
 	s := r.finish()
-	s.Check(gates(t, s, "calls.p99<200ms"))
+	gate.Check(s, gates(t, s, "calls.p99<200ms"))
 	return s
 }
 
@@ -117,9 +119,9 @@ func TestText(t *testing.T) {
 			if !json.Valid([]byte(render(t, reports.WriteJSON, s))) {
 				t.Error("the JSON is not valid")
 			}
-			for _, table := range s.Tables() {
+			for _, table := range wording.Tables(s) {
 				for _, row := range table.Rows {
-					equal(t, "the cells in a row of "+table.Title, len(row), len(table.Columns))
+					equal(t, "the cells in a row of "+table.Heading(), len(row), len(table.Columns))
 				}
 			}
 		})
@@ -139,8 +141,8 @@ func TestMarkdown(t *testing.T) {
 func TestEveryTable(t *testing.T) {
 	var b strings.Builder
 	for _, s := range []*reports.Summary{burst().finish(), casesSummary(t)} {
-		for _, table := range s.Tables() {
-			fmt.Fprintf(&b, "== %s\n%s\n", table.Title, table.Text())
+		for _, table := range wording.Tables(s) {
+			fmt.Fprintf(&b, "== %s\n%s\n", table.Heading(), table.Text())
 		}
 	}
 	golden(t, "tables.txt", b.String())

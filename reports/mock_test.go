@@ -7,12 +7,12 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/summary"
 	"github.com/jevprobe/probe/scenarios"
 )
 
 // onTheMock scores so many distinct cases, answered with 70% accuracy at a temperature.
-func onTheMock(t *testing.T, seed, cases int, temperature float64) []*reports.Quality {
+func onTheMock(t *testing.T, seed, cases int, temperature float64) []*summary.Quality {
 	t.Helper()
 	if testing.Short() && cases > 1000 {
 		t.Skip("simulates up to a million calls")

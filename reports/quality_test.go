@@ -21,8 +21,8 @@ import (
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/html"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // realRows reads answers that Jev gave, from files that are not part of the repository.
@@ -62,7 +62,7 @@ func TestRealChoices(t *testing.T) {
 	near(t, "log loss", got.LogLoss, 0.4017, 0.00005)
 	near(t, "ECE", got.ECE, 0.1045, 0.00005)
 	near(t, "at exactly 1", got.Saturated, 16.0/42, 1e-12)
-	for _, cell := range []reports.Confusion{{Label: 1, Pick: 0, Count: 4}, {Label: 0, Pick: 1, Count: 1}, {Label: 2, Pick: 1, Count: 1}} {
+	for _, cell := range []summary.Confusion{{Label: 1, Pick: 0, Count: 4}, {Label: 0, Pick: 1, Count: 1}, {Label: 2, Pick: 1, Count: 1}} {
 		equal(t, "a published error is listed", slices.Contains(got.Confusion, cell), true)
 	}
 	near(t, "p50", s.Calls.Latency.P50, 207, 0.001)

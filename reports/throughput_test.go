@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // flow runs a load against a mock that takes a fixed time, with a client that waits as long as it must.
@@ -43,7 +44,7 @@ func TestATargetThatKeepsUpReadsTheAskedRate(t *testing.T) {
 		}
 	}
 	run := flow(t, harness.Load{Rate: 5, Duration: 20 * s, Warmup: 10 * s}, 2*s)
-	equal(t, "passed", run.Check(gates(t, run, "calls.rate>=4.9", "iterations.rate>=4.9")), true)
+	equal(t, "passed", gate.Check(run, gates(t, run, "calls.rate>=4.9", "iterations.rate>=4.9")), true)
 	expect(t, run, "calls.rate>=4", true, "")
 
 	// Retries carry a few calls across each edge of the stretch, so a single run is off by about 0.3/s either way.

@@ -12,6 +12,7 @@ import (
 	"github.com/jevprobe/probe/cmd/probe/internal/k8s"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/reports"
 )
 
 func TestEveryClientSettingIsDeclared(t *testing.T) {
@@ -49,7 +50,13 @@ func TestEveryClientSettingReachesTheRecordTheReportAndThePods(t *testing.T) {
 			if got := fmt.Sprint(d.In(s.Run.Client)); got != text || dispatch.Check(s.Run.Client) != nil {
 				t.Errorf("the record has %s in %+v", got, s.Run.Client)
 			}
-			if setup := s.Setup()[2].Text; !strings.Contains(setup, strings.TrimSuffix(text, "s")) {
+			var report strings.Builder
+			if err := reports.WriteMarkdown(&report, s); err != nil {
+				t.Fatal(err)
+			}
+			_, setup, _ := strings.Cut(report.String(), "**client:**")
+			setup, _, _ = strings.Cut(setup, "\n")
+			if !strings.Contains(setup, strings.TrimSuffix(text, "s")) {
 				t.Errorf("the report has %q", setup)
 			}
 

@@ -43,7 +43,7 @@ func (m *Markdown) Tables(tables ...Table) {
 				rule = append(rule, "---")
 			}
 		}
-		fmt.Fprintf(m, "### %s\n\n", EscapeMarkdown(t.Title))
+		fmt.Fprintf(m, "### %s\n\n", EscapeMarkdown(t.Heading()))
 		for _, row := range append([][]string{head, rule}, t.Rows...) {
 			m.row(row)
 		}

@@ -49,6 +49,14 @@ const (
 	NodesTopic    Topic = "nodes"
 )
 
+// Heading is the title, with the question where the table is about one.
+func (t Table) Heading() string {
+	if t.Question == "" {
+		return t.Title
+	}
+	return t.Title + ": " + Plain(t.Question)
+}
+
 // Filled keeps the tables that have rows.
 func Filled(tables ...Table) []Table {
 	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })

@@ -6,7 +6,8 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 // StepsTopic is that of a search's table and plots.
@@ -16,10 +17,10 @@ const StepsTopic present.Topic = "steps"
 func (s *Search) Brief(bool) present.Brief {
 	first := *s.Steps[0].Summary
 	first.Seed, first.Run.Load.Rate, first.Run.Load.Duration = s.Seed, s.Max, 0
-	setup := first.Setup()
+	setup := wording.Setup(&first)
 	setup[1].Text = strings.Replace(setup[1].Text, perSecond(s.Max), "up to "+perSecond(s.Max), 1)
 	return present.Brief{
-		Title: "Capacity of " + first.Title(), Warnings: s.Warnings, Setup: setup,
+		Title: "Capacity of " + wording.Title(&first), Warnings: s.Warnings, Setup: setup,
 		Tables: []present.Table{s.table()}, Notes: s.Notes, Finding: s.Finding,
 	}
 }
@@ -34,7 +35,7 @@ func (s *Search) table() present.Table {
 	for _, step := range s.Sorted() {
 		row := []string{perSecond(step.Rate), present.FormatDuration(step.length())}
 		for _, name := range tableMetrics {
-			metric, _ := reports.ParseMetric(name, nil) // these are built in
+			metric, _ := gate.ParseMetric(name, nil) // these are built in
 			row = append(row, metric.Unit.Format(step.Figures[name]))
 			if math.IsInf(float64(step.Figures[name]), 1) {
 				t.Note = note + " ∞: failed calls rank as infinitely slow."

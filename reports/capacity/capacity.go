@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // A Range is where a search looks, in iterations a second.
@@ -42,11 +43,11 @@ type Search struct {
 	Complete bool     `json:"complete"`
 	Steps    []*Step  `json:"steps"` // in the order in which they ran
 
-	gates []reports.Gate
+	gates []gate.Gate
 }
 
 // New begins a search with no steps.
-func New(r Range, seed uint64, gates []reports.Gate) *Search {
+func New(r Range, seed uint64, gates []gate.Gate) *Search {
 	s := &Search{Rate: figure.None(), Range: r, Seed: seed, gates: gates}
 	for _, g := range gates {
 		s.Require = append(s.Require, g.String())
@@ -55,7 +56,7 @@ func New(r Range, seed uint64, gates []reports.Gate) *Search {
 }
 
 // Gates are the requirements.
-func (s *Search) Gates() []reports.Gate { return s.gates }
+func (s *Search) Gates() []gate.Gate { return s.gates }
 
 func byRate(a, b *Step) int { return cmp.Compare(a.Rate, b.Rate) }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // Conclude gives the verdict, and from it the rate, the cause and the words. There must be a step.
@@ -95,7 +95,7 @@ func (s *Search) decideNonePassed() (stats.Verdict, string) {
 // doubt says why the lowest rate tried is in doubt, and what would settle it.
 func (step *Step) doubt() string {
 	text, growth := fmt.Sprintf("No rate is confirmed: even at %s, ", perSecond(step.Rate)), 4.0
-	named := func(g reports.GateResult) bool { return strings.HasSuffix(step.Why, g.Gate) }
+	named := func(g summary.GateResult) bool { return strings.HasSuffix(step.Why, g.Gate) }
 	i := slices.IndexFunc(step.Summary.Gates, named)
 	if i < 0 {
 		text += cmp.Or(step.Why, "no second long step bore the first out")

@@ -10,6 +10,8 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // A Kind is what a step is for.
@@ -53,10 +55,10 @@ func (s *Search) Add(kind Kind, run *reports.Summary) *Step {
 		Figures: map[string]figure.Figure{}, Throughput: throughput(run), Summary: run,
 	}
 	for _, name := range append([]string{"iterations.success"}, tableMetrics...) {
-		metric, _ := reports.ParseMetric(name, nil) // these are built in
+		metric, _ := gate.ParseMetric(name, nil) // these are built in
 		step.Figures[name] = metric.Measure(run).Value
 	}
-	run.Check(s.gates)
+	gate.Check(run, s.gates)
 	for _, g := range run.Gates {
 		step.Figures[g.Metric] = g.Value
 		switch {
@@ -78,7 +80,7 @@ func (s *Search) Add(kind Kind, run *reports.Summary) *Step {
 // Restore takes, as the next step, one that Add judged and that has been read back from its JSON.
 func (s *Search) Restore(step *Step) {
 	for name, value := range step.Figures {
-		metric, _ := reports.ParseMetric(name, step.Summary.Run.Scenario.Questions)
+		metric, _ := gate.ParseMetric(name, step.Summary.Run.Scenario.Questions)
 		// JSON has null for an infinite latency too.
 		if metric.Unit == present.Milliseconds && !value.Known() && step.Summary.Iterations.Total > 0 {
 			step.Figures[name] = figure.Figure(math.Inf(1))
@@ -99,7 +101,7 @@ func (step *Step) weigh(v stats.Verdict, passed bool, why string) {
 
 // unprovable reports whether no run, however long, can show that a gate holds in a longer one:
 // it is on a total, a maximum or another figure with no interval, or it allows no failure at all.
-func unprovable(g reports.GateResult) bool {
+func unprovable(g summary.GateResult) bool {
 	flawless := g.Unit == present.Share && (g.Limit == 0 || g.Limit == 1)
 	unbounded := !g.Low.Known() && !g.High.Known()
 	return flawless || unbounded || strings.HasSuffix(g.Metric, ".max")

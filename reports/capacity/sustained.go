@@ -6,6 +6,8 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // maxLoss is the share of iterations that load may cost a step, unless a requirement says how many may fail.
@@ -29,7 +31,7 @@ func (s *Search) checkSustained(step *Step) {
 	}
 }
 
-func limitsFailures(g reports.Gate) bool {
+func limitsFailures(g gate.Gate) bool {
 	return slices.Contains([]string{"calls.success", "calls.failed", "iterations.success", "iterations.failed"}, g.Name)
 }
 
@@ -40,14 +42,14 @@ func (s *Search) losesWork(run *reports.Summary) bool {
 
 // medianByThirds gives the median latency in each third of a run, and a third's length, all in milliseconds.
 func medianByThirds(run *reports.Summary) (first, middle, last, apart figure.Figure) {
-	points := slices.DeleteFunc(slices.Clone(run.Series.Points), func(p reports.Point) bool {
+	points := slices.DeleteFunc(slices.Clone(run.Series.Points), func(p summary.Point) bool {
 		return !p.P50.Known() || p.Start >= run.Run.Load.Duration
 	})
 	third := len(points) / 3
 	if third == 0 {
 		return 0, 0, 0, 0
 	}
-	median := func(points []reports.Point) figure.Figure {
+	median := func(points []summary.Point) figure.Figure {
 		var latencies []figure.Figure
 		for _, p := range points[:third] {
 			latencies = append(latencies, p.P50)

@@ -9,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // A target stands for a real one: it keeps its state from step to step, and has no profile. It shares nothing with the mock.
@@ -56,8 +57,8 @@ func (g *target) run(t capacity.Trial) *reports.Summary {
 
 // search runs a schedule to its end.
 func (g *target) search(p capacity.Schedule, require string) *capacity.Search {
-	gate, _ := reports.ParseGate(require, nil)
-	s := capacity.New(p.Range, 0, []reports.Gate{gate})
+	required, _ := gate.Parse(require, nil)
+	s := capacity.New(p.Range, 0, []gate.Gate{required})
 	for t, more := p.Next(s); more; t, more = p.Next(s) {
 		s.Add(t.Kind, g.run(t))
 	}

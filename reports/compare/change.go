@@ -7,7 +7,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // Two single runs must be this far apart in every stretch. A run's calls share its queues
@@ -34,7 +34,7 @@ type Change struct {
 	rounds, cases func() int
 }
 
-func newChange(m reports.Metric, from, to figure.Figure) Change {
+func newChange(m gate.Metric, from, to figure.Figure) Change {
 	none := func() int { return 0 }
 	return Change{
 		Metric: m.Name, Unit: m.Unit, Value: to, Change: unknown(), Verdict: Inconclusive,
@@ -50,7 +50,7 @@ func figures(e stats.Bounded) figure.Estimate {
 }
 
 // change takes its evidence from where the metric has it: distinct cases, or else rounds.
-func (p *pairing) change(m reports.Metric) Change {
+func (p *pairing) change(m gate.Metric) Change {
 	if score, ok := scores[scoreName(m.Name)]; ok {
 		return p.scoreChange(m, score)
 	}
@@ -70,7 +70,7 @@ func (p *pairing) change(m reports.Metric) Change {
 func (p *pairing) singleRuns() bool { return p.base.stretches != nil && p.other.stretches != nil }
 
 // values gives a metric in each round that both sides have.
-func (p *pairing) values(m reports.Metric) (base, other []float64) {
+func (p *pairing) values(m gate.Metric) (base, other []float64) {
 	base, other = p.base.values(m, p.singleRuns()), p.other.values(m, p.singleRuns())
 	n := min(len(base), len(other))
 	return base[:n], other[:n]
@@ -112,7 +112,7 @@ func (p *pairing) judgeSuccess(c *Change) {
 
 // judgeRounds leaves out the rounds in which failures made the metric infinite.
 // The side that has more of them is then neither better nor equivalent.
-func (p *pairing) judgeRounds(c *Change, m reports.Metric) {
+func (p *pairing) judgeRounds(c *Change, m gate.Metric) {
 	base, other := p.values(m)
 	var from, to []float64
 	infinite := 0 // the variant's rounds, less the baseline's
@@ -140,7 +140,7 @@ func (p *pairing) judgeRounds(c *Change, m reports.Metric) {
 	}
 }
 
-func (p *pairing) judgeDifferences(c *Change, m reports.Metric, from, to []float64) {
+func (p *pairing) judgeDifferences(c *Change, m gate.Metric, from, to []float64) {
 	difference, within := func(a, b float64) float64 { return b - a }, shareMargin
 	if c.Relative {
 		difference, within = func(a, b float64) float64 { return math.Log(b / a) }, math.Log1p(margin)

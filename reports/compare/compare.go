@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // MaxRounds is the most rounds in a comparison.
@@ -28,7 +28,7 @@ type Setting struct {
 type Arm struct {
 	Name     string
 	Settings []Setting
-	Gates    []reports.Gate
+	Gates    []gate.Gate
 	Against  int // the index of its baseline, which for a baseline is its own
 
 	Rounds Series
@@ -52,8 +52,8 @@ func NewArm(name string, settings []Setting, rounds int) *Arm {
 // Evidence is what there is to judge.
 type Evidence struct {
 	Arms   []*Arm
-	By     []reports.Metric // none means iterations' p50 and p95
-	Rounds int              // as planned
+	By     []gate.Metric // none means iterations' p50 and p95
+	Rounds int           // as planned
 	Seed   uint64
 	// OnePass is set when the variants differ only in what they ask, and so were given each case once.
 	OnePass bool
@@ -79,7 +79,7 @@ type Comparison struct {
 	Seed     uint64   `json:"seed"`
 	Complete bool     `json:"complete"`
 
-	Shown []reports.Metric `json:"-"` // the metrics of each variant's Changes
+	Shown []gate.Metric `json:"-"` // the metrics of each variant's Changes
 	// Unmet is set when the requirements leave no variant to recommend.
 	Unmet bool `json:"-"`
 	// WantsRepeat is set when answers moved, and only the baseline's repeat can tell whether that is noise.

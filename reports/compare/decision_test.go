@@ -9,8 +9,8 @@ import (
 
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // A side says what happens to the ith call of a round.
@@ -58,11 +58,11 @@ func TestSuccessDecidesFirstAndNeedsEnoughCalls(t *testing.T) {
 	} {
 		e := evidenceOf(c.rounds, c.calls, 0, c.base, c.other)
 		if c.require != "" {
-			gate, err := reports.ParseGate(c.require, nil)
+			required, err := gate.Parse(c.require, nil)
 			if err != nil {
 				t.Fatal(err)
 			}
-			e.Arms[0].Gates, e.Arms[1].Gates = []reports.Gate{gate}, []reports.Gate{gate}
+			e.Arms[0].Gates, e.Arms[1].Gates = []gate.Gate{required}, []gate.Gate{required}
 		}
 		got := compare.Judge(e)
 		if v := got.Variants[1]; v.Verdict != c.want || (v.RoundsToSettle > c.rounds) != (c.want == compare.Inconclusive) {
@@ -86,12 +86,12 @@ func wrongOn(wrong int, millis float64, label int) side {
 
 func TestAskingAgainIsNoNewEvidence(t *testing.T) {
 	for _, metric := range []string{"accuracy", "wrong", "brier", "log_loss", "ece"} {
-		by, err := reports.ParseMetric("quality.q."+metric, liveRun(0).Scenario.Questions)
+		by, err := gate.ParseMetric("quality.q."+metric, liveRun(0).Scenario.Questions)
 		if err != nil {
 			t.Fatal(err)
 		}
 		e := evidenceOf(10, 59, 59, wrongOn(1, 100, 1), wrongOn(0, 100, 1))
-		e.By = []reports.Metric{by}
+		e.By = []gate.Metric{by}
 		c := compare.Judge(e)
 		// With 15 tests, the exact test needs log2(15/0.025) = 9.2 flips one way: at 1 in 59, about 545 cases.
 		v := c.Variants[1]

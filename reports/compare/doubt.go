@@ -6,7 +6,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // adviceIsInDoubt reports whether the inconclusive verdicts are the finding, and not just a note under it.
@@ -25,7 +25,7 @@ func (c *Comparison) doubt() string {
 	if slices.ContainsFunc(open, func(v *Variant) bool { return v.answers == Inconclusive }) {
 		topics = append(topics, "answers")
 	}
-	for _, m := range append([]reports.Metric{success}, c.rules.by...) {
+	for _, m := range append([]gate.Metric{success}, c.rules.by...) {
 		if slices.ContainsFunc(open, func(v *Variant) bool { return v.Change(m.Name).Verdict == Inconclusive }) {
 			topics, load = append(topics, Heading(m.Name)), load || !m.OnQuality()
 		}

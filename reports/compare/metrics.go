@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // The metrics that every comparison shows.
@@ -25,7 +25,7 @@ var (
 // costColumn is the place of the cost among the metrics shown.
 const costColumn = 6
 
-func shownFor(arms []*Arm) []reports.Metric {
+func shownFor(arms []*Arm) []gate.Metric {
 	var calls []float64 // in an iteration
 	for _, arm := range arms {
 		if s := arm.Rounds.Summary(); s != nil && s.Requests.Total > 0 {
@@ -33,13 +33,13 @@ func shownFor(arms []*Arm) []reports.Metric {
 		}
 	}
 	if len(calls) > 0 && slices.Max(calls) > 1.01*slices.Min(calls) {
-		return []reports.Metric{p50, p95, success, iterationRequests, batch, wait, iterationCost}
+		return []gate.Metric{p50, p95, success, iterationRequests, batch, wait, iterationCost}
 	}
-	return []reports.Metric{p50, p95, success, requests, batch, wait, cost}
+	return []gate.Metric{p50, p95, success, requests, batch, wait, cost}
 }
 
-func metric(name string) reports.Metric {
-	m, err := reports.ParseMetric(name, nil)
+func metric(name string) gate.Metric {
+	m, err := gate.ParseMetric(name, nil)
 	if err != nil {
 		panic(err)
 	}

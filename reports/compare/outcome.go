@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // An Outcome is a variant's figures, and its verdict against a baseline.
@@ -70,7 +71,7 @@ func (p *pairing) verdict() Outcome {
 }
 
 // outcome is the verdict with all its figures.
-func (p *pairing) outcome(gates []reports.Gate) Outcome {
+func (p *pairing) outcome(gates []gate.Gate) Outcome {
 	o := p.verdict()
 	o.Meets, o.Summary = p.other.check(gates), p.other.Summary()
 	for _, m := range p.shown {
@@ -80,7 +81,7 @@ func (p *pairing) outcome(gates []reports.Gate) Outcome {
 		o.markBaseline()
 	}
 	if o.Verdict == Inconclusive {
-		for _, m := range append([]reports.Metric{success}, p.by...) {
+		for _, m := range append([]gate.Metric{success}, p.by...) {
 			o.settle(o.Change(m.Name))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // maxCases is the most that an inconclusive verdict asks for.
@@ -113,7 +113,7 @@ func (p *pairing) scoreCases(question string, rate score) (all []scored) {
 }
 
 // scoreChange judges right and wrong by the exact test on the cases that flipped, and the rest by a paired interval.
-func (p *pairing) scoreChange(m reports.Metric, rate score) Change {
+func (p *pairing) scoreChange(m gate.Metric, rate score) Change {
 	all := p.scoreCases(m.Question, rate)
 	n := float64(len(all))
 	paired, flips := stats.Paired{Tests: p.answerTests()}, stats.Flips{Pairs: n, Tests: p.answerTests()}
@@ -146,7 +146,7 @@ func (p *pairing) scoreChange(m reports.Metric, rate score) Change {
 
 func (p *pairing) answersTo(question string) *Answers {
 	change := func(name string, unit present.Unit, higherIsBetter bool) Change {
-		m := reports.Metric{Unit: unit, HigherIsBetter: higherIsBetter, Question: question}
+		m := gate.Metric{Unit: unit, HigherIsBetter: higherIsBetter, Question: question}
 		return p.scoreChange(m, scores[name])
 	}
 	accuracy, brier := change("accuracy", present.Share, true), change("brier", present.Score, false)

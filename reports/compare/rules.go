@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // Differences within these margins do not matter.
@@ -19,7 +19,7 @@ const dust = 1e-9
 
 // rules are what a comparison judges, and how strictly. They do not depend on the variants' order.
 type rules struct {
-	by, shown     []reports.Metric
+	by, shown     []gate.Metric
 	questions     []string // those that have labels
 	successMargin float64
 	sameList      bool // the variants reword the questions about one list of cases
@@ -33,10 +33,10 @@ func rulesFor(e Evidence) rules {
 	}
 	r.sameList = varies(setting.Questions) && !varies(setting.Cases) && !varies(setting.Scenario)
 	if len(r.by) == 0 {
-		r.by = []reports.Metric{p50, p95}
+		r.by = []gate.Metric{p50, p95}
 	}
 	for _, m := range r.by {
-		if !slices.ContainsFunc(r.shown, func(shown reports.Metric) bool { return shown.Name == m.Name }) {
+		if !slices.ContainsFunc(r.shown, func(shown gate.Metric) bool { return shown.Name == m.Name }) {
 			r.shown = append(r.shown, m)
 		}
 	}

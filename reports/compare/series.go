@@ -5,6 +5,8 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // A Series is the rounds of one variant. Give it each run's events, and then that run's summary.
@@ -27,14 +29,14 @@ type part struct {
 
 func partOf(s *reports.Summary) part {
 	p := part{new(*s), map[string]float64{}}
-	for _, m := range reports.Metrics() {
+	for _, m := range gate.Metrics() {
 		if m.Unit == present.Milliseconds {
 			p.times[m.Name] = float64(m.Measure(s).Value)
 		}
 	}
-	var none reports.Latency
-	p.Timeline, p.Series, p.RetryTail, p.Nodes = reports.Timeline{}, reports.Series{}, reports.RetryTail{}, nil
-	p.Attempts = reports.Attempts{
+	var none summary.Latency
+	p.Timeline, p.Series, p.RetryTail, p.Nodes = summary.Timeline{}, summary.Series{}, summary.RetryTail{}, nil
+	p.Attempts = summary.Attempts{
 		Total: s.Attempts.Total, PerRequest: s.Attempts.PerRequest, FailureRate: s.Attempts.FailureRate,
 	}
 	p.Iterations.Latency, p.Iterations.FailedLatency, p.Generator.Late = none, none, none
@@ -42,7 +44,7 @@ func partOf(s *reports.Summary) part {
 	return p
 }
 
-func (p part) value(m reports.Metric) float64 {
+func (p part) value(m gate.Metric) float64 {
 	if value, ok := p.times[m.Name]; ok {
 		return value
 	}
@@ -75,7 +77,7 @@ func (s *Series) EndRound(round *reports.Summary) {
 }
 
 // values is a metric in each round, or in each stretch of the only one.
-func (s *Series) values(m reports.Metric, stretches bool) (values []float64) {
+func (s *Series) values(m gate.Metric, stretches bool) (values []float64) {
 	parts := s.rounds
 	if stretches {
 		parts = s.stretches
@@ -114,12 +116,12 @@ func (s *Series) mean(of func(*reports.Summary) figure.Figure) (sum figure.Figur
 }
 
 // grows reports whether a metric is a total, which pooling would multiply by the rounds.
-func grows(m reports.Metric) bool {
+func grows(m gate.Metric) bool {
 	return m.Unit == present.Count || m.Name == "wall" || m.Name == "cost.total" || m.Name == "cost.wasted"
 }
 
 // value is a metric over all rounds, or for a total its mean in one.
-func (s *Series) value(m reports.Metric) figure.Figure {
+func (s *Series) value(m gate.Metric) figure.Figure {
 	if grows(m) {
 		return s.mean(func(r *reports.Summary) figure.Figure { return m.Measure(r).Value })
 	}
@@ -127,9 +129,9 @@ func (s *Series) value(m reports.Metric) figure.Figure {
 }
 
 // check judges the rounds together, except that a limit on a total must hold in each.
-func (s *Series) check(gates []reports.Gate) (passed bool) {
+func (s *Series) check(gates []gate.Gate) (passed bool) {
 	pooled := s.Summary()
-	pooled.Check(gates)
+	gate.Check(pooled, gates)
 	passed = true
 	for i, g := range gates {
 		if grows(g.Metric) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 // The topics of a comparison's tables and plots.
@@ -18,7 +19,7 @@ const (
 
 // Brief is the comparison in words and tables. A narrow one, for a terminal, puts intervals on rows of their own.
 func (c *Comparison) Brief(narrow bool) present.Brief {
-	title := c.Variants[0].Summary.Title()
+	title := wording.Title(c.Variants[0].Summary)
 	if c.evidence.Stored {
 		title = "Stored results of " + c.Variants[0].Summary.Scenario
 	} else if len(c.Variants[0].Settings) > 0 {
@@ -89,7 +90,7 @@ func (c *Comparison) setup() []present.Fact {
 	if c.Rounds == 1 {
 		rounds = "1 of each"
 	}
-	facts := first.Setup()
+	facts := wording.Setup(&first)
 	for _, v := range c.Variants[1:] {
 		profile := v.Summary.Run.Target.ProfileLabel()
 		if c.evidence.Stored && profile != "" && profile != first.Run.Target.ProfileLabel() {
@@ -100,8 +101,8 @@ func (c *Comparison) setup() []present.Fact {
 		facts = slices.Insert(facts, 0, present.Fact{Label: "baseline", Text: present.Plain(c.Variants[0].Baseline)})
 	}
 	if c.evidence.Stored {
-		for _, other := range c.Variants[1].Summary.Setup() {
-			if !slices.Contains(c.Variants[0].Summary.Setup(), other) {
+		for _, other := range wording.Setup(c.Variants[1].Summary) {
+			if !slices.Contains(wording.Setup(c.Variants[0].Summary), other) {
 				facts = append(facts, present.Fact{Label: "other " + other.Label, Text: other.Text})
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/plots"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 func qualitySection(s *reports.Summary, all contents) section {
@@ -35,7 +36,7 @@ func qualitySection(s *reports.Summary, all contents) section {
 	return out
 }
 
-func qualityTiles(q *reports.Quality) []tile {
+func qualityTiles(q *summary.Quality) []tile {
 	share, score := present.Share, present.Score
 	tiles := []tile{
 		{"Accuracy", share.Format(q.Accuracy), likely(share, q.AccuracyInterval)},

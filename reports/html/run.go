@@ -8,19 +8,21 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/wording"
 	"github.com/jevprobe/probe/reports/plots"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // Write writes the report of one run.
 func Write(w io.Writer, s *reports.Summary) error {
-	all := contents{plots.Figures(s), s.Tables()}
+	all := contents{plots.Figures(s), wording.Tables(s)}
 	return page{
-		Title:    s.Title(),
+		Title:    wording.Title(s),
 		Badges:   append(sourceBadges(s.Run), outcomeBadges(s)...),
 		Warnings: s.Warnings,
 		Finding:  s.Finding,
 		Tiles:    headlines(s),
-		Facts:    s.Setup(),
+		Facts:    wording.Setup(s),
 		Notes:    s.Notes,
 		Sections: []section{
 			gatesSection(s, all),
@@ -30,7 +32,7 @@ func Write(w io.Writer, s *reports.Summary) error {
 			all.section("Failures", present.FailuresTopic, ""),
 			all.section("Nodes", present.NodesTopic, ""),
 			qualitySection(s, all),
-			{Title: "Totals", Facts: s.Overview()},
+			{Title: "Totals", Facts: wording.Overview(s)},
 		},
 		Footer: footer(s.Run),
 	}.write(w)
@@ -46,7 +48,7 @@ func gatesSection(s *reports.Summary, all contents) section {
 	return out
 }
 
-func gateTone(g reports.GateResult) tone {
+func gateTone(g summary.GateResult) tone {
 	switch {
 	case !g.Passed:
 		return bad

@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/html"
 	"github.com/jevprobe/probe/reports/internal/testruns"
+	"github.com/jevprobe/probe/reports/summary"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -90,15 +91,15 @@ func wantAll(t *testing.T, page []byte, parts ...string) {
 
 func TestGatesShowWhichFailed(t *testing.T) {
 	s := burst.Summary()
-	s.Gates = []reports.GateResult{{Gate: "calls.p50<9s", Passed: true, Settled: true}, {Gate: "calls.p95<1ms"}}
+	s.Gates = []summary.GateResult{{Gate: "calls.p50<9s", Passed: true, Settled: true}, {Gate: "calls.p95<1ms"}}
 	wantAll(t, render(t, s), `"badge bad">1 of 2 requirements met`, `"good">pass</td><td>calls.p50&lt;9s`, `"bad">FAIL</td><td>calls.p95&lt;1ms`)
-	s.Gates = []reports.GateResult{{Gate: "calls.p50<9s", Passed: true}}
+	s.Gates = []summary.GateResult{{Gate: "calls.p50<9s", Passed: true}}
 	wantAll(t, render(t, s), `"badge caution">1 of 1 requirement met as measured; cannot tell for 1`, `"caution">pass?</td>`)
 }
 
 func TestConfusionIsShadedByShareOfRow(t *testing.T) {
 	s := testruns.Run{Calls: 5, Questions: 1, Options: 4}.Summary()
-	s.Quality["q0"].Confusion = []reports.Confusion{{Label: 1, Pick: 1, Count: 90}, {Label: 1, Pick: 3, Count: 10}, {Label: 3, Pick: 1, Count: 7}}
+	s.Quality["q0"].Confusion = []summary.Confusion{{Label: 1, Pick: 1, Count: 90}, {Label: 1, Pick: 3, Count: 10}, {Label: 3, Pick: 1, Count: 7}}
 	wantAll(t, render(t, s),
 		`<td>o1</td><td class="n right4">90</td><td class="n wrong1">10</td>`,
 		`<td>o3</td><td class="n wrong4">7</td><td class="n">0</td>`)

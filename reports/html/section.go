@@ -2,7 +2,6 @@ package html
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/plots"
@@ -40,7 +39,7 @@ func (c contents) section(title string, topic present.Topic, question string) se
 	}
 	for _, t := range c.tables {
 		if t.Topic == topic && t.Question == question {
-			if t.Title = strings.TrimSuffix(t.Title, ": "+present.Plain(question)); t.Title == title {
+			if t.Title == title {
 				t.Title = ""
 			}
 			s.Tables = append(s.Tables, tableOf(t))

@@ -9,8 +9,8 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
+	"github.com/jevprobe/probe/reports/gate"
 )
 
 // ComparisonFigures lists a comparison's figures, without those that would have nothing to show.
@@ -82,7 +82,7 @@ func hides(over, under []plotter.XY, y axis) bool {
 	return 4*near > 3*len(under)
 }
 
-func metricByVariant(c *compare.Comparison, index int, m reports.Metric) *Figure {
+func metricByVariant(c *compare.Comparison, index int, m gate.Metric) *Figure {
 	var names []string
 	var bars, baselines, intervals []box
 	var values []tag

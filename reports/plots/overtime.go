@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 func overTime(s *reports.Summary) *Figure {
@@ -41,7 +42,7 @@ func overTime(s *reports.Summary) *Figure {
 
 // rateBars are a series' steps, joined until each bar holds enough calls to be more than noise.
 type rateBars struct {
-	points []reports.Point
+	points []summary.Point
 	join   int
 	edges  []float64
 }
@@ -70,7 +71,7 @@ func (b rateBars) edge(at float64) float64 {
 }
 
 // rates is each bar's count a second.
-func (b rateBars) rates(count func(reports.Point) int64) []float64 {
+func (b rateBars) rates(count func(summary.Point) int64) []float64 {
 	rates := make([]float64, len(b.edges)-1)
 	for i, p := range b.points {
 		bar := min(i/b.join, len(rates)-1)
@@ -83,8 +84,8 @@ func ratePanel(s *reports.Summary, atOnce bool) (p panel, keys legend, end float
 	bars := barsOf(s)
 	rate, edge := bars.rates, bars.edge
 	marks, keys, tallest := stack([]layer{
-		{"ended ok", sky, rate(func(p reports.Point) int64 { return p.OK })},
-		{"failed", vermillion, rate(func(p reports.Point) int64 { return p.Failed })},
+		{"ended ok", sky, rate(func(p summary.Point) int64 { return p.OK })},
+		{"failed", vermillion, rate(func(p summary.Point) int64 { return p.Failed })},
 	}, edge)
 	steps := func(name string, style draw.LineStyle, rates []float64) {
 		var corners []plotter.XY
@@ -95,19 +96,19 @@ func ratePanel(s *reports.Summary, atOnce bool) (p panel, keys legend, end float
 		tallest = max(tallest, slices.Max(rates))
 	}
 	if !atOnce {
-		steps("calls due", thin(ink), rate(func(p reports.Point) int64 { return p.Calls }))
+		steps("calls due", thin(ink), rate(func(p summary.Point) int64 { return p.Calls }))
 		// The attempts of unfinished calls are not in the record, and would show as a fall.
 		if s.Attempts.Total != s.Calls.Total && s.Calls.Unfinished == 0 {
-			steps("attempts", dashed(slate), rate(func(p reports.Point) int64 { return p.Attempts }))
+			steps("attempts", dashed(slate), rate(func(p summary.Point) int64 { return p.Attempts }))
 		}
 	}
 	if s.Iterations.Dropped > 0 {
-		steps("iterations dropped", dashed(vermillion), rate(func(p reports.Point) int64 { return p.Dropped }))
+		steps("iterations dropped", dashed(vermillion), rate(func(p summary.Point) int64 { return p.Dropped }))
 	}
 	return panel{fromZero("Per second", present.Count, tallest), 140, marks}, keys, slices.Max(bars.edges)
 }
 
-func latencyPanel(series reports.Series) (panel, legend) {
+func latencyPanel(series summary.Series) (panel, legend) {
 	var p50, p95, longest []plotter.XY
 	var all []figure.Figure
 	for _, p := range series.Points {
@@ -125,7 +126,7 @@ func latencyPanel(series reports.Series) (panel, legend) {
 }
 
 // endingsPanel has a dot for each row's call, at the time that it ended.
-func endingsPanel(rows []reports.Row) panel {
+func endingsPanel(rows []summary.Row) panel {
 	ended := map[record.Outcome][]plotter.XY{}
 	var longest float64
 	for _, r := range rows {

@@ -19,8 +19,8 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/testruns"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 const ms = time.Millisecond
@@ -88,7 +88,7 @@ func TestPercentileCurvePassesThroughItsTicks(t *testing.T) {
 func TestRateBarsAreCallsASecond(t *testing.T) {
 	for _, calls := range []int{1000, 6000, 6401, 6550} {
 		s := testruns.Run{Calls: calls, Gap: 10 * ms, Latency: ms}.Summary()
-		for i, rate := range barsOf(s).rates(func(p reports.Point) int64 { return p.OK }) {
+		for i, rate := range barsOf(s).rates(func(p summary.Point) int64 { return p.OK }) {
 			if math.Abs(rate-100) > 4 {
 				t.Errorf("of %d calls at 100 a second, bar %d shows %g", calls, i, rate)
 			}
@@ -107,10 +107,10 @@ func TestTimelineNamesOnlyWhatItShows(t *testing.T) {
 }
 
 func TestThresholdsNameThePointThatTheySelect(t *testing.T) {
-	point := func(threshold, coverage float64) reports.CoveragePoint {
-		return reports.CoveragePoint{Threshold: threshold, Count: 1, Coverage: coverage}
+	point := func(threshold, coverage float64) summary.CoveragePoint {
+		return summary.CoveragePoint{Threshold: threshold, Count: 1, Coverage: coverage}
 	}
-	_, notes := thresholds([]reports.CoveragePoint{point(0.55, 1), point(0.79, 0.95), point(0.83, 0.7), point(0.9, 0.4)})
+	_, notes := thresholds([]summary.CoveragePoint{point(0.55, 1), point(0.79, 0.95), point(0.83, 0.7), point(0.9, 0.4)})
 	got := map[string]float64{}
 	for _, n := range notes {
 		got[n.text] = n.at.X

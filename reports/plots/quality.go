@@ -14,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // maxQuestions bounds the size of a page, and the time to draw it.
@@ -21,24 +22,24 @@ const maxQuestions = 12
 
 // Questions lists the questions that get figures: all that have labels or, of
 // too many, the miscalibrated and then the least accurate.
-func Questions(s *reports.Summary) []*reports.Quality {
+func Questions(s *reports.Summary) []*summary.Quality {
 	questions := s.Questions()
 	if len(questions) <= maxQuestions {
 		return questions
 	}
-	concern := func(q *reports.Quality) figure.Figure {
+	concern := func(q *summary.Quality) figure.Figure {
 		if q.Calibrated == stats.No {
 			return q.Accuracy - 2
 		}
 		return q.Accuracy
 	}
-	slices.SortStableFunc(questions, func(a, b *reports.Quality) int { return cmp.Compare(concern(a), concern(b)) })
+	slices.SortStableFunc(questions, func(a, b *summary.Quality) int { return cmp.Compare(concern(a), concern(b)) })
 	return questions[:maxQuestions]
 }
 
 const diagramHeight, countsHeight = 196, 62
 
-func reliability(q *reports.Quality) *Figure {
+func reliability(q *summary.Quality) *Figure {
 	x, y := shareAxis("Probability given to the pick"), shareAxis("Pick was right")
 	caption := "A calibrated model's dots lie on the diagonal, within their intervals; dots below it are overconfident."
 	if q.Type == jev.Boolean {
@@ -73,7 +74,7 @@ func reliability(q *reports.Quality) *Figure {
 	}
 }
 
-func coverage(q *reports.Quality) *Figure {
+func coverage(q *summary.Quality) *Figure {
 	var curve, low, high []plotter.XY
 	lowest := 0.95
 	for _, p := range slices.Backward(q.Coverage) {
@@ -123,9 +124,9 @@ func coverage(q *reports.Quality) *Figure {
 }
 
 // thresholds picks the points of a curve to name: the first to reach each round threshold, spaced well apart.
-func thresholds(curve []reports.CoveragePoint) (stops []plotter.XY, labels []note) {
+func thresholds(curve []summary.CoveragePoint) (stops []plotter.XY, labels []note) {
 	for _, round := range []float64{0, 0.9, 0.8, 0.7, 0.95, 0.99, 0.6, 0.5, 1, 0.4, 0.3} {
-		i := slices.IndexFunc(curve, func(p reports.CoveragePoint) bool { return p.Count > 0 && p.Threshold >= round-1e-9 })
+		i := slices.IndexFunc(curve, func(p summary.CoveragePoint) bool { return p.Count > 0 && p.Threshold >= round-1e-9 })
 		if i < 0 {
 			continue
 		}

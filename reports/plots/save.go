@@ -14,12 +14,13 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 // Save writes each of a run's figures to a file in dir, which it makes if need
 // be, and returns their paths. The format is "png" or "svg".
 func Save(dir string, s *reports.Summary, format string) ([]string, error) {
-	return save(dir, Figures(s), s.Title(), format)
+	return save(dir, Figures(s), wording.Title(s), format)
 }
 
 // save puts source at the foot of each picture, so that one passed on alone still says what it measured.

@@ -15,19 +15,20 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // Attempts are thick and waits are thin, so that shape tells them apart as well as colour.
 var spanStyles = []struct {
-	kind      reports.SegmentKind
+	kind      summary.SegmentKind
 	colour    color.NRGBA
 	thickness float64 // as a share of a row
 }{
-	{reports.Waiting, orange, 0.35},
-	{reports.BackingOff, grey, 0.35},
-	{reports.Unresolved, purple, 0.78},
-	{reports.Answered, blue, 0.78},
-	{reports.FailedAttempt, vermillion, 0.78},
+	{summary.Waiting, orange, 0.35},
+	{summary.BackingOff, grey, 0.35},
+	{summary.Unresolved, purple, 0.78},
+	{summary.Answered, blue, 0.78},
+	{summary.FailedAttempt, vermillion, 0.78},
 }
 
 const (
@@ -41,7 +42,7 @@ func timeline(s *reports.Summary) *Figure {
 		return nil
 	}
 	origin, x, y := timelineAxes(rows)
-	at := func(r reports.Row, t time.Duration) float64 { return stats.Millis(t - origin(r)) }
+	at := func(r summary.Row, t time.Duration) float64 { return stats.Millis(t - origin(r)) }
 
 	var marks []mark
 	var keys legend
@@ -84,7 +85,7 @@ func timeline(s *reports.Summary) *Figure {
 
 // timelineAxes count time from the run's start, unless the run is so long that
 // attempts would be specks. Then each row counts from its own due time, which the y axis gives.
-func timelineAxes(rows []reports.Row) (origin func(reports.Row) time.Duration, x, y axis) {
+func timelineAxes(rows []summary.Row) (origin func(summary.Row) time.Duration, x, y axis) {
 	var longest, end time.Duration
 	for _, r := range rows {
 		longest, end = max(longest, r.End-r.Due), max(end, r.End)
@@ -95,7 +96,7 @@ func timelineAxes(rows []reports.Row) (origin func(reports.Row) time.Duration, x
 	}
 	if end <= 4*longest {
 		y.ticks = axis{unit: present.Count, whole: true, min: 1, max: float64(len(rows)) + 0.5}.linearTicks(0)
-		return func(reports.Row) time.Duration { return 0 }, fromZero("Time since the run began", present.Elapsed, stats.Millis(end)), y
+		return func(summary.Row) time.Duration { return 0 }, fromZero("Time since the run began", present.Elapsed, stats.Millis(end)), y
 	}
 	due := axis{unit: present.Elapsed, max: stats.Millis(rows[len(rows)-1].Due)}
 	for _, tick := range due.linearTicks(0) {
@@ -105,11 +106,11 @@ func timelineAxes(rows []reports.Row) (origin func(reports.Row) time.Duration, x
 		}
 		y.ticks = append(y.ticks, plot.Tick{Value: row, Label: tick.Label})
 	}
-	return func(r reports.Row) time.Duration { return r.Due }, fromZero("Time since the call was due", present.Elapsed, stats.Millis(longest)), y
+	return func(r summary.Row) time.Duration { return r.Due }, fromZero("Time since the call was due", present.Elapsed, stats.Millis(longest)), y
 }
 
 // thinRows keeps evenly spaced rows, with about maxSpans between them.
-func thinRows(rows []reports.Row) (kept []reports.Row) {
+func thinRows(rows []summary.Row) (kept []summary.Row) {
 	spans := 0
 	for _, r := range rows {
 		spans += len(r.Segments)

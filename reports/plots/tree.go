@@ -12,6 +12,8 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/wording"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
 // A branch is one row of the tree: a node, or an outcome that leads to no node.
@@ -54,11 +56,11 @@ func tree(s *reports.Summary) *Figure {
 }
 
 // grow links nodes to their parents, and returns the root.
-func grow(nodes []reports.Node) *branch {
+func grow(nodes []summary.Node) *branch {
 	byPath := make(map[string]*branch, len(nodes))
 	edges := map[[2]string]bool{}
 	for _, n := range nodes {
-		b := &branch{name: n.Name(), detail: n.Kind}
+		b := &branch{name: wording.NodeName(n), detail: n.Kind}
 		if n.Share.Known() {
 			b.share = float64(n.Share)
 		}

@@ -11,17 +11,18 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/summary"
 )
 
-func node(parent, edge, id string, visits int64, taken ...reports.Taken) reports.Node {
+func node(parent, edge, id string, visits int64, taken ...summary.Taken) summary.Node {
 	info := record.NodeInfo{Path: parent + "/" + edge, Parent: parent, Edge: edge, ID: id}
 	if parent == "" {
 		info.Path = "$"
 	}
-	return reports.Node{NodeInfo: info, Visits: visits, Share: figure.Figure(visits) / 200, Taken: taken}
+	return summary.Node{NodeInfo: info, Visits: visits, Share: figure.Figure(visits) / 200, Taken: taken}
 }
 
-func outline(nodes ...reports.Node) (lines []string) {
+func outline(nodes ...summary.Node) (lines []string) {
 	for _, b := range tree(&reports.Summary{Nodes: nodes}).drawing.(treeDrawing) {
 		lines = append(lines, fmt.Sprintf("%s%s %.3g", strings.Repeat("  ", b.depth), b.name, b.share))
 	}
@@ -30,8 +31,8 @@ func outline(nodes ...reports.Node) (lines []string) {
 
 func TestTreeSharesAreOfAllIterations(t *testing.T) {
 	got := outline(
-		node("", "", "route", 200, reports.Taken{Name: "bug", Count: 120}, reports.Taken{Name: "billing", Count: 80}),
-		node("$", "billing", "escalate", 80, reports.Taken{Name: "queue", Count: 60}, reports.Taken{Name: "page", Count: 20}),
+		node("", "", "route", 200, summary.Taken{Name: "bug", Count: 120}, summary.Taken{Name: "billing", Count: 80}),
+		node("$", "billing", "escalate", 80, summary.Taken{Name: "queue", Count: 60}, summary.Taken{Name: "page", Count: 20}),
 		node("$", "spam", "spam", 0),
 	)
 	want := []string{"route 1", "  billing: escalate 0.4", "    queue 0.3", "    page 0.1", "  spam 0", "  bug 0.6"}
@@ -41,7 +42,7 @@ func TestTreeSharesAreOfAllIterations(t *testing.T) {
 }
 
 func TestHugeTreeKeepsItsBusiestPaths(t *testing.T) {
-	nodes := []reports.Node{node("", "", "root", 200)}
+	nodes := []summary.Node{node("", "", "root", 200)}
 	for i := range 500 {
 		nodes = append(nodes, node("$", fmt.Sprint(i), fmt.Sprint(i), 0))
 	}

@@ -1,0 +1,89 @@
+// Package gate names the figures of a summary as metrics, and judges requirements on them.
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/record"
+)
+
+// A Gate is a requirement on a metric, such as calls.p95<800ms.
+type Gate struct {
+	Metric
+	Limit figure.Figure // in the metric's unit
+
+	text, comparison string
+}
+
+var gateSyntax = regexp.MustCompile(`^(.*?[^<>=!\s])\s*(<=|>=|==|<|>|=)\s*([^<>=]+)$`)
+
+// Parse reads a requirement on a run whose scenario has these questions. Its error names the setting.
+func Parse(expr string, questions []record.Question) (Gate, error) {
+	g, err := parse(strings.TrimSpace(expr), questions)
+	if err != nil {
+		return Gate{}, setting.Require.Errorf("%q: %w", present.Clip(expr, 120), err)
+	}
+	return g, nil
+}
+
+func parse(expr string, questions []record.Question) (Gate, error) {
+	match := gateSyntax.FindStringSubmatch(expr)
+	if match == nil {
+		return Gate{}, errors.New("want a metric, one of < <= > >= == and a limit, in quotes for the shell, such as 'calls.p95<800ms'")
+	}
+	metric, err := ParseMetric(match[1], questions)
+	if err != nil {
+		return Gate{}, err
+	}
+	limit, err := parseLimit(metric.Unit, strings.ReplaceAll(match[3], " ", ""))
+	return Gate{Metric: metric, Limit: figure.Figure(limit), text: expr, comparison: match[2]}, err
+}
+
+func parseLimit(u present.Unit, text string) (float64, error) {
+	number, example := text, "a number"
+	parse := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
+	switch u {
+	case present.Milliseconds:
+		d, err := time.ParseDuration(text)
+		if err != nil || d < 0 {
+			return 0, fmt.Errorf("the limit is %q; want a time with its unit, such as 800ms or 1.5s", text)
+		}
+		return stats.Millis(d), nil
+	case present.Share:
+		parse, example = document.ParseShare, "a share, such as 99% or 0.99"
+	case present.Dollars:
+		number, example = strings.TrimPrefix(text, "$"), "US dollars, such as 0.05"
+	case present.PerSecond:
+		number = strings.TrimSuffix(text, "/s")
+	}
+	x, err := parse(number)
+	if err != nil || !figure.Figure(x).Known() || x < 0 && u != present.Score || x > 1 && u == present.Share {
+		return 0, fmt.Errorf("the limit is %q; want %s", text, example)
+	}
+	return x, nil
+}
+
+// String is the gate as it was written.
+func (g Gate) String() string { return g.text }
+
+// meets is false for NaN. A value within the dust of arithmetic counts as the limit itself.
+func (g Gate) meets(value figure.Figure) bool {
+	switch {
+	case math.Abs(float64(value-g.Limit)) <= 1e-12*math.Abs(float64(g.Limit)):
+		return strings.Contains(g.comparison, "=")
+	case value < g.Limit:
+		return g.comparison[0] == '<'
+	}
+	return value > g.Limit && g.comparison[0] == '>'
+}

@@ -1,0 +1,110 @@
+package gate
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+// Judge gives the gate's result on a run, and leaves the summary as it is.
+func (g Gate) Judge(s *summary.Summary) summary.GateResult {
+	m := g.Measure(s)
+	r := summary.GateResult{Gate: present.Plain(g.text), Metric: g.Name, Unit: g.Unit, Limit: g.Limit, Estimate: m.Estimate}
+	r.Verdict = stats.CannotTell
+	switch {
+	case math.IsNaN(float64(m.Value)):
+		r.Estimate, r.Note = figure.Exactly(figure.None()), "no samples"
+	case !s.Complete:
+		r.Note = fmt.Sprintf("the run did not finish (%s); run it to its end", s.Stop)
+	case s.Run.Shard.Count > 1:
+		r.Note = "this is one shard of the run; merge them all"
+	case m.Lost > 0 && !m.Survivors.Known():
+		r.Estimate, r.Note = figure.Exactly(figure.None()), "no samples: nothing succeeded"
+		r.Verdict = stats.Decide(false, g.verdict(m) == stats.No)
+	default:
+		r.Passed, r.Verdict = g.meets(m.Value), g.verdict(m)
+		r.Note = g.explain(s, m, r)
+	}
+	r.Settled = r.Verdict != stats.CannotTell
+	return r
+}
+
+// verdict judges the claim that the true value meets the gate. It never contradicts the measured value.
+func (g Gate) verdict(m Measurement) stats.Verdict {
+	met := g.meets(m.Value)
+	switch {
+	case g.total:
+		return stats.Decide(met, !met)
+	case math.IsNaN(float64(m.Low)):
+		return stats.CannotTell
+	}
+	low, high := g.meets(m.Low), g.meets(m.High)
+	straddles := m.Low < g.Limit && g.Limit < m.High // an equality fails at both ends, and may hold between
+	return stats.Decide(met && low && high, !met && !low && !high && !straddles)
+}
+
+func (g Gate) explain(s *summary.Summary, m Measurement, r summary.GateResult) string {
+	var notes present.Phrases
+	if r.Verdict == stats.CannotTell {
+		notes.Add("%s: %s", r.Verdict, g.toSettle(m))
+	}
+	lostDecide := m.Lost > 0 && (!m.Value.Known() || g.meets(m.Survivors) != r.Passed)
+	notes.AddIf(lostDecide, "%s that failed or never finished rank as infinitely slow; without them, %s",
+		present.FormatCount(m.Lost), g.Unit.Format(m.Survivors))
+	if g.OnQuality() {
+		limit := s.Quality[g.Question].ECELimit
+		notes.AddIf(strings.HasSuffix(g.Name, ".ece") && !g.meets(limit),
+			"too small a run: a calibrated model shows up to %s, so gate on ece_excess", present.Score.Format(limit))
+		notes.AddIf(s.LostCalls() > 0, "%s gave no answer to score", present.Counted(s.LostCalls(), "call"))
+	}
+	return strings.Join(notes, "; ")
+}
+
+// toSettle says what would turn "cannot tell" into yes or no.
+func (g Gate) toSettle(m Measurement) string {
+	met := g.meets(m.Value)
+	flawless := met && g.Unit == present.Share && m.Value == 1
+	switch {
+	case math.IsNaN(float64(m.Low)) && g.OnQuality():
+		return "this figure has no interval; check it on other cases"
+	case g.OnQuality() && m.needed > 0:
+		return "judging calibration takes about " + present.Counted(m.needed, "case")
+	case math.IsNaN(float64(m.Low)):
+		return "this figure has no interval; check it on other seeds"
+	case met && strings.HasSuffix(g.Name, ".max"):
+		return "no run can bound a maximum; gate on p99"
+	case met && m.samples < m.needed && !m.High.Known():
+		return fmt.Sprintf("a bound takes %s, and this run is worth %d",
+			present.Counted(m.needed, "independent sample"), m.samples)
+	case flawless && g.Limit == 1:
+		return "no run can prove 100%; gate on 99.9%"
+	case flawless:
+		return "that takes " + present.FormatCount(stats.SamplesToBound(float64(g.Limit))) + " in a row, all independent"
+	}
+	e := stats.Bounded{Value: float64(m.Value), Low: float64(m.Low), High: float64(m.High)}
+	growth := e.GrowthToClear(float64(g.Limit))
+	switch {
+	case growth <= 100 && g.OnQuality():
+		return fmt.Sprintf("the limit is inside the interval; try %.0f times as many cases", growth)
+	case growth <= 100:
+		return fmt.Sprintf("the limit is inside the interval; try a run %.0f times as long", growth)
+	case g.OnQuality():
+		return "the limit is inside the interval; try many more cases"
+	}
+	return "the limit is inside the interval; try a much longer run"
+}
+
+// Check judges the run by the gates, and keeps the results in s.Gates for the renderers.
+func Check(s *summary.Summary, gates []Gate) (passed bool) {
+	s.Gates, passed = make([]summary.GateResult, len(gates)), true
+	for i, g := range gates {
+		s.Gates[i] = g.Judge(s)
+		passed = passed && s.Gates[i].Passed
+	}
+	return passed
+}

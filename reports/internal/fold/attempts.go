@@ -1,0 +1,104 @@
+package fold
+
+import (
+	"strconv"
+
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+type attemptFold struct {
+	tokens          summary.Tokens
+	spent, measured spending // the second leaves warm-up out
+
+	total, stale, judged, failed int64
+	statuses                     [600]int64
+	faults, models               names
+
+	requests, packed, questions int64
+	maxBatch                    int
+
+	warm, cold, connect, provider, gateway stats.Histogram
+	stretches                              stats.Stretches // of those that are judged
+}
+
+func (f *attemptFold) bill(a *record.Attempt) {
+	f.tokens.Input += int64(a.InputTokens)
+	f.tokens.Output += int64(a.OutputTokens)
+	f.spent.add(float64(a.InputTokens), a.Cost)
+	if a.Estimated {
+		f.tokens.Estimated += int64(a.InputTokens)
+	}
+}
+
+func (f *attemptFold) add(a *record.Attempt, position int64) {
+	f.total++
+	f.measured.add(float64(a.InputTokens), a.Cost)
+	if a.Fault == "" && uint(a.Status) < uint(len(f.statuses)) {
+		f.statuses[a.Status]++
+	} else {
+		f.faults.add(a.Cause())
+	}
+	class := a.Class()
+	switch {
+	case class.Stale:
+		f.stale++
+	case class.First:
+		f.requests++
+		f.packed += int64(len(a.Calls))
+		f.questions += int64(a.Questions)
+		f.maxBatch = max(f.maxBatch, len(a.Calls))
+	}
+	if !class.Judged {
+		return
+	}
+	f.judged++
+	f.stretches.Add(allWork, position)
+	if !class.Answered {
+		f.failed++
+		return
+	}
+	f.stretches.Add(okWork, position)
+	if a.Model != "" {
+		f.models.add(a.Model)
+	}
+	took := a.End - a.Start
+	if a.Connect > 0 {
+		f.cold.AddAt(took, position)
+		f.connect.AddAt(a.Connect, position)
+	} else {
+		f.warm.AddAt(took, position)
+	}
+	if a.Provider > 0 {
+		f.provider.AddAt(a.Provider, position)
+		f.gateway.AddAt(took-a.Connect-a.Provider, position)
+	}
+}
+
+// summarize needs s.Stop, s.Iterations and s.Calls.
+func (f *attemptFold) summarize(s *summary.Summary) {
+	s.Tokens, s.Cost, s.OffList = f.tokens, figure.Figure(f.spent.dollars()), f.spent.offList
+	cost, calls, iterations := f.measured.dollars(), s.Calls.Total, s.Iterations.Total-s.Iterations.Dropped
+	if s.Stop == summary.CutShort { // the record lacks the attempts that were in flight
+		calls, iterations = calls-s.Calls.Unfinished, iterations-s.Iterations.Unfinished
+	}
+	s.CostPer1000, s.CostPer1000Iterations = figure.Ratio(1000*cost, calls), figure.Ratio(1000*cost, iterations)
+	s.Models = f.models.counts()
+	s.Requests = summary.Requests{
+		Total: f.requests, PerCall: figure.Ratio(f.requests, calls), PerIteration: figure.Ratio(f.requests, iterations),
+		MeanBatch: figure.Ratio(f.packed, f.requests), MaxBatch: f.maxBatch, Questions: figure.Ratio(f.questions, f.requests),
+	}
+	s.Attempts = summary.Attempts{
+		Total: f.total, ByStatus: f.faults.counts(), PerRequest: figure.Ratio(f.total-f.stale, f.requests),
+		FailureRate: figure.Proportion(f.failed, f.judged, f.stretches.Effect(okWork, allWork, 1)),
+		Warm:        latencyOf(&f.warm), Cold: latencyOf(&f.cold), Connect: latencyOf(&f.connect),
+		Provider: latencyOf(&f.provider), Gateway: latencyOf(&f.gateway),
+	}
+	for status, n := range f.statuses {
+		if n > 0 {
+			s.Attempts.ByStatus[strconv.Itoa(status)] = n
+		}
+	}
+}

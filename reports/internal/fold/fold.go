@@ -1,0 +1,182 @@
+// Package fold turns a run's events into the figures of its summary. It words nothing.
+package fold
+
+import (
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+// A Fold gathers what a summary needs. Its zero value has seen nothing.
+type Fold struct {
+	run    record.Run
+	end    *record.End
+	counts summary.Counts
+	warmup warmup
+	clock  clock
+
+	iterations iterationFold
+	calls      callFold
+	attempts   attemptFold
+	failures   failureFold
+	states     stateFold
+	questions  questionFolds
+	nodes      nodeFolds
+	timeline   timelineFold
+	series     seriesFold
+	sharing    sharingFold
+	throughput throughputFold
+}
+
+// Counts is cheap enough to call at any time.
+func (f *Fold) Counts() summary.Counts { return f.counts }
+
+// Add implements record.Sink.
+func (f *Fold) Add(e record.Event) {
+	switch {
+	case e.IterationStart != nil:
+		f.startIteration(e.IterationStart)
+	case e.CallStart != nil:
+		f.startCall(e.CallStart)
+	case e.Attempt != nil:
+		f.endAttempt(e.Attempt)
+	case e.Call != nil:
+		f.endCall(e.Call)
+	case e.Node != nil:
+		if !f.warmup.has(e.Node.Iteration) {
+			f.nodes.addVisit(e.Node, f.position(e.Node.Iteration, e.Node.Start))
+		}
+	case e.Iteration != nil:
+		f.endIteration(e.Iteration)
+	case e.Run != nil:
+		f.run = *e.Run
+		f.series.origin = f.run.Load.Warmup
+		f.nodes.declare(f.run.Scenario.Nodes)
+		f.questions.declare(f.run.Scenario.Questions)
+	case e.End != nil:
+		f.end = new(*e.End)
+	}
+}
+
+func (f *Fold) startIteration(it *record.IterationStart) {
+	f.counts.Started++
+	if f.run.Load.IsWarmup(it) {
+		f.warmup.add(it.ID)
+		f.iterations.Warmup++
+		return
+	}
+	f.clock.due(it.Due, f.iterations.Total == 0)
+	f.iterations.start(f.position(it.ID, it.Due))
+	f.series.at(it.Due).Due++
+}
+
+func (f *Fold) endIteration(it *record.Iteration) {
+	f.counts.Ended++
+	switch it.Outcome {
+	case record.OK, record.Halted:
+		f.throughput.iterations.Add(it.End)
+	case record.Failed, record.Cancelled:
+		f.counts.Failed++
+	case record.Dropped:
+		f.counts.Dropped++
+	}
+	if f.warmup.has(it.ID) {
+		return
+	}
+	f.clock.reach(it.End)
+	f.iterations.add(it, f.position(it.ID, it.Due))
+	switch it.Outcome {
+	case record.Dropped:
+		f.series.at(it.Due).Dropped++
+	case record.Failed, record.Cancelled:
+		f.failures.addIteration(it)
+	}
+}
+
+func (f *Fold) startCall(c *record.CallStart) {
+	f.counts.CallsInFlight++
+	if f.warmup.has(c.Iteration) {
+		return
+	}
+	f.clock.reach(c.Due)
+	f.calls.start(f.position(c.Iteration, c.Due))
+	f.series.at(c.Due).Calls++
+	f.timeline.start(c)
+}
+
+func (f *Fold) endCall(c *record.Call) {
+	f.counts.CallsInFlight--
+	switch c.Outcome {
+	case record.OK:
+		f.counts.CallsOK++
+		f.throughput.calls.Add(c.End)
+	case record.Failed:
+		f.counts.CallsFailed++
+	}
+	node, measured := f.nodes.at(c.Node), !f.warmup.has(c.Iteration)
+	node.bill(c)
+	f.states.add(c, measured)
+	if !measured {
+		return
+	}
+	f.clock.sent(c)
+	position := f.position(c.Iteration, c.Due)
+	f.calls.add(c, position)
+	f.sharing.add(c)
+	node.addCall(c, position)
+	f.timeline.end(c)
+	f.series.addCall(c)
+	switch c.Outcome {
+	case record.OK:
+		f.questions.add(c)
+	case record.Failed:
+		f.failures.addCall(c)
+	}
+}
+
+func (f *Fold) endAttempt(a *record.Attempt) {
+	f.counts.Attempts++
+	f.counts.InputTokens += int64(a.InputTokens)
+	if a.Class().Retry {
+		f.counts.Retries++
+	}
+	f.attempts.bill(a)
+	f.counts.Cost = f.attempts.spent.dollars()
+	f.timeline.addAttempt(a)
+	if f.warmup.has(a.Iteration) {
+		return
+	}
+	f.clock.reach(a.End)
+	f.attempts.add(a, f.position(a.Iteration, a.Start))
+	f.series.addAttempt(a)
+}
+
+// Figures describes the events so far, without words.
+func (f *Fold) Figures() (*summary.Summary, Evidence) {
+	run := f.run
+	s := &summary.Summary{
+		Target: run.Target.Name, Profile: run.Target.Profile, Scenario: run.Scenario.Name, Retry: run.Client.Retry,
+		Simulated: run.Simulated, Seed: run.Seed, Stop: summary.CutShort, Gates: []summary.GateResult{}, Run: run,
+		ProfileChanges: run.Target.ProfileChanges,
+	}
+	clock := f.clock
+	if f.end != nil {
+		s.Stop, s.StopMessage, s.Complete = f.end.Stop, f.end.Message, f.end.Stop == ""
+		if f.counts.Started > f.counts.Ended {
+			clock.reach(f.end.At)
+		}
+	}
+	s.Iterations = f.iterations.summary(f.sharing.iterations.mean())
+	f.calls.summarize(s, f.sharing.calls.mean())
+	f.attempts.summarize(s)
+	f.nodes.summarize(s, f.sharing.iterations.mean())
+	clock.summarize(s)
+	f.throughput.summarize(s, clock)
+	s.Failures = f.failures.summary()
+	s.Quality = f.questions.summary()
+	s.Timeline = f.timeline.summary(clock.last)
+	s.Series = f.series.summary(s.Calls.Total)
+	e := f.evidence(s)
+	s.Generator.Distorts = e.Late != nil || s.Attempts.ByStatus[string(jev.Exhausted)] > 0
+	return s, e
+}

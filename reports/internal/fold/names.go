@@ -1,0 +1,57 @@
+package fold
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+// names counts how often each name was seen. Those past maxNames count as others.
+type names struct {
+	seen map[string]*int64
+}
+
+const (
+	maxNames = 256
+	others   = "(others)"
+)
+
+func (n *names) add(name string) { *entry(&n.seen, name, maxNames)++ }
+
+func (n *names) counts() map[string]int64 {
+	counts := make(map[string]int64, len(n.seen))
+	for name, count := range n.seen {
+		counts[name] = *count
+	}
+	return counts
+}
+
+// entry finds or makes the entry for a name. Once there are so many, new names share one.
+func entry[T any](entries *map[string]*T, name string, limit int) *T {
+	if e := (*entries)[name]; e != nil {
+		return e
+	}
+	if *entries == nil {
+		*entries = map[string]*T{}
+	}
+	if len(*entries) >= limit && name != others {
+		return entry(entries, others, limit)
+	}
+	e := new(T)
+	(*entries)[strings.Clone(name)] = e
+	return e
+}
+
+// CommonestFirst lists counts in falling order, and ties by name.
+func CommonestFirst(counts map[string]int64) []summary.Taken {
+	var list []summary.Taken
+	for name, count := range counts {
+		list = append(list, summary.Taken{Name: name, Count: count})
+	}
+	slices.SortFunc(list, func(a, b summary.Taken) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name))
+	})
+	return list
+}

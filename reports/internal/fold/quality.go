@@ -1,0 +1,133 @@
+package fold
+
+import (
+	"slices"
+
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+// ManySaturated is the share of answers at exactly 1 from which rounding hides overconfidence.
+const ManySaturated = 0.1
+
+func (f *questionFolds) summary() map[string]*summary.Quality {
+	quality := map[string]*summary.Quality{}
+	for _, q := range f.byKey {
+		if quality[q.Key] == nil {
+			quality[q.Key] = q.summary()
+		}
+	}
+	return quality
+}
+
+func (q *questionFold) summary() *summary.Quality {
+	none, unknown := figure.None(), figure.Of(stats.Unknown())
+	r := &summary.Quality{
+		Key: q.Key, Type: q.Type, Options: q.Options, Pooled: q.pooled, Answered: q.answered, Order: q.order,
+		Calibrated: stats.CannotTell, Verdict: stats.Unscored, Excess: unknown,
+		MAEInterval: unknown.Interval, ECEInterval: unknown.Interval,
+		Accuracy: none, Baseline: none, Brier: none, LogLoss: none, MAE: none,
+		AccuracyInterval: unknown.Interval, BrierInterval: unknown.Interval, LogLossInterval: unknown.Interval,
+		ECE: none, ECEFloor: none, ECELimit: none, ECEExcess: none, Confidence: none, Temperature: none, Saturated: none,
+		FirstTry: unknown, Retried: unknown, Bins: []summary.Bin{}, Confusion: []summary.Confusion{}, Worst: []summary.Mistake{},
+	}
+	if q.scoreFold == nil {
+		return r
+	}
+	r.Verdict = stats.Unstated
+	q.describeAccuracy(r)
+	q.describeErrors(r)
+	if stated := q.top.From(0); stated.N > 0 {
+		q.describeScores(r, stated.Effective())
+		q.describeCalibration(r, stated)
+		q.describeTemperature(r, stated)
+	}
+	return r
+}
+
+func (q *questionFold) describeAccuracy(r *summary.Quality) {
+	r.Scored, r.Cases, r.Wrong = q.right.N, q.cases, q.right.N-q.right.Hits
+	accuracy := figure.Of(q.right.Estimate())
+	r.Accuracy, r.AccuracyInterval = accuracy.Value, accuracy.Interval
+	among := func(t stats.Tally) figure.Estimate {
+		return figure.Of(t.EstimateAs(min(float64(t.N), q.right.Effective())))
+	}
+	r.FirstTry, r.Retried = among(q.firstTry), among(q.retried)
+	r.RetriesShift = r.FirstTry.Low > r.Retried.High || r.Retried.Low > r.FirstTry.High
+}
+
+func (q *questionFold) describeScores(r *summary.Quality, cases float64) {
+	r.Ties, r.Zeros = q.ties, q.zeros
+	loss := func(m *stats.Mean, worst float64) (figure.Figure, figure.Interval) {
+		e := figure.Of(m.Loss(cases, worst))
+		return e.Value, e.Interval
+	}
+	worstBrier := 1.0
+	if q.Type == jev.Choice {
+		worstBrier = 2
+	}
+	r.Brier, r.BrierInterval = loss(&q.brier, worstBrier)
+	r.LogLoss, r.LogLossInterval = loss(&q.logLoss, stats.LogLoss(0))
+	if q.Type == jev.Score {
+		r.MAE, r.MAEInterval = loss(&q.distance, float64(len(q.Options)-1))
+	}
+}
+
+func (q *questionFold) describeCalibration(r *summary.Quality, stated stats.Bin) {
+	binned := &q.top
+	if q.truth != nil {
+		binned = q.truth
+	}
+	c := binned.Calibrate(&q.top, q.stated)
+	ece := figure.Of(c.ECE)
+	r.ECE, r.ECEInterval, r.ECEFloor, r.ECELimit = ece.Value, ece.Interval, figure.Figure(c.Floor), figure.Figure(c.Limit)
+	r.Excess, r.ECEExcess, r.Confidence = figure.Of(c.Excess), figure.Figure(c.Excess.Value), figure.Figure(stated.Stated)
+	r.Calibrated, r.Verdict, r.CasesNeeded = c.Verdict, c.Standing, c.Needed
+
+	for i := range stats.Bins {
+		b := binned.Bin(i)
+		r.Bins = append(r.Bins, summary.Bin{
+			From: float64(i) / stats.Bins, To: float64(i+1) / stats.Bins, Count: b.N,
+			Stated: figure.Figure(b.Stated), Observed: figure.Of(b.Estimate()),
+		})
+	}
+	for threshold, kept := range q.top.Thresholds() {
+		r.Coverage = append(r.Coverage, summary.CoveragePoint{
+			Threshold: threshold, Count: kept.N, Coverage: float64(kept.N) / float64(stated.N),
+			Accuracy: figure.Of(kept.Estimate()),
+		})
+	}
+	slices.Reverse(r.Coverage)
+}
+
+func (q *questionFold) describeTemperature(r *summary.Quality, stated stats.Bin) {
+	r.Saturated = figure.Ratio(q.top.From(100).N, stated.N)
+	t, hidden := figure.Figure(q.temperature.Temperature()), r.Saturated >= ManySaturated
+	// With no wrong answer, colder is always likelier. And every temperature is at least the least.
+	if stated.Hits == stated.N || !t.Known() || hidden && t == stats.MinTemperature {
+		return
+	}
+	r.Temperature, r.TemperatureAtLeast = t, hidden || t == stats.MaxTemperature
+}
+
+func (q *questionFold) describeErrors(r *summary.Quality) {
+	var commonest int64
+	for label, picks := range q.confusion {
+		var labelled int64
+		for pick, count := range picks {
+			if count > 0 {
+				labelled += count
+				r.Confusion = append(r.Confusion, summary.Confusion{Label: label, Pick: pick, Count: count})
+			}
+		}
+		if labelled > commonest {
+			commonest, r.BaselineLabel = labelled, q.Options[label]
+		}
+	}
+	r.Baseline = figure.Ratio(commonest, r.Scored)
+	for _, m := range q.mistakes {
+		r.Worst = append(r.Worst, summary.Mistake{Case: m.name(), Label: q.Options[m.label], Pick: q.Options[m.pick], Probability: figure.Figure(m.probability)})
+	}
+}

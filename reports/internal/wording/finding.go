@@ -1,0 +1,153 @@
+// Package wording puts a run's figures into sentences, facts and tables, and lays them out as text or Markdown.
+// The parts are plain text, for a renderer to escape. It measures nothing.
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/internal/fold"
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+// Describe gives a summary its warnings, finding and notes. The given warnings join its own.
+func Describe(s *summary.Summary, e fold.Evidence, given []string) {
+	var list present.Sentences
+	findOutcome(s, &list)
+	findLatency(s, &list)
+	if !e.MayHaveHeld {
+		findQueue(s, &list)
+	}
+	findQuality(s, &list)
+	s.Warnings, s.Finding, s.Notes = warnings(s, e, given), strings.Join(list, " "), notes(s, e)
+}
+
+func findOutcome(s *summary.Summary, list *present.Sentences) {
+	c, it, wall := s.Calls, s.Iterations, present.Milliseconds.Format(s.Wall)
+	if s.Simulated {
+		wall += " of simulated time"
+	} else if s.OnMock() {
+		wall += " on the mock"
+	}
+	switch {
+	case it.Total == 0 && it.Warmup > 0:
+		list.Add("Nothing was measured: every iteration was due during the warm-up.")
+	case it.Total == 0:
+		list.Add("Nothing was measured: no iteration started.")
+	case c.OK == 0 && c.Failed > 0 && c.Cancelled > 0:
+		list.Add("No call succeeded: %s of %s were cancelled and %s failed, %s.", present.FormatCount(c.Cancelled), present.FormatCount(c.Total), present.FormatCount(c.Failed), mainCause(s))
+	case c.OK == 0 && c.Failed > 0:
+		list.Add("No call succeeded: %s of %s failed, %s.", present.FormatCount(c.Failed), present.FormatCount(c.Total), mainCause(s))
+	case c.OK == 0 && c.Total > 0:
+		list.Add("No call had come back after %s.", wall)
+	case c.OK == 1 && c.Total == 1 && !s.Flows():
+		list.Add("The one call succeeded in %s.", wall)
+	case it.Halted > 0:
+		list.Add("%s ended without failing in %s, with %s in %s; a gate halted %s of them%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
+			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"), present.FormatCount(it.Halted), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
+	case s.Flows():
+		list.Add("%s succeeded in %s, with %s in %s%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
+			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
+	default:
+		list.Add("%s succeeded in %s%s.", outOf(c.OK, c.Total, "call"), wall, unfinishedClause(c.Unfinished, c.Failed))
+	}
+}
+
+// unfinishedClause keeps work that was cut off from passing for the target's failure.
+func unfinishedClause(unfinished, failed int64) string {
+	switch {
+	case unfinished == 0:
+		return ""
+	case failed == 0:
+		return "; none failed, but the run ended with " + present.FormatCount(unfinished) + " unfinished"
+	}
+	return "; the run ended with " + present.FormatCount(unfinished) + " unfinished"
+}
+
+func outOf(part, whole int64, noun string) string {
+	if part == whole && whole > 1 {
+		return "All " + present.Counted(whole, noun)
+	}
+	return present.FormatCount(part) + " of " + present.Counted(whole, noun)
+}
+
+func mainCause(s *summary.Summary) string {
+	var main summary.Failure
+	for _, f := range s.Failures {
+		if f.Calls > main.Calls {
+			main = f
+		}
+	}
+	reason := cmp.Or(reasons[main.Cause], "with "+describeCause(main.Cause))
+	if main.Calls < s.Calls.Failed {
+		return "most often " + reason
+	}
+	return reason
+}
+
+// reasons say why calls failed, for the causes that are not an HTTP status.
+var reasons = map[string]string{
+	string(jev.Unreachable): "because the target is down or cannot be reached",
+	string(jev.Timeout):     "because the target did not answer in time",
+	string(jev.Untrusted):   "because no trusted TLS connection could be made",
+	string(jev.Broken):      "because the connection broke before the whole reply came",
+	string(jev.Stale):       "because the target had closed the connection",
+	string(jev.BadResponse): "because the reply could not be read",
+	string(jev.Exhausted):   "because this machine ran out of file descriptors or ports",
+	record.InvalidAnswer:    "because an answer was missing or invalid",
+	record.Deadline:         "because their deadline passed",
+	record.NoQuestions:      "because they had no questions",
+}
+
+// describeCause names an HTTP status, and leaves any other cause as it is.
+func describeCause(cause string) string {
+	status, _ := strconv.Atoi(cause)
+	if status == 529 {
+		return "529 Overloaded"
+	}
+	return strings.TrimSpace(cause + " " + http.StatusText(status))
+}
+
+func findLatency(s *summary.Summary, list *present.Sentences) {
+	l, ms := s.Calls.Latency, present.Milliseconds.Format
+	if s.Flows() {
+		l = s.Iterations.Latency
+	}
+	median := "The median"
+	if s.Iterations.Unfinished > 0 {
+		median = "Of those that succeeded, the median"
+	} else if l.Count < s.Iterations.Total {
+		median = "Of those, the median"
+	}
+	switch {
+	case l.Count == 0 || s.Iterations.Total == 1:
+	case l.Count == 1:
+		list.Add("It took %s.", ms(l.Max))
+	case s.RetryTail.SlowestRetried > 0.5 && l.Max > 1.5*l.P50:
+		list.Add("%s took %s, and retries stretched the slowest to %s.", median, ms(l.P50), ms(l.Max))
+	default:
+		list.Add("%s took %s and the slowest %s.", median, ms(l.P50), ms(l.Max))
+	}
+}
+
+// findQueue keeps the client's own queue from passing for the target's latency.
+func findQueue(s *summary.Summary, list *present.Sentences) {
+	_, total := listParts(s.Calls.Parts)
+	share, limit := s.Calls.Parts.LimitWait/total, s.Run.Client.MaxInFlight
+	if limit == 0 || !(share > 0.5) {
+		return
+	}
+	var held string
+	if s.Rate.OK < s.Rate.Asked {
+		held = fmt.Sprintf(", and %s succeeded of the %s asked", present.PerSecond.Format(s.Rate.OK), present.PerSecond.Format(s.Rate.Asked))
+	}
+	list.Add("Calls spent %s of their time queued in the client, behind %s %d%s.",
+		present.Share.Format(share), setting.MaxInFlight, limit, held)
+}

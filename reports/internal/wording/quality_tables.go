@@ -1,0 +1,183 @@
+package wording
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/reports/internal/fold"
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+func accuracyText(q *summary.Quality) string {
+	return present.Share.FormatEstimate(figure.Estimate{Value: q.Accuracy, Interval: q.AccuracyInterval})
+}
+
+func temperatureText(q *summary.Quality) string {
+	switch {
+	case !q.Temperature.Known() || q.Cases < stats.FewestCases:
+		return ""
+	case q.TemperatureAtLeast:
+		return "≥ " + present.Ratio.Format(q.Temperature)
+	case q.Temperature == stats.MinTemperature:
+		return "≤ " + present.Ratio.Format(q.Temperature)
+	}
+	return present.Ratio.Format(q.Temperature)
+}
+
+func qualityTable(questions []*summary.Quality) present.Table {
+	t := present.NewTable(present.QualityTopic, "Answers", "question", ">wrong", ">accuracy", ">guess", ">Brier", ">ECE", ">floor", "verdict")
+	for _, q := range questions {
+		t.Add(q.Key, present.FormatCount(q.Wrong)+" of "+present.FormatCount(q.Scored), accuracyText(q), present.Share.Format(q.Baseline),
+			present.Score.Format(q.Brier), present.Score.Format(q.ECE), present.Score.Format(q.ECEFloor), string(q.Verdict))
+	}
+	t.Note = "guess: always the commonest label. floor: a calibrated model's mean ECE here; chance can exceed it."
+	return t
+}
+
+func calibrationTable(questions []*summary.Quality) present.Table {
+	t := present.NewTable(present.QualityTopic, "Calibration", "question", "type", ">cases", ">log loss", ">zeros", ">ties", ">MAE",
+		">ECE limit", ">ECE excess", ">mean top", ">at 1", ">temperature")
+	for _, q := range questions {
+		t.Add(q.Key, string(q.Type), present.FormatCount(q.Cases), present.Score.Format(q.LogLoss), present.FormatCount(q.Zeros), present.FormatCount(q.Ties), maeText(q),
+			present.Score.Format(q.ECELimit), present.Score.Format(q.ECEExcess), present.Share.Format(q.Confidence), present.Share.Format(q.Saturated), temperatureText(q))
+	}
+	t.Note = "ECE has 10 equal bins [lo, hi), with 1 in the last, on P(true) for a boolean and else on the top probability. " +
+		"A calibrated model stays under the limit 95 times in 100. Log loss floors a probability at 0.005; zeros counts the labels that were given 0. " +
+		"A boolean tied at 0.5 is a yes. A temperature above 1 softens the probabilities; it takes a wrong answer to fit one, and is a lower bound where many answers are at exactly 1."
+	return t.WithoutBlanks()
+}
+
+func maeText(q *summary.Quality) string {
+	if q.Type != jev.Score {
+		return ""
+	}
+	return present.Score.Format(q.MAE)
+}
+
+// errorsTable is the short form of the calibration table and each question's mistakes.
+func errorsTable(questions []*summary.Quality) present.Table {
+	t := present.NewTable(present.QualityTopic, "Errors", "question", ">log loss", ">MAE", ">temperature", "most confident wrong cases")
+	var saturated present.Phrases
+	for _, q := range questions {
+		var worst present.Phrases
+		for _, m := range q.Worst[:min(len(q.Worst), 3)] {
+			worst.Add("%s (%.2f)", present.Clip(m.Case, 24), m.Probability)
+		}
+		var temperature string // a calibrated question needs none
+		if q.Calibrated == stats.No {
+			temperature = temperatureText(q)
+			saturated.AddIf(q.TemperatureAtLeast && q.Saturated >= fold.ManySaturated, "%s of %s", present.Share.Format(q.Saturated), quotedKey(q))
+		}
+		t.Add(q.Key, present.Score.Format(q.LogLoss), maeText(q), temperature, worst.String())
+	}
+	if len(saturated) > 0 {
+		t.Note = present.Plain("≥: rounding hides overconfidence in answers at exactly 0 or 1: " + present.FirstFew(saturated, 3) + ".")
+	}
+	return t.WithoutBlanks()
+}
+
+func retriedTable(questions []*summary.Quality) present.Table {
+	t := present.NewTable(present.QualityTopic, "Accuracy at the first try and after retries", "question", ">first try", ">retried", "verdict")
+	for _, q := range questions {
+		if !q.FirstTry.Value.Known() || !q.Retried.Value.Known() {
+			continue
+		}
+		verdict := "no clear difference"
+		if q.RetriesShift {
+			verdict = "differs"
+		}
+		t.Add(q.Key, present.Share.FormatEstimate(q.FirstTry), present.Share.FormatEstimate(q.Retried), verdict)
+	}
+	return t
+}
+
+func questionTable(q *summary.Quality, title string, columns ...string) present.Table {
+	t := present.NewTable(present.QualityTopic, title, columns...)
+	t.Question = q.Key
+	return t
+}
+
+// maxMatrix is the most options that a confusion matrix is laid out for. Past it, the commonest confusions are listed.
+const maxMatrix = 10
+
+func confusionTable(q *summary.Quality) present.Table {
+	counts, used := map[[2]int]int64{}, map[int]bool{}
+	labelled := map[int]int64{}
+	for _, c := range q.Confusion {
+		labelled[c.Label] += c.Count
+		counts[[2]int{c.Label, c.Pick}], used[c.Label], used[c.Pick] = c.Count, true, true
+	}
+	if len(used) > maxMatrix {
+		return confusionList(q)
+	}
+	options := slices.Sorted(maps.Keys(used))
+	t := questionTable(q, "Confusion matrix", "label ↓  pick →")
+	for _, label := range options {
+		name := present.Plain(present.Clip(q.Options[label], 40))
+		t.Columns = append(t.Columns, present.Column{Name: name, Numeric: true})
+		row := []string{name}
+		var shares []float64
+		for _, pick := range options {
+			n := counts[[2]int{label, pick}]
+			row, shares = append(row, present.FormatCount(n)), append(shares, float64(n)/float64(max(labelled[label], 1)))
+		}
+		t.Add(row...)
+		t.Shares = append(t.Shares, shares)
+	}
+	return t
+}
+
+func confusionList(q *summary.Quality) present.Table {
+	t := questionTable(q, "Commonest confusions", "label", "pick", ">answers")
+	wrong := slices.DeleteFunc(slices.Clone(q.Confusion), func(c summary.Confusion) bool { return c.Label == c.Pick })
+	slices.SortStableFunc(wrong, func(a, b summary.Confusion) int { return int(b.Count - a.Count) })
+	for _, c := range wrong {
+		t.Add(present.Clip(q.Options[c.Label], 60), present.Clip(q.Options[c.Pick], 60), present.FormatCount(c.Count))
+	}
+	return t.Limit(15)
+}
+
+func mistakesTable(q *summary.Quality) present.Table {
+	t := questionTable(q, "Most confident wrong cases", "case", "label", "pick", ">probability")
+	for _, m := range q.Worst {
+		t.Add(present.Clip(m.Case, 120), present.Clip(m.Label, 60), present.Clip(m.Pick, 60), fmt.Sprintf("%.2f", m.Probability))
+	}
+	return t
+}
+
+func thresholdsTable(q *summary.Quality) present.Table {
+	t := questionTable(q, "Acting only above a threshold", "top probability", ">acted on", ">unsure", ">accuracy")
+	var before int64
+	for _, threshold := range []float64{0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99} {
+		i := slices.IndexFunc(q.Coverage, func(p summary.CoveragePoint) bool { return p.Threshold >= threshold })
+		if i < 0 || q.Coverage[i].Count == before {
+			continue
+		}
+		p := q.Coverage[i]
+		before = p.Count
+		t.Add(fmt.Sprintf("%.2f or more", threshold), present.Share.Format(figure.Figure(p.Coverage)), present.Share.Format(figure.Figure(1-p.Coverage)), present.Share.FormatEstimate(p.Accuracy))
+	}
+	return t
+}
+
+func binsTable(q *summary.Quality) present.Table {
+	t := questionTable(q, "Reliability", "top probability", ">answers", ">stated", ">right")
+	if q.Type == jev.Boolean {
+		t.Columns[0].Name, t.Columns[3].Name = "P(true)", "true"
+	}
+	for _, b := range q.Bins {
+		closing := ")"
+		if b.To == 1 {
+			closing = "]"
+		}
+		if b.Count > 0 {
+			t.Add(fmt.Sprintf("[%.1f, %.1f%s", b.From, b.To, closing), present.FormatCount(b.Count), present.Share.Format(b.Stated), present.Share.FormatEstimate(b.Observed))
+		}
+	}
+	return t
+}

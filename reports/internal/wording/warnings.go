@@ -1,0 +1,87 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/internal/fold"
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+func warnings(s *summary.Summary, e fold.Evidence, given []string) []string {
+	list := present.Sentences{}
+	warnOfGenerator(s, e, &list)
+	warnOfStop(s, &list)
+	for _, warning := range given {
+		list.Add("%s", warning)
+	}
+	if n := s.Iterations.Dropped; n > 0 {
+		list.Add("%s of %s iterations were dropped unsent, because the cap on unfinished ones was hit%s.",
+			present.FormatCount(n), present.FormatCount(s.Iterations.Total), rateShortfall(s))
+	}
+	if e.Held > 0 {
+		list.Add("The spend cap held back %s, and that wait is in their latency: "+
+			"an attempt needs room under the cap for the most that it could bill. Raise %s.",
+			present.Counted(e.Held, "request"), setting.MaxCost)
+	}
+	if n := s.Attempts.ByStatus[string(jev.Stale)]; n >= 3 && n > s.Attempts.Total/50 {
+		list.Add("%s of %s attempts met a connection that the target seemed to have closed while idle, and were sent again. They do not count as failures.",
+			present.FormatCount(n), present.FormatCount(s.Attempts.Total))
+	}
+	if len(s.Models) > 1 {
+		list.Add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with %s.",
+			len(s.Models), tally(fold.CommonestFirst(s.Models), 4), setting.Model)
+	}
+	if e.Cache != nil {
+		list.Add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. Repeats flatter these latencies.",
+			present.Milliseconds.Format(e.Cache.Again), present.Milliseconds.Format(e.Cache.Fresh))
+	}
+	if e.Unbalanced {
+		list.Add("More work ends in the record than starts in it: lines are missing or repeated.")
+	}
+	if e.Misfits > 0 {
+		list.Add("Not scored, because they do not fit the questions that the record lists: %s.", present.Counted(e.Misfits, "answer"))
+	}
+	return list
+}
+
+func rateShortfall(s *summary.Summary) string {
+	if !s.Rate.Asked.Known() || !s.Rate.Achieved.Known() {
+		return ""
+	}
+	return fmt.Sprintf(": %s was asked and %s achieved", present.PerSecond.Format(s.Rate.Asked), present.PerSecond.Format(s.Rate.Achieved))
+}
+
+func warnOfStop(s *summary.Summary, list *present.Sentences) {
+	var text string
+	switch s.Stop {
+	case "":
+		return
+	case summary.CutShort:
+		text = "The run was cut short: its record has no end"
+	case record.Interrupted:
+		text = "The run was interrupted"
+	default:
+		text = fmt.Sprintf("The run stopped early (%s)", s.Stop)
+		if s.StopMessage != "" {
+			text += ": " + strings.TrimSuffix(s.StopMessage, ".")
+		}
+	}
+	if s.Iterations.Total == 0 {
+		list.Add("%s.", text)
+		return
+	}
+	started := present.Counted(s.Iterations.Total, "iteration")
+	if planned := s.Run.Load.Iterations; planned > s.Iterations.Total+s.Iterations.Warmup && s.Run.Shard.Count <= 1 {
+		started = present.FormatCount(s.Iterations.Total) + " of " + present.Counted(planned, "iteration")
+	}
+	text += ". The figures cover the " + started + " that had started"
+	if n := s.Iterations.Unfinished; n > 0 {
+		text += "; the latencies leave out the " + present.FormatCount(n) + " unfinished"
+	}
+	list.Add("%s.", text)
+}

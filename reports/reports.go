@@ -1,0 +1,48 @@
+// Package reports folds a run's events into a Summary, and writes it as text, JSON or Markdown.
+//
+// Below it, summary describes the data and gate judges it; compare and capacity
+// conclude from many runs; html and plots draw.
+package reports
+
+import (
+	"io"
+
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/internal/fold"
+	"github.com/jevprobe/probe/reports/internal/wording"
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+// A Summary is all that is known of one run. Package summary describes its fields.
+type Summary = summary.Summary
+
+// A Fold is a record.Sink that gathers what a Summary needs. The same events
+// always give the same summary. Its memory grows with the scenario and its
+// cases, and not with the length of the run. It is not safe for concurrent use.
+type Fold struct{ events fold.Fold }
+
+// NewFold returns a fold that has seen nothing.
+func NewFold() *Fold { return &Fold{} }
+
+// Add implements record.Sink.
+func (f *Fold) Add(e record.Event) { f.events.Add(e) }
+
+// Counts is cheap enough to call at any time.
+func (f *Fold) Counts() summary.Counts { return f.events.Counts() }
+
+// Summary describes the events so far. The warnings, such as those from reading a record, join its own.
+func (f *Fold) Summary(warnings ...string) *Summary {
+	s, evidence := f.events.Figures()
+	wording.Describe(s, evidence, warnings)
+	return s
+}
+
+// WriteText writes the summary for a terminal: about one screen of 100 columns.
+func WriteText(w io.Writer, s *Summary) error { return wording.WriteText(w, s) }
+
+// WriteMarkdown writes the summary for a CI job's page, in GitHub's Markdown.
+func WriteMarkdown(w io.Writer, s *Summary) error { return wording.WriteMarkdown(w, s) }
+
+// WriteJSON writes a run's summary.json.
+func WriteJSON(w io.Writer, s *Summary) error { return present.WriteJSON(w, s) }

@@ -1,0 +1,42 @@
+package summary
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/record"
+)
+
+// A Timeline has a row for each call, or for a fair sample of them.
+type Timeline struct {
+	Rows    []Row // at most 200, by due time
+	Sampled bool
+}
+
+// A Row is one call. Its spans run without a gap from Due to End.
+type Row struct {
+	Call, Iteration int64
+	Node, Case      string
+	Due, End        time.Duration
+	Outcome         record.Outcome // empty when unfinished; End is then the end of the run
+	Cause           string
+	Segments        []Segment
+}
+
+// A Segment is a stretch of a call's time.
+type Segment struct {
+	Kind       SegmentKind
+	Start, End time.Duration
+	Cause      string // of a failed attempt
+}
+
+// A SegmentKind is what a call was doing. Its value suits a legend.
+type SegmentKind string
+
+// The kinds of span.
+const (
+	Waiting       SegmentKind = "waiting to be sent"
+	Answered      SegmentKind = "answered attempt"
+	FailedAttempt SegmentKind = "failed attempt"
+	BackingOff    SegmentKind = "back-off"
+	Unresolved    SegmentKind = "given up or unfinished"
+)
