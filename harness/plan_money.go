@@ -2,7 +2,6 @@ package harness
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 
@@ -34,8 +33,8 @@ func (p *Plan) resolveMoney() error {
 	mock := c.Target.IsMock()
 	known := mock || c.Price != nil || listedModel.MatchString(p.endpoint.Model)
 	if p.run.MaxCost > 0 && !known {
-		return &setting.Error{Setting: setting.Price, Err: fmt.Errorf(
-			"the spend cap needs the price of the model %q; give %s, in dollars for a million input tokens", p.endpoint.Model, setting.Price)}
+		return setting.Price.Errorf("is needed to keep the model %q under the spend cap: "+
+			"give its dollars for a million input tokens", p.endpoint.Model)
 	}
 	p.settings.MaxCost = p.run.MaxCost / float64(c.Shard.Processes())
 	p.settings.Price, p.settings.Mock = p.run.Price, mock

@@ -57,7 +57,9 @@ func appendAnswers(dst []Answer, c *dispatch.Call, answers []jev.Answer) []Answe
 			label = c.Labels[i]
 		}
 		if a.Invalid == "" {
-			dst = append(dst, Answer{Question: c.Key(i), Pick: a.Pick, Label: label, Value: a.Value, Probabilities: a.Probabilities})
+			dst = append(dst, Answer{
+				Question: c.Key(i), Pick: a.Pick, Label: label, Value: a.Value, Probabilities: a.Probabilities,
+			})
 		}
 	}
 	return dst
@@ -66,10 +68,11 @@ func appendAnswers(dst []Answer, c *dispatch.Call, answers []jev.Answer) []Answe
 func (o *observer) AttemptEnded(a *dispatch.Attempt, reply *jev.Reply) {
 	e := &o.attempt
 	*e = Attempt{
-		Request: a.Request, Number: a.Number, Iteration: a.Calls[0].Iteration, Calls: e.Calls[:0], Questions: a.Questions,
-		Start: a.Start, End: a.End, Connect: a.Connect, Provider: reply.Provider,
+		Request: a.Request, Number: a.Number, Iteration: a.Calls[0].Iteration, Calls: e.Calls[:0],
+		Questions: a.Questions, Start: a.Start, End: a.End, Connect: a.Connect, Provider: reply.Provider,
 		Status: reply.Status, Fault: string(reply.Fault), Message: reply.Message, Model: reply.Model,
-		InputTokens: int(a.InputTokens), OutputTokens: reply.Usage.Output, Estimated: a.Estimated, Cost: o.costOf(a.Bill),
+		InputTokens: int(a.InputTokens), OutputTokens: reply.Usage.Output, Estimated: a.Estimated,
+		Cost: o.costOf(a.Bill),
 	}
 	for _, c := range a.Calls {
 		e.Calls = append(e.Calls, c.ID)

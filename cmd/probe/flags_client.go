@@ -16,7 +16,8 @@ func clientFlags(fs *pflag.FlagSet, o *client.Options) {
 		flag := flagFor(d.In(o).Addr().Interface())
 		if d.Name == setting.BatchWindow {
 			flag = &value{set: func(text string) (err error) {
-				if o.NoBatching, o.Window = strings.EqualFold(text, "off"), 0; !o.NoBatching {
+				o.NoBatching, o.Window = strings.EqualFold(text, "off"), 0
+				if !o.NoBatching {
 					o.Window, err = time.ParseDuration(text)
 				}
 				return want(err, "off, 0, or a time with its unit, such as 5ms")

@@ -37,7 +37,8 @@ func (a *Attempt) expire(c *Client, now time.Duration) {
 	if unsent {
 		missing = "connection"
 	}
-	a.replied(&jev.Reply{Fault: jev.Timeout, Unsent: unsent, Message: "no " + missing + " in " + c.config.Timeout.String()})
+	message := "no " + missing + " in " + c.config.Timeout.String()
+	a.replied(&jev.Reply{Fault: jev.Timeout, Unsent: unsent, Message: message})
 }
 
 func (a *Attempt) abandon(now time.Duration) {
@@ -62,7 +63,8 @@ func (a *Attempt) end(now time.Duration, reply *jev.Reply) {
 // time takes what was probe's own doing off both ends of the attempt.
 func (a *Attempt) time(c *Client, now time.Duration, reply *jev.Reply) {
 	a.Start = min(a.Start+max(reply.Lag, a.held), now)
-	if a.Connect = min(reply.Connect, now-a.Start); a.Connect > 0 {
+	a.Connect = min(reply.Connect, now-a.Start)
+	if a.Connect > 0 {
 		paused := min(c.loop.Paused(a.Start, a.Start+a.Connect), a.Connect-1)
 		a.Start, a.Connect = a.Start+paused, a.Connect-paused
 	}

@@ -59,7 +59,8 @@ func (b *batcher) add(call *Call) {
 
 func (b *batcher) join(place int, call *Call) {
 	group := b.groups[place]
-	if call.closes = group[0].closes; len(group) == 1 {
+	call.closes = group[0].closes
+	if len(group) == 1 {
 		group = append(make([]*Call, 0, 4), group[0])
 	}
 	b.groups[place] = append(group, call)
@@ -69,7 +70,8 @@ func (b *batcher) join(place int, call *Call) {
 func (b *batcher) close() {
 	calls := b.groups[b.closed]
 	delete(b.open, keyOf(calls[0]))
-	if b.closed++; 2*b.closed >= len(b.groups) {
+	b.closed++
+	if 2*b.closed >= len(b.groups) {
 		b.groups = slices.Delete(b.groups, 0, b.closed)
 		b.forgotten, b.closed = b.forgotten+b.closed, 0
 	}
@@ -77,7 +79,8 @@ func (b *batcher) close() {
 	for len(calls) > 0 {
 		size, questions := 1, len(calls[0].Questions)
 		for ; size < len(calls); size++ {
-			if questions += len(calls[size].Questions); questions > b.client.config.MaxQuestions {
+			questions += len(calls[size].Questions)
+			if questions > b.client.config.MaxQuestions {
 				break
 			}
 		}
@@ -93,7 +96,8 @@ func (b *batcher) merge(calls []*Call) (jev.Questions, Batch) {
 	for _, c := range calls {
 		batch.Questions += len(c.Questions)
 	}
-	if !slices.EqualFunc(calls, b.parts, func(c *Call, part jev.Questions) bool { return slices.Equal(c.Questions, part) }) {
+	same := func(c *Call, part jev.Questions) bool { return slices.Equal(c.Questions, part) }
+	if !slices.EqualFunc(calls, b.parts, same) {
 		b.last, b.parts = make(jev.Questions, 0, batch.Questions), b.parts[:0]
 		for i, c := range calls {
 			b.parts = append(b.parts, c.Questions)

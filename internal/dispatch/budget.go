@@ -86,7 +86,8 @@ func (b *budget) settle(r *request, reply *jev.Reply, refusing bool) Bill {
 	case bill.InputTokens > 0:
 		b.tokens, b.expected = b.tokens+bill.InputTokens, b.expected+float64(r.EstimateTokens())
 	case priced && reply.Cost > 0, !priced && !refusing && likelyBilled(reply):
-		bill.InputTokens, bill.Estimated = math.Round(float64(r.EstimateTokens())*cmp.Or(b.tokens, 1)/cmp.Or(b.expected, 1)), true
+		likely := float64(r.EstimateTokens()) * cmp.Or(b.tokens, 1) / cmp.Or(b.expected, 1)
+		bill.InputTokens, bill.Estimated = math.Round(likely), true
 	}
 	switch {
 	case priced:

@@ -114,8 +114,9 @@ func (c *Call) alone() []*Call {
 func (c *Call) settle(now time.Duration, reply *jev.Reply, answers []jev.Answer, cost float64) {
 	r, size := c.request, float64(len(c.request.calls))
 	c.result = Result{
-		OK: reply.OK(), Status: reply.Status, Answers: answers, Model: reply.Model, Closed: r.closed, Retries: r.retries,
-		InputTokens: float64(reply.Usage.Input) / size, OutputTokens: float64(reply.Usage.Output) / size, Cost: cost / size,
+		OK: reply.OK(), Status: reply.Status, Answers: answers, Model: reply.Model,
+		Closed: r.closed, Retries: r.retries, Cost: cost / size,
+		InputTokens: float64(reply.Usage.Input) / size, OutputTokens: float64(reply.Usage.Output) / size,
 	}
 	if !reply.OK() {
 		c.result.Cause, c.result.Message = reply.Cause(), reply.Message

@@ -19,8 +19,8 @@ var presets = []policy{
 	aiSDK,
 	{
 		Settings: Settings{
-			Retry: "typesafe-sdk", Attempts: 3, Backoff: 500 * time.Millisecond, MaxBackoff: 5 * time.Second, Jitter: 0.25,
-			Timeout: 10 * time.Second,
+			Retry: "typesafe-sdk", Attempts: 3, Backoff: 500 * time.Millisecond, MaxBackoff: 5 * time.Second,
+			Jitter: 0.25, Timeout: 10 * time.Second,
 		},
 		statuses: []int{408, 429}, serverErrors: true, timeouts: true, maxRetryAfter: time.Minute,
 	}, {
@@ -28,7 +28,8 @@ var presets = []policy{
 			Retry: "jevchain", Attempts: 3, Backoff: 250 * time.Millisecond, MaxBackoff: 4 * time.Second, Jitter: 0.25,
 			Timeout: 10 * time.Second, MaxInFlight: 8,
 		},
-		statuses: []int{408, 409, 429, 500, 502, 503, 504, 529}, timeouts: true, maxRetryAfter: 30 * time.Second, only429: true,
+		statuses: []int{408, 409, 429, 500, 502, 503, 504, 529}, timeouts: true,
+		maxRetryAfter: 30 * time.Second, only429: true,
 	}, {
 		Settings: Settings{Retry: "huncho", Attempts: 5, Backoff: 400 * time.Millisecond, MaxBackoff: 8 * time.Second},
 		statuses: []int{408, 429, 500, 502, 503, 529},
@@ -58,5 +59,6 @@ func findPreset(name string) (policy, error) {
 			return p, nil
 		}
 	}
-	return policy{}, setting.Retry.Wrap(fmt.Errorf("there is no preset %q; choose from %s", name, strings.Join(Presets(), ", ")))
+	err := fmt.Errorf("there is no preset %q; choose from %s", name, strings.Join(Presets(), ", "))
+	return policy{}, setting.Retry.Wrap(err)
 }

@@ -33,7 +33,8 @@ func (f *refusals) see(r *request, reply *jev.Reply) {
 	if !isRefusal(reply) || f.suspect != nil {
 		return
 	}
-	if f.inARow++; f.inARow == 1 {
+	f.inARow++
+	if f.inARow == 1 {
 		f.states = map[string]bool{}
 	}
 	f.states[r.State.Canonical] = true

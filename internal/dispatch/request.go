@@ -90,14 +90,17 @@ func (r *request) send(now time.Duration) {
 	*a = Attempt{Request: r.id, Number: r.attempts, Calls: r.calls, Questions: len(r.Questions), Start: now, request: r}
 	a.place, r.inFlight = c.inFlight.PushBack(a), append(r.inFlight, a)
 	r.enter(&r.parts.Wire, now)
-	a.cancel = c.gateway.Send(jev.Attempt{Request: &r.Request, Luck: uint64(r.luck(a.Number)), Held: &a.held}, a.replied)
+	sent := jev.Attempt{Request: &r.Request, Luck: uint64(r.luck(a.Number)), Held: &a.held}
+	a.cancel = c.gateway.Send(sent, a.replied)
 	c.watch()
 }
 
 // ended takes in the bill and the time of an attempt, all of which had passed as time on the wire.
 func (r *request) ended(a *Attempt, began, now time.Duration) {
 	r.inFlight = slices.DeleteFunc(r.inFlight, func(other *Attempt) bool { return other == a })
-	r.bill = Bill{InputTokens: r.bill.InputTokens + a.InputTokens, Cost: r.bill.Cost + a.Cost, OffList: r.bill.OffList || a.OffList}
+	r.bill.InputTokens += a.InputTokens
+	r.bill.Cost += a.Cost
+	r.bill.OffList = r.bill.OffList || a.OffList
 	r.account(now)
 	own := a.Start - began + now - a.End
 	r.unread += now - a.End
@@ -112,7 +115,8 @@ func (r *request) replied(a *Attempt, reply *jev.Reply) {
 		reply.Fault = jev.Broken
 	}
 	a.end(now, reply)
-	if r.resent = reply.Fault == jev.Stale; r.resent {
+	r.resent = reply.Fault == jev.Stale
+	if r.resent {
 		r.enter(&r.parts.LimitWait, now)
 		r.place = c.queued.PushFront(r)
 		c.admit(now)
@@ -127,7 +131,9 @@ func (r *request) replied(a *Attempt, reply *jev.Reply) {
 }
 
 func (r *request) backOff(now, delay time.Duration, reply *jev.Reply) {
-	r.retries = append(r.retries, Retry{At: now, Attempt: r.attempts, Delay: delay, Status: reply.Status, Cause: reply.Cause(), Message: reply.Message})
+	r.retries = append(r.retries, Retry{
+		At: now, Attempt: r.attempts, Delay: delay, Status: reply.Status, Cause: reply.Cause(), Message: reply.Message,
+	})
 	r.enter(&r.parts.Backoff, now)
 	until := now + delay
 	r.backoff = r.client.loop.At(until, func() {
@@ -156,7 +162,8 @@ func (r *request) finish(now time.Duration, last *Attempt, reply *jev.Reply) {
 
 // leave notes that a call no longer waits, and gives the request up with the last of them.
 func (r *request) leave(now time.Duration) {
-	if r.waiting--; r.waiting > 0 {
+	r.waiting--
+	if r.waiting > 0 {
 		return
 	}
 	c := r.client

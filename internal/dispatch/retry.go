@@ -55,7 +55,8 @@ func (p *policy) next(s *retryState, reply *jev.Reply, key luck.Key) (time.Durat
 	if reply.OK() {
 		return 0, false
 	}
-	if s.failures++; s.failures < p.inRound() && p.retries(reply) {
+	s.failures++
+	if s.failures < p.inRound() && p.retries(reply) {
 		if p.obeys(reply) {
 			return reply.RetryAfter, true
 		}

@@ -32,7 +32,8 @@ func newAlarm(ring func()) (*alarm, error) {
 }
 
 func (a *alarm) set(d time.Duration) {
-	// The call is raw, or it would wake the runtime's monitor thread. It fails only for a closed descriptor or a negative time.
+	// The call is raw, or it would wake the runtime's monitor thread.
+	// It fails only for a closed descriptor or a negative time.
 	spec := unix.ItimerSpec{Value: unix.NsecToTimespec(int64(d))}
 	_, _, _ = unix.RawSyscall6(unix.SYS_TIMERFD_SETTIME, uintptr(a.fd), 0, uintptr(unsafe.Pointer(&spec)), 0, 0, 0)
 }

@@ -61,7 +61,8 @@ func NewVirtual() *Loop {
 func NewReal() (*Loop, error) {
 	l := NewVirtual()
 	var err error
-	if l.alarm, err = newAlarm(l.ring); err != nil {
+	l.alarm, err = newAlarm(l.ring)
+	if err != nil {
 		return nil, fmt.Errorf("creating a timer: %w", err)
 	}
 	l.closed = make(chan struct{})
@@ -117,7 +118,8 @@ func (l *Loop) Run() {
 			l.idle()
 		}
 		if fired && l.alarm != nil {
-			if l.streak++; l.streak == longestStreak {
+			l.streak++
+			if l.streak == longestStreak {
 				l.breathe()
 			}
 		}
