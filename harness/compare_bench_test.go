@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/reports/summary"
@@ -23,6 +24,7 @@ func BenchmarkDefaultComparison(b *testing.B) {
 
 // BenchmarkVerdicts gives the share of 200 comparisons that find a difference, where there is none and where it is 20%.
 func BenchmarkVerdicts(b *testing.B) {
+	longbench.SkipUnlessNamed(b)
 	for b.Loop() {
 		same, slower := verdicts(b, queued(b, 1), queued(b, 1), 200), verdicts(b, queued(b, 1), queued(b, 1.2), 200)
 		b.ReportMetric(float64(same[compare.Better]+same[compare.Worse])/2, "false-%")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/mockgateway"
@@ -190,6 +191,7 @@ func TestIntervalsCoverTheTruthWhenCallsAreNotIndependent(t *testing.T) {
 
 // BenchmarkCoverage reports how often the 95% intervals hold the truth, over 400 seeds.
 func BenchmarkCoverage(b *testing.B) {
+	longbench.SkipUnlessNamed(b)
 	for _, w := range []world{
 		independent(200, 0.05), independent(2000, 0.01),
 		batches(b, 100), batches(b, 300),

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -109,6 +110,7 @@ func TestOnlyACalibratedModelIsCalledSo(t *testing.T) {
 
 // BenchmarkCalibrationVerdicts is the same on more models, sizes and samples.
 func BenchmarkCalibrationVerdicts(b *testing.B) {
+	longbench.SkipUnlessNamed(b)
 	for b.Loop() {
 		study(b, models([]int{2, 4, 10}, 0.3, 1.5, 3, 8), []int64{5, 20, 100, 300, 1000, 2000, 5000, 20_000}, 200)
 	}
