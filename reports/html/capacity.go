@@ -10,6 +10,6 @@ import (
 // WriteCapacity writes the report of a capacity search.
 func WriteCapacity(w io.Writer, s *capacity.Search) error {
 	brief := s.Brief(false)
-	all := contents{plots.CapacityFigures(s), brief.Tables}
+	all := contents{plots.OfCapacity(s), brief.Tables}
 	return studyPage(brief, s.Steps[0].Summary.Run, s.Complete, all.section("Steps", capacity.StepsTopic, "")).write(w)
 }

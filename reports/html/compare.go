@@ -12,7 +12,7 @@ import (
 // WriteComparison writes the report of a comparison.
 func WriteComparison(w io.Writer, c *compare.Comparison) error {
 	brief := c.Brief(false)
-	all := contents{plots.ComparisonFigures(c), brief.Tables}
+	all := contents{plots.OfComparison(c), brief.Tables}
 	return studyPage(brief, c.Variants[0].Summary.Run, c.Complete,
 		all.section("Verdicts", compare.VerdictsTopic, ""),
 		all.section("Answers", present.QualityTopic, ""),

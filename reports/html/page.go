@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports/plots"
+	"github.com/jevprobe/probe/reports/internal/chart"
 )
 
 // A page is the shell of any report: the finding, headline figures, then sections.
@@ -91,13 +91,13 @@ const (
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"css": func() template.CSS { return template.CSS(pageCSS) },
-		"wide": func(f *plots.Figure) template.HTML {
+		"wide": func(f *chart.Plot) template.HTML {
 			if f.Wide {
 				return template.HTML(f.SVG(fullWidth))
 			}
 			return template.HTML(f.SVG(halfWidth))
 		},
-		"narrow": func(f *plots.Figure) template.HTML { return template.HTML(f.SVG(narrowWidth)) },
+		"narrow": func(f *chart.Plot) template.HTML { return template.HTML(f.SVG(narrowWidth)) },
 		"whole":  keepWhole,
 		"short":  func(s string) string { return shorten(s, shortText) },
 		"prose":  func(s string) string { return shorten(s, longText) },

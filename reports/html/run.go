@@ -15,7 +15,7 @@ import (
 
 // Write writes the report of one run.
 func Write(w io.Writer, s *reports.Summary) error {
-	all := contents{plots.Figures(s), wording.Tables(s)}
+	all := contents{plots.OfRun(s), wording.Tables(s)}
 	return page{
 		Title:    wording.Title(s),
 		Badges:   append(sourceBadges(s.Run), outcomeBadges(s)...),

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports/plots"
+	"github.com/jevprobe/probe/reports/internal/chart"
 )
 
 // A section shows its fields in this order, and is left out when it has only a title.
@@ -14,7 +14,7 @@ type section struct {
 	Lead    string
 	Tiles   []tile
 	Facts   []present.Fact
-	Figures []*plots.Figure
+	Figures []*chart.Plot
 	Tables  []table
 	Parts   []section // under headings of their own
 }
@@ -25,7 +25,7 @@ func (s section) empty() bool {
 
 // contents is all of a report's figures and tables, to be dealt out to sections.
 type contents struct {
-	figures []*plots.Figure
+	figures []*chart.Plot
 	tables  []present.Table
 }
 

@@ -11,25 +11,26 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/chart"
 )
 
-// ComparisonFigures lists a comparison's figures, without those that would have nothing to show.
-func ComparisonFigures(c *compare.Comparison) []*Figure {
-	figures := []*Figure{overlaidPercentiles(c), tradeOff(c)}
+// OfComparison lists a comparison's figures, without those that would have nothing to show.
+func OfComparison(c *compare.Comparison) []*chart.Plot {
+	figures := []*chart.Plot{overlaidPercentiles(c), tradeOff(c)}
 	for i, m := range c.Shown {
 		figures = append(figures, metricByVariant(c, i, m))
 	}
-	return slices.DeleteFunc(figures, func(f *Figure) bool { return f == nil })
+	return slices.DeleteFunc(figures, func(f *chart.Plot) bool { return f == nil })
 }
 
 // SaveComparison is Save for a comparison.
 func SaveComparison(dir string, c *compare.Comparison, format string) ([]string, error) {
-	return save(dir, ComparisonFigures(c), c.Brief(false).Title, format)
+	return chart.Save(dir, OfComparison(c), c.Brief(false).Title, format)
 }
 
-func shortLabel(v *compare.Variant) string { return fitEnds(textStyle(smallText, ink), v.Label(), 130) }
+func shortLabel(v *compare.Variant) string { return chart.Shorten(v.Label(), 130) }
 
-func overlaidPercentiles(c *compare.Comparison) *Figure {
+func overlaidPercentiles(c *compare.Comparison) *chart.Plot {
 	var samples int64
 	var ends []figure.Figure
 	for _, v := range c.Variants {
@@ -39,80 +40,85 @@ func overlaidPercentiles(c *compare.Comparison) *Figure {
 	if samples == 0 {
 		return nil
 	}
-	lo, hi := extent(ends...)
-	x, y := percentileAxis(samples), latencyAxis("Latency of an iteration", lo, hi*1.1)
+	lo, hi := chart.Extent(ends...)
+	x, y := chart.PercentileAxis(samples), chart.LatencyAxis("Latency of an iteration", lo, hi*1.1)
 	curves := make([][]plotter.XY, len(c.Variants))
 	for i, v := range c.Variants {
 		if it := v.Summary.Iterations; it.Total > 0 {
 			curves[i], _, _ = percentileCurve(it.Latency.Distribution.WithLost(it.Total-it.Latency.Count), x)
 		}
 	}
-	var marks []mark
-	var keys legend
+	var marks []chart.Mark
+	var keys chart.Legend
 	caption := "Each curve covers all of a variant's rounds; lower is faster, and one that meets the top has reached its failed iterations."
 	widened := ""
 	for i, curve := range curves {
 		if curve == nil {
 			continue
 		}
-		style := seriesStyle(i)
-		keys = append(keys, lineKey(c.Variants[i].Label(), style))
+		style := chart.SeriesStyle(i)
+		keys = append(keys, chart.LineKey(c.Variants[i].Label(), style))
 		for _, later := range curves[i+1:] {
 			if hides(later, curve, y) {
 				style.Width, widened = min(style.Width+3, 14), " A curve is wider where another would hide it."
 			}
 		}
-		marks = append(marks, line(style, curve...))
+		marks = append(marks, chart.Line(style, curve...))
 	}
-	return &Figure{
+	return &chart.Plot{
 		Name: "percentiles", Title: "Percentiles", Topic: compare.VerdictsTopic,
 		Caption: caption + widened,
-		drawing: chart{x: x, legend: keys, panels: []panel{{y, panelHeight, marks}}},
+		Drawing: chart.Chart{X: x, Legend: keys, Panels: []chart.Panel{{Y: y, Height: chart.PanelHeight, Marks: marks}}},
 	}
 }
 
 // hides reports whether one curve runs within a line's width of another for most of the way.
-func hides(over, under []plotter.XY, y axis) bool {
+func hides(over, under []plotter.XY, y chart.Axis) bool {
 	near := 0
 	for i := range min(len(over), len(under)) {
-		if math.Abs(y.position(over[i].Y)-y.position(under[i].Y)) < 1.5/float64(panelHeight) {
+		if math.Abs(y.Position(over[i].Y)-y.Position(under[i].Y)) < 1.5/float64(chart.PanelHeight) {
 			near++
 		}
 	}
 	return 4*near > 3*len(under)
 }
 
-func metricByVariant(c *compare.Comparison, index int, m gate.Metric) *Figure {
+func metricByVariant(c *compare.Comparison, index int, m gate.Metric) *chart.Plot {
 	var names []string
-	var bars, baselines, intervals []box
-	var values []tag
+	var bars, baselines, intervals []chart.Box
+	var values []chart.Tag
 	var smallest, largest float64
 	for i, v := range c.Variants {
 		change, row := v.Changes[index], float64(i)
 		names = append(names, shortLabel(v))
 		end := 0.0
-		if bar := (box{0, row - 0.3, float64(change.Value), row + 0.3}); change.Value.Known() && v.Verdict == compare.Baseline {
-			baselines, end = append(baselines, bar), bar.x1
-		} else if change.Value.Known() {
-			bars, end = append(bars, bar), bar.x1
+		if change.Value.Known() {
+			end = float64(change.Value)
+			bar := chart.Rect(0, row-0.3, end, row+0.3)
+			if v.Verdict == compare.Baseline {
+				baselines = append(baselines, bar)
+			} else {
+				bars = append(bars, bar)
+			}
 		}
 		smallest = min(smallest, end)
 		if i := change.Range(); i.Low.Known() && i.High.Known() {
-			intervals, end = append(intervals, box{float64(i.Low), row, float64(i.High), row}), max(end, float64(i.High))
+			intervals, end = append(intervals, chart.Rect(float64(i.Low), row, float64(i.High), row)), max(end, float64(i.High))
 		}
-		largest, values = max(largest, end), append(values, tag{note: note{xy(max(end, 0), row), m.Unit.Format(change.Value)}})
+		largest, values = max(largest, end), append(values, chart.Tag{Note: chart.Note{At: chart.XY(max(end, 0), row), Text: m.Unit.Format(change.Value)}})
 	}
 	if len(bars)+len(baselines) == 0 {
 		return nil
 	}
-	x := fromZero(m.Name, m.Unit, largest*1.2)
-	if x.min = smallest; m.Unit == present.Share {
-		x.max = min(x.max, 1.19) // room for a label, and none for a tick past 100%
+	x := chart.FromZero(m.Name, m.Unit, largest*1.2)
+	x.Min = smallest
+	if m.Unit == present.Share {
+		x.Max = min(x.Max, 1.19) // room for a label, and none for a tick past 100%
 	}
-	marks := []mark{boxes(grey, baselines...), boxes(sky, bars...), segments(solid(ink), intervals...), tags(values...)}
-	return &Figure{
+	marks := []chart.Mark{chart.Boxes(chart.Grey, baselines...), chart.Boxes(chart.Sky, bars...), chart.Segments(chart.Solid(chart.Ink), intervals...), chart.Tags(values...)}
+	return &chart.Plot{
 		Name: "metric-" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(), Topic: compare.MetricsTopic,
 		Caption: "The grey bar is the baseline; a black line is the interval of the change from it.",
-		drawing: chart{x: x, panels: []panel{{rowAxis("", names), max(80, 24*vg.Length(len(names))), marks}}},
+		Drawing: chart.Chart{X: x, Panels: []chart.Panel{{Y: chart.RowAxis("", names), Height: max(80, 24*vg.Length(len(names))), Marks: marks}}},
 	}
 }

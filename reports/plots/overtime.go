@@ -11,10 +11,11 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/summary"
 )
 
-func overTime(s *reports.Summary) *Figure {
+func overTime(s *reports.Summary) *chart.Plot {
 	points := s.Series.Points
 	if len(points) == 0 || s.Calls.Total == 0 {
 		return nil
@@ -23,20 +24,20 @@ func overTime(s *reports.Summary) *Figure {
 	atOnce := points[0].Calls == s.Calls.Total
 	rates, keys, end := ratePanel(s, atOnce)
 	start := stats.Millis(points[0].Start)
-	f := &Figure{Name: "over-time", Title: "Rate and latency over time", Topic: present.TimeTopic, Wide: true}
-	ch := chart{x: axis{label: "Time since the run began", unit: present.Elapsed, min: start, max: end + (end-start)/100}, legend: keys, panels: []panel{rates}}
+	f := &chart.Plot{Name: "over-time", Title: "Rate and latency over time", Topic: present.TimeTopic, Wide: true}
+	ch := chart.Chart{X: chart.Axis{Label: "Time since the run began", Unit: present.Elapsed, Min: start, Max: end + (end-start)/100}, Legend: keys, Panels: []chart.Panel{rates}}
 	switch {
 	case s.Calls.OK == 0:
 		f.Caption = "Bars are the rate at which calls ended; none succeeded, so there is no latency to show."
 	case atOnce:
 		f.Caption = "Bars are the rate at which calls ended, and dots are their latencies, which can only rise, as all were due together."
-		ch.panels = append(ch.panels, endingsPanel(s.Timeline.Rows))
+		ch.Panels = append(ch.Panels, endingsPanel(s.Timeline.Rows))
 	default:
 		f.Caption = "Above, bars that fall short of the calls due mean a backlog; below is the latency of the ok calls that came due at each moment."
 		latencies, more := latencyPanel(s.Series)
-		ch.panels, ch.legend = append(ch.panels, latencies), append(ch.legend, more...)
+		ch.Panels, ch.Legend = append(ch.Panels, latencies), append(ch.Legend, more...)
 	}
-	f.drawing = ch
+	f.Drawing = ch
 	return f
 }
 
@@ -80,35 +81,35 @@ func (b rateBars) rates(count func(summary.Point) int64) []float64 {
 	return rates
 }
 
-func ratePanel(s *reports.Summary, atOnce bool) (p panel, keys legend, end float64) {
+func ratePanel(s *reports.Summary, atOnce bool) (p chart.Panel, keys chart.Legend, end float64) {
 	bars := barsOf(s)
 	rate, edge := bars.rates, bars.edge
-	marks, keys, tallest := stack([]layer{
-		{"ended ok", sky, rate(func(p summary.Point) int64 { return p.OK })},
-		{"failed", vermillion, rate(func(p summary.Point) int64 { return p.Failed })},
+	marks, keys, tallest := chart.Stack([]chart.Layer{
+		{Name: "ended ok", Colour: chart.Sky, Values: rate(func(p summary.Point) int64 { return p.OK })},
+		{Name: "failed", Colour: chart.Vermillion, Values: rate(func(p summary.Point) int64 { return p.Failed })},
 	}, edge)
 	steps := func(name string, style draw.LineStyle, rates []float64) {
 		var corners []plotter.XY
 		for i, r := range rates {
-			corners = append(corners, xy(edge(float64(i)), r), xy(edge(float64(i+1)), r))
+			corners = append(corners, chart.XY(edge(float64(i)), r), chart.XY(edge(float64(i+1)), r))
 		}
-		marks, keys = append(marks, line(style, corners...)), append(keys, lineKey(name, style))
+		marks, keys = append(marks, chart.Line(style, corners...)), append(keys, chart.LineKey(name, style))
 		tallest = max(tallest, slices.Max(rates))
 	}
 	if !atOnce {
-		steps("calls due", thin(ink), rate(func(p summary.Point) int64 { return p.Calls }))
+		steps("calls due", chart.Thin(chart.Ink), rate(func(p summary.Point) int64 { return p.Calls }))
 		// The attempts of unfinished calls are not in the record, and would show as a fall.
 		if s.Attempts.Total != s.Calls.Total && s.Calls.Unfinished == 0 {
-			steps("attempts", dashed(slate), rate(func(p summary.Point) int64 { return p.Attempts }))
+			steps("attempts", chart.Dashed(chart.Slate), rate(func(p summary.Point) int64 { return p.Attempts }))
 		}
 	}
 	if s.Iterations.Dropped > 0 {
-		steps("iterations dropped", dashed(vermillion), rate(func(p summary.Point) int64 { return p.Dropped }))
+		steps("iterations dropped", chart.Dashed(chart.Vermillion), rate(func(p summary.Point) int64 { return p.Dropped }))
 	}
-	return panel{fromZero("Per second", present.Count, tallest), 140, marks}, keys, slices.Max(bars.edges)
+	return chart.Panel{Y: chart.FromZero("Per second", present.Count, tallest), Height: 140, Marks: marks}, keys, slices.Max(bars.edges)
 }
 
-func latencyPanel(series summary.Series) (panel, legend) {
+func latencyPanel(series summary.Series) (chart.Panel, chart.Legend) {
 	var p50, p95, longest []plotter.XY
 	var all []figure.Figure
 	for _, p := range series.Points {
@@ -116,24 +117,24 @@ func latencyPanel(series summary.Series) (panel, legend) {
 			continue // a line breaks where calls were lost, not where none was due
 		}
 		at := stats.Millis(p.Start + series.Step/2)
-		p50, p95, longest = append(p50, xy(at, float64(p.P50))), append(p95, xy(at, float64(p.P95))), append(longest, xy(at, float64(p.Max)))
+		p50, p95, longest = append(p50, chart.XY(at, float64(p.P50))), append(p95, chart.XY(at, float64(p.P95))), append(longest, chart.XY(at, float64(p.Max)))
 		all = append(all, p.P50, p.Max)
 	}
-	lo, hi := extent(all...)
-	marks := []mark{line(thin(grey), longest...), line(seriesStyle(1), p95...), line(seriesStyle(0), p50...)}
-	return panel{latencyAxis("Latency", lo, hi), 150, marks},
-		legend{lineKey("p50", seriesStyle(0)), lineKey("p95", seriesStyle(1)), lineKey("max", thin(grey))}
+	lo, hi := chart.Extent(all...)
+	marks := []chart.Mark{chart.Line(chart.Thin(chart.Grey), longest...), chart.Line(chart.SeriesStyle(1), p95...), chart.Line(chart.SeriesStyle(0), p50...)}
+	return chart.Panel{Y: chart.LatencyAxis("Latency", lo, hi), Height: 150, Marks: marks},
+		chart.Legend{chart.LineKey("p50", chart.SeriesStyle(0)), chart.LineKey("p95", chart.SeriesStyle(1)), chart.LineKey("max", chart.Thin(chart.Grey))}
 }
 
 // endingsPanel has a dot for each row's call, at the time that it ended.
-func endingsPanel(rows []summary.Row) panel {
+func endingsPanel(rows []summary.Row) chart.Panel {
 	ended := map[record.Outcome][]plotter.XY{}
 	var longest float64
 	for _, r := range rows {
 		latency := stats.Millis(r.End - r.Due)
-		ended[r.Outcome] = append(ended[r.Outcome], xy(stats.Millis(r.End), latency))
+		ended[r.Outcome] = append(ended[r.Outcome], chart.XY(stats.Millis(r.End), latency))
 		longest = max(longest, latency)
 	}
-	marks := []mark{dots(dot(sky, 3), ended[record.OK]...), dots(dot(vermillion, 3), ended[record.Failed]...)}
-	return panel{fromZero("Latency", present.Milliseconds, longest), 110, marks}
+	marks := []chart.Mark{chart.Dots(chart.Dot(chart.Sky, 3), ended[record.OK]...), chart.Dots(chart.Dot(chart.Vermillion, 3), ended[record.Failed]...)}
+	return chart.Panel{Y: chart.FromZero("Latency", present.Milliseconds, longest), Height: 110, Marks: marks}
 }

@@ -16,9 +16,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/recorder"
 
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/internal/testruns"
 	"github.com/jevprobe/probe/reports/summary"
 )
@@ -49,9 +51,9 @@ func TestHistogramCountsEveryCallOnce(t *testing.T) {
 		s := run.Summary()
 		c := s.Calls
 		var got []int64
-		for _, l := range histogramLayers(s, histogramAxis(extent(c.Latency.Min, c.Latency.Max, c.FailedLatency.Min, c.FailedLatency.Max))) {
+		for _, l := range histogramLayers(s, chart.HistogramAxis(chart.Extent(c.Latency.Min, c.Latency.Max, c.FailedLatency.Min, c.FailedLatency.Max))) {
 			var sum float64
-			for _, v := range l.values {
+			for _, v := range l.Values {
 				sum += v
 			}
 			got = append(got, int64(sum))
@@ -68,11 +70,11 @@ func TestPercentileCurvePassesThroughItsTicks(t *testing.T) {
 	for i := range 1000 {
 		h.Add(time.Duration(i+1) * ms)
 	}
-	x := percentileAxis(1000)
+	x := chart.PercentileAxis(1000)
 	curve, _, _ := percentileCurve(h.Distribution(), x)
 	got := map[string]float64{}
-	for _, tick := range x.ticks {
-		got[tick.Label] = curve[int(math.Round(tick.Value/x.max*float64(len(curve)-1)))].Y
+	for _, tick := range x.Ticks {
+		got[tick.Label] = curve[int(math.Round(tick.Value/x.Max*float64(len(curve)-1)))].Y
 	}
 	want := map[string]float64{"p50": 500, "p90": 900, "p99": 990, "p99.9": 999, "max": 1000}
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0.025, 0)); diff != "" {
@@ -113,7 +115,7 @@ func TestThresholdsNameThePointThatTheySelect(t *testing.T) {
 	_, notes := thresholds([]summary.CoveragePoint{point(0.55, 1), point(0.79, 0.95), point(0.83, 0.7), point(0.9, 0.4)})
 	got := map[string]float64{}
 	for _, n := range notes {
-		got[n.text] = n.at.X
+		got[n.Text] = n.At.X
 	}
 	if diff := cmp.Diff(map[string]float64{"all": 1, "≥0.8": 0.7, "≥0.9": 0.4}, got); diff != "" {
 		t.Error(diff)
@@ -154,7 +156,7 @@ func TestSaveNamesFilesSafely(t *testing.T) {
 }
 
 func TestSavePNG(t *testing.T) {
-	paths, err := save(t.TempDir(), []*Figure{histogram(burst.Summary())}, "source", "png")
+	paths, err := chart.Save(t.TempDir(), []*chart.Plot{histogram(burst.Summary())}, "source", "png")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,7 +167,7 @@ func TestSavePNG(t *testing.T) {
 	}
 	for y := range picture.Bounds().Dy() {
 		for x := range picture.Bounds().Dx() {
-			if color.NRGBAModel.Convert(picture.At(x, y)) == blue {
+			if color.NRGBAModel.Convert(picture.At(x, y)) == chart.Blue {
 				return
 			}
 		}
@@ -181,15 +183,24 @@ func TestSaveRefusesOtherFormats(t *testing.T) {
 	}
 }
 
-func TestFit(t *testing.T) {
-	style := textStyle(10, ink) // a digit is 5.56 wide, and an ellipsis 10
-	for _, c := range []struct {
-		text  string
-		width vg.Length
-		want  string
-	}{{"12345", 28, "12345"}, {"123456", 28, "123…"}, {"1\n2\x1b", 28, "1 2 "}, {"質問質問", 40, "質問…"}} {
-		if got := fit(style, c.text, c.width); got != c.want {
-			t.Errorf("fit(%q, %v) = %q, want %q", c.text, c.width, got, c.want)
+func TestTimelineDrawsEveryAttemptAndBackoff(t *testing.T) {
+	s := burst.Summary()
+	var canvas recorder.Canvas
+	timeline(s).Drawing.Draw(draw.NewCanvas(&canvas, 1080, 600))
+	filled := map[color.Color]int{}
+	var colour color.Color
+	for _, action := range canvas.Actions {
+		switch a := action.(type) {
+		case *recorder.SetColor:
+			colour = a.Color
+		case *recorder.Fill:
+			filled[colour] += len(a.Path) / 5 // a box is four corners and a close
 		}
+	}
+	const keys = 1 // the legend has a box of each colour
+	got := [3]int{filled[chart.Blue] - keys, filled[chart.Vermillion] - keys, filled[chart.Grey] - keys}
+	want := [3]int{int(s.Attempts.ByStatus["200"]), int(s.Attempts.ByStatus["503"]), int(s.Attempts.Total - s.Calls.Total)}
+	if got != want {
+		t.Errorf("answers, failed attempts and back-offs: drew %v, want %v", got, want)
 	}
 }

@@ -9,49 +9,50 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/chart"
 )
 
-func retryTail(s *reports.Summary) *Figure {
+func retryTail(s *reports.Summary) *chart.Plot {
 	if s.Calls.OK == 0 {
 		return nil
 	}
-	lo, hi := extent(s.Calls.Latency.Min, s.Calls.Latency.Max)
-	x := latencyAxis("Latency of ok calls", lo, hi)
+	lo, hi := chart.Extent(s.Calls.Latency.Min, s.Calls.Latency.Max)
+	x := chart.LatencyAxis("Latency of ok calls", lo, hi)
 	var names []string
-	var ranges, tails []box
+	var ranges, tails []chart.Box
 	var medians []plotter.XY
-	var counts []note
+	var counts []chart.Note
 	for i, g := range s.RetryTail.Groups {
 		row, l := float64(i), g.Latency
 		names = append(names, strconv.Itoa(g.Attempts))
 		if g.OrMore {
 			names[i] += "+"
 		}
-		count := note{xy(x.valueAt(0.5), row+0.2), present.FormatCount(g.OK) + " ok"}
+		count := chart.Note{At: chart.XY(x.ValueAt(0.5), row+0.2), Text: present.FormatCount(g.OK) + " ok"}
 		if g.Failed > 0 {
-			count.text += ", " + present.FormatCount(g.Failed) + " failed"
+			count.Text += ", " + present.FormatCount(g.Failed) + " failed"
 		}
 		if g.OK > 0 {
-			ranges = append(ranges, box{float64(l.Min), row, float64(l.Max), row})
-			tails = append(tails, box{float64(l.P50), row, float64(l.P95), row})
-			medians = append(medians, xy(float64(l.P50), row))
-			count.at = xy(float64(l.P50), row-0.08)
+			ranges = append(ranges, chart.Rect(float64(l.Min), row, float64(l.Max), row))
+			tails = append(tails, chart.Rect(float64(l.P50), row, float64(l.P95), row))
+			medians = append(medians, chart.XY(float64(l.P50), row))
+			count.At = chart.XY(float64(l.P50), row-0.08)
 		}
 		counts = append(counts, count)
 	}
-	thick := draw.LineStyle{Color: sky, Width: 8}
-	marks := []mark{segments(thin(slate), ranges...), segments(thick, tails...), dots(dot(blue, 4.5), medians...), notes(ink, counts...)}
+	thick := draw.LineStyle{Color: chart.Sky, Width: 8}
+	marks := []chart.Mark{chart.Segments(chart.Thin(chart.Slate), ranges...), chart.Segments(thick, tails...), chart.Dots(chart.Dot(chart.Blue, 4.5), medians...), chart.Notes(chart.Ink, counts...)}
 	caption := "Each row is the calls that used so many attempts; the step from one row to the next is what a retry adds."
 	if s.Attempts.PerRequest <= 1 {
 		caption = "No request was retried, so there is no tail: the one row is the latency of a single attempt."
 	}
-	return &Figure{
+	return &chart.Plot{
 		Name: "retry-tail", Title: "Retry tail", Topic: present.RetriesTopic,
 		Caption: caption,
-		drawing: chart{
-			x:      x,
-			legend: legend{dotKey("p50", dot(blue, 4.5)), lineKey("p50 to p95", thick), lineKey("min to max", thin(slate))},
-			panels: []panel{{rowAxis("Attempts", names), 50 + 40*vg.Length(len(names)), marks}},
+		Drawing: chart.Chart{
+			X:      x,
+			Legend: chart.Legend{chart.DotKey("p50", chart.Dot(chart.Blue, 4.5)), chart.LineKey("p50 to p95", thick), chart.LineKey("min to max", chart.Thin(chart.Slate))},
+			Panels: []chart.Panel{{Y: chart.RowAxis("Attempts", names), Height: 50 + 40*vg.Length(len(names)), Marks: marks}},
 		},
 	}
 }

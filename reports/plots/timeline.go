@@ -9,12 +9,12 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/summary"
 )
 
@@ -24,11 +24,11 @@ var spanStyles = []struct {
 	colour    color.NRGBA
 	thickness float64 // as a share of a row
 }{
-	{summary.Waiting, orange, 0.35},
-	{summary.BackingOff, grey, 0.35},
-	{summary.Unresolved, purple, 0.78},
-	{summary.Answered, blue, 0.78},
-	{summary.FailedAttempt, vermillion, 0.78},
+	{summary.Waiting, chart.Orange, 0.35},
+	{summary.BackingOff, chart.Grey, 0.35},
+	{summary.Unresolved, chart.Purple, 0.78},
+	{summary.Answered, chart.Blue, 0.78},
+	{summary.FailedAttempt, chart.Vermillion, 0.78},
 }
 
 const (
@@ -36,7 +36,7 @@ const (
 	maxSpans = 2500 // bounds the size when calls have very many attempts
 )
 
-func timeline(s *reports.Summary) *Figure {
+func timeline(s *reports.Summary) *chart.Plot {
 	rows := thinRows(s.Timeline.Rows)
 	if len(rows) == 0 {
 		return nil
@@ -44,31 +44,31 @@ func timeline(s *reports.Summary) *Figure {
 	origin, x, y := timelineAxes(rows)
 	at := func(r summary.Row, t time.Duration) float64 { return stats.Millis(t - origin(r)) }
 
-	var marks []mark
-	var keys legend
+	var marks []chart.Mark
+	var keys chart.Legend
 	for _, style := range spanStyles {
-		var bars []box
+		var bars []chart.Box
 		for i, r := range rows {
 			for _, span := range r.Segments {
 				// A wait too short to see is left out; an attempt never is.
-				if span.Kind == style.kind && (style.thickness > 0.5 || stats.Millis(span.End-span.Start) > x.max/1000) {
-					bars = append(bars, box{at(r, span.Start), float64(i+1) - style.thickness/2, at(r, span.End), float64(i+1) + style.thickness/2})
+				if span.Kind == style.kind && (style.thickness > 0.5 || stats.Millis(span.End-span.Start) > x.Max/1000) {
+					bars = append(bars, chart.Rect(at(r, span.Start), float64(i+1)-style.thickness/2, at(r, span.End), float64(i+1)+style.thickness/2))
 				}
 			}
 		}
 		if len(bars) > 0 {
-			marks, keys = append(marks, boxes(style.colour, bars...)), append(keys, boxKey(string(style.kind), style.colour))
+			marks, keys = append(marks, chart.Boxes(style.colour, bars...)), append(keys, chart.BoxKey(string(style.kind), style.colour))
 		}
 	}
 	var failed []plotter.XY
 	for i, r := range rows {
 		if r.Outcome == record.Failed {
-			failed = append(failed, xy(at(r, r.End)+x.max/120, float64(i+1)))
+			failed = append(failed, chart.XY(at(r, r.End)+x.Max/120, float64(i+1)))
 		}
 	}
 	if len(failed) > 0 {
-		cross := draw.GlyphStyle{Color: ink, Radius: 3.5, Shape: crossGlyph{}}
-		marks, keys = append(marks, dots(cross, failed...)), append(keys, dotKey("the call failed", cross))
+		cross := chart.Cross(chart.Ink, 3.5)
+		marks, keys = append(marks, chart.Dots(cross, failed...)), append(keys, chart.DotKey("the call failed", cross))
 	}
 
 	subject := "Each row is a call"
@@ -76,37 +76,37 @@ func timeline(s *reports.Summary) *Figure {
 		subject = fmt.Sprintf("Each row is one of %s calls sampled from %s", present.FormatCount(n), present.FormatCount(s.Calls.Total))
 	}
 	height := min(max(vg.Length(len(rows))*7, 120), max(300, vg.Length(len(rows))*3.5))
-	return &Figure{
+	return &chart.Plot{
 		Name: "timeline", Title: "Timeline of calls", Topic: present.LatencyTopic, Wide: true,
 		Caption: subject + ", from when it was due to its end: thick bars are attempts, and thin ones are waits.",
-		drawing: chart{x: x, legend: keys, panels: []panel{{y, height, marks}}},
+		Drawing: chart.Chart{X: x, Legend: keys, Panels: []chart.Panel{{Y: y, Height: height, Marks: marks}}},
 	}
 }
 
 // timelineAxes count time from the run's start, unless the run is so long that
 // attempts would be specks. Then each row counts from its own due time, which the y axis gives.
-func timelineAxes(rows []summary.Row) (origin func(summary.Row) time.Duration, x, y axis) {
+func timelineAxes(rows []summary.Row) (origin func(summary.Row) time.Duration, x, y chart.Axis) {
 	var longest, end time.Duration
 	for _, r := range rows {
 		longest, end = max(longest, r.End-r.Due), max(end, r.End)
 	}
-	y = axis{label: "Calls, by due time", down: true, min: 0.3, max: float64(len(rows)) + 0.7}
+	y = chart.Axis{Label: "Calls, by due time", Down: true, Min: 0.3, Max: float64(len(rows)) + 0.7}
 	if spare := float64(minRows-len(rows)) / 2; spare > 0 {
-		y.min, y.max = y.min-spare, y.max+spare
+		y.Min, y.Max = y.Min-spare, y.Max+spare
 	}
 	if end <= 4*longest {
-		y.ticks = axis{unit: present.Count, whole: true, min: 1, max: float64(len(rows)) + 0.5}.linearTicks(0)
-		return func(summary.Row) time.Duration { return 0 }, fromZero("Time since the run began", present.Elapsed, stats.Millis(end)), y
+		y.Ticks = chart.Axis{Unit: present.Count, Whole: true, Min: 1, Max: float64(len(rows)) + 0.5}.LinearTicks(0)
+		return func(summary.Row) time.Duration { return 0 }, chart.FromZero("Time since the run began", present.Elapsed, stats.Millis(end)), y
 	}
-	due := axis{unit: present.Elapsed, max: stats.Millis(rows[len(rows)-1].Due)}
-	for _, tick := range due.linearTicks(0) {
+	due := chart.Axis{Unit: present.Elapsed, Max: stats.Millis(rows[len(rows)-1].Due)}
+	for _, tick := range due.LinearTicks(0) {
 		row := float64(1 + sort.Search(len(rows)-1, func(i int) bool { return stats.Millis(rows[i].Due) >= tick.Value }))
-		if last := len(y.ticks) - 1; last >= 0 && y.ticks[last].Value == row {
-			y.ticks = y.ticks[:last]
+		if last := len(y.Ticks) - 1; last >= 0 && y.Ticks[last].Value == row {
+			y.Ticks = y.Ticks[:last]
 		}
-		y.ticks = append(y.ticks, plot.Tick{Value: row, Label: tick.Label})
+		y.Ticks = append(y.Ticks, plot.Tick{Value: row, Label: tick.Label})
 	}
-	return func(r summary.Row) time.Duration { return r.Due }, fromZero("Time since the call was due", present.Elapsed, stats.Millis(longest)), y
+	return func(r summary.Row) time.Duration { return r.Due }, chart.FromZero("Time since the call was due", present.Elapsed, stats.Millis(longest)), y
 }
 
 // thinRows keeps evenly spaced rows, with about maxSpans between them.
@@ -119,17 +119,4 @@ func thinRows(rows []summary.Row) (kept []summary.Row) {
 		kept = append(kept, rows[i])
 	}
 	return kept
-}
-
-// crossGlyph is heavier than gonum's, whose hairline is lost among bars.
-type crossGlyph struct{}
-
-func (crossGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
-	var path vg.Path
-	for _, arm := range []vg.Point{{X: 1, Y: 1}, {X: 1, Y: -1}} {
-		arm = arm.Scale(style.Radius * 0.8)
-		path.Move(at.Sub(arm))
-		path.Line(at.Add(arm))
-	}
-	stroke(*c, draw.LineStyle{Color: style.Color, Width: 1.5}, path)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/summary"
 )
 
@@ -23,8 +24,8 @@ func node(parent, edge, id string, visits int64, taken ...summary.Taken) summary
 }
 
 func outline(nodes ...summary.Node) (lines []string) {
-	for _, b := range tree(&reports.Summary{Nodes: nodes}).drawing.(treeDrawing) {
-		lines = append(lines, fmt.Sprintf("%s%s %.3g", strings.Repeat("  ", b.depth), b.name, b.share))
+	for _, b := range tree(&reports.Summary{Nodes: nodes}).Drawing.(chart.Tree) {
+		lines = append(lines, fmt.Sprintf("%s%s %.3g", strings.Repeat("  ", b.Depth), b.Name, b.Share))
 	}
 	return lines
 }

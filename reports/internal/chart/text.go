@@ -1,4 +1,4 @@
-package plots
+package chart
 
 import (
 	"slices"
@@ -20,7 +20,7 @@ func write(c draw.Canvas, style text.Style, align text.XAlignment, at vg.Point, 
 
 // hasGlyph reports whether the built-in font, the only one in a PNG, can draw r.
 func hasGlyph(r rune) bool {
-	style := textStyle(plainText, ink)
+	style := textStyle(plainText, Ink)
 	glyph, err := style.Handler.Cache().Lookup(style.Font, plainText).Face.GlyphIndex(nil, r)
 	return err == nil && glyph != 0
 }
@@ -87,4 +87,9 @@ func wrap(style text.Style, s string, width vg.Length) []string {
 		}
 	}
 	return lines
+}
+
+// Shorten cuts a name from its middle, so that as a small label it takes no more than a width.
+func Shorten(name string, width vg.Length) string {
+	return fitEnds(textStyle(smallText, Ink), name, width)
 }

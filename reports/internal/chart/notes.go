@@ -1,4 +1,4 @@
-package plots
+package chart
 
 import (
 	"image/color"
@@ -9,21 +9,21 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// A note is a few words about a point. One that would touch an earlier one is left out.
-type note struct {
-	at   plotter.XY
-	text string
+// A Note is a few words about a point. One that would touch an earlier one is left out.
+type Note struct {
+	At   plotter.XY
+	Text string
 }
 
-// notes writes each note above its point, inside the panel's sides.
-func notes(colour color.Color, all ...note) mark {
+// Notes writes each note above its point, inside the panel's sides.
+func Notes(colour color.Color, all ...Note) Mark {
 	style := textStyle(smallText, colour)
 	return func(f frame) {
 		var taken places
 		for _, n := range all {
-			words := fit(style, n.text, f.Size().X)
+			words := fit(style, n.Text, f.Size().X)
 			half := measure(style, words) / 2
-			at := f.at(n.at)
+			at := f.at(n.At)
 			at.X = min(max(at.X, f.Min.X+half), f.Max.X-half)
 			at.Y += 9
 			if taken.claim(rectangle(at.X-half-1, at.Y-7, at.X+half+1, at.Y+7)) {
@@ -33,21 +33,21 @@ func notes(colour color.Color, all ...note) mark {
 	}
 }
 
-// A tag is a note beside its point.
-type tag struct {
-	note
-	clear vg.Length // what its mark takes beyond a plain dot
+// A Tag is a note beside its point.
+type Tag struct {
+	Note
+	Clear vg.Length // what its mark takes beyond a plain dot
 }
 
-// tags writes each tag to the right of its point, or to the left where it lacks room and has more there.
-func tags(all ...tag) mark {
-	style := textStyle(smallText, ink)
+// Tags writes each tag to the right of its point, or to the left where it lacks room and has more there.
+func Tags(all ...Tag) Mark {
+	style := textStyle(smallText, Ink)
 	return func(f frame) {
 		var taken places
 		for _, t := range all {
-			at, gap := f.at(t.at), 8+t.clear
+			at, gap := f.at(t.At), 8+t.Clear
 			left, right := at.X-gap-f.Min.X, f.Max.X+inset-at.X-gap
-			words := fit(style, t.text, max(left, right))
+			words := fit(style, t.Text, max(left, right))
 			width := measure(style, words)
 			if width > right {
 				gap = -gap - width

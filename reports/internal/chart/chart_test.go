@@ -1,8 +1,9 @@
-package plots
+package chart
 
 import (
 	"image/color"
 	"math"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/plot/vg"
@@ -16,9 +17,9 @@ type picture struct {
 	boxes  map[color.Color][]vg.Rectangle // filled ones
 }
 
-func look(d drawing, width vg.Length) picture {
+func look(d Drawing, width vg.Length) picture {
 	var canvas recorder.Canvas
-	d.draw(draw.NewCanvas(&canvas, width, d.height(width)))
+	d.Draw(draw.NewCanvas(&canvas, width, d.Height(width)))
 	p := picture{map[string]vg.Point{}, map[color.Color][]vg.Rectangle{}}
 	var colour color.Color
 	for _, action := range canvas.Actions {
@@ -26,7 +27,7 @@ func look(d drawing, width vg.Length) picture {
 		case *recorder.SetColor:
 			colour = a.Color
 		case *recorder.FillString:
-			p.labels[a.String] = a.Point.Add(vg.Point{X: textStyle(a.Size, ink).Width(a.String) / 2, Y: a.Size * 0.35})
+			p.labels[a.String] = a.Point.Add(vg.Point{X: textStyle(a.Size, Ink).Width(a.String) / 2, Y: a.Size * 0.35})
 		case *recorder.Fill:
 			for path := a.Path; len(path) >= 5 && path[4].Type == vg.CloseComp; path = path[5:] {
 				p.boxes[colour] = append(p.boxes[colour], vg.Rectangle{Min: path[0].Pos, Max: path[2].Pos})
@@ -39,17 +40,17 @@ func look(d drawing, width vg.Length) picture {
 func near(a, b vg.Length) bool { return math.Abs(float64(a-b)) < 2.5 }
 
 func TestMarksLineUpWithTicksInEveryPanel(t *testing.T) {
-	ch := chart{
-		x:      latencyAxis("x", 1, 20e3),
-		legend: legend{lineKey("a key", solid(ink))},
-		panels: []panel{
-			{countAxis("upper", 30e3), 150, []mark{boxes(blue, box{10, 10e3, 1000, 30e3})}},
-			{shareAxis(""), 300, []mark{boxes(orange, box{10, 0.2, 1000, 0.6})}},
+	ch := Chart{
+		X:      LatencyAxis("x", 1, 20e3),
+		Legend: Legend{LineKey("a key", Solid(Ink))},
+		Panels: []Panel{
+			{CountAxis("upper", 30e3), 150, []Mark{Boxes(Blue, Box{10, 10e3, 1000, 30e3})}},
+			{ShareAxis(""), 300, []Mark{Boxes(Orange, Box{10, 0.2, 1000, 0.6})}},
 		},
 	}
 	for _, width := range []vg.Length{400, 1080} {
 		p := look(ch, width)
-		upper, lower := p.boxes[blue][0], p.boxes[orange][0]
+		upper, lower := p.boxes[Blue][0], p.boxes[Orange][0]
 		for _, c := range []struct {
 			label     string
 			got, want vg.Length
@@ -69,13 +70,23 @@ func TestMarksLineUpWithTicksInEveryPanel(t *testing.T) {
 	}
 }
 
-func TestTimelineDrawsEveryAttemptAndBackoff(t *testing.T) {
-	s := burst.Summary()
-	p := look(timeline(s).drawing, 1080)
-	const keys = 1 // the legend has a box of each colour
-	got := [3]int{len(p.boxes[blue]) - keys, len(p.boxes[vermillion]) - keys, len(p.boxes[grey]) - keys}
-	want := [3]int{int(s.Attempts.ByStatus["200"]), int(s.Attempts.ByStatus["503"]), int(s.Attempts.Total - s.Calls.Total)}
-	if got != want {
-		t.Errorf("answers, failed attempts and back-offs: drew %v, want %v", got, want)
+func TestFit(t *testing.T) {
+	style := textStyle(10, Ink) // a digit is 5.56 wide, and an ellipsis 10
+	for _, c := range []struct {
+		text  string
+		width vg.Length
+		want  string
+	}{{"12345", 28, "12345"}, {"123456", 28, "123…"}, {"1\n2\x1b", 28, "1 2 "}, {"質問質問", 40, "質問…"}} {
+		if got := fit(style, c.text, c.width); got != c.want {
+			t.Errorf("fit(%q, %v) = %q, want %q", c.text, c.width, got, c.want)
+		}
+	}
+}
+
+func TestALongNameKeepsItsEnd(t *testing.T) {
+	style := textStyle(smallText, Ink)
+	got := fitEnds(style, "probe-results/2027-01-01-093207-parity", 130)
+	if !strings.HasPrefix(got, "probe") || !strings.HasSuffix(got, "093207-parity") || strings.Count(got, "…") != 1 || measure(style, got) > 130 {
+		t.Errorf("got %q", got)
 	}
 }

@@ -1,4 +1,4 @@
-package plots
+package chart
 
 import (
 	"image/color"
@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// A mark draws data in a panel. Each writes as few paths as it can, which keeps a page small.
-type mark func(frame)
+// A Mark draws data in a panel. Each writes as few paths as it can, which keeps a page small.
+type Mark func(frame)
 
 // A frame is a panel's data area, and where values lie in it.
 type frame struct {
@@ -22,13 +22,13 @@ type frame struct {
 
 // scaled is marks on their axes.
 type scaled struct {
-	x, y  axis
-	marks []mark
+	x, y  Axis
+	marks []Mark
 }
 
 // Plot implements plot.Plotter.
 func (s scaled) Plot(c draw.Canvas, _ *plot.Plot) {
-	f := frame{c, func(v float64) vg.Length { return c.X(s.x.position(v)) }, func(v float64) vg.Length { return c.Y(s.y.position(v)) }}
+	f := frame{c, func(v float64) vg.Length { return c.X(s.x.Position(v)) }, func(v float64) vg.Length { return c.Y(s.y.Position(v)) }}
 	for _, m := range s.marks {
 		m(f)
 	}
@@ -36,7 +36,8 @@ func (s scaled) Plot(c draw.Canvas, _ *plot.Plot) {
 
 func (f frame) at(p plotter.XY) vg.Point { return vg.Point{X: f.x(p.X), Y: f.y(p.Y)} }
 
-func xy(x, y float64) plotter.XY { return plotter.XY{X: x, Y: y} }
+// XY is a point, in the terms of its axes.
+func XY(x, y float64) plotter.XY { return plotter.XY{X: x, Y: y} }
 
 func rectangle(x0, y0, x1, y1 vg.Length) vg.Rectangle {
 	return vg.Rectangle{Min: vg.Point{X: min(x0, x1), Y: min(y0, y1)}, Max: vg.Point{X: max(x0, x1), Y: max(y0, y1)}}
@@ -56,8 +57,8 @@ func fill(c draw.Canvas, colour color.Color, path vg.Path) {
 	}
 }
 
-// line joins points. It breaks at a Y that is NaN, and marks a point left alone with a dot.
-func line(style draw.LineStyle, points ...plotter.XY) mark {
+// Line joins points. It breaks at a Y that is NaN, and marks a point left alone with a dot.
+func Line(style draw.LineStyle, points ...plotter.XY) Mark {
 	gap := func(i int) bool { return i < 0 || i == len(points) || math.IsNaN(points[i].Y) }
 	return func(f frame) {
 		var path vg.Path
@@ -74,12 +75,12 @@ func line(style draw.LineStyle, points ...plotter.XY) mark {
 			}
 		}
 		stroke(f.Canvas, style, path)
-		dots(dot(style.Color, style.Width+0.5), alone...)(f)
+		Dots(Dot(style.Color, style.Width+0.5), alone...)(f)
 	}
 }
 
-// band fills the space between two lines, both from left to right.
-func band(colour color.Color, low, high []plotter.XY) mark {
+// Band fills the space between two lines, both from left to right.
+func Band(colour color.Color, low, high []plotter.XY) Mark {
 	return func(f frame) {
 		var outline []vg.Point
 		for _, p := range low {
@@ -92,11 +93,13 @@ func band(colour color.Color, low, high []plotter.XY) mark {
 	}
 }
 
-func dot(colour color.Color, radius vg.Length) draw.GlyphStyle {
+// Dot is a round glyph.
+func Dot(colour color.Color, radius vg.Length) draw.GlyphStyle {
 	return draw.GlyphStyle{Color: colour, Radius: radius, Shape: draw.CircleGlyph{}}
 }
 
-func dots(style draw.GlyphStyle, points ...plotter.XY) mark {
+// Dots draws a glyph at each point.
+func Dots(style draw.GlyphStyle, points ...plotter.XY) Mark {
 	return func(f frame) {
 		for _, p := range points {
 			f.DrawGlyphNoClip(style, f.at(p))
@@ -104,11 +107,14 @@ func dots(style draw.GlyphStyle, points ...plotter.XY) mark {
 	}
 }
 
-// A box has corners (x0, y0) and (x1, y1).
-type box struct{ x0, y0, x1, y1 float64 }
+// A Box has corners (x0, y0) and (x1, y1).
+type Box struct{ x0, y0, x1, y1 float64 }
 
-// boxes fills boxes, each large enough to be seen however little it holds.
-func boxes(colour color.Color, all ...box) mark {
+// Rect makes a Box.
+func Rect(x0, y0, x1, y1 float64) Box { return Box{x0, y0, x1, y1} }
+
+// Boxes fills boxes, each large enough to be seen however little it holds.
+func Boxes(colour color.Color, all ...Box) Mark {
 	return func(f frame) {
 		var path vg.Path
 		for _, b := range all {
@@ -120,14 +126,32 @@ func boxes(colour color.Color, all ...box) mark {
 	}
 }
 
-// segments draws a straight line from (x0, y0) to (x1, y1) of each box.
-func segments(style draw.LineStyle, all ...box) mark {
+// Segments draws a straight line from (x0, y0) to (x1, y1) of each box.
+func Segments(style draw.LineStyle, all ...Box) Mark {
 	return func(f frame) {
 		var path vg.Path
 		for _, b := range all {
-			path.Move(f.at(xy(b.x0, b.y0)))
-			path.Line(f.at(xy(b.x1, b.y1)))
+			path.Move(f.at(XY(b.x0, b.y0)))
+			path.Line(f.at(XY(b.x1, b.y1)))
 		}
 		stroke(f.Canvas, style, path)
 	}
+}
+
+// Cross is a glyph for what failed.
+func Cross(colour color.Color, radius vg.Length) draw.GlyphStyle {
+	return draw.GlyphStyle{Color: colour, Radius: radius, Shape: crossGlyph{}}
+}
+
+// crossGlyph is heavier than gonum's, whose hairline is lost among bars.
+type crossGlyph struct{}
+
+func (crossGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	var path vg.Path
+	for _, arm := range []vg.Point{{X: 1, Y: 1}, {X: 1, Y: -1}} {
+		arm = arm.Scale(style.Radius * 0.8)
+		path.Move(at.Sub(arm))
+		path.Line(at.Add(arm))
+	}
+	stroke(*c, draw.LineStyle{Color: style.Color, Width: 1.5}, path)
 }

@@ -1,0 +1,103 @@
+// Package chart draws axes, legends and marks with gonum, and knows nothing of runs.
+// A plot is described once and drawn at any width, with text of the same size.
+package chart
+
+import (
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A Chart is a drawing of panels, one above the other on one x axis, under a legend.
+type Chart struct {
+	X      Axis
+	Panels []Panel
+	Legend Legend
+}
+
+// A Panel is marks against a y axis. Later marks cover earlier ones.
+type Panel struct {
+	Y      Axis
+	Height vg.Length
+	Marks  []Mark
+}
+
+// Sizes of a chart.
+const (
+	PanelHeight vg.Length = 230 // of a chart's only panel
+	PanelGap    vg.Length = 12
+	xAxisHeight vg.Length = 38
+	yAxisWidth  vg.Length = 70 // at most
+	inset       vg.Length = 6  // keeps a dot on the data's edge inside the picture
+)
+
+// Height implements Drawing.
+func (ch Chart) Height(width vg.Length) vg.Length {
+	h := ch.Legend.height(width) + xAxisHeight
+	for _, p := range ch.Panels {
+		h += PanelGap + p.Height
+	}
+	return h
+}
+
+// Draw implements Drawing.
+func (ch Chart) Draw(c draw.Canvas) {
+	width := c.Size().X
+	ch.Legend.draw(c)
+	labels := textStyle(smallText, Slate)
+	xTicks := ch.X.ticksFor(width-yAxisWidth, func(s string) vg.Length { return max(labels.Width(s)+14, 40) })
+
+	plots := make([]*plot.Plot, len(ch.Panels))
+	canvases := make([]draw.Canvas, len(ch.Panels))
+	left, right := c.Min.X, c.Max.X
+	top := c.Max.Y - ch.Legend.height(width)
+	for i, p := range ch.Panels {
+		last := i == len(ch.Panels)-1
+		plots[i] = p.plot(ch.X, xTicks, last)
+		canvases[i] = draw.Crop(c, 2, -inset, 2, 0)
+		canvases[i].Max.Y = top - PanelGap
+		top -= PanelGap + p.Height
+		if !last {
+			canvases[i].Min.Y = top
+		}
+		data := plots[i].DataCanvas(canvases[i])
+		left, right = max(left, data.Min.X), min(right, data.Max.X)
+	}
+	for i, p := range plots {
+		data := p.DataCanvas(canvases[i])
+		p.Draw(draw.Crop(canvases[i], left-data.Min.X, right-data.Max.X, 0, 0))
+	}
+}
+
+func (p Panel) plot(x Axis, xTicks []plot.Tick, labelled bool) *plot.Plot {
+	out := plot.New()
+	out.BackgroundColor = nil
+	out.Add(&plotter.Grid{Horizontal: Thin(mist)}, scaled{x, p.Y, append([]Mark{gridlines(xTicks)}, p.Marks...)})
+	if !labelled {
+		x.Label, xTicks = "", nil
+	}
+	x.apply(&out.X, xTicks)
+	out.X.Tick.Label.YAlign = -1.2 // a little clear of its tick
+	room := vg.Length(26)
+	if p.Y.Unit == "" {
+		room = smallText + 2
+	}
+	p.Y.apply(&out.Y, p.Y.ticksFor(p.Height, func(string) vg.Length { return room }))
+	out.Y.Width = 0
+	out.Y.Tick.Color = mist
+	return out
+}
+
+// gridlines rise from the x axis's ticks, through the panels that do not label them too.
+func gridlines(ticks []plot.Tick) Mark {
+	return func(f frame) {
+		var path vg.Path
+		for _, t := range ticks {
+			x := f.x(t.Value)
+			path.Move(vg.Point{X: x, Y: f.Min.Y})
+			path.Line(vg.Point{X: x, Y: f.Max.Y})
+		}
+		stroke(f.Canvas, Thin(mist), path)
+	}
+}
