@@ -88,6 +88,17 @@ func TestTheCapHoldsAtADearerModel(t *testing.T) {
 		t.Fatalf("%d attempts at $0.001, and %v", n, err)
 	}
 	wantCost(t, result.Summary, 0.001*float64(server.attempts.Load()))
+	if got := result.Summary.CostPer1000; math.Abs(float64(got)-1) > 1e-9 {
+		t.Errorf("1,000 calls cost $%v", got)
+	}
+}
+
+func TestTheCapSaysWhenMissingBillsFilledIt(t *testing.T) {
+	server := newParityServer(t, func(w http.ResponseWriter, _ *http.Request, _ int) bool { return bill(w, 504, ``) })
+	_, err := harness.Run(t.Context(), harness.Config{Target: server.Options, Client: quickRetries, MaxCost: 0.0002})
+	if !errors.Is(err, harness.ErrSpendCap) || !strings.Contains(err.Error(), "attempts without a bill") {
+		t.Error(err)
+	}
 }
 
 func TestAStudyRemembersTheBillsOfItsEarlierRuns(t *testing.T) {

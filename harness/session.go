@@ -63,7 +63,7 @@ func (s *session) fire(ctx context.Context) (err error) {
 	s.run.Started = s.zero().UTC()
 	s.sinks.Add(record.Event{Run: &s.run})
 	c := dispatch.New(s.loop, gateway, record.Observer(s.sinks), s.settings)
-	c.OnStop = s.clientStopped
+	c.OnStop = func(refusal *jev.Reply) { s.clientStopped(refusal, c.Spent()) }
 	var runner *scenarios.Runner
 	s.driver = load.NewDriver(s.loop, s.sinks, s.load(), func(id int64, due time.Duration) load.Iteration {
 		return runner.Start(id, due)
@@ -108,11 +108,14 @@ func (s *session) stop(why record.Stop, message string) {
 	s.driver.Halt()
 }
 
-func (s *session) clientStopped(reply *jev.Reply) {
+func (s *session) clientStopped(reply *jev.Reply, spent float64) {
 	if reply == nil {
 		reason := "another attempt could have taken the cost past"
-		if s.fold.Counts().Cost > s.settings.MaxCost {
+		switch cost := s.fold.Counts().Cost; {
+		case cost > s.settings.MaxCost:
 			reason = "the target billed more than its price let probe expect, which took the cost past"
+		case spent-cost > s.settings.MaxCost/10:
+			reason = "with the most that attempts without a bill may have cost, " + reason
 		}
 		s.stop(record.SpendCap, fmt.Sprintf("%s %s; raise %s to go on",
 			reason, present.Dollars.Format(figure.Figure(s.settings.MaxCost)), setting.MaxCost))

@@ -65,8 +65,8 @@ func TestTargetThatBillsPastTheCapStopsTheClient(t *testing.T) {
 }
 
 func TestAnErrorThatMayHideABillCountsAgainstTheCapOnly(t *testing.T) {
-	// Each request claims 308 tokens: 261, 1 for the state, and 46 for the question at a token a byte.
-	for status, want := range map[int]int{504: 32, 500: 32, 503: 100, 529: 100, 429: 100, 400: 100} {
+	// Each request claims 299 tokens: 261, 24 for the question and its two options, and its 14 bytes.
+	for status, want := range map[int]int{504: 33, 500: 33, 503: 100, 529: 100, 429: 100, 400: 100} {
 		r := newRig(t, client.Options{Retry: "none", NoBatching: true, MaxInFlight: new(1)}, jev.ListPrice.Of(10_000))
 		r.script = func(int) (jev.Reply, time.Duration) { return jev.Reply{Status: status}, ms }
 		for range 100 {

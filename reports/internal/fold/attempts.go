@@ -81,7 +81,8 @@ func (f *attemptFold) add(a *record.Attempt, position int64) {
 func (f *attemptFold) summarize(s *summary.Summary) {
 	s.Tokens, s.Cost, s.OffList = f.tokens, figure.Figure(f.spent.dollars()), f.spent.offList
 	cost, calls, iterations := f.measured.dollars(), s.Calls.Total, s.Iterations.Total-s.Iterations.Dropped
-	if s.Stop == summary.CutShort { // the record lacks the attempts that were in flight
+	// A killed run's record lacks the attempts in flight, and the cap kept its last calls from being sent.
+	if s.Stop == summary.CutShort || s.Stop == record.SpendCap {
 		calls, iterations = calls-s.Calls.Unfinished, iterations-s.Iterations.Unfinished
 	}
 	s.CostPer1000, s.CostPer1000Iterations = figure.Ratio(1000*cost, calls), figure.Ratio(1000*cost, iterations)
