@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/jevprobe/probe/internal/policy"
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -50,13 +49,10 @@ func (c *compiler) policy(n *node, d *Decision) *policy.Policy {
 }
 
 func (c *compiler) clause(n *node, questions jev.Questions, spec Clause, at string) policy.Clause {
-	cl := policy.Clause{Outcome: spec.Outcome, Enter: spec.Enter, Exit: *cmp.Or(spec.Exit, &spec.Enter), Chosen: spec.Is != ""}
+	cl := policy.Clause{Outcome: spec.Outcome, Enter: spec.Enter, Chosen: spec.Is != ""}
+	cl.Exit = *cmp.Or(spec.Exit, &spec.Enter)
 	find := func(id, key string) int {
-		i := slices.Index(ids(questions), id)
-		if i < 0 {
-			c.fail(n, in("when", at, key), "it asks no question %q; %s", id, present.Suggest(id, ids(questions)))
-		}
-		return i
+		return c.find(n, in("when", at, key), "it asks no question %q", id, ids(questions))
 	}
 	compile := func(code Code, key string) *script.Program {
 		p := c.program(n, code, clauseRoots, "when", at, key)
@@ -133,12 +129,12 @@ func (e *clauseEnv) Lookup(path script.Path) any {
 }
 
 // overAnswers makes a function of a clause's code, if it has that code.
-func overAnswers[T bool | float64](p *script.Program, questions jev.Questions, want string) func([]jev.Answer) (T, error) {
+func overAnswers[T bool | float64](p *script.Program, asked jev.Questions, want string) func([]jev.Answer) (T, error) {
 	if p == nil {
 		return nil
 	}
 	return func(answers []jev.Answer) (T, error) {
-		v, err := p.Run(&clauseEnv{Questions: questions, Answers: answers})
+		v, err := p.Run(&clauseEnv{Questions: asked, Answers: answers})
 		if n, ok := v.(int); ok {
 			v = float64(n)
 		}

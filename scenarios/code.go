@@ -89,7 +89,8 @@ func (fn Func) program(roots []string) (*script.Program, error) { //nolint:unpar
 }
 
 func (r Ref) program([]string) (*script.Program, error) {
-	return nil, fmt.Errorf("%q is code that cannot run here; give an expression for it with %s '%[1]s=EXPR'", r, setting.Bind)
+	return nil, fmt.Errorf("%q is code that cannot run here; give an expression for it with %s '%[1]s=EXPR'",
+		r, setting.Bind)
 }
 
 // A Scope is what a Func can see and do. It is valid until the Func returns.

@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -79,7 +80,7 @@ func (c *compiler) child(parent *node, edge string, spec Node, at ...string) *no
 		return &node{}
 	}
 	n := &node{parent: parent, index: len(parent.children), depth: parent.depth + 1}
-	n.NodeInfo = record.NodeInfo{Path: parent.Path + "/" + pathEscaper.Replace(edge), Parent: parent.Path, Edge: edge, ID: edge}
+	n.Path, n.Parent, n.Edge, n.ID = parent.Path+"/"+pathEscaper.Replace(edge), parent.Path, edge, edge
 	parent.children = append(parent.children, n)
 	return c.place(spec, n)
 }
@@ -144,6 +145,15 @@ func (c *compiler) check(n *node, err error, at ...string) {
 	if err != nil {
 		c.fail(n, at, "%w", err)
 	}
+}
+
+// find is the place of word among the known ones. If it has none, n fails with the format, which takes the word.
+func (c *compiler) find(n *node, at []string, format, word string, known []string) int {
+	i := slices.Index(known, word)
+	if i < 0 {
+		c.fail(n, at, "%s; %s", fmt.Sprintf(format, word), present.Suggest(word, known))
+	}
+	return i
 }
 
 // in lists the keys that lead to a part of a node.

@@ -1,11 +1,11 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/jevprobe/probe/internal/policy"
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
@@ -44,10 +44,8 @@ type Decision struct {
 func (d *Decision) names() (kind, id, title string) { return "decision", d.ID, d.Title }
 
 func (d *Decision) compile(c *compiler, n *node) behaviour {
-	b := &decision{node: n, memory: defaultMemory, fresh: c.inWalk, speculative: d.Speculative, branches: map[string]*branch{}}
-	if d.Memory != nil {
-		b.memory = *d.Memory
-	}
+	b := &decision{node: n, memory: *cmp.Or(d.Memory, new(defaultMemory)), fresh: c.inWalk}
+	b.speculative, b.branches = *cmp.Or(c.options.Speculative, &d.Speculative), map[string]*branch{}
 	switch {
 	case d.ID == "":
 		c.fail(n, nil, "it needs an id, which names its memory and its journal records")
@@ -61,18 +59,13 @@ func (d *Decision) compile(c *compiler, n *node) behaviour {
 	b.key, b.previous = c.code(n, d.Key, nodeRoots, "key"), c.code(n, d.Previous, nodeRoots, "previous")
 	b.policy = c.policy(n, d)
 	for _, spec := range d.Branches {
-		if !slices.Contains(b.policy.Outcomes, spec.Name) {
-			c.fail(n, in("branch", spec.Name), "it branches on %q, which is none of its outcomes; %s", spec.Name, present.Suggest(spec.Name, b.policy.Outcomes))
-		}
+		c.find(n, in("branch", spec.Name), "it branches on %q, which is none of its outcomes", spec.Name, b.policy.Outcomes)
 		if child := c.optional(n, spec.Name, spec.Node, "branch", spec.Name); child != nil {
 			below, _ := child.behaviour.(*decision)
 			b.branches[spec.Name] = &branch{node: child, decision: below}
 		}
 	}
 	c.used[setting.Speculative] = true
-	if c.options.Speculative != nil {
-		b.speculative = *c.options.Speculative
-	}
 	c.decisions = append(c.decisions, b)
 	return b
 }
@@ -154,7 +147,8 @@ func (c *compiler) speculate(d *decision) {
 		for _, named := range b.decision.query.questions {
 			id := child.Edge + "." + named.ID
 			if taken[id] {
-				c.fail(d.node, in("branch", child.Edge), "speculation would ask two questions under the id %q; rename the question or the outcome", id)
+				c.fail(d.node, in("branch", child.Edge), "speculation would ask two questions under the id %q; "+
+					"rename the question or the outcome", id)
 			}
 			taken[id], q.questions = true, append(q.questions, jev.Named{ID: id, Question: named.Question})
 		}

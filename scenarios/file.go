@@ -52,7 +52,8 @@ func readFile(name string) (*file, error) {
 		root, err = document.Read(name)
 	}
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
-		return nil, setting.Scenario.Errorf("%q is neither a built-in nor a file; %s", name, present.Suggest(name, Builtins()))
+		return nil, setting.Scenario.Errorf("%q is neither a built-in nor a file; %s", name,
+			present.Suggest(name, Builtins()))
 	}
 	if err != nil {
 		return nil, err
@@ -77,7 +78,8 @@ func (r *reader) file(n *document.Node) *file {
 	r.only(n, "format", "name", "description", "generate", "examples", "cases", "questions", "state", "label", "one_based",
 		"retry", "profile", "load", "require", "root")
 	stem := strings.TrimSuffix(filepath.Base(n.File), filepath.Ext(n.File))
-	f := &file{name: cmp.Or(r.text(n, "name"), stem), description: r.text(n, "description"), foreign: r.foreign, sources: r.sources}
+	f := &file{name: cmp.Or(r.text(n, "name"), stem), description: r.text(n, "description"), foreign: r.foreign,
+		sources: r.sources}
 	for _, example := range r.items(n.Get("examples")) {
 		if _, err := jev.ParseState(example.JSON()); err != nil {
 			r.fail(example.Errorf("%w", err))
@@ -116,7 +118,8 @@ func (r *reader) inputs(n *document.Node, f *file) {
 func (f *file) checkExamples(asked jev.Questions) error {
 	for _, example := range f.exampleNodes {
 		if labels := casefile.LabelsMember(example, asked); labels != nil {
-			return labels.Errorf(`all of an example is sent, so %.60q would be too; put labelled cases in a file of their own, and name it under "cases"`, labels.Key)
+			return labels.Errorf(`all of an example is sent, so %.60q would be too; `+
+				`put labelled cases in a file of their own, and name it under "cases"`, labels.Key)
 		}
 	}
 	return nil

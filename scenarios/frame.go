@@ -134,7 +134,8 @@ func (f *frame) close(outcome record.Outcome) {
 		d.release()
 	}
 	if r := f.it.runner; f.node.recorded {
-		r.event = record.Node{Iteration: f.it.id, Path: f.node.Path, Start: f.start, End: f.now(), Outcome: outcome, Taken: f.taken, Flap: f.flap}
+		r.event = record.Node{Iteration: f.it.id, Path: f.node.Path, Start: f.start, End: f.now(), Outcome: outcome,
+			Taken: f.taken, Flap: f.flap}
 		r.sink.Add(record.Event{Node: &r.event})
 	}
 	if f.span != nil {

@@ -27,7 +27,8 @@ func kinds() []kind {
 		{"emit", true, in("value"), (*reader).emit},
 		{"step", true, in("run", "ref", "timeoutMs", "retries"), (*reader).step},
 		{"wait", false, in("for", "spread"), (*reader).wait},
-		{"decision", false, in("questions", "model", "when", "else", "branch", "speculative", "shape", "key", "previous", "memory"), (*reader).decision},
+		{"decision", false, in("questions", "model", "when", "else", "branch", "speculative", "shape", "key", "previous",
+			"memory"), (*reader).decision},
 		{"walk", false, in("over", "visit", "descend", "maxDepth", "maxSize"), (*reader).walk},
 	}
 }
@@ -67,7 +68,8 @@ func (r *reader) branches(n *document.Node) (branches []Branch) {
 }
 
 func (r *reader) ask(n *document.Node, id, title string) Node {
-	a := &Ask{ID: id, Title: title, Questions: r.questions(n.Get("questions")), State: r.template(n.Get("state")), Model: r.text(n, "model")}
+	a := &Ask{ID: id, Title: title, Questions: r.questions(n.Get("questions")), State: r.template(n.Get("state")),
+		Model: r.text(n, "model")}
 	if len(a.Questions) == 0 && (r.foreign || n.Member("questions") != nil) {
 		r.fail(n.Errorf("the ask has no questions"))
 	}
@@ -135,7 +137,8 @@ func (r *reader) emit(n *document.Node, id, title string) Node {
 
 func (r *reader) step(n *document.Node, id, title string) Node {
 	timeout := min(r.float(n, "timeoutMs"), float64(maxWait/time.Millisecond)) * float64(time.Millisecond)
-	return &Step{ID: id, Title: title, Run: r.expression(r.need(n, "run")), Timeout: time.Duration(timeout), Retries: r.int(n, "retries")}
+	return &Step{ID: id, Title: title, Run: r.expression(r.need(n, "run")), Timeout: time.Duration(timeout),
+		Retries: r.int(n, "retries")}
 }
 
 func (r *reader) wait(n *document.Node, id, title string) Node {

@@ -31,7 +31,8 @@ const pathPattern = `((?:input|run|results|answers|branches)(?:\.[\pL\pN_-]+)+)`
 var notAHole = regexp.MustCompile(`^` + pathPattern + `$|(?:^|[^{])\{ *` + pathPattern + ` *\}`)
 
 // fileName matches the few such paths that are more likely meant as they are.
-var fileName = regexp.MustCompile(`^\w+\.(txt|md|[ct]sv|jsonl?|ya?ml|xml|pdf|xlsx?|docx?|png|jpe?g|wav|mp[34]|zip|sh|py|js|go|exe)$`)
+var fileName = regexp.MustCompile(
+	`^\w+\.(txt|md|[ct]sv|jsonl?|ya?ml|xml|pdf|xlsx?|docx?|png|jpe?g|wav|mp[34]|zip|sh|py|js|go|exe)$`)
 
 // checkHoles refuses a path that would be taken as it is typed. YAML reads {input.a} as an object with that key.
 func (r *reader) checkHoles(n *document.Node) {

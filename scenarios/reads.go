@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 )
@@ -83,12 +82,10 @@ func (c *compiler) checkReads() {
 		case len(r.path) == 1:
 			kept[[2]string{root}] = true
 		case root == "branches":
-			if names := r.node.edges(); !slices.Contains(names, r.path[1]) {
-				c.fail(r.node, r.at, "it has no branch %q; %s", r.path[1], present.Suggest(r.path[1], names))
-			}
+			c.find(r.node, r.at, "it has no branch %q", r.path[1], r.node.edges())
 		case byID[r.path[1]] == nil && c.built:
 		case byID[r.path[1]] == nil:
-			c.fail(r.node, r.at, "%s.%s: no node has that id; %s", root, r.path[1], present.Suggest(r.path[1], slices.Sorted(maps.Keys(byID))))
+			c.find(r.node, r.at, root+".%s: no node has that id", r.path[1], slices.Sorted(maps.Keys(byID)))
 		case !slices.ContainsFunc(byID[r.path[1]], r.mayFollow):
 			c.fail(r.node, r.at, "%s.%s cannot be ready when this is needed", root, r.path[1])
 		default:

@@ -15,7 +15,7 @@ const (
 	maxHeld = 768 * textfile.MiB
 )
 
-var errHeld = fmt.Errorf("the unfinished iterations hold more than %v; run fewer at once, or make smaller values", maxHeld)
+var errHeld = fmt.Errorf("unfinished iterations hold over %v; run fewer at once, or make smaller values", maxHeld)
 
 // MostAtOnce is how many iterations of s may be unfinished in one run.
 func (s *Scenario) MostAtOnce() int { return max(1, maxRoom/s.root.room) }

@@ -6,7 +6,6 @@ import (
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/policy"
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
@@ -37,9 +36,8 @@ func (r *Route) compile(c *compiler, n *node) behaviour {
 	}
 	b.branches = make([]*node, len(r.Ask.Options))
 	for _, branch := range r.Branches {
-		i := slices.Index(r.Ask.Options, branch.Name)
+		i := c.find(n, in("branches", branch.Name), "the branch %q is not an option", branch.Name, r.Ask.Options)
 		if i < 0 {
-			c.fail(n, in("branches", branch.Name), "the branch %q is not an option; %s", branch.Name, present.Suggest(branch.Name, r.Ask.Options))
 			return b
 		}
 		b.branches[i] = c.child(n, branch.Name, branch.Node, "branches", branch.Name)

@@ -73,7 +73,8 @@ func (s *step) failed(f *frame, cause, message string) {
 	delay := min(stepBackoff<<min(f.count, 5), maxStepBackoff)
 	f.count++
 	if f.span != nil {
-		f.span.Retries = append(f.span.Retries, dispatch.Retry{At: f.now(), Attempt: f.count, Delay: delay, Cause: cause, Message: message})
+		f.span.Retries = append(f.span.Retries, dispatch.Retry{At: f.now(), Attempt: f.count, Delay: delay, Cause: cause,
+			Message: message})
 	}
 	f.after(delay, func() { s.start(f) })
 }

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/jevprobe/probe/internal/setting"
@@ -22,10 +23,7 @@ func (w *Wait) names() (kind, id, title string) { return "wait", w.ID, w.Title }
 func (w *Wait) compile(c *compiler, n *node) behaviour {
 	b := &wait{least: w.For}
 	if w.Spread != nil {
-		c.used[setting.Spread], b.spread = true, *w.Spread
-		if c.options.Spread != nil {
-			b.spread = *c.options.Spread
-		}
+		c.used[setting.Spread], b.spread = true, *cmp.Or(c.options.Spread, w.Spread)
 	}
 	if min(b.least, b.spread) < 0 || max(b.least, b.spread) > maxWait {
 		c.fail(n, nil, "for and spread are each from 0 to %v", maxWait)

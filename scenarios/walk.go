@@ -9,7 +9,6 @@ import (
 
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/luck"
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
@@ -73,9 +72,8 @@ func (w *Walk) compile(c *compiler, n *node) behaviour {
 	visit := c.child(n, visitEdge, w.Visit, visitEdge)
 	c.inWalk = false
 	if c.err == nil && w.Descend != "" {
-		if outcomes := visit.behaviour.(*decision).deepestOutcomes(); !slices.Contains(outcomes, w.Descend) {
-			c.fail(n, in("descend"), "it descends on %q, which is no outcome of its visit; %s", w.Descend, present.Suggest(w.Descend, outcomes))
-		}
+		outcomes := visit.behaviour.(*decision).deepestOutcomes()
+		c.find(n, in("descend"), "it descends on %q, which is no outcome of its visit", w.Descend, outcomes)
 	}
 	return b
 }
@@ -133,7 +131,8 @@ func (w *walk) start(f *frame) {
 }
 
 func (w *walk) resume(f, child *frame) {
-	if d := child.work.(*deciding); d.deepest() == w.descend {
+	d := child.work.(*deciding)
+	if d.deepest() == w.descend {
 		w.spread(f, child, f.work.(*walking).visits[child], d)
 	}
 	w.leave(f)

@@ -24,7 +24,8 @@ func NewGauge(q *jev.Question, name string) (Gauge, error) {
 	case name != "":
 		return Gauge{}, fmt.Errorf("a boolean takes no label, but has %q", name)
 	case q.Type == jev.Choice:
-		return Gauge{}, fmt.Errorf("a choice needs a label, whose probability is the value; %s", present.Suggest("", q.Options))
+		return Gauge{}, fmt.Errorf("a choice needs a label, whose probability is the value; %s",
+			present.Suggest("", q.Options))
 	case q.Type == jev.Score:
 		return Gauge{Metric: "score", top: float64(len(q.Options) - 1)}, nil
 	}

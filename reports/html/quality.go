@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/plots"
@@ -17,7 +18,8 @@ func qualitySection(s *reports.Summary, all contents) section {
 	shown := plots.Questions(s)
 	switch scored := len(s.Questions()); {
 	case scored == 0 && s.Calls.OK > 0:
-		out.Lead = "No answer had a label, so none was scored. Give --cases with labels to see accuracy and calibration."
+		out.Lead = fmt.Sprintf("No answer had a label, so none was scored. "+
+			"Give %s with labels to see accuracy and calibration.", setting.Cases)
 	case scored > len(shown):
 		out.Lead = fmt.Sprintf("Of %s questions, %d are drawn below: any that are miscalibrated, then the least accurate.",
 			present.FormatCount(int64(scored)), len(shown))

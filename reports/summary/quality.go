@@ -45,7 +45,7 @@ type Quality struct {
 	Verdict     stats.Standing `json:"verdict"`                // the same, with the direction of a no
 	CasesNeeded int64          `json:"cases_needed,omitempty"` // about so many in all would settle a verdict of too few
 
-	Temperature        Figure `json:"temperature"`          // that would correct the probabilities; above 1 softens them
+	Temperature        Figure `json:"temperature"`          // that would correct them; above 1 softens
 	TemperatureAtLeast bool   `json:"temperature_at_least"` // Temperature is a lower bound
 	Saturated          Figure `json:"saturated"`            // the share of answers with a probability of exactly 1
 

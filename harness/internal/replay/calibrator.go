@@ -62,7 +62,8 @@ func newCalibrator(o *Options, p *policy.Policy) (c *calibrator, warnings []stri
 	case c.candidates == nil && options == nil:
 		return nil, nil, setting.Option.Errorf("does not apply to a boolean question")
 	case c.candidates == nil:
-		return nil, nil, setting.Option.Wrap(fmt.Errorf("there is no option %q; %s", o.Option, present.Suggest(o.Option, options)))
+		return nil, nil, setting.Option.Wrap(fmt.Errorf("there is no option %q; %s", o.Option,
+			present.Suggest(o.Option, options)))
 	}
 	c.labels, warnings, err = journal.ReadLabels(o.Labels)
 	return c, warnings, err
@@ -117,7 +118,8 @@ func (c *calibrator) result() (*Calibration, error) {
 	case len(fitting) > 1:
 		return nil, setting.Question.Errorf("must say what the labels are about; %s", present.Suggest("", fitting))
 	case q.option < 0:
-		return nil, setting.Option.Errorf("must say whose probability to judge in the %s %q; %s", q.Type, q.ID, present.Suggest("", q.Options))
+		return nil, setting.Option.Errorf("must say whose probability to judge in the %s %q; %s", q.Type, q.ID,
+			present.Suggest("", q.Options))
 	case q.event.From(0).N == 0:
 		return nil, textfile.Errorf(c.file, 0, "no record that has a label has a usable answer to %q", q.ID)
 	}

@@ -83,7 +83,8 @@ func (o *Options) override(p *policy.Policy) (*policy.Policy, error) {
 	outcomes, outcome := withThresholds(p), o.Outcome
 	switch {
 	case len(outcomes) == 0:
-		return nil, setting.Enter.Errorf("and %s do not apply: no clause of the decision %q has thresholds", setting.Exit, p.Name)
+		return nil, setting.Enter.Errorf("and %s do not apply: no clause of the decision %q has thresholds", setting.Exit,
+			p.Name)
 	case outcome == "" && len(outcomes) == 1:
 		outcome = outcomes[0]
 	case !slices.Contains(outcomes, outcome):

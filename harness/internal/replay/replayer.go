@@ -59,7 +59,8 @@ func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) e
 	if i := slices.IndexFunc(answers, func(a jev.Answer) bool { return a.Invalid != "" }); i >= 0 {
 		r.result.Skipped++
 		if r.unusable == nil {
-			r.unusable = textfile.Errorf(r.journal, line, "the scenario's question %q has no usable answer here: %s", r.own.policy.Questions[i].ID, answers[i].Invalid)
+			r.unusable = textfile.Errorf(r.journal, line, "the scenario's question %q has no usable answer here: %s",
+				r.own.policy.Questions[i].ID, answers[i].Invalid)
 		}
 		return nil
 	}
@@ -88,7 +89,8 @@ func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) e
 	r.result.N++
 	if outcome != record.Outcome {
 		r.result.Changed++
-		r.result.Changes = append(r.result.Changes, Change{Line: line, ID: record.ID, Time: record.Time, Key: record.Key, Recorded: record.Outcome, Outcome: outcome, Via: via})
+		r.result.Changes = append(r.result.Changes, Change{Line: line, ID: record.ID, Time: record.Time, Key: record.Key,
+			Recorded: record.Outcome, Outcome: outcome, Via: via})
 	}
 	return nil
 }
@@ -105,13 +107,16 @@ func (t *track) step(key string, answers []jev.Answer) (string, policy.Via, erro
 func (r *replayer) warnings() (warnings []string) {
 	n := r.result.N
 	if r.unusable != nil {
-		warnings = append(warnings, fmt.Sprintf("%d of %d records were skipped. The first is %v", r.result.Skipped, n+r.result.Skipped, r.unusable))
+		warnings = append(warnings, fmt.Sprintf("%d of %d records were skipped. The first is %v", r.result.Skipped,
+			n+r.result.Skipped, r.unusable))
 	}
 	if r.reworded > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d of %d records answer questions that are not the scenario's, word for word", r.reworded, n))
+		warnings = append(warnings, fmt.Sprintf("%d of %d records answer questions that are not the scenario's, "+
+			"word for word", r.reworded, n))
 	}
 	if r.differ > 0 && r.other.policy != r.own.policy {
-		warnings = append(warnings, fmt.Sprintf("%d of %d outcomes differ from the journal's even under the scenario's own thresholds", r.differ, n))
+		warnings = append(warnings, fmt.Sprintf("%d of %d outcomes differ from the journal's even under the scenario's "+
+			"own thresholds", r.differ, n))
 	}
 	return warnings
 }

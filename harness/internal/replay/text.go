@@ -20,11 +20,14 @@ func (r *Result) WriteText(w io.Writer) error {
 	for _, warning := range r.Warnings {
 		warnings.WriteString(present.Wrap("Warning: ", present.Plain(warning)))
 	}
-	finding := fmt.Sprintf("%s: %s of %s outcomes change.", r.Node, present.FormatCount(r.Changed), present.FormatCount(r.N))
-	blocks := []string{warnings.String(), present.Wrap("", present.Plain(finding)), present.FactsText(r.facts()), r.outcomesTable().Text(), r.changesTable().Text()}
+	finding := fmt.Sprintf("%s: %s of %s outcomes change.", r.Node, present.FormatCount(r.Changed),
+		present.FormatCount(r.N))
+	blocks := []string{warnings.String(), present.Wrap("", present.Plain(finding)), present.FactsText(r.facts()),
+		r.outcomesTable().Text(), r.changesTable().Text()}
 	if c := r.Calibration; c != nil {
 		blocks = append(blocks, present.FactsText(c.facts()),
-			binsTable(c.Reliability, "probability", "happened").Text(), binsTable(c.AccuracyByConfidence, "confidence", "right").Text())
+			binsTable(c.Reliability, "probability", "happened").Text(),
+			binsTable(c.AccuracyByConfidence, "confidence", "right").Text())
 	}
 	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(blocks, func(b string) bool { return b == "" }), "\n"))
 	return err
@@ -43,19 +46,19 @@ func (r *Result) facts() (facts []present.Fact) {
 }
 
 func (r *Result) outcomesTable() present.Table {
-	t := present.Table{Columns: []present.Column{{Name: "outcome"}, {Name: "recorded", Numeric: true}, {Name: "replayed", Numeric: true}}}
+	t := present.NewTable("", "", "outcome", ">recorded", ">replayed")
 	all := maps.Clone(r.Outcomes)
 	maps.Copy(all, r.Recorded.Outcomes)
 	for _, outcome := range slices.Sorted(maps.Keys(all)) {
-		t.Rows = append(t.Rows, []string{present.Plain(outcome), present.FormatCount(r.Recorded.Outcomes[outcome]), present.FormatCount(r.Outcomes[outcome])})
+		t.Add(outcome, present.FormatCount(r.Recorded.Outcomes[outcome]), present.FormatCount(r.Outcomes[outcome]))
 	}
 	return t
 }
 
 func (r *Result) changesTable() present.Table {
-	t := present.Table{Columns: []present.Column{{Name: "line", Numeric: true}, {Name: "time"}, {Name: "key"}, {Name: "recorded"}, {Name: "replayed"}, {Name: "via"}}}
+	t := present.NewTable("", "", ">line", "time", "key", "recorded", "replayed", "via")
 	for _, c := range r.Changes[:min(len(r.Changes), shownChanges)] {
-		t.Rows = append(t.Rows, []string{strconv.Itoa(c.Line), present.Plain(c.Time), present.Plain(c.Key), present.Plain(c.Recorded), present.Plain(c.Outcome), string(c.Via)})
+		t.Add(strconv.Itoa(c.Line), c.Time, c.Key, c.Recorded, c.Outcome, string(c.Via))
 	}
 	if more := int64(len(r.Changes) - shownChanges); more > 0 {
 		t.Note = fmt.Sprintf("%s has %s more.", setting.Name("json"), present.FormatCount(more))
@@ -73,7 +76,8 @@ func (c *Calibration) facts() []present.Fact {
 		verdict += " cases to judge; that takes about " + present.FormatCount(c.CasesNeeded)
 	}
 	sample := fmt.Sprintf("%s, on %s labelled, of %s; true in %s",
-		present.Plain(event), present.FormatCount(c.N), present.Counted(c.Cases, "distinct state"), present.Share.Format(c.BaseRate))
+		present.Plain(event), present.FormatCount(c.N), present.Counted(c.Cases, "distinct state"),
+		present.Share.Format(c.BaseRate))
 	return []present.Fact{
 		{Label: "calibration", Text: sample},
 		{Label: "verdict", Text: verdict},
@@ -83,9 +87,10 @@ func (c *Calibration) facts() []present.Fact {
 }
 
 func binsTable(bins []Bin, by, hit string) present.Table {
-	t := present.Table{Columns: []present.Column{{Name: by}, {Name: "n", Numeric: true}, {Name: "stated", Numeric: true}, {Name: hit, Numeric: true}}}
+	t := present.NewTable("", "", by, ">n", ">stated", ">"+hit)
 	for _, b := range bins {
-		t.Rows = append(t.Rows, []string{fmt.Sprintf("%.1f to %.1f", b.Low, b.High), present.FormatCount(b.N), present.Share.Format(b.Stated), present.Share.Format(b.Observed)})
+		t.Add(fmt.Sprintf("%.1f to %.1f", b.Low, b.High), present.FormatCount(b.N), present.Share.Format(b.Stated),
+			present.Share.Format(b.Observed))
 	}
 	return t
 }

@@ -60,7 +60,8 @@ func noteQuality(s *summary.Summary, list *present.Sentences) {
 			off = append(off, q)
 		}
 		if q.Pooled > 0 {
-			list.Add("%s scores %s together, since they are too many to score one by one.", quotedKey(q), present.Counted(q.Pooled, "question"))
+			list.Add("%s scores %s together, since they are too many to score one by one.", quotedKey(q),
+				present.Counted(q.Pooled, "question"))
 		} else if repeated == nil && q.Cases < q.Scored {
 			repeated = q
 		}

@@ -30,25 +30,31 @@ func temperatureText(q *summary.Quality) string {
 }
 
 func qualityTable(questions []*summary.Quality) present.Table {
-	t := present.NewTable(present.QualityTopic, "Answers", "question", ">wrong", ">accuracy", ">guess", ">Brier", ">ECE", ">floor", "verdict")
+	count, share, score := present.FormatCount, present.Share.Format, present.Score.Format
+	t := present.NewTable(present.QualityTopic, "Answers", "question", ">wrong", ">accuracy", ">guess", ">Brier", ">ECE",
+		">floor", "verdict")
 	for _, q := range questions {
-		t.Add(q.Key, present.FormatCount(q.Wrong)+" of "+present.FormatCount(q.Scored), accuracyText(q), present.Share.Format(q.Baseline),
-			present.Score.Format(q.Brier), present.Score.Format(q.ECE), present.Score.Format(q.ECEFloor), string(q.Verdict))
+		t.Add(q.Key, count(q.Wrong)+" of "+count(q.Scored), accuracyText(q), share(q.Baseline),
+			score(q.Brier), score(q.ECE), score(q.ECEFloor), string(q.Verdict))
 	}
 	t.Note = "guess: always the commonest label. floor: a calibrated model's mean ECE here; chance can exceed it."
 	return t
 }
 
 func calibrationTable(questions []*summary.Quality) present.Table {
-	t := present.NewTable(present.QualityTopic, "Calibration", "question", "type", ">cases", ">log loss", ">zeros", ">ties", ">MAE",
-		">ECE limit", ">ECE excess", ">mean top", ">at 1", ">temperature")
+	count, share, score := present.FormatCount, present.Share.Format, present.Score.Format
+	t := present.NewTable(present.QualityTopic, "Calibration", "question", "type", ">cases", ">log loss", ">zeros",
+		">ties", ">MAE", ">ECE limit", ">ECE excess", ">mean top", ">at 1", ">temperature")
 	for _, q := range questions {
-		t.Add(q.Key, string(q.Type), present.FormatCount(q.Cases), present.Score.Format(q.LogLoss), present.FormatCount(q.Zeros), present.FormatCount(q.Ties), maeText(q),
-			present.Score.Format(q.ECELimit), present.Score.Format(q.ECEExcess), present.Share.Format(q.Confidence), present.Share.Format(q.Saturated), temperatureText(q))
+		t.Add(q.Key, string(q.Type), count(q.Cases), score(q.LogLoss), count(q.Zeros), count(q.Ties), maeText(q),
+			score(q.ECELimit), score(q.ECEExcess), share(q.Confidence), share(q.Saturated), temperatureText(q))
 	}
-	t.Note = "ECE has 10 equal bins [lo, hi), with 1 in the last, on P(true) for a boolean and else on the top probability. " +
-		"A calibrated model stays under the limit 95 times in 100. Log loss floors a probability at 0.005; zeros counts the labels that were given 0. " +
-		"A boolean tied at 0.5 is a yes. A temperature above 1 softens the probabilities; it takes a wrong answer to fit one, and is a lower bound where many answers are at exactly 1."
+	t.Note = "ECE has 10 equal bins [lo, hi), with 1 in the last, " +
+		"on P(true) for a boolean and else on the top probability. " +
+		"A calibrated model stays under the limit 95 times in 100. Log loss floors a probability at 0.005; " +
+		"zeros counts the labels that were given 0. " +
+		"A boolean tied at 0.5 is a yes. A temperature above 1 softens the probabilities; " +
+		"it takes a wrong answer to fit one, and is a lower bound where many answers are at exactly 1."
 	return t.WithoutBlanks()
 }
 
@@ -61,7 +67,8 @@ func maeText(q *summary.Quality) string {
 
 // errorsTable is the short form of the calibration table and each question's mistakes.
 func errorsTable(questions []*summary.Quality) present.Table {
-	t := present.NewTable(present.QualityTopic, "Errors", "question", ">log loss", ">MAE", ">temperature", "most confident wrong cases")
+	t := present.NewTable(present.QualityTopic, "Errors", "question", ">log loss", ">MAE", ">temperature",
+		"most confident wrong cases")
 	var saturated present.Phrases
 	for _, q := range questions {
 		var worst present.Phrases
@@ -71,18 +78,21 @@ func errorsTable(questions []*summary.Quality) present.Table {
 		var temperature string // a calibrated question needs none
 		if q.Calibrated == stats.No {
 			temperature = temperatureText(q)
-			saturated.AddIf(q.TemperatureAtLeast && q.Saturated >= fold.ManySaturated, "%s of %s", present.Share.Format(q.Saturated), quotedKey(q))
+			saturated.AddIf(q.TemperatureAtLeast && q.Saturated >= fold.ManySaturated, "%s of %s",
+				present.Share.Format(q.Saturated), quotedKey(q))
 		}
 		t.Add(q.Key, present.Score.Format(q.LogLoss), maeText(q), temperature, worst.String())
 	}
 	if len(saturated) > 0 {
-		t.Note = present.Plain("≥: rounding hides overconfidence in answers at exactly 0 or 1: " + present.FirstFew(saturated, 3) + ".")
+		t.Note = present.Plain("≥: rounding hides overconfidence in answers at exactly 0 or 1: " +
+			present.FirstFew(saturated, 3) + ".")
 	}
 	return t.WithoutBlanks()
 }
 
 func retriedTable(questions []*summary.Quality) present.Table {
-	t := present.NewTable(present.QualityTopic, "Accuracy at the first try and after retries", "question", ">first try", ">retried", "verdict")
+	t := present.NewTable(present.QualityTopic, "Accuracy at the first try and after retries", "question", ">first try",
+		">retried", "verdict")
 	for _, q := range questions {
 		if !q.FirstTry.Value.Known() || !q.Retried.Value.Known() {
 			continue
@@ -145,7 +155,8 @@ func confusionList(q *summary.Quality) present.Table {
 func mistakesTable(q *summary.Quality) present.Table {
 	t := questionTable(q, "Most confident wrong cases", "case", "label", "pick", ">probability")
 	for _, m := range q.Worst {
-		t.Add(present.Clip(m.Case, 120), present.Clip(m.Label, 60), present.Clip(m.Pick, 60), fmt.Sprintf("%.2f", m.Probability))
+		t.Add(present.Clip(m.Case, 120), present.Clip(m.Label, 60), present.Clip(m.Pick, 60),
+			fmt.Sprintf("%.2f", m.Probability))
 	}
 	return t
 }
@@ -160,7 +171,8 @@ func thresholdsTable(q *summary.Quality) present.Table {
 		}
 		p := q.Coverage[i]
 		before = p.Count
-		t.Add(fmt.Sprintf("%.2f or more", threshold), present.Share.Format(figure.Figure(p.Coverage)), present.Share.Format(figure.Figure(1-p.Coverage)), present.Share.FormatEstimate(p.Accuracy))
+		t.Add(fmt.Sprintf("%.2f or more", threshold), present.Share.Format(figure.Figure(p.Coverage)),
+			present.Share.Format(figure.Figure(1-p.Coverage)), present.Share.FormatEstimate(p.Accuracy))
 	}
 	return t
 }
@@ -176,7 +188,8 @@ func binsTable(q *summary.Quality) present.Table {
 			closing = "]"
 		}
 		if b.Count > 0 {
-			t.Add(fmt.Sprintf("[%.1f, %.1f%s", b.From, b.To, closing), present.FormatCount(b.Count), present.Share.Format(b.Stated), present.Share.FormatEstimate(b.Observed))
+			t.Add(fmt.Sprintf("[%.1f, %.1f%s", b.From, b.To, closing), present.FormatCount(b.Count),
+				present.Share.Format(b.Stated), present.Share.FormatEstimate(b.Observed))
 		}
 	}
 	return t

@@ -27,7 +27,10 @@ func numberState(n int64) string {
 func numberLabel(n int64, _ string) int { return booleanLabel(n%2 == 0) }
 
 // loanItems has two for each option of the question "shelf", in their order.
-var loanItems = []string{"a paperback novel", "a road atlas", "a western on DVD", "a documentary on Blu-ray", "a chess set", "a box of dominoes"}
+var loanItems = []string{
+	"a paperback novel", "a road atlas", "a western on DVD", "a documentary on Blu-ray",
+	"a chess set", "a box of dominoes",
+}
 
 func daysLate(n int64) int { return max(0, pick(n, "days", 21)-6) }
 

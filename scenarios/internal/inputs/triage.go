@@ -43,10 +43,14 @@ var (
 	}
 	// triageProblems are by team, in the order of the question's options. The later ones borrow other teams' words.
 	triageProblems = [][]string{
-		{"the invoice shows the wrong amount", "we were charged twice", "the bill counts members whom we removed", "the delivery fee is on the invoice twice"},
-		{"the app crashes when it starts", "search takes a minute to load", "the invoices page shows error 500", "the editor loses our work on the parcel labels"},
-		{"we cannot sign in", "our invitations to new members are refused", "our bookkeeper lacks permission to see invoices", "our courier's password has expired"},
-		{"the parcel has not arrived", "the box went to the wrong address", "the security keys for signing in are stuck at customs", "the card reader that we paid for is lost in the post"},
+		{"the invoice shows the wrong amount", "we were charged twice", "the bill counts members whom we removed",
+			"the delivery fee is on the invoice twice"},
+		{"the app crashes when it starts", "search takes a minute to load", "the invoices page shows error 500",
+			"the editor loses our work on the parcel labels"},
+		{"we cannot sign in", "our invitations to new members are refused",
+			"our bookkeeper lacks permission to see invoices", "our courier's password has expired"},
+		{"the parcel has not arrived", "the box went to the wrong address",
+			"the security keys for signing in are stuck at customs", "the card reader that we paid for is lost in the post"},
 	}
 	// triageMargins are days past the last on which a refund is due.
 	triageMargins = []int{-13, -9, -5, -2, -1, 0, 0, 1, 1, 2, 6, 45}
