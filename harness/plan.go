@@ -2,6 +2,8 @@ package harness
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	json "github.com/goccy/go-json"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/gate"
@@ -114,6 +117,9 @@ func (p *Plan) resolveTarget() (err error) {
 		return err
 	}
 	p.profile.BaseRates = p.scenario.BaseRates()
+	p.profile.LongContext = slices.ContainsFunc(c.Target.Headers, func(line string) bool {
+		return strings.EqualFold(strings.ReplaceAll(line, " ", ""), wire.LongContextHeader+":true")
+	})
 	if p.endpoint, err = c.Target.ResolveMock("http://127.0.0.1"); err != nil {
 		return err
 	}

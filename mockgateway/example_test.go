@@ -44,7 +44,7 @@ func Example() {
 	}
 	fmt.Println(mock.Counts().ByOutcome)
 	// Output:
-	// 200 {"model":"jev-1.13.0","answers":{"refund":{"type":"noul","noul":1}},"usage":{"input_tokens":277,"output_tokens":20}}
+	// 200 {"model":"jev-1.14.0","answers":{"refund":{"type":"noul","noul":1}},"usage":{"input_tokens":277,"output_tokens":20}}
 	// 429 {"detail":{"error_type":"rate_limit_error","message":"Rate limit exceeded"}}
 	// map[200:1 429:1]
 }

@@ -46,8 +46,9 @@ func node(t *testing.T, s *Server, stdin []byte, args ...string) []byte {
 }
 
 var sdkWires = map[string]string{
-	"ai-7.0.107": "A", "ai-7.1.5": "B", "provider-3.0.0": "E",
-	"typesafe-0.6.0-gateway": "D", "typesafe-0.6.0": "E", "typesafe-0.7.0": "E",
+	"ai-7.0.107": "ai-sdk-evaluation", "ai-7.1.21": "ai-sdk-decision", "provider-3.0.38": "typesafe",
+	"typesafe-0.6.0-gateway": "vercel-typesafe", "typesafe-0.6.0": "typesafe", "typesafe-0.7.0": "typesafe",
+	"openrouter-1.3.19": "openrouter", "openrouter-1.3.19-systemone": "openrouter-typesafe",
 }
 
 type sdkResult struct {

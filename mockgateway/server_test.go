@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -238,7 +239,7 @@ func TestSlowRequestIsRefusedButIdleConnectionIsKept(t *testing.T) {
 
 func TestCountsAddUp(t *testing.T) {
 	s := serve(t, parsed("latency: {median: 1ms, sigma: 1}\nfaults: [errors: {rate: 0.3}]"))
-	want := Counts{Connections: 9, Attempts: 400, ByOutcome: map[string]int64{}, ByWire: map[string]int64{"C": 400}}
+	want := Counts{Connections: 9, Attempts: 400, ByOutcome: map[string]int64{}, ByWire: map[string]int64{"vercel": 400}}
 	var mu sync.Mutex
 	var clients sync.WaitGroup
 	for range 8 {
@@ -312,4 +313,60 @@ func TestLargeBodiesShareABudget(t *testing.T) {
 	await(t, "the others are abandoned", func() bool { return s.Counts().InFlight == 0 })
 	// One that is read at all has had its share of the budget.
 	dial(t, s).send(post(wire.Vercel.Path, "{}", "Content-Encoding: zstd")).receive().want(t, 400, "decompressed")
+}
+
+func TestEachWireTakesItsServicesModelsAndFields(t *testing.T) {
+	s := serve(t, &Profile{})
+	ask := func(w *wire.Wire, model, member string) received {
+		r := &jev.Request{Model: model, State: jev.TextState("s"), Questions: jev.Questions{even}}
+		body := "{" + member + string(w.AppendRequest(nil, r)[1:])
+		return dial(t, s).send(post(w.Path, body, "ai-gateway-protocol-version: 0.0.1", "ai-model-id: "+model)).receive()
+	}
+	const (
+		vercel     = " typesafe-ai/jev typesafe-ai/jev-1.14.0"
+		typeSafe   = " jev-latest jev-preview jev-1.13.0"
+		openRouter = " typesafe/jev-1.13 ~typesafe/jev-latest typesafe/jev-1.13-20260917"
+	)
+	for w, served := range map[*wire.Wire]string{
+		wire.Evaluation: vercel, wire.Decision: vercel, wire.Vercel: vercel, wire.VercelTypeSafe: vercel + typeSafe,
+		wire.TypeSafe: typeSafe, wire.OpenRouter: openRouter, wire.OpenRouterTypeSafe: openRouter + typeSafe,
+	} {
+		for model := range strings.FieldsSeq(vercel + typeSafe + openRouter + " openai/gpt jev-latest-x") {
+			got, want := ask(w, model, ""), slices.Contains(strings.Fields(served), model)
+			if (got.status == 200) != want || !want && !strings.Contains(got.body, "Unknown model") {
+				t.Errorf("%s on %s: %d %s", model, w.Name, got.status, got.body)
+			}
+		}
+	}
+	const extra = `"session_id":"s1","user":"u","provider":null,`
+	ask(wire.OpenRouter, "typesafe/jev-1.13", extra).want(t, 200, `"input_tokens":274,"output_tokens":20,"cost":0.000011508}`)
+	ask(wire.OpenRouterTypeSafe, "jev-latest", extra).want(t, 200, `"cost":`)
+	ask(wire.TypeSafe, "jev-latest", extra).want(t, 400, "Invalid request.")
+}
+
+func TestTheLongContextHeaderRaisesTheLimits(t *testing.T) {
+	s := serve(t, &Profile{})
+	for tokens, status := range map[int]int{250_000: 200, 270_000: 400} {
+		r := &jev.Request{Model: "jev-latest", State: jev.TextState(strings.Repeat("数", tokens)), Questions: jev.Questions{even}}
+		c, body := dial(t, s), string(wire.TypeSafe.AppendRequest(nil, r))
+		c.send(post(wire.TypeSafe.Path, body, "typesafe-danger-zone-long-context: true")).receive().want(t, status, "")
+		c.send(post(wire.TypeSafe.Path, body)).receive().want(t, 400, "max_tokens_exceeded")
+		if ask(&Profile{LongContext: true}, 1, jev.Attempt{Request: r})[0].Status != status {
+			t.Errorf("a simulation differs at %d tokens", tokens)
+		}
+	}
+}
+
+func TestRepliesHaveTheHeadersThatHTTPRequires(t *testing.T) {
+	s := serve(t, &Profile{})
+	for request, allow := range map[string]string{
+		evenCall: "", get("/health"): "", get("/"): "", get(wire.TypeSafe.Path): "POST", post("/counts", "{}"): "GET, HEAD",
+	} {
+		before := time.Now().Truncate(time.Second)
+		header := dial(t, s).send(request).receive().header
+		date, err := http.ParseTime(header.Get("Date"))
+		if err != nil || date.Before(before) || date.After(time.Now()) || header.Get("Allow") != allow {
+			t.Errorf("%.30q: %v", request, header)
+		}
+	}
 }

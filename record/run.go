@@ -55,7 +55,7 @@ func (s Shard) Exists() bool {
 
 // Target is where attempts went.
 type Target struct {
-	Name  string `json:"name"` // mock, vercel, typesafe, or a URL with its secrets left out
+	Name  string `json:"name"` // mock, a named target, or a URL with its secrets left out
 	Wire  string `json:"wire,omitempty"`
 	Model string `json:"model"`
 	// Default is set when the user named no target, and so may not know that the answers are a mock's.

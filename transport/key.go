@@ -27,7 +27,8 @@ var (
 func (e *Endpoint) authorize(o Options) error {
 	e.header = http.Header{}
 	e.secrets.addURL(e.url)
-	secret := slices.DeleteFunc(pathPrefix(e.url, e.Wire), plainSegment.MatchString)
+	segments, _ := splitPath(e.url)
+	secret := slices.DeleteFunc(segments, plainSegment.MatchString)
 	e.MayBill = len(secret) > 0 || e.url.RawQuery != ""
 	for _, part := range append(secret, strings.Join(secret, "/")) {
 		e.secrets.addValue(part)

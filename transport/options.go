@@ -18,6 +18,7 @@ const Mock = "mock"
 // Options say where attempts go and how. The zero value is the mock.
 type Options struct {
 	Target  string // mock, a named target, or an endpoint's full URL
+	Wire    string // vercel, vercel-typesafe, typesafe or openrouter; "" is the one that the URL's path tells
 	Model   string // "" is the usual name on the target's wire
 	KeyEnv  string // the environment variable that holds the key
 	EnvFile string // a .env file, for a variable that the environment lacks
@@ -64,17 +65,21 @@ func (o Options) ResolveMock(baseURL string) (*Endpoint, error) {
 	if o.Target == "" && (o.KeyEnv != "" || o.EnvFile != "") {
 		return nil, errors.New("--key-env and --env-file need a --target: the mock takes no key")
 	}
-	u, err := url.Parse(baseURL + wire.Vercel.Path)
+	w, err := o.chosenWire(wire.Vercel)
+	if err != nil {
+		return nil, err
+	}
+	u, err := url.Parse(baseURL + w.Path)
 	if err != nil {
 		return nil, fmt.Errorf("the mock's address: %w", err)
 	}
-	e := &Endpoint{Wire: wire.Vercel, name: Mock, url: u, luck: true}
+	e := &Endpoint{Wire: w, name: Mock, url: u, luck: true}
 	return e, e.configure(o)
 }
 
 // configure applies the options that every target takes.
 func (e *Endpoint) configure(o Options) error {
-	e.Model, e.http2 = cmp.Or(o.Model, e.Wire.Model), o.HTTP2
+	e.Model, e.http2 = cmp.Or(o.Model, e.usualModel()), o.HTTP2
 	if err := e.addHeaders(o.Headers); err != nil {
 		return err
 	}

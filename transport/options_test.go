@@ -28,18 +28,24 @@ func wantNoKey(t *testing.T, text string) {
 func TestResolve(t *testing.T) {
 	t.Setenv("AI_GATEWAY_API_KEY", key)
 	t.Setenv("TYPESAFE_API_KEY", key)
+	t.Setenv("OPENROUTER_API_KEY", key)
 	escaped := url.QueryEscape(key)
 	for _, c := range []struct {
 		o    transport.Options
 		want string
 	}{
-		{transport.Options{Target: "vercel"}, "vercel C typesafe-ai/jev named=true keyed=true"},
-		{transport.Options{Target: "typesafe", Model: "jev-1.13.0"}, "typesafe E jev-1.13.0 named=true keyed=true"},
-		{transport.Options{Target: "https://AI-Gateway.vercel.sh/typesafe/v1/systemone"}, "https://AI-Gateway.vercel.sh/typesafe/v1/systemone D typesafe-ai/jev named=true keyed=false"},
-		{transport.Options{Target: "http://gateway.test/api/v1/systemone"}, "http://gateway.test/api/v1/systemone E jev-latest named=false keyed=false"},
-		{transport.Options{Target: "http://[::1]:80/v1/evaluate", KeyEnv: "TYPESAFE_API_KEY"}, "http://[::1]:80/v1/evaluate C typesafe-ai/jev named=false keyed=true"},
+		{transport.Options{Target: "vercel"}, "vercel vercel typesafe-ai/jev named=true keyed=true"},
+		{transport.Options{Target: "openrouter"}, "openrouter openrouter typesafe/jev-1.13 named=true keyed=true"},
+		{transport.Options{Target: "https://openrouter.ai/api/v1/systemone"}, "https://openrouter.ai/api/v1/systemone typesafe typesafe/jev-1.13 named=true keyed=false"},
+		{transport.Options{Target: "http://litellm.test/typesafe/v1/systemone"}, "http://litellm.test/typesafe/v1/systemone vercel-typesafe jev-latest named=false keyed=false"},
+		{transport.Options{Target: "http://gateway.test/api/" + escaped + "/decide", Wire: "TypeSafe"}, "http://gateway.test/api/.../.../decide typesafe jev-latest named=false keyed=false"},
+		{transport.Options{Target: "http://gateway.test/v1/systemone", Wire: "openrouter"}, "http://gateway.test/v1/systemone openrouter typesafe/jev-1.13 named=false keyed=false"},
+		{transport.Options{Target: "typesafe", Model: "jev-1.13.0"}, "typesafe typesafe jev-1.13.0 named=true keyed=true"},
+		{transport.Options{Target: "https://AI-Gateway.vercel.sh/typesafe/v1/systemone"}, "https://AI-Gateway.vercel.sh/typesafe/v1/systemone vercel-typesafe typesafe-ai/jev named=true keyed=false"},
+		{transport.Options{Target: "http://gateway.test/api/v1/systemone"}, "http://gateway.test/api/v1/systemone typesafe jev-latest named=false keyed=false"},
+		{transport.Options{Target: "http://[::1]:80/v1/evaluate", KeyEnv: "TYPESAFE_API_KEY"}, "http://[::1]:80/v1/evaluate vercel typesafe-ai/jev named=false keyed=true"},
 		{transport.Options{Target: "https://u:" + escaped + "@gateway.test/v2/" + escaped + "/v1/evaluate?k=" + escaped + "#" + escaped},
-			"https://gateway.test/v2/.../.../v1/evaluate C typesafe-ai/jev named=false keyed=true"},
+			"https://gateway.test/v2/.../.../v1/evaluate vercel typesafe-ai/jev named=false keyed=true"},
 	} {
 		e := must(c.o.Resolve())
 		name, _ := e.Info()
@@ -72,9 +78,9 @@ func TestResolveRefuses(t *testing.T) {
 		o    options
 		want string
 	}{
-		{options{Target: "vercell"}, `--target: no target is named "vercell"; want mock, vercel, typesafe, or a URL`},
-		{options{Target: key}, "--target: this is not an http or https URL"},
-		{options{Target: "https://u:" + key + "@gateway.test/%zz"}, "--target: this is not an http or https URL"},
+		{options{Target: "vercell"}, `target: no target is named "vercell"; want mock, vercel, typesafe, openrouter, or a URL`},
+		{options{Target: key}, "target: this is not an http or https URL"},
+		{options{Target: "https://u:" + key + "@gateway.test/%zz"}, "target: this is not an http or https URL"},
 		{options{Target: "http://127.0.0.1:99999/v1/evaluate"}, "port"},
 		{options{Target: "https://gateway.test/" + key}, "must end with one of /v1/evaluate, /typesafe/v1/systemone, /v1/systemone"},
 		{options{Target: "vercel"}, "no key: AI_GATEWAY_API_KEY is not set"},

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/idna"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/wire"
 )
 
@@ -21,8 +22,15 @@ type namedTarget struct {
 }
 
 var namedTargets = []*namedTarget{
-	{name: "vercel", host: "ai-gateway.vercel.sh", wire: wire.Vercel, keyEnv: "AI_GATEWAY_API_KEY", account: "Vercel AI Gateway"},
+	{
+		name: "vercel", host: "ai-gateway.vercel.sh", wire: wire.Vercel,
+		keyEnv: "AI_GATEWAY_API_KEY", account: "Vercel AI Gateway",
+	},
 	{name: "typesafe", host: "api.typesafe.ai", wire: wire.TypeSafe, keyEnv: "TYPESAFE_API_KEY", account: "TypeSafe"},
+	{
+		name: "openrouter", host: "openrouter.ai", wire: wire.OpenRouter,
+		keyEnv: "OPENROUTER_API_KEY", account: "OpenRouter",
+	},
 }
 
 // Targets lists the names that Options.Target takes.
@@ -34,29 +42,63 @@ func Targets() []string {
 	return names
 }
 
+// chosenWire is the wire that the user named, or else the usual one, which may be nil.
+func (o Options) chosenWire(usual *wire.Wire) (*wire.Wire, error) {
+	if o.Wire == "" {
+		return usual, nil
+	}
+	w, err := wire.Named(o.Wire)
+	return w, setting.Wire.Wrap(err)
+}
+
 // locate finds the target's URL and wire. Its errors never quote a URL, which may hold a key.
 func (o Options) locate() (*Endpoint, error) {
 	for _, t := range namedTargets {
 		if o.Target == t.name {
-			u := &url.URL{Scheme: "https", Host: t.host, Path: t.wire.Path}
-			return &Endpoint{Wire: t.wire, Named: true, name: t.name, vendor: t, url: u}, nil
+			return o.locateNamed(t)
 		}
 	}
 	u, err := parseTarget(strings.TrimSpace(o.Target))
 	if err != nil {
-		return nil, fmt.Errorf("--target: %w", err)
+		return nil, setting.Target.Wrap(err)
 	}
-	e := &Endpoint{Wire: wire.Ending(u.Path), url: u}
-	if e.Wire == nil {
-		return nil, fmt.Errorf("--target: the URL's path tells the wire, and must end with one of %s", wire.Paths(wire.Spoken()))
+	w, err := o.chosenWire(wire.Ending(u.Path))
+	if err != nil {
+		return nil, err
 	}
+	if w == nil {
+		return nil, setting.Target.Wrap(fmt.Errorf(
+			"the URL's path must end with one of %s; for another path, name its wire with %s: %s",
+			wire.Paths(wire.Spoken()), setting.Wire, strings.Join(wire.Names(), ", ")))
+	}
+	e := &Endpoint{Wire: w, name: publicURL(u), url: u}
 	for _, t := range namedTargets {
 		if strings.TrimSuffix(strings.ToLower(u.Hostname()), ".") == t.host {
 			e.Named, e.vendor = true, t
 		}
 	}
-	e.name = publicURL(u, e.Wire)
 	return e, nil
+}
+
+func (o Options) locateNamed(t *namedTarget) (*Endpoint, error) {
+	w, err := o.chosenWire(t.wire)
+	if err != nil {
+		return nil, err
+	}
+	if w != t.wire {
+		return nil, setting.Wire.Errorf("is %s, but the target %s speaks %s; for another wire, give %s a URL",
+			w.Name, t.name, t.wire.Name, setting.Target)
+	}
+	u := &url.URL{Scheme: "https", Host: t.host, Path: w.Path}
+	return &Endpoint{Wire: w, Named: true, name: t.name, vendor: t, url: u}, nil
+}
+
+// usualModel is the model's name at a named target's host, and elsewhere on the wire.
+func (e *Endpoint) usualModel() string {
+	if e.vendor != nil {
+		return e.vendor.wire.Model
+	}
+	return e.Wire.Model
 }
 
 var shortWord = regexp.MustCompile(`^[A-Za-z]{1,12}$`)
@@ -83,20 +125,24 @@ func parseTarget(target string) (*url.URL, error) {
 }
 
 // plainSegment matches the parts of a path that cannot be a key.
-var plainSegment = regexp.MustCompile(`^(|ai|api|gateway|jev|proxy|typesafe|v[0-9]{1,2})$`)
+var plainSegment = regexp.MustCompile(`^(|ai|api|decide|decisions?|evaluate|gateway|jev|proxy|typesafe|v[0-9]{1,2})$`)
 
-// pathPrefix is the segments before the wire's own path.
-func pathPrefix(u *url.URL, w *wire.Wire) []string {
-	return strings.Split(strings.TrimSuffix(strings.TrimRight(u.Path, "/"), w.Path), "/")
+// splitPath gives the segments before a wire's own path, and that path. The URL may have none.
+func splitPath(u *url.URL) (segments []string, known string) {
+	w := wire.Ending(u.Path)
+	if w != nil {
+		known = w.Path
+	}
+	return strings.Split(strings.TrimSuffix(strings.TrimRight(u.Path, "/"), known), "/"), known
 }
 
 // publicURL leaves out every part of a URL in which people put keys.
-func publicURL(u *url.URL, w *wire.Wire) string {
-	segments := pathPrefix(u, w)
+func publicURL(u *url.URL) string {
+	segments, known := splitPath(u)
 	for i, s := range segments {
 		if !plainSegment.MatchString(s) {
 			segments[i] = "..."
 		}
 	}
-	return u.Scheme + "://" + u.Host + strings.Join(segments, "/") + w.Path
+	return u.Scheme + "://" + u.Host + strings.Join(segments, "/") + known
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/shape"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/transport"
 )
@@ -42,6 +43,7 @@ func completeNames(cmd *cobra.Command) {
 		{"profile", profile.Names, true},
 		{"retry", dispatch.Presets, false},
 		{"target", transport.Targets, false},
+		{"wire", wire.Names, false},
 		{"arrivals", func() []string { return shape.Patterns }, false},
 	} {
 		// This fails only for a flag that the command lacks.

@@ -96,6 +96,8 @@ AI SDK                createGateway({ baseURL: "%[1]s/v4/ai", apiKey: "mock-key"
 @ai-sdk/typesafe-ai   createTypeSafeAi({ baseURL: "%[1]s/v1", apiKey: "mock-key" })
 TypeSafe SDK          TYPESAFE_BASE_URL=%[1]s TYPESAFE_API_KEY=mock-key
   as through Vercel   TYPESAFE_BASE_URL=%[1]s/typesafe TYPESAFE_API_KEY=mock-key
+OpenRouter SDK        openRouter.alpha.decisions.create(request, { serverURL: "%[1]s" })
+                      Give it in each call: this one ignores the client's own serverURL.
 probe, plain HTTP     probe --target %[1]s/v1/evaluate
 
 GET /health and /counts tell how it is doing. Ctrl-C stops it.

@@ -20,6 +20,9 @@ type Profile struct {
 	// Changes are the Options that made it differ from the profile of that Name, each with its value.
 	Changes []string `json:"-"`
 
+	// LongContext stands, in a simulation, for the header that raises the limits on a request's tokens.
+	LongContext bool `json:"-"`
+
 	// BaseRates tell, by a boolean question's Digest, how often its label is true;
 	// one that is absent, half the time. Answers are calibrated on P(true) only if that is so.
 	BaseRates map[uint64]float64 `json:"-"`

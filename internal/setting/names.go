@@ -54,6 +54,7 @@ const (
 	Preconnect Name = "preconnect"
 	Price      Name = "price"
 	Target     Name = "target"
+	Wire       Name = "wire"
 	Yes        Name = "yes"
 )
 

@@ -168,7 +168,7 @@ func TestRequestIsWhatTheSDKSends(t *testing.T) {
 
 func TestEnding(t *testing.T) {
 	for path, want := range map[string]*Wire{
-		"/v1/evaluate": Vercel, "/proxy/typesafe/v1/systemone": VercelTypeSafe, "/api/v1/systemone/": TypeSafe, "/v1": nil, "": nil,
+		"/v1/evaluate": Vercel, "/proxy/typesafe/v1/systemone": VercelTypeSafe, "/api/v1/systemone/": TypeSafe, "/api/alpha/decisions": OpenRouter, "/v1": nil, "": nil,
 	} {
 		if got := Ending(path); got != want {
 			t.Errorf("%q: got %v, want %v", path, got, want)

@@ -87,6 +87,10 @@ func appendKey(dst []byte, name string) []byte {
 	return append(appendQuoted(dst, name), ':')
 }
 
+func appendDollars(dst []byte, x float64) []byte {
+	return appendDecimal(dst, int64(math.Round(1e9*x)), 1e9)
+}
+
 func appendHundredths(dst []byte, x float64) []byte {
 	return appendDecimal(dst, int64(math.Round(100*x)), 100)
 }

@@ -68,7 +68,9 @@ func serveAgain(t *testing.T, x servedExchange, ignored ...string) {
 	}
 	var reply jev.Reply
 	new(ReplyDecoder).Decode(&reply, x.wire, request.Questions, 200, x.Response.Body)
-	reply.Model = request.Model
+	if reply.Model == "" {
+		reply.Model = request.Model
+	}
 	got := x.wire.AppendReply(nil, request, &reply, Stamp{Time: time.Now()})
 	ignored = append(ignored, "generationId", "startTime", "endTime")
 	ignore := cmpopts.IgnoreMapEntries(func(key string, _ any) bool { return slices.Contains(ignored, key) })

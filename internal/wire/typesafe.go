@@ -2,21 +2,24 @@ package wire
 
 import (
 	"cmp"
+	"regexp"
 
 	"github.com/jevprobe/probe/jev"
 )
 
 // TypeSafe is the wire of TypeSafe's own API, which self-hosted servers copy.
 var TypeSafe = &Wire{
-	Name: "E", Path: "/v1/systemone", Model: latestAlias, Preset: typeSafePreset, IDHeader: "X-Typesafe-Request-Id",
-	spelling: typeSafeSpelling, strict: true,
+	Name: "typesafe", Path: "/v1/systemone", Model: latestAlias, Preset: typeSafePreset,
+	IDHeader: "X-Typesafe-Request-Id",
+	spelling: typeSafeSpelling, models: regexp.MustCompile(`^` + typeSafeNames + `$`), strict: true,
 	AppendReply: appendTypeSafeReply, AppendRefusal: appendTypeSafeRefusal,
 }
 
 const (
 	typeSafePreset = "typesafe-sdk"
 	latestAlias    = "jev-latest"
-	latestModel    = "jev-1.13.0"
+	latestModel    = "jev-1.14.0" // since October 2026
+	typeSafeNames  = `jev-(latest|preview|\d+(\.\d+)*)`
 )
 
 var typeSafeSpelling = &spelling{boolean: "noul", probability: "noul", snakeCase: true, confidence: true, legend: true}

@@ -1,7 +1,7 @@
 package wire
 
 import (
-	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,33 +12,37 @@ import (
 var (
 	// Evaluation is the AI SDK's up to 7.0.127.
 	Evaluation = &Wire{
-		Name: "A", Path: "/v4/ai/evaluation-model", Model: vercelModel,
-		spelling: aiSDKSpelling, modelInHeader: true,
+		Name: "ai-sdk-evaluation", Path: "/v4/ai/evaluation-model", Model: vercelModel, servedOnly: true,
+		spelling: aiSDKSpelling, models: vercelModels, modelInHeader: true,
 		AppendReply: appendEvaluationReply, AppendRefusal: appendVercelRefusal,
 	}
 	// Decision is the AI SDK's since.
 	Decision = &Wire{
-		Name: "B", Path: "/v4/ai/decision-model", Model: vercelModel,
-		spelling: aiSDKSpelling, modelInHeader: true, stateParts: true,
+		Name: "ai-sdk-decision", Path: "/v4/ai/decision-model", Model: vercelModel, servedOnly: true,
+		spelling: aiSDKSpelling, models: vercelModels, modelInHeader: true, stateParts: true,
 		AppendReply: appendDecisionReply, AppendRefusal: appendVercelRefusal,
 	}
 	// Vercel is for plain HTTP clients.
 	Vercel = &Wire{
-		Name: "C", Path: "/v1/evaluate", Model: vercelModel,
-		spelling:    vercelSpelling,
+		Name: "vercel", Path: "/v1/evaluate", Model: vercelModel,
+		spelling: vercelSpelling, models: vercelModels,
 		AppendReply: appendVercelReply, AppendRefusal: appendVercelRefusal,
 	}
-	// VercelTypeSafe is for TypeSafe's SDK.
+	// VercelTypeSafe is for TypeSafe's SDK. LiteLLM has its path too, and takes only TypeSafe's names of the model.
 	VercelTypeSafe = &Wire{
-		Name: "D", Path: "/typesafe/v1/systemone", Model: vercelModel, Preset: typeSafePreset,
-		spelling:    typeSafeSpelling,
+		Name: "vercel-typesafe", Path: "/typesafe/v1/systemone", Model: latestAlias, Preset: typeSafePreset,
+		spelling: typeSafeSpelling, models: regexp.MustCompile(`^(` + vercelNames + `|` + typeSafeNames + `)$`),
 		AppendReply: appendVercelTypeSafeReply, AppendRefusal: appendVercelTypeSafeRefusal,
 	}
 )
 
-const vercelModel = "typesafe-ai/jev"
+const (
+	vercelModel = "typesafe-ai/jev"
+	vercelNames = vercelModel + `(-\d+(\.\d+)*)?`
+)
 
 var (
+	vercelModels   = regexp.MustCompile(`^` + vercelNames + `$`)
 	aiSDKSpelling  = &spelling{boolean: "boolean", probability: "probability"}
 	vercelSpelling = &spelling{boolean: "boolean", probability: "probability", confidence: true}
 )
@@ -85,7 +89,7 @@ func appendMetadata(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) [
 	dst = strconv.AppendInt(append(dst, `,"endTime":`...), end, 10)
 	dst = append(dst, `,"statusCode":200}]}]},"cost":"`...)
 	start := len(dst)
-	dst = appendDecimal(dst, int64(math.Round(reply.Cost*1e9)), 1e9)
+	dst = appendDollars(dst, reply.Cost)
 	cost := dst[start:]
 	dst = append(append(dst, `","marketCost":"`...), cost...)
 	dst = append(append(dst, `","surchargeCost":"0","gatewayCost":"`...), cost...)

@@ -3,24 +3,29 @@
 package wire
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 )
 
 // A Wire is one protocol: a path, and the codec of its bodies.
 type Wire struct {
-	Name     string
+	Name     string // in records, and for the user to choose it by
 	Path     string
 	Model    string // the model's usual name on it
 	Preset   string // the retry preset of the SDK that speaks it, if it has one of its own
 	IDHeader string // the header that names a reply, if there is one
 
 	*spelling
-	modelInHeader bool // as the AI SDK has it
-	stateParts    bool // the state may come as a list of parts
-	strict        bool // a request with an unknown field is refused
+	models        *regexp.Regexp // the names that Jev has on it
+	servedOnly    bool           // probe's own client does not speak it
+	modelInHeader bool           // as the AI SDK has it
+	stateParts    bool           // the state may come as a list of parts
+	strict        bool           // a request with an unknown field is refused
 
 	// AppendReply appends the body of a successful reply to r. Numbers are written
 	// to two decimals, and an invalid answer is left out.
@@ -38,16 +43,39 @@ type spelling struct {
 	legend      bool   // a score's answer repeats its levels
 }
 
-// All are the wires that the mock serves. One whose path ends with another's comes before it.
-var All = []*Wire{Evaluation, Decision, Vercel, VercelTypeSafe, TypeSafe}
+// All are the wires that the mock serves. A spoken one whose path ends with another's comes before it.
+var All = []*Wire{Evaluation, Decision, Vercel, VercelTypeSafe, TypeSafe, OpenRouter, OpenRouterTypeSafe}
 
 // LuckHeader carries jev.Attempt.Luck, in hexadecimal, to the embedded mock and to no other target.
 const LuckHeader = "X-Probe-Luck"
 
+// LongContextHeader, when it is "true", raises the service's limits on the tokens of a request.
+const LongContextHeader = "TypeSafe-Danger-Zone-Long-Context"
+
 // Spoken are the wires that probe's own client speaks.
 func Spoken() []*Wire {
-	return slices.DeleteFunc(slices.Clone(All), func(w *Wire) bool { return w.modelInHeader })
+	return slices.DeleteFunc(slices.Clone(All), func(w *Wire) bool { return w.servedOnly })
 }
+
+// Names lists the spoken wires.
+func Names() (names []string) {
+	for _, w := range Spoken() {
+		names = append(names, w.Name)
+	}
+	return names
+}
+
+// Named returns the spoken wire of that name, in any letter case.
+func Named(name string) (*Wire, error) {
+	i := slices.Index(Names(), strings.ToLower(strings.TrimSpace(name)))
+	if i < 0 {
+		return nil, fmt.Errorf("no wire is named %.40q; %s", name, present.Suggest(name, Names()))
+	}
+	return Spoken()[i], nil
+}
+
+// Serves reports whether the service takes model as a name of Jev on this wire.
+func (w *Wire) Serves(model string) bool { return model == w.Model || w.models.MatchString(model) }
 
 // At returns the wire whose path this is, or nil.
 func At[T string | []byte](path T) *Wire {

@@ -3,12 +3,14 @@ package recordfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 
 	json "github.com/goccy/go-json"
 
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -71,8 +73,12 @@ func NewReader(in io.Reader, name string) (*Reader, error) {
 	if err := r.checkRun(); err != nil {
 		return nil, r.errorf("the line is damaged: %w", err)
 	}
+	r.Run.Target.Wire = cmp.Or(wiresByLetter[r.Run.Target.Wire], r.Run.Target.Wire)
 	return r, nil
 }
+
+// wiresByLetter has the names of the wires, which the first release recorded as letters.
+var wiresByLetter = map[string]string{"C": wire.Vercel.Name, "D": wire.VercelTypeSafe.Name, "E": wire.TypeSafe.Name}
 
 // Next returns the next event after the first line, which is good until the
 // next call, or io.EOF.

@@ -17,6 +17,7 @@ import (
 type Exchange struct {
 	// Whoever admits it sets these.
 	Request       *jev.Request
+	LongContext   bool // it asks for the higher limits on tokens
 	ConnectionAge time.Duration
 	Done          func()
 

@@ -15,17 +15,18 @@ import (
 
 // A Model is the mock as a jev.Gateway: a state machine on one loop.
 type Model struct {
-	loop     *loop.Loop
-	origin   time.Duration // when the schedules of faults start counting
-	key      luck.Key
-	latency  profile.Latency
-	noise    profile.Share
-	answers  *answers.Generator
-	faults   []fault
-	decoder  wire.ReplyDecoder
-	arrivals uint64
-	inFlight int
-	idle     int // connections that a simulated client holds open
+	loop        *loop.Loop
+	origin      time.Duration // when the schedules of faults start counting
+	key         luck.Key
+	latency     profile.Latency
+	noise       profile.Share
+	answers     *answers.Generator
+	faults      []fault
+	decoder     wire.ReplyDecoder
+	longContext bool // of every simulated attempt
+	arrivals    uint64
+	inFlight    int
+	idle        int // connections that a simulated client holds open
 }
 
 // New returns a model on l. Without a truth it makes up a label for each state and question.
@@ -33,7 +34,7 @@ func New(l *loop.Loop, p *profile.Profile, seed uint64, truth func(jev.State, *j
 	key := luck.Key(seed).For("mock")
 	m := &Model{
 		loop: l, origin: l.Now(), key: key.For("attempts"), latency: p.Latency, noise: p.Answers.RepeatNoise,
-		answers: answers.New(p, key.For("answers"), truth),
+		answers: answers.New(p, key.For("answers"), truth), longContext: p.LongContext,
 	}
 	for i := range p.Faults {
 		for _, kind := range p.Faults[i].Kinds() {
@@ -46,7 +47,7 @@ func New(l *loop.Loop, p *profile.Profile, seed uint64, truth func(jev.State, *j
 // Send makes an attempt with no HTTP in between. The reply is what a client
 // would make of a server's, and its connections are reused as a client's are.
 func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
-	x := &Exchange{Request: a.Request, ConnectionAge: warm}
+	x := &Exchange{Request: a.Request, LongContext: m.longContext, ConnectionAge: warm}
 	if m.idle == 0 {
 		x.ConnectionAge = 0
 	} else {
@@ -96,7 +97,7 @@ func (m *Model) Admit(x *Exchange, attemptLuck uint64) {
 	m.arrivals++
 	m.inFlight++
 	x.model, x.arrived, x.key = m, m.loop.Now(), m.key.With(cmp.Or(attemptLuck, m.arrivals))
-	if tooLong(x.Request) {
+	if tooLong(x.Request, x.LongContext) {
 		x.refuse(wire.TooManyTokens)
 	} else {
 		m.answer(x)
@@ -111,15 +112,19 @@ func (m *Model) Admit(x *Exchange, attemptLuck uint64) {
 
 // The service's limits on a request, in input tokens.
 const (
-	maxRequestTokens  = 65536 // the state and all questions
-	maxQuestionTokens = 32768 // the state and the longest question
+	maxRequestTokens  = 65536  // the state and all questions
+	maxQuestionTokens = 32768  // the state and the longest question
+	longContextTokens = 262144 // in place of both
 )
 
-func tooLong(r *jev.Request) bool {
+func tooLong(r *jev.Request, longContext bool) bool {
 	state, all, longest := r.State.Tokens(), 0, 0
 	for _, q := range r.Questions {
 		all += q.Tokens()
 		longest = max(longest, q.Tokens())
+	}
+	if longContext {
+		return state+all > longContextTokens
 	}
 	return state+longest > maxQuestionTokens || state+all > maxRequestTokens
 }

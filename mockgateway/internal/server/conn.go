@@ -30,14 +30,16 @@ type conn struct {
 	deadline time.Time // for the rest of it; zero until a read has to wait
 
 	// The request in hand. The loop has these from admit until it signals settled.
-	wire     *wire.Wire // nil if it is no attempt
-	luck     uint64
-	last     bool // the connection ends with this reply
-	headOnly bool
-	reserved int // of the server's budget for bodies
-	x        *model.Exchange
-	finished chan struct{} // wakes the goroutine that replies; nil until there is one
-	settled  chan struct{}
+	wire        *wire.Wire // nil if it is no attempt
+	luck        uint64
+	longContext bool
+	allow       string // the methods that its path takes, if it is no attempt
+	last        bool   // the connection ends with this reply
+	headOnly    bool
+	reserved    int // of the server's budget for bodies
+	x           *model.Exchange
+	finished    chan struct{} // wakes the goroutine that replies; nil until there is one
+	settled     chan struct{}
 
 	admitFunc, finishFunc func() // method values, made once
 }
@@ -105,7 +107,8 @@ func (c *conn) handle() {
 	}
 	switch {
 	case request != nil:
-		c.x = &model.Exchange{Request: request, ConnectionAge: c.server.loop.Now() - c.opened, Done: c.finishFunc}
+		c.x = &model.Exchange{Request: request, LongContext: c.longContext, Done: c.finishFunc}
+		c.x.ConnectionAge = c.server.loop.Now() - c.opened
 		c.server.loop.Post(c.admitFunc)
 	case refusal != nil:
 		c.release()

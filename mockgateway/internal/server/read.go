@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 
 const (
 	maxBodySize = 4 << 20 // before and after decompression
-	// ordinaryBodySize is twice the text that the token limits let through. A
+	// ordinaryBodySize is twice the text that the usual token limits let through. A
 	// larger body counts against the server's budget until its reply, and not only while it is read.
 	ordinaryBodySize = 512 << 10
 )
@@ -27,7 +26,7 @@ var tooLarge = wire.NewRefusal(413, "The request body is over the limit of 4 MiB
 // readRequest returns one of three: an attempt for the model, the JSON of a page, or a refusal.
 func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *wire.Refusal) {
 	header := &req.Header
-	c.wire, c.headOnly = nil, false
+	c.wire, c.headOnly, c.allow = nil, false, ""
 	if err := header.Read(c.reader); err != nil {
 		return nil, nil, c.unreadable(err)
 	}
@@ -37,6 +36,7 @@ func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *wire.R
 	if c.wire == nil || !header.IsPost() {
 		c.wire = nil
 		c.last = c.last || header.ContentLength() > 0 || header.ContentLength() == chunked // its body stays unread
+		c.allow = allowedAt(string(path))
 		page, refusal := c.server.page(string(header.Method()), string(path))
 		return nil, page, refusal
 	}
@@ -72,18 +72,16 @@ func (c *conn) readAttempt(req *fasthttp.Request) (*jev.Request, *wire.Refusal) 
 	if refusal != nil {
 		return nil, refusal
 	}
-	c.luck = 0
+	c.luck, c.longContext = 0, header(wire.LongContextHeader) == "true"
 	luck := req.Header.Peek(wire.LuckHeader)
 	if len(luck) > 0 {
 		// The embedded mock takes any model, as a simulation does.
 		c.luck, _ = strconv.ParseUint(string(luck), 16, 64)
-	} else if request.Model != c.wire.Model && !jevModel.MatchString(request.Model) {
+	} else if !c.wire.Serves(request.Model) {
 		return nil, wire.UnknownModel(request.Model)
 	}
 	return request, nil
 }
-
-var jevModel = regexp.MustCompile(`^(typesafe(-ai)?/)?jev(-latest|-\d+(\.\d+)*)?$`)
 
 // reserve waits for room in the server's budget for bodies.
 func (c *conn) reserve(size int) bool {

@@ -46,6 +46,9 @@ func (c *conn) send(x *model.Exchange) {
 		r.headers = append(r.headers, w.IDHeader...)
 		r.number(": req_mock", int64(id))
 	}
+	if r.status == fasthttp.StatusMethodNotAllowed {
+		r.headers = append(r.headers, "Allow: "+cmp.Or(c.allow, "POST")+"\r\n"...)
+	}
 	if x.Reply.HasRetryAfter {
 		r.number("Retry-After: ", int64(x.Reply.RetryAfter/time.Second))
 	}
@@ -79,6 +82,7 @@ func (c *conn) deliver(r *response, d model.Damage) {
 	}
 	m := strconv.AppendInt(append(r.message[:0], "HTTP/1.1 "...), int64(r.status), 10)
 	m = append(append(m, ' '), fasthttp.StatusMessage(r.status)...)
+	m = fasthttp.AppendHTTPDate(append(m, "\r\nDate: "...), time.Now())
 	m = append(append(m, "\r\nContent-Type: "...), r.contentType...)
 	m = append(append(m, "\r\n"...), r.headers...)
 	r.message = append(append(m, "\r\n"...), r.body...)
