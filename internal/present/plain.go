@@ -18,7 +18,8 @@ func Plain(text string) string {
 
 // Clip shortens text to at most n characters.
 func Clip(text string, n int) string {
-	if runes := []rune(text); len(runes) > n {
+	runes := []rune(text)
+	if len(runes) > n {
 		return string(runes[:n-1]) + "…"
 	}
 	return text

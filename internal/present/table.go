@@ -10,7 +10,7 @@ import (
 type Fact struct{ Label, Text string }
 
 // Facts makes a list of those that have something to say.
-func Facts(all ...Fact) []Fact {
+func Facts(all []Fact) []Fact {
 	for i := range all {
 		all[i].Text = Plain(all[i].Text)
 	}
@@ -82,7 +82,8 @@ func (t *Table) Add(cells ...string) {
 
 // Limit keeps the first n rows, and says so.
 func (t Table) Limit(n int) Table {
-	if more := len(t.Rows) - n; more > 0 {
+	more := len(t.Rows) - n
+	if more > 0 {
 		t.Rows = t.Rows[:n]
 		t.Note = strings.TrimSpace(fmt.Sprintf("summary.json has %s. %s", Counted(more, "more row"), t.Note))
 	}

@@ -15,15 +15,21 @@ const screenWidth = 100
 func Wrap(label, text string) string {
 	indent := uniseg.StringWidth(label)
 	room := max(screenWidth-indent, 24)
-	var lines []string
-	for _, word := range unbreakable(text) {
-		if last := len(lines) - 1; last >= 0 && uniseg.StringWidth(lines[last]+" "+word) <= room {
+	lines := Fill(unbreakable(text), func(line string) bool { return uniseg.StringWidth(line) <= room })
+	return strings.TrimRight(label+strings.Join(lines, "\n"+strings.Repeat(" ", indent)), " ") + "\n"
+}
+
+// Fill joins words into lines, each as long as fits allows.
+func Fill(words []string, fits func(line string) bool) (lines []string) {
+	for _, word := range words {
+		last := len(lines) - 1
+		if last >= 0 && fits(lines[last]+" "+word) {
 			lines[last] += " " + word
 		} else {
 			lines = append(lines, word)
 		}
 	}
-	return strings.TrimRight(label+strings.Join(lines, "\n"+strings.Repeat(" ", indent)), " ") + "\n"
+	return lines
 }
 
 // unbreakable splits text into words, keeping a unit or a count with the word before it.
@@ -31,7 +37,8 @@ func unbreakable(text string) []string {
 	var words []string
 	for word := range strings.FieldsSeq(text) {
 		unit := slices.Contains([]string{"µs", "ms", "s", "min", "h"}, strings.TrimRight(word, ".,;:)"))
-		if last := len(words) - 1; last >= 0 && (unit || strings.HasPrefix(word, "×")) {
+		last := len(words) - 1
+		if last >= 0 && (unit || strings.HasPrefix(word, "×")) {
 			words[last] += " " + word
 		} else {
 			words = append(words, word)
@@ -133,7 +140,7 @@ func WriteBlocks(w io.Writer, blocks []string) error {
 // WrapAll wraps each item under the same label.
 func WrapAll(label string, list []string) (text string) {
 	for _, item := range list {
-		text += Wrap(label, item)
+		text += Wrap(label, Plain(item))
 	}
 	return text
 }

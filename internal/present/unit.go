@@ -70,14 +70,15 @@ func (u Unit) FormatInterval(i figure.Interval) string {
 
 // FormatEstimate writes "96% (86.3% to 99.5%)".
 func (u Unit) FormatEstimate(e figure.Estimate) string {
-	if interval := u.FormatInterval(e.Interval); interval != "" {
+	interval := u.FormatInterval(e.Interval)
+	if interval != "" {
 		return u.Format(e.Value) + " (" + interval + ")"
 	}
 	return u.Format(e.Value)
 }
 
 // FormatCount writes "12,345".
-func FormatCount(n int64) string { return Count.Format(figure.Figure(n)) }
+func FormatCount[N ~int | ~int64](n N) string { return Count.Format(figure.Figure(n)) }
 
 // FormatDuration writes d as Milliseconds does, without zeros at the end: it suits a setting.
 func FormatDuration(d time.Duration) string {
@@ -100,7 +101,8 @@ func formatMillis(ms float64) string {
 // formatShare adds decimals as needed, so that only all is 100% and only none is 0%.
 func formatShare(x float64) string {
 	decimals := 1
-	if gap := 100 * min(x, math.Abs(1-x)); gap > 1e-9 && gap < 0.1 {
+	gap := 100 * min(x, math.Abs(1-x))
+	if gap > 1e-9 && gap < 0.1 {
 		decimals = int(math.Ceil(-math.Log10(gap) - 1e-6))
 	}
 	return trimZeros(strconv.FormatFloat(100*x, 'f', decimals, 64)) + "%"
@@ -140,5 +142,5 @@ func Counted[N ~int | ~int64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return FormatCount(int64(n)) + " " + noun
+	return FormatCount(n) + " " + noun
 }

@@ -40,7 +40,8 @@ func Parse(expr string, questions []record.Question) (Gate, error) {
 func parse(expr string, questions []record.Question) (Gate, error) {
 	match := gateSyntax.FindStringSubmatch(expr)
 	if match == nil {
-		return Gate{}, errors.New("want a metric, one of < <= > >= == and a limit, in quotes for the shell, such as 'calls.p95<800ms'")
+		return Gate{}, errors.New("want a metric, one of < <= > >= == and a limit, in quotes for the shell, " +
+			"such as 'calls.p95<800ms'")
 	}
 	metric, err := ParseMetric(match[1], questions)
 	if err != nil {
@@ -68,7 +69,8 @@ func parseLimit(u present.Unit, text string) (float64, error) {
 		number = strings.TrimSuffix(text, "/s")
 	}
 	x, err := parse(number)
-	if err != nil || !figure.Figure(x).Known() || x < 0 && u != present.Score || x > 1 && u == present.Share {
+	tooLow, tooHigh := x < 0 && u != present.Score, x > 1 && u == present.Share
+	if err != nil || !figure.Figure(x).Known() || tooLow || tooHigh {
 		return 0, fmt.Errorf("the limit is %q; want %s", text, example)
 	}
 	return x, nil

@@ -14,7 +14,8 @@ import (
 // Judge gives the gate's result on a run, and leaves the summary as it is.
 func (g Gate) Judge(s *summary.Summary) summary.GateResult {
 	m := g.Measure(s)
-	r := summary.GateResult{Gate: present.Plain(g.text), Metric: g.Name, Unit: g.Unit, Limit: g.Limit, Estimate: m.Estimate}
+	r := summary.GateResult{Gate: present.Plain(g.text), Metric: g.Name, Unit: g.Unit,
+		Limit: g.Limit, Estimate: m.Estimate}
 	r.Verdict = stats.CannotTell
 	switch {
 	case math.IsNaN(float64(m.Value)):
@@ -84,7 +85,8 @@ func (g Gate) toSettle(m Measurement) string {
 	case flawless && g.Limit == 1:
 		return "no run can prove 100%; gate on 99.9%"
 	case flawless:
-		return "that takes " + present.FormatCount(stats.SamplesToBound(float64(g.Limit))) + " in a row, all independent"
+		needed := stats.SamplesToBound(float64(g.Limit))
+		return "that takes " + present.FormatCount(needed) + " in a row, all independent"
 	}
 	e := stats.Bounded{Value: float64(m.Value), Low: float64(m.Low), High: float64(m.High)}
 	growth := e.GrowthToClear(float64(g.Limit))

@@ -45,72 +45,84 @@ const anyQuestion = "QUESTION"
 
 // metrics is the one table of names.
 var metrics = slices.Concat(
-	percentiles("calls", "a call", func(s *summary.Summary) (summary.Latency, int64) { return s.Calls.Latency, s.LostCalls() }),
+	percentiles("calls", "a call",
+		func(s *summary.Summary) (summary.Latency, int64) { return s.Calls.Latency, s.LostCalls() }),
 	[]Metric{
-		{Name: "calls.success", Help: "calls that are ok, over all calls", Unit: present.Share, HigherIsBetter: true,
-			of: func(s *summary.Summary) Measurement {
-				return Measurement{Estimate: fold.ShareOfDue(s, s.Calls.Success, s.Calls.Effect)}
-			}},
-		{Name: "calls.first_try", Help: "calls that are ok with one attempt, over all calls", Unit: present.Share, HigherIsBetter: true,
-			of: func(s *summary.Summary) Measurement {
-				return Measurement{Estimate: fold.ShareOfDue(s, s.Calls.FirstTry, s.Calls.FirstTryEffect)}
-			}},
-		plain("calls.failed", "calls that failed, were dropped or are unfinished", present.Count, func(s *summary.Summary) int64 { return s.LostCalls() }),
-		{Name: "calls.rate", Help: "ok calls a second, while the load is steady", Unit: present.PerSecond, HigherIsBetter: true,
-			of: func(s *summary.Summary) Measurement { return measured(s.Rate.CallsOK, s.Rate.CallsOKInterval) }},
-		plain("calls.batch_wait", "an ok call's mean wait for its batch to close", present.Milliseconds, func(s *summary.Summary) figure.Figure { return s.Calls.Parts.BatchWait }),
+		sampled("calls.success", "calls that are ok, over all calls", present.Share,
+			func(s *summary.Summary) figure.Estimate {
+				return fold.ShareOfDue(s, s.Calls.Success, s.Calls.Effect)
+			}).higher(),
+		sampled("calls.first_try", "calls that are ok with one attempt, over all calls", present.Share,
+			func(s *summary.Summary) figure.Estimate {
+				return fold.ShareOfDue(s, s.Calls.FirstTry, s.Calls.FirstTryEffect)
+			}).higher(),
+		plain("calls.failed", "calls that failed, were dropped or are unfinished", present.Count,
+			(*summary.Summary).LostCalls),
+		sampled("calls.rate", "ok calls a second, while the load is steady", present.PerSecond,
+			func(s *summary.Summary) figure.Estimate {
+				return within(s.Rate.CallsOK, s.Rate.CallsOKInterval)
+			}).higher(),
+		plain("calls.batch_wait", "an ok call's mean wait for its batch to close", present.Milliseconds,
+			func(s *summary.Summary) figure.Figure { return s.Calls.Parts.BatchWait }),
 	},
-	percentiles("iterations", "an iteration", func(s *summary.Summary) (summary.Latency, int64) { return s.Iterations.Latency, s.LostIterations() }),
+	percentiles("iterations", "an iteration",
+		func(s *summary.Summary) (summary.Latency, int64) { return s.Iterations.Latency, s.LostIterations() }),
 	[]Metric{
-		{Name: "iterations.success", Help: "iterations that are ok or halted, over all", Unit: present.Share, HigherIsBetter: true,
-			of: func(s *summary.Summary) Measurement { return Measurement{Estimate: s.Iterations.Success} }},
-		plain("iterations.failed", "iterations that failed, were dropped or are unfinished", present.Count, func(s *summary.Summary) int64 { return s.LostIterations() }),
-		{Name: "iterations.rate", Help: "ok or halted iterations a second, likewise", Unit: present.PerSecond, HigherIsBetter: true,
-			of: func(s *summary.Summary) Measurement { return measured(s.Rate.OK, s.Rate.OKInterval) }},
+		sampled("iterations.success", "iterations that are ok or halted, over all", present.Share,
+			func(s *summary.Summary) figure.Estimate { return s.Iterations.Success }).higher(),
+		plain("iterations.failed", "iterations that failed, were dropped or are unfinished", present.Count,
+			(*summary.Summary).LostIterations),
+		sampled("iterations.rate", "ok or halted iterations a second, likewise", present.PerSecond,
+			func(s *summary.Summary) figure.Estimate { return within(s.Rate.OK, s.Rate.OKInterval) }).higher(),
 
-		plain("requests.total", "requests sent", present.Count, func(s *summary.Summary) int64 { return s.Requests.Total }),
-		plain("requests.per_call", "requests for each call", present.Ratio, func(s *summary.Summary) figure.Figure { return s.Requests.PerCall }),
-		plain("requests.per_iteration", "requests for each iteration", present.Ratio, func(s *summary.Summary) figure.Figure { return s.Requests.PerIteration }),
-		plain("requests.mean_batch", "calls in each request", present.Ratio, func(s *summary.Summary) figure.Figure { return s.Requests.MeanBatch }).higher(),
-		plain("attempts.total", "attempts made", present.Count, func(s *summary.Summary) int64 { return s.Attempts.Total }),
-		plain("attempts.per_request", "attempts for each request", present.Ratio, func(s *summary.Summary) figure.Figure { return s.Attempts.PerRequest }),
-		{Name: "attempts.failure_rate", Help: "attempts that the target failed", Unit: present.Share,
-			of: func(s *summary.Summary) Measurement { return Measurement{Estimate: s.Attempts.FailureRate} }},
+		plain("requests.total", "requests sent", present.Count,
+			func(s *summary.Summary) int64 { return s.Requests.Total }),
+		plain("requests.per_call", "requests for each call", present.Ratio,
+			func(s *summary.Summary) figure.Figure { return s.Requests.PerCall }),
+		plain("requests.per_iteration", "requests for each iteration", present.Ratio,
+			func(s *summary.Summary) figure.Figure { return s.Requests.PerIteration }),
+		plain("requests.mean_batch", "calls in each request", present.Ratio,
+			func(s *summary.Summary) figure.Figure { return s.Requests.MeanBatch }).higher(),
+		plain("attempts.total", "attempts made", present.Count,
+			func(s *summary.Summary) int64 { return s.Attempts.Total }),
+		plain("attempts.per_request", "attempts for each request", present.Ratio,
+			func(s *summary.Summary) figure.Figure { return s.Attempts.PerRequest }),
+		sampled("attempts.failure_rate", "attempts that the target failed", present.Share,
+			func(s *summary.Summary) figure.Estimate { return s.Attempts.FailureRate }),
 
-		plain("wall", "time from the first due to the last end", present.Milliseconds, func(s *summary.Summary) figure.Figure { return s.Wall }).totalled(),
-		{Name: "generator.late", Help: "p99 of the generator's own lateness", Unit: present.Milliseconds,
-			of: func(s *summary.Summary) Measurement {
-				return measured(s.Generator.Late.P99, s.Generator.Late.P99Interval)
-			}},
-		plain("tokens.input", "input tokens billed", present.Count, func(s *summary.Summary) int64 { return s.Tokens.Input }),
-		plain("cost.total", "US dollars billed", present.Dollars, func(s *summary.Summary) figure.Figure { return s.Cost }).totalled(),
-		plain("cost.per_1000_calls", "the same for 1,000 calls", present.Dollars, func(s *summary.Summary) figure.Figure { return s.CostPer1000 }),
-		plain("cost.per_1000_iterations", "the same for 1,000 iterations", present.Dollars, func(s *summary.Summary) figure.Figure { return s.CostPer1000Iterations }),
-		plain("cost.wasted", "the part spent on calls that were cancelled or given up", present.Dollars, func(s *summary.Summary) figure.Figure { return s.Waste.Cost }).totalled(),
+		plain("wall", "time from the first due to the last end", present.Milliseconds,
+			func(s *summary.Summary) figure.Figure { return s.Wall }).totalled(),
+		sampled("generator.late", "p99 of the generator's own lateness", present.Milliseconds,
+			func(s *summary.Summary) figure.Estimate {
+				return within(s.Generator.Late.P99, s.Generator.Late.P99Interval)
+			}),
+		plain("tokens.input", "input tokens billed", present.Count,
+			func(s *summary.Summary) int64 { return s.Tokens.Input }),
+		plain("cost.total", "US dollars billed", present.Dollars,
+			func(s *summary.Summary) figure.Figure { return s.Cost }).totalled(),
+		plain("cost.per_1000_calls", "the same for 1,000 calls", present.Dollars,
+			func(s *summary.Summary) figure.Figure { return s.CostPer1000 }),
+		plain("cost.per_1000_iterations", "the same for 1,000 iterations", present.Dollars,
+			func(s *summary.Summary) figure.Figure { return s.CostPer1000Iterations }),
+		plain("cost.wasted", "the part spent on calls that were cancelled or given up", present.Dollars,
+			func(s *summary.Summary) figure.Figure { return s.Waste.Cost }).totalled(),
 
-		quality("accuracy", "right answers, over scored ones", present.Share, func(q *summary.Quality) figure.Estimate {
-			return figure.Estimate{Value: q.Accuracy, Interval: q.AccuracyInterval}
-		}).higher(),
-		quality("wrong", "wrong answers", present.Count, func(q *summary.Quality) figure.Estimate { return figure.Exactly(figure.Figure(q.Wrong)) }),
-		quality("brier", "Brier score; of a score, the ranked probability score", present.Score, func(q *summary.Quality) figure.Estimate {
-			return figure.Estimate{Value: q.Brier, Interval: q.BrierInterval}
-		}),
-		quality("log_loss", "log loss, floored at a probability of 0.005", present.Score, func(q *summary.Quality) figure.Estimate {
-			return figure.Estimate{Value: q.LogLoss, Interval: q.LogLossInterval}
-		}),
-		quality("mae", "a score's mean absolute error, in levels", present.Score, func(q *summary.Quality) figure.Estimate {
-			return figure.Estimate{Value: q.MAE, Interval: q.MAEInterval}
-		}).onlyFor(jev.Score),
-		quality("ece", "expected calibration error, which small samples inflate", present.Score, func(q *summary.Quality) figure.Estimate {
-			return figure.Estimate{Value: q.ECE, Interval: q.ECEInterval}
-		}),
-		quality("ece_excess", "ECE less what chance explains: gate on <=0", present.Score, func(q *summary.Quality) figure.Estimate { return q.Excess }),
+		quality("accuracy", "right answers, over scored ones", present.Share,
+			func(q *summary.Quality) figure.Estimate { return within(q.Accuracy, q.AccuracyInterval) }).higher(),
+		quality("wrong", "wrong answers", present.Count,
+			func(q *summary.Quality) figure.Estimate { return figure.Exactly(figure.Figure(q.Wrong)) }),
+		quality("brier", "Brier score; of a score, the ranked probability score", present.Score,
+			func(q *summary.Quality) figure.Estimate { return within(q.Brier, q.BrierInterval) }),
+		quality("log_loss", "log loss, floored at a probability of 0.005", present.Score,
+			func(q *summary.Quality) figure.Estimate { return within(q.LogLoss, q.LogLossInterval) }),
+		quality("mae", "a score's mean absolute error, in levels", present.Score,
+			func(q *summary.Quality) figure.Estimate { return within(q.MAE, q.MAEInterval) }).onlyFor(jev.Score),
+		quality("ece", "expected calibration error, which small samples inflate", present.Score,
+			func(q *summary.Quality) figure.Estimate { return within(q.ECE, q.ECEInterval) }),
+		quality("ece_excess", "ECE less what chance explains: gate on <=0", present.Score,
+			func(q *summary.Quality) figure.Estimate { return q.Excess }),
 	},
 )
-
-func measured(f figure.Figure, i figure.Interval) Measurement {
-	return Measurement{Estimate: figure.Estimate{Value: f, Interval: i}}
-}
 
 func (m Metric) higher() Metric {
 	m.HigherIsBetter = true
@@ -125,6 +137,16 @@ func (m Metric) totalled() Metric {
 func (m Metric) onlyFor(t jev.Type) Metric {
 	m.only = t
 	return m
+}
+
+func within(f figure.Figure, i figure.Interval) figure.Estimate {
+	return figure.Estimate{Value: f, Interval: i}
+}
+
+// sampled is a metric with an interval.
+func sampled(name, help string, unit present.Unit, of func(*summary.Summary) figure.Estimate) Metric {
+	return Metric{Name: name, Help: help, Unit: unit,
+		of: func(s *summary.Summary) Measurement { return Measurement{Estimate: of(s)} }}
 }
 
 // plain is a metric with no interval.
@@ -147,11 +169,13 @@ func percentiles(group, noun string, of func(*summary.Summary) (survivors summar
 		if percent == 100 {
 			name = "max"
 		}
-		list = append(list, Metric{Name: group + "." + name, Help: "latency of " + noun + "; lost work is infinitely slow", Unit: present.Milliseconds,
+		list = append(list, Metric{Name: group + "." + name,
+			Help: "latency of " + noun + "; lost work is infinitely slow", Unit: present.Milliseconds,
 			of: func(s *summary.Summary) Measurement {
 				survivors, lost := of(s)
 				all := survivors.Distribution.WithLost(lost)
-				m := Measurement{Estimate: figure.Exactly(figure.Figure(all.Quantile(q))), Lost: lost, Survivors: figure.Figure(survivors.Distribution.Quantile(q))}
+				m := Measurement{Estimate: figure.Exactly(figure.Figure(all.Quantile(q))), Lost: lost,
+					Survivors: figure.Figure(survivors.Distribution.Quantile(q))}
 				if q < 1 {
 					m.Estimate, m.needed = figure.Of(all.Estimate(q)), stats.SamplesToBound(q)
 					m.samples = int64(float64(all.Count()) / all.Effect(q))
@@ -169,15 +193,15 @@ func (m Metric) OnQuality() bool { return m.ofAnswer != nil }
 
 // Measure gives the metric's value in a summary that a Fold made.
 func (m Metric) Measure(s *summary.Summary) Measurement {
-	if m.OnQuality() {
-		if q := s.Quality[m.Question]; q != nil && q.Scored > 0 {
-			measured := Measurement{Estimate: m.ofAnswer(q)}
-			if strings.HasSuffix(m.Name, ".ece_excess") {
-				measured.needed = q.CasesNeeded
-			}
-			return measured
+	q := s.Quality[m.Question]
+	switch {
+	case m.OnQuality() && q != nil && q.Scored > 0:
+		measured := Measurement{Estimate: m.ofAnswer(q)}
+		if strings.HasSuffix(m.Name, ".ece_excess") {
+			measured.needed = q.CasesNeeded
 		}
-	} else if s.Iterations.Total > 0 {
+		return measured
+	case !m.OnQuality() && s.Iterations.Total > 0:
 		return m.of(s)
 	}
 	return Measurement{Estimate: figure.Exactly(figure.None())}

@@ -16,7 +16,8 @@ func Metrics() []Metric { return slices.Clone(metrics) }
 func MetricsHelp() string {
 	var list []present.Fact
 	for _, m := range metrics {
-		if last := len(list) - 1; last >= 0 && list[last].Text == m.Help {
+		last := len(list) - 1
+		if last >= 0 && list[last].Text == m.Help {
 			list[last].Label += "|" + m.Name[strings.LastIndex(m.Name, ".")+1:]
 		} else {
 			list = append(list, present.Fact{Label: "  " + m.Name, Text: m.Help})
@@ -37,15 +38,18 @@ func ParseMetric(name string, questions []record.Question) (Metric, error) {
 			known = append(known, m.Name)
 		}
 	}
-	if suggestion := nearest(name, known); suggestion != "" {
-		return Metric{}, fmt.Errorf("no metric is called %q; did you mean %s?", present.Clip(name, 80), present.Plain(suggestion))
+	suggestion := nearest(name, known)
+	if suggestion != "" {
+		return Metric{}, fmt.Errorf("no metric is called %q; did you mean %s?",
+			present.Clip(name, 80), present.Plain(suggestion))
 	}
 	if strings.HasPrefix(name, "quality.") {
 		keys := []string{}
 		for _, q := range questions {
 			keys = append(keys, present.Plain(q.Key))
 		}
-		return Metric{}, fmt.Errorf("no metric is called %q; write quality.QUESTION.accuracy or the like, where QUESTION is one of: %s", present.Clip(name, 80), present.FirstFew(keys, 12))
+		return Metric{}, fmt.Errorf("no metric is called %q; write quality.QUESTION.accuracy or the like, "+
+			"where QUESTION is one of: %s", present.Clip(name, 80), present.FirstFew(keys, 12))
 	}
 	return Metric{}, fmt.Errorf("no metric is called %q; the help lists them", present.Clip(name, 80))
 }
@@ -75,8 +79,10 @@ func nearest(name string, known []string) string {
 		return best
 	}
 	last := name[strings.LastIndex(name, ".")+1:]
-	if i := slices.IndexFunc(known, func(k string) bool { return strings.HasSuffix(k, "."+last) || strings.HasPrefix(k, name+".") }); i >= 0 {
-		return known[i]
+	for _, k := range known {
+		if strings.HasSuffix(k, "."+last) || strings.HasPrefix(k, name+".") {
+			return k
+		}
 	}
 	return ""
 }

@@ -16,13 +16,15 @@ import (
 func qualitySection(s *reports.Summary, all contents) section {
 	out := all.section("Answers", present.QualityTopic, "")
 	shown := plots.Questions(s)
-	switch scored := len(s.Questions()); {
+	scored := len(s.Questions())
+	switch {
 	case scored == 0 && s.Calls.OK > 0:
 		out.Lead = fmt.Sprintf("No answer had a label, so none was scored. "+
 			"Give %s with labels to see accuracy and calibration.", setting.Cases)
 	case scored > len(shown):
-		out.Lead = fmt.Sprintf("Of %s questions, %d are drawn below: any that are miscalibrated, then the least accurate.",
-			present.FormatCount(int64(scored)), len(shown))
+		out.Lead = fmt.Sprintf("Of %s questions, %d are drawn below: any that are miscalibrated, "+
+			"then the least accurate.",
+			present.FormatCount(scored), len(shown))
 	}
 	for _, q := range shown {
 		part := all.section(q.Key, present.QualityTopic, q.Key)

@@ -92,7 +92,7 @@ func outcomeBadges(s *reports.Summary) (badges []badge) {
 
 // headlines are of calls or of whole iterations, as the finding is.
 func headlines(s *reports.Summary) []tile {
-	ms, share, count := present.Milliseconds, present.Share, present.FormatCount
+	ms, share, count := present.Milliseconds, present.Share, present.FormatCount[int64]
 	noun, success, l, unfinished := "call", s.Calls.Success, s.Calls.Latency, s.Calls.Unfinished
 	if s.Flows() {
 		noun, success, l, unfinished = "iteration", s.Iterations.Success, s.Iterations.Latency, s.Iterations.Unfinished
@@ -121,6 +121,7 @@ func likely(unit present.Unit, i figure.Interval) string {
 }
 
 func footer(run record.Run) string {
-	return fmt.Sprintf("Run on %s by probe %s. Latency counts from when work was due. Intervals are at 95%% confidence.",
+	return fmt.Sprintf("Run on %s by probe %s. Latency counts from when work was due. "+
+		"Intervals are at 95%% confidence.",
 		run.Started.UTC().Format("2 January 2006 at 15:04 MST"), run.Program)
 }

@@ -43,7 +43,8 @@ func tableOf(t present.Table) table {
 	size := 0
 	for shown, row := range t.Rows {
 		if shown == maxRows || size > maxTableText {
-			out.Note = strings.TrimSpace(fmt.Sprintf("The first %d of %s rows; summary.json has them all. %s", shown, present.FormatCount(int64(len(t.Rows))), t.Note))
+			out.Note = strings.TrimSpace(fmt.Sprintf("The first %d of %s rows; summary.json has them all. %s",
+				shown, present.FormatCount(len(t.Rows)), t.Note))
 			break
 		}
 		cells := make([]cell, len(row))

@@ -23,7 +23,8 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 	lowest, highest := steps[0].Rate, steps[len(steps)-1].Rate
 	x := chart.FromZero("Iterations a second", present.Count, highest)
 	if highest > 50*lowest {
-		x = chart.Axis{Label: x.Label + " (log scale)", Unit: present.Count, Min: lowest / 1.2, Max: highest * 1.2, Log: true}
+		x = chart.Axis{Label: x.Label + " (log scale)", Unit: present.Count, Min: lowest / 1.2,
+			Max: highest * 1.2, Log: true}
 	}
 	var keys chart.Legend
 	var latency []chart.Mark
@@ -34,25 +35,32 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 			seen = append(seen, figure.Figure(p.Y))
 		}
 		style := chart.SeriesStyle(i)
-		latency, keys = append(latency, chart.Line(style, points...), chart.Dots(chart.Dot(style.Color, 2.5), points...)), append(keys, chart.LineKey(metric, style))
+		latency = append(latency, chart.Line(style, points...), chart.Dots(chart.Dot(style.Color, 2.5), points...))
+		keys = append(keys, chart.LineKey(metric, style))
 	}
 	for _, g := range s.Gates() {
-		if limit := float64(g.Limit); g.Unit == present.Milliseconds {
+		limit := float64(g.Limit)
+		if g.Unit == present.Milliseconds {
 			seen = append(seen, g.Limit)
-			latency = append(latency, chart.Segments(chart.Dashed(chart.Slate), chart.Rect(x.Min, limit, x.Max, limit)), chart.Notes(chart.Slate, chart.Note{At: chart.XY(x.ValueAt(0.2), limit), Text: g.String()}))
+			latency = append(latency, chart.Segments(chart.Dashed(chart.Slate), chart.Rect(x.Min, limit, x.Max, limit)),
+				chart.Notes(chart.Slate, chart.Note{At: chart.XY(x.ValueAt(0.2), limit), Text: g.String()}))
 		}
 	}
 	var passed, failed []plotter.XY
 	for _, step := range steps {
-		if at := chart.XY(step.Rate, float64(step.Figures["iterations.success"])); step.Passed {
+		at := chart.XY(step.Rate, float64(step.Figures["iterations.success"]))
+		if step.Passed {
 			passed = append(passed, at)
 		} else if !math.IsNaN(at.Y) {
 			failed = append(failed, at)
 		}
 	}
-	success := []chart.Mark{chart.Line(chart.Thin(chart.Slate), againstRate(steps, "iterations.success")...), chart.Dots(chart.Dot(chart.Vermillion, 4.5), failed...), chart.Dots(chart.Dot(chart.Sky, 3), passed...)}
-	keys = append(keys, chart.DotKey("step passed", chart.Dot(chart.Sky, 3)), chart.DotKey("step failed", chart.Dot(chart.Vermillion, 4.5)))
-	if rate := float64(s.Rate); s.Rate.Known() {
+	success := []chart.Mark{chart.Line(chart.Thin(chart.Slate), againstRate(steps, "iterations.success")...),
+		chart.Dots(chart.Dot(chart.Vermillion, 4.5), failed...), chart.Dots(chart.Dot(chart.Sky, 3), passed...)}
+	keys = append(keys, chart.DotKey("step passed", chart.Dot(chart.Sky, 3)),
+		chart.DotKey("step failed", chart.Dot(chart.Vermillion, 4.5)))
+	rate := float64(s.Rate)
+	if s.Rate.Known() {
 		rule := chart.Segments(chart.Thin(chart.Ink), chart.Rect(rate, 0, rate, math.Inf(1)))
 		latency, success = append(latency, rule), append(success, rule)
 		keys = append(keys, chart.LineKey("confirmed: "+present.PerSecond.Format(s.Rate), chart.Thin(chart.Ink)))
@@ -60,8 +68,11 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 	lo, hi := chart.Extent(seen...)
 	return []*chart.Plot{{
 		Name: "capacity", Title: "Latency and success against rate", Topic: capacity.StepsTopic, Wide: true,
-		Caption: "Each dot is one step; a latency at the very top is infinite, because failed work ranks as infinitely slow.",
-		Drawing: chart.Chart{X: x, Legend: keys, Panels: []chart.Panel{{Y: chart.LatencyAxis("Latency", lo, hi*1.15), Height: chart.PanelHeight, Marks: latency}, {Y: chart.ShareAxis("Success"), Height: 110, Marks: success}}},
+		Caption: "Each dot is one step; a latency at the very top is infinite, " +
+			"because failed work ranks as infinitely slow.",
+		Drawing: chart.New(x, keys,
+			chart.NewPanel(chart.LatencyAxis("Latency", lo, hi*1.15), chart.PanelHeight, latency...),
+			chart.NewPanel(chart.ShareAxis("Success"), 110, success...)),
 	}}
 }
 
@@ -78,7 +89,8 @@ func latencyMetrics(s *capacity.Search) []string {
 
 func againstRate(steps []*capacity.Step, metric string) (points []plotter.XY) {
 	for _, step := range steps {
-		if value := step.Figures[metric]; !math.IsNaN(float64(value)) {
+		value := step.Figures[metric]
+		if !math.IsNaN(float64(value)) {
 			points = append(points, chart.XY(step.Rate, float64(value)))
 		}
 	}

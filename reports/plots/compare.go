@@ -44,13 +44,15 @@ func overlaidPercentiles(c *compare.Comparison) *chart.Plot {
 	x, y := chart.PercentileAxis(samples), chart.LatencyAxis("Latency of an iteration", lo, hi*1.1)
 	curves := make([][]plotter.XY, len(c.Variants))
 	for i, v := range c.Variants {
-		if it := v.Summary.Iterations; it.Total > 0 {
+		it := v.Summary.Iterations
+		if it.Total > 0 {
 			curves[i], _, _ = percentileCurve(it.Latency.Distribution.WithLost(it.Total-it.Latency.Count), x)
 		}
 	}
 	var marks []chart.Mark
 	var keys chart.Legend
-	caption := "Each curve covers all of a variant's rounds; lower is faster, and one that meets the top has reached its failed iterations."
+	caption := "Each curve covers all of a variant's rounds; lower is faster, " +
+		"and one that meets the top has reached its failed iterations."
 	widened := ""
 	for i, curve := range curves {
 		if curve == nil {
@@ -68,7 +70,7 @@ func overlaidPercentiles(c *compare.Comparison) *chart.Plot {
 	return &chart.Plot{
 		Name: "percentiles", Title: "Percentiles", Topic: compare.VerdictsTopic,
 		Caption: caption + widened,
-		Drawing: chart.Chart{X: x, Legend: keys, Panels: []chart.Panel{{Y: y, Height: chart.PanelHeight, Marks: marks}}},
+		Drawing: chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, marks...)),
 	}
 }
 
@@ -102,10 +104,13 @@ func metricByVariant(c *compare.Comparison, index int, m gate.Metric) *chart.Plo
 			}
 		}
 		smallest = min(smallest, end)
-		if i := change.Range(); i.Low.Known() && i.High.Known() {
-			intervals, end = append(intervals, chart.Rect(float64(i.Low), row, float64(i.High), row)), max(end, float64(i.High))
+		bounds := change.Range()
+		if bounds.Low.Known() && bounds.High.Known() {
+			intervals = append(intervals, chart.Rect(float64(bounds.Low), row, float64(bounds.High), row))
+			end = max(end, float64(bounds.High))
 		}
-		largest, values = max(largest, end), append(values, chart.Tag{Note: chart.Note{At: chart.XY(max(end, 0), row), Text: m.Unit.Format(change.Value)}})
+		note := chart.Note{At: chart.XY(max(end, 0), row), Text: m.Unit.Format(change.Value)}
+		largest, values = max(largest, end), append(values, chart.Tag{Note: note})
 	}
 	if len(bars)+len(baselines) == 0 {
 		return nil
@@ -115,10 +120,13 @@ func metricByVariant(c *compare.Comparison, index int, m gate.Metric) *chart.Plo
 	if m.Unit == present.Share {
 		x.Max = min(x.Max, 1.19) // room for a label, and none for a tick past 100%
 	}
-	marks := []chart.Mark{chart.Boxes(chart.Grey, baselines...), chart.Boxes(chart.Sky, bars...), chart.Segments(chart.Solid(chart.Ink), intervals...), chart.Tags(values...)}
+	marks := []chart.Mark{chart.Boxes(chart.Grey, baselines...), chart.Boxes(chart.Sky, bars...),
+		chart.Segments(chart.Solid(chart.Ink), intervals...), chart.Tags(values...)}
 	return &chart.Plot{
-		Name: "metric-" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(), Topic: compare.MetricsTopic,
+		Name: "metric-" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(),
+		Topic:   compare.MetricsTopic,
 		Caption: "The grey bar is the baseline; a black line is the interval of the change from it.",
-		Drawing: chart.Chart{X: x, Panels: []chart.Panel{{Y: chart.RowAxis("", names), Height: max(80, 24*vg.Length(len(names))), Marks: marks}}},
+		Drawing: chart.New(x, nil,
+			chart.NewPanel(chart.RowAxis("", names), max(80, 24*vg.Length(len(names))), marks...)),
 	}
 }

@@ -34,7 +34,7 @@ func histogram(s *reports.Summary) *chart.Plot {
 	return &chart.Plot{
 		Name: "latency-histogram", Title: "Latency of calls", Topic: present.LatencyTopic,
 		Caption: caption + ".",
-		Drawing: chart.Chart{X: x, Legend: keys, Panels: []chart.Panel{{Y: y, Height: chart.PanelHeight, Marks: marks}}},
+		Drawing: chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, marks...)),
 	}
 }
 

@@ -25,15 +25,18 @@ func overTime(s *reports.Summary) *chart.Plot {
 	rates, keys, end := ratePanel(s, atOnce)
 	start := stats.Millis(points[0].Start)
 	f := &chart.Plot{Name: "over-time", Title: "Rate and latency over time", Topic: present.TimeTopic, Wide: true}
-	ch := chart.Chart{X: chart.Axis{Label: "Time since the run began", Unit: present.Elapsed, Min: start, Max: end + (end-start)/100}, Legend: keys, Panels: []chart.Panel{rates}}
+	x := chart.Axis{Label: "Time since the run began", Unit: present.Elapsed, Min: start, Max: end + (end-start)/100}
+	ch := chart.New(x, keys, rates)
 	switch {
 	case s.Calls.OK == 0:
 		f.Caption = "Bars are the rate at which calls ended; none succeeded, so there is no latency to show."
 	case atOnce:
-		f.Caption = "Bars are the rate at which calls ended, and dots are their latencies, which can only rise, as all were due together."
+		f.Caption = "Bars are the rate at which calls ended, and dots are their latencies, which can only rise, " +
+			"as all were due together."
 		ch.Panels = append(ch.Panels, endingsPanel(s.Timeline.Rows))
 	default:
-		f.Caption = "Above, bars that fall short of the calls due mean a backlog; below is the latency of the ok calls that came due at each moment."
+		f.Caption = "Above, bars that fall short of the calls due mean a backlog; " +
+			"below is the latency of the ok calls that came due at each moment."
 		latencies, more := latencyPanel(s.Series)
 		ch.Panels, ch.Legend = append(ch.Panels, latencies), append(ch.Legend, more...)
 	}
@@ -104,9 +107,11 @@ func ratePanel(s *reports.Summary, atOnce bool) (p chart.Panel, keys chart.Legen
 		}
 	}
 	if s.Iterations.Dropped > 0 {
-		steps("iterations dropped", chart.Dashed(chart.Vermillion), rate(func(p summary.Point) int64 { return p.Dropped }))
+		steps("iterations dropped", chart.Dashed(chart.Vermillion),
+			rate(func(p summary.Point) int64 { return p.Dropped }))
 	}
-	return chart.Panel{Y: chart.FromZero("Per second", present.Count, tallest), Height: 140, Marks: marks}, keys, slices.Max(bars.edges)
+	p = chart.NewPanel(chart.FromZero("Per second", present.Count, tallest), 140, marks...)
+	return p, keys, slices.Max(bars.edges)
 }
 
 func latencyPanel(series summary.Series) (chart.Panel, chart.Legend) {
@@ -117,13 +122,17 @@ func latencyPanel(series summary.Series) (chart.Panel, chart.Legend) {
 			continue // a line breaks where calls were lost, not where none was due
 		}
 		at := stats.Millis(p.Start + series.Step/2)
-		p50, p95, longest = append(p50, chart.XY(at, float64(p.P50))), append(p95, chart.XY(at, float64(p.P95))), append(longest, chart.XY(at, float64(p.Max)))
+		p50 = append(p50, chart.XY(at, float64(p.P50)))
+		p95 = append(p95, chart.XY(at, float64(p.P95)))
+		longest = append(longest, chart.XY(at, float64(p.Max)))
 		all = append(all, p.P50, p.Max)
 	}
 	lo, hi := chart.Extent(all...)
-	marks := []chart.Mark{chart.Line(chart.Thin(chart.Grey), longest...), chart.Line(chart.SeriesStyle(1), p95...), chart.Line(chart.SeriesStyle(0), p50...)}
-	return chart.Panel{Y: chart.LatencyAxis("Latency", lo, hi), Height: 150, Marks: marks},
-		chart.Legend{chart.LineKey("p50", chart.SeriesStyle(0)), chart.LineKey("p95", chart.SeriesStyle(1)), chart.LineKey("max", chart.Thin(chart.Grey))}
+	marks := []chart.Mark{chart.Line(chart.Thin(chart.Grey), longest...), chart.Line(chart.SeriesStyle(1), p95...),
+		chart.Line(chart.SeriesStyle(0), p50...)}
+	return chart.NewPanel(chart.LatencyAxis("Latency", lo, hi), 150, marks...),
+		chart.Legend{chart.LineKey("p50", chart.SeriesStyle(0)), chart.LineKey("p95", chart.SeriesStyle(1)),
+			chart.LineKey("max", chart.Thin(chart.Grey))}
 }
 
 // endingsPanel has a dot for each row's call, at the time that it ended.
@@ -135,6 +144,7 @@ func endingsPanel(rows []summary.Row) chart.Panel {
 		ended[r.Outcome] = append(ended[r.Outcome], chart.XY(stats.Millis(r.End), latency))
 		longest = max(longest, latency)
 	}
-	marks := []chart.Mark{chart.Dots(chart.Dot(chart.Sky, 3), ended[record.OK]...), chart.Dots(chart.Dot(chart.Vermillion, 3), ended[record.Failed]...)}
-	return chart.Panel{Y: chart.FromZero("Latency", present.Milliseconds, longest), Height: 110, Marks: marks}
+	marks := []chart.Mark{chart.Dots(chart.Dot(chart.Sky, 3), ended[record.OK]...),
+		chart.Dots(chart.Dot(chart.Vermillion, 3), ended[record.Failed]...)}
+	return chart.NewPanel(chart.FromZero("Latency", present.Milliseconds, longest), 110, marks...)
 }

@@ -20,28 +20,34 @@ func percentiles(s *reports.Summary) *chart.Plot {
 	lo, hi := chart.Extent(calls.Min, calls.Max)
 	curve, low, high := percentileCurve(calls.Distribution, x)
 	marks := []chart.Mark{chart.Band(chart.Faint(chart.Blue), low, high)}
-	keys := chart.Legend{chart.LineKey("ok calls", chart.SeriesStyle(0)), chart.BoxKey("95% interval", chart.Faint(chart.Blue))}
+	keys := chart.Legend{chart.LineKey("ok calls", chart.SeriesStyle(0)),
+		chart.BoxKey("95% interval", chart.Faint(chart.Blue))}
 
-	if iterations := s.Iterations.Latency; !s.Run.Scenario.OneCall && iterations.Count > 0 {
+	iterations := s.Iterations.Latency
+	if !s.Run.Scenario.OneCall && iterations.Count > 0 {
 		lo, hi = chart.Extent(calls.Min, calls.Max, iterations.Min, iterations.Max)
 		whole, _, _ := percentileCurve(iterations.Distribution, x)
 		style := chart.SeriesStyle(1)
 		style.Width = 4 // so that it shows where the calls' curve lies on it
 		marks, keys = append(marks, chart.Line(style, whole...)), append(keys, chart.LineKey("ok iterations", style))
 	}
-	if lost := s.LostCalls(); lost > 0 {
+	lost := s.LostCalls()
+	if lost > 0 {
 		all, _, _ := percentileCurve(calls.Distribution.WithLost(lost), x)
 		name := "all calls, failures as infinite"
 		if lost > s.Calls.Failed {
 			name = "all calls, any left unanswered as infinite"
 		}
-		marks, keys = append(marks, chart.Line(chart.Dashed(chart.Vermillion), all...)), append(keys, chart.LineKey(name, chart.Dashed(chart.Vermillion)))
+		marks = append(marks, chart.Line(chart.Dashed(chart.Vermillion), all...))
+		keys = append(keys, chart.LineKey(name, chart.Dashed(chart.Vermillion)))
 	}
 	marks = append(marks, chart.Line(chart.SeriesStyle(0), curve...))
 	return &chart.Plot{
 		Name: "percentiles", Title: "Percentiles", Topic: present.LatencyTopic,
-		Caption: "The curve is the time within which that share of calls returned; where the band meets the top, the run is too small to bound it.",
-		Drawing: chart.Chart{X: x, Legend: keys, Panels: []chart.Panel{{Y: chart.LatencyAxis("Latency", lo, hi*1.1), Height: chart.PanelHeight, Marks: marks}}},
+		Caption: "The curve is the time within which that share of calls returned; where the band meets the top, " +
+			"the run is too small to bound it.",
+		Drawing: chart.New(x, keys,
+			chart.NewPanel(chart.LatencyAxis("Latency", lo, hi*1.1), chart.PanelHeight, marks...)),
 	}
 }
 

@@ -45,7 +45,8 @@ func reliability(q *summary.Quality) *chart.Plot {
 	caption := "A calibrated model's dots lie on the diagonal, within their intervals; dots below it are overconfident."
 	if q.Type == jev.Boolean {
 		x, y = chart.ShareAxis("Probability given to true"), chart.ShareAxis("Label was true")
-		caption = "A calibrated model's dots lie on the diagonal, within their intervals; a trend flatter than it is overconfident."
+		caption = "A calibrated model's dots lie on the diagonal, within their intervals; " +
+			"a trend flatter than it is overconfident."
 	}
 	var means []plotter.XY
 	var intervals, bars []chart.Box
@@ -62,16 +63,17 @@ func reliability(q *summary.Quality) *chart.Plot {
 		counts = append(counts, chart.Note{At: chart.XY((b.From+b.To)/2, n), Text: present.ShortCount(b.Count)})
 		fullest = max(fullest, n)
 	}
+	keys := chart.Legend{chart.DotKey("observed", chart.Dot(chart.Blue, 4)),
+		chart.LineKey("95% interval", chart.Solid(chart.Sky)), chart.LineKey("calibrated", chart.Dashed(chart.Slate))}
 	return &chart.Plot{
 		Name: "reliability", Title: "Reliability", Caption: caption,
-		Drawing: chart.Chart{
-			X:      x,
-			Legend: chart.Legend{chart.DotKey("observed", chart.Dot(chart.Blue, 4)), chart.LineKey("95% interval", chart.Solid(chart.Sky)), chart.LineKey("calibrated", chart.Dashed(chart.Slate))},
-			Panels: []chart.Panel{
-				{Y: y, Height: diagramHeight, Marks: []chart.Mark{chart.Segments(chart.Dashed(chart.Slate), chart.Rect(0, 0, 1, 1)), chart.Segments(chart.Solid(chart.Sky), intervals...), chart.Dots(chart.Dot(chart.Blue, 4), means...)}},
-				{Y: chart.Axis{Label: "Answers", Max: fullest * 1.4}, Height: countsHeight, Marks: []chart.Mark{chart.Boxes(chart.Grey, bars...), chart.Notes(chart.Ink, counts...)}},
-			},
-		},
+		Drawing: chart.New(x, keys,
+			chart.NewPanel(y, diagramHeight,
+				chart.Segments(chart.Dashed(chart.Slate), chart.Rect(0, 0, 1, 1)),
+				chart.Segments(chart.Solid(chart.Sky), intervals...), chart.Dots(chart.Dot(chart.Blue, 4), means...)),
+			chart.NewPanel(chart.Axis{Label: "Answers", Max: fullest * 1.4}, countsHeight,
+				chart.Boxes(chart.Grey, bars...), chart.Notes(chart.Ink, counts...)),
+		),
 	}
 }
 
@@ -83,7 +85,8 @@ func coverage(q *summary.Quality) *chart.Plot {
 			continue
 		}
 		curve = append(curve, chart.XY(p.Coverage, float64(p.Accuracy.Value)))
-		low, high = append(low, chart.XY(p.Coverage, float64(p.Accuracy.Low))), append(high, chart.XY(p.Coverage, float64(p.Accuracy.High)))
+		low = append(low, chart.XY(p.Coverage, float64(p.Accuracy.Low)))
+		high = append(high, chart.XY(p.Coverage, float64(p.Accuracy.High)))
 		lowest = min(lowest, float64(p.Accuracy.Value))
 		if p.Coverage >= 0.2 { // the first few answers' interval would take the whole axis
 			lowest = min(lowest, float64(p.Accuracy.Low))
@@ -100,34 +103,39 @@ func coverage(q *summary.Quality) *chart.Plot {
 		stems = append(stems, chart.Rect(stop.X, stop.Y, stop.X, labels[i].At.Y))
 	}
 	marks := []chart.Mark{
-		chart.Band(chart.Faint(chart.Blue), low, high), chart.Segments(chart.Thin(chart.Slate), stems...), chart.Line(chart.Solid(chart.Blue), curve...), chart.Dots(chart.Dot(chart.Ink, 3), stops...), chart.Notes(chart.Ink, labels...),
+		chart.Band(chart.Faint(chart.Blue), low, high), chart.Segments(chart.Thin(chart.Slate), stems...),
+		chart.Line(chart.Solid(chart.Blue), curve...), chart.Dots(chart.Dot(chart.Ink, 3), stops...),
+		chart.Notes(chart.Ink, labels...),
 	}
-	keys := chart.Legend{chart.DotKey("threshold", chart.Dot(chart.Ink, 3)), chart.BoxKey("95% interval", chart.Faint(chart.Blue))}
+	keys := chart.Legend{chart.DotKey("threshold", chart.Dot(chart.Ink, 3)),
+		chart.BoxKey("95% interval", chart.Faint(chart.Blue))}
 	if baseline > y.Min {
-		marks, keys = append(marks, chart.Segments(chart.Dashed(chart.Slate), chart.Rect(0, baseline, 1, baseline))), append(keys, chart.LineKey("guessing the commonest label", chart.Dashed(chart.Slate)))
+		marks = append(marks, chart.Segments(chart.Dashed(chart.Slate), chart.Rect(0, baseline, 1, baseline)))
+		keys = append(keys, chart.LineKey("guessing the commonest label", chart.Dashed(chart.Slate)))
 	}
 	if len(curve) > 0 && curve[0].X > 0.7 { // say why most of the plot is empty
 		words := "no threshold keeps under " + present.Share.Format(figure.Figure(curve[0].X))
-		marks = append(marks, chart.Notes(chart.Slate, chart.Note{At: chart.XY(curve[0].X/2, y.ValueAt(0.5)), Text: words}))
+		marks = append(marks, chart.Notes(chart.Slate,
+			chart.Note{At: chart.XY(curve[0].X/2, y.ValueAt(0.5)), Text: words}))
 	}
 	if len(curve) == 1 { // a band of one point has no width
-		marks[0] = chart.Segments(draw.LineStyle{Color: chart.Faint(chart.Blue), Width: 8}, chart.Rect(low[0].X, low[0].Y, high[0].X, high[0].Y))
+		marks[0] = chart.Segments(draw.LineStyle{Color: chart.Faint(chart.Blue), Width: 8},
+			chart.Rect(low[0].X, low[0].Y, high[0].X, high[0].Y))
 	}
 	return &chart.Plot{
 		Name: "coverage", Title: "Accuracy against coverage",
-		Caption: "Act only on answers whose top probability reaches a threshold: its dot gives their share and accuracy, and the share to its right is left unsure.",
-		Drawing: chart.Chart{
-			X:      chart.ShareAxis("Coverage: answers at or above the threshold"),
-			Legend: keys,
-			Panels: []chart.Panel{{Y: y, Height: diagramHeight + chart.PanelGap + countsHeight, Marks: marks}},
-		},
+		Caption: "Act only on answers whose top probability reaches a threshold: " +
+			"its dot gives their share and accuracy, and the share to its right is left unsure.",
+		Drawing: chart.New(chart.ShareAxis("Coverage: answers at or above the threshold"), keys,
+			chart.NewPanel(y, diagramHeight+chart.PanelGap+countsHeight, marks...)),
 	}
 }
 
 // thresholds picks the points of a curve to name: the first to reach each round threshold, spaced well apart.
 func thresholds(curve []summary.CoveragePoint) (stops []plotter.XY, labels []chart.Note) {
 	for _, round := range []float64{0, 0.9, 0.8, 0.7, 0.95, 0.99, 0.6, 0.5, 1, 0.4, 0.3} {
-		i := slices.IndexFunc(curve, func(p summary.CoveragePoint) bool { return p.Count > 0 && p.Threshold >= round-1e-9 })
+		reaches := func(p summary.CoveragePoint) bool { return p.Count > 0 && p.Threshold >= round-1e-9 }
+		i := slices.IndexFunc(curve, reaches)
 		if i < 0 {
 			continue
 		}

@@ -41,18 +41,19 @@ func retryTail(s *reports.Summary) *chart.Plot {
 		counts = append(counts, count)
 	}
 	thick := draw.LineStyle{Color: chart.Sky, Width: 8}
-	marks := []chart.Mark{chart.Segments(chart.Thin(chart.Slate), ranges...), chart.Segments(thick, tails...), chart.Dots(chart.Dot(chart.Blue, 4.5), medians...), chart.Notes(chart.Ink, counts...)}
-	caption := "Each row is the calls that used so many attempts; the step from one row to the next is what a retry adds."
+	marks := []chart.Mark{chart.Segments(chart.Thin(chart.Slate), ranges...), chart.Segments(thick, tails...),
+		chart.Dots(chart.Dot(chart.Blue, 4.5), medians...), chart.Notes(chart.Ink, counts...)}
+	caption := "Each row is the calls that used so many attempts; " +
+		"the step from one row to the next is what a retry adds."
 	if s.Attempts.PerRequest <= 1 {
 		caption = "No request was retried, so there is no tail: the one row is the latency of a single attempt."
 	}
+	keys := chart.Legend{chart.DotKey("p50", chart.Dot(chart.Blue, 4.5)), chart.LineKey("p50 to p95", thick),
+		chart.LineKey("min to max", chart.Thin(chart.Slate))}
 	return &chart.Plot{
 		Name: "retry-tail", Title: "Retry tail", Topic: present.RetriesTopic,
 		Caption: caption,
-		Drawing: chart.Chart{
-			X:      x,
-			Legend: chart.Legend{chart.DotKey("p50", chart.Dot(chart.Blue, 4.5)), chart.LineKey("p50 to p95", thick), chart.LineKey("min to max", chart.Thin(chart.Slate))},
-			Panels: []chart.Panel{{Y: chart.RowAxis("Attempts", names), Height: 50 + 40*vg.Length(len(names)), Marks: marks}},
-		},
+		Drawing: chart.New(x, keys,
+			chart.NewPanel(chart.RowAxis("Attempts", names), 50+40*vg.Length(len(names)), marks...)),
 	}
 }

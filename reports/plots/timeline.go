@@ -51,13 +51,16 @@ func timeline(s *reports.Summary) *chart.Plot {
 		for i, r := range rows {
 			for _, span := range r.Segments {
 				// A wait too short to see is left out; an attempt never is.
-				if span.Kind == style.kind && (style.thickness > 0.5 || stats.Millis(span.End-span.Start) > x.Max/1000) {
-					bars = append(bars, chart.Rect(at(r, span.Start), float64(i+1)-style.thickness/2, at(r, span.End), float64(i+1)+style.thickness/2))
+				shown := style.thickness > 0.5 || stats.Millis(span.End-span.Start) > x.Max/1000
+				if span.Kind == style.kind && shown {
+					row, half := float64(i+1), style.thickness/2
+					bars = append(bars, chart.Rect(at(r, span.Start), row-half, at(r, span.End), row+half))
 				}
 			}
 		}
 		if len(bars) > 0 {
-			marks, keys = append(marks, chart.Boxes(style.colour, bars...)), append(keys, chart.BoxKey(string(style.kind), style.colour))
+			marks = append(marks, chart.Boxes(style.colour, bars...))
+			keys = append(keys, chart.BoxKey(string(style.kind), style.colour))
 		}
 	}
 	var failed []plotter.XY
@@ -72,14 +75,16 @@ func timeline(s *reports.Summary) *chart.Plot {
 	}
 
 	subject := "Each row is a call"
-	if n := int64(len(rows)); n < s.Calls.Total {
-		subject = fmt.Sprintf("Each row is one of %s calls sampled from %s", present.FormatCount(n), present.FormatCount(s.Calls.Total))
+	n := int64(len(rows))
+	if n < s.Calls.Total {
+		subject = fmt.Sprintf("Each row is one of %s calls sampled from %s",
+			present.FormatCount(n), present.FormatCount(s.Calls.Total))
 	}
 	height := min(max(vg.Length(len(rows))*7, 120), max(300, vg.Length(len(rows))*3.5))
 	return &chart.Plot{
 		Name: "timeline", Title: "Timeline of calls", Topic: present.LatencyTopic, Wide: true,
 		Caption: subject + ", from when it was due to its end: thick bars are attempts, and thin ones are waits.",
-		Drawing: chart.Chart{X: x, Legend: keys, Panels: []chart.Panel{{Y: y, Height: height, Marks: marks}}},
+		Drawing: chart.New(x, keys, chart.NewPanel(y, height, marks...)),
 	}
 }
 
@@ -91,22 +96,27 @@ func timelineAxes(rows []summary.Row) (origin func(summary.Row) time.Duration, x
 		longest, end = max(longest, r.End-r.Due), max(end, r.End)
 	}
 	y = chart.Axis{Label: "Calls, by due time", Down: true, Min: 0.3, Max: float64(len(rows)) + 0.7}
-	if spare := float64(minRows-len(rows)) / 2; spare > 0 {
+	spare := float64(minRows-len(rows)) / 2
+	if spare > 0 {
 		y.Min, y.Max = y.Min-spare, y.Max+spare
 	}
 	if end <= 4*longest {
 		y.Ticks = chart.Axis{Unit: present.Count, Whole: true, Min: 1, Max: float64(len(rows)) + 0.5}.LinearTicks(0)
-		return func(summary.Row) time.Duration { return 0 }, chart.FromZero("Time since the run began", present.Elapsed, stats.Millis(end)), y
+		x = chart.FromZero("Time since the run began", present.Elapsed, stats.Millis(end))
+		return func(summary.Row) time.Duration { return 0 }, x, y
 	}
 	due := chart.Axis{Unit: present.Elapsed, Max: stats.Millis(rows[len(rows)-1].Due)}
 	for _, tick := range due.LinearTicks(0) {
-		row := float64(1 + sort.Search(len(rows)-1, func(i int) bool { return stats.Millis(rows[i].Due) >= tick.Value }))
-		if last := len(y.Ticks) - 1; last >= 0 && y.Ticks[last].Value == row {
+		row := float64(1 + sort.Search(len(rows)-1,
+			func(i int) bool { return stats.Millis(rows[i].Due) >= tick.Value }))
+		last := len(y.Ticks) - 1
+		if last >= 0 && y.Ticks[last].Value == row {
 			y.Ticks = y.Ticks[:last]
 		}
 		y.Ticks = append(y.Ticks, plot.Tick{Value: row, Label: tick.Label})
 	}
-	return func(r summary.Row) time.Duration { return r.Due }, chart.FromZero("Time since the call was due", present.Elapsed, stats.Millis(longest)), y
+	x = chart.FromZero("Time since the call was due", present.Elapsed, stats.Millis(longest))
+	return func(r summary.Row) time.Duration { return r.Due }, x, y
 }
 
 // thinRows keeps evenly spaced rows, with about maxSpans between them.

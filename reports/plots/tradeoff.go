@@ -34,7 +34,9 @@ func tradeOff(c *compare.Comparison) *chart.Plot {
 			continue
 		}
 		o := offer{chart.XY(float64(cost), float64(p50)), float64(p95), shortLabel(v), chart.SeriesStyle(i).Color}
-		dearest, latencies, keys = max(dearest, o.at.X), append(latencies, p50, p95), append(keys, chart.DotKey(v.Label(), chart.Dot(o.colour, 4.5)))
+		dearest = max(dearest, o.at.X)
+		latencies = append(latencies, p50, p95)
+		keys = append(keys, chart.DotKey(v.Label(), chart.Dot(o.colour, 4.5)))
 		if c.Recommended != nil && *c.Recommended == v.Name {
 			o.name += " (recommended)"
 			offers = slices.Insert(offers, 0, o)
@@ -46,7 +48,8 @@ func tradeOff(c *compare.Comparison) *chart.Plot {
 		return nil
 	}
 	lo, hi := chart.Extent(latencies...)
-	x := chart.FromZero("Cost of 1,000 "+strings.TrimPrefix(c.Variants[0].Cost().Metric, "cost.per_1000_"), present.Dollars, dearest*1.15)
+	x := chart.FromZero("Cost of 1,000 "+strings.TrimPrefix(c.Variants[0].Cost().Metric, "cost.per_1000_"),
+		present.Dollars, dearest*1.15)
 	y := chart.LatencyAxis("Latency of an iteration", lo, hi*1.1)
 	caption := "A dot is p50, and its stem reaches p95; lower is faster, and further left is cheaper."
 	piles := pile(offers, x, y)
@@ -55,7 +58,7 @@ func tradeOff(c *compare.Comparison) *chart.Plot {
 	}
 	return &chart.Plot{
 		Name: "latency-against-cost", Title: "Latency against cost", Topic: compare.VerdictsTopic, Caption: caption,
-		Drawing: chart.Chart{X: x, Legend: keys, Panels: []chart.Panel{{Y: y, Height: chart.PanelHeight, Marks: pileMarks(piles)}}},
+		Drawing: chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, pileMarks(piles)...)),
 	}
 }
 
@@ -63,7 +66,8 @@ func tradeOff(c *compare.Comparison) *chart.Plot {
 func pile(offers []offer, x, y chart.Axis) (piles [][]offer) {
 	for _, o := range offers {
 		i := slices.IndexFunc(piles, func(p []offer) bool {
-			return math.Abs(x.Position(p[0].at.X)-x.Position(o.at.X)) < 0.01 && math.Abs(y.Position(p[0].at.Y)-y.Position(o.at.Y)) < 0.02
+			return math.Abs(x.Position(p[0].at.X)-x.Position(o.at.X)) < 0.01 &&
+				math.Abs(y.Position(p[0].at.Y)-y.Position(o.at.Y)) < 0.02
 		})
 		if i < 0 {
 			i, piles = len(piles), append(piles, nil)
@@ -81,10 +85,12 @@ func pileMarks(piles [][]offer) []chart.Mark {
 		ring := min(2.5, 10/vg.Length(len(p)))
 		names := make([]string, len(p))
 		for i, o := range slices.Backward(p) {
-			stems = append(stems, chart.Segments(chart.Thin(o.colour), chart.Rect(o.at.X, o.at.Y, o.at.X, o.p95)), chart.Dots(chart.Dot(o.colour, 2), chart.XY(o.at.X, o.p95)))
+			stems = append(stems, chart.Segments(chart.Thin(o.colour), chart.Rect(o.at.X, o.at.Y, o.at.X, o.p95)),
+				chart.Dots(chart.Dot(o.colour, 2), chart.XY(o.at.X, o.p95)))
 			points, names[i] = append(points, chart.Dots(chart.Dot(o.colour, 4.5+ring*vg.Length(i)), p[0].at)), o.name
 		}
-		labels = append(labels, chart.Tag{Note: chart.Note{At: p[0].at, Text: strings.Join(names, ", ")}, Clear: ring * vg.Length(len(p)-1)})
+		labels = append(labels, chart.Tag{Note: chart.Note{At: p[0].at, Text: strings.Join(names, ", ")},
+			Clear: ring * vg.Length(len(p)-1)})
 	}
 	return slices.Concat(stems, points, []chart.Mark{chart.Tags(labels...)})
 }

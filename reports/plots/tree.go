@@ -29,13 +29,15 @@ func tree(s *reports.Summary) *chart.Plot {
 	if len(rows) < 2 {
 		return nil
 	}
-	caption := "Each row is a node or a final outcome, with the share of iterations that reached it; a thicker line carries more traffic"
+	caption := "Each row is a node or a final outcome, with the share of iterations that reached it; " +
+		"a thicker line carries more traffic"
 	if slices.ContainsFunc(rows, func(b *branch) bool { return b.Share > 1 }) {
 		caption += ", and 2× is two visits in each iteration"
 	}
-	if all := len(rows); all > maxBranches {
+	all := len(rows)
+	if all > maxBranches {
 		rows = busiest(rows)
-		caption += fmt.Sprintf(" (the %d busiest of %s rows)", len(rows), present.FormatCount(int64(all)))
+		caption += fmt.Sprintf(" (the %d busiest of %s rows)", len(rows), present.FormatCount(all))
 	}
 	var drawn chart.Tree
 	for _, b := range rows {
@@ -57,7 +59,8 @@ func grow(nodes []summary.Node) *branch {
 			b.Share = float64(n.Share)
 		}
 		// A node that the scenario did not declare names no parent, and hangs from the root.
-		if parent := cmp.Or(byPath[n.Parent], byPath[nodes[0].Path]); parent != nil {
+		parent := cmp.Or(byPath[n.Parent], byPath[nodes[0].Path])
+		if parent != nil {
 			parent.children = append(parent.children, b)
 		}
 		byPath[n.Path], edges[[2]string{n.Parent, n.Edge}] = b, true
@@ -66,7 +69,8 @@ func grow(nodes []summary.Node) *branch {
 		b := byPath[n.Path]
 		for _, t := range n.Taken {
 			if !edges[[2]string{n.Path, t.Name}] {
-				outcome := chart.Branch{Name: t.Name, Outcome: true, Share: b.Share * float64(t.Count) / float64(n.Visits)}
+				outcome := chart.Branch{Name: t.Name, Outcome: true,
+					Share: b.Share * float64(t.Count) / float64(n.Visits)}
 				b.children = append(b.children, &branch{Branch: outcome})
 			}
 		}
@@ -89,7 +93,8 @@ func busiest(rows []*branch) []*branch {
 	for frontier := rows[:1:1]; len(kept) < maxBranches; {
 		next := slices.MaxFunc(frontier, func(a, b *branch) int { return cmp.Compare(a.Share, b.Share) })
 		kept[next] = true
-		frontier = append(slices.DeleteFunc(slices.Clone(frontier), func(b *branch) bool { return b == next }), next.children...)
+		frontier = append(slices.DeleteFunc(slices.Clone(frontier), func(b *branch) bool { return b == next }),
+			next.children...)
 	}
 	for b := range kept {
 		b.children = slices.DeleteFunc(b.children, func(child *branch) bool { return !kept[child] })

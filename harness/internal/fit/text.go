@@ -44,10 +44,7 @@ func (r *Result) WriteText(w io.Writer) error {
 }
 
 func (r *Result) table() present.Table {
-	t := present.Table{Columns: []present.Column{
-		{Name: "calls"}, {Name: "measured", Numeric: true}, {Name: "95% interval", Numeric: true}, {Name: "simulated",
-			Numeric: true}, {Name: "off by", Numeric: true},
-	}}
+	t := present.NewTable("", "", "calls", ">measured", ">95% interval", ">simulated", ">off by")
 	var missed []string
 	row := func(name string, unit present.Unit, measured stats.Bounded, simulated float64) {
 		off, tolerance := fmt.Sprintf("%+.1f%%", 100*(simulated/measured.Value-1)), 0.1*measured.Value
@@ -60,9 +57,8 @@ func (r *Result) table() present.Table {
 		if (simulated < measured.Low || simulated > measured.High) && math.Abs(simulated-measured.Value) > tolerance {
 			missed = append(missed, name)
 		}
-		interval := figure.Interval{Low: figure.Figure(measured.Low), High: figure.Figure(measured.High)}
-		t.Rows = append(t.Rows, []string{name, unit.Format(figure.Figure(measured.Value)),
-			unit.FormatInterval(interval), unit.Format(figure.Figure(simulated)), off})
+		t.Add(name, unit.Format(figure.Figure(measured.Value)),
+			unit.FormatInterval(figure.Of(measured).Interval), unit.Format(figure.Figure(simulated)), off)
 	}
 	for _, p := range []int{50, 90, 95, 99} {
 		q := float64(p) / 100

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
@@ -16,21 +15,16 @@ const shownChanges = 20
 
 // WriteText writes the result for a terminal.
 func (r *Result) WriteText(w io.Writer) error {
-	var warnings strings.Builder
-	for _, warning := range r.Warnings {
-		warnings.WriteString(present.Wrap("Warning: ", present.Plain(warning)))
-	}
 	finding := fmt.Sprintf("%s: %s of %s outcomes change.", r.Node, present.FormatCount(r.Changed),
 		present.FormatCount(r.N))
-	blocks := []string{warnings.String(), present.Wrap("", present.Plain(finding)), present.FactsText(r.facts()),
-		r.outcomesTable().Text(), r.changesTable().Text()}
+	blocks := []string{present.WrapAll("Warning: ", r.Warnings), present.Wrap("", present.Plain(finding)),
+		present.FactsText(r.facts()), r.outcomesTable().Text(), r.changesTable().Text()}
 	if c := r.Calibration; c != nil {
 		blocks = append(blocks, present.FactsText(c.facts()),
 			binsTable(c.Reliability, "probability", "happened").Text(),
 			binsTable(c.AccuracyByConfidence, "confidence", "right").Text())
 	}
-	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(blocks, func(b string) bool { return b == "" }), "\n"))
-	return err
+	return present.WriteBlocks(w, blocks)
 }
 
 func (r *Result) facts() (facts []present.Fact) {

@@ -141,7 +141,8 @@ func (a Axis) logTicks(coarseness int) (ticks []plot.Tick) {
 	steps := [][]float64{roundSteps, {1, 3}, {1}}[min(coarseness, 2)]
 	for decade := int(math.Floor(math.Log10(a.Min))); math.Pow10(decade) <= a.Max; decade += max(1, coarseness-1) {
 		for _, step := range steps {
-			if v := step * math.Pow10(decade); a.Min <= v && v <= a.Max {
+			v := step * math.Pow10(decade)
+			if a.Min <= v && v <= a.Max {
 				ticks = append(ticks, plot.Tick{Value: v, Label: a.Unit.Scale(v).Format(v)})
 			}
 		}
@@ -187,7 +188,8 @@ func PercentileAxis(samples int64) Axis {
 		ticks = append(ticks, plot.Tick{Value: q, Label: strings.TrimSuffix(label, ".")})
 	}
 	for _, t := range ticks {
-		if t.Value = -math.Log10(1 - t.Value); t.Value <= reach+1e-6 {
+		t.Value = -math.Log10(1 - t.Value)
+		if t.Value <= reach+1e-6 {
 			a.Ticks = append(a.Ticks, t)
 		}
 	}

@@ -23,6 +23,12 @@ type Panel struct {
 	Marks  []Mark
 }
 
+// New makes a chart.
+func New(x Axis, legend Legend, panels ...Panel) Chart { return Chart{x, panels, legend} }
+
+// NewPanel makes a panel.
+func NewPanel(y Axis, height vg.Length, marks ...Mark) Panel { return Panel{y, height, marks} }
+
 // Sizes of a chart.
 const (
 	PanelHeight vg.Length = 230 // of a chart's only panel

@@ -28,9 +28,10 @@ type scaled struct {
 
 // Plot implements plot.Plotter.
 func (s scaled) Plot(c draw.Canvas, _ *plot.Plot) {
-	f := frame{c, func(v float64) vg.Length { return c.X(s.x.Position(v)) }, func(v float64) vg.Length { return c.Y(s.y.Position(v)) }}
+	x := func(v float64) vg.Length { return c.X(s.x.Position(v)) }
+	y := func(v float64) vg.Length { return c.Y(s.y.Position(v)) }
 	for _, m := range s.marks {
-		m(f)
+		m(frame{c, x, y})
 	}
 }
 

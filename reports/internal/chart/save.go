@@ -17,8 +17,7 @@ import (
 // Save writes each plot to a file in dir, as "png" or "svg", and returns their paths.
 // It puts source at the foot of each picture, so that one passed on alone still says what it measured.
 func Save(dir string, plots []*Plot, source, format string) ([]string, error) {
-	encode, ok := encoders[format]
-	if !ok {
+	if format != "png" && format != "svg" {
 		return nil, fmt.Errorf("plots are written as png or svg, not %q", format)
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -31,7 +30,7 @@ func Save(dir string, plots []*Plot, source, format string) ([]string, error) {
 			width = 1000
 		}
 		path := filepath.Join(dir, f.Name+"."+format)
-		data, err := encode(card{f, source}, width)
+		data, err := encode(card{f, source}, width, format)
 		if err == nil {
 			err = os.WriteFile(path, data, 0o644)
 		}
@@ -43,15 +42,15 @@ func Save(dir string, plots []*Plot, source, format string) ([]string, error) {
 	return paths, nil
 }
 
-var encoders = map[string]func(d Drawing, width vg.Length) ([]byte, error){
-	"svg": func(d Drawing, width vg.Length) ([]byte, error) { return []byte(svg(d, width)), nil }, //nolint:unparam // the table sets the signature
-	"png": func(d Drawing, width vg.Length) ([]byte, error) {
-		c := vgimg.NewWith(vgimg.UseWH(width, d.Height(width)), vgimg.UseDPI(144))
-		d.Draw(draw.New(c))
-		var out bytes.Buffer
-		_, err := vgimg.PngCanvas{Canvas: c}.WriteTo(&out)
-		return out.Bytes(), err
-	},
+func encode(d Drawing, width vg.Length, format string) ([]byte, error) {
+	if format == "svg" {
+		return []byte(svg(d, width)), nil
+	}
+	c := vgimg.NewWith(vgimg.UseWH(width, d.Height(width)), vgimg.UseDPI(144))
+	d.Draw(draw.New(c))
+	var out bytes.Buffer
+	_, err := vgimg.PngCanvas{Canvas: c}.WriteTo(&out)
+	return out.Bytes(), err
 }
 
 // A card is a figure that stands alone: on white, between its title and its caption.
@@ -87,6 +86,7 @@ func (c card) Draw(to draw.Canvas) {
 	footHeight := captionRow * vg.Length(len(foot))
 	c.Drawing.Draw(draw.Crop(to, 0, 0, footHeight, -titleHeight))
 	for i, words := range foot {
-		write(to, textStyle(plainText, Slate), text.XLeft, vg.Point{X: to.Min.X, Y: to.Min.Y + footHeight - captionRow*vg.Length(i+1)}, words)
+		write(to, textStyle(plainText, Slate), text.XLeft,
+			vg.Point{X: to.Min.X, Y: to.Min.Y + footHeight - captionRow*vg.Length(i+1)}, words)
 	}
 }

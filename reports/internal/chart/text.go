@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // write draws one line whose lower-case letters are centred on at.Y.
@@ -62,7 +64,8 @@ func fit(style text.Style, s string, width vg.Length) string {
 
 // fitEnds is like fit, but cuts from the middle: names such as those of folders often differ only at their ends.
 func fitEnds(style text.Style, s string, width vg.Length) string {
-	if line := fit(style, s, width); !strings.HasSuffix(line, "…") {
+	line := fit(style, s, width)
+	if !strings.HasSuffix(line, "…") {
 		return line
 	}
 	head := fit(style, s, width/3)
@@ -77,16 +80,11 @@ func reversed(s string) string {
 
 // wrap breaks s into lines at its spaces.
 func wrap(style text.Style, s string, width vg.Length) []string {
-	var lines []string
-	for word := range strings.FieldsSeq(s) {
-		word = fit(style, word, width)
-		if last := len(lines) - 1; last >= 0 && measure(style, lines[last]+" "+word) <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
+	words := strings.Fields(s)
+	for i, word := range words {
+		words[i] = fit(style, word, width)
 	}
-	return lines
+	return present.Fill(words, func(line string) bool { return measure(style, line) <= width })
 }
 
 // Shorten cuts a name from its middle, so that as a small label it takes no more than a width.

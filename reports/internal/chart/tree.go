@@ -77,7 +77,8 @@ func (rows Tree) Draw(c draw.Canvas) {
 		room := barLeft - 60 - p.X
 		name := fit(names, b.Name, room)
 		write(c, names, text.XLeft, p, name)
-		if used := measure(names, name) + 8; b.Detail != "" && b.Detail != b.Name && used+measure(figures, b.Detail) < room {
+		used := measure(names, name) + 8
+		if b.Detail != "" && b.Detail != b.Name && used+measure(figures, b.Detail) < room {
 			write(c, figures, text.XLeft, p.Add(vg.Point{X: used}), b.Detail)
 		}
 		write(c, textStyle(plainText, Ink), text.XRight, vg.Point{X: barLeft - 8, Y: p.Y}, b.traffic())

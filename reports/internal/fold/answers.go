@@ -63,7 +63,8 @@ func (f *questionFolds) declare(questions []record.Question) {
 		}
 		name := fmt.Sprintf("%s_of_%d", q.Type, len(q.Options))
 		if pools[name] == nil {
-			pools[name] = &questionFold{Question: record.Question{Key: name, Type: q.Type, Options: q.Options}, order: i}
+			pools[name] = &questionFold{Question: record.Question{Key: name, Type: q.Type, Options: q.Options},
+				order: i}
 		}
 		f.byKey[q.Key] = pools[name]
 		pools[name].pool(q)
@@ -182,7 +183,8 @@ func (s *scoreFold) countCase(state int) (before int64) {
 }
 
 func worseFirst(a, b mistake) int {
-	return cmp.Or(cmp.Compare(b.probability, a.probability), cmp.Compare(a.number, b.number), cmp.Compare(a.pick, b.pick))
+	return cmp.Or(cmp.Compare(b.probability, a.probability), cmp.Compare(a.number, b.number),
+		cmp.Compare(a.pick, b.pick))
 }
 
 // keep holds the most confident mistakes, one for each case.
@@ -191,7 +193,8 @@ func (s *scoreFold) keep(m mistake) {
 	if len(s.mistakes) == maxMistakes && worseFirst(m, s.mistakes[replace]) >= 0 {
 		return
 	}
-	if same := slices.IndexFunc(s.mistakes, func(other mistake) bool { return other.number == m.number }); same >= 0 {
+	same := slices.IndexFunc(s.mistakes, func(other mistake) bool { return other.number == m.number })
+	if same >= 0 {
 		if worseFirst(m, s.mistakes[same]) >= 0 {
 			return
 		}

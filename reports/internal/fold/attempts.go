@@ -89,7 +89,8 @@ func (f *attemptFold) summarize(s *summary.Summary) {
 	s.Models = f.models.counts()
 	s.Requests = summary.Requests{
 		Total: f.requests, PerCall: figure.Ratio(f.requests, calls), PerIteration: figure.Ratio(f.requests, iterations),
-		MeanBatch: figure.Ratio(f.packed, f.requests), MaxBatch: f.maxBatch, Questions: figure.Ratio(f.questions, f.requests),
+		MeanBatch: figure.Ratio(f.packed, f.requests), MaxBatch: f.maxBatch,
+		Questions: figure.Ratio(f.questions, f.requests),
 	}
 	s.Attempts = summary.Attempts{
 		Total: f.total, ByStatus: f.faults.counts(), PerRequest: figure.Ratio(f.total-f.stale, f.requests),

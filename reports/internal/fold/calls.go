@@ -60,10 +60,12 @@ func (f *callFold) summarize(s *summary.Summary, sharing float64) {
 	var ok stats.Histogram
 	s.RetryTail.Groups = []summary.RetryGroup{}
 	for attempts := range f.byAttempts {
-		if g := &f.byAttempts[attempts]; g.ok.Count()+g.failed > 0 {
+		g := &f.byAttempts[attempts]
+		if g.ok.Count()+g.failed > 0 {
 			ok.Merge(&g.ok)
 			s.RetryTail.Groups = append(s.RetryTail.Groups, summary.RetryGroup{
-				Attempts: attempts, OrMore: attempts == retryGroups, OK: g.ok.Count(), Failed: g.failed, Latency: latency(&g.ok),
+				Attempts: attempts, OrMore: attempts == retryGroups, OK: g.ok.Count(), Failed: g.failed,
+				Latency: latency(&g.ok),
 			})
 		}
 	}
@@ -76,7 +78,8 @@ func (f *callFold) summarize(s *summary.Summary, sharing float64) {
 	c.Latency = latencyIn(ok.SharedDistribution(sharing).LosingTogether(lossEffect(s, c.Effect)))
 	c.FailedLatency, c.CancelledLatency = latency(&f.failed), latency(&f.cancelled)
 	mean := func(part int) figure.Figure { return figure.Ratio(f.parts[part]/float64(time.Millisecond), c.OK) }
-	c.Parts = summary.Parts{Late: mean(0), BatchWait: mean(1), LimitWait: mean(2), Connect: mean(3), Wire: mean(4), Backoff: mean(5)}
+	c.Parts = summary.Parts{Late: mean(0), BatchWait: mean(1), LimitWait: mean(2),
+		Connect: mean(3), Wire: mean(4), Backoff: mean(5)}
 	s.Calls = c
 	s.Generator.Late = latencyOf(&f.late)
 	s.RetryTail.SlowestRetried = slowestRetried(c.Latency.Distribution, s.RetryTail.Groups)

@@ -50,8 +50,8 @@ func lateAt(s *summary.Summary) *Lateness {
 		return nil
 	}
 	slowest := calls.Max
-	if failed := s.Calls.FailedLatency; failed.Count > 0 {
-		slowest = max(slowest, failed.Max)
+	if s.Calls.FailedLatency.Count > 0 {
+		slowest = max(slowest, s.Calls.FailedLatency.Max)
 	}
 	for _, at := range []struct {
 		name          string

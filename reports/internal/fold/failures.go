@@ -47,10 +47,12 @@ func (f *failureFold) addIteration(it *record.Iteration) {
 func (f *failureFold) summary() []summary.Failure {
 	failures := []summary.Failure{}
 	for cause, c := range f.causes {
-		failures = append(failures, summary.Failure{Cause: cause, Calls: c.calls, Iterations: c.iterations, Node: c.node.text, Message: c.message.text})
+		failures = append(failures, summary.Failure{Cause: cause, Calls: c.calls, Iterations: c.iterations,
+			Node: c.node.text, Message: c.message.text})
 	}
 	slices.SortFunc(failures, func(a, b summary.Failure) int {
-		return cmp.Or(cmp.Compare(max(b.Calls, b.Iterations), max(a.Calls, a.Iterations)), cmp.Compare(a.Cause, b.Cause))
+		return cmp.Or(cmp.Compare(max(b.Calls, b.Iterations), max(a.Calls, a.Iterations)),
+			cmp.Compare(a.Cause, b.Cause))
 	})
 	return failures
 }

@@ -13,7 +13,8 @@ func latencyIn(d stats.Distribution) summary.Latency {
 		e := figure.Of(d.Estimate(q))
 		return e.Value, e.Interval
 	}
-	l := summary.Latency{Count: d.Count(), Min: figure.Figure(d.Quantile(0)), Max: figure.Figure(d.Quantile(1)), Distribution: d}
+	l := summary.Latency{Count: d.Count(), Min: figure.Figure(d.Quantile(0)),
+		Max: figure.Figure(d.Quantile(1)), Distribution: d}
 	l.P50, l.P50Interval = percentile(0.50)
 	l.P90, l.P90Interval = percentile(0.90)
 	l.P95, l.P95Interval = percentile(0.95)

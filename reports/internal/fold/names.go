@@ -30,7 +30,8 @@ func (n *names) counts() map[string]int64 {
 
 // entry finds or makes the entry for a name. Once there are so many, new names share one.
 func entry[T any](entries *map[string]*T, name string, limit int) *T {
-	if e := (*entries)[name]; e != nil {
+	e := (*entries)[name]
+	if e != nil {
 		return e
 	}
 	if *entries == nil {
@@ -39,7 +40,7 @@ func entry[T any](entries *map[string]*T, name string, limit int) *T {
 	if len(*entries) >= limit && name != others {
 		return entry(entries, others, limit)
 	}
-	e := new(T)
+	e = new(T)
 	(*entries)[strings.Clone(name)] = e
 	return e
 }

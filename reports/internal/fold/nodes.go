@@ -128,8 +128,10 @@ func (n *nodeFold) summary(info record.NodeInfo, iterations int64, sharing float
 	}
 	row := summary.Node{
 		NodeInfo: info,
-		Visits:   o.total, OK: o.ok, Halted: o.halted, Cancelled: o.cancelled, Failed: o.total - o.ok - o.halted - o.cancelled,
-		Share: figure.Ratio(o.total, iterations), Latency: latencyIn(o.latency.SharedDistribution(sharing)), Flaps: n.flaps,
+		Visits:   o.total, OK: o.ok, Halted: o.halted, Cancelled: o.cancelled,
+		Failed: o.total - o.ok - o.halted - o.cancelled,
+		Share:  figure.Ratio(o.total, iterations), Latency: latencyIn(o.latency.SharedDistribution(sharing)),
+		Flaps: n.flaps,
 		Calls: n.calls.total, Requests: figure.Figure(n.requests / parts), Cost: figure.Figure(n.spent.dollars()),
 	}
 	row.Taken = CommonestFirst(n.taken.counts())

@@ -30,8 +30,10 @@ func (q *questionFold) summary() *summary.Quality {
 		MAEInterval: unknown.Interval, ECEInterval: unknown.Interval,
 		Accuracy: none, Baseline: none, Brier: none, LogLoss: none, MAE: none,
 		AccuracyInterval: unknown.Interval, BrierInterval: unknown.Interval, LogLossInterval: unknown.Interval,
-		ECE: none, ECEFloor: none, ECELimit: none, ECEExcess: none, Confidence: none, Temperature: none, Saturated: none,
-		FirstTry: unknown, Retried: unknown, Bins: []summary.Bin{}, Confusion: []summary.Confusion{}, Worst: []summary.Mistake{},
+		ECE: none, ECEFloor: none, ECELimit: none, ECEExcess: none, Confidence: none,
+		Temperature: none, Saturated: none,
+		FirstTry: unknown, Retried: unknown, Bins: []summary.Bin{}, Confusion: []summary.Confusion{},
+		Worst: []summary.Mistake{},
 	}
 	if q.scoreFold == nil {
 		return r
@@ -39,7 +41,8 @@ func (q *questionFold) summary() *summary.Quality {
 	r.Verdict = stats.Unstated
 	q.describeAccuracy(r)
 	q.describeErrors(r)
-	if stated := q.top.From(0); stated.N > 0 {
+	stated := q.top.From(0)
+	if stated.N > 0 {
 		q.describeScores(r, stated.Effective())
 		q.describeCalibration(r, stated)
 		q.describeTemperature(r, stated)
@@ -82,8 +85,13 @@ func (q *questionFold) describeCalibration(r *summary.Quality, stated stats.Bin)
 	}
 	c := binned.Calibrate(&q.top, q.stated)
 	ece := figure.Of(c.ECE)
-	r.ECE, r.ECEInterval, r.ECEFloor, r.ECELimit = ece.Value, ece.Interval, figure.Figure(c.Floor), figure.Figure(c.Limit)
-	r.Excess, r.ECEExcess, r.Confidence = figure.Of(c.Excess), figure.Figure(c.Excess.Value), figure.Figure(stated.Stated)
+	r.ECE = ece.Value
+	r.ECEInterval = ece.Interval
+	r.ECEFloor = figure.Figure(c.Floor)
+	r.ECELimit = figure.Figure(c.Limit)
+	r.Excess = figure.Of(c.Excess)
+	r.ECEExcess = figure.Figure(c.Excess.Value)
+	r.Confidence = figure.Figure(stated.Stated)
 	r.Calibrated, r.Verdict, r.CasesNeeded = c.Verdict, c.Standing, c.Needed
 
 	for i := range stats.Bins {
@@ -128,6 +136,7 @@ func (q *questionFold) describeErrors(r *summary.Quality) {
 	}
 	r.Baseline = figure.Ratio(commonest, r.Scored)
 	for _, m := range q.mistakes {
-		r.Worst = append(r.Worst, summary.Mistake{Case: m.name(), Label: q.Options[m.label], Pick: q.Options[m.pick], Probability: figure.Figure(m.probability)})
+		r.Worst = append(r.Worst, summary.Mistake{Case: m.name(), Label: q.Options[m.label], Pick: q.Options[m.pick],
+			Probability: figure.Figure(m.probability)})
 	}
 }

@@ -122,7 +122,9 @@ func (f *seriesFold) summary(calls int64) summary.Series {
 			}
 		}
 		d := latency.Distribution()
-		point.P50, point.P95, point.Max = figure.Figure(d.Quantile(0.5)), figure.Figure(d.Quantile(0.95)), figure.Figure(d.Quantile(1))
+		point.P50 = figure.Figure(d.Quantile(0.5))
+		point.P95 = figure.Figure(d.Quantile(0.95))
+		point.Max = figure.Figure(d.Quantile(1))
 		series.Points = append(series.Points, point)
 	}
 	return series

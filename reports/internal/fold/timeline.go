@@ -38,21 +38,26 @@ func (f *timelineFold) start(c *record.CallStart) {
 	if f.rows == nil {
 		f.rows = map[int64]*summary.Row{}
 	}
+	full := len(f.rows) >= maxRows
+	f.sampled = f.sampled || full
 	var row *summary.Row
-	if len(f.rows) < maxRows {
+	switch {
+	case !full:
 		row = new(summary.Row)
-	} else if f.sampled = true; rowHash(c.ID) < f.bar {
+	case rowHash(c.ID) < f.bar:
 		row = f.rows[f.worst]
 		delete(f.rows, f.worst)
-	} else {
+	default:
 		return
 	}
-	*row = summary.Row{Call: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due, End: math.MaxInt64, Segments: row.Segments[:0]}
+	*row = summary.Row{Call: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due, End: math.MaxInt64,
+		Segments: row.Segments[:0]}
 	f.rows[c.ID] = row
 	if len(f.rows) == maxRows {
 		f.bar = 0
 		for id := range f.rows {
-			if hash := rowHash(id); hash >= f.bar {
+			hash := rowHash(id)
+			if hash >= f.bar {
 				f.worst, f.bar = id, hash
 			}
 		}
@@ -76,7 +81,8 @@ func (f *timelineFold) addAttempt(a *record.Attempt) {
 }
 
 func (f *timelineFold) end(c *record.Call) {
-	if row := f.row(c.ID); row != nil {
+	row := f.row(c.ID)
+	if row != nil {
 		row.End, row.Outcome, row.Cause, row.Case = c.End, c.Outcome, c.Cause, c.Case
 	}
 }
@@ -89,7 +95,9 @@ func (f *timelineFold) summary(last time.Duration) summary.Timeline {
 		row.Segments = fillSegments(row)
 		t.Rows = append(t.Rows, row)
 	}
-	slices.SortFunc(t.Rows, func(a, b summary.Row) int { return cmp.Or(cmp.Compare(a.Due, b.Due), cmp.Compare(a.Call, b.Call)) })
+	slices.SortFunc(t.Rows, func(a, b summary.Row) int {
+		return cmp.Or(cmp.Compare(a.Due, b.Due), cmp.Compare(a.Call, b.Call))
+	})
 	return t
 }
 
@@ -101,20 +109,22 @@ func fillSegments(row summary.Row) []summary.Segment {
 		if attempt.End > row.End {
 			attempt.Kind, attempt.End = summary.Unresolved, row.End
 		}
-		if attempt.Start = min(max(attempt.Start, at), attempt.End); attempt.Start > at {
+		attempt.Start = min(max(attempt.Start, at), attempt.End)
+		if attempt.Start > at {
 			spans = append(spans, summary.Segment{Kind: gap, Start: at, End: attempt.Start})
 		}
 		spans = append(spans, attempt)
 		at, gap = attempt.End, summary.BackingOff
 	}
-	if at < row.End {
-		if last := len(spans) - 1; row.Outcome == "" || last < 0 {
-			spans = append(spans, summary.Segment{Kind: summary.Unresolved, Start: at, End: row.End})
-		} else if row.Outcome == record.OK || row.Cause == spans[last].Cause || spans[last].Kind != summary.FailedAttempt {
-			spans[last].End = row.End // the moment that it took to hand the reply over
-		} else {
-			spans = append(spans, summary.Segment{Kind: summary.BackingOff, Start: at, End: row.End})
-		}
+	last := len(spans) - 1
+	switch {
+	case at >= row.End:
+	case row.Outcome == "" || last < 0:
+		spans = append(spans, summary.Segment{Kind: summary.Unresolved, Start: at, End: row.End})
+	case row.Outcome == record.OK || row.Cause == spans[last].Cause || spans[last].Kind != summary.FailedAttempt:
+		spans[last].End = row.End // the moment that it took to hand the reply over
+	default:
+		spans = append(spans, summary.Segment{Kind: summary.BackingOff, Start: at, End: row.End})
 	}
 	return spans
 }

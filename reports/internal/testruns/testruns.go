@@ -46,11 +46,13 @@ func (r Run) Summary() *reports.Summary {
 }
 
 func (r Run) header() *record.Run {
-	s := record.Scenario{Name: r.Name + "scenario", OneCall: r.Children == 0, Nodes: []record.NodeInfo{{Path: "$", ID: r.Name + "root", Kind: "ask"}}}
+	s := record.Scenario{Name: r.Name + "scenario", OneCall: r.Children == 0,
+		Nodes: []record.NodeInfo{{Path: "$", ID: r.Name + "root", Kind: "ask"}}}
 	for i := range r.Children {
 		edge := fmt.Sprint(r.Name, "edge", i)
 		s.Nodes[0].Kind = "route"
-		s.Nodes = append(s.Nodes, record.NodeInfo{Path: "$/" + edge, Parent: "$", Edge: edge, ID: fmt.Sprint("node", i), Kind: "ask"})
+		s.Nodes = append(s.Nodes, record.NodeInfo{Path: "$/" + edge, Parent: "$", Edge: edge,
+			ID: fmt.Sprint("node", i), Kind: "ask"})
 	}
 	for i := range r.Questions {
 		q := record.Question{Key: fmt.Sprint(r.Name, "q", i), Type: jev.Boolean, Options: []string{"false", "true"}}
@@ -67,7 +69,8 @@ func (r Run) header() *record.Run {
 		load.Shape, load.Rate, load.Arrivals = shape.OpenLoop, 1/r.Gap.Seconds(), "constant"
 	}
 	return &record.Run{
-		Format: record.Format, Program: "test", Started: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Seed: 1, Simulated: true,
+		Format: record.Format, Program: "test", Started: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC),
+		Seed: 1, Simulated: true,
 		Target: record.Target{Name: "mock", Profile: r.Name + "profile"}, Scenario: s, Load: load,
 		Client: record.Client{Retry: "ai-sdk", Attempts: cmp.Or(r.Attempts, 3)},
 	}
@@ -92,7 +95,8 @@ func (r Run) iterate(sink record.Sink, s record.Scenario, id int64, random *rand
 		took := r.Latency + time.Duration(random.ExpFloat64()*float64(r.Spread))
 		call.Attempts++
 		call.Backoff, call.Wire, call.End = call.Backoff+wait, call.Wire+took, call.End+wait+took
-		a := record.Attempt{Request: call.Request, Number: call.Attempts, Iteration: id, Calls: []int64{id}, Questions: r.Questions, Start: call.End - took, End: call.End}
+		a := record.Attempt{Request: call.Request, Number: call.Attempts, Iteration: id, Calls: []int64{id},
+			Questions: r.Questions, Start: call.End - took, End: call.End}
 		if random.Float64() < r.FailRate {
 			a.Status, call.Cause, call.Message = 503, "503", r.Name+"unavailable"
 		} else {
@@ -106,9 +110,11 @@ func (r Run) iterate(sink record.Sink, s record.Scenario, id int64, random *rand
 	}
 	sink.Add(record.Event{Call: &call})
 	if r.Children > 0 {
-		sink.Add(record.Event{Node: &record.Node{Iteration: id, Path: "$", Start: due, End: call.End, Outcome: call.Outcome, Taken: node.Edge}})
+		sink.Add(record.Event{Node: &record.Node{Iteration: id, Path: "$", Start: due, End: call.End,
+			Outcome: call.Outcome, Taken: node.Edge}})
 	}
-	sink.Add(record.Event{Iteration: &record.Iteration{ID: id, Due: due, End: call.End, Outcome: call.Outcome, Cause: call.Cause}})
+	sink.Add(record.Event{Iteration: &record.Iteration{ID: id, Due: due, End: call.End,
+		Outcome: call.Outcome, Cause: call.Cause}})
 	return call.End
 }
 

@@ -30,7 +30,7 @@ func Describe(s *summary.Summary, e fold.Evidence, given []string) {
 }
 
 func findOutcome(s *summary.Summary, list *present.Sentences) {
-	c, it, wall := s.Calls, s.Iterations, present.Milliseconds.Format(s.Wall)
+	c, it, wall := s.Calls, s.Iterations, millis(s.Wall)
 	if s.Simulated {
 		wall += " of simulated time"
 	} else if s.OnMock() {
@@ -42,19 +42,23 @@ func findOutcome(s *summary.Summary, list *present.Sentences) {
 	case it.Total == 0:
 		list.Add("Nothing was measured: no iteration started.")
 	case c.OK == 0 && c.Failed > 0 && c.Cancelled > 0:
-		list.Add("No call succeeded: %s of %s were cancelled and %s failed, %s.", present.FormatCount(c.Cancelled), present.FormatCount(c.Total), present.FormatCount(c.Failed), mainCause(s))
+		list.Add("No call succeeded: %s of %s were cancelled and %s failed, %s.",
+			count(c.Cancelled), count(c.Total), count(c.Failed), mainCause(s))
 	case c.OK == 0 && c.Failed > 0:
-		list.Add("No call succeeded: %s of %s failed, %s.", present.FormatCount(c.Failed), present.FormatCount(c.Total), mainCause(s))
+		list.Add("No call succeeded: %s of %s failed, %s.", count(c.Failed), count(c.Total), mainCause(s))
 	case c.OK == 0 && c.Total > 0:
 		list.Add("No call had come back after %s.", wall)
 	case c.OK == 1 && c.Total == 1 && !s.Flows():
 		list.Add("The one call succeeded in %s.", wall)
 	case it.Halted > 0:
-		list.Add("%s ended without failing in %s, with %s in %s; a gate halted %s of them%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"), present.FormatCount(it.Halted), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
+		list.Add("%s ended without failing in %s, with %s in %s; a gate halted %s of them%s.",
+			outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
+			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"), count(it.Halted),
+			unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
 	case s.Flows():
 		list.Add("%s succeeded in %s, with %s in %s%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"), unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
+			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"),
+			unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
 	default:
 		list.Add("%s succeeded in %s%s.", outOf(c.OK, c.Total, "call"), wall, unfinishedClause(c.Unfinished, c.Failed))
 	}
@@ -66,16 +70,16 @@ func unfinishedClause(unfinished, failed int64) string {
 	case unfinished == 0:
 		return ""
 	case failed == 0:
-		return "; none failed, but the run ended with " + present.FormatCount(unfinished) + " unfinished"
+		return "; none failed, but the run ended with " + count(unfinished) + " unfinished"
 	}
-	return "; the run ended with " + present.FormatCount(unfinished) + " unfinished"
+	return "; the run ended with " + count(unfinished) + " unfinished"
 }
 
 func outOf(part, whole int64, noun string) string {
 	if part == whole && whole > 1 {
 		return "All " + present.Counted(whole, noun)
 	}
-	return present.FormatCount(part) + " of " + present.Counted(whole, noun)
+	return count(part) + " of " + present.Counted(whole, noun)
 }
 
 func mainCause(s *summary.Summary) string {
@@ -116,7 +120,7 @@ func describeCause(cause string) string {
 }
 
 func findLatency(s *summary.Summary, list *present.Sentences) {
-	l, ms := s.Calls.Latency, present.Milliseconds.Format
+	l := s.Calls.Latency
 	if s.Flows() {
 		l = s.Iterations.Latency
 	}
@@ -129,11 +133,11 @@ func findLatency(s *summary.Summary, list *present.Sentences) {
 	switch {
 	case l.Count == 0 || s.Iterations.Total == 1:
 	case l.Count == 1:
-		list.Add("It took %s.", ms(l.Max))
+		list.Add("It took %s.", millis(l.Max))
 	case s.RetryTail.SlowestRetried > 0.5 && l.Max > 1.5*l.P50:
-		list.Add("%s took %s, and retries stretched the slowest to %s.", median, ms(l.P50), ms(l.Max))
+		list.Add("%s took %s, and retries stretched the slowest to %s.", median, millis(l.P50), millis(l.Max))
 	default:
-		list.Add("%s took %s and the slowest %s.", median, ms(l.P50), ms(l.Max))
+		list.Add("%s took %s and the slowest %s.", median, millis(l.P50), millis(l.Max))
 	}
 }
 
@@ -146,8 +150,8 @@ func findQueue(s *summary.Summary, list *present.Sentences) {
 	}
 	var held string
 	if s.Rate.OK < s.Rate.Asked {
-		held = fmt.Sprintf(", and %s succeeded of the %s asked", present.PerSecond.Format(s.Rate.OK), present.PerSecond.Format(s.Rate.Asked))
+		held = fmt.Sprintf(", and %s succeeded of the %s asked", perSecond(s.Rate.OK), perSecond(s.Rate.Asked))
 	}
 	list.Add("Calls spent %s of their time queued in the client, behind %s %d%s.",
-		present.Share.Format(share), setting.MaxInFlight, limit, held)
+		percent(share), setting.MaxInFlight, limit, held)
 }

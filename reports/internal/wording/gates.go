@@ -35,13 +35,15 @@ func gatesSentence(s *summary.Summary) string {
 		list.Add("Passed %d of %s.", len(s.Gates), all)
 	}
 	if len(unsure) > 0 {
-		list.Add("This run cannot tell whether %s will hold; the table says what would settle it.", present.FirstFew(unsure, 3))
+		list.Add("This run cannot tell whether %s will hold; the table says what would settle it.",
+			present.FirstFew(unsure, 3))
 	}
 	return strings.Join(list, " ")
 }
 
 func gatesTable(s *summary.Summary) present.Table {
-	t := present.NewTable(present.GatesTopic, "Requirements", "result", "requirement", ">measured", "95% interval", "note")
+	t := present.NewTable(present.GatesTopic, "Requirements", "result", "requirement", ">measured", "95% interval",
+		"note")
 	for _, g := range s.Gates {
 		result := "FAIL"
 		if g.Passed {

@@ -21,22 +21,22 @@ func addLatency(t *present.Table, name string, l summary.Latency, mark bool) (th
 	if l.Count == 0 {
 		return false
 	}
-	ms := present.Milliseconds.Format
 	tail := func(f figure.Figure, i figure.Interval) string {
 		if !mark || i.High.Known() {
-			return ms(f)
+			return millis(f)
 		}
 		thin = true
-		return thinMark + ms(f)
+		return thinMark + millis(f)
 	}
-	t.Add(name, present.FormatCount(l.Count), ms(l.Min), ms(l.P50), tail(l.P90, l.P90Interval), tail(l.P95, l.P95Interval), tail(l.P99, l.P99Interval), ms(l.Max))
+	t.Add(name, count(l.Count), millis(l.Min), millis(l.P50), tail(l.P90, l.P90Interval), tail(l.P95, l.P95Interval),
+		tail(l.P99, l.P99Interval), millis(l.Max))
 	return thin
 }
 
 // addRange adds a row that gives no tail, for a small part of the calls.
 func addRange(t *present.Table, name string, l summary.Latency) {
-	if ms := present.Milliseconds.Format; l.Count > 0 {
-		t.Add(name, present.FormatCount(l.Count), ms(l.Min), ms(l.P50), "", "", "", ms(l.Max))
+	if l.Count > 0 {
+		t.Add(name, count(l.Count), millis(l.Min), millis(l.P50), "", "", "", millis(l.Max))
 	}
 }
 
@@ -52,7 +52,7 @@ func latencyTable(s *summary.Summary) present.Table {
 		for _, g := range s.RetryTail.Groups {
 			addRange(&t, "  "+groupName(g), g.Latency)
 		}
-		note.Add("Of the slowest 5%% of ok calls, %s were retried.", present.Share.Format(s.RetryTail.SlowestRetried))
+		note.Add("Of the slowest 5%% of ok calls, %s were retried.", percent(s.RetryTail.SlowestRetried))
 	}
 	if s.Calls.OK == 0 && s.Calls.Total > 0 {
 		t.Add("calls ok", "0", "n/a", "n/a", "n/a", "n/a", "n/a", "n/a")
@@ -66,7 +66,7 @@ func latencyTable(s *summary.Summary) present.Table {
 // groupName is such as "2 attempts".
 func groupName(g summary.RetryGroup) string {
 	if g.OrMore {
-		return present.FormatCount(int64(g.Attempts)) + "+ attempts"
+		return count(int64(g.Attempts)) + "+ attempts"
 	}
 	return present.Counted(g.Attempts, "attempt")
 }
@@ -74,7 +74,8 @@ func groupName(g summary.RetryGroup) string {
 func intervalsTable(s *summary.Summary) present.Table {
 	t := present.NewTable(present.LatencyTopic, "Percentiles' 95% intervals", "latency", ">p50", ">p90", ">p95", ">p99")
 	add := func(name string, l summary.Latency) {
-		if span := present.Milliseconds.FormatInterval; l.Count > 0 {
+		span := present.Milliseconds.FormatInterval
+		if l.Count > 0 {
 			t.Add(name, span(l.P50Interval), span(l.P90Interval), span(l.P95Interval), span(l.P99Interval))
 		}
 	}
@@ -90,7 +91,7 @@ func partsTable(s *summary.Summary) present.Table {
 	list, total := listParts(s.Calls.Parts)
 	for _, part := range list {
 		if part.mean > 0 {
-			t.Add(part.name, present.Milliseconds.Format(part.mean), present.Share.Format(part.mean/total))
+			t.Add(part.name, millis(part.mean), percent(part.mean/total))
 		}
 	}
 	if len(t.Rows) == 1 { // all of it went one way
@@ -100,7 +101,8 @@ func partsTable(s *summary.Summary) present.Table {
 }
 
 func wireTable(s *summary.Summary) present.Table {
-	t, a := present.NewTable(present.LatencyTopic, "Answered attempts", append([]string{"time"}, latencyColumns...)...), s.Attempts
+	t := present.NewTable(present.LatencyTopic, "Answered attempts", append([]string{"time"}, latencyColumns...)...)
+	a := s.Attempts
 	split := a.Provider.Count > 0 && !s.OnMock() // the mock has no gateway in front of it
 	if a.Cold.Count > 0 || split {
 		addLatency(&t, "on a warm connection", a.Warm, false)
@@ -115,10 +117,11 @@ func wireTable(s *summary.Summary) present.Table {
 }
 
 func retriesTable(s *summary.Summary) present.Table {
-	t := present.NewTable(present.RetriesTopic, "Calls by the attempts that they used", "used", ">ok", ">failed", ">p50 of ok", ">p95 of ok")
+	t := present.NewTable(present.RetriesTopic, "Calls by the attempts that they used", "used", ">ok", ">failed",
+		">p50 of ok", ">p95 of ok")
 	if s.Attempts.PerRequest > 1 {
 		for _, g := range s.RetryTail.Groups {
-			t.Add(groupName(g), present.FormatCount(g.OK), present.FormatCount(g.Failed), present.Milliseconds.Format(g.Latency.P50), present.Milliseconds.Format(g.Latency.P95))
+			t.Add(groupName(g), count(g.OK), count(g.Failed), millis(g.Latency.P50), millis(g.Latency.P95))
 		}
 	}
 	return t
@@ -128,21 +131,24 @@ func statusTable(s *summary.Summary) present.Table {
 	t := present.NewTable(present.RetriesTopic, "Attempts by status", "status", ">attempts", ">share")
 	if len(s.Attempts.ByStatus) > 1 || s.Attempts.FailureRate.Value > 0 {
 		for _, status := range fold.CommonestFirst(s.Attempts.ByStatus) {
-			t.Add(describeCause(status.Name), present.FormatCount(status.Count), present.Share.Format(figure.Ratio(status.Count, s.Attempts.Total)))
+			t.Add(describeCause(status.Name), count(status.Count),
+				percent(figure.Ratio(status.Count, s.Attempts.Total)))
 		}
 	}
-	t.Note = "The target's failure rate is " + present.Share.FormatEstimate(s.Attempts.FailureRate) + ". Stale and abandoned attempts are outside it."
+	t.Note = "The target's failure rate is " + present.Share.FormatEstimate(s.Attempts.FailureRate) +
+		". Stale and abandoned attempts are outside it."
 	return t
 }
 
 func failuresTable(s *summary.Summary) present.Table {
-	t := present.NewTable(present.FailuresTopic, "Failures by cause", "failed with", ">calls", ">iterations", "first at", "first message")
+	t := present.NewTable(present.FailuresTopic, "Failures by cause", "failed with", ">calls", ">iterations",
+		"first at", "first message")
 	for _, f := range s.Failures {
 		iterations, node := "", ""
 		if s.Flows() {
-			iterations, node = present.FormatCount(f.Iterations), f.Node
+			iterations, node = count(f.Iterations), f.Node
 		}
-		t.Add(describeCause(f.Cause), present.FormatCount(f.Calls), iterations, node, present.Clip(f.Message, 200))
+		t.Add(describeCause(f.Cause), count(f.Calls), iterations, node, present.Clip(f.Message, 200))
 	}
 	return t.WithoutBlanks()
 }

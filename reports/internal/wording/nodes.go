@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/summary"
 )
 
 // nodesTable folds the deepest levels into their parents until it has no more than so many rows.
 func nodesTable(s *summary.Summary, rows int) present.Table {
-	t := present.NewTable(present.NodesTopic, "Nodes", "node", ">traffic", ">p50", ">p95", ">requests", ">cost", ">flaps", "outcomes")
+	t := present.NewTable(present.NodesTopic, "Nodes", "node", ">traffic", ">p50", ">p95",
+		">requests", ">cost", ">flaps", "outcomes")
 	if len(s.Nodes) == 1 && len(s.Nodes[0].Taken) == 0 || s.Iterations.Total == 0 {
 		return t
 	}
 	nodes := s.Nodes
 	for depth := maxDepth(nodes); depth > 1 && len(nodes) >= rows; depth-- {
-		nodes, t.Note = foldLevel(nodes, depth), "Deeper nodes are counted in their parents' requests and cost; summary.json has them all."
+		nodes = foldLevel(nodes, depth)
+		t.Note = "Deeper nodes are counted in their parents' requests and cost; summary.json has them all."
 	}
 	for _, n := range nodes {
 		var outcomes present.Phrases
@@ -27,13 +28,14 @@ func nodesTable(s *summary.Summary, rows int) present.Table {
 		outcomes.Count(n.Cancelled, "cancelled")
 		p50, p95 := "", ""
 		if n.Latency.Count > 0 {
-			p50, p95 = present.Milliseconds.Format(n.Latency.P50), present.Milliseconds.Format(n.Latency.P95)
+			p50, p95 = millis(n.Latency.P50), millis(n.Latency.P95)
 		}
-		t.Add(strings.Repeat("  ", min(n.Depth, 12))+NodeName(n), present.Share.Format(n.Share), p50, p95,
-			orBlank(present.Ratio, n.Requests), orBlank(present.Dollars, n.Cost), orBlank(present.Count, n.Flaps), outcomes.String())
+		t.Add(strings.Repeat("  ", min(n.Depth, 12))+NodeName(n), percent(n.Share), p50, p95,
+			orBlank(present.Ratio, n.Requests), orBlank(present.Dollars, n.Cost),
+			orBlank(present.Count, n.Flaps), outcomes.String())
 	}
 	if s.Waste.Cost > 0 {
-		t.Add("wasted", "", "", "", "", present.Dollars.Format(s.Waste.Cost), "", "")
+		t.Add("wasted", "", "", "", "", dollars(s.Waste.Cost), "", "")
 	}
 	return t.WithoutBlanks()
 }
@@ -67,12 +69,4 @@ func NodeName(n summary.Node) string {
 		return cmp.Or(n.ID, n.Edge, n.Path)
 	}
 	return n.Edge + ": " + n.ID
-}
-
-// orBlank writes a figure, or nothing where it is zero or unknown.
-func orBlank[N ~int64 | ~float64](u present.Unit, n N) string {
-	if f := figure.Figure(n); f != 0 && f.Known() {
-		return u.Format(f)
-	}
-	return ""
 }

@@ -24,10 +24,12 @@ func notes(s *summary.Summary, e fold.Evidence) []string {
 		list.Add("In this run no two calls shared a state, so batching had nothing to merge.")
 	}
 	if s.Run.Load.Closed() {
-		list.Add("A closed loop waits for the target, so stalls thin the load. Use %s to see them in full.", setting.Rate)
+		list.Add("A closed loop waits for the target, so stalls thin the load. Use %s to see them in full.",
+			setting.Rate)
 	}
 	if s.Iterations.Warmup > 0 {
-		list.Add("The warm-up of %s (%s) is left out of every figure but the cost.", present.FormatDuration(s.Run.Load.Warmup), present.Counted(s.Iterations.Warmup, "iteration"))
+		list.Add("The warm-up of %s (%s) is left out of every figure but the cost.",
+			present.FormatDuration(s.Run.Load.Warmup), present.Counted(s.Iterations.Warmup, "iteration"))
 	}
 	noteDependence(s, &list, e.Sharing)
 	noteQuality(s, &list)
@@ -55,7 +57,8 @@ func noteDependence(s *summary.Summary, list *present.Sentences, sharing float64
 			"Its interval counts %s as %s.", what, calls, present.Counted(int64(worth), "independent one"))
 	case sharing >= 2:
 		list.Add("Calls that share a request share its fate, so the intervals count %s as %s.",
-			present.Counted(c.Total, "call"), present.Counted(int64(math.Round(max(1, float64(c.Total)/sharing))), "independent one"))
+			present.Counted(c.Total, "call"),
+			present.Counted(int64(math.Round(max(1, float64(c.Total)/sharing))), "independent one"))
 	}
 }
 

@@ -40,7 +40,7 @@ func findQuality(s *summary.Summary, list *present.Sentences) {
 	case calibrated == nil && open == nil:
 		list.Add("%s. The answers had no probabilities, so only their accuracy is scored.", answers)
 	case calibrated == nil:
-		list.Add("%s, on too few cases to judge calibration: that takes about %s.", answers, present.FormatCount(needed))
+		list.Add("%s, on too few cases to judge calibration: that takes about %s.", answers, count(needed))
 	case len(calibrated) == len(s.Questions()):
 		list.Add("%s, and the probabilities are calibrated.", answers)
 	default:
@@ -67,15 +67,17 @@ func noteQuality(s *summary.Summary, list *present.Sentences) {
 		}
 		if q.RetriesShift {
 			shifted = append(shifted, fmt.Sprintf("%s (%s against %s)",
-				quotedKey(q), present.Share.Format(q.FirstTry.Value), present.Share.Format(q.Retried.Value)))
+				quotedKey(q), percent(q.FirstTry.Value), percent(q.Retried.Value)))
 		}
 	}
 	if len(off) == 1 && off[0].ECE < 1.5*off[0].ECELimit {
-		list.Add("The verdict on %s is close: a calibrated model gets such a verdict on 1 question in 20.", quotedKey(off[0]))
+		list.Add("The verdict on %s is close: a calibrated model gets such a verdict on 1 question in 20.",
+			quotedKey(off[0]))
 	}
 	if repeated != nil {
 		list.Add("Repeats are no new evidence: the intervals and floor of %s count its %s, not its %s.",
-			quotedKey(repeated), present.Counted(repeated.Cases, "distinct case"), present.Counted(repeated.Scored, "answer"))
+			quotedKey(repeated), present.Counted(repeated.Cases, "distinct case"),
+			present.Counted(repeated.Scored, "answer"))
 	}
 	if len(shifted) > 0 {
 		list.Add("Accuracy differs between first-try and retried calls on %s.", present.FirstFew(shifted, 3))

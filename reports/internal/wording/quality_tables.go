@@ -22,19 +22,18 @@ func temperatureText(q *summary.Quality) string {
 	case !q.Temperature.Known() || q.Cases < stats.FewestCases:
 		return ""
 	case q.TemperatureAtLeast:
-		return "≥ " + present.Ratio.Format(q.Temperature)
+		return "≥ " + ratio(q.Temperature)
 	case q.Temperature == stats.MinTemperature:
-		return "≤ " + present.Ratio.Format(q.Temperature)
+		return "≤ " + ratio(q.Temperature)
 	}
-	return present.Ratio.Format(q.Temperature)
+	return ratio(q.Temperature)
 }
 
 func qualityTable(questions []*summary.Quality) present.Table {
-	count, share, score := present.FormatCount, present.Share.Format, present.Score.Format
-	t := present.NewTable(present.QualityTopic, "Answers", "question", ">wrong", ">accuracy", ">guess", ">Brier", ">ECE",
-		">floor", "verdict")
+	t := present.NewTable(present.QualityTopic, "Answers",
+		"question", ">wrong", ">accuracy", ">guess", ">Brier", ">ECE", ">floor", "verdict")
 	for _, q := range questions {
-		t.Add(q.Key, count(q.Wrong)+" of "+count(q.Scored), accuracyText(q), share(q.Baseline),
+		t.Add(q.Key, count(q.Wrong)+" of "+count(q.Scored), accuracyText(q), percent(q.Baseline),
 			score(q.Brier), score(q.ECE), score(q.ECEFloor), string(q.Verdict))
 	}
 	t.Note = "guess: always the commonest label. floor: a calibrated model's mean ECE here; chance can exceed it."
@@ -42,12 +41,11 @@ func qualityTable(questions []*summary.Quality) present.Table {
 }
 
 func calibrationTable(questions []*summary.Quality) present.Table {
-	count, share, score := present.FormatCount, present.Share.Format, present.Score.Format
 	t := present.NewTable(present.QualityTopic, "Calibration", "question", "type", ">cases", ">log loss", ">zeros",
 		">ties", ">MAE", ">ECE limit", ">ECE excess", ">mean top", ">at 1", ">temperature")
 	for _, q := range questions {
 		t.Add(q.Key, string(q.Type), count(q.Cases), score(q.LogLoss), count(q.Zeros), count(q.Ties), maeText(q),
-			score(q.ECELimit), score(q.ECEExcess), share(q.Confidence), share(q.Saturated), temperatureText(q))
+			score(q.ECELimit), score(q.ECEExcess), percent(q.Confidence), percent(q.Saturated), temperatureText(q))
 	}
 	t.Note = "ECE has 10 equal bins [lo, hi), with 1 in the last, " +
 		"on P(true) for a boolean and else on the top probability. " +
@@ -62,7 +60,7 @@ func maeText(q *summary.Quality) string {
 	if q.Type != jev.Score {
 		return ""
 	}
-	return present.Score.Format(q.MAE)
+	return score(q.MAE)
 }
 
 // errorsTable is the short form of the calibration table and each question's mistakes.
@@ -79,9 +77,9 @@ func errorsTable(questions []*summary.Quality) present.Table {
 		if q.Calibrated == stats.No {
 			temperature = temperatureText(q)
 			saturated.AddIf(q.TemperatureAtLeast && q.Saturated >= fold.ManySaturated, "%s of %s",
-				present.Share.Format(q.Saturated), quotedKey(q))
+				percent(q.Saturated), quotedKey(q))
 		}
-		t.Add(q.Key, present.Score.Format(q.LogLoss), maeText(q), temperature, worst.String())
+		t.Add(q.Key, score(q.LogLoss), maeText(q), temperature, worst.String())
 	}
 	if len(saturated) > 0 {
 		t.Note = present.Plain("≥: rounding hides overconfidence in answers at exactly 0 or 1: " +
@@ -134,7 +132,7 @@ func confusionTable(q *summary.Quality) present.Table {
 		var shares []float64
 		for _, pick := range options {
 			n := counts[[2]int{label, pick}]
-			row, shares = append(row, present.FormatCount(n)), append(shares, float64(n)/float64(max(labelled[label], 1)))
+			row, shares = append(row, count(n)), append(shares, float64(n)/float64(max(labelled[label], 1)))
 		}
 		t.Add(row...)
 		t.Shares = append(t.Shares, shares)
@@ -147,7 +145,7 @@ func confusionList(q *summary.Quality) present.Table {
 	wrong := slices.DeleteFunc(slices.Clone(q.Confusion), func(c summary.Confusion) bool { return c.Label == c.Pick })
 	slices.SortStableFunc(wrong, func(a, b summary.Confusion) int { return int(b.Count - a.Count) })
 	for _, c := range wrong {
-		t.Add(present.Clip(q.Options[c.Label], 60), present.Clip(q.Options[c.Pick], 60), present.FormatCount(c.Count))
+		t.Add(present.Clip(q.Options[c.Label], 60), present.Clip(q.Options[c.Pick], 60), count(c.Count))
 	}
 	return t.Limit(15)
 }
@@ -171,8 +169,8 @@ func thresholdsTable(q *summary.Quality) present.Table {
 		}
 		p := q.Coverage[i]
 		before = p.Count
-		t.Add(fmt.Sprintf("%.2f or more", threshold), present.Share.Format(figure.Figure(p.Coverage)),
-			present.Share.Format(figure.Figure(1-p.Coverage)), present.Share.FormatEstimate(p.Accuracy))
+		t.Add(fmt.Sprintf("%.2f or more", threshold), percent(figure.Figure(p.Coverage)),
+			percent(figure.Figure(1-p.Coverage)), present.Share.FormatEstimate(p.Accuracy))
 	}
 	return t
 }
@@ -188,8 +186,8 @@ func binsTable(q *summary.Quality) present.Table {
 			closing = "]"
 		}
 		if b.Count > 0 {
-			t.Add(fmt.Sprintf("[%.1f, %.1f%s", b.From, b.To, closing), present.FormatCount(b.Count),
-				present.Share.Format(b.Stated), present.Share.FormatEstimate(b.Observed))
+			t.Add(fmt.Sprintf("[%.1f, %.1f%s", b.From, b.To, closing), count(b.Count),
+				percent(b.Stated), present.Share.FormatEstimate(b.Observed))
 		}
 	}
 	return t

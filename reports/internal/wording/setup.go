@@ -23,7 +23,11 @@ func Title(s *summary.Summary) string {
 
 // Setup says what was run: target, load and client.
 func Setup(s *summary.Summary) []present.Fact {
-	return present.Facts(present.Fact{Label: "target", Text: targetText(s)}, present.Fact{Label: "load", Text: present.Clip(s.Scenario, 60) + ": " + loadText(s)}, present.Fact{Label: "client", Text: clientText(s)})
+	return present.Facts([]present.Fact{
+		{Label: "target", Text: targetText(s)},
+		{Label: "load", Text: present.Clip(s.Scenario, 60) + ": " + loadText(s)},
+		{Label: "client", Text: clientText(s)},
+	})
 }
 
 func targetText(s *summary.Summary) string {
@@ -43,7 +47,7 @@ func loadText(s *summary.Summary) string {
 	l, scenario := s.Run.Load, s.Run.Scenario
 	var p present.Phrases
 	p.AddIf(l.Iterations > 0, "%s", present.Counted(l.Iterations, "iteration"))
-	p.Add("%s", l.Pace(present.PerSecond.Format(figure.Figure(l.Rate))))
+	p.Add("%s", l.Pace(perSecond(figure.Figure(l.Rate))))
 	if l.AtOnce() {
 		p = present.Phrases{strings.Join(p, " ")}
 	}

@@ -14,7 +14,8 @@ const screenRows = 20
 
 // WriteText lays a run out for a terminal.
 func WriteText(w io.Writer, s *summary.Summary) error {
-	blocks := []string{present.WrapAll("Warning: ", s.Warnings), present.Wrap("", s.Finding), present.FactsText(append(Setup(s), Overview(s)...))}
+	blocks := []string{present.WrapAll("Warning: ", s.Warnings), present.Wrap("", s.Finding),
+		present.FactsText(append(Setup(s), Overview(s)...))}
 	for _, t := range screenTables(s) {
 		blocks = append(blocks, t.Limit(screenRows).Text())
 	}
@@ -25,7 +26,8 @@ func WriteText(w io.Writer, s *summary.Summary) error {
 func screenTables(s *summary.Summary) []present.Table {
 	questions := s.Questions()
 	var errors present.Table
-	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, func(q *summary.Quality) bool { return q.Calibrated == stats.No }) {
+	miscalibrated := func(q *summary.Quality) bool { return q.Calibrated == stats.No }
+	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, miscalibrated) {
 		errors = errorsTable(questions)
 	}
 	return present.Filled(latencyTable(s), failuresTable(s), nodesTable(s, screenRows), qualityTable(questions), errors)
@@ -36,7 +38,8 @@ func Tables(s *summary.Summary) []present.Table {
 	questions := s.Questions()
 	tables := []present.Table{
 		gatesTable(s), latencyTable(s), intervalsTable(s), partsTable(s), wireTable(s), retriesTable(s), statusTable(s),
-		failuresTable(s), nodesTable(s, len(s.Nodes)+1), qualityTable(questions), calibrationTable(questions), retriedTable(questions),
+		failuresTable(s), nodesTable(s, len(s.Nodes)+1), qualityTable(questions), calibrationTable(questions),
+		retriedTable(questions),
 	}
 	for _, q := range questions {
 		tables = append(tables, confusionTable(q), mistakesTable(q), thresholdsTable(q), binsTable(q))

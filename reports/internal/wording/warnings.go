@@ -19,32 +19,37 @@ func warnings(s *summary.Summary, e fold.Evidence, given []string) []string {
 	for _, warning := range given {
 		list.Add("%s", warning)
 	}
-	if n := s.Iterations.Dropped; n > 0 {
+	if s.Iterations.Dropped > 0 {
 		list.Add("%s of %s iterations were dropped unsent, because the cap on unfinished ones was hit%s.",
-			present.FormatCount(n), present.FormatCount(s.Iterations.Total), rateShortfall(s))
+			count(s.Iterations.Dropped), count(s.Iterations.Total), rateShortfall(s))
 	}
 	if e.Held > 0 {
 		list.Add("The spend cap held back %s, and that wait is in their latency: "+
 			"an attempt needs room under the cap for the most that it could bill. Raise %s.",
 			present.Counted(e.Held, "request"), setting.MaxCost)
 	}
-	if n := s.Attempts.ByStatus[string(jev.Stale)]; n >= 3 && n > s.Attempts.Total/50 {
-		list.Add("%s of %s attempts met a connection that the target seemed to have closed while idle, and were sent again. They do not count as failures.",
-			present.FormatCount(n), present.FormatCount(s.Attempts.Total))
+	n := s.Attempts.ByStatus[string(jev.Stale)]
+	if n >= 3 && n > s.Attempts.Total/50 {
+		list.Add("%s of %s attempts met a connection that the target seemed to have closed while idle, "+
+			"and were sent again. They do not count as failures.",
+			count(n), count(s.Attempts.Total))
 	}
 	if len(s.Models) > 1 {
-		list.Add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, pin one with %s.",
+		list.Add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, "+
+			"pin one with %s.",
 			len(s.Models), tally(fold.CommonestFirst(s.Models), 4), setting.Model)
 	}
 	if e.Cache != nil {
-		list.Add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. Repeats flatter these latencies.",
-			present.Milliseconds.Format(e.Cache.Again), present.Milliseconds.Format(e.Cache.Fresh))
+		list.Add("The target seems to cache: a state that it had seen took %s at the median, and a new one %s. "+
+			"Repeats flatter these latencies.",
+			millis(e.Cache.Again), millis(e.Cache.Fresh))
 	}
 	if e.Unbalanced {
 		list.Add("More work ends in the record than starts in it: lines are missing or repeated.")
 	}
 	if e.Misfits > 0 {
-		list.Add("Not scored, because they do not fit the questions that the record lists: %s.", present.Counted(e.Misfits, "answer"))
+		list.Add("Not scored, because they do not fit the questions that the record lists: %s.",
+			present.Counted(e.Misfits, "answer"))
 	}
 	return list
 }
@@ -53,7 +58,7 @@ func rateShortfall(s *summary.Summary) string {
 	if !s.Rate.Asked.Known() || !s.Rate.Achieved.Known() {
 		return ""
 	}
-	return fmt.Sprintf(": %s was asked and %s achieved", present.PerSecond.Format(s.Rate.Asked), present.PerSecond.Format(s.Rate.Achieved))
+	return fmt.Sprintf(": %s was asked and %s achieved", perSecond(s.Rate.Asked), perSecond(s.Rate.Achieved))
 }
 
 func warnOfStop(s *summary.Summary, list *present.Sentences) {
@@ -76,12 +81,13 @@ func warnOfStop(s *summary.Summary, list *present.Sentences) {
 		return
 	}
 	started := present.Counted(s.Iterations.Total, "iteration")
-	if planned := s.Run.Load.Iterations; planned > s.Iterations.Total+s.Iterations.Warmup && s.Run.Shard.Count <= 1 {
-		started = present.FormatCount(s.Iterations.Total) + " of " + present.Counted(planned, "iteration")
+	planned := s.Run.Load.Iterations
+	if planned > s.Iterations.Total+s.Iterations.Warmup && s.Run.Shard.Count <= 1 {
+		started = count(s.Iterations.Total) + " of " + present.Counted(planned, "iteration")
 	}
 	text += ". The figures cover the " + started + " that had started"
-	if n := s.Iterations.Unfinished; n > 0 {
-		text += "; the latencies leave out the " + present.FormatCount(n) + " unfinished"
+	if s.Iterations.Unfinished > 0 {
+		text += "; the latencies leave out the " + count(s.Iterations.Unfinished) + " unfinished"
 	}
 	list.Add("%s.", text)
 }
