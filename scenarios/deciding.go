@@ -8,7 +8,6 @@ import (
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
@@ -89,7 +88,7 @@ func (d *decision) proceed(w *deciding) {
 	}
 	for i, q := range d.policy.Questions {
 		if why := w.answers[i].Invalid; why != "" {
-			w.fail(record.InvalidAnswer, q.ID+": "+why)
+			w.fail(dispatch.CauseOf(&w.answers[i]), q.ID+": "+why)
 			return
 		}
 	}

@@ -9,9 +9,18 @@ import (
 // Causes of a failed call, beside the status or fault of its last attempt.
 const (
 	InvalidAnswer = "invalid answer"
+	Refusal       = "refusal" // the model declined to answer
 	Deadline      = "deadline"
 	NoQuestions   = "no questions"
 )
+
+// CauseOf is why an invalid answer fails its call.
+func CauseOf(a *jev.Answer) string {
+	if a.Refused {
+		return Refusal
+	}
+	return InvalidAnswer
+}
 
 // A Call is one ask: a state and its questions. Once its Done has run, it may be overwritten and asked again.
 type Call struct {
@@ -123,7 +132,7 @@ func (c *Call) settle(now time.Duration, reply *jev.Reply, answers []jev.Answer,
 	}
 	for i := 0; i < len(answers)-c.Spare && c.result.OK; i++ {
 		if why := answers[i].Invalid; why != "" {
-			c.result.OK, c.result.Cause, c.result.Message = false, InvalidAnswer, c.Key(i)+": "+why
+			c.result.OK, c.result.Cause, c.result.Message = false, CauseOf(&answers[i]), c.Key(i)+": "+why
 		}
 	}
 	c.end(now)

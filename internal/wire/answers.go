@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"math"
 	"slices"
 
 	"github.com/jevprobe/probe/jev"
@@ -11,7 +10,7 @@ import (
 // TypeSafe's wires, jevchain and huncho give them. It returns one for each
 // question: an answer that is missing or does not fit is Invalid.
 func ParseAnswers(questions jev.Questions, data []byte) ([]jev.Answer, error) {
-	return new(answerReader).read(TypeSafe, questions, data, nil)
+	return new(answerReader).read(TypeSafe, questions, data, nil, TypeSafe.rounding)
 }
 
 // An answerReader matches a reply's answers to the questions that were asked.
@@ -28,7 +27,9 @@ const noAnswer = "the reply has no answer to it"
 
 // read returns an answer for each question. Confidences is the object of
 // confidences by id that the Vercel AI Gateway keeps apart from the answers.
-func (r *answerReader) read(w *Wire, questions jev.Questions, data, confidences []byte) ([]jev.Answer, error) {
+func (r *answerReader) read(
+	w *Wire, questions jev.Questions, data, confidences []byte, off rounding,
+) ([]jev.Answer, error) {
 	answers, options := make([]jev.Answer, len(questions)), 0
 	for i, q := range questions {
 		answers[i].Invalid = noAnswer
@@ -44,12 +45,8 @@ func (r *answerReader) read(w *Wire, questions jev.Questions, data, confidences 
 	r.walk(data, questions, func(i int) {
 		q := questions[i].Question
 		r.given.read(&r.walker, w, q)
-		if answers[i].Invalid != noAnswer {
-			answers[i] = invalidAnswer("the reply answers it twice")
-			return
-		}
-		answers[i] = r.given.check(w, q)
-		r.unstated[i] = q.Type != jev.Boolean && math.IsNaN(r.given.confidence)
+		answers[i] = r.given.check(w, q, off) // of two, the last counts, as in JavaScript
+		r.unstated[i] = q.Type != jev.Boolean && !isProbability(r.given.confidence)
 	})
 	if r.walker.err != nil {
 		return nil, r.walker.err
@@ -57,8 +54,8 @@ func (r *answerReader) read(w *Wire, questions jev.Questions, data, confidences 
 	if len(confidences) > 0 && slices.Contains(r.unstated, true) {
 		r.walk(confidences, questions, func(i int) {
 			c := r.walker.number()
-			if r.unstated[i] && answers[i].Invalid == "" {
-				answers[i] = withConfidence(answers[i], c)
+			if r.unstated[i] && answers[i].Invalid == "" && isProbability(c) {
+				answers[i].Confidence = c
 			}
 		})
 	}

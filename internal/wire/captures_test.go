@@ -155,7 +155,7 @@ func TestRequestIsWhatTheSDKSends(t *testing.T) {
 		var capture struct{ Request struct{ Body map[string]any } }
 		err := json.Unmarshal(data, &capture)
 		state, _ := json.Marshal(capture.Request.Body["state"])
-		request := &jev.Request{Model: x.wire.Model, State: jev.State{JSON: string(state)}, Questions: x.questions}
+		request := &jev.Request{Model: capture.Request.Body["model"].(string), State: jev.State{JSON: string(state)}, Questions: x.questions}
 		var got map[string]any
 		if err := errors.Join(err, json.Unmarshal(x.wire.AppendRequest(nil, request), &got)); err != nil {
 			t.Fatal(err)

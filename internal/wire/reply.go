@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -27,8 +28,14 @@ type replyBody struct {
 	Model         string          `json:"model"`
 	Answers       json.RawMessage `json:"answers"`
 	Usage         replyUsage      `json:"usage"`
+	Rounding      replyRounding   `json:"rounding"`
 	Metadata      replyMetadata   `json:"providerMetadata"`
 	SnakeMetadata replyMetadata   `json:"provider_metadata"`
+}
+
+type replyRounding struct { // NaN where absent
+	Probability float64 `json:"probabilityDecimals"`
+	Score       float64 `json:"scoreDecimals"`
 }
 
 type replyUsage struct {
@@ -83,7 +90,8 @@ func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, st
 		r.Fault, r.Message = jev.BadResponse, "the response has no answers: "+failureMessage(status, body)
 		return
 	}
-	answers, err := d.answers.read(w, questions, b.Answers, metadata.TypeSafe.Confidence)
+	off := rounding{halfStep(b.Rounding.Probability, w.rounding.probability), halfStep(b.Rounding.Score, w.rounding.score)}
+	answers, err := d.answers.read(w, questions, b.Answers, metadata.TypeSafe.Confidence, off)
 	if err != nil {
 		r.Fault, r.Message = jev.BadResponse, "the response's answers are not JSON: "+bodyText(b.Answers)
 		return
@@ -98,6 +106,7 @@ func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, st
 func (b *replyBody) decode(body []byte) bool {
 	*b = replyBody{
 		Answers: b.Answers[:0], Usage: replyUsage{Cost: b.Usage.Cost[:0]},
+		Rounding: replyRounding{math.NaN(), math.NaN()},
 		Metadata: b.Metadata.emptied(), SnakeMetadata: b.SnakeMetadata.emptied(),
 	}
 	err := json.UnmarshalWithOption(body, b, json.DecodeNoCopyString())
@@ -123,6 +132,14 @@ func dollars(value []byte) (cost float64, ok bool) {
 	}
 	cost, err := strconv.ParseFloat(string(bytes.Trim(value, `" `)), 64)
 	return cost, err == nil && cost >= 0 && cost <= 1e9
+}
+
+// halfStep is the most that rounding to so many decimals moves a number.
+func halfStep(decimals, undeclared float64) float64 {
+	if decimals >= 0 && decimals <= 15 {
+		return 0.5 * math.Pow10(-int(decimals))
+	}
+	return undeclared
 }
 
 // tokenCount takes whichever spelling is present. A count that no request could reach is absent.

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -37,7 +39,7 @@ func TestBadAnswerIsInvalidAndSparesItsNeighbours(t *testing.T) {
 		{boolean, `"Q":{"type":"boolean","probability":1}`, "the reply has no answer to it"},
 		{boolean, `"q":null`, `its type is "", not "boolean"`},
 		{boolean, `"q":[{"type":"boolean","probability":1}]`, `its type is "", not "boolean"`},
-		{boolean, `"q":{"type":"refusal"}`, `its type is "refusal", not "boolean"`},
+		{boolean, `"q":{"type":"refusal"}`, "the model refused to answer it"},
 		{boolean, `"q":{"type":"noul","noul":1}`, `its type is "noul", not "boolean"`},
 		{boolean, `"q":{"type":"boolean"}`, `it has no number in "probability"`},
 		{boolean, `"q":{"type":"boolean","probability":null}`, `it has no number in "probability"`},
@@ -46,19 +48,24 @@ func TestBadAnswerIsInvalidAndSparesItsNeighbours(t *testing.T) {
 		{boolean, `"q":{"type":"boolean","probability":-0.01}`, "its probability is -0.01, outside 0 to 1"},
 		{boolean, `"q":{"type":"boolean","probability":1844674407370955161.7}`, "its probability is 1.8446744073709553e+18, outside 0 to 1"},
 		{boolean, `"q":{"type":"boolean","probability":1e999}`, "its probability is +Inf, outside 0 to 1"},
-		{boolean, `"q":{"type":"boolean","probability":1},"q":{"type":"boolean","probability":0}`, "the reply answers it twice"},
+		{boolean, `"q":{"type":"boolean","probability":1},"q":{"type":"boolean","probability":0}`, ""},
 		{boolean, `"\u0071":{"probability":0,"extra":{"type":1},"type":"boolean"}`, ""},
 		{choice, spread(`{"\u00e9":0.25,"a":0.75}`), ""},
-		{choice, spread(`null`), "it has no probabilities"},
+		{choice, spread(`null`), "its probabilities are not an object"},
 		{choice, spread(`{"a":1}`), `it has no probability for "é"`},
 		{choice, spread(`{"a":1,"é":0,"c":0}`), `it gives a probability to "c", which was not offered`},
-		{choice, spread(`{"a":1,"é":0,"a":1}`), `it gives "a" two probabilities`},
+		{choice, spread(`{"a":1,"é":0,"a":1}`), ""},
 		{choice, spread(`{"a":1.2,"é":-0.2}`), `its probability for "a" is 1.2, outside 0 to 1`},
 		{choice, spread(`{"a":0,"é":0}`), "its probabilities add up to 0, not 1"},
-		{choice, spread(`{"a":1,"é":0},"confidence":7`), "its confidence is 7, outside 0 to 1"},
+		{choice, spread(`{"a":1,"é":0},"confidence":7`), ""},
 		{choice, `"q":{"type":"choice","choice":"c","probabilities":{"a":1,"é":0}}`, `its choice is "c", which was not offered`},
 		{choice, `"q":{"type":"choice","probabilities":{"a":1,"é":0}}`, "it has no choice"},
-		{score, `"q":{"type":"score","score":1}`, "it has no probabilities"},
+		{score, `"q":{"type":"score","score":1}`, ""},
+		{choice, `"q":{"type":"choice","choice":"é"}`, ""},
+		{choice, spread(`{"a":0.49,"é":0.5}`), ""},
+		{choice, spread(`{"a":0.05,"é":0.95}`), `it chose "a" at 0.05, beside "é" at 0.95`},
+		{score, `"q":{"type":"score","score":0.99,"probabilities":{"0":0,"1":1}}`, ""},
+		{score, `"q":{"type":"score","score":0,"probabilities":{"0":0,"1":1}}`, "its score is 0, but its probabilities come to 1"},
 		{score, `"q":{"type":"score","probabilities":{"0":0,"1":1}}`, `it has no number in "score"`},
 		{score, `"q":{"type":"score","score":2,"probabilities":{"0":0,"1":1}}`, "its score is 2, outside 0 to 1"},
 		{score, `"q":{"type":"score","score":1,"probabilities":{"1":0,"2":1}}`, `it gives a probability to "2", which was not offered`},
@@ -79,8 +86,9 @@ func TestSumTolerance(t *testing.T) {
 		sum     float64
 		valid   bool
 	}{
-		{2, 0.99, true}, {2, 1.01, true}, {2, 0.989, true}, {2, 0.988, false}, {2, 1.02, false},
-		{3, 0.99, true}, {3, 0.98, false}, {4, 0.98, true}, {77, 0.9, true}, {77, 1.1, true}, {77, 0.89, false}, {255, 0, false},
+		{2, 0.99, true}, {2, 1.01, true}, {2, 0.989, false}, {2, 1.02, false},
+		{3, 0.99, true}, {3, 0.98, false}, {4, 0.98, true}, {40, 1.18, true}, {40, 1.21, false}, {77, 0.62, true}, {77, 0.61, false},
+		{255, 0.01, true}, {255, 0, false},
 	} {
 		var options, members []string
 		for i := range c.options {
@@ -224,5 +232,25 @@ func TestTheStatedBillIsReadOnEveryWireAndStatus(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestTheStatedConfidenceIsKeptOnEveryWire(t *testing.T) {
+	questions := jev.Questions{
+		{ID: "c", Question: newQuestion(t, jev.Choice, "a", "b")}, {ID: "s", Question: newQuestion(t, jev.Score, "low", "high")},
+	}
+	sent := jev.Reply{Answers: []jev.Answer{ // no formula gives these
+		{Probabilities: []float64{0.9, 0.1}, Confidence: 0.33}, {Value: 0.1, Probabilities: []float64{0.9, 0.1}, Confidence: 0.44},
+	}}
+	for _, w := range All {
+		body := w.AppendReply(nil, &jev.Request{Questions: questions}, &sent, Stamp{Time: time.Now()})
+		if diff := cmp.Diff(sent.Answers, exchange{w, questions, 200, body}.decode(new(ReplyDecoder)).Answers); diff != "" {
+			t.Errorf("%s: %s", w.Name, diff)
+		}
+	}
+	got := decodeBody(questions, 200, `{"answers":{"c":{"type":"choice","choice":"b"},"s":{"type":"score","score":0.7}},
+		"providerMetadata":{"typesafe":{"confidence":{"c":0.33,"s":7}}}}`)
+	if diff := cmp.Diff([]jev.Answer{{Pick: 1, Confidence: 0.33}, {Pick: 1, Value: 0.7}}, got.Answers); diff != "" {
+		t.Errorf("without probabilities: %s", diff)
 	}
 }

@@ -22,7 +22,9 @@ const (
 	typeSafeNames  = `jev-(latest|preview|\d+(\.\d+)*)`
 )
 
-var typeSafeSpelling = &spelling{boolean: "noul", probability: "noul", snakeCase: true, confidence: true, legend: true}
+var typeSafeSpelling = &spelling{
+	boolean: "noul", probability: "noul", snakeCase: true, confidence: true, legend: true, rounding: toHundredths,
+}
 
 func appendTypeSafeReply(dst []byte, r *jev.Request, reply *jev.Reply, _ Stamp) []byte {
 	model := reply.Model

@@ -15,12 +15,13 @@ type givenAnswer struct {
 	hasChoice         bool
 	value, confidence float64
 	probabilities     []float64 // nil when absent
-	misnamed          string    // what is wrong with the names of the probabilities
+	misfit            string    // what is wrong with the form of the probabilities
 	room              []float64 // for the probabilities of all the reply's answers, which keep them
 }
 
 func (g *givenAnswer) read(in *jsonWalker, w *Wire, q *jev.Question) {
-	*g = givenAnswer{kind: g.kind[:0], choice: g.choice[:0], room: g.room, value: math.NaN(), confidence: math.NaN()}
+	*g = givenAnswer{kind: g.kind[:0], choice: g.choice[:0], room: g.room}
+	g.value, g.confidence = math.NaN(), math.NaN()
 	field := w.valueField(q.Type)
 	for name := range in.members {
 		switch string(name) {
@@ -42,7 +43,9 @@ func (g *givenAnswer) read(in *jsonWalker, w *Wire, q *jev.Question) {
 }
 
 func (g *givenAnswer) readProbabilities(in *jsonWalker, q *jev.Question) {
+	g.probabilities, g.misfit = nil, ""
 	if !in.at(jx.Object) {
+		g.misfit = "its probabilities are not an object"
 		return
 	}
 	n := len(q.Options)
@@ -56,14 +59,10 @@ func (g *givenAnswer) readProbabilities(in *jsonWalker, q *jev.Question) {
 	i := -1
 	for name := range in.members {
 		i = optionAt(q, name, i+1)
-		switch {
-		case i < 0:
-			g.misnamed = fmt.Sprintf("it gives a probability to %.100q, which was not offered", string(name))
+		if i < 0 {
+			g.misfit = fmt.Sprintf("it gives a probability to %.100q, which was not offered", string(name))
 			in.skip()
-		case !math.IsNaN(g.probabilities[i]):
-			g.misnamed = fmt.Sprintf("it gives %.100q two probabilities", string(name))
-			in.skip()
-		default:
+		} else {
 			g.probabilities[i] = in.number()
 		}
 	}
@@ -81,76 +80,96 @@ func optionAt(q *jev.Question, key []byte, likely int) int {
 	return i
 }
 
-// check returns the answer, or why it is invalid. Nothing that is missing gets a default.
-func (g *givenAnswer) check(w *Wire, q *jev.Question) jev.Answer {
-	want := w.typeName(q.Type)
-	if string(g.kind) != want {
-		return invalidAnswer("its type is %.100q, not %q", string(g.kind), want)
-	}
-	if q.Type != jev.Choice && math.IsNaN(g.value) {
+// A rounding is the most by which a reply's numbers can be off.
+type rounding struct{ probability, score float64 }
+
+// toHundredths is how the service rounds, though it says so only to the AI SDK.
+var toHundredths = rounding{0.005, 0.005}
+
+// floatError is what the AI SDK allows beside the rounding.
+const floatError = 1e-6
+
+// check returns the answer, or why it is invalid. It takes what the AI SDK takes, but for probabilities that are all 0.
+func (g *givenAnswer) check(w *Wire, q *jev.Question, off rounding) jev.Answer {
+	top := float64(len(q.Options) - 1)
+	switch {
+	case string(g.kind) == "refusal":
+		return jev.Answer{Invalid: "the model refused to answer it", Refused: true}
+	case string(g.kind) != w.typeName(q.Type):
+		return invalidAnswer("its type is %.100q, not %q", string(g.kind), w.typeName(q.Type))
+	case q.Type == jev.Choice:
+		return g.checkChoice(q, off)
+	case math.IsNaN(g.value):
 		return invalidAnswer("it has no number in %q", w.valueField(q.Type))
-	}
-	if q.Type == jev.Boolean {
-		if !isProbability(g.value) {
-			return invalidAnswer("its probability is %v, outside 0 to 1", g.value)
+	case g.value < 0 || g.value > top:
+		name := "score"
+		if q.Type == jev.Boolean {
+			name = "probability"
 		}
+		return invalidAnswer("its %s is %v, outside 0 to %v", name, g.value, top)
+	case q.Type == jev.Boolean:
 		return BooleanAnswer(g.value)
 	}
-	fault := g.spreadFault(q)
-	if fault != "" {
-		return jev.Answer{Invalid: fault}
-	}
-	a := SpreadAnswer(q.Type, g.probabilities)
+	return g.checkScore(q, off)
+}
+
+func (g *givenAnswer) checkChoice(q *jev.Question, off rounding) jev.Answer {
+	a := g.checkSpread(q, off)
 	pick := optionAt(q, g.choice, a.Pick)
 	switch {
-	case q.Type == jev.Score && (g.value < 0 || g.value > float64(len(q.Options)-1)):
-		return invalidAnswer("its score is %v, outside 0 to %d", g.value, len(q.Options)-1)
-	case q.Type == jev.Score:
-		a.Value = g.value
+	case a.Invalid != "":
+		return a
 	case !g.hasChoice:
 		return invalidAnswer("it has no choice")
 	case pick < 0:
 		return invalidAnswer("its choice is %.100q, which was not offered", string(g.choice))
-	default:
-		a.Pick = pick
 	}
-	return withConfidence(a, g.confidence)
+	p := a.Probabilities
+	if p != nil && p[a.Pick] > p[pick]+floatError+2*off.probability {
+		return invalidAnswer("it chose %.100q at %v, beside %.100q at %v", q.Key(pick), p[pick], q.Key(a.Pick), p[a.Pick])
+	}
+	a.Pick = pick
+	return a
 }
 
-func (g *givenAnswer) spreadFault(q *jev.Question) string {
-	if g.probabilities == nil {
-		return "it has no probabilities"
+func (g *givenAnswer) checkScore(q *jev.Question, off rounding) jev.Answer {
+	a := g.checkSpread(q, off)
+	n := float64(len(q.Options))
+	switch {
+	case a.Invalid != "":
+		return a
+	case a.Probabilities == nil:
+		a.Pick = int(math.Round(g.value))
+	case math.Abs(a.Value-g.value) > floatError+off.probability*n*(n-1)/2+off.score:
+		return invalidAnswer("its score is %v, but its probabilities come to %.4g", g.value, a.Value)
 	}
-	if g.misnamed != "" {
-		return g.misnamed
+	a.Value = g.value
+	return a
+}
+
+// checkSpread returns the answer as far as its probabilities and its confidence tell it.
+func (g *givenAnswer) checkSpread(q *jev.Question, off rounding) (a jev.Answer) {
+	if g.misfit != "" {
+		return jev.Answer{Invalid: g.misfit}
 	}
 	var sum float64
 	for i, p := range g.probabilities {
 		if math.IsNaN(p) {
-			return fmt.Sprintf("it has no probability for %.100q", q.Key(i))
+			return invalidAnswer("it has no probability for %.100q", q.Key(i))
 		}
 		if !isProbability(p) {
-			return fmt.Sprintf("its probability for %.100q is %v, outside 0 to 1", q.Key(i), p)
+			return invalidAnswer("its probability for %.100q is %v, outside 0 to 1", q.Key(i), p)
 		}
 		sum += p
 	}
-	// The service rounds each probability to a hundredth.
-	const floatError = 1e-9
-	tolerance := min(0.005*float64(len(q.Options))+0.001, 0.1)
-	if math.Abs(sum-1) > tolerance+floatError {
-		return fmt.Sprintf("its probabilities add up to %.4g, not 1", sum)
+	if g.probabilities != nil {
+		if sum == 0 || math.Abs(sum-1) > floatError+float64(len(q.Options))*off.probability {
+			return invalidAnswer("its probabilities add up to %.4g, not 1", sum)
+		}
+		a = SpreadAnswer(q.Type, g.probabilities)
 	}
-	return ""
-}
-
-// withConfidence puts the service's own confidence, if it gave one, in place of the derived one.
-func withConfidence(a jev.Answer, confidence float64) jev.Answer {
-	switch {
-	case math.IsNaN(confidence):
-	case !isProbability(confidence):
-		return invalidAnswer("its confidence is %v, outside 0 to 1", confidence)
-	default:
-		a.Confidence = confidence
+	if isProbability(g.confidence) {
+		a.Confidence = g.confidence
 	}
 	return a
 }

@@ -44,7 +44,7 @@ const (
 var (
 	vercelModels   = regexp.MustCompile(`^` + vercelNames + `$`)
 	aiSDKSpelling  = &spelling{boolean: "boolean", probability: "probability"}
-	vercelSpelling = &spelling{boolean: "boolean", probability: "probability", confidence: true}
+	vercelSpelling = &spelling{boolean: "boolean", probability: "probability", confidence: true, rounding: toHundredths}
 )
 
 func appendEvaluationReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {

@@ -36,11 +36,12 @@ type Wire struct {
 
 // A spelling is how a family of wires writes questions, answers and usage.
 type spelling struct {
-	boolean     string // the name of that type
-	probability string // the member that holds a boolean's answer
-	snakeCase   bool   // of usage and metadata
-	confidence  bool   // an answer holds its own
-	legend      bool   // a score's answer repeats its levels
+	boolean     string   // the name of that type
+	probability string   // the member that holds a boolean's answer
+	snakeCase   bool     // of usage and metadata
+	confidence  bool     // an answer holds its own
+	legend      bool     // a score's answer repeats its levels
+	rounding    rounding // of a reply that declares none
 }
 
 // All are the wires that the mock serves. A spoken one whose path ends with another's comes before it.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -74,7 +75,7 @@ func (s *sample) Add(e record.Event) {
 		r := s.requests[c.Request]
 		if r != nil {
 			r.wantedUntil = c.End
-			if c.Cause == record.InvalidAnswer {
+			if c.Cause == record.InvalidAnswer || c.Cause == dispatch.Refusal {
 				r.invalid, r.outOfRange = true, strings.Contains(c.Message, "outside")
 			}
 		}

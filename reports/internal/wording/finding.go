@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
@@ -106,6 +107,7 @@ var reasons = map[string]string{
 	string(jev.BadResponse): "because the reply could not be read",
 	string(jev.Exhausted):   "because this machine ran out of file descriptors or ports",
 	record.InvalidAnswer:    "because an answer was missing or invalid",
+	dispatch.Refusal:        "because the model refused to answer",
 	record.Deadline:         "because their deadline passed",
 	record.NoQuestions:      "because they had no questions",
 }

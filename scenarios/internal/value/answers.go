@@ -2,6 +2,7 @@ package value
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jevprobe/probe/jev"
 )
@@ -69,6 +70,9 @@ var answerKeys = map[jev.Type][]string{
 
 func (a *answer) Expand() any {
 	o := &Object{Keys: answerKeys[a.question.Type]}
+	if a.question.Type != jev.Boolean && a.Probabilities == nil {
+		o.Keys = slices.DeleteFunc(slices.Clone(o.Keys), func(key string) bool { return key == "probabilities" })
+	}
 	for _, key := range o.Keys {
 		v, _ := a.Member(key)
 		o.Values = append(o.Values, v)
@@ -90,7 +94,7 @@ func (a *answer) Member(name string) (any, bool) {
 		if name == "noul" || name == "probability" {
 			return a.Value, true
 		}
-	case name == "probabilities":
+	case name == "probabilities" && a.Probabilities != nil:
 		return byOption(a.question, a.Probabilities), true
 	case t == jev.Choice && name == "choice":
 		return a.question.Options[a.Pick], true

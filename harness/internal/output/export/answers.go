@@ -85,7 +85,7 @@ func newAnswersWriter(w *bufio.Writer, run *record.Run) writer {
 func (w answersWriter) add(c *call) {
 	for _, recorded := range c.Answers {
 		a := answer{Answer: recorded, call: c, question: w.questions[recorded.Question]}
-		if len(a.Probabilities) == 0 {
+		if len(a.Probabilities) == 0 && a.question.Type != jev.Choice && a.question.Type != jev.Score {
 			// Rounded, so that 1 - 0.9 is 0.1.
 			a.Probabilities = []float64{math.Round((1-a.Value)*1e12) / 1e12, a.Value}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -35,7 +36,7 @@ var (
 		"429": {"JevRateLimitError", "rate_limited"}, "529": {"JevOverloadedError", "overloaded"},
 
 		string(jev.Timeout): timeoutError, record.Deadline: timeoutError, ending.StepTimeout: timeoutError,
-		string(jev.BadResponse): responseError, record.InvalidAnswer: responseError,
+		string(jev.BadResponse): responseError, record.InvalidAnswer: responseError, dispatch.Refusal: responseError,
 		string(jev.Unreachable): connectionError, string(jev.Untrusted): connectionError,
 		string(jev.Broken): connectionError,
 		string(jev.Stale):  connectionError, string(jev.Exhausted): connectionError,
