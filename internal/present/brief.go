@@ -13,6 +13,7 @@ type Brief struct {
 	Tables   []Table
 	Notes    []string
 	Finding  string
+	Headline string // how Finding begins
 }
 
 // A Study is the result of several runs: a comparison or a capacity search.

@@ -21,7 +21,7 @@ func (s *Search) Brief(bool) present.Brief {
 	setup[1].Text = strings.Replace(setup[1].Text, perSecond(s.Max), "up to "+perSecond(s.Max), 1)
 	return present.Brief{
 		Title: "Capacity of " + wording.Title(&first), Warnings: s.Warnings, Setup: setup,
-		Tables: []present.Table{s.table()}, Notes: s.Notes, Finding: s.Finding,
+		Tables: []present.Table{s.table()}, Notes: s.Notes, Finding: s.Finding, Headline: s.headline,
 	}
 }
 

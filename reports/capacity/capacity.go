@@ -43,7 +43,8 @@ type Search struct {
 	Complete bool     `json:"complete"`
 	Steps    []*Step  `json:"steps"` // in the order in which they ran
 
-	gates []gate.Gate
+	gates    []gate.Gate
+	headline string
 }
 
 // New begins a search with no steps.

@@ -24,9 +24,9 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 	if !last.Complete {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("The search stopped early (%s).", last.Stop))
 	}
-	var finding string
+	var finding present.Finding
 	s.Verdict, finding = s.decide()
-	s.Finding, s.Confirmed = present.Plain(strings.TrimSpace(finding)), s.Verdict == stats.Yes
+	s.Finding, s.headline, s.Confirmed = finding.String(), finding.Headline(), s.Verdict == stats.Yes
 	if s.Confirmed {
 		step := s.confirmation()
 		s.Rate, s.Bounded = figure.Figure(step.Rate), step.Rate == s.Max
@@ -34,67 +34,73 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 	}
 }
 
-func (s *Search) decide() (stats.Verdict, string) {
+const unconfirmed = "No rate is confirmed"
+
+func (s *Search) decide() (stats.Verdict, present.Finding) {
 	passed := highestRate(s.where(func(step *Step) bool { return step.Passed }))
 	step, longs := s.confirmation(), s.standing(func(*Step) bool { return true })
 	switch {
 	case !s.Complete && passed > 0:
-		return stats.CannotTell, fmt.Sprintf("No rate is confirmed, because the search did not finish: "+
-			"run it to its end. The highest rate that had passed a step is %s.", perSecond(passed))
+		return stats.CannotTell, present.Because(unconfirmed+", because the search did not finish",
+			"run it to its end.").
+			Then("The highest rate that had passed a step is " + perSecond(passed) + ".")
 	case !s.Complete:
-		return stats.CannotTell, "The search did not finish, and no rate had passed: run it to its end."
+		return stats.CannotTell,
+			present.Because("The search did not finish, and no rate had passed", "run it to its end.")
 	case s.dead():
-		return stats.No, fmt.Sprintf("No call succeeded in the first step, at %s, so the search went no further.",
+		return stats.No, present.Claim("No call succeeded in the first step, at %s, so the search went no further.",
 			perSecond(s.Steps[0].Rate))
 	case step != nil:
 		return s.decideHeld(step)
 	case len(longs) > 0 && longs[0].Verdict != stats.No:
 		return stats.CannotTell, longs[0].doubt()
 	case len(longs) > 0:
-		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: long steps failed down to %s, which %s. "+
-			"Search below it, with %s.", perSecond(longs[0].Rate), longs[0].failure(), setting.MaxRate)
+		return stats.CannotTell, present.Because(unconfirmed, "long steps failed down to %s, which %s.",
+			perSecond(longs[0].Rate),
+			longs[0].failure()).Then(fmt.Sprintf("Search below it, with %s.", setting.MaxRate))
 	case passed > 0:
-		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed a step, "+
-			"but no long step shows that it lasts. Search again to settle it. %s", perSecond(passed), s.explain(passed))
+		return stats.CannotTell, present.Because(unconfirmed, "%s passed a step, but no long step shows that it lasts.",
+			perSecond(passed)).Then("Search again to settle it.", s.explain(passed))
 	}
 	return s.decideNonePassed()
 }
 
-func (s *Search) decideHeld(step *Step) (stats.Verdict, string) {
+func (s *Search) decideHeld(step *Step) (stats.Verdict, present.Finding) {
 	require, length := strings.Join(s.Require, " and "), present.FormatDuration(step.length())
 	if i := slices.IndexFunc(step.Summary.Gates, unprovable); i >= 0 {
-		return stats.CannotTell, fmt.Sprintf("No rate is confirmed: %s passed for %s, "+
-			"but no run can show that %s holds for longer. "+
-			"Leave it out, or require a percentile or a share under 100%% in its place. %s",
-			perSecond(step.Rate), length, step.Summary.Gates[i].Gate, s.explain(step.Rate))
+		return stats.CannotTell, present.Because(unconfirmed,
+			"%s passed for %s, but no run can show that %s holds for longer.",
+			perSecond(step.Rate), length, step.Summary.Gates[i].Gate).
+			Then("Leave it out, or require a percentile or a share under 100% in its place.", s.explain(step.Rate))
 	}
 	if step.Rate == s.Max {
-		return stats.Yes, fmt.Sprintf("The capacity is at least %s with %s, confirmed over %s. "+
-			"That is the upper bound, so raise %s to look further.", step.load(), require, length, setting.MaxRate)
+		return stats.Yes, present.Claim("The capacity is at least %s with %s, confirmed over %s.",
+			step.load(), require, length).
+			Then(fmt.Sprintf("That is the upper bound, so raise %s to look further.", setting.MaxRate))
 	}
-	return stats.Yes, fmt.Sprintf("The capacity is %s with %s, confirmed over %s. %s",
-		step.load(), require, length, s.explain(step.Rate))
+	return stats.Yes, present.Claim("The capacity is %s with %s, confirmed over %s.", step.load(), require, length).
+		Then(s.explain(step.Rate))
 }
 
-func (s *Search) decideNonePassed() (stats.Verdict, string) {
+func (s *Search) decideNonePassed() (stats.Verdict, present.Finding) {
 	lowest := s.Sorted()[0]
 	if lowest.Verdict == stats.CannotTell {
 		return stats.CannotTell, lowest.doubt()
 	}
-	text := fmt.Sprintf("No rate that was tried meets the requirements: even %s %s.",
+	finding := present.Because("No rate that was tried meets the requirements", "even %s %s.",
 		perSecond(lowest.Rate), lowest.failure())
 	if cause := s.blame(lowest); cause != "" {
-		return stats.No, fmt.Sprintf("%s %s To look lower, give a lower %s.", text, cause, setting.Rate)
+		return stats.No, finding.Then(cause, fmt.Sprintf("To look lower, give a lower %s.", setting.Rate))
 	}
 	if failed := lowest.Summary.Attempts.FailureRate.Value; failed > maxLoss {
-		return stats.No, fmt.Sprintf("%s %s of attempts fail even at that load.", text, present.Share.Format(failed))
+		return stats.No, finding.Then(present.Share.Format(failed) + " of attempts fail even at that load.")
 	}
-	return stats.No, text + " No limit shows in its figures."
+	return stats.No, finding.Then("No limit shows in its figures.")
 }
 
 // doubt says why the lowest rate tried is in doubt, and what would settle it.
-func (step *Step) doubt() string {
-	text, growth := fmt.Sprintf("No rate is confirmed: even at %s, ", perSecond(step.Rate)), 4.0
+func (step *Step) doubt() present.Finding {
+	text, growth := fmt.Sprintf("even at %s, ", perSecond(step.Rate)), 4.0
 	named := func(g summary.GateResult) bool { return strings.HasSuffix(step.Why, g.Gate) }
 	i := slices.IndexFunc(step.Summary.Gates, named)
 	if i < 0 {
@@ -109,8 +115,8 @@ func (step *Step) doubt() string {
 		}
 	}
 	minutes := math.Ceil(growth * step.length().Minutes() / longOverShort)
-	return fmt.Sprintf("%s. Longer steps may settle it: give %s %.0fm, or loosen the requirement.",
-		text, setting.Duration, minutes)
+	return present.Because(unconfirmed, "%s.", text).Then(
+		fmt.Sprintf("Longer steps may settle it: give %s %.0fm, or loosen the requirement.", setting.Duration, minutes))
 }
 
 // qualify adds what a reader of a confirmed rate should know.

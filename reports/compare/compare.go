@@ -11,7 +11,6 @@ package compare
 import (
 	"slices"
 
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/gate"
 )
 
@@ -90,6 +89,7 @@ type Comparison struct {
 	evidence Evidence
 	rules    rules
 	winner   *Variant // before confirmation
+	headline string
 }
 
 // A Variant is one setting's result.
@@ -128,7 +128,9 @@ func Judge(evidence Evidence) *Comparison {
 		c.recommend()
 	}
 	c.Unmet = c.Unmet || !slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Meets })
-	c.Warnings, c.Notes, c.Finding = c.warnings(), c.notes(), present.Plain(c.finding())
+	c.Warnings, c.Notes = c.warnings(), c.notes()
+	finding := c.finding()
+	c.Finding, c.headline = finding.String(), finding.Headline()
 	c.Complete = c.Complete && !slices.ContainsFunc(evidence.Arms, func(arm *Arm) bool { return arm.Fresh.stop != "" })
 	return c
 }

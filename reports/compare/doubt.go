@@ -37,7 +37,7 @@ func (c *Comparison) doubt() string {
 			most = v
 		}
 	}
-	return sentences(
+	return present.Join(
 		fmt.Sprintf("The evidence cannot tell %s from %s in %s.", names(open), open[0].Baseline, list(topics)),
 		settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
 	)

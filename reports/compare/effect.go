@@ -41,22 +41,22 @@ func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 }
 
 // effect says what a variant gains and what it loses.
-func (c *Comparison) effect(o *Outcome) string {
+func (c *Comparison) effect(o *Outcome) (gain, inReturn string) {
 	gains, losses := c.moves(o)
 	if len(gains) == 0 {
-		return "it shows no clear gain"
+		return "it shows no clear gain.", ""
 	}
-	return "it has " + list(gains) + when(len(losses) > 0, ". In return it has %s", list(losses))
+	return "it has " + list(gains) + ".", when(len(losses) > 0, "In return it has %s.", list(losses))
 }
 
-// harm says why a variant is worse or changed, in sentences that follow its name.
-func (c *Comparison) harm(v *Variant) string {
+// harm says why a variant is worse or changed, in a sentence that follows its name, and any more.
+func (c *Comparison) harm(v *Variant) (first, more string) {
 	if d := v.unlabelled; v.Verdict == Changed {
-		return fmt.Sprintf("changes the answers by more than asking twice does (%s). "+
-			"Labels would show whether they are worse.", d.flips())
+		return fmt.Sprintf("changes the answers by more than asking twice does (%s).", d.flips()),
+			"Labels would show whether they are worse."
 	}
 	gains, losses := c.moves(&v.Outcome)
-	return sentences("has "+losses[0]+".", when(len(losses) > 1, "It also has %s.", firstFew(losses[1:], 4)),
+	return "has " + losses[0] + ".", present.Join(when(len(losses) > 1, "It also has %s.", firstFew(losses[1:], 4)),
 		when(len(gains) > 0, "That outweighs %s.", firstFew(gains, 4)))
 }
 

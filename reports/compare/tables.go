@@ -30,7 +30,8 @@ func (c *Comparison) Brief(narrow bool) present.Brief {
 		c.accuracyTable(), c.casesTable(narrow), c.driftTable(), c.gatesTable(),
 	}
 	b := present.Brief{
-		Title: present.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes, Finding: c.Finding,
+		Title: present.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes,
+		Finding: c.Finding, Headline: c.headline,
 		Tables: slices.DeleteFunc(tables, func(t present.Table) bool { return len(t.Rows) == 0 }),
 	}
 	if narrow {

@@ -29,7 +29,8 @@ func (c *Comparison) accuracyTable() present.Table {
 			}
 			if row.Verdict != Baseline {
 				cells := a.cells(row.label, question, a.Verdict, a.Accuracy, a.Brier)
-				cells[5], cells[7], cells[8] = sentences(a.accuracy.format()), count(len(a.Fixed)), count(len(a.Broken))
+				cells[5] = present.Join(a.accuracy.format())
+				cells[7], cells[8] = count(len(a.Fixed)), count(len(a.Broken))
 				t.Rows = append(t.Rows, cells)
 			}
 		}

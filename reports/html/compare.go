@@ -24,7 +24,8 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 // studyPage is the shell of a report on several runs, of which first was one.
 func studyPage(b present.Brief, first record.Run, complete bool, sections ...section) page {
 	p := page{
-		Title: b.Title, Badges: sourceBadges(first), Warnings: b.Warnings, Finding: b.Finding, Notes: b.Notes,
+		Title: b.Title, Badges: sourceBadges(first), Warnings: b.Warnings, Notes: b.Notes,
+		Finding: b.Finding, Headline: b.Headline,
 		Sections: append(sections, section{Title: "Set-up", Facts: b.Setup}), Footer: footer(first),
 	}
 	if !complete {

@@ -22,6 +22,7 @@ type page struct {
 	Badges   []badge
 	Warnings []string
 	Finding  string
+	Headline string // how Finding begins
 	Tiles    []tile
 	Facts    []present.Fact // what was run
 	Notes    []string
@@ -29,23 +30,13 @@ type page struct {
 	Footer   string
 }
 
-// longHeadline is about a line and a half of the page.
-const longHeadline = 110
-
-// Opening splits the finding into a headline and the rest: after its first
-// sentence or clause, or, where that is long, at a colon in it.
+// Opening is the finding as its headline and the rest, or else whole.
 func (p page) Opening() []string {
-	finding := shorten(p.Finding, longText)
-	end := len(finding)
-	for _, stop := range []string{". ", "; ", ": "} {
-		if i := strings.Index(finding[:end], stop); i >= 0 && (stop != ": " || end > longHeadline) {
-			end = i + len(stop)
-		}
+	finding, headline := shorten(p.Finding, longText), p.Headline+" "
+	if rest, ok := strings.CutPrefix(finding, headline); ok {
+		return []string{headline, rest}
 	}
-	if end == len(finding) {
-		return []string{finding}
-	}
-	return []string{finding[:end], finding[end:]}
+	return []string{finding}
 }
 
 // A badge is a word or two that must not be missed.
@@ -115,7 +106,8 @@ func keepWhole(text string) template.HTML {
 // shorten makes text printable, and bounds what a long id can add to the page.
 // It cuts from the middle, since ids often differ only at their ends.
 func shorten(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
+	runes := []rune(text)
+	if len(runes) > most {
 		text = string(runes[:most*3/4]) + "…" + string(runes[len(runes)-most/4:])
 	}
 	return present.Plain(text)

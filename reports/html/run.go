@@ -21,6 +21,7 @@ func Write(w io.Writer, s *reports.Summary) error {
 		Badges:   append(sourceBadges(s.Run), outcomeBadges(s)...),
 		Warnings: s.Warnings,
 		Finding:  s.Finding,
+		Headline: s.Headline,
 		Tiles:    headlines(s),
 		Facts:    wording.Setup(s),
 		Notes:    s.Notes,

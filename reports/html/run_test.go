@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/html"
 	"github.com/jevprobe/probe/reports/internal/testruns"
@@ -165,14 +166,15 @@ func BenchmarkWrite(b *testing.B) {
 
 func TestTheHeadlineIsShort(t *testing.T) {
 	long := strings.Repeat("and so on ", 12)
-	for finding, want := range map[string]string{
-		"One. Two; three.":          "<h1>One. <span>Two; three.</span></h1>",
-		"One: two; three. Four.":    "<h1>One: two; <span>three. Four.</span></h1>",
-		"Use it: " + long + "; so.": "<h1>Use it: <span>" + long + "; so.</span></h1>",
-		"<b> --rate took 1.5 s":     `<h1>&lt;b&gt; <i class="whole">--rate</i> took <i class="whole">1.5 s</i></h1>`,
+	for finding, want := range map[present.Finding]string{
+		present.Claim("One.").Then("Two; three."):                  "<h1>One. <span>Two; three.</span></h1>",
+		present.Because("One", "two;").Then("three.", "", "Four."): "<h1>One: two; <span>three. Four.</span></h1>",
+		present.Because("Use it", "%s.", long):                     "<h1>Use it: <span>" + long + ".</span></h1>",
+		present.Claim("Keep %s.", "v1. final; b").Then("So."):      "<h1>Keep v1. final; b. <span>So.</span></h1>",
+		present.Claim("<b> --rate took 1.5 s"):                     `<h1>&lt;b&gt; <i class="whole">--rate</i> took <i class="whole">1.5 s</i></h1>`,
 	} {
 		s := testruns.Run{}.Summary()
-		s.Finding = finding
+		s.Finding, s.Headline = finding.String(), finding.Headline()
 		wantAll(t, render(t, s), want)
 	}
 }

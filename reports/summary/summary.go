@@ -36,6 +36,7 @@ type Summary struct {
 
 	Warnings []string `json:"warnings"` // reasons to doubt the figures, gravest first; print them before the rest
 	Finding  string   `json:"finding"`  // the result in plain words
+	Headline string   `json:"-"`        // how Finding begins
 	Notes    []string `json:"notes"`    // what helps to read the figures
 
 	Iterations Iterations `json:"iterations"`

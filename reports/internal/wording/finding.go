@@ -21,16 +21,17 @@ import (
 // Describe gives a summary its warnings, finding and notes. The given warnings join its own.
 func Describe(s *summary.Summary, e fold.Evidence, given []string) {
 	var list present.Sentences
-	findOutcome(s, &list)
 	findLatency(s, &list)
 	if !e.MayHaveHeld {
 		findQueue(s, &list)
 	}
 	findQuality(s, &list)
-	s.Warnings, s.Finding, s.Notes = warnings(s, e, given), strings.Join(list, " "), notes(s, e)
+	finding := outcome(s).Then(list...)
+	s.Finding, s.Headline = finding.String(), finding.Headline()
+	s.Warnings, s.Notes = warnings(s, e, given), notes(s, e)
 }
 
-func findOutcome(s *summary.Summary, list *present.Sentences) {
+func outcome(s *summary.Summary) present.Finding {
 	c, it, wall := s.Calls, s.Iterations, millis(s.Wall)
 	if s.Simulated {
 		wall += " of simulated time"
@@ -39,41 +40,41 @@ func findOutcome(s *summary.Summary, list *present.Sentences) {
 	}
 	switch {
 	case it.Total == 0 && it.Warmup > 0:
-		list.Add("Nothing was measured: every iteration was due during the warm-up.")
+		return present.Because("Nothing was measured", "every iteration was due during the warm-up.")
 	case it.Total == 0:
-		list.Add("Nothing was measured: no iteration started.")
+		return present.Because("Nothing was measured", "no iteration started.")
 	case c.OK == 0 && c.Failed > 0 && c.Cancelled > 0:
-		list.Add("No call succeeded: %s of %s were cancelled and %s failed, %s.",
+		return present.Because("No call succeeded", "%s of %s were cancelled and %s failed, %s.",
 			count(c.Cancelled), count(c.Total), count(c.Failed), mainCause(s))
 	case c.OK == 0 && c.Failed > 0:
-		list.Add("No call succeeded: %s of %s failed, %s.", count(c.Failed), count(c.Total), mainCause(s))
+		return present.Because("No call succeeded", "%s of %s failed, %s.",
+			count(c.Failed), count(c.Total), mainCause(s))
 	case c.OK == 0 && c.Total > 0:
-		list.Add("No call had come back after %s.", wall)
+		return present.Claim("No call had come back after %s.", wall)
 	case c.OK == 1 && c.Total == 1 && !s.Flows():
-		list.Add("The one call succeeded in %s.", wall)
-	case it.Halted > 0:
-		list.Add("%s ended without failing in %s, with %s in %s; a gate halted %s of them%s.",
-			outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"), count(it.Halted),
-			unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
-	case s.Flows():
-		list.Add("%s succeeded in %s, with %s in %s%s.", outOf(it.OK+it.Halted, it.Total, "iteration"), wall,
-			present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"),
-			unfinishedClause(it.Unfinished, it.Failed+it.Dropped))
-	default:
-		list.Add("%s succeeded in %s%s.", outOf(c.OK, c.Total, "call"), wall, unfinishedClause(c.Unfinished, c.Failed))
+		return present.Claim("The one call succeeded in %s.", wall)
+	case !s.Flows() && it.Halted == 0:
+		return withClauses(outOf(c.OK, c.Total, "call")+" succeeded in "+wall, "", c.Unfinished, c.Failed)
 	}
+	ended, halted := "succeeded", ""
+	if it.Halted > 0 {
+		ended, halted = "ended without failing", "a gate halted "+count(it.Halted)+" of them"
+	}
+	claim := fmt.Sprintf("%s %s in %s, with %s in %s", outOf(it.OK+it.Halted, it.Total, "iteration"), ended, wall,
+		present.Counted(c.Total, "call"), present.Counted(s.Requests.Total, "request"))
+	return withClauses(claim, halted, it.Unfinished, it.Failed+it.Dropped)
 }
 
-// unfinishedClause keeps work that was cut off from passing for the target's failure.
-func unfinishedClause(unfinished, failed int64) string {
-	switch {
-	case unfinished == 0:
-		return ""
-	case failed == 0:
-		return "; none failed, but the run ended with " + count(unfinished) + " unfinished"
+// withClauses ends a claim, and keeps work that was cut off from passing for the target's failure.
+func withClauses(claim, halted string, unfinished, failed int64) present.Finding {
+	var clauses present.Phrases
+	clauses.AddIf(halted != "", "%s", halted)
+	clauses.AddIf(unfinished > 0 && failed == 0, "none failed, but the run ended with %s unfinished", count(unfinished))
+	clauses.AddIf(unfinished > 0 && failed > 0, "the run ended with %s unfinished", count(unfinished))
+	if len(clauses) == 0 {
+		return present.Claim("%s.", claim)
 	}
-	return "; the run ended with " + count(unfinished) + " unfinished"
+	return present.Claim("%s;", claim).Then(strings.Join(clauses, "; ") + ".")
 }
 
 func outOf(part, whole int64, noun string) string {
