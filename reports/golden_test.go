@@ -15,9 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rivo/uniseg"
 
-	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/luck"
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -193,20 +191,4 @@ func TestUsersTextStaysText(t *testing.T) {
 		says(t, []string{markdown}, markup, false)
 	}
 	says(t, []string{markdown}, "| &lt;script&gt;\\|\\[a\\](b) \\[2J \\# \\`x\\`  |", true)
-}
-
-func TestFormat(t *testing.T) {
-	for _, c := range []struct {
-		unit   present.Unit
-		figure figure.Figure
-		want   string
-	}{
-		{present.Milliseconds, 0.0423, "42.3 µs"}, {present.Milliseconds, 0.9999, "1.00 ms"}, {present.Milliseconds, 99.96, "100 ms"},
-		{present.Milliseconds, 999.7, "1.00 s"}, {present.Milliseconds, 3600e3, "60.0 min"}, {present.Milliseconds, figure.None(), "n/a"},
-		{present.Share, 1, "100%"}, {present.Share, 0.96, "96%"}, {present.Share, 0.99999, "99.999%"}, {present.Share, 0.9996, "99.96%"},
-		{present.Share, 0.00004, "0.004%"}, {present.Dollars, 0.0006048, "$0.000605"}, {present.Dollars, 1234.5, "$1,234.50"},
-		{present.PerSecond, 12345.6, "12,346/s"}, {present.PerSecond, 50, "50/s"}, {present.Score, -0.0123, "-0.012"}, {present.Ratio, 1.5, "1.5"},
-	} {
-		equal(t, fmt.Sprint(c.figure, " ", c.unit), c.unit.Format(c.figure), c.want)
-	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/reports/plots"
 )
@@ -19,6 +20,13 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 		all.section("Requirements", present.GatesTopic, ""),
 		all.section("Each metric", compare.MetricsTopic, "").captionedOnce(),
 	).write(w)
+}
+
+// WriteCapacity writes the report of a capacity search.
+func WriteCapacity(w io.Writer, s *capacity.Search) error {
+	brief := s.Brief(false)
+	all := contents{plots.OfCapacity(s), brief.Tables}
+	return studyPage(brief, s.Steps[0].Summary.Run, s.Complete, all.section("Steps", capacity.StepsTopic, "")).write(w)
 }
 
 // studyPage is the shell of a report on several runs, of which first was one.
