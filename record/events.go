@@ -132,6 +132,7 @@ type CallStart struct {
 	Iteration int64         `json:"iteration"`
 	Node      string        `json:"node"` // a path in Scenario.Nodes
 	Due       time.Duration `json:"due"`
+	Seen      *Seen         `json:"seen,omitempty"` // in a capture; a sink may keep it
 }
 
 // Call closes a call. It follows the attempts that ended while it waited.
@@ -232,6 +233,10 @@ type End struct {
 	Message string        `json:"message,omitempty"`
 	Held    int64         `json:"held,omitempty"`   // requests that the spend cap made wait
 	Paused  time.Duration `json:"paused,omitempty"` // how long the process did not run; of shards, the longest
+
+	// Of a capture: requests that were no calls, and attempts that came faster than they could be recorded.
+	Other  int64 `json:"other,omitempty"`
+	Missed int64 `json:"missed,omitempty"`
 }
 
 // A Stop is why a run ended early.

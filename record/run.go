@@ -28,6 +28,7 @@ type Run struct {
 	Price     *jev.Price `json:"price_usd,omitempty"` // the user's, for a million input tokens
 	Require   []string   `json:"require,omitempty"`
 	Shard     Shard      `json:"shard,omitzero"`
+	Capture   *Capture   `json:"capture,omitempty"` // set when the calls were an application's own
 }
 
 // MaxShards is the most shards that a run can have.

@@ -10,6 +10,7 @@ import (
 // The batcher holds calls about one model and state until their window closes.
 type batcher struct {
 	client *Client
+	submit func([]*Call) // takes the calls of one request
 	// open has the place in groups of all open ones but the newest, which is the usual one to join.
 	open map[groupKey]int
 	// groups are in opening order, which is closing order, as all have one window.
@@ -28,7 +29,7 @@ type groupKey struct{ model, state string }
 func keyOf(c *Call) groupKey { return groupKey{c.Model, c.State.Canonical} }
 
 func (b *batcher) init(c *Client) {
-	b.client, b.open, b.closeOldest = c, map[groupKey]int{}, b.close
+	b.client, b.submit, b.open, b.closeOldest = c, c.submit, map[groupKey]int{}, b.close
 }
 
 func (b *batcher) add(call *Call) {
@@ -84,7 +85,7 @@ func (b *batcher) close() {
 				break
 			}
 		}
-		b.client.submit(calls[:size])
+		b.submit(calls[:size])
 		calls = calls[size:]
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 )
 
+const usualMaxQuestions = 64
+
 var aiSDK = policy{
 	Settings: Settings{Retry: "ai-sdk", Attempts: 3, Backoff: 2 * time.Second},
 	statuses: []int{408, 409, 429}, serverErrors: true, maxRetryAfter: time.Minute - 1,
@@ -55,7 +57,7 @@ func Presets() (names []string) {
 func findPreset(name string) (policy, error) {
 	for _, p := range presets {
 		if strings.EqualFold(p.Retry, name) {
-			p.MaxQuestions, p.Timeout = 64, cmp.Or(p.Timeout, time.Minute)
+			p.MaxQuestions, p.Timeout = usualMaxQuestions, cmp.Or(p.Timeout, time.Minute)
 			return p, nil
 		}
 	}

@@ -83,6 +83,12 @@ const (
 	Trace   Name = "trace"
 )
 
+// Captures.
+const (
+	GroupBy Name = "group-by"
+	Listen  Name = "listen"
+)
+
 // Studies.
 const (
 	By      Name = "by"

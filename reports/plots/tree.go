@@ -22,7 +22,7 @@ type branch struct {
 const maxBranches = 80
 
 func tree(s *reports.Summary) *chart.Plot {
-	if len(s.Nodes) == 0 {
+	if len(s.Nodes) == 0 || s.Capture != nil {
 		return nil
 	}
 	rows := flatten(nil, grow(s.Nodes), 0, -1)

@@ -62,6 +62,8 @@ type Summary struct {
 	Nodes   []Node              `json:"nodes"`   // parents before their children
 	Gates   []GateResult        `json:"gates"`   // filled by gate.Check
 
+	Capture *Capture `json:"capture,omitempty"` // set when the calls were an application's own
+
 	Run      record.Run `json:"-"` // the configuration
 	Timeline Timeline   `json:"-"`
 	Series   Series     `json:"-"`

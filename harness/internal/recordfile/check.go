@@ -35,6 +35,9 @@ func (r *Reader) check(e record.Event) error {
 	case e.IterationStart != nil:
 		return checkSpan(e.IterationStart.ID, e.IterationStart.Due, e.IterationStart.Due, record.OK)
 	case e.CallStart != nil:
+		if e.CallStart.Seen != nil && e.CallStart.Seen.Questions < 0 {
+			return errors.New("the call's number of questions is negative")
+		}
 		return checkSpan(e.CallStart.ID, e.CallStart.Due, e.CallStart.Due, record.OK)
 	case e.Attempt != nil:
 		a := e.Attempt

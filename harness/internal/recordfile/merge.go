@@ -24,7 +24,7 @@ func merge(sink record.Sink, run *record.Run, readers []*Reader) error {
 		if e != nil {
 			end = record.End{
 				At: max(end.At, e.At), Stop: cmp.Or(end.Stop, e.Stop), Message: cmp.Or(end.Message, e.Message),
-				Held: end.Held + e.Held, Paused: max(end.Paused, e.Paused),
+				Held: end.Held + e.Held, Paused: max(end.Paused, e.Paused), Other: e.Other, Missed: e.Missed,
 			}
 			ended++
 		} else if h.at >= 0 {

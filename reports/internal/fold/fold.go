@@ -26,6 +26,7 @@ type Fold struct {
 	series     seriesFold
 	sharing    sharingFold
 	throughput throughputFold
+	capture    captureFold
 }
 
 // Counts is cheap enough to call at any time.
@@ -102,6 +103,7 @@ func (f *Fold) startCall(c *record.CallStart) {
 	f.calls.start(f.position(c.Iteration, c.Due))
 	f.series.at(c.Due).Calls++
 	f.timeline.start(c)
+	f.capture.add(c)
 }
 
 func (f *Fold) endCall(c *record.Call) {
@@ -176,6 +178,7 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	s.Quality = f.questions.summary()
 	s.Timeline = f.timeline.summary(clock.last)
 	s.Series = f.series.summary(s.Calls.Total)
+	s.Capture = f.capture.summary(run.Capture, f.end)
 	e := f.evidence(s)
 	s.Generator.Distorts = e.Late != nil || s.Attempts.ByStatus[string(jev.Exhausted)] > 0
 	return s, e

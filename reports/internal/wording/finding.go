@@ -26,6 +26,7 @@ func Describe(s *summary.Summary, e fold.Evidence, given []string) {
 		findQueue(s, &list)
 	}
 	findQuality(s, &list)
+	findWindow(s, &list)
 	finding := outcome(s).Then(list...)
 	s.Finding, s.Headline = finding.String(), finding.Headline()
 	s.Warnings, s.Notes = warnings(s, e, given), notes(s, e)

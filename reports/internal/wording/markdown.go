@@ -30,7 +30,8 @@ func WriteMarkdown(w io.Writer, s *summary.Summary) error {
 	m.WriteString("\n")
 	m.Paragraphs("Note: ", s.Notes)
 	questions := s.Questions()
-	tables := []present.Table{latencyTable(s), failuresTable(s), nodesTable(s, markdownRows), qualityTable(questions)}
+	tables := []present.Table{latencyTable(s), failuresTable(s), nodesTable(s, markdownRows), windowsTable(s),
+		qualityTable(questions)}
 	for _, t := range tables {
 		m.Tables(t.Limit(markdownRows))
 	}

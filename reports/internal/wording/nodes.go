@@ -10,6 +10,9 @@ import (
 
 // nodesTable folds the deepest levels into their parents until it has no more than so many rows.
 func nodesTable(s *summary.Summary, rows int) present.Table {
+	if s.Capture != nil {
+		return setsTable(s)
+	}
 	t := present.NewTable(present.NodesTopic, "Nodes", "node", ">traffic", ">p50", ">p95",
 		">requests", ">cost", ">flaps", "outcomes")
 	if len(s.Nodes) == 1 && len(s.Nodes[0].Taken) == 0 || s.Iterations.Total == 0 {

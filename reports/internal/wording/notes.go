@@ -33,6 +33,7 @@ func notes(s *summary.Summary, e fold.Evidence) []string {
 	}
 	noteDependence(s, &list, e.Sharing)
 	noteQuality(s, &list)
+	noteCapture(s, &list)
 	for _, note := range s.Run.Scenario.Notes {
 		list.Add("%s", asSentence(note))
 	}

@@ -67,6 +67,8 @@ func wallText(s *summary.Summary) string {
 	switch {
 	case !s.Wall.Known():
 		return ""
+	case s.Capture != nil && s.Rate.Asked.Known():
+		return fmt.Sprintf("%s; iterations came at %s", wall, perSecond(s.Rate.Asked))
 	case s.Rate.OK < 0.95*s.Rate.Achieved:
 		return fmt.Sprintf("%s; %s asked, %s started, %s succeeded",
 			wall, perSecond(s.Rate.Asked), perSecond(s.Rate.Achieved), perSecond(s.Rate.OK))

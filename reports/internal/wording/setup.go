@@ -23,6 +23,9 @@ func Title(s *summary.Summary) string {
 
 // Setup says what was run: target, load and client.
 func Setup(s *summary.Summary) []present.Fact {
+	if s.Capture != nil {
+		return captureSetup(s)
+	}
 	return present.Facts([]present.Fact{
 		{Label: "target", Text: targetText(s)},
 		{Label: "load", Text: present.Clip(s.Scenario, 60) + ": " + loadText(s)},

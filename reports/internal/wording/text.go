@@ -30,7 +30,8 @@ func screenTables(s *summary.Summary) []present.Table {
 	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, miscalibrated) {
 		errors = errorsTable(questions)
 	}
-	return present.Filled(latencyTable(s), failuresTable(s), nodesTable(s, screenRows), qualityTable(questions), errors)
+	return present.Filled(latencyTable(s), failuresTable(s), nodesTable(s, screenRows), windowsTable(s),
+		qualityTable(questions), errors)
 }
 
 // Tables gives every table that the run has figures for.
@@ -39,7 +40,7 @@ func Tables(s *summary.Summary) []present.Table {
 	tables := []present.Table{
 		gatesTable(s), latencyTable(s), intervalsTable(s), partsTable(s), wireTable(s), retriesTable(s), statusTable(s),
 		failuresTable(s), nodesTable(s, len(s.Nodes)+1), qualityTable(questions), calibrationTable(questions),
-		retriedTable(questions),
+		retriedTable(questions), windowsTable(s),
 	}
 	for _, q := range questions {
 		tables = append(tables, confusionTable(q), mistakesTable(q), thresholdsTable(q), binsTable(q))

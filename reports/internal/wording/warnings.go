@@ -16,6 +16,7 @@ func warnings(s *summary.Summary, e fold.Evidence, given []string) []string {
 	list := present.Sentences{}
 	warnOfGenerator(s, e, &list)
 	warnOfStop(s, &list)
+	warnOfCapture(s, &list)
 	for _, warning := range given {
 		list.Add("%s", warning)
 	}

@@ -1,0 +1,63 @@
+package fold
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/summary"
+)
+
+// windows leave out 0: calls of one tick reach a proxy a millisecond or so apart.
+var windows = [...]time.Duration{2 * time.Millisecond, 5 * time.Millisecond, 10 * time.Millisecond,
+	20 * time.Millisecond, 50 * time.Millisecond}
+
+// captureFold puts an application's calls through a batcher for each window.
+type captureFold struct {
+	counts   summary.Capture
+	batched  int64
+	batchers []*dispatch.Rehearsal
+}
+
+func (f *captureFold) add(c *record.CallStart) {
+	if c.Seen == nil {
+		return
+	}
+	if c.Seen.Grouped {
+		f.counts.Grouped++
+	}
+	if c.Seen.Questions == 0 {
+		f.counts.Unreadable++
+		return
+	}
+	if c.Seen.Questions > 1 {
+		f.counts.Several++
+	}
+	f.batched++
+	for i, window := range windows {
+		if i == len(f.batchers) {
+			f.batchers = append(f.batchers, dispatch.NewRehearsal(window))
+		}
+		f.batchers[i].Ask(c.Due, c.Seen.Subject, c.Seen.Questions)
+	}
+}
+
+func (f *captureFold) summary(run *record.Capture, end *record.End) *summary.Capture {
+	if run == nil {
+		return nil
+	}
+	c := f.counts
+	c.GroupBy, c.Windows = run.GroupBy, []summary.Window{}
+	if end != nil {
+		c.Other, c.Missed = end.Other, end.Missed
+	}
+	for i, batcher := range f.batchers {
+		requests := batcher.Requests()
+		c.Windows = append(c.Windows, summary.Window{
+			Length: figure.Figure(stats.Millis(windows[i])), Requests: requests + c.Unreadable, Saved: f.batched - requests,
+		})
+	}
+	return &c
+}

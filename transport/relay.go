@@ -1,0 +1,170 @@
+package transport
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpproxy"
+
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/wire"
+	"github.com/jevprobe/probe/jev"
+)
+
+// A Relay is a target for an application's own requests, which bring their own keys. It adds nothing to them.
+type Relay struct {
+	endpoint *Endpoint
+	base     string     // the path before a wire's own, as it is escaped
+	chosen   *wire.Wire // the user's, for a path that tells none
+	foreign  map[string]*namedTarget
+	client   *http.Transport
+}
+
+// Relay checks the options for a capture. The target may be a base URL. For the mock, mockURL is where it listens.
+func (o Options) Relay(mockURL string) (*Relay, error) {
+	if o.KeyEnv != "" || o.EnvFile != "" || o.Model != "" || len(o.Headers) > 0 {
+		return nil, errors.New("a capture adds no key, header or model: the application sends its own")
+	}
+	r, mock := &Relay{foreign: map[string]*namedTarget{}}, o.IsMock()
+	var err error
+	r.chosen, err = o.chosenWire(nil)
+	if err != nil {
+		return nil, err
+	}
+	if mock {
+		o.Target = mockURL
+	}
+	if !slices.Contains(Targets(), o.Target) {
+		o.Wire = cmp.Or(o.Wire, wire.Vercel.Name) // each request's path tells its own
+	}
+	e, err := o.locate()
+	if err != nil {
+		return nil, err
+	}
+	if e.url.User != nil || e.url.RawQuery != "" {
+		return nil, setting.Target.Errorf("has a password or a query, but a capture adds nothing to a request: " +
+			"let the application send it")
+	}
+	if mock {
+		e.name = Mock
+	}
+	r.endpoint, r.base = e, strings.TrimRight(e.url.EscapedPath(), "/")
+	if w := wireEnding(r.base); w != nil {
+		r.base = strings.TrimSuffix(r.base, w.Path)
+	}
+	for _, t := range namedTargets {
+		key := strings.TrimSpace(os.Getenv(t.keyEnv))
+		if e.Named && key != "" && key != strings.TrimSpace(os.Getenv(e.vendor.keyEnv)) {
+			r.foreign["Bearer "+key] = t
+		}
+	}
+	return r, r.connect(o)
+}
+
+func (r *Relay) connect(o Options) (err error) {
+	e := r.endpoint
+	e.proxy, err = httpproxy.FromEnvironment().ProxyFunc()(e.url)
+	if err != nil {
+		return fmt.Errorf("the proxy's setting: %w", err)
+	}
+	if err := e.configure(o); err != nil {
+		return err
+	}
+	r.client = &http.Transport{
+		Proxy: http.ProxyURL(e.proxy), TLSClientConfig: e.tls, Protocols: new(http.Protocols),
+		DisableCompression: true, MaxIdleConnsPerHost: 1024, IdleConnTimeout: relayIdle,
+	}
+	r.client.Protocols.SetHTTP1(!o.HTTP2)
+	r.client.Protocols.SetHTTP2(o.HTTP2)
+	r.client.Protocols.SetUnencryptedHTTP2(o.HTTP2)
+	return nil
+}
+
+// relayIdle is as long as Node keeps an idle connection, and under the 5 s that the briefest servers allow.
+const relayIdle = 4 * time.Second
+
+// Info is as for an Endpoint.
+func (r *Relay) Info() (name string, options map[string]string) { return r.endpoint.Info() }
+
+// Route gives the URL at the target for a request, whatever host that names, and the wire that its path tells, if any.
+// Its error says why the request's key may not go there.
+func (r *Relay) Route(in *http.Request) (*url.URL, *wire.Wire, error) {
+	e, path := r.endpoint, in.URL.EscapedPath()
+	if !strings.HasPrefix(path+"/", r.base+"/") {
+		path = r.base + path
+	}
+	to := &url.URL{Scheme: e.url.Scheme, Host: e.url.Host, RawPath: path}
+	to.Path, _ = url.PathUnescape(path) // both parts were escaped
+	to.RawQuery, to.ForceQuery = in.URL.RawQuery, in.URL.ForceQuery
+	w := wireEnding(path)
+	if r.chosen != nil && to.Path == e.url.Path {
+		w = r.chosen
+	}
+	if t := r.foreign[in.Header.Get("Authorization")]; t != nil {
+		return to, w, fmt.Errorf("this is the key of %s, and is not sent to %s", t.name, e.vendor.name)
+	}
+	if !e.private() && len(credentials(in)) > 0 {
+		return to, w, errors.New("a key or password is never sent over plain HTTP beyond loopback; use https")
+	}
+	return to, w, nil
+}
+
+// credentials are the values of a request's headers and query that may be keys.
+func credentials(in *http.Request) (values []string) {
+	for _, named := range []map[string][]string{in.Header, in.URL.Query()} {
+		for name := range named {
+			if credentialName.MatchString(name) {
+				values = append(values, named[name]...)
+			}
+		}
+	}
+	return values
+}
+
+// Hide makes text from the target fit for a record, without the keys of the request that it answered.
+func (r *Relay) Hide(in *http.Request, text string) string {
+	var keys secrets
+	for _, value := range credentials(in) {
+		keys.addKey(strings.TrimPrefix(value, "Bearer "))
+	}
+	return keys.hide(text)
+}
+
+// wireEnding is the wire, spoken or not, with the longest path that this one ends with.
+func wireEnding(path string) (found *wire.Wire) {
+	for _, w := range wire.All {
+		if strings.HasSuffix(strings.TrimRight(path, "/"), w.Path) && (found == nil || len(w.Path) > len(found.Path)) {
+			found = w
+		}
+	}
+	return found
+}
+
+// RoundTrip sends a request that has been routed. It follows no redirect, and leaves a compressed reply as it is.
+func (r *Relay) RoundTrip(out *http.Request) (*http.Response, error) { return r.client.RoundTrip(out) }
+
+// Explain classifies a failed RoundTrip, in words that hold nothing that the target sent.
+func (r *Relay) Explain(err error, connected bool) (jev.Fault, string) {
+	if !connected {
+		return dialFault(err), r.endpoint.explain(dialFault(err), err)
+	}
+	if roundTripFault(err, true, true) == jev.BadResponse {
+		return jev.BadResponse, "the response is not valid HTTP"
+	}
+	return jev.Broken, "the connection broke before the whole response came"
+}
+
+// Decompress undoes a Content-Encoding, as far as the limit on a response.
+func (r *Relay) Decompress(encoding string, body []byte) ([]byte, error) {
+	return new(replyReader).decompress(encoding, body)
+}
+
+// Close ends the idle connections.
+func (r *Relay) Close() { r.client.CloseIdleConnections() }
