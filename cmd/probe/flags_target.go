@@ -10,7 +10,8 @@ import (
 )
 
 func targetFlags(fs *pflag.FlagSet, o *transport.Options) {
-	fs.Var(notEmpty(&o.Target), "target", strings.Join(transport.Targets(), ", ")+", or an endpoint's full `URL` (mock)")
+	fs.Var(notEmpty(&o.Target), "target",
+		strings.Join(transport.Targets(), ", ")+", or an endpoint's full `URL` (mock)")
 	fs.Var(notEmpty(&o.Wire), "wire", "the `name` of the URL's protocol, if its path does not tell: "+
 		strings.Join(wire.Names(), ", "))
 	fs.StringVar(&o.Model, "model", "", "the model's `name` (the target's usual one)")

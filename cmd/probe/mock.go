@@ -47,7 +47,8 @@ func mockCommand() *cobra.Command {
 	})
 	group(fs, "Behaviour", func() { mockFlags(fs, &c.mock) })
 	group(fs, "Labels to answer by", func() {
-		fs.StringVar(&c.scenario.Scenario, "scenario", "", "take the labels and the profile from a built-in's `name` or a file")
+		fs.StringVar(&c.scenario.Scenario, "scenario", "",
+			"take the labels and the profile from a built-in's `name` or a file")
 		casesFlags(fs, &c.scenario.Cases)
 	})
 	return cmd

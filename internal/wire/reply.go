@@ -90,7 +90,10 @@ func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, st
 		r.Fault, r.Message = jev.BadResponse, "the response has no answers: "+failureMessage(status, body)
 		return
 	}
-	off := rounding{halfStep(b.Rounding.Probability, w.rounding.probability), halfStep(b.Rounding.Score, w.rounding.score)}
+	off := rounding{
+		probability: halfStep(b.Rounding.Probability, w.rounding.probability),
+		score:       halfStep(b.Rounding.Score, w.rounding.score),
+	}
 	answers, err := d.answers.read(w, questions, b.Answers, metadata.TypeSafe.Confidence, off)
 	if err != nil {
 		r.Fault, r.Message = jev.BadResponse, "the response's answers are not JSON: "+bodyText(b.Answers)

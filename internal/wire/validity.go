@@ -126,7 +126,8 @@ func (g *givenAnswer) checkChoice(q *jev.Question, off rounding) jev.Answer {
 	}
 	p := a.Probabilities
 	if p != nil && p[a.Pick] > p[pick]+floatError+2*off.probability {
-		return invalidAnswer("it chose %.100q at %v, beside %.100q at %v", q.Key(pick), p[pick], q.Key(a.Pick), p[a.Pick])
+		return invalidAnswer("it chose %.100q at %v, beside %.100q at %v",
+			q.Key(pick), p[pick], q.Key(a.Pick), p[a.Pick])
 	}
 	a.Pick = pick
 	return a

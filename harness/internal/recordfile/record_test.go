@@ -184,3 +184,20 @@ func TestFailedDiskDoesNotHangASimulation(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAWiresLetterIsReadAsItsName(t *testing.T) {
+	stored, err := os.ReadFile("../../../cmd/probe/testdata/stored/v1/run/record.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for written, want := range map[string]string{"C": "vercel", "D": "vercel-typesafe", "E": "typesafe", "openrouter": "openrouter"} {
+		text := strings.Replace(string(stored), `"wire":"C"`, `"wire":"`+written+`"`, 1)
+		r, err := NewReader(strings.NewReader(text), "record.jsonl")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r.Run.Target.Wire != want {
+			t.Errorf("%s was read as %q, want %q", written, r.Run.Target.Wire, want)
+		}
+	}
+}

@@ -73,3 +73,17 @@ func TestARefusalIsACauseOfItsOwn(t *testing.T) {
 		t.Errorf("%+v: %s", s.Calls, s.Finding)
 	}
 }
+
+func TestASimulationHeedsTheLongContextHeader(t *testing.T) {
+	c := simulated("", 1)
+	c.Mock.FailRate = new(0.0)
+	long, _ := jev.NewQuestion(jev.Boolean, "Is it long?")
+	c.Scenario = scenarios.Options{Inputs: []any{strings.Repeat("word ", 50_000)}, Root: &scenarios.Ask{Questions: jev.Questions{{ID: "q", Question: long}}}}
+	for header, want := range map[string]int64{"X-Team: a": 0, "typesafe-danger-zone-long-context: true": 1} {
+		c.Target.Headers = []string{header}
+		result, err := harness.Run(t.Context(), c)
+		if result == nil || result.Summary.Calls.OK != want {
+			t.Errorf("with %s, want %d ok: %v", header, want, err)
+		}
+	}
+}
