@@ -142,16 +142,20 @@ func (s *size) add(v any, depth int) bool {
 }
 
 // addOther is for the lists and maps of other types that some builtins give.
+// It does not range over an iterator, which would move every size to the heap.
 func (s *size) addOther(v reflect.Value, depth int) bool {
-	if !slices.Contains([]reflect.Kind{reflect.Map, reflect.Slice, reflect.Array}, v.Kind()) {
-		return true
-	}
-	for key, item := range v.Seq2() {
-		if v.Kind() == reflect.Map && !s.add(key.Interface(), depth) {
-			return false
+	switch v.Kind() {
+	case reflect.Map:
+		for member := v.MapRange(); member.Next(); {
+			if !s.add(member.Key().Interface(), depth) || !s.add(member.Value().Interface(), depth) {
+				return false
+			}
 		}
-		if !s.add(item.Interface(), depth) {
-			return false
+	case reflect.Slice, reflect.Array:
+		for i := range v.Len() {
+			if !s.add(v.Index(i).Interface(), depth) {
+				return false
+			}
 		}
 	}
 	return true
