@@ -43,9 +43,10 @@ type Calibration struct {
 
 // Calibrate judges the probabilities in r, which are about so many distinct
 // cases. top has the same answers' top probabilities, against their being right.
-func (r *Reliability) Calibrate(top *Reliability, cases int64) Calibration {
+// So many questions are judged together, and share one chance in 20 of a false No.
+func (r *Reliability) Calibrate(top *Reliability, cases int64, questions int) Calibration {
 	c := Calibration{ECE: Bounded{Value: r.ECE()}}
-	c.Floor, c.Limit = r.Floor()
+	c.Floor, c.Limit = r.Floor(questions)
 	slack, excess := r.slack(), c.ECE.Value-c.Limit
 	c.ECE.High = min(1, c.ECE.Value+slack)
 	if cases >= FewestCases {

@@ -75,7 +75,7 @@ func TestFloorMatchesDrawingEachLabel(t *testing.T) {
 			r.Add(float64(hundredths[i%c.cases])/100, true, int64(repeats[i%c.cases]))
 			repeats[i%c.cases]++
 		}
-		mean, p95 := r.Floor()
+		mean, p95 := r.Floor(1)
 		wantMean, wantP95 := simulate(hundredths, repeats, random)
 		near(t, name+": mean", mean, wantMean, 0.06*wantMean)
 		near(t, name+": p95", p95, wantP95, 0.08*wantP95)
@@ -150,7 +150,7 @@ func TestACalibratedModelPassesTheLimitOneTimeInTwenty(t *testing.T) {
 				h := random.IntN(101)
 				r.Add(float64(h)/100, random.IntN(100) < h, 0)
 			}
-			if _, limit := r.Floor(); r.ECE() > limit {
+			if _, limit := r.Floor(1); r.ECE() > limit {
 				alarms++
 			}
 		}

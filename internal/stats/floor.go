@@ -19,9 +19,10 @@ const (
 )
 
 // Floor is the ECE that a perfectly calibrated model would show on this
-// sample: the mean and the 95th percentile over labels drawn from the stated
-// probabilities, one label for each case. The same sample gets the same draws.
-func (r *Reliability) Floor() (mean, p95 float64) {
+// sample, over labels drawn from the stated probabilities, one label for each
+// case. It gives the mean, and a limit that so many questions all stay under
+// 95 times in 100. The same sample gets the same draws.
+func (r *Reliability) Floor(questions int) (mean, limit float64) {
 	all := r.From(0)
 	total := float64(all.N)
 	if total == 0 {
@@ -38,7 +39,18 @@ func (r *Reliability) Floor() (mean, p95 float64) {
 		}
 	}
 	slices.Sort(errors)
-	return tidy(floats.Sum(errors) / floorDraws), tidy(errors[floorDraws*95/100])
+	return tidy(floats.Sum(errors) / floorDraws), tidy(sharedLimit(errors, max(questions, 1)))
+}
+
+// sharedLimit is the value that 5% of the sorted draws pass, divided among so many questions. Where too few
+// draws would lie beyond, it takes their tail as exponential, which overstates it.
+func sharedLimit(draws []float64, questions int) float64 {
+	const alone, resolved = floorDraws * 5 / 100, 10
+	at := func(questions int) float64 { return draws[floorDraws-alone/questions] }
+	if questions <= resolved {
+		return at(questions)
+	}
+	return at(1) + (at(resolved)-at(1))*math.Log(float64(questions))/math.Log(resolved)
 }
 
 // stratum is the quantile at which a draw is made. Even steps leave less noise than random ones.

@@ -57,7 +57,7 @@ func judged(answers []sampled, cases int64, random *rand.Rand) stats.Calibration
 		a := answers[random.IntN(len(answers))]
 		r.Add(a.stated, random.Float64() < a.truth, 0)
 	}
-	return r.Calibrate(&r, cases)
+	return r.Calibrate(&r, cases, 1)
 }
 
 // A study counts the verdicts on many samples of each size, and the intervals that hold the true ECE.
@@ -113,6 +113,34 @@ func BenchmarkCalibrationVerdicts(b *testing.B) {
 	longbench.SkipUnlessNamed(b)
 	for b.Loop() {
 		study(b, models([]int{2, 4, 10}, 0.3, 1.5, 3, 8), []int64{5, 20, 100, 300, 1000, 2000, 5000, 20_000}, 200)
+	}
+}
+
+func TestQuestionsShareOneChanceOfAFalseAlarm(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	answers, _, _ := model{4, 2, 1}.population(random)
+	const samples = 1500
+	alarms := map[int]int{}
+	for range samples {
+		var r stats.Reliability
+		for range 400 {
+			a := answers[random.IntN(len(answers))]
+			r.Add(a.stated, random.Float64() < a.truth, 0)
+		}
+		if r.Calibrate(&r, 400, 1).Verdict != stats.No {
+			continue
+		}
+		for _, questions := range []int{1, 3, 30} {
+			if r.Calibrate(&r, 400, questions).Verdict == stats.No {
+				alarms[questions]++
+			}
+		}
+	}
+	for _, questions := range []int{1, 3, 30} {
+		want := 0.05 * samples / float64(questions)
+		if math.Abs(float64(alarms[questions])-want) > 3*math.Sqrt(want) {
+			t.Errorf("as one of %d questions: %d false alarms, want about %v", questions, alarms[questions], want)
+		}
 	}
 }
 

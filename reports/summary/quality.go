@@ -37,7 +37,7 @@ type Quality struct {
 	ECE         Figure   `json:"ece"`
 	ECEInterval Interval `json:"ece_interval"` // of the true ECE
 	ECEFloor    Figure   `json:"ece_floor"`    // the mean ECE of a calibrated model on this sample
-	ECELimit    Figure   `json:"ece_limit"`    // the 95th percentile of the same
+	ECELimit    Figure   `json:"ece_limit"`    // it stays under this on all questions in 95% of runs
 	ECEExcess   Figure   `json:"ece_excess"`   // ECE less ECELimit
 	Confidence  Figure   `json:"mean_top_probability"`
 

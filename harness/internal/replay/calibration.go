@@ -60,7 +60,7 @@ func (s *scores) add(p float64, happened bool, before int64) {
 func (s *scores) calibration() *Calibration {
 	all := s.event.From(0)
 	rate := all.Estimate().Value
-	c := s.event.Calibrate(&s.confidence, s.cases)
+	c := s.event.Calibrate(&s.confidence, s.cases, 1)
 	return &Calibration{
 		N: all.N, Cases: s.cases, Brier: figure.Figure(s.brier.Value()),
 		BaseRate: figure.Figure(rate), BaseBrier: figure.Figure(rate * (1 - rate)),

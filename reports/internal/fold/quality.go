@@ -14,15 +14,22 @@ const ManySaturated = 0.1
 
 func (f *questionFolds) summary() map[string]*summary.Quality {
 	quality := map[string]*summary.Quality{}
+	judged := map[*questionFold]bool{} // a pool has many keys
+	for _, q := range f.byKey {
+		if q.scoreFold != nil && q.stated >= stats.FewestCases {
+			judged[q] = true
+		}
+	}
 	for _, q := range f.byKey {
 		if quality[q.Key] == nil {
-			quality[q.Key] = q.summary()
+			quality[q.Key] = q.summary(len(judged))
 		}
 	}
 	return quality
 }
 
-func (q *questionFold) summary() *summary.Quality {
+// summary describes one question, in a run that judges the calibration of so many.
+func (q *questionFold) summary(judged int) *summary.Quality {
 	none, unknown := figure.None(), figure.Of(stats.Unknown())
 	r := &summary.Quality{
 		Key: q.Key, Type: q.Type, Options: q.Options, Pooled: q.pooled, Answered: q.answered, Order: q.order,
@@ -44,7 +51,7 @@ func (q *questionFold) summary() *summary.Quality {
 	stated := q.top.From(0)
 	if stated.N > 0 {
 		q.describeScores(r, stated.Effective())
-		q.describeCalibration(r, stated)
+		q.describeCalibration(r, stated, judged)
 		q.describeTemperature(r, stated)
 	}
 	return r
@@ -78,12 +85,12 @@ func (q *questionFold) describeScores(r *summary.Quality, cases float64) {
 	}
 }
 
-func (q *questionFold) describeCalibration(r *summary.Quality, stated stats.Bin) {
+func (q *questionFold) describeCalibration(r *summary.Quality, stated stats.Bin, judged int) {
 	binned := &q.top
 	if q.truth != nil {
 		binned = q.truth
 	}
-	c := binned.Calibrate(&q.top, q.stated)
+	c := binned.Calibrate(&q.top, q.stated, judged)
 	ece := figure.Of(c.ECE)
 	r.ECE = ece.Value
 	r.ECEInterval = ece.Interval

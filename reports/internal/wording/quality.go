@@ -71,7 +71,7 @@ func noteQuality(s *summary.Summary, list *present.Sentences) {
 		}
 	}
 	if len(off) == 1 && off[0].ECE < 1.5*off[0].ECELimit {
-		list.Add("The verdict on %s is close: a calibrated model gets such a verdict on 1 question in 20.",
+		list.Add("The verdict on %s is close: a calibrated model gets such a verdict in 1 run in 20.",
 			quotedKey(off[0]))
 	}
 	if repeated != nil {

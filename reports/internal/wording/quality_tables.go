@@ -49,7 +49,7 @@ func calibrationTable(questions []*summary.Quality) present.Table {
 	}
 	t.Note = "ECE has 10 equal bins [lo, hi), with 1 in the last, " +
 		"on P(true) for a boolean and else on the top probability. " +
-		"A calibrated model stays under the limit 95 times in 100. Log loss floors a probability at 0.005; " +
+		"A calibrated model stays under all the limits in 95 runs of 100. Log loss floors a probability at 0.005; " +
 		"zeros counts the labels that were given 0. " +
 		"A boolean tied at 0.5 is a yes. A temperature above 1 softens the probabilities; " +
 		"it takes a wrong answer to fit one, and is a lower bound where many answers are at exactly 1."
