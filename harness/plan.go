@@ -8,6 +8,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
@@ -16,7 +17,6 @@ import (
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/scenarios"
-	"github.com/jevprobe/probe/transport"
 )
 
 // A Plan is a Config that has been checked and filled in. Making one sends and writes nothing.
@@ -25,7 +25,7 @@ type Plan struct {
 	run      record.Run
 	scenario *scenarios.Scenario
 	settings dispatch.Config
-	endpoint *transport.Endpoint  // for the mock, a stand-in until it listens
+	endpoint *remote.Endpoint     // for the mock, a stand-in until it listens
 	profile  *mockgateway.Profile // nil unless the target is the mock
 	gates    []gate.Gate
 
@@ -108,7 +108,7 @@ func (p *Plan) resolveTarget() (err error) {
 			return setting.Target.Faultf("%s, %s, %s and the mock's other flags cannot go with a real %s",
 				setting.Profile, setting.FailRate, setting.Latency, setting.Target)
 		}
-		if p.endpoint, err = c.Target.Resolve(); err == nil {
+		if p.endpoint, err = remote.Resolve(c.Target); err == nil {
 			p.run.Target = describe(p.endpoint)
 		}
 		return err
@@ -120,7 +120,7 @@ func (p *Plan) resolveTarget() (err error) {
 	p.profile.LongContext = slices.ContainsFunc(c.Target.Headers, func(line string) bool {
 		return strings.EqualFold(strings.ReplaceAll(line, " ", ""), wire.LongContextHeader+":true")
 	})
-	if p.endpoint, err = c.Target.ResolveMock("http://127.0.0.1"); err != nil {
+	if p.endpoint, err = remote.ResolveMock(c.Target, "http://127.0.0.1"); err != nil {
 		return err
 	}
 	p.run.Target = describe(p.endpoint)
@@ -142,7 +142,7 @@ func MockProfile(o mockgateway.Options, s *scenarios.Scenario) (*mockgateway.Pro
 	return p, err
 }
 
-func describe(e *transport.Endpoint) record.Target {
+func describe(e *remote.Endpoint) record.Target {
 	name, options := e.Info()
 	return record.Target{Name: name, Wire: e.Wire.Name, Model: e.Model, Options: options}
 }

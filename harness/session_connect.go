@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
-	"github.com/jevprobe/probe/transport"
 )
 
 // connect makes the session's loop and the gateway on it, starting the mock if
@@ -25,7 +25,7 @@ func (s *session) connect(ctx context.Context) (jev.Gateway, error) {
 			return nil, err
 		}
 		s.closers = append(s.closers, server.Close)
-		if endpoint, err = s.config.Target.ResolveMock(server.URL()); err != nil {
+		if endpoint, err = remote.ResolveMock(s.config.Target, server.URL()); err != nil {
 			return nil, err
 		}
 	}
@@ -33,7 +33,7 @@ func (s *session) connect(ctx context.Context) (jev.Gateway, error) {
 	if s.loop, err = loop.NewReal(); err != nil {
 		return nil, err
 	}
-	t := transport.New(s.loop, endpoint)
+	t := remote.New(s.loop, endpoint)
 	s.closers = append(s.closers, s.loop.Close, t.Close)
 	if s.profile != nil {
 		t.MaxConnections = s.mostConnections()
@@ -44,7 +44,7 @@ func (s *session) connect(ctx context.Context) (jev.Gateway, error) {
 	return t, err
 }
 
-func (s *session) preconnect(ctx context.Context, t *transport.Transport) error {
+func (s *session) preconnect(ctx context.Context, t *remote.Transport) error {
 	n := s.openingConnections()
 	// They are opened a few dozen at a time.
 	bounded, cancel := context.WithTimeout(ctx, s.settings.Timeout*time.Duration(1+n/50))

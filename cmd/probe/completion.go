@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/scenarios"
-	"github.com/jevprobe/probe/transport"
 )
 
 // addCompletion adds cobra's completion command, with help like that of the others.
@@ -42,7 +42,7 @@ func completeNames(cmd *cobra.Command) {
 		{"scenario", scenarios.Builtins, true},
 		{"profile", profile.Names, true},
 		{"retry", dispatch.Presets, false},
-		{"target", transport.Targets, false},
+		{"target", harness.Targets, false},
 		{"wire", wire.Names, false},
 		{"arrivals", func() []string { return shape.Patterns }, false},
 	} {

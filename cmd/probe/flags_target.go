@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/transport"
 )
 
 func targetFlags(fs *pflag.FlagSet, o *transport.Options) {
 	fs.Var(notEmpty(&o.Target), "target",
-		strings.Join(transport.Targets(), ", ")+", or an endpoint's full `URL` (mock)")
+		strings.Join(harness.Targets(), ", ")+", or an endpoint's full `URL` (mock)")
 	fs.Var(notEmpty(&o.Wire), "wire", "the `name` of the URL's protocol, if its path does not tell: "+
 		strings.Join(wire.Names(), ", "))
 	fs.StringVar(&o.Model, "model", "", "the model's `name` (the target's usual one)")

@@ -96,7 +96,7 @@ var notInVariable = regexp.MustCompile(`[^A-Z0-9]`)
 
 // carryTarget puts no more in the manifest than a record would hold.
 func carryTarget(job *k8s.Job, c harness.Config, target record.Target) error {
-	variable, err := c.Target.KeyVariable()
+	variable, err := harness.KeyVariable(c.Target)
 	if err != nil {
 		return err
 	}

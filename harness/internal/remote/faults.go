@@ -1,4 +1,4 @@
-package transport
+package remote
 
 import (
 	"crypto/tls"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -25,7 +26,10 @@ const (
 func outOfDescriptors(err error) bool {
 	// A failed look-up keeps only the text of its cause.
 	lookup, ok := errors.AsType[*net.DNSError](err)
-	return isAny(err, syscall.EMFILE, syscall.ENFILE, wsaTooManyFiles) || ok && strings.Contains(lookup.Err, syscall.EMFILE.Error())
+	if ok && strings.Contains(lookup.Err, syscall.EMFILE.Error()) {
+		return true
+	}
+	return isAny(err, syscall.EMFILE, syscall.ENFILE, wsaTooManyFiles)
 }
 
 func outOfPorts(err error) bool {
@@ -84,17 +88,20 @@ func (e *Endpoint) explain(fault jev.Fault, err error) string {
 func (e *Endpoint) describe(fault jev.Fault, err error) string {
 	_, unknownCA := errors.AsType[x509.UnknownAuthorityError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	lower := fmt.Sprintf("lower the load with %s or %s", setting.Concurrency, setting.MaxInFlight)
 	switch {
 	case fault == jev.Stale:
 		return "the target had closed the idle connection"
 	case outOfDescriptors(err):
-		return "probe ran out of file descriptors, which is no fault of the target: raise `ulimit -n`, or lower the load with -c or --max-in-flight"
+		return "probe ran out of file descriptors, which is no fault of the target: raise `ulimit -n`, or " + lower
 	case outOfPorts(err):
-		return "probe found no local address or port free, which is no fault of the target: lower the load with -c or --max-in-flight, or widen the range of ports"
+		return "probe found no local address or port free, which is no fault of the target: " + lower +
+			", or widen the range of ports"
 	case unknownCA:
-		return "the certificate is signed by an unknown authority; to trust a private one, name its PEM file with --ca"
-	case e.http2 && strings.Contains(err.Error(), "no application protocol"):
-		return errNoHTTP2.Error()
+		return "the certificate is signed by an unknown authority; to trust a private one, name its PEM file with " +
+			setting.CA.String()
+	case errors.Is(err, errNoHTTP2), e.http2 && strings.Contains(err.Error(), "no application protocol"):
+		return fmt.Sprintf("%v; leave out %s", errNoHTTP2, setting.HTTP2)
 	case notTLS:
 		return "the server does not speak TLS; should the URL start with http://?"
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):

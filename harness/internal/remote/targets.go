@@ -1,4 +1,4 @@
-package transport
+package remote
 
 import (
 	"errors"
@@ -12,7 +12,10 @@ import (
 
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/wire"
+	"github.com/jevprobe/probe/transport"
 )
+
+const mockName = "mock"
 
 type namedTarget struct {
 	name, host string
@@ -35,7 +38,7 @@ var namedTargets = []*namedTarget{
 
 // Targets lists the names that Options.Target takes.
 func Targets() []string {
-	names := []string{Mock}
+	names := []string{mockName}
 	for _, t := range namedTargets {
 		names = append(names, t.name)
 	}
@@ -43,7 +46,7 @@ func Targets() []string {
 }
 
 // chosenWire is the wire that the user named, or else the usual one, which may be nil.
-func (o Options) chosenWire(usual *wire.Wire) (*wire.Wire, error) {
+func chosenWire(o transport.Options, usual *wire.Wire) (*wire.Wire, error) {
 	if o.Wire == "" {
 		return usual, nil
 	}
@@ -52,17 +55,17 @@ func (o Options) chosenWire(usual *wire.Wire) (*wire.Wire, error) {
 }
 
 // locate finds the target's URL and wire. Its errors never quote a URL, which may hold a key.
-func (o Options) locate() (*Endpoint, error) {
+func locate(o transport.Options) (*Endpoint, error) {
 	for _, t := range namedTargets {
 		if o.Target == t.name {
-			return o.locateNamed(t)
+			return locateNamed(o, t)
 		}
 	}
 	u, err := parseTarget(strings.TrimSpace(o.Target))
 	if err != nil {
 		return nil, setting.Target.Wrap(err)
 	}
-	w, err := o.chosenWire(wire.Ending(u.Path))
+	w, err := chosenWire(o, wire.Ending(u.Path))
 	if err != nil {
 		return nil, err
 	}
@@ -80,8 +83,8 @@ func (o Options) locate() (*Endpoint, error) {
 	return e, nil
 }
 
-func (o Options) locateNamed(t *namedTarget) (*Endpoint, error) {
-	w, err := o.chosenWire(t.wire)
+func locateNamed(o transport.Options, t *namedTarget) (*Endpoint, error) {
+	w, err := chosenWire(o, t.wire)
 	if err != nil {
 		return nil, err
 	}

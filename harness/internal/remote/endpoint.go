@@ -1,4 +1,4 @@
-package transport
+package remote
 
 import (
 	"crypto/tls"
@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/internal/wire"
 )
@@ -39,7 +40,7 @@ type Endpoint struct {
 	secrets secrets
 }
 
-// Info is the target's name and the settings that differ from the defaults, by flag. Neither holds a secret.
+// Info is the target's name and the settings that differ from the defaults, by name. Neither holds a secret.
 func (e *Endpoint) Info() (name string, options map[string]string) {
 	return e.name, maps.Clone(e.options)
 }
@@ -47,14 +48,14 @@ func (e *Endpoint) Info() (name string, options map[string]string) {
 // Format prints the name alone, so that no verb can print the key.
 func (e *Endpoint) Format(f fmt.State, _ rune) { fmt.Fprint(f, e.name) }
 
-func (e *Endpoint) note(flag, value string) {
+func (e *Endpoint) note(name setting.Name, value string) {
 	if value == "" {
 		return
 	}
 	if e.options == nil {
 		e.options = map[string]string{}
 	}
-	e.options[flag] = e.secrets.hide(value)
+	e.options[string(name)] = e.secrets.hide(value)
 }
 
 // address is the target's host and port.
@@ -88,10 +89,10 @@ func (e *Endpoint) trust(caFile string) error {
 	if caFile != "" {
 		pem, err := textfile.Read(caFile, 16*textfile.MiB)
 		if err != nil {
-			return fmt.Errorf("--ca: %w", err)
+			return setting.CA.Wrap(err)
 		}
 		if !roots.AppendCertsFromPEM(pem) {
-			return fmt.Errorf("--ca: %w", textfile.Errorf(caFile, 0, "the file holds no certificate in PEM form"))
+			return setting.CA.Wrap(textfile.Errorf(caFile, 0, "the file holds no certificate in PEM form"))
 		}
 	}
 	e.tls = &tls.Config{RootCAs: roots}

@@ -1,12 +1,13 @@
 //go:build linux
 
-package transport_test
+package remote_test
 
 import (
 	"net/http"
 	"syscall"
 	"testing"
 
+	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -38,7 +39,7 @@ func resending(r *rig, n int) map[jev.Fault]int {
 func TestIdleConnectionsThatWereClosed(t *testing.T) {
 	for _, route := range routes[:2] {
 		s := route.serve(t, answerHandler)
-		r := newRig(t, must(s.options.Resolve()), 3)
+		r := newRig(t, must(remote.Resolve(s.options)), 3)
 		for range 20 {
 			r.wantOK()
 			s.CloseClientConnections()

@@ -1,4 +1,4 @@
-package transport
+package remote
 
 import (
 	"cmp"
@@ -13,7 +13,9 @@ import (
 
 	"github.com/joho/godotenv"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
+	"github.com/jevprobe/probe/transport"
 )
 
 var (
@@ -24,7 +26,7 @@ var (
 )
 
 // authorize gives the endpoint the credentials that are meant for it, and no others.
-func (e *Endpoint) authorize(o Options) error {
+func (e *Endpoint) authorize(o transport.Options) error {
 	e.header = http.Header{}
 	e.secrets.addURL(e.url)
 	segments, _ := splitPath(e.url)
@@ -50,7 +52,7 @@ func (e *Endpoint) authorize(o Options) error {
 	if err != nil {
 		return err
 	}
-	e.Keyed, e.keyEnv = true, "the variable that --key-env names"
+	e.Keyed, e.keyEnv = true, fmt.Sprintf("the variable that %s names", setting.KeyEnv)
 	if usualVariable.MatchString(variable) {
 		e.keyEnv = variable
 	}
@@ -58,11 +60,13 @@ func (e *Endpoint) authorize(o Options) error {
 	case key == "" && o.KeyOptional:
 		return nil
 	case key == "" && o.EnvFile != "":
-		return fmt.Errorf("no key: %s is set neither in the environment nor in the --env-file", e.keyEnv)
+		return setting.KeyEnv.Faultf("no key: %s is set neither in the environment nor in the %s",
+			e.keyEnv, setting.EnvFile)
 	case key == "":
-		return fmt.Errorf("no key: %s is not set; export it, or name a file that sets it with --env-file", e.keyEnv)
+		return setting.KeyEnv.Faultf("no key: %s is not set; export it, or name a file that sets it with %s",
+			e.keyEnv, setting.EnvFile)
 	case !keyText.MatchString(key):
-		return fmt.Errorf("the key in %s has a space, a control character or one outside ASCII", e.keyEnv)
+		return setting.KeyEnv.Faultf("the key in %s has a space, a control character or one outside ASCII", e.keyEnv)
 	}
 	e.secrets.addKey(key)
 	e.name = e.secrets.hideKeys(e.name)
@@ -72,36 +76,38 @@ func (e *Endpoint) authorize(o Options) error {
 
 // KeyVariable names the environment variable that holds the target's key, or
 // is "" if it gets none. The name is safe to print.
-func (o Options) KeyVariable() (string, error) {
+func KeyVariable(o transport.Options) (string, error) {
 	if o.IsMock() {
 		return "", nil
 	}
-	e, err := o.locate()
+	e, err := locate(o)
 	if err != nil {
 		return "", err
 	}
 	variable, err := e.keyVariable(o)
 	if variable != "" && !usualVariable.MatchString(variable) {
-		return "", errors.New("--key-env looks like a key, not a variable's name; use a name of short words in capitals, such as GATEWAY_KEY")
+		return "", setting.KeyEnv.Errorf(
+			"looks like a key, not a variable's name; use a name of short words in capitals, such as GATEWAY_KEY")
 	}
 	return variable, err
 }
 
 // keyVariable is where the target's key is, or "" when it gets none.
-func (e *Endpoint) keyVariable(o Options) (string, error) {
+func (e *Endpoint) keyVariable(o transport.Options) (string, error) {
 	if o.KeyEnv != "" && !variableName.MatchString(o.KeyEnv) {
-		return "", errors.New("--key-env takes the name of an environment variable, not a key")
+		return "", setting.KeyEnv.Errorf("takes the name of an environment variable, not a key")
 	}
 	for _, t := range namedTargets {
 		if e.Named && t != e.vendor && o.KeyEnv == t.keyEnv {
-			return "", fmt.Errorf("--key-env: %s is the key of %s, and is not sent to %s", t.keyEnv, t.name, e.vendor.name)
+			return "", setting.KeyEnv.Wrap(
+				fmt.Errorf("%s is the key of %s, and is not sent to %s", t.keyEnv, t.name, e.vendor.name))
 		}
 	}
 	if e.Named && o.Target == e.vendor.name {
 		return cmp.Or(o.KeyEnv, e.vendor.keyEnv), nil
 	}
 	if o.KeyEnv == "" && o.EnvFile != "" {
-		return "", errors.New("--env-file: a URL gets no key unless --key-env names its variable")
+		return "", setting.EnvFile.Wrap(fmt.Errorf("a URL gets no key unless %s names its variable", setting.KeyEnv))
 	}
 	return o.KeyEnv, nil
 }
@@ -112,11 +118,11 @@ func readKey(variable, envFile string) (string, error) {
 	if envFile != "" {
 		text, err := textfile.Read(envFile, textfile.MiB)
 		if err != nil {
-			return "", fmt.Errorf("--env-file: %w", err)
+			return "", setting.EnvFile.Wrap(err)
 		}
 		// The parser's own error quotes the rest of the file.
 		if inFile, err = godotenv.UnmarshalBytes(text); err != nil {
-			return "", fmt.Errorf("--env-file: %w", textfile.Errorf(envFile, 0, "a line is not NAME=value, or a quote is not closed"))
+			return "", setting.EnvFile.Wrap(textfile.Errorf(envFile, 0, "a line is not NAME=value, or a quote is not closed"))
 		}
 	}
 	return cmp.Or(strings.TrimSpace(os.Getenv(variable)), strings.TrimSpace(inFile[variable])), nil
@@ -124,7 +130,8 @@ func readKey(variable, envFile string) (string, error) {
 
 func (e *Endpoint) checkSecretsAreSafe() error {
 	if e.Keyed && !e.private() {
-		return errors.New("--target: a key or password is never sent over plain HTTP beyond loopback; use https")
+		return setting.Target.Wrap(
+			errors.New("a key or password is never sent over plain HTTP beyond loopback; use https"))
 	}
 	return nil
 }

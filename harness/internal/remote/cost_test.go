@@ -1,18 +1,19 @@
 //go:build !race
 
-package transport_test
+package remote_test
 
 import (
 	"net"
 	"runtime"
 	"testing"
 
+	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
 )
 
 // bareServer calls serve for each connection. It allocates next to nothing, so that the transport's share shows.
-func bareServer(t testing.TB, serve func(net.Conn)) *transport.Endpoint {
+func bareServer(t testing.TB, serve func(net.Conn)) *remote.Endpoint {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	t.Cleanup(func() { listener.Close() })
 	go func() {
@@ -20,7 +21,7 @@ func bareServer(t testing.TB, serve func(net.Conn)) *transport.Endpoint {
 			serve(conn)
 		}
 	}()
-	return must(transport.Options{}.ResolveMock("http://" + listener.Addr().String()))
+	return must(remote.ResolveMock(transport.Options{}, "http://"+listener.Addr().String()))
 }
 
 // closedLoop returns a function that makes n attempts, so many at a time.

@@ -1,15 +1,25 @@
-package mockgateway
+package remote_test
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/transport"
 )
+
+var threeTypes = jev.Questions{
+	{ID: "even", Question: must(jev.NewQuestion(jev.Boolean, "Is the number even?"))},
+	{ID: "team", Question: must(jev.NewQuestion(jev.Choice, "Which team?", "billing", "technical", "other"))},
+	{ID: "urgency", Question: must(jev.NewQuestion(jev.Score, "How urgent?", "never", "later", "soon", "now"))},
+}
 
 // oneByOne makes each attempt when the last has ended.
 func oneByOne(l *loop.Loop, g jev.Gateway, n int) (replies []jev.Reply) {
@@ -20,7 +30,8 @@ func oneByOne(l *loop.Loop, g jev.Gateway, n int) (replies []jev.Reply) {
 			l.Stop()
 			return
 		}
-		g.Send(jev.Attempt{Request: request(i, even, team, urgency), Luck: uint64(i + 1)}, func(r *jev.Reply) {
+		request := &jev.Request{Model: "typesafe-ai/jev", State: jev.TextState(strconv.Itoa(i)), Questions: threeTypes}
+		g.Send(jev.Attempt{Request: request, Luck: uint64(i + 1)}, func(r *jev.Reply) {
 			replies = append(replies, *r)
 			next()
 		})
@@ -31,7 +42,7 @@ func oneByOne(l *loop.Loop, g jev.Gateway, n int) (replies []jev.Reply) {
 }
 
 func TestSimulatedRepliesAreThoseOverHTTP(t *testing.T) {
-	p := parsed(`
+	p := must(profile.Parse("p.yaml", []byte(`
 latency: {median: 500us, sigma: 0.5}
 answers: {accuracy: 0.7, temperature: 1.5, repeat_noise: 0.01}
 faults:
@@ -42,13 +53,15 @@ faults:
   - cut_off: {rate: 0.1}
   - not_json: {rate: 0.1}
   - reset: {rate: 0.1}
-  - crosstalk: {size: 0.05}`)
+  - crosstalk: {size: 0.05}`)))
 	const n = 200
 	virtual := loop.NewVirtual()
-	want := oneByOne(virtual, New(virtual, p, 1, nil), n)
+	want := oneByOne(virtual, mockgateway.New(virtual, p, 1, nil), n)
 
 	l := must(loop.NewReal())
-	client := transport.New(l, must(transport.Options{}.ResolveMock(serve(t, p).URL())))
+	server := must(mockgateway.Listen("127.0.0.1:0", p, 1, nil))
+	defer server.Close()
+	client := remote.New(l, must(remote.ResolveMock(transport.Options{}, server.URL())))
 	defer client.Close()
 	got := oneByOne(l, client, n)
 

@@ -1,4 +1,4 @@
-package transport
+package remote
 
 import (
 	"errors"
@@ -11,10 +11,11 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/wire"
 )
 
-// ownHeaders frame or route the message, so --header cannot set them.
+// ownHeaders frame or route the message, so the user cannot set them.
 var ownHeaders = []string{
 	"Connection", "Content-Encoding", "Content-Length", "Expect", "Host", "Keep-Alive",
 	"Te", "Trailer", "Transfer-Encoding", "Upgrade", wire.LuckHeader,
@@ -30,13 +31,15 @@ func (e *Endpoint) addHeaders(lines []string) error {
 		name, value = http.CanonicalHeaderKey(strings.TrimSpace(name)), strings.TrimSpace(value)
 		switch {
 		case !found || !httpguts.ValidHeaderFieldName(name):
-			return errors.New("--header: want 'Name: value'")
+			return setting.Header.Wrap(errors.New("want 'Name: value'"))
 		case !httpguts.ValidHeaderFieldValue(value):
-			return fmt.Errorf("--header: the value of %s has a control character", name)
+			return setting.Header.Wrap(fmt.Errorf("the value of %s has a control character", name))
 		case name == "Authorization":
-			return errors.New("--header: a key is never given in a flag; put it in an environment variable, and name that with --key-env")
+			return setting.Header.Wrap(fmt.Errorf(
+				"a key is never given in a flag; put it in an environment variable, and name that with %s",
+				setting.KeyEnv))
 		case slices.Contains(ownHeaders, name):
-			return fmt.Errorf("--header: probe sets %s itself", name)
+			return setting.Header.Wrap(fmt.Errorf("probe sets %s itself", name))
 		case credentialName.MatchString(name):
 			e.Keyed = !e.luck
 			e.secrets.addKey(value)
@@ -45,7 +48,7 @@ func (e *Endpoint) addHeaders(lines []string) error {
 		}
 		extra.Add(name, value)
 	}
-	e.note("header", strings.Join(slices.Sorted(maps.Keys(extra)), ", "))
+	e.note(setting.Header, strings.Join(slices.Sorted(maps.Keys(extra)), ", "))
 
 	header := http.Header{"Content-Type": {"application/json"}}
 	if !e.luck {

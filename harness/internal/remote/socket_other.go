@@ -1,5 +1,5 @@
 //go:build !linux
 
-package transport
+package remote
 
 func (*socket) unacknowledged() bool { return false }

@@ -1,4 +1,4 @@
-package transport
+package remote
 
 import (
 	"cmp"
@@ -16,6 +16,7 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/transport"
 )
 
 // A Relay is a target for an application's own requests, which bring their own keys. It adds nothing to them.
@@ -27,14 +28,14 @@ type Relay struct {
 	client   *http.Transport
 }
 
-// Relay checks the options for a capture. The target may be a base URL. For the mock, mockURL is where it listens.
-func (o Options) Relay(mockURL string) (*Relay, error) {
+// NewRelay checks the options for a capture. The target may be a base URL. For the mock, mockURL is where it listens.
+func NewRelay(o transport.Options, mockURL string) (*Relay, error) {
 	if o.KeyEnv != "" || o.EnvFile != "" || o.Model != "" || len(o.Headers) > 0 {
 		return nil, errors.New("a capture adds no key, header or model: the application sends its own")
 	}
 	r, mock := &Relay{foreign: map[string]*namedTarget{}}, o.IsMock()
 	var err error
-	r.chosen, err = o.chosenWire(nil)
+	r.chosen, err = chosenWire(o, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +45,7 @@ func (o Options) Relay(mockURL string) (*Relay, error) {
 	if !slices.Contains(Targets(), o.Target) {
 		o.Wire = cmp.Or(o.Wire, wire.Vercel.Name) // each request's path tells its own
 	}
-	e, err := o.locate()
+	e, err := locate(o)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +54,7 @@ func (o Options) Relay(mockURL string) (*Relay, error) {
 			"let the application send it")
 	}
 	if mock {
-		e.name = Mock
+		e.name = mockName
 	}
 	r.endpoint, r.base = e, strings.TrimRight(e.url.EscapedPath(), "/")
 	if w := wireEnding(r.base); w != nil {
@@ -68,7 +69,7 @@ func (o Options) Relay(mockURL string) (*Relay, error) {
 	return r, r.connect(o)
 }
 
-func (r *Relay) connect(o Options) (err error) {
+func (r *Relay) connect(o transport.Options) (err error) {
 	e := r.endpoint
 	e.proxy, err = httpproxy.FromEnvironment().ProxyFunc()(e.url)
 	if err != nil {

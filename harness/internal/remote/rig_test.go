@@ -1,4 +1,4 @@
-package transport_test
+package remote_test
 
 import (
 	"crypto/ecdsa"
@@ -19,6 +19,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
@@ -61,12 +62,12 @@ func parity() jev.Attempt {
 type rig struct {
 	t         testing.TB
 	loop      *loop.Loop
-	transport *transport.Transport
+	transport *remote.Transport
 }
 
-func newRig(t testing.TB, e *transport.Endpoint, preconnect int) *rig {
+func newRig(t testing.TB, e *remote.Endpoint, preconnect int) *rig {
 	l := must(loop.NewReal())
-	r := &rig{t, l, transport.New(l, e)}
+	r := &rig{t, l, remote.New(l, e)}
 	if err := r.transport.Preconnect(t.Context(), preconnect); err != nil {
 		t.Error(err)
 	}
@@ -133,7 +134,7 @@ type server struct {
 	requests, connections atomic.Int64
 }
 
-func (s *server) rig(t testing.TB) *rig { return newRig(t, must(s.options.Resolve()), 0) }
+func (s *server) rig(t testing.TB) *rig { return newRig(t, must(remote.Resolve(s.options)), 0) }
 
 func (r route) serve(t testing.TB, handler http.HandlerFunc) *server {
 	s := &server{}

@@ -1,6 +1,11 @@
-package transport
+package remote
 
-import "net/http"
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/jevprobe/probe/internal/setting"
+)
 
 // Advice says what to do about a 401, 402 or 403 from the endpoint. It is "" for other statuses.
 func (e *Endpoint) Advice(status int) string {
@@ -14,9 +19,11 @@ func (e *Endpoint) Advice(status int) string {
 	case status != http.StatusUnauthorized && status != http.StatusForbidden:
 		return ""
 	case e.keyEnv == "" && e.Keyed:
-		return "Check the credentials in --target and --header, or give a key with --key-env NAME."
+		return fmt.Sprintf("Check the credentials in %s and %s, or give a key with %s NAME.",
+			setting.Target, setting.Header, setting.KeyEnv)
 	case e.keyEnv == "":
-		return "No key was sent. Put one in an environment variable, and name that with --key-env NAME."
+		return fmt.Sprintf("No key was sent. Put one in an environment variable, and name that with %s NAME.",
+			setting.KeyEnv)
 	case status == http.StatusUnauthorized:
 		return "Check that the key in " + e.keyEnv + " is whole, current and from " + account + "."
 	}

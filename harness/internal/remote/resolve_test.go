@@ -1,4 +1,4 @@
-package transport_test
+package remote_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
 )
@@ -47,7 +48,7 @@ func TestResolve(t *testing.T) {
 		{transport.Options{Target: "https://u:" + escaped + "@gateway.test/v2/" + escaped + "/v1/evaluate?k=" + escaped + "#" + escaped},
 			"https://gateway.test/v2/.../.../v1/evaluate vercel typesafe-ai/jev named=false keyed=true"},
 	} {
-		e := must(c.o.Resolve())
+		e := must(remote.Resolve(c.o))
 		name, _ := e.Info()
 		if got := fmt.Sprintf("%s %s %s named=%v keyed=%v", name, e.Wire.Name, e.Model, e.Named, e.Keyed); got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)
@@ -59,18 +60,18 @@ func TestResolve(t *testing.T) {
 func TestInfoHoldsNoValues(t *testing.T) {
 	t.Setenv("HTTPS_PROXY", "http://ann:"+url.QueryEscape(key)+"@proxy.test:3128")
 	o := transport.Options{Target: "https://gateway.test/v1/evaluate", Headers: []string{"x-b: " + key, "X-A: 1"}, HTTP2: true, Preconnect: true}
-	_, got := must(o.Resolve()).Info()
+	_, got := must(remote.Resolve(o)).Info()
 	if diff := cmp.Diff(map[string]string{"header": "X-A, X-B", "http2": "true", "preconnect": "true", "proxy": "http://proxy.test:3128"}, got); diff != "" {
 		t.Error(diff)
 	}
 	t.Setenv("NO_PROXY", ".test")
-	if _, got := must(o.Resolve()).Info(); got["proxy"] != "" {
+	if _, got := must(remote.Resolve(o)).Info(); got["proxy"] != "" {
 		t.Errorf("NO_PROXY is not heeded: %v", got)
 	}
 }
 
 func TestResolveRefuses(t *testing.T) {
-	const local, remote = "http://127.0.0.1:1/v1/evaluate", "http://gateway.test/v1/evaluate"
+	const local, far = "http://127.0.0.1:1/v1/evaluate", "http://gateway.test/v1/evaluate"
 	t.Setenv("TYPESAFE_API_KEY", key)
 	t.Setenv("TWO_LINES", key+"\r\nX: y")
 	type options = transport.Options
@@ -85,33 +86,33 @@ func TestResolveRefuses(t *testing.T) {
 		{options{Target: "https://gateway.test/" + key}, "must end with one of /v1/evaluate, /typesafe/v1/systemone, /v1/systemone"},
 		{options{Target: "vercel"}, "no key: AI_GATEWAY_API_KEY is not set"},
 		{options{Target: "vercel", KeyEnv: "TYPESAFE_API_KEY"}, "is the key of typesafe, and is not sent to vercel"},
-		{options{Target: "typesafe", Model: key}, "--model holds the key"},
-		{options{Target: local, KeyEnv: key}, "--key-env takes the name of an environment variable"},
-		{options{Target: local, KeyEnv: "vck_9fQ2xLm4Zt7Rb1Kd"}, "no key: the variable that --key-env names is not set"},
+		{options{Target: "typesafe", Model: key}, "model holds the key"},
+		{options{Target: local, KeyEnv: key}, "key-env takes the name of an environment variable"},
+		{options{Target: local, KeyEnv: "vck_9fQ2xLm4Zt7Rb1Kd"}, "no key: the variable that key-env names is not set"},
 		{options{Target: local, KeyEnv: "TWO_LINES"}, "the key in TWO_LINES has a space"},
-		{options{Target: local, EnvFile: writeFile(t, "A=b")}, "unless --key-env names its variable"},
-		{options{Target: "vercel", EnvFile: writeFile(t, "OTHER="+key)}, "neither in the environment nor in the --env-file"},
+		{options{Target: local, EnvFile: writeFile(t, "A=b")}, "unless key-env names its variable"},
+		{options{Target: "vercel", EnvFile: writeFile(t, "OTHER="+key)}, "neither in the environment nor in the env-file"},
 		{options{Target: "vercel", EnvFile: writeFile(t, `A="`+key)}, "a quote is not closed"},
 		{options{Target: "vercel", EnvFile: writeFile(t, "what?\nA="+key)}, "a line is not NAME=value"},
-		{options{Target: "typesafe", EnvFile: "absent.env"}, "--env-file: absent.env: "},
-		{options{Target: remote, KeyEnv: "TYPESAFE_API_KEY"}, "never sent over plain HTTP"},
+		{options{Target: "typesafe", EnvFile: "absent.env"}, "env-file: absent.env: "},
+		{options{Target: far, KeyEnv: "TYPESAFE_API_KEY"}, "never sent over plain HTTP"},
 		{options{Target: "http://127.0.0.1.gateway.test/v1/evaluate", KeyEnv: "TYPESAFE_API_KEY"}, "never sent over plain HTTP"},
 		{options{Target: "http://u:p@gateway.test/v1/evaluate"}, "never sent over plain HTTP"},
-		{options{Target: remote + "?api_key=" + key}, "never sent over plain HTTP"},
-		{options{Target: remote, Headers: []string{"X-Api-Key: " + key}}, "never sent over plain HTTP"},
+		{options{Target: far + "?api_key=" + key}, "never sent over plain HTTP"},
+		{options{Target: far, Headers: []string{"X-Api-Key: " + key}}, "never sent over plain HTTP"},
 		{options{Target: local, Headers: []string{"authorization: Bearer " + key}}, "a key is never given in a flag"},
-		{options{Target: local, Headers: []string{key}}, "--header: want 'Name: value'"},
+		{options{Target: local, Headers: []string{key}}, "header: want 'Name: value'"},
 		{options{Target: local, Headers: []string{"A: b\r\nC: " + key}}, "the value of A has a control character"},
 		{options{Target: local, Headers: []string{"content-length: 1"}}, "probe sets Content-Length itself"},
 		{options{Target: local, CA: writeFile(t, key)}, "holds no certificate"},
 	} {
-		_, err := c.o.Resolve()
+		_, err := remote.Resolve(c.o)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v, want %q", c.o, err, c.want)
 		}
 		wantNoKey(t, fmt.Sprint(err))
 	}
-	if e, err := (options{Target: "vercel", KeyOptional: true}).Resolve(); err != nil || !e.Keyed {
+	if e, err := remote.Resolve(options{Target: "vercel", KeyOptional: true}); err != nil || !e.Keyed {
 		t.Errorf("a plan without a key: %v", err)
 	}
 }
@@ -132,7 +133,7 @@ func TestWhichKeyIsSent(t *testing.T) {
 		"Bearer from-environment": {Target: s.options.Target, KeyEnv: "BOTH", EnvFile: file},
 		"Basic YW5uOnB3":          {Target: strings.Replace(s.options.Target, "//", "//ann:pw@", 1)},
 	} {
-		newRig(t, must(o.Resolve()), 0).wantOK()
+		newRig(t, must(remote.Resolve(o)), 0).wantOK()
 		if got := await(t, seen); got != want {
 			t.Errorf("sent %q, want %q", got, want)
 		}
@@ -180,7 +181,7 @@ func TestEchoedKeyIsHidden(t *testing.T) {
 
 func TestAdvice(t *testing.T) {
 	t.Setenv("TYPESAFE_API_KEY", key)
-	named, bare := must(transport.Options{Target: "typesafe"}.Resolve()), must(transport.Options{Target: "http://127.0.0.1:1/v1/evaluate"}.Resolve())
+	named, bare := must(remote.Resolve(transport.Options{Target: "typesafe"})), must(remote.Resolve(transport.Options{Target: "http://127.0.0.1:1/v1/evaluate"}))
 	for got, want := range map[string]string{
 		named.Advice(401): "the key in TYPESAFE_API_KEY", named.Advice(402): "credit to your TypeSafe account",
 		named.Advice(403): "may use the model jev-latest", bare.Advice(401): "No key was sent",

@@ -1,4 +1,4 @@
-package transport_test
+package remote_test
 
 import (
 	"fmt"
@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/transport"
 )
 
 func wantFault(t *testing.T, reply *jev.Reply, fault jev.Fault, message string) {
@@ -86,9 +86,9 @@ func TestTargetThatIsDown(t *testing.T) {
 		s.Close()
 		wantFault(t, s.rig(t).send(parity()), jev.Unreachable, "connecting to ")
 
-		tr := transport.New(loop.NewVirtual(), must(s.options.Resolve()))
+		tr := remote.New(loop.NewVirtual(), must(remote.Resolve(s.options)))
 		defer tr.Close()
-		if err := tr.Preconnect(t.Context(), 1000); err == nil || !strings.HasPrefix(err.Error(), "--preconnect: connecting to ") {
+		if err := tr.Preconnect(t.Context(), 1000); err == nil || !strings.HasPrefix(err.Error(), "preconnect: connecting to ") {
 			t.Errorf("preconnecting: %v", err)
 		}
 	})
@@ -96,7 +96,7 @@ func TestTargetThatIsDown(t *testing.T) {
 
 func TestRefusedTLS(t *testing.T) {
 	eachRoute(t, func(t *testing.T, route route) {
-		s, want := route.serve(t, answerHandler), "--ca"
+		s, want := route.serve(t, answerHandler), "PEM file with ca"
 		if s.options.CA = ""; !route.tls {
 			s.options.Target, want = strings.Replace(s.options.Target, "http:", "https:", 1), "does not speak TLS"
 		}
@@ -109,7 +109,7 @@ func TestRefusedTLS(t *testing.T) {
 func TestTargetThatNegotiatesNoProtocolIsSentNothing(t *testing.T) {
 	s := route{tls: true}.serve(t, answerHandler)
 	s.TLS.NextProtos, s.options.HTTP2 = nil, true
-	if reply := s.rig(t).send(parity()); !strings.Contains(reply.Message, "leave out --http2") || s.requests.Load() != 0 {
+	if reply := s.rig(t).send(parity()); !strings.Contains(reply.Message, "leave out http2") || s.requests.Load() != 0 {
 		t.Errorf("got %+v after %d requests", reply, s.requests.Load())
 	}
 }
@@ -117,7 +117,7 @@ func TestTargetThatNegotiatesNoProtocolIsSentNothing(t *testing.T) {
 func TestTargetWithoutHTTP2(t *testing.T) {
 	s := route{tls: true}.serve(t, answerHandler)
 	s.options.HTTP2 = true
-	if reply := s.rig(t).send(parity()); reply.OK() || !strings.Contains(reply.Message, "leave out --http2") {
+	if reply := s.rig(t).send(parity()); reply.OK() || !strings.Contains(reply.Message, "leave out http2") {
 		t.Errorf("got %+v", reply)
 	}
 }

@@ -1,4 +1,4 @@
-package transport
+package remote
 
 import (
 	"io"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/transport"
 )
 
 // From outside, a close crosses a request only by chance. Here a connection
@@ -28,7 +29,7 @@ func TestCloseThatCrossesARequestIsStale(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	endpoint, err := Options{}.ResolveMock(server.URL)
+	endpoint, err := ResolveMock(transport.Options{}, server.URL)
 	check(err)
 	l, err := loop.NewReal()
 	check(err)

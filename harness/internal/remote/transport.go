@@ -1,13 +1,13 @@
-// Package transport is the jev.Gateway over HTTP, and the table of named targets.
+// Package remote is the jev.Gateway over HTTP, and the table of named targets.
 //
 // Every attempt is one exchange: nothing here retries, follows a redirect or
 // times out. The client does the first and the last, and cancels by closing.
 // No reply or error holds a key.
-package transport
+package remote
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -139,7 +140,7 @@ func (t *Transport) Preconnect(ctx context.Context, n int) error {
 		}
 	}
 	if err != nil {
-		return errors.New("--preconnect: " + t.endpoint.explain(dialFault(err), err))
+		return fmt.Errorf("%s: %s", setting.Preconnect, t.endpoint.explain(dialFault(err), err))
 	}
 	return nil
 }

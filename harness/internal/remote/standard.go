@@ -1,4 +1,4 @@
-package transport
+package remote
 
 import (
 	"bytes"
@@ -17,7 +17,7 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-var errNoHTTP2 = errors.New("the target does not speak HTTP/2; leave out --http2")
+var errNoHTTP2 = errors.New("the target does not speak HTTP/2")
 
 func (p *standardPool) send(x *exchange, fresh bool) {
 	ctx, cancel := context.WithCancel(p.ctx)

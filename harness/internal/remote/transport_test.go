@@ -1,4 +1,4 @@
-package transport_test
+package remote_test
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
@@ -56,7 +57,7 @@ func TestMockGetsLuckAndNoKey(t *testing.T) {
 	seen := make(chan http.Header, 1)
 	s := route{}.serve(t, func(w http.ResponseWriter, r *http.Request) { seen <- r.Header; answerHandler(w, r) })
 	t.Setenv("MY_KEY", "sk-0123456789")
-	newRig(t, must(transport.Options{Target: "mock", KeyEnv: "MY_KEY"}.ResolveMock(s.URL)), 0).wantOK()
+	newRig(t, must(remote.ResolveMock(transport.Options{Target: "mock", KeyEnv: "MY_KEY"}, s.URL)), 0).wantOK()
 	if header := await(t, seen); header.Get(wire.LuckHeader) != "abc" || header.Get("Authorization") != "" {
 		t.Errorf("the mock got %v", header)
 	}
@@ -72,7 +73,7 @@ func TestBurstIsAllInFlightAtOnce(t *testing.T) {
 			var arrived sync.WaitGroup
 			arrived.Add(n)
 			s := route.serve(t, func(w http.ResponseWriter, r *http.Request) { arrived.Done(); arrived.Wait(); answerHandler(w, r) })
-			r := newRig(t, must(s.options.Resolve()), preconnect)
+			r := newRig(t, must(remote.Resolve(s.options)), preconnect)
 			if got := s.requests.Load(); got != 0 {
 				t.Errorf("preconnecting sent %d requests", got)
 			}
@@ -142,7 +143,7 @@ func TestAttemptCancelledInItsOwnTurnIsStillSent(t *testing.T) {
 		<-r.Context().Done()
 		events <- "gone"
 	})
-	r := newRig(t, must(s.options.Resolve()), 1)
+	r := newRig(t, must(remote.Resolve(s.options)), 1)
 	r.loop.Post(func() {
 		cancel := r.transport.Send(parity(), func(reply *jev.Reply) { t.Errorf("a cancelled attempt got %+v", reply) })
 		cancel()
