@@ -196,6 +196,7 @@ func BenchmarkCoverage(b *testing.B) {
 		independent(200, 0.05), independent(2000, 0.01),
 		batches(b, 100), batches(b, 300),
 		streaks(1200, time.Second, 0.1), streaks(2400, 3*time.Second, 0.15), outages(2400, 30, 0.08),
+		slots(300, 4, 0.8), slots(600, 2, 0.8), slots(300, 16, 0.8), oneServer(300, 0.8), oneServer(600, 0.8),
 		slots(1200, 4, 0.8), slots(3000, 2, 0.8), slots(3000, 16, 0.8), oneServer(3000, 0.8), oneServer(6000, 0.9),
 	} {
 		b.Run(w.name, func(b *testing.B) {

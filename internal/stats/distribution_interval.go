@@ -83,13 +83,15 @@ func (d Distribution) Estimate(q float64) Bounded {
 	e := Bounded{d.Quantile(q), bound(low), bound(high)}
 	if high > int64(worth) {
 		e.High = d.beyondSample(q, worth)
+	} else if d.queued(q) && worth < 2*float64(SamplesToBound(q)) {
+		e.High = max(e.High, d.tailBound(q, worth)) // the sample's own bound would rest on one or two episodes
 	}
 	e.Low, e.High = min(e.Low, e.Value), max(e.High, e.Value)
 	return e
 }
 
 // beyondSample is the upper bound of a quantile that has samples enough, but in too few episodes for order
-// statistics. It extends the tail as a queue's falls off, exponentially, and is never below the maximum.
+// statistics. It is never below the maximum.
 func (d Distribution) beyondSample(q, worth float64) float64 {
 	n := float64(d.Count())
 	if q <= 0.5 || q >= 1 || n/max(d.sharing, 1) < float64(SamplesToBound(q)) || worth < max(FewestEpisodes, 0.25/(1-q)) {
@@ -98,9 +100,18 @@ func (d Distribution) beyondSample(q, worth float64) float64 {
 	if d.lost > 0 && SharedProportion(float64(d.lost), n, d.loss).High >= 1-q {
 		return math.Inf(1)
 	}
-	value := d.Quantile(q)
-	slope := (value - d.Quantile(0.5)) / math.Log(0.5/(1-q))
-	return max(d.at(d.finite()), value+slope*z95*math.Sqrt(q/(1-q)/worth))
+	return max(d.at(d.finite()), d.tailBound(q, worth))
+}
+
+// queued reports whether values above the median come in episodes that shared requests do not explain.
+func (d Distribution) queued(q float64) bool { return q > 0.5 && d.atLevel[1] > max(d.sharing, 1) }
+
+// tailBound extends the tail as a queue's falls off, exponentially. A lucky run
+// understates the tail's slope along with its length, so the error multiplies.
+func (d Distribution) tailBound(q, worth float64) float64 {
+	median := d.Quantile(0.5)
+	relativeError := math.Sqrt(q/(1-q)/worth) / math.Log(0.5/(1-q))
+	return median + (d.Quantile(q)-median)*math.Exp(zTail*relativeError)
 }
 
 // binomialQuantile is the least k with P(X <= k) >= p, for n trials of chance q.

@@ -9,6 +9,7 @@ import (
 const (
 	z95    = 1.959964 // the normal curve's point for an interval of 95%
 	zAlarm = 2.878162 // and for a one-sided test at 0.2%; each figure makes up to ten
+	zTail  = 2.326348 // and for one at 1%, which bounds a queue's tail: its short runs nearly all err low
 
 	// fewestStretches is how many times the widest window fits in a run.
 	fewestStretches = 5
