@@ -79,3 +79,14 @@ func TestRoundThatIsCutShortIsLeftOutHoweverLong(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedConfirmationNeverKeepsABaselineThatAnotherBeat(t *testing.T) {
+	e := against100(50, 50)
+	e.Arms = append(e.Arms, &compare.Arm{Name: "third"})
+	play(&e.Arms[2].Rounds, 70, 70)
+	play(&e.Arms[0].Fresh, 100, 100)
+	play(&e.Arms[1].Fresh, 100, 100)
+	if c := compare.Judge(e); c.Recommended != nil || c.Confirmation.Held {
+		t.Error(c.Finding)
+	}
+}

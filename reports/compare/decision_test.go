@@ -129,7 +129,8 @@ func TestUnlabelledAnswersThatMoveAreNeverRecommended(t *testing.T) {
 		{3, 18, "changed", compare.Changed},
 		{3, 1, "cannot tell", compare.Better},
 		{3, 0, "within noise", compare.Better},
-		{1, 18, "cannot tell", compare.Inconclusive}, // until the baseline has been asked again
+		{1, 18, "changed", compare.Changed},         // by far more than noise could be
+		{1, 4, "cannot tell", compare.Inconclusive}, // until the baseline has been asked again
 	} {
 		got := compare.Judge(evidenceOf(c.rounds, 59, 59, wrongOn(0, 100, jev.NoLabel), wrongOn(c.moved, 50, jev.NoLabel)))
 		v := got.Variants[1]
@@ -208,5 +209,67 @@ func TestAFasterVariantSaysThatItsAnswersAreInDoubt(t *testing.T) {
 	e.Stored = true
 	if c := compare.Judge(e); c.Variants[1].Verdict != compare.Better || !strings.Contains(c.Finding, "cases would settle the answers") {
 		t.Error(c.Finding)
+	}
+}
+
+func TestRecordsWithoutDigestsPairByIDsUnlessTheLabelsDisagree(t *testing.T) {
+	for relabelled, want := range map[int]int{0: 59, 2: 57, 30: 0} {
+		e := evidenceOf(0, 0, 0, nil, nil)
+		e.Rounds, e.Stored = 1, true
+		for n, arm := range e.Arms {
+			run := liveRun(59)
+			run.Scenario.Inputs, run.Scenario.Options = arm.Name, map[string]string{"ids": "given"}
+			var calls []call
+			for i := range 59 {
+				label := 1
+				if n == 1 && i >= 59-relabelled {
+					label = 0
+				}
+				calls = append(calls, wrongOn(18*n, 100, label)(0, i))
+			}
+			playRound(&arm.Rounds, run, 300, calls...)
+		}
+		v := compare.Judge(e).Variants[1]
+		if v.Answers["q"].Cases != want || (v.Verdict == compare.Worse) != (want > 0) {
+			t.Errorf("%d relabelled: %s on %d cases", relabelled, v.Verdict, v.Answers["q"].Cases)
+		}
+	}
+}
+
+func TestFailuresThatARequirementAllowsAreStillNamed(t *testing.T) {
+	required, err := gate.Parse("calls.success>=60%", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, sides := range map[string][]side{
+		"In return it has 4 points lower success (100% to 96%)":    {losing(100, 0), losing(50, 4)},
+		"Its 4 points higher success (96% to 100%) does not count": {losing(50, 4), losing(100, 0)},
+	} {
+		e := evidenceOf(5, 100, 0, sides...)
+		e.Arms[0].Gates, e.Arms[1].Gates = []gate.Gate{required}, []gate.Gate{required}
+		if got := compare.Judge(e).Finding; !strings.Contains(got, want) {
+			t.Error(got)
+		}
+	}
+}
+
+func TestATradeIsGivenInFigures(t *testing.T) {
+	longTail := func(_, i int) call {
+		if i < 10 {
+			return losing(400, 0)(0, i)
+		}
+		return losing(50, 0)(0, i)
+	}
+	c := compare.Judge(evidenceOf(3, 100, 0, losing(100, 0), longTail))
+	want := "it has 50% lower p50 (100 ms to 50.0 ms). In return it has 300% higher p95 (100 ms to 400 ms). Name the metric"
+	if c.Recommended != nil || !strings.Contains(c.Finding, want) {
+		t.Error(c.Finding)
+	}
+}
+
+func TestADoubtSaysWhatWasSeen(t *testing.T) {
+	got := compare.Judge(evidenceOf(2, 59, 59, wrongOn(0, 100, 1), wrongOn(4, 100, 1))).Finding
+	if !strings.Contains(got, "Of 59 labelled cases, new has 4 broken and 0 fixed on q. No iteration failed, but 118 cannot") {
+		t.Error(got)
 	}
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -38,9 +39,29 @@ func (c *Comparison) doubt() string {
 		}
 	}
 	return present.Join(
-		fmt.Sprintf("The evidence cannot tell %s from %s in %s.", names(open), open[0].Baseline, list(topics)),
-		settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
+		fmt.Sprintf("For %s, the evidence does not settle %s.", names(open), list(topics)),
+		c.seen(most), settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
 	)
+}
+
+// seen says what did happen to the answers and the success that a verdict leaves in doubt.
+func (c *Comparison) seen(v *Variant) string {
+	var flips []string
+	cases := 0
+	for _, question := range c.rules.questions {
+		a := v.Answers[question]
+		if cases = max(cases, a.Cases); len(a.Fixed)+len(a.Broken) > 0 {
+			flips = append(flips, fmt.Sprintf("%d broken and %d fixed on %s", len(a.Broken), len(a.Fixed), question))
+		}
+	}
+	s := v.Change(success.Name)
+	flawless := s.Verdict == Inconclusive && s.Value == 1 && s.from == 1
+	return present.Join(
+		when(v.answers == Inconclusive && cases > 0, "Of %s, %s has %s.",
+			present.Counted(cases, "labelled case"), v.Name, cmp.Or(firstFew(flips, 3), "none broken or fixed")),
+		when(flawless, "No iteration failed, but %s cannot rule out a rare failure.",
+			present.FormatCount(v.Summary.Iterations.Total)),
+		unsureLoss(&v.Outcome))
 }
 
 func settleAnswers(v *Variant) string {

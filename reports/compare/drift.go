@@ -12,6 +12,9 @@ import (
 // fewestRepeats is how many cases must have been asked twice for their noise to be known.
 const fewestRepeats = 10
 
+// mostNoise stands in for noise that was not measured. It is ten times Jev's.
+const mostNoise = 0.05
+
 // driftWords are the verdicts on the claim that answers changed.
 var driftWords = map[stats.Verdict]string{
 	stats.Yes: string(Changed), stats.No: "within noise", stats.CannotTell: string(stats.CannotTell),
@@ -150,6 +153,9 @@ func (p *pairing) drift(pairs []pair) *Drift {
 		d.NoiseFlipped = figure.Figure(noise.all.flipped / noise.all.n * moved.all.n)
 	}
 	changed := !d.identical && excess.Above(dust) == stats.Yes
+	if d.lacksNoise() {
+		changed = e.Above(mostNoise) == stats.Yes
+	}
 	d.changed = stats.Decide(changed, !changed && (d.identical || excess.Below(shareMargin) == stats.Yes))
 	d.Verdict = driftWords[d.changed]
 	if d.changed == stats.CannotTell && d.Excess.High.Known() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 )
 
 // moves lists the differences that matter in the order in which they are judged, as "12% lower p50 (310 ms to 273 ms)".
@@ -17,12 +18,14 @@ func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 			losses = append(losses, phrase)
 		}
 	}
-	add(o.Change(success.Name), o.Change(success.Name).phrase())
+	if s := o.Change(success.Name); s.Verdict == Equivalent && s.Change.High < -successMargin {
+		losses = append(losses, s.phrase()) // a requirement allows it, but it is still a price
+	} else {
+		add(s, s.phrase())
+	}
 	for _, question := range c.rules.questions {
 		a := o.Answers[question]
-		add(a.accuracy, fmt.Sprintf("%s %s accuracy on %s (%s; %s broken, %d fixed)",
-			a.accuracy.size(), a.accuracy.direction(),
-			question, a.accuracy.fromTo(), present.Counted(len(a.Broken), "case"), len(a.Fixed)))
+		add(a.accuracy, a.phrase(question))
 		if a.brier.Verdict != a.accuracy.Verdict {
 			add(a.brier, fmt.Sprintf("a %s Brier score on %s (%s)", a.brier.direction(), question, a.brier.fromTo()))
 		}
@@ -40,6 +43,11 @@ func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 	return gains, losses
 }
 
+func (a *Answers) phrase(question string) string {
+	return fmt.Sprintf("%s %s accuracy on %s (%s; %s broken, %d fixed)", a.accuracy.size(), a.accuracy.direction(),
+		question, a.accuracy.fromTo(), present.Counted(len(a.Broken), "case"), len(a.Fixed))
+}
+
 // effect says what a variant gains and what it loses.
 func (c *Comparison) effect(o *Outcome) (gain, inReturn string) {
 	gains, losses := c.moves(o)
@@ -51,13 +59,22 @@ func (c *Comparison) effect(o *Outcome) (gain, inReturn string) {
 
 // harm says why a variant is worse or changed, in a sentence that follows its name, and any more.
 func (c *Comparison) harm(v *Variant) (first, more string) {
-	if d := v.unlabelled; v.Verdict == Changed {
-		return fmt.Sprintf("changes the answers by more than asking twice does (%s).", d.flips()),
-			"Labels would show whether they are worse."
+	if v.Verdict == Changed {
+		return fmt.Sprintf("changes the answers by more than asking twice does (%s).", v.unlabelled.flips()),
+			present.Join("Labels would show whether they are worse.", when(v.unlabelled.lacksNoise(),
+				"The noise was taken to be at most %v: to measure it, run both sides with %s at twice the cases.",
+				mostNoise, setting.Iterations))
 	}
 	gains, losses := c.moves(&v.Outcome)
 	return "has " + losses[0] + ".", present.Join(when(len(losses) > 1, "It also has %s.", firstFew(losses[1:], 4)),
-		when(len(gains) > 0, "That outweighs %s.", firstFew(gains, 4)))
+		when(len(gains) > 0, "That outweighs %s.", firstFew(gains, 4)), allowedGain(&v.Outcome))
+}
+
+// allowedGain names a rise in success that did not count, because a requirement allows the lower figure.
+func allowedGain(o *Outcome) string {
+	s := o.Change(success.Name)
+	return when(s.Verdict != Better && s.Change.Low > successMargin,
+		"Its %s does not count, because %s allows that many failures.", s.phrase(), setting.Require)
 }
 
 // unsureLoss names a fall in success that is beyond its margin, though it may be luck.

@@ -45,13 +45,31 @@ func (c *Comparison) noWinnerFinding() present.Finding {
 	switch {
 	case len(usable) > 0:
 		return present.Because("No variant is best", "each of %s is worse than another in some way.", names(usable)).
-			Then("The tables show the trade.",
-				fmt.Sprintf("If it is between metrics, name the one that matters with %s.", setting.By))
+			Then(c.trade(usable))
 	case len(c.where(func(v *Variant) bool { return v.Meets })) > 0:
 		return present.Because("No variant can be recommended",
 			"those that meet the requirements change the answers, or never succeed.")
 	}
 	return present.Claim("No variant meets the requirements.")
+}
+
+// trade gives the figures of two variants that each lose to the other, and says how to choose.
+func (c *Comparison) trade(field []*Variant) string {
+	for i, a := range field {
+		for _, b := range field[i+1:] {
+			o, back := c.pair(a, b).outcome(b.arm.Gates), c.pair(b, a).verdict()
+			if o.Verdict != Worse || back.Verdict != Worse {
+				continue
+			}
+			choice := fmt.Sprintf("Name the metric that matters with %s.", setting.By)
+			if o.DecidedBy != onMetrics {
+				choice = fmt.Sprintf("Say how many failures you allow with a %s on success.", setting.Require)
+			}
+			gain, inReturn := c.effect(&o)
+			return present.Join("Take "+b.flags()+" over "+a.flags()+", and", gain, inReturn, choice)
+		}
+	}
+	return "The tables show the trade."
 }
 
 func (c *Comparison) useFinding() present.Finding {
@@ -104,7 +122,7 @@ func (c *Comparison) keepFinding() present.Finding {
 		harm, more := c.harm(harmful[0])
 		why = present.Because(keep, "%s %s", harmful[0].flags(), harm).Then(more)
 	case c.adviceIsInDoubt():
-		why = present.Claim("%s for now.", keep).Then(c.doubt())
+		why = present.Because(keep+" for now", "no other variant is surely better or worse.").Then(c.doubt())
 	default:
 		why = present.Because(keep, "no other variant is better in %s.", c.judged())
 	}
@@ -121,7 +139,9 @@ func (c *Comparison) storedFinding() present.Finding {
 		return present.Because(v.Name+" is worse than "+v.Baseline, "it %s", harm).Then(more)
 	}
 	if c.adviceIsInDoubt() {
-		return present.Claim("Inconclusive.").Then(c.doubt())
+		v := c.judgedAs(Inconclusive)[0]
+		return present.Because("Inconclusive", "%s is not surely better or worse than %s.", v.Name, v.Baseline).
+			Then(c.doubt())
 	}
 	if better := c.judgedAs(Better); len(better) > 0 {
 		v := better[0]

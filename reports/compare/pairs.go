@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/jevprobe/probe/jev"
@@ -27,11 +28,14 @@ type match struct {
 // pairCases finds the answers that both sides have. On one list of inputs a case is known by its place, and on
 // two by its state. One whose label changed pairs with nothing.
 // One with a label on one side only pairs as if it had none.
-func pairCases(base, other *answers, sameList bool) (pairs []pair) {
-	matchOf := matcher(base, other, sameList)
-	if matchOf == nil {
-		return nil
+func pairCases(base, other *answers, sameList bool) []pair {
+	if matchOf := matcher(base, other, sameList); matchOf != nil {
+		return pairBy(base, other, matchOf)
 	}
+	return nil
+}
+
+func pairBy(base, other *answers, matchOf func(*answered) match) (pairs []pair) {
 	ours, theirs := group(base.all, matchOf), group(other.all, matchOf)
 	from, to := base.questions(), other.questions()
 	for _, k := range base.all {
@@ -83,6 +87,8 @@ func matcher(base, other *answers, sameList bool) func(*answered) match {
 	switch {
 	case sameInputs && x.Cases == y.Cases && x.States == y.States:
 		return func(k *answered) match { return match{question: k.question, place: k.place} }
+	case !digests && idsAgree(base, other):
+		return byID
 	case !digests:
 		return nil
 	case base.all[0].item || other.all[0].item:
@@ -90,6 +96,20 @@ func matcher(base, other *answers, sameList bool) func(*answered) match {
 		return func(k *answered) match { return match{question: k.question, digest: k.digest, id: k.id} }
 	}
 	return func(k *answered) match { return match{question: k.question, digest: k.digest} }
+}
+
+func byID(k *answered) match { return match{question: k.question, id: k.id} }
+
+// idsAgree reports whether ids can stand in for the digests that the first release's records lack. Every case
+// must have an id of the user's, and labels must not show that the same ids were given to other cases.
+func idsAgree(base, other *answers) bool {
+	nameless := func(k *answered) bool { return k.id == "" || k.id == fmt.Sprintf("#%d", k.number) }
+	if slices.ContainsFunc(base.all, nameless) || slices.ContainsFunc(other.all, nameless) {
+		return false
+	}
+	theirs := group(other.all, byID)
+	shared := slices.DeleteFunc(slices.Clone(base.all), func(k *answered) bool { return theirs[byID(k)] == nil })
+	return 10*len(pairBy(base, other, byID)) >= 9*len(shared)
 }
 
 func group(all []*answered, matchOf func(*answered) match) map[match][]*answered {

@@ -23,9 +23,14 @@ func (v *Variant) cost() float64 { return float64(v.Cost().Value) }
 
 // A standing is how a variant fares against every other that is usable.
 type standing struct {
-	worse  bool // than some other
-	harmed bool // and that is on success or answers
-	wins   int  // on success or answers
+	losesTo []*Variant
+	harmed  bool // one of those beats it on success or answers
+	wins    int  // on success or answers
+}
+
+// losesOnlyOnMetricsTo reports whether nothing but a winner's gain, which has not held, stood against a variant.
+func (s standing) losesOnlyOnMetricsTo(winner *Variant) bool {
+	return !s.harmed && !slices.ContainsFunc(s.losesTo, func(v *Variant) bool { return v != winner })
 }
 
 func (c *Comparison) standings(field []*Variant) map[*Variant]standing {
@@ -37,7 +42,9 @@ func (c *Comparison) standings(field []*Variant) map[*Variant]standing {
 				continue
 			}
 			o := c.pair(rival, v).verdict()
-			s.worse = s.worse || o.Verdict == Worse
+			if o.Verdict == Worse {
+				s.losesTo = append(s.losesTo, rival)
+			}
 			s.harmed = s.harmed || o.Verdict == Worse && o.DecidedBy != onMetrics
 			s.wins += int(oneIf(o.Verdict == Better && o.DecidedBy != onMetrics))
 		}
@@ -50,7 +57,7 @@ func (c *Comparison) standings(field []*Variant) map[*Variant]standing {
 // or answers. Cost breaks the tie, then the window, and only then their order.
 // It is nil if each is worse than some other.
 func (c *Comparison) choose(field []*Variant, standings map[*Variant]standing) *Variant {
-	field = slices.DeleteFunc(slices.Clone(field), func(v *Variant) bool { return standings[v].worse })
+	field = slices.DeleteFunc(slices.Clone(field), func(v *Variant) bool { return standings[v].losesTo != nil })
 	if len(field) == 0 {
 		return nil
 	}
@@ -84,7 +91,7 @@ func (c *Comparison) recommend() {
 		c.Recommended = &c.winner.Name
 	case !base.usable():
 		c.Unmet = len(base.Summary.Gates) > 0
-	case !standings[base].harmed:
+	case standings[base].losesOnlyOnMetricsTo(c.winner):
 		c.Recommended = &base.Name
 	}
 }

@@ -1,6 +1,7 @@
 package compare_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -45,6 +46,9 @@ func playRound(s *compare.Series, run *record.Run, tokens int, calls ...call) {
 		sinks.Add(record.Event{Attempt: &record.Attempt{Number: 1, Iteration: id, Calls: []int64{id}, End: end, Status: 200, InputTokens: tokens}})
 		// The round's own summary needs no answers, and is much quicker without.
 		ended := record.Call{CallStart: start, End: end, Outcome: outcome, Attempts: 1, State: c.state}
+		if run.Scenario.Options["ids"] != "" {
+			ended.Case = fmt.Sprint("t", c.state)
+		}
 		fold.Add(record.Event{Call: &ended})
 		ended.Answers = c.answers
 		s.Add(record.Event{Call: &ended})

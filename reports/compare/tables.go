@@ -27,7 +27,7 @@ func (c *Comparison) Brief(narrow bool) present.Brief {
 	}
 	tables := []present.Table{
 		c.valuesTable(), c.changesTable(narrow),
-		c.accuracyTable(), c.casesTable(narrow), c.driftTable(), c.gatesTable(),
+		c.accuracyTable(), c.casesTable(), c.driftTable(), c.gatesTable(),
 	}
 	b := present.Brief{
 		Title: present.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes,
@@ -175,14 +175,11 @@ func (c *Comparison) gatesTable() present.Table {
 	}
 	for _, v := range c.Variants {
 		for _, g := range v.Summary.Gates {
-			result, measured := "FAIL", g.Unit.FormatEstimate(g.Estimate)
-			if g.Passed {
-				result = "pass"
-			}
+			measured := g.Unit.FormatEstimate(g.Estimate)
 			if g.Note != "" {
 				measured += "; " + g.Note
 			}
-			t.Rows = append(t.Rows, []string{v.Label(), g.Gate, result, measured})
+			t.Rows = append(t.Rows, []string{v.Label(), g.Gate, wording.GateResult(g), measured})
 		}
 	}
 	return t

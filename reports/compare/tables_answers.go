@@ -46,12 +46,9 @@ func (a *Answers) cells(label, question string, verdict Judgement, accuracy, bri
 	}
 }
 
-func (c *Comparison) casesTable(narrow bool) present.Table {
+func (c *Comparison) casesTable() present.Table {
 	t := present.NewTable(present.QualityTopic, "Cases fixed and broken", "flipped", "question", "now", "cases")
-	most := 100
-	if narrow {
-		most = 10
-	}
+	const most = 10
 	add := func(v *Variant, question, now string, cases []string) {
 		if len(cases) > 0 {
 			t.Add(v.Label(), question, now, present.FirstFew(cases, most))

@@ -45,17 +45,21 @@ func gatesTable(s *summary.Summary) present.Table {
 	t := present.NewTable(present.GatesTopic, "Requirements", "result", "requirement", ">measured", "95% interval",
 		"note")
 	for _, g := range s.Gates {
-		result := "FAIL"
-		if g.Passed {
-			result = "pass"
-		}
-		if g.Passed && !g.Settled {
-			result += "?"
-		}
-		t.Add(result, g.Gate, g.Unit.Format(g.Value), g.Unit.FormatInterval(g.Interval), g.Note)
+		t.Add(GateResult(g), g.Gate, g.Unit.Format(g.Value), g.Unit.FormatInterval(g.Interval), g.Note)
 	}
 	if slices.ContainsFunc(s.Gates, func(g summary.GateResult) bool { return !g.Settled }) {
 		t.Note = gatesSentence(s)
 	}
 	return t.WithoutBlanks()
+}
+
+// GateResult is FAIL, pass, or pass? for a pass that could be luck.
+func GateResult(g summary.GateResult) string {
+	switch {
+	case !g.Passed:
+		return "FAIL"
+	case !g.Settled:
+		return "pass?"
+	}
+	return "pass"
 }
