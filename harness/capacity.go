@@ -4,32 +4,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"strings"
-	"time"
 
 	"github.com/jevprobe/probe/harness/internal/load"
-	"github.com/jevprobe/probe/internal/dispatch"
-	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/harness/internal/study/search"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
-	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/scenarios"
 )
 
 // defaultMaxRate bounds a search against the mock, in iterations a second.
 const defaultMaxRate = 2000.0
-
-const defaultStart = 5 // iterations a second
-
-// By default a short step lasts so long, and at least so many retry spans, so that retries can build up.
-const (
-	defaultStep = 30 * time.Second
-	spansInStep = 4
-)
-
-// fewestAtStart is how many iterations the default first rate fits in a short step.
-const fewestAtStart = 40
 
 // CapacityConfig describes a search for the highest rate that meets Config.Require.
 type CapacityConfig struct {
@@ -42,13 +27,11 @@ type CapacityConfig struct {
 	Progress func(StudyProgress) // if set, called before each step
 }
 
-// A CapacityPlan is a CapacityConfig that has been checked.
-type CapacityPlan struct {
-	config   CapacityConfig
-	top      *Plan // a step at the highest rate
-	schedule capacity.Schedule
-	warnings []string
-}
+// A CapacityPlan is a CapacityConfig that has been checked. Like a Plan, it has Estimate, Allowed and Run.
+type CapacityPlan = search.Plan
+
+// A CapacityResult is a capacity.Search, and the Dir where it was written.
+type CapacityResult = search.Result
 
 // Capacity is PrepareCapacity and then Run.
 func Capacity(ctx context.Context, c CapacityConfig) (*CapacityResult, error) {
@@ -65,7 +48,7 @@ func (c *CapacityConfig) check() error {
 	case l.Iterations != 0 || l.Concurrency != 0:
 		return setting.Iterations.Errorf("and %s cannot go with capacity, which sets the rate of each step; "+
 			"%s sets a step's length", setting.Concurrency, setting.Duration)
-	case strings.EqualFold(l.Arrivals, shape.Ramp) || strings.EqualFold(l.Arrivals, shape.Replay):
+	case l.Ramped() || l.Replayed():
 		return setting.Arrivals.Errorf("%s cannot go with capacity, which holds one rate in each step; "+
 			"choose constant or poisson", l.Arrivals)
 	case c.MaxRate == 0 && !c.Config.Target.IsMock():
@@ -97,7 +80,7 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 		return nil, err
 	}
 	step.Load.Arrivals = cmp.Or(step.Load.Arrivals, shape.Poisson)
-	step.Load.Rate, step.Load.Duration = highest, cmp.Or(step.Load.Duration, step.Load.Warmup+defaultStep)
+	step.Load.Rate, step.Load.Duration = highest, cmp.Or(step.Load.Duration, step.Load.Warmup+search.DefaultStep)
 	top, err := prepare(step, scenario)
 	if err != nil {
 		return nil, err
@@ -106,63 +89,10 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 		return nil, fmt.Errorf("capacity needs %w",
 			setting.Require.Errorf("to say what a rate must meet, such as 'calls.p95<800ms'"))
 	}
-	p := &CapacityPlan{config: c, top: top}
-	p.setSchedule(highest)
-	return p, nil
+	return search.Prepare(top.forStudy(), search.Options{Asked: c.Config.Load, Out: step.Out, Progress: c.Progress}), nil
 }
 
-func (p *CapacityPlan) setSchedule(highest float64) {
-	asked, step, span := p.config.Config.Load, p.top.run.Load, dispatch.Span(p.top.settings.Settings)
-	length := step.Duration - step.Warmup
-	if asked.Duration == 0 {
-		length = max(length, spansInStep*span)
-	} else if asked.Duration < spansInStep*span {
-		const text = "Steps of %s are short beside the %s that a request's retries can take, " +
-			"so this may overstate the capacity; give %s %v or more."
-		p.warnings = []string{fmt.Sprintf(text,
-			present.FormatDuration(asked.Duration), present.FormatDuration(span),
-			setting.Duration, spansInStep*span)}
-	}
-	start := cmp.Or(asked.Rate, min(math.Ceil(max(defaultStart, fewestAtStart/length.Seconds())), highest))
-	p.schedule = capacity.Schedule{
-		Range:  capacity.Range{Min: start / 16, Start: start, Max: highest},
-		Length: length, Warmup: step.Warmup, Rest: max(span, length/6),
-		Mock: p.top.profile != nil, Simulated: p.top.run.Simulated,
-	}
-	if p.schedule.Simulated {
-		p.schedule.Min /= 16
-	}
-}
-
-// at is the plan of one step.
-func (p *CapacityPlan) at(t capacity.Trial) *Plan {
-	step := *p.top
-	step.run.Load.Rate, step.run.Load.Duration = t.Rate, t.Duration
-	return &step
-}
-
-// Allowed returns an error if the highest rate is too heavy for the target. Run calls it.
-func (p *CapacityPlan) Allowed() error { return p.top.Allowed() }
-
-// Estimate bounds what the search can send. Its time is that of a search that climbs to the bound and
-// confirms at once, and a note gives the most that it can take.
-func (p *CapacityPlan) Estimate() StudyForecast {
-	var e StudyForecast
-	for _, t := range p.schedule.Heaviest() {
-		e.add(p.at(t), 1, 0)
-	}
-	if !p.schedule.Simulated {
-		e.Seconds = secondsOf(p.schedule.Usual())
-		most := math.Ceil(secondsOf(p.schedule.Slowest()) / 60)
-		e.Notes = append(e.Notes, fmt.Sprintf("Each rate that fails its long step adds another. "+
-			"All the steps take at most %.0f minutes.", most))
-	}
-	return e
-}
-
-func secondsOf(trials []capacity.Trial) (seconds float64) {
-	for _, t := range trials {
-		seconds += (t.Rest + t.Duration).Seconds()
-	}
-	return seconds
+// ReportCapacity gives a stored search's result again.
+func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
+	return search.Report(dir, o.Require, o.Out)
 }

@@ -2,19 +2,16 @@ package harness
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"time"
 
-	"github.com/jevprobe/probe/harness/internal/results"
-	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/harness/internal/study"
+	"github.com/jevprobe/probe/harness/internal/study/comparison"
 	"github.com/jevprobe/probe/reports/compare"
-	"github.com/jevprobe/probe/reports/gate"
-	"github.com/jevprobe/probe/scenarios"
 )
 
 // MaxVariants is the most variants in a comparison.
-const MaxVariants = 64
+const MaxVariants = comparison.MaxVariants
 
 // A Variant is one of the configurations that are compared.
 type Variant struct {
@@ -48,20 +45,14 @@ type CompareConfig struct {
 	Progress func(StudyProgress) // if set, called before each run, one call at a time
 }
 
-// A ComparePlan is a CompareConfig in which every variant has been checked.
-type ComparePlan struct {
-	config   CompareConfig
-	plans    []*Plan
-	manifest comparisonManifest
-	by       []gate.Metric
-	repeats  int // the most rounds of the baseline that are asked again
-}
+// Judging says By which metrics variants are judged, which verdict to FailOn, and the folder for the reports, Out.
+type Judging = comparison.Judging
 
-// A CompareResult is a comparison, and where it was written.
-type CompareResult struct {
-	*compare.Comparison
-	Dir string `json:"-"`
-}
+// A ComparePlan is a CompareConfig that has been checked. Like a Plan, it has Estimate, Allowed and Run.
+type ComparePlan = comparison.Plan
+
+// A CompareResult is a compare.Comparison, and the Dir where it was written.
+type CompareResult = comparison.Result
 
 // Compare is PrepareCompare and then Run.
 func Compare(ctx context.Context, c CompareConfig) (*CompareResult, error) {
@@ -74,67 +65,65 @@ func Compare(ctx context.Context, c CompareConfig) (*CompareResult, error) {
 
 // PrepareCompare checks c. It sends and writes nothing.
 func PrepareCompare(c CompareConfig) (*ComparePlan, error) {
-	switch {
-	case len(c.Variants) == 0 || len(c.Variants) > MaxVariants:
-		return nil, setting.Vary.Errorf("must make from 1 to %d variants, not %d", MaxVariants, len(c.Variants))
-	case c.Rounds < 0 || c.Rounds > compare.MaxRounds:
-		return nil, setting.Rounds.Errorf("must be from 1 to %d, not %d", compare.MaxRounds, c.Rounds)
-	case len(c.Variants) == 1 && c.FailOn != "":
-		return nil, setting.FailOn.Errorf("needs a second variant to judge")
+	options := comparison.Options{
+		Judging: c.Judging, Rounds: c.Rounds, Progress: c.Progress, OnlyAskingVaries: onlyAskingVaries(c.Variants),
 	}
-	p := &ComparePlan{config: c}
-	p.manifest = comparisonManifest{Format: results.ManifestFormat, Seed: c.Variants[0].Config.Seed, By: c.By}
-	for i, v := range c.Variants {
-		plan, err := p.prepareVariant(v.Config)
-		if err == nil {
-			p.by, err = c.metrics(plan.Info())
-		}
-		if err != nil && i > 0 {
-			err = fmt.Errorf("variant %d: %w", i+1, err)
-		}
+	for _, v := range c.Variants {
+		options.Variants = append(options.Variants, v.Settings)
+	}
+	var plans []*Plan
+	return comparison.Prepare(options, func(variant int) (study.Plan, error) {
+		plan, err := prepareVariant(c.Variants[variant].Config, plans)
 		if err != nil {
-			return nil, err
+			return study.Plan{}, err
 		}
-		p.plans = append(p.plans, plan)
-		p.manifest.add(v.Settings, plan.Info())
-	}
-	p.planRounds()
-	return p, results.CheckUnused(c.Out)
+		plans = append(plans, plan)
+		return plan.forStudy(), nil
+	})
 }
 
 // prepareVariant loads a scenario and its cases once, however many variants have it.
-func (p *ComparePlan) prepareVariant(c Config) (*Plan, error) {
+func prepareVariant(c Config, earlier []*Plan) (*Plan, error) {
 	if err := checkRepeatable(&c); err != nil {
 		return nil, err
 	}
 	c.Scenario, c.Out, c.Progress = withScenario(c.Scenario, "stagger"), "", nil
-	for _, earlier := range p.plans {
-		if reflect.DeepEqual(earlier.config.Scenario, c.Scenario) {
-			return prepare(c, earlier.scenario)
+	for _, p := range earlier {
+		if reflect.DeepEqual(p.config.Scenario, c.Scenario) {
+			return prepare(c, p.scenario)
 		}
 	}
-	scenario, err := scenarios.Load(c.Scenario)
-	if err != nil {
-		return nil, err
-	}
-	return prepare(c, scenario)
+	return Prepare(c)
 }
 
-// Allowed returns an error if any variant's load is too heavy for its target. Run calls it.
-func (p *ComparePlan) Allowed() error {
-	for _, plan := range p.plans {
-		if err := plan.Allowed(); err != nil {
-			return err
-		}
+// onlyAskingVaries reports whether the variants differ in their questions or their model, and in nothing else.
+func onlyAskingVaries(variants []Variant) bool {
+	rest := func(c Config) Config {
+		c.Scenario.Cases.Questions, c.Target.Model, c.Progress = "", "", nil
+		return c
 	}
-	return nil
+	varies := false
+	for _, v := range variants {
+		c, first := v.Config, variants[0].Config
+		if !reflect.DeepEqual(rest(c), rest(first)) {
+			return false
+		}
+		reworded := c.Scenario.Cases.Questions != first.Scenario.Cases.Questions
+		varies = varies || reworded || c.Target.Model != first.Target.Model
+	}
+	return varies
 }
 
-func (p *ComparePlan) maxCost() (limit float64) {
-	for _, plan := range p.plans {
-		if own := plan.Info().MaxCost; own > 0 && (limit == 0 || own < limit) {
-			limit = own
-		}
-	}
-	return limit
+// CompareStored holds one stored result against another, its baseline. They are
+// two runs' folders, or two comparisons', in which variants are matched by name
+// unless each has only one. require, if given, replaces their own gates.
+//
+// The error is ErrUnmet for Judging.FailOn, or if the second misses a requirement.
+func CompareStored(j Judging, require []string, baseline, other string) (*CompareResult, error) {
+	return comparison.Stored(j, require, baseline, other)
+}
+
+// ReportComparison judges a stored comparison again. With no options, it gives what the comparison did.
+func ReportComparison(o ReportOptions, dir string) (*CompareResult, error) {
+	return comparison.Report(dir, o.Require, o.Out)
 }

@@ -8,6 +8,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
@@ -63,7 +64,7 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 		}
 	}
 	for _, text := range p.run.Require {
-		gates, err := parseGates([]string{text}, &p.run)
+		gates, err := outcome.ParseGates([]string{text}, &p.run)
 		if err != nil {
 			return nil, scenario.Locate(text, err)
 		}
@@ -155,20 +156,4 @@ func (p *Plan) resolveClient() (err error) {
 	p.settings.Model = p.endpoint.Model
 	p.run.Client = p.settings.Settings
 	return nil
-}
-
-// parseGates refuses to judge the answers of a mock that the user did not ask for.
-func parseGates(require []string, run *record.Run) ([]gate.Gate, error) {
-	gates := make([]gate.Gate, len(require))
-	for i, text := range require {
-		var err error
-		if gates[i], err = gate.Parse(text, run.Scenario.Questions); err != nil {
-			return nil, err
-		}
-		if gates[i].OnQuality() && run.Target.Default {
-			return nil, setting.Require.Errorf("%q needs a run with %s: without it the answers are the mock's, "+
-				"not Jev's (%[2]s mock judges the mock)", text, setting.Target)
-		}
-	}
-	return gates, nil
 }

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/reports"
@@ -27,7 +28,7 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 	if len(o.Require) == 0 {
 		o.Require = summary.Run.Require
 	}
-	gates, err := parseGates(o.Require, &summary.Run)
+	gates, err := outcome.ParseGates(o.Require, &summary.Run)
 	if err != nil {
 		return nil, err
 	}

@@ -124,5 +124,3 @@ func (s *session) clientStopped(reply *jev.Reply, spent float64) {
 	s.stop(record.KeyRefused, fmt.Sprintf("%s answered %d (%s). %s",
 		s.run.Target.Name, reply.Status, present.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
 }
-
-func (s *session) stopError() error { return stopError(s.end.Stop, s.end.Message) }

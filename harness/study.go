@@ -3,34 +3,24 @@ package harness
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"math"
+	"time"
 
-	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/harness/internal/outcome"
+	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/dispatch"
-	"github.com/jevprobe/probe/internal/luck"
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/scenarios"
 )
 
-// A studyRun is one of the many runs of a comparison or a capacity search.
-type studyRun struct {
-	plan       *Plan
-	seed       uint64
-	firstInput int64
-	dir        string // for its record; empty for none
-	sinks      record.Sinks
-}
+// StudyProgress is how far a comparison or a search has come: the share Done, and what is being run Now.
+type StudyProgress = study.Progress
 
-// nthSeed is the seed of a study's nth run of some kind, small enough to retype.
-func nthSeed(seed uint64, kind string, n int) uint64 {
-	return uint64(luck.Key(seed).For(kind).With(uint64(n))) % 1e12
-}
+// A StudyForecast is a Forecast for all of a study's Runs, with about how many Seconds they take.
+type StudyForecast = study.Total
 
 // withScenario names the scenario of a study that has none and no cases.
 func withScenario(o scenarios.Options, name string) scenarios.Options {
@@ -49,57 +39,57 @@ func checkRepeatable(c *Config) error {
 	return nil
 }
 
-// runsAlongside reports whether runs of the plan can go on at the same time as others.
-func (p *Plan) runsAlongside() bool {
-	return p.run.Simulated && p.config.Sink == nil && !p.scenario.HasFunc()
+// forStudy is the plan as a study sees it.
+func (p *Plan) forStudy() study.Plan {
+	alongside := p.run.Simulated && p.config.Sink == nil && !p.scenario.HasFunc()
+	return study.Plan{Info: p.run, Gates: p.gates, Alongside: alongside, Runner: studyRunner{p}}
 }
 
-// A spendCap holds all of a study's runs to one spend cap.
-type spendCap struct {
-	limit, spent float64                       // in US dollars; a limit of 0 is none
-	rates        map[[2]string]*dispatch.Rates // by target and model, so that only a study's first run starts blind
+// A studyRunner is a study.Runner.
+type studyRunner struct{ *Plan }
+
+func (p studyRunner) MostIterations() int64 { return p.mostIterations() }
+
+func (p studyRunner) WithLoad(l Load) study.Plan {
+	plan := *p.Plan
+	plan.run.Load = l
+	return plan.forStudy()
 }
 
-// run makes one run, and writes its record and no report. Its error is one that ends the whole study.
-// Runs may be made at the same time only if there is no limit.
-func (p *spendCap) run(ctx context.Context, t studyRun) (*reports.Summary, error) {
-	plan := *t.plan
-	plan.run.Seed, plan.firstInput, plan.config.Out = t.seed, t.firstInput, t.dir
-	if p.limit > 0 {
-		plan.settings.MaxCost = max(p.limit-p.spent, math.SmallestNonzeroFloat64)
-		plan.settings.Rates = p.ratesOf(plan.run.Target)
-	}
-	s := plan.newSession(t.sinks...)
+func (p studyRunner) Fire(
+	ctx context.Context, r study.Run, maxCost float64, rates *dispatch.Rates,
+) (*reports.Summary, float64, error) {
+	plan := *p.Plan
+	plan.run.Seed, plan.firstInput, plan.config.Out = r.Seed, r.FirstInput, r.Dir
+	plan.settings.MaxCost, plan.settings.Rates = cmp.Or(maxCost, plan.settings.MaxCost), rates
+	s := plan.newSession(r.Sinks...)
 	err := s.fire(ctx)
 	if s.driver == nil {
-		return nil, err
+		return nil, 0, err
 	}
-	if p.limit > 0 {
-		p.spent += s.spent
-	}
-	if err = cmp.Or(err, s.stopError()); errors.Is(err, ErrSpendCap) {
-		err = fmt.Errorf("%w: another attempt could have taken the cost of all the runs past $%g; raise %s to go on",
-			ErrSpendCap, p.limit, setting.MaxCost)
-	}
-	return s.fold.Summary(), err
+	return s.fold.Summary(), s.spent, cmp.Or(err, outcome.StopError(s.end.Stop, s.end.Message))
 }
 
-func (p *spendCap) ratesOf(t record.Target) *dispatch.Rates {
-	if p.rates == nil {
-		p.rates = map[[2]string]*dispatch.Rates{}
+// LikelyLength is about how long a real-time run takes. It simulates the start of one to find out.
+func (p studyRunner) LikelyLength() time.Duration {
+	if p.run.Simulated {
+		return 0
 	}
-	key := [2]string{t.Name, t.Model}
-	p.rates[key] = cmp.Or(p.rates[key], new(dispatch.Rates))
-	return p.rates[key]
-}
-
-// StudyProgress is how far a comparison or a search has come.
-type StudyProgress struct {
-	Done float64 // from 0 to 1
-	Now  string  // what is being run
-}
-
-// writeStudy writes a study's reports, and returns dir if they are there.
-func writeStudy(dir string, s present.Study, page func(io.Writer) error) (string, error) {
-	return results.WriteReports(dir, func(w io.Writer) error { return present.WriteJSON(w, s) }, page)
+	const sample = 500
+	iterations, model := p.mostIterations(), *p.Plan
+	if load := p.run.Load; load.Duration > 0 && (load.Iterations == 0 || load.Ramped()) {
+		return load.Duration
+	}
+	model.run.Simulated, model.config.Sink, model.settings.MaxCost = true, nil, 0
+	model.run.Load.Iterations, model.run.Load.Warmup = min(iterations, sample), 0
+	if model.profile == nil {
+		name := map[string]string{"vercel": "vercel"}[p.run.Target.Name]
+		model.profile, _ = mockgateway.Options{}.Resolve(name) // both are built in
+	}
+	s, _, err := studyRunner{&model}.Fire(context.Background(), study.Run{}, 0, nil)
+	if err != nil || !s.Wall.Known() {
+		return p.run.Load.Duration
+	}
+	length := time.Duration(float64(s.Wall) * float64(time.Millisecond) * max(1, float64(iterations)/sample))
+	return min(length, cmp.Or(p.run.Load.Duration, length))
 }

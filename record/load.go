@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jevprobe/probe/internal/shape"
@@ -28,8 +29,17 @@ func (l Load) AtOnce() bool { return l.Shape == shape.Burst }
 // Closed reports whether an iteration waits for another to end.
 func (l Load) Closed() bool { return l.Shape == shape.ClosedLoop }
 
+// Even reports whether iterations are evenly spaced.
+func (l Load) Even() bool { return strings.EqualFold(l.Arrivals, shape.Constant) }
+
+// Ramped reports whether the rate rises from nothing.
+func (l Load) Ramped() bool { return strings.EqualFold(l.Arrivals, shape.Ramp) }
+
+// Replayed reports whether iterations are due at their cases' own times.
+func (l Load) Replayed() bool { return strings.EqualFold(l.Arrivals, shape.Replay) }
+
 // Steady reports whether Rate holds from start to end.
-func (l Load) Steady() bool { return l.Rate > 0 && l.Arrivals != shape.Ramp }
+func (l Load) Steady() bool { return l.Rate > 0 && !l.Ramped() }
 
 // Pace words how iterations come due, given Rate with its unit.
 func (l Load) Pace(rate string) string {
@@ -38,9 +48,9 @@ func (l Load) Pace(rate string) string {
 		return "at once"
 	case l.Closed():
 		return fmt.Sprintf("%d at a time", l.Concurrency)
-	case l.Arrivals == shape.Replay:
+	case l.Replayed():
 		return "at the cases' own times"
-	case l.Arrivals == shape.Ramp:
+	case l.Ramped():
 		return "a ramp up to " + rate
 	}
 	return rate + " " + cmp.Or(l.Arrivals, shape.Constant)

@@ -10,7 +10,6 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports/summary"
 )
@@ -124,7 +123,7 @@ func (s *Search) qualify(step *Step) {
 	for _, warning := range step.Summary.Warnings {
 		s.Warnings = append(s.Warnings, "At "+perSecond(step.Rate)+": "+warning)
 	}
-	if step.Summary.Run.Load.Arrivals == shape.Constant {
+	if step.Summary.Run.Load.Even() {
 		s.Notes = append(s.Notes, fmt.Sprintf("Arrivals were evenly spaced. "+
 			"Independent users bunch up, and reach a limit sooner: try %s poisson.", setting.Arrivals))
 	}

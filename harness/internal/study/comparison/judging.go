@@ -1,4 +1,4 @@
-package harness
+package comparison
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/jevprobe/probe/harness/internal/outcome"
+	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
@@ -44,33 +46,33 @@ func (j Judging) metrics(run record.Run) (by []gate.Metric, err error) {
 }
 
 // conclude writes a comparison's reports, and gives the error that its verdicts call for.
-func (j Judging) conclude(c *compare.Comparison, stored bool) (*CompareResult, error) {
-	dir, err := writeStudy(j.Out, c, func(w io.Writer) error { return html.WriteComparison(w, c) })
-	return &CompareResult{c, dir}, cmp.Or(err, j.unmet(c, stored))
+func (j Judging) conclude(c *compare.Comparison, stored bool) (*Result, error) {
+	dir, err := study.Write(j.Out, c, func(w io.Writer) error { return html.WriteComparison(w, c) })
+	return &Result{c, dir}, cmp.Or(err, j.unmet(c, stored))
 }
 
 func (j Judging) unmet(c *compare.Comparison, stored bool) error {
 	answered := func(v *compare.Variant) bool { return v.Summary.Calls.OK > 0 || v.Summary.Calls.Total == 0 }
 	if !slices.ContainsFunc(c.Variants, answered) {
-		return verdict(c.Variants[0].Summary)
+		return outcome.Of(c.Variants[0].Summary)
 	}
 	for _, v := range c.Variants {
 		if j.FailOn != "" && slices.Contains([]compare.Judgement{compare.Worse, compare.Changed, j.FailOn}, v.Verdict) {
 			return fmt.Errorf("%w: %s %s, and %s is %s",
-				ErrUnmet, setting.FailOn, j.FailOn, present.Plain(v.Name), v.Verdict)
+				outcome.ErrUnmet, setting.FailOn, j.FailOn, present.Plain(v.Name), v.Verdict)
 		}
 		if stored && v.Verdict != compare.Baseline && !v.Meets {
-			return fmt.Errorf("%s: %w", present.Plain(v.Name), unmetGates(v.Summary))
+			return fmt.Errorf("%s: %w", present.Plain(v.Name), outcome.UnmetGates(v.Summary))
 		}
 	}
 	if !stored && c.Unmet {
-		return fmt.Errorf("%w by any variant that can be recommended", ErrUnmet)
+		return fmt.Errorf("%w by any variant that can be recommended", outcome.ErrUnmet)
 	}
 	return nil
 }
 
 // judge is for evidence from records. require replaces the runs' own gates.
-func (j Judging) judge(e compare.Evidence, require []string) (_ *CompareResult, err error) {
+func (j Judging) judge(e compare.Evidence, require []string) (_ *Result, err error) {
 	for _, arm := range e.Arms {
 		if !begun(arm) {
 			continue
@@ -82,7 +84,7 @@ func (j Judging) judge(e compare.Evidence, require []string) (_ *CompareResult, 
 		if len(gates) == 0 {
 			gates = run.Require
 		}
-		if arm.Gates, err = parseGates(gates, &run); err != nil {
+		if arm.Gates, err = outcome.ParseGates(gates, &run); err != nil {
 			return nil, err
 		}
 		if e.By, err = j.metrics(run); err != nil {

@@ -1,4 +1,4 @@
-package harness
+package comparison
 
 import (
 	"cmp"
@@ -12,8 +12,8 @@ import (
 	"github.com/jevprobe/probe/reports/compare"
 )
 
-// A comparisonManifest is results.ComparisonFile. Each round's record has the rest of the configuration.
-type comparisonManifest struct {
+// A manifest is results.ComparisonFile. Each round's record has the rest of the configuration.
+type manifest struct {
 	Format   int               `json:"format"`
 	Seed     uint64            `json:"seed"`
 	Rounds   int               `json:"rounds"`
@@ -28,7 +28,7 @@ type variantManifest struct {
 }
 
 // add lists a variant, under a name that is its own and holds no secret.
-func (m *comparisonManifest) add(settings []compare.Setting, run record.Run) {
+func (m *manifest) add(settings []compare.Setting, run record.Run) {
 	v, number := variantManifest{Settings: slices.Clone(settings)}, len(m.Variants)+1
 	for i := range v.Settings {
 		switch s := &v.Settings[i]; s.Flag {
@@ -52,7 +52,7 @@ func (m *comparisonManifest) add(settings []compare.Setting, run record.Run) {
 	m.Variants = append(m.Variants, v)
 }
 
-func (m comparisonManifest) evidence() compare.Evidence {
+func (m manifest) evidence() compare.Evidence {
 	e := compare.Evidence{Rounds: m.Rounds, Seed: m.Seed, OnePass: m.OnePass}
 	for _, v := range m.Variants {
 		e.Arms = append(e.Arms, compare.NewArm(v.Name, v.Settings, m.Rounds))
@@ -105,7 +105,7 @@ func (p phase) read(dir string, variant int, e *compare.Evidence) error {
 
 // readComparison reads a comparison's folder, with the rounds of the given phases. by is what it was judged by.
 func readComparison(dir string, phases ...phase) (e compare.Evidence, by []string, err error) {
-	m, err := results.ReadManifest[comparisonManifest](dir, results.ComparisonFile)
+	m, err := results.ReadManifest[manifest](dir, results.ComparisonFile)
 	if err != nil {
 		return e, nil, err
 	}
@@ -127,14 +127,14 @@ func readComparison(dir string, phases ...phase) (e compare.Evidence, by []strin
 	return e, m.By, nil
 }
 
-// ReportComparison judges a stored comparison again. With no options, it gives what the comparison did.
-func ReportComparison(o ReportOptions, dir string) (*CompareResult, error) {
-	if err := results.CheckRebuild(o.Out, dir); err != nil {
+// Report judges a stored comparison again. With no options, it gives what the comparison did.
+func Report(dir string, require []string, out string) (*Result, error) {
+	if err := results.CheckRebuild(out, dir); err != nil {
 		return nil, err
 	}
 	e, by, err := readComparison(dir, measuring, repeating, confirming)
 	if err != nil {
 		return nil, err
 	}
-	return Judging{By: by, Out: o.Out}.judge(e, o.Require)
+	return Judging{By: by, Out: out}.judge(e, require)
 }

@@ -1,4 +1,4 @@
-package harness
+package search
 
 import (
 	"cmp"
@@ -9,7 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/capacity"
@@ -17,8 +19,8 @@ import (
 	"github.com/jevprobe/probe/reports/summary"
 )
 
-// A CapacityResult is a search, and where it was written.
-type CapacityResult struct {
+// A Result is a search, and where it was written.
+type Result struct {
 	*capacity.Search
 	Dir string `json:"-"`
 }
@@ -26,27 +28,27 @@ type CapacityResult struct {
 // Run searches and reports. Ending ctx stops it.
 //
 // Once a step has begun there is a result, even with an error. The error is ErrUnmet if no rate was confirmed.
-func (p *CapacityPlan) Run(ctx context.Context) (*CapacityResult, error) {
-	c := &p.config.Config
+func (p *Plan) Run(ctx context.Context) (*Result, error) {
+	out, seed := p.config.Out, p.top.Info.Seed
 	if err := p.Allowed(); err != nil {
 		return nil, err
 	}
-	manifest := capacityManifest{results.ManifestFormat, c.Seed, p.schedule.Range, p.warnings}
-	if err := results.WriteManifest(c.Out, results.CapacityFile, manifest); err != nil {
+	m := manifest{results.ManifestFormat, seed, p.schedule.Range, p.warnings}
+	if err := results.WriteManifest(out, results.CapacityFile, m); err != nil {
 		return nil, err
 	}
-	search := capacity.New(p.schedule.Range, c.Seed, p.top.gates)
+	search := capacity.New(p.schedule.Range, seed, p.top.Gates)
 	err := p.runSteps(ctx, search)
 	if len(search.Steps) == 0 {
 		return nil, err
 	}
 	_, more := p.schedule.Next(search)
-	result, unmet := concludeSearch(search, !more, p.warnings, c.Out)
+	result, unmet := concludeSearch(search, !more, p.warnings, out)
 	return result, cmp.Or(err, unmet)
 }
 
-func (p *CapacityPlan) runSteps(ctx context.Context, search *capacity.Search) error {
-	money := spendCap{limit: p.top.run.MaxCost}
+func (p *Plan) runSteps(ctx context.Context, search *capacity.Search) error {
+	money := study.SpendCap{Limit: p.top.Info.MaxCost}
 	var firstInput int64
 	var done []capacity.Trial
 	trial, more := p.schedule.Next(search)
@@ -56,19 +58,19 @@ func (p *CapacityPlan) runSteps(ctx context.Context, search *capacity.Search) er
 		case <-time.After(trial.Rest):
 		case <-ctx.Done(): // the step records it, and sends nothing
 		}
-		dir := stepDir(p.config.Config.Out, n)
-		run := studyRun{plan: p.at(trial), seed: nthSeed(search.Seed, "step", n), firstInput: firstInput}
+		dir := stepDir(p.config.Out, n)
+		plan, run := p.at(trial), study.Run{Seed: study.NthSeed(search.Seed, "step", n), FirstInput: firstInput}
 		if p.keepsRecord(n, trial) {
-			run.dir = dir
+			run.Dir = dir
 		}
-		summary, err := money.run(ctx, run)
+		summary, err := money.Run(ctx, plan, run)
 		if summary == nil {
 			return err
 		}
 		step := search.Add(trial.Kind, summary)
-		done, firstInput = append(done, trial), firstInput+run.plan.mostIterations()
+		done, firstInput = append(done, trial), firstInput+plan.MostIterations()
 		trial, more = p.schedule.Next(search)
-		if err := cmp.Or(err, writeStep(dir, step, more), results.GzipIfLarge(run.dir)); err != nil {
+		if err := cmp.Or(err, writeStep(dir, step, more), results.GzipIfLarge(run.Dir)); err != nil {
 			return err
 		}
 	}
@@ -77,42 +79,42 @@ func (p *CapacityPlan) runSteps(ctx context.Context, search *capacity.Search) er
 
 // keepsRecord reports whether the nth step writes its record. A simulated step can be run again and its record
 // can take gigabytes, so only the first has one, as a sample, and only if it is small.
-func (p *CapacityPlan) keepsRecord(n int, t capacity.Trial) bool {
+func (p *Plan) keepsRecord(n int, t capacity.Trial) bool {
 	const small = 1000 // iterations
 	return !p.schedule.Simulated || n == 0 && t.Rate*t.Duration.Seconds() <= small
 }
 
-func (p *CapacityPlan) showProgress(done []capacity.Trial, now capacity.Trial) {
+func (p *Plan) showProgress(done []capacity.Trial, now capacity.Trial) {
 	if p.config.Progress == nil {
 		return
 	}
 	spent, usual := secondsOf(done), secondsOf(p.schedule.Usual())
-	p.config.Progress(StudyProgress{
+	p.config.Progress(study.Progress{
 		Done: spent / max(usual, spent+now.Duration.Seconds()),
 		Now: fmt.Sprintf("step %d at %s for %s",
 			len(done)+1, present.PerSecond.Format(figure.Figure(now.Rate)), present.FormatDuration(now.Duration)),
 	})
 }
 
-func concludeSearch(s *capacity.Search, over bool, warnings []string, out string) (*CapacityResult, error) {
+func concludeSearch(s *capacity.Search, over bool, warnings []string, out string) (*Result, error) {
 	s.Conclude(over, warnings...)
-	dir, err := writeStudy(out, s, func(w io.Writer) error { return html.WriteCapacity(w, s) })
-	return &CapacityResult{s, dir}, cmp.Or(err, searchError(s))
+	dir, err := study.Write(out, s, func(w io.Writer) error { return html.WriteCapacity(w, s) })
+	return &Result{s, dir}, cmp.Or(err, searchError(s))
 }
 
 // searchError is the error that a concluded search calls for.
 func searchError(s *capacity.Search) error {
 	last := s.Steps[len(s.Steps)-1].Summary
 	anySuccess := slices.ContainsFunc(s.Steps, func(step *capacity.Step) bool {
-		return !errors.Is(verdict(step.Summary), ErrNoSuccess)
+		return !errors.Is(outcome.Of(step.Summary), outcome.ErrNoSuccess)
 	})
 	switch {
 	case s.Confirmed:
 		return nil
 	case !s.Complete:
-		return stopError(cmp.Or(last.Stop, summary.CutShort), last.StopMessage)
+		return outcome.StopError(cmp.Or(last.Stop, summary.CutShort), last.StopMessage)
 	case !anySuccess:
-		return verdict(last)
+		return outcome.Of(last)
 	}
-	return fmt.Errorf("%w: no rate was confirmed", ErrUnmet)
+	return fmt.Errorf("%w: no rate was confirmed", outcome.ErrUnmet)
 }

@@ -1,4 +1,4 @@
-package harness
+package comparison
 
 import (
 	"errors"
@@ -17,12 +17,8 @@ import (
 	"github.com/jevprobe/probe/reports/compare"
 )
 
-// CompareStored holds one stored result against another, its baseline. They are
-// two runs' folders, or two comparisons', in which variants are matched by name
-// unless each has only one. require, if given, replaces their own gates.
-//
-// The error is ErrUnmet for Judging.FailOn, or if the second misses a requirement.
-func CompareStored(j Judging, require []string, baseline, other string) (*CompareResult, error) {
+// Stored holds one stored result against another, its baseline. require, if given, replaces their own gates.
+func Stored(j Judging, require []string, baseline, other string) (*Result, error) {
 	if err := results.CheckUnused(j.Out); err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package harness
+package search
 
 import (
 	"cmp"
@@ -8,14 +8,15 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/capacity"
 )
 
-// A capacityManifest is results.CapacityFile. Each step's folder has the rest of the configuration.
-type capacityManifest struct {
+// A manifest is results.CapacityFile. Each step's folder has the rest of the configuration.
+type manifest struct {
 	Format int    `json:"format"`
 	Seed   uint64 `json:"seed"`
 	capacity.Range
@@ -65,14 +66,14 @@ func readStep(dir string) (stored storedStep, warnings []string, err error) {
 	return stored, warnings, err
 }
 
-// ReportCapacity gives a stored search's result again.
-func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
-	if len(o.Require) > 0 {
+// Report gives a stored search's result again.
+func Report(dir string, require []string, out string) (*Result, error) {
+	if len(require) > 0 {
 		return nil, setting.Require.Errorf("cannot go with a stored search, whose rates were chosen for its own; "+
 			"search again, or report on one step, such as %s", stepDir(dir, 0))
 	}
-	m, err := results.ReadManifest[capacityManifest](dir, results.CapacityFile)
-	if err = cmp.Or(err, results.CheckRebuild(o.Out, dir)); err != nil {
+	m, err := results.ReadManifest[manifest](dir, results.CapacityFile)
+	if err = cmp.Or(err, results.CheckRebuild(out, dir)); err != nil {
 		return nil, err
 	}
 	if !(m.Start > 0 && m.Start <= m.Max) {
@@ -89,10 +90,10 @@ func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 		case stored.Step == nil && n == 0:
 			return nil, fmt.Errorf("%s holds no step's record", dir)
 		case stored.Step == nil:
-			return concludeSearch(search, !more, m.Warnings, o.Out)
+			return concludeSearch(search, !more, m.Warnings, out)
 		case n == 0:
 			run := &stored.Step.Summary.Run
-			gates, err := parseGates(run.Require, run)
+			gates, err := outcome.ParseGates(run.Require, run)
 			if err != nil {
 				return nil, err
 			}

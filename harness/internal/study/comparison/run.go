@@ -1,4 +1,4 @@
-package harness
+package comparison
 
 import (
 	"cmp"
@@ -12,16 +12,16 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jevprobe/probe/harness/internal/results"
-	"github.com/jevprobe/probe/internal/shape"
+	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/compare"
 )
 
-// A comparer is one run of a ComparePlan.
+// A comparer is one run of a Plan.
 type comparer struct {
-	*ComparePlan
+	*Plan
 	evidence compare.Evidence
-	spendCap spendCap
+	spendCap study.SpendCap
 	stride   int64 // between the first inputs of two rounds
 
 	mu          sync.Mutex
@@ -32,22 +32,22 @@ type comparer struct {
 //
 // Once a round has begun there is a result, even with an error. The error is
 // ErrUnmet for Judging.FailOn, or if the requirements leave no variant to recommend.
-func (p *ComparePlan) Run(ctx context.Context) (*CompareResult, error) {
+func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	if err := p.Allowed(); err != nil {
 		return nil, err
 	}
 	if err := results.WriteManifest(p.config.Out, results.ComparisonFile, p.manifest); err != nil {
 		return nil, err
 	}
-	c := &comparer{ComparePlan: p, evidence: p.manifest.evidence(), spendCap: spendCap{limit: p.maxCost()}}
+	c := &comparer{Plan: p, evidence: p.manifest.evidence(), spendCap: study.SpendCap{Limit: p.maxCost()}}
 	c.evidence.By, c.most = p.by, len(p.plans)*p.manifest.Rounds+p.repeats
 	if !p.manifest.OnePass {
 		c.most += 2 * p.manifest.Rounds
 	}
 	var all []int
 	for i, plan := range p.plans {
-		all, c.evidence.Arms[i].Gates = append(all, i), plan.gates
-		c.stride = max(c.stride, cmp.Or(plan.mostIterations(), 1_000_000))
+		all, c.evidence.Arms[i].Gates = append(all, i), plan.Gates
+		c.stride = max(c.stride, cmp.Or(plan.MostIterations(), 1_000_000))
 	}
 	err := c.rounds(ctx, measuring, p.manifest.Rounds, all)
 	if !slices.ContainsFunc(c.evidence.Arms, begun) {
@@ -85,7 +85,7 @@ func (c *comparer) rounds(ctx context.Context, phase phase, rounds int, variants
 		}
 		return group.Wait()
 	}
-	shuffle := rand.New(rand.NewPCG(nthSeed(c.manifest.Seed, string(phase), -1), 0))
+	shuffle := rand.New(rand.NewPCG(study.NthSeed(c.manifest.Seed, string(phase), -1), 0))
 	for round := range rounds {
 		// The shuffled order rotates, so that each variant takes every place in it before any is taken twice.
 		if round%len(variants) == 0 {
@@ -99,7 +99,7 @@ func (c *comparer) rounds(ctx context.Context, phase phase, rounds int, variants
 			}
 			dead = dead && failed
 		}
-		if dead && !c.plans[0].Info().Simulated {
+		if dead && !c.plans[0].Info.Simulated {
 			return nil // more rounds would only hammer a target that is down
 		}
 	}
@@ -108,7 +108,7 @@ func (c *comparer) rounds(ctx context.Context, phase phase, rounds int, variants
 
 // independent reports whether the order of the runs cannot matter.
 func (c *comparer) independent() bool {
-	return c.spendCap.limit == 0 && !slices.ContainsFunc(c.plans, func(p *Plan) bool { return !p.runsAlongside() })
+	return c.spendCap.Limit == 0 && !slices.ContainsFunc(c.plans, func(p study.Plan) bool { return !p.Alongside })
 }
 
 // runRound runs one round of a variant. It reports whether every call failed.
@@ -119,17 +119,17 @@ func (c *comparer) runRound(ctx context.Context, phase phase, variant, round int
 	if phase == confirming {
 		luck, place = confirming, c.manifest.Rounds+round
 	}
-	r := studyRun{
-		plan: plan, seed: nthSeed(plan.Info().Seed, string(luck), round),
-		dir: phase.dir(c.config.Out, variant, round), sinks: record.Sinks{series},
+	r := study.Run{
+		Seed: study.NthSeed(plan.Info.Seed, string(luck), round),
+		Dir:  phase.dir(c.config.Out, variant, round), Sinks: record.Sinks{series},
 	}
-	if plan.Info().Load.Arrivals != shape.Replay { // replayed arrivals belong to their own cases
-		r.firstInput = int64(place) * c.stride
+	if !plan.Info.Load.Replayed() { // replayed arrivals belong to their own cases
+		r.FirstInput = int64(place) * c.stride
 	}
 	if phase == repeating {
-		r.firstInput += compare.RepeatOffset
+		r.FirstInput += compare.RepeatOffset
 	}
-	s, err := c.spendCap.run(ctx, r)
+	s, err := c.spendCap.Run(ctx, plan, r)
 	if s == nil {
 		return false, err
 	}
@@ -143,6 +143,6 @@ func (c *comparer) announce(now string) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.config.Progress(StudyProgress{Done: float64(c.begun) / float64(c.most), Now: now})
+	c.config.Progress(study.Progress{Done: float64(c.begun) / float64(c.most), Now: now})
 	c.begun++
 }

@@ -1,28 +1,30 @@
-package harness
+package comparison
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/jevprobe/probe/harness/internal/study"
 )
 
 // Estimate covers the rounds, the baseline's repeat, and a confirmation of the dearest variant.
-func (p *ComparePlan) Estimate() StudyForecast {
+func (p *Plan) Estimate() study.Total {
 	runs := slices.Repeat([]int{p.manifest.Rounds}, len(p.plans))
 	if rivals := p.plans[1:]; len(rivals) > 0 && !p.manifest.OnePass {
-		dearest := slices.MaxFunc(rivals, func(a, b *Plan) int {
+		dearest := slices.MaxFunc(rivals, func(a, b study.Plan) int {
 			x, y := a.Estimate(), b.Estimate()
 			return cmp.Compare(*cmp.Or(x.Cost, &x.CostPer1000), *cmp.Or(y.Cost, &y.CostPer1000))
 		})
 		runs[0] *= 2
-		runs[slices.Index(p.plans, dearest)] *= 2
+		runs[slices.IndexFunc(p.plans, func(v study.Plan) bool { return v.Runner == dearest.Runner })] *= 2
 	}
 	runs[0] += p.repeats
-	var e StudyForecast
+	var e study.Total
 	var targets []string
 	for i, plan := range p.plans {
-		e.add(plan, runs[i], plan.likelyLength())
-		if name := plan.Info().Target.Name; !slices.Contains(targets, name) {
+		e.Add(plan, runs[i], plan.LikelyLength())
+		if name := plan.Info.Target.Name; !slices.Contains(targets, name) {
 			targets = append(targets, name)
 		}
 	}

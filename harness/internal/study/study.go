@@ -1,0 +1,61 @@
+// Package study is what the studies below it share: the run that they repeat, and one spend cap and forecast for all.
+package study
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/gate"
+)
+
+// A Plan is a checked configuration, which a study runs many times.
+type Plan struct {
+	Info  record.Run
+	Gates []gate.Gate
+	// Alongside is set if its runs can go on at the same time as others.
+	Alongside bool
+	Runner
+}
+
+// A Runner makes and foresees the runs of a Plan.
+type Runner interface {
+	Allowed() error
+	Estimate() Forecast
+	MostIterations() int64 // 0 for a closed loop that only time ends
+	LikelyLength() time.Duration
+	WithLoad(record.Load) Plan
+	// Fire writes a record and no report. It gives the summary, nil if the load never began, and what it spent.
+	// With a maxCost of 0, the plan's own cap holds.
+	Fire(ctx context.Context, r Run, maxCost float64, rates *dispatch.Rates) (*reports.Summary, float64, error)
+}
+
+// A Run is one of a study's.
+type Run struct {
+	Seed       uint64
+	FirstInput int64
+	Dir        string // for its record; empty for none
+	Sinks      record.Sinks
+}
+
+// NthSeed is the seed of a study's nth run of some kind, small enough to retype.
+func NthSeed(seed uint64, kind string, n int) uint64 {
+	return uint64(luck.Key(seed).For(kind).With(uint64(n))) % 1e12
+}
+
+// Progress is how far a comparison or a search has come.
+type Progress struct {
+	Done float64 // from 0 to 1
+	Now  string  // what is being run
+}
+
+// Write writes a study's reports, and returns dir if they are there.
+func Write(dir string, s present.Study, page func(io.Writer) error) (string, error) {
+	return results.WriteReports(dir, func(w io.Writer) error { return present.WriteJSON(w, s) }, page)
+}
