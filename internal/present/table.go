@@ -47,6 +47,8 @@ const (
 	FailuresTopic Topic = "failures"
 	QualityTopic  Topic = "quality"
 	NodesTopic    Topic = "nodes"
+	VerdictsTopic Topic = "verdicts"
+	MetricsTopic  Topic = "metrics"
 )
 
 // Heading is the title, with the question where the table is about one.

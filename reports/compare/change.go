@@ -8,6 +8,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/evidence"
 )
 
 // Two single runs must be this far apart in every stretch. A run's calls share its queues
@@ -37,28 +38,23 @@ type Change struct {
 func newChange(m gate.Metric, from, to figure.Figure) Change {
 	none := func() int { return 0 }
 	return Change{
-		Metric: m.Name, Unit: m.Unit, Value: to, Change: unknown(), Verdict: Inconclusive,
+		Metric: m.Name, Unit: m.Unit, Value: to, Change: unknown, Verdict: Inconclusive,
 		from: from, rounds: none, cases: none,
 	}
 }
 
-func unknown() figure.Estimate { return figures(stats.Unknown()) }
-
-func figures(e stats.Bounded) figure.Estimate {
-	interval := figure.Interval{Low: figure.Figure(e.Low), High: figure.Figure(e.High)}
-	return figure.Estimate{Value: figure.Figure(e.Value), Interval: interval}
-}
+var unknown = figure.Of(stats.Unknown())
 
 // change takes its evidence from where the metric has it: distinct cases, or else rounds.
 func (p *pairing) change(m gate.Metric) Change {
-	if score, ok := scores[scoreName(m.Name)]; ok {
-		return p.scoreChange(m, score)
+	if name := scoreName(m.Name); evidence.HasScore(name) {
+		return p.scoreChange(m, p.cases.Score(m.Question, name))
 	}
-	c := newChange(m, p.base.value(m), p.other.value(m))
+	c := newChange(m, p.base.Value(m), p.other.Value(m))
 	switch {
 	case m.Name == success.Name:
 		p.judgeSuccess(&c)
-	case m.OnQuality() && (p.singleRuns() || !p.base.answers.endless() || !p.other.answers.endless()):
+	case m.OnQuality() && (p.singleRuns() || !p.base.Endless() || !p.other.Endless()):
 		// Rounds on the same cases would agree, and prove nothing.
 	default:
 		p.judgeRounds(&c, m)
@@ -67,11 +63,11 @@ func (p *pairing) change(m gate.Metric) Change {
 }
 
 // singleRuns reports whether the stretches of one run on each side stand in for rounds.
-func (p *pairing) singleRuns() bool { return p.base.stretches != nil && p.other.stretches != nil }
+func (p *pairing) singleRuns() bool { return p.base.IsSplit() && p.other.IsSplit() }
 
 // values gives a metric in each round that both sides have.
 func (p *pairing) values(m gate.Metric) (base, other []float64) {
-	base, other = p.base.values(m, p.singleRuns()), p.other.values(m, p.singleRuns())
+	base, other = p.base.Values(m, p.singleRuns()), p.other.Values(m, p.singleRuns())
 	n := min(len(base), len(other))
 	return base[:n], other[:n]
 }
@@ -83,7 +79,7 @@ func (p *pairing) judgeSuccess(c *Change) {
 	if len(base) == 0 {
 		return
 	}
-	each := min(p.base.iterationsPerRound(), p.other.iterationsPerRound())
+	each := min(p.base.IterationsPerRound(), p.other.IterationsPerRound())
 	if p.singleRuns() {
 		each /= float64(len(base))
 	}
@@ -98,7 +94,7 @@ func (p *pairing) judgeSuccess(c *Change) {
 	if flips.Up+flips.Down > 0 || !p.twins() {
 		e = e.Including(flips.Estimate())
 	}
-	c.Change, c.Verdict = figures(e), judge(e, p.successMargin, 0, true)
+	c.Change, c.Verdict = figure.Of(e), judge(e, p.successMargin, 0, true)
 	if c.Verdict != Equivalent && math.Abs(e.Value) <= p.successMargin+dust {
 		c.Verdict = Inconclusive
 	}
@@ -159,7 +155,8 @@ func (p *pairing) judgeDifferences(c *Change, m gate.Metric, from, to []float64)
 	}
 	e = through(e, difference(float64(c.from), float64(c.Value)))
 	c.Verdict = judge(e, within, beyond, m.HigherIsBetter)
-	if p.singleRuns() && !(p.base.answers.run.Simulated && p.other.answers.run.Simulated) {
+	simulated := p.base.Run().Simulated && p.other.Run().Simulated
+	if p.singleRuns() && !simulated {
 		slight := m.Unit == present.Milliseconds && math.Abs(float64(c.Value-c.from)) < singleRunMillis
 		if slight || c.Verdict == Equivalent {
 			c.Verdict = Inconclusive
@@ -168,7 +165,7 @@ func (p *pairing) judgeDifferences(c *Change, m gate.Metric, from, to []float64)
 	if c.Relative {
 		e = stats.Bounded{Value: math.Expm1(e.Value), Low: math.Expm1(e.Low), High: math.Expm1(e.High)}
 	}
-	c.Change = figures(e)
+	c.Change = figure.Of(e)
 }
 
 // through makes the difference between the two figures that are shown the value of an estimate, and

@@ -4,14 +4,15 @@
 // The calls of one run share its queues and outages, so the evidence on load figures is a
 // round's difference from the baseline. The evidence on answers is a distinct case's.
 //
-// Series and answers hold the evidence. A pairing decides between two variants, and recommend
-// among all. The wording only reads what they decided.
+// A pairing decides between two variants, in outcome.go, and recommend.go chooses among all.
+// The files named say_*.go and tables*.go only put that into words.
 package compare
 
 import (
 	"slices"
 
 	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/evidence"
 )
 
 // MaxRounds is the most rounds in a comparison.
@@ -22,6 +23,9 @@ type Setting struct {
 	Flag  string `json:"flag"`
 	Value string `json:"value"`
 }
+
+// A Series is the rounds of one variant. Give it each run's events, and then that run's summary.
+type Series = evidence.Series
 
 // An Arm is all that was measured of one variant.
 type Arm struct {
@@ -41,9 +45,10 @@ const RepeatOffset = 1
 // NewArm returns an arm that is to have so many rounds.
 func NewArm(name string, settings []Setting, rounds int) *Arm {
 	arm := &Arm{Name: name, Settings: settings}
-	arm.Repeat.answers.offset = RepeatOffset
+	arm.Repeat.StartAt(RepeatOffset)
 	if rounds == 1 {
-		arm.Rounds.splitter, arm.Fresh.splitter = new(splitter), new(splitter)
+		arm.Rounds.Split()
+		arm.Fresh.Split()
 	}
 	return arm
 }
@@ -113,25 +118,25 @@ type Confirmation struct {
 }
 
 // Judge compares the arms, of which at least one must have begun a round.
-func Judge(evidence Evidence) *Comparison {
-	c := &Comparison{evidence: evidence, rules: rulesFor(evidence), Seed: evidence.Seed, Rounds: evidence.Rounds}
+func Judge(e Evidence) *Comparison {
+	c := &Comparison{evidence: e, rules: rulesFor(e), Seed: e.Seed, Rounds: e.Rounds}
 	c.Shown = c.rules.shown
 	for _, m := range c.rules.by {
 		c.By = append(c.By, m.Name)
 	}
-	for _, arm := range evidence.Arms {
-		c.Rounds = min(c.Rounds, len(arm.Rounds.rounds))
+	for _, arm := range e.Arms {
+		c.Rounds = min(c.Rounds, arm.Rounds.Rounds())
 	}
-	c.Complete = c.Rounds == evidence.Rounds && evidence.Arms[0].Repeat.stop == ""
+	c.Complete = c.Rounds == e.Rounds && e.Arms[0].Repeat.Stop == ""
 	c.judgeVariants()
-	if !evidence.Stored && c.Complete && len(c.Variants) > 1 {
+	if !e.Stored && c.Complete && len(c.Variants) > 1 {
 		c.recommend()
 	}
 	c.Unmet = c.Unmet || !slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Meets })
 	c.Warnings, c.Notes = c.warnings(), c.notes()
 	finding := c.finding()
 	c.Finding, c.headline = finding.String(), finding.Headline()
-	c.Complete = c.Complete && !slices.ContainsFunc(evidence.Arms, func(arm *Arm) bool { return arm.Fresh.stop != "" })
+	c.Complete = c.Complete && !slices.ContainsFunc(e.Arms, func(arm *Arm) bool { return arm.Fresh.Stop != "" })
 	return c
 }
 
@@ -149,7 +154,7 @@ func (c *Comparison) judgeVariants() {
 			v.base = v
 		}
 		p := c.pair(v.base, v)
-		p.repeat = &v.base.arm.Repeat.answers
+		p.repeat = &v.base.arm.Repeat
 		v.Outcome = p.outcome(arm.Gates)
 		switch {
 		case v.base != v:

@@ -2,11 +2,10 @@ package compare
 
 import (
 	"math"
-	"slices"
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/internal/evidence"
 )
 
 // fewestRepeats is how many cases must have been asked twice for their noise to be known.
@@ -45,112 +44,27 @@ func (d *Drift) isChanged() bool { return d != nil && d.changed == stats.Yes }
 // lacksNoise reports whether answers moved, and too few cases were asked twice to know by how much they would anyway.
 func (d *Drift) lacksNoise() bool { return d != nil && !d.identical && !d.Noise.Known() }
 
-// distance is the total variation between two answers, of which a is in the words of from and b in those of to.
-func distance(a, b asking, from, to *record.Question) float64 {
-	if len(a.Probabilities) == 0 || len(b.Probabilities) == 0 {
-		if a.Value == b.Value && translate(a.Pick, from, to) != b.Pick {
-			return 1
-		}
-		return min(math.Abs(a.Value-b.Value), 1)
-	}
-	var sum float64
-	for _, q := range b.Probabilities {
-		sum += q
-	}
-	for i, p := range a.Probabilities {
-		if j := translate(i, from, to); j >= 0 && j < len(b.Probabilities) {
-			sum -= 2 * min(p, b.Probabilities[j])
-		}
-		sum += p
-	}
-	return sum / 2
-}
-
-// moved reports whether the variant gave an answer that the baseline, in the same world, never did.
-func (p pair) moved() bool {
-	return slices.ContainsFunc(p.other.askings, func(b asking) bool {
-		met := func(a asking) bool { return a.world == b.world }
-		same := func(a asking) bool { return met(a) && distance(a, b, p.from, p.to) < dust }
-		return slices.ContainsFunc(p.base.askings, met) && !slices.ContainsFunc(p.base.askings, same)
-	})
-}
-
-// A gap sums how far apart answers are, and how often their picks differ.
-type gap struct{ moved, flipped, n float64 }
-
-// gapBetween leaves out the askings that have the same place in both lists, unless told not to. Where
-// the lists overlap those are one asking, and on the mock they share their luck, which would hide noise.
-func gapBetween(base, other []asking, from, to *record.Question, samePlaceToo bool) (g gap) {
-	for i, a := range base {
-		for j, b := range other {
-			if a.world == b.world && (i != j || samePlaceToo) {
-				g.moved += distance(a, b, from, to)
-				g.flipped += oneIf(translate(a.Pick, from, to) != b.Pick)
-				g.n++
-			}
-		}
-	}
-	return g
-}
-
-// gaps holds a gap for each distinct case, over its questions.
-type gaps struct {
-	index map[place]int
-	cases []gap
-	all   gap
-}
-
-func (s *gaps) add(at place, g gap) {
-	if g.n == 0 {
-		return
-	}
-	i, seen := s.index[at]
-	if !seen {
-		i, s.index[at], s.cases = len(s.cases), len(s.cases), append(s.cases, gap{})
-	}
-	for _, sum := range []*gap{&s.cases[i], &s.all} {
-		sum.moved, sum.flipped, sum.n = sum.moved+g.moved/g.n, sum.flipped+g.flipped/g.n, sum.n+1
-	}
-}
-
-func (s *gaps) estimate(tests int) stats.Bounded {
-	paired := stats.Paired{Tests: tests}
-	for _, g := range s.cases {
-		paired.Differences = append(paired.Differences, g.moved/g.n)
-	}
-	return paired.Directed()
-}
-
 // drift is nil when no answers pair up.
-func (p *pairing) drift(pairs []pair) *Drift {
-	if !p.sameWorld() {
+func (p *pairing) drift(cases evidence.Cases) *Drift {
+	moved, noise := cases.Gaps(p.repeat)
+	if !cases.SameWorld || moved.Pairs == 0 {
 		return nil
 	}
-	moved, noise := gaps{index: map[place]int{}}, gaps{index: map[place]int{}}
-	for _, c := range pairs {
-		base := c.base.askings
-		if again := p.repeat.index[c.base.subject]; again != nil {
-			base = slices.Concat(base, again.askings)
-		}
-		twice := gapBetween(base, c.base.askings, c.from, c.from, false)
-		noise.add(c.base.place, twice)
-		moved.add(c.base.place, gapBetween(base, c.other.askings, c.from, c.to, twice.n == 0))
+	mean := func(g evidence.Gaps) stats.Bounded {
+		return stats.Paired{Differences: g.Moved, Tests: p.answerTests()}.Directed()
 	}
-	if moved.all.n == 0 {
-		return nil
-	}
-	e := moved.estimate(p.answerTests())
+	e := mean(moved)
 	d := &Drift{
-		Pairs: int(moved.all.n), Moved: figure.Figure(e.Value), Flipped: int(math.Round(moved.all.flipped)),
-		Noise: figure.None(), NoiseFlipped: figure.None(), Excess: unknown(),
-		identical: !slices.ContainsFunc(pairs, pair.moved), cases: len(moved.cases),
+		Pairs: int(moved.Pairs), Moved: figure.Figure(e.Value), Flipped: int(math.Round(moved.Flipped)),
+		Noise: figure.None(), NoiseFlipped: figure.None(), Excess: unknown,
+		identical: cases.Identical(), cases: len(moved.Moved),
 	}
 	excess := stats.Unknown()
-	if len(noise.cases) >= min(fewestRepeats, d.cases) {
-		usual := noise.estimate(p.answerTests())
+	if len(noise.Moved) >= min(fewestRepeats, d.cases) {
+		usual := mean(noise)
 		excess = e.Minus(usual)
-		d.Noise, d.Excess = figure.Figure(usual.Value), figures(excess)
-		d.NoiseFlipped = figure.Figure(noise.all.flipped / noise.all.n * moved.all.n)
+		d.Noise, d.Excess = figure.Figure(usual.Value), figure.Of(excess)
+		d.NoiseFlipped = figure.Figure(noise.Flipped / noise.Pairs * moved.Pairs)
 	}
 	changed := !d.identical && excess.Above(dust) == stats.Yes
 	if d.lacksNoise() {
@@ -169,7 +83,7 @@ func (p *pairing) drift(pairs []pair) *Drift {
 // judgeUnlabelled takes a few unmoved answers for proof only if the same questions went to the same model.
 func (p *pairing) judgeUnlabelled(d *Drift) Judgement {
 	switch {
-	case d == nil && p.sameWorld() && len(p.cases) == 0 && len(p.base.answers.all) > 0:
+	case d == nil && p.cases.SameWorld && p.cases.Unpaired:
 		return Inconclusive
 	case d == nil:
 		return Equivalent // there is nothing to judge

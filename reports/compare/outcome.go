@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/evidence"
 )
 
 // An Outcome is a variant's figures, and its verdict against a baseline.
@@ -42,12 +43,12 @@ func (o *Outcome) Cost() Change { return o.Changes[costColumn] }
 type pairing struct {
 	rules
 	base, other *Series
-	cases       []pair
-	repeat      *answers // the baseline's; where it is nil, answers without labels are not judged
+	cases       evidence.Cases
+	repeat      *Series // the baseline's; where it is nil, answers without labels are not judged
 }
 
 func newPairing(r rules, base, other *Series) *pairing {
-	return &pairing{rules: r, base: base, other: other, cases: pairCases(&base.answers, &other.answers, r.sameList)}
+	return &pairing{rules: r, base: base, other: other, cases: evidence.Pair(base, other, r.sameList)}
 }
 
 // verdict is the one decision between two variants. It fills in only what that takes.
@@ -59,7 +60,7 @@ func (p *pairing) verdict() Outcome {
 		answers = append(answers, o.Answers[question].Verdict)
 	}
 	if p.repeat != nil {
-		o.unlabelled = p.drift(slices.DeleteFunc(slices.Clone(p.cases), pair.labelled))
+		o.unlabelled = p.drift(p.cases.Unlabelled())
 		answers = append(answers, p.judgeUnlabelled(o.unlabelled))
 	}
 	for _, m := range p.by {
@@ -73,7 +74,7 @@ func (p *pairing) verdict() Outcome {
 // outcome is the verdict with all its figures.
 func (p *pairing) outcome(gates []gate.Gate) Outcome {
 	o := p.verdict()
-	o.Meets, o.Summary = p.other.check(gates), p.other.Summary()
+	o.Meets, o.Summary = p.other.Check(gates), p.other.Summary()
 	for _, m := range p.shown {
 		o.Changes = append(o.Changes, p.change(m))
 	}
@@ -108,22 +109,22 @@ func (o *Outcome) markBaseline() {
 	o.Verdict, o.DecidedBy = Baseline, ""
 	for i := range o.Changes {
 		c := &o.Changes[i]
-		c.Change, c.Verdict, c.FiniteOnly = unknown(), Baseline, false
+		c.Change, c.Verdict, c.FiniteOnly = unknown, Baseline, false
 	}
 	for _, a := range o.Answers {
-		a.AccuracyChange, a.BrierChange, a.Verdict = unknown(), unknown(), Baseline
+		a.AccuracyChange, a.BrierChange, a.Verdict = unknown, unknown, Baseline
 	}
 }
 
 // sameAsking reports whether both sides put the same cases and questions to the same model.
 func (p *pairing) sameAsking() bool {
-	a, b := &p.base.answers.run, &p.other.answers.run
+	a, b := p.base.Run(), p.other.Run()
 	return a.Scenario.Inputs == b.Scenario.Inputs && a.Target.Model == b.Target.Model && a.Target.Name == b.Target.Name
 }
 
 // twins reports whether both sides are the same simulation, which has no luck to allow for.
 func (p *pairing) twins() bool {
-	a, b := p.base.answers.run, p.other.answers.run
+	a, b := p.base.Run(), p.other.Run()
 	a.Program, a.Started, a.Require = b.Program, b.Started, b.Require
 	return a.Simulated && reflect.DeepEqual(a, b)
 }

@@ -46,7 +46,9 @@ func (c *Comparison) standings(field []*Variant) map[*Variant]standing {
 				s.losesTo = append(s.losesTo, rival)
 			}
 			s.harmed = s.harmed || o.Verdict == Worse && o.DecidedBy != onMetrics
-			s.wins += int(oneIf(o.Verdict == Better && o.DecidedBy != onMetrics))
+			if o.Verdict == Better && o.DecidedBy != onMetrics {
+				s.wins++
+			}
 		}
 		all[v] = s
 	}
@@ -85,7 +87,7 @@ func (c *Comparison) recommend() {
 		c.Unmet = len(field) == 0 && len(base.Summary.Gates) > 0
 	case c.winner == base || !c.gainsFromFreshSeeds():
 		c.Recommended = &c.winner.Name
-	case min(len(base.arm.Fresh.rounds), len(c.winner.arm.Fresh.rounds)) < c.Rounds:
+	case min(base.arm.Fresh.Rounds(), c.winner.arm.Fresh.Rounds()) < c.Rounds:
 		c.Unconfirmed = slices.Index(c.evidence.Arms, c.winner.arm)
 	case c.confirm():
 		c.Recommended = &c.winner.Name
@@ -98,7 +100,7 @@ func (c *Comparison) recommend() {
 
 // gainsFromFreshSeeds is false where more rounds would only ask the same cases again.
 func (c *Comparison) gainsFromFreshSeeds() bool {
-	sameCases := c.winner.DecidedBy == onAnswers && !c.winner.arm.Rounds.answers.endless()
+	sameCases := c.winner.DecidedBy == onAnswers && !c.winner.arm.Rounds.Endless()
 	return !c.evidence.OnePass && !sameCases
 }
 

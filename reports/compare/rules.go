@@ -5,6 +5,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/evidence"
 )
 
 // Differences within these margins do not matter.
@@ -14,8 +15,7 @@ const (
 	successMargin = 0.001 // unless a requirement on success allows another
 )
 
-// dust is more than rounding leaves, and less than any real difference.
-const dust = 1e-9
+const dust = evidence.Dust
 
 // rules are what a comparison judges, and how strictly. They do not depend on the variants' order.
 type rules struct {
@@ -44,7 +44,7 @@ func rulesFor(e Evidence) rules {
 		if arm.Against != i {
 			r.rivals++
 		}
-		r.questions = append(r.questions, arm.Rounds.answers.labelled()...)
+		r.questions = append(r.questions, arm.Rounds.Labelled()...)
 	}
 	slices.Sort(r.questions)
 	r.questions = slices.Compact(r.questions)

@@ -11,12 +11,6 @@ import (
 	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
-// The topics of a comparison's tables and plots.
-const (
-	VerdictsTopic present.Topic = "verdicts"
-	MetricsTopic  present.Topic = "metrics"
-)
-
 // Brief is the comparison in words and tables. A narrow one, for a terminal, puts intervals on rows of their own.
 func (c *Comparison) Brief(narrow bool) present.Brief {
 	title := wording.Title(c.Variants[0].Summary)
@@ -25,14 +19,11 @@ func (c *Comparison) Brief(narrow bool) present.Brief {
 	} else if len(c.Variants[0].Settings) > 0 {
 		title = "Varying " + c.Varied() + ": " + title
 	}
-	tables := []present.Table{
-		c.valuesTable(), c.changesTable(narrow),
-		c.accuracyTable(), c.casesTable(), c.driftTable(), c.gatesTable(),
-	}
 	b := present.Brief{
 		Title: present.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes,
 		Finding: c.Finding, Headline: c.headline,
-		Tables: slices.DeleteFunc(tables, func(t present.Table) bool { return len(t.Rows) == 0 }),
+		Tables: present.Filled(c.valuesTable(), c.changesTable(narrow),
+			c.accuracyTable(), c.casesTable(), c.driftTable(), c.gatesTable()),
 	}
 	if narrow {
 		c.narrow(&b)
@@ -120,7 +111,7 @@ func (c *Comparison) metricColumns(first string) []present.Column {
 }
 
 func (c *Comparison) valuesTable() present.Table {
-	t := present.Table{Topic: VerdictsTopic, Title: "Variants", Columns: c.metricColumns(c.Varied())}
+	t := present.Table{Topic: present.VerdictsTopic, Title: "Variants", Columns: c.metricColumns(c.Varied())}
 	t.Columns = slices.Insert(t.Columns, 1, present.Column{Name: "verdict"})
 	add := func(label string, verdict Judgement, o *Outcome, pick func(Change) figure.Figure) {
 		row := []string{label, string(verdict)}
@@ -140,7 +131,7 @@ func (c *Comparison) valuesTable() present.Table {
 
 func (c *Comparison) changesTable(narrow bool) present.Table {
 	t := present.Table{
-		Topic: VerdictsTopic, Title: "Change from the baseline", Columns: c.metricColumns("change"),
+		Topic: present.VerdictsTopic, Title: "Change from the baseline", Columns: c.metricColumns("change"),
 		Note: "In brackets, the 95% interval where rounds differ.",
 	}
 	if c.Rounds == 1 {
@@ -155,8 +146,9 @@ func (c *Comparison) changesTable(narrow bool) present.Table {
 			}
 			row, under = append(row, value), append(under, interval)
 		}
-		if t.Rows = append(t.Rows, row); narrow && strings.Join(under, "") != "" {
-			t.Rows = append(t.Rows, under)
+		t.Add(row...)
+		if narrow && strings.Join(under, "") != "" {
+			t.Add(under...)
 		}
 	}
 	for _, row := range c.rows() {
@@ -169,17 +161,14 @@ func (c *Comparison) changesTable(narrow bool) present.Table {
 }
 
 func (c *Comparison) gatesTable() present.Table {
-	t := present.Table{
-		Topic: present.GatesTopic, Title: "Requirements",
-		Columns: []present.Column{{Name: "requirements"}, {Name: "gate"}, {Name: "result"}, {Name: "measured"}},
-	}
+	t := present.NewTable(present.GatesTopic, "Requirements", "requirements", "gate", "result", "measured")
 	for _, v := range c.Variants {
 		for _, g := range v.Summary.Gates {
 			measured := g.Unit.FormatEstimate(g.Estimate)
 			if g.Note != "" {
 				measured += "; " + g.Note
 			}
-			t.Rows = append(t.Rows, []string{v.Label(), g.Gate, wording.GateResult(g), measured})
+			t.Add(v.Label(), g.Gate, wording.GateResult(g), measured)
 		}
 	}
 	return t

@@ -15,10 +15,10 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 	brief := c.Brief(false)
 	all := contents{plots.OfComparison(c), brief.Tables}
 	return studyPage(brief, c.Variants[0].Summary.Run, c.Complete,
-		all.section("Verdicts", compare.VerdictsTopic, ""),
+		all.section("Verdicts", present.VerdictsTopic, ""),
 		all.section("Answers", present.QualityTopic, ""),
 		all.section("Requirements", present.GatesTopic, ""),
-		all.section("Each metric", compare.MetricsTopic, "").captionedOnce(),
+		all.section("Each metric", present.MetricsTopic, "").captionedOnce(),
 	).write(w)
 }
 

@@ -68,7 +68,7 @@ func overlaidPercentiles(c *compare.Comparison) *chart.Plot {
 		marks = append(marks, chart.Line(style, curve...))
 	}
 	return &chart.Plot{
-		Name: "percentiles", Title: "Percentiles", Topic: compare.VerdictsTopic,
+		Name: "percentiles", Title: "Percentiles", Topic: present.VerdictsTopic,
 		Caption: caption + widened,
 		Drawing: chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, marks...)),
 	}
@@ -124,7 +124,7 @@ func metricByVariant(c *compare.Comparison, index int, m gate.Metric) *chart.Plo
 		chart.Segments(chart.Solid(chart.Ink), intervals...), chart.Tags(values...)}
 	return &chart.Plot{
 		Name: "metric-" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(),
-		Topic:   compare.MetricsTopic,
+		Topic:   present.MetricsTopic,
 		Caption: "The grey bar is the baseline; a black line is the interval of the change from it.",
 		Drawing: chart.New(x, nil,
 			chart.NewPanel(chart.RowAxis("", names), max(80, 24*vg.Length(len(names))), marks...)),

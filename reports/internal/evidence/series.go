@@ -1,4 +1,6 @@
-package compare
+// Package evidence keeps what a comparison measured of each variant, and pairs two variants' answers by case.
+// It judges nothing.
+package evidence
 
 import (
 	"github.com/jevprobe/probe/internal/figure"
@@ -11,8 +13,8 @@ import (
 
 // A Series is the rounds of one variant. Give it each run's events, and then that run's summary.
 type Series struct {
-	rounds []part      // those that ran to their end
-	stop   record.Stop // why one did not
+	Stop   record.Stop // why a round did not run to its end
+	rounds []part      // those that did
 
 	pool    pool
 	answers answers
@@ -20,6 +22,21 @@ type Series struct {
 	splitter  *splitter // nil unless there is to be a single round
 	stretches []part
 }
+
+// Split makes a series cut its only round into stretches, which stand in for rounds.
+func (s *Series) Split() { s.splitter = new(splitter) }
+
+// IsSplit reports whether there are stretches. A run may have been too short for them.
+func (s *Series) IsSplit() bool { return s.stretches != nil }
+
+// StartAt says which input of a round each run's first iteration has.
+func (s *Series) StartAt(input int64) { s.answers.offset = input }
+
+// Rounds counts those that ran to their end.
+func (s *Series) Rounds() int { return len(s.rounds) }
+
+// Run describes the first round.
+func (s *Series) Run() record.Run { return s.answers.run }
 
 // A part is what is kept of a round or a stretch. A comparison holds many, so its summary has no samples.
 type part struct {
@@ -68,16 +85,16 @@ func (s *Series) EndRound(round *reports.Summary) {
 			s.stretches = s.splitter.summaries()
 		}
 	} else {
-		s.stop = round.Stop
+		s.Stop = round.Stop
 	}
 	// Work that a stop left unfinished is no failure of the variant.
 	if round.Complete || !s.pool.kept {
-		s.pool.keep(s.stop)
+		s.pool.keep(s.Stop)
 	}
 }
 
-// values is a metric in each round, or in each stretch of the only one.
-func (s *Series) values(m gate.Metric, stretches bool) (values []float64) {
+// Values is a metric in each round, or in each stretch of the only one.
+func (s *Series) Values(m gate.Metric, stretches bool) (values []float64) {
 	parts := s.rounds
 	if stretches {
 		parts = s.stretches
@@ -88,7 +105,8 @@ func (s *Series) values(m gate.Metric, stretches bool) (values []float64) {
 	return values
 }
 
-func (s *Series) iterationsPerRound() float64 {
+// IterationsPerRound is a mean.
+func (s *Series) IterationsPerRound() float64 {
 	return float64(s.mean(func(r *reports.Summary) figure.Figure { return figure.Figure(r.Iterations.Total) }))
 }
 
@@ -120,16 +138,16 @@ func grows(m gate.Metric) bool {
 	return m.Unit == present.Count || m.Name == "wall" || m.Name == "cost.total" || m.Name == "cost.wasted"
 }
 
-// value is a metric over all rounds, or for a total its mean in one.
-func (s *Series) value(m gate.Metric) figure.Figure {
+// Value is a metric over all rounds, or for a total its mean in one.
+func (s *Series) Value(m gate.Metric) figure.Figure {
 	if grows(m) {
 		return s.mean(func(r *reports.Summary) figure.Figure { return m.Measure(r).Value })
 	}
 	return m.Measure(s.Summary()).Value
 }
 
-// check judges the rounds together, except that a limit on a total must hold in each.
-func (s *Series) check(gates []gate.Gate) (passed bool) {
+// Check judges the rounds together, except that a limit on a total must hold in each.
+func (s *Series) Check(gates []gate.Gate) (passed bool) {
 	pooled := s.Summary()
 	gate.Check(pooled, gates)
 	passed = true
@@ -149,5 +167,5 @@ func (s *Series) check(gates []gate.Gate) (passed bool) {
 
 // Whole reports whether the series has so many rounds, with none cut short.
 func (s *Series) Whole(rounds int) bool {
-	return s.stop == "" && len(s.rounds) == rounds
+	return s.Stop == "" && len(s.rounds) == rounds
 }

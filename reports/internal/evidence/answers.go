@@ -1,4 +1,4 @@
-package compare
+package evidence
 
 import (
 	"cmp"
@@ -64,8 +64,8 @@ func worldOf(run *record.Run) uint64 {
 	return run.Seed + 1
 }
 
-// endless reports whether every iteration has an input of its own.
-func (a *answers) endless() bool { return a.run.Scenario.States == 0 }
+// Endless reports whether every iteration has an input of its own.
+func (s *Series) Endless() bool { return s.answers.run.Scenario.States == 0 }
 
 func (a *answers) add(e record.Event) {
 	if e.Run != nil {
@@ -118,10 +118,10 @@ func (k *answered) name() string {
 	return cmp.Or(k.id, fmt.Sprintf("#%d", k.number))
 }
 
-// labelled lists the questions that have an answer with a label.
-func (a *answers) labelled() (questions []string) {
+// Labelled lists the questions that have an answer with a label.
+func (s *Series) Labelled() (questions []string) {
 	seen := map[string]bool{}
-	for _, k := range a.all {
+	for _, k := range s.answers.all {
 		if k.label != jev.NoLabel && !seen[k.question] {
 			seen[k.question], questions = true, append(questions, k.question)
 		}

@@ -1,4 +1,4 @@
-package compare
+package evidence
 
 import (
 	"fmt"
@@ -7,6 +7,39 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
+
+// Cases are the answers that two series both have.
+type Cases struct {
+	pairs []pair
+	// SameWorld is set when the two sides can be expected to give the same answers.
+	SameWorld bool
+	// Unpaired is set when the baseline has answers, and none has a counterpart.
+	Unpaired bool
+}
+
+// Pair knows a case by its place on one list of inputs, and by its state on two. One whose label changed pairs
+// with nothing, and one with a label on one side only pairs as if it had none.
+// sameList says that the inputs are the same, for records that cannot show it.
+func Pair(base, other *Series, sameList bool) Cases {
+	a, b := &base.answers, &other.answers
+	c := Cases{SameWorld: worldOf(&a.run) == worldOf(&b.run)}
+	if matchOf := matcher(a, b, sameList); matchOf != nil {
+		c.pairs = pairBy(a, b, matchOf)
+	}
+	c.Unpaired = len(a.all) > 0 && len(c.pairs) == 0
+	return c
+}
+
+// SharesNoCase reports whether both series have answers, and none are about the same case.
+func (s *Series) SharesNoCase(other *Series) bool {
+	return len(other.answers.all) > 0 && Pair(s, other, false).Unpaired
+}
+
+// Unlabelled leaves out the cases that labels can judge.
+func (c Cases) Unlabelled() Cases {
+	c.pairs = slices.DeleteFunc(slices.Clone(c.pairs), pair.labelled)
+	return c
+}
 
 // A pair is both sides' answers to one question about one case.
 type pair struct {
@@ -23,16 +56,6 @@ type match struct {
 	place    place
 	digest   uint64
 	id       string
-}
-
-// pairCases finds the answers that both sides have. On one list of inputs a case is known by its place, and on
-// two by its state. One whose label changed pairs with nothing.
-// One with a label on one side only pairs as if it had none.
-func pairCases(base, other *answers, sameList bool) []pair {
-	if matchOf := matcher(base, other, sameList); matchOf != nil {
-		return pairBy(base, other, matchOf)
-	}
-	return nil
 }
 
 func pairBy(base, other *answers, matchOf func(*answered) match) (pairs []pair) {
@@ -155,15 +178,4 @@ func (p pair) matched(shared bool) (base, other []asking) {
 		}
 	}
 	return base, other
-}
-
-// sameWorld reports whether the two sides can be expected to give the same answers.
-func (p *pairing) sameWorld() bool {
-	return worldOf(&p.base.answers.run) == worldOf(&p.other.answers.run)
-}
-
-// SharesNoCase reports whether both series have answers, and none are about the same case.
-func (s *Series) SharesNoCase(other *Series) bool {
-	a, b := &s.answers, &other.answers
-	return len(a.all) > 0 && len(b.all) > 0 && len(pairCases(a, b, false)) == 0
 }

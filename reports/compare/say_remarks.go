@@ -11,7 +11,7 @@ import (
 func (c *Comparison) warnings() []string {
 	warnings := slices.Clone(c.evidence.Warnings)
 	for _, arm := range c.evidence.Arms {
-		if stop := cmp.Or(arm.Rounds.stop, arm.Repeat.stop, arm.Fresh.stop); stop != "" {
+		if stop := cmp.Or(arm.Rounds.Stop, arm.Repeat.Stop, arm.Fresh.Stop); stop != "" {
 			warnings = append(warnings, fmt.Sprintf(
 				"The comparison stopped early (%s). "+
 					"A round that was cut short counts only for a variant that has no other.", stop))

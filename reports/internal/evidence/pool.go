@@ -1,4 +1,4 @@
-package compare
+package evidence
 
 import (
 	"time"

@@ -1,0 +1,100 @@
+package evidence
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jevprobe/probe/record"
+)
+
+// distance is the total variation between two answers, of which a is in the words of from and b in those of to.
+func distance(a, b asking, from, to *record.Question) float64 {
+	if len(a.Probabilities) == 0 || len(b.Probabilities) == 0 {
+		if a.Value == b.Value && translate(a.Pick, from, to) != b.Pick {
+			return 1
+		}
+		return min(math.Abs(a.Value-b.Value), 1)
+	}
+	var sum float64
+	for _, q := range b.Probabilities {
+		sum += q
+	}
+	for i, p := range a.Probabilities {
+		if j := translate(i, from, to); j >= 0 && j < len(b.Probabilities) {
+			sum -= 2 * min(p, b.Probabilities[j])
+		}
+		sum += p
+	}
+	return sum / 2
+}
+
+// moved reports whether the variant gave an answer that the baseline, in the same world, never did.
+func (p pair) moved() bool {
+	return slices.ContainsFunc(p.other.askings, func(b asking) bool {
+		met := func(a asking) bool { return a.world == b.world }
+		same := func(a asking) bool { return met(a) && distance(a, b, p.from, p.to) < Dust }
+		return slices.ContainsFunc(p.base.askings, met) && !slices.ContainsFunc(p.base.askings, same)
+	})
+}
+
+// A gap sums how far apart answers are, and how often their picks differ.
+type gap struct{ moved, flipped, n float64 }
+
+// gapBetween leaves out the askings that have the same place in both lists, unless told not to. Where
+// the lists overlap those are one asking, and on the mock they share their luck, which would hide noise.
+func gapBetween(base, other []asking, from, to *record.Question, samePlaceToo bool) (g gap) {
+	for i, a := range base {
+		for j, b := range other {
+			if a.world == b.world && (i != j || samePlaceToo) {
+				g.moved += distance(a, b, from, to)
+				g.flipped += oneIf(translate(a.Pick, from, to) != b.Pick)
+				g.n++
+			}
+		}
+	}
+	return g
+}
+
+// Gaps say how far apart answers lie.
+type Gaps struct {
+	Pairs   float64   // questions about distinct cases
+	Flipped float64   // how many of them differ in their pick
+	Moved   []float64 // for each case, the mean probability that moved
+
+	index     map[place]int
+	questions []float64 // in each case's mean
+}
+
+func (s *Gaps) add(at place, g gap) {
+	if g.n == 0 {
+		return
+	}
+	i, seen := s.index[at]
+	if !seen {
+		i = len(s.Moved)
+		s.index[at], s.Moved, s.questions = i, append(s.Moved, 0), append(s.questions, 0)
+	}
+	s.questions[i]++
+	s.Moved[i] += (g.moved/g.n - s.Moved[i]) / s.questions[i]
+	s.Pairs++
+	s.Flipped += g.flipped / g.n
+}
+
+// Gaps sets the baseline's answers against the variant's, and against its own when it was asked again,
+// in its rounds or in repeat.
+func (c Cases) Gaps(repeat *Series) (between, noise Gaps) {
+	between.index, noise.index = map[place]int{}, map[place]int{}
+	for _, p := range c.pairs {
+		base := p.base.askings
+		if again := repeat.answers.index[p.base.subject]; again != nil {
+			base = slices.Concat(base, again.askings)
+		}
+		twice := gapBetween(base, p.base.askings, p.from, p.from, false)
+		noise.add(p.base.place, twice)
+		between.add(p.base.place, gapBetween(base, p.other.askings, p.from, p.to, twice.n == 0))
+	}
+	return between, noise
+}
+
+// Identical reports whether the variant gave only answers that the baseline did.
+func (c Cases) Identical() bool { return !slices.ContainsFunc(c.pairs, pair.moved) }

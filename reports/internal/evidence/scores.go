@@ -1,0 +1,117 @@
+package evidence
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/jev"
+)
+
+// Dust is more than rounding leaves, and less than any real difference.
+const Dust = 1e-9
+
+// A score rates one labelled answer to a question of some type. It is NaN where it does not apply.
+type score func(jev.Type, asking) float64
+
+// scores are the metrics of answer quality that are a mean or a sum over cases.
+var scores = map[string]score{
+	"accuracy": func(_ jev.Type, a asking) float64 { return oneIf(a.Pick == a.Label) },
+	"wrong":    func(_ jev.Type, a asking) float64 { return oneIf(a.Pick != a.Label) },
+	"mae":      func(_ jev.Type, a asking) float64 { return math.Abs(a.Value - float64(a.Label)) },
+	"log_loss": func(t jev.Type, a asking) float64 {
+		if p := a.spread(t); uint(a.Label) < uint(len(p)) {
+			return stats.LogLoss(p[a.Label])
+		}
+		return math.NaN()
+	},
+	"brier": func(t jev.Type, a asking) float64 {
+		p := a.spread(t)
+		switch {
+		case len(p) == 0:
+			return math.NaN()
+		case t == jev.Boolean:
+			return stats.Brier(p, a.Label) / 2
+		case t == jev.Score:
+			return stats.RankedProbability(p, a.Label)
+		}
+		return stats.Brier(p, a.Label)
+	},
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// spread is the probability of each option.
+func (a asking) spread(t jev.Type) []float64 {
+	if t == jev.Boolean {
+		return []float64{1 - a.Value, a.Value}
+	}
+	return a.Probabilities
+}
+
+// HasScore reports whether a metric of answer quality, such as "brier", has a value for each case.
+func HasScore(name string) bool { return scores[name] != nil }
+
+// Scores are the labelled cases' scores on one question, each the mean over the times that it was asked.
+type Scores struct {
+	From, To    float64   // the sums on each side
+	Differences []float64 // one for each case
+	Moved       bool      // some answer is not the baseline's
+	rose, fell  []*answered
+}
+
+// Score rates the answers to a question by a score that HasScore knows.
+func (c Cases) Score(question, name string) (s Scores) {
+	rate := scores[name]
+	mean := func(t jev.Type, askings []asking) (sum float64) {
+		for _, a := range askings {
+			sum += rate(t, a)
+		}
+		return sum / float64(len(askings))
+	}
+	for _, p := range c.pairs {
+		if p.base.question != question || !p.labelled() {
+			continue
+		}
+		base, other := p.matched(c.SameWorld)
+		from, to := mean(p.from.Type, base), mean(p.to.Type, other)
+		switch {
+		case math.IsNaN(from + to):
+			continue
+		case to > from+Dust:
+			s.rose = append(s.rose, p.other)
+		case to < from-Dust:
+			s.fell = append(s.fell, p.other)
+		}
+		s.From, s.To, s.Differences = s.From+from, s.To+to, append(s.Differences, to-from)
+		s.Moved = s.Moved || math.Abs(to-from) > Dust || p.moved()
+	}
+	return s
+}
+
+// Flips counts the cases whose score rose and fell.
+func (s Scores) Flips(tests int) stats.Flips {
+	return stats.Flips{
+		Pairs: float64(len(s.Differences)), Up: float64(len(s.rose)), Down: float64(len(s.fell)), Tests: tests,
+	}
+}
+
+// Flipped names those cases, in the order of the inputs.
+func (s Scores) Flipped() (rose, fell []string) { return names(s.rose), names(s.fell) }
+
+func names(cases []*answered) []string {
+	slices.SortFunc(cases, func(a, b *answered) int {
+		return cmp.Or(cmp.Compare(a.round, b.round), cmp.Compare(a.number, b.number))
+	})
+	all := make([]string, len(cases))
+	for i, k := range cases {
+		all[i] = k.name()
+	}
+	return all
+}
