@@ -48,16 +48,16 @@ func TestCapacityFindsAKnownLimitAndNamesIt(t *testing.T) {
 		limit    float64
 		cause    capacity.Cause
 	}{
-		"600 a minute":       {limited("calls.p95<800ms", "ai-sdk", "rate_limit: {requests: 600, per: 1m}"), "", 10, capacity.RateLimit},
-		"by the day":         {limited("calls.p95<800ms", "ai-sdk", "rate_limit: {requests: 86400, per: 24h}"), "", 1, capacity.RateLimit},
-		"tokens by the hour": {limited("calls.p95<800ms", "none", "rate_limit: {tokens: 1987200, per: 1h}"), "", 2, capacity.TokenLimit},
-		"the tighter of two": {limited("calls.success>=99%", "none", "rate_limit: {requests: 20, tokens: 2760, per: 2s}"), "constant", 5, capacity.TokenLimit},
-		"fast 429s":          {limited("calls.p99<300ms", "none", twenty), "", 20, capacity.RateLimit},
-		"429s under p50":     {limited("calls.p50<300ms", "none", twenty), "", 20, capacity.RateLimit},
-		"a queue unnoticed":  {limited("calls.success>=99%", "jevchain"), "", 40, capacity.InFlightLimit},
-		"a slow queue":       {limited("calls.p95<30s", "none", "capacity: {slots: 4, queue: 9999}"), "", 20, capacity.TargetSpeed},
-		"a full target":      {limited("calls.success>=99%", "none", full), "constant", 20, capacity.TargetErrors},
-		"retries":            {limited("calls.success>=99%", "huncho", full), "constant", 20, capacity.RetryStorm},
+		"600 a minute":       {limited("calls.p95<800ms", "ai-sdk", "rate_limit: {requests: 600, per: 1m}"), "", 10, "target's rate limit"},
+		"by the day":         {limited("calls.p95<800ms", "ai-sdk", "rate_limit: {requests: 86400, per: 24h}"), "", 1, "target's rate limit"},
+		"tokens by the hour": {limited("calls.p95<800ms", "none", "rate_limit: {tokens: 1987200, per: 1h}"), "", 2, "target's token limit"},
+		"the tighter of two": {limited("calls.success>=99%", "none", "rate_limit: {requests: 20, tokens: 2760, per: 2s}"), "constant", 5, "target's token limit"},
+		"fast 429s":          {limited("calls.p99<300ms", "none", twenty), "", 20, "target's rate limit"},
+		"429s under p50":     {limited("calls.p50<300ms", "none", twenty), "", 20, "target's rate limit"},
+		"a queue unnoticed":  {limited("calls.success>=99%", "jevchain"), "", 40, "client's in-flight limit"},
+		"a slow queue":       {limited("calls.p95<30s", "none", "capacity: {slots: 4, queue: 9999}"), "", 20, "target's speed"},
+		"a full target":      {limited("calls.success>=99%", "none", full), "constant", 20, "target's errors"},
+		"retries":            {limited("calls.success>=99%", "huncho", full), "constant", 20, "retries feeding on themselves"},
 	} {
 		c.config.Load.Arrivals = c.arrivals
 		result := searched(t, c.config)

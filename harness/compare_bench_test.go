@@ -9,8 +9,8 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/longbench"
 	"github.com/jevprobe/probe/internal/shape"
+	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
-	"github.com/jevprobe/probe/reports/summary"
 )
 
 // BenchmarkDefaultComparison is "probe compare --simulate", with its records and report. It should take about a second.
@@ -38,16 +38,16 @@ func BenchmarkPrediction(b *testing.B) {
 	for b.Loop() {
 		c := simulated("parity", 5000)
 		c.Load.Rate, c.Load.Arrivals, c.Mock.Profile = 500, shape.Poisson, "direct"
-		var latencies [2]summary.Latency
-		for i := range latencies {
+		var summaries [2]*reports.Summary
+		for i := range summaries {
 			c.Simulate, c.Seed = i == 0, uint64(i)
 			result, err := harness.Run(b.Context(), c)
 			if err != nil {
 				b.Fatal(err)
 			}
-			latencies[i] = result.Summary.Calls.Latency
+			summaries[i] = result.Summary
 		}
-		predicted, measured := latencies[0], latencies[1]
+		predicted, measured := summaries[0].Calls.Latency, summaries[1].Calls.Latency
 		for unit, ratio := range map[string]figure.Figure{"p50-error-%": predicted.P50 / measured.P50, "p95-error-%": predicted.P95 / measured.P95} {
 			out := 100 * math.Abs(float64(ratio)-1)
 			if b.ReportMetric(out, unit); out > 5 {

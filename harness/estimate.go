@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/jevprobe/probe/harness/internal/study"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 // A Forecast is what a run, or its shard, can send and is likely to cost. It marshals to a dry run's JSON.
@@ -13,7 +13,7 @@ type Forecast = study.Forecast
 // Estimate says what the run would send.
 func (p *Plan) Estimate() Forecast {
 	calls, tokens := p.scenario.Bounds()
-	cost := cmp.Or(p.run.Price, new(jev.ListPrice)).Of(float64(tokens))
+	cost := cmp.Or(p.run.Price, new(gateway.ListPrice)).Of(float64(tokens))
 	e := Forecast{Target: p.run.Target.Name, CostPer1000: 1000 * cost, Price: p.run.Price, MaxCost: p.settings.MaxCost}
 	e.Profile, e.Notes = p.run.Target.ProfileLabel(), p.run.Scenario.Notes
 	if p.run.Shard.Count < 2 {

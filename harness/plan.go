@@ -16,7 +16,7 @@ import (
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -28,7 +28,7 @@ type Plan struct {
 	settings dispatch.Config
 	endpoint *remote.Endpoint     // for the mock, a stand-in until it listens
 	profile  *mockgateway.Profile // nil unless the target is the mock
-	gates    []gate.Gate
+	gates    []reports.Gate
 
 	firstInput int64 // the input of iteration 0, so that repeated runs can use other states
 }

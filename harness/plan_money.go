@@ -5,8 +5,8 @@ import (
 	"math"
 	"regexp"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/jev"
 )
 
 const (
@@ -26,7 +26,7 @@ func (p *Plan) resolveMoney() error {
 	if c.Price != nil && !(*c.Price >= 0 && *c.Price <= dearestPrice) {
 		return setting.Price.Errorf("must be the dollars for a million input tokens, such as 0.15, not %v", *c.Price)
 	}
-	p.run.MaxCost, p.run.Price = c.MaxCost, (*jev.Price)(c.Price)
+	p.run.MaxCost, p.run.Price = c.MaxCost, (*gateway.Price)(c.Price)
 	if p.endpoint.MayBill {
 		p.run.MaxCost = cmp.Or(c.MaxCost, defaultMaxCost)
 	}

@@ -3,14 +3,14 @@ package harness
 import (
 	"time"
 
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports"
 )
 
 const progressEvery = 100 * time.Millisecond
 
 // Progress is how far a run has come.
 type Progress struct {
-	summary.Counts
+	reports.Counts
 	Elapsed time.Duration // on the run's clock; negative while it waits to start
 	Done    float64       // the share of the load that has ended, from 0 to 1
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/reports/html"
 )
 
@@ -19,8 +18,8 @@ type Result struct {
 
 // conclude judges a summary and writes it to dir, if there is one. Its error depends only on the
 // summary and the writing, so a run and a report on its record end alike.
-func conclude(summary *reports.Summary, gates []gate.Gate, dir string) (*Result, error) {
-	gate.Check(summary, gates)
+func conclude(summary *reports.Summary, gates []reports.Gate, dir string) (*Result, error) {
+	reports.CheckGates(summary, gates)
 	dir, unwritten := results.WriteReports(dir,
 		func(w io.Writer) error { return reports.WriteJSON(w, summary) },
 		func(w io.Writer) error { return html.Write(w, summary) })

@@ -10,10 +10,10 @@ import (
 	"github.com/jevprobe/probe/harness/internal/output"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/scenarios"
@@ -47,7 +47,7 @@ func (p *Plan) newSession(sinks ...record.Sink) *session {
 
 func (s *session) fire(ctx context.Context) (err error) {
 	defer s.disconnect()
-	gateway, err := s.connect(ctx)
+	target, err := s.connect(ctx)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNotStarted, err)
 	}
@@ -62,8 +62,8 @@ func (s *session) fire(ctx context.Context) (err error) {
 
 	s.run.Started = s.zero().UTC()
 	s.sinks.Add(record.Event{Run: &s.run})
-	c := dispatch.New(s.loop, gateway, record.Observer(s.sinks), s.settings)
-	c.OnStop = func(refusal *jev.Reply) { s.clientStopped(refusal, c.Spent()) }
+	c := dispatch.New(s.loop, target, record.Observer(s.sinks), s.settings)
+	c.OnStop = func(refusal *gateway.Reply) { s.clientStopped(refusal, c.Spent()) }
 	var runner *scenarios.Runner
 	s.driver = load.NewDriver(s.loop, s.sinks, s.load(), func(id int64, due time.Duration) load.Iteration {
 		return runner.Start(id, due)
@@ -108,7 +108,7 @@ func (s *session) stop(why record.Stop, message string) {
 	s.driver.Halt()
 }
 
-func (s *session) clientStopped(reply *jev.Reply, spent float64) {
+func (s *session) clientStopped(reply *gateway.Reply, spent float64) {
 	if reply == nil {
 		reason := "another attempt could have taken the cost past"
 		switch cost := s.fold.Counts().Cost; {

@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 )
 
 // connect makes the session's loop and the gateway on it, starting the mock if
 // that is the target. Call disconnect even if it fails.
-func (s *session) connect(ctx context.Context) (jev.Gateway, error) {
+func (s *session) connect(ctx context.Context) (gateway.Gateway, error) {
 	if s.run.Simulated {
 		s.loop = loop.NewVirtual()
 		return mockgateway.New(s.loop, s.profile, s.run.Seed, s.scenario.Truth), nil

@@ -22,7 +22,6 @@ import (
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/summary"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -185,8 +184,8 @@ func TestShardsMergeToTheUnshardedRun(t *testing.T) {
 	}
 }
 
-// scoreRows simulates a file of n cases, and returns the figures of its one question.
-func scoreRows(t *testing.T, n int, row func(i int) string) *summary.Quality {
+// scoreRows simulates a file of n cases, and returns its summary.
+func scoreRows(t *testing.T, n int, row func(i int) string) *reports.Summary {
 	t.Helper()
 	var rows strings.Builder
 	for i := range n {
@@ -196,13 +195,13 @@ func scoreRows(t *testing.T, n int, row func(i int) string) *summary.Quality {
 	if err := os.WriteFile(path, []byte(rows.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return run(t, harness.Config{Scenario: scenarios.Options{Cases: cases.Options{Cases: path}}, Simulate: true}).Questions()[0]
+	return run(t, harness.Config{Scenario: scenarios.Options{Cases: cases.Options{Cases: path}}, Simulate: true})
 }
 
 func TestMockIsCalibratedOnUnevenLabels(t *testing.T) {
 	q := scoreRows(t, 5000, func(i int) string {
 		return fmt.Sprintf(`{"state":"row %d","type":"boolean","question":"Is it rare?","label":%t}`, i, i%5 == 0)
-	})
+	}).Questions()[0]
 	// A mock that took the labels for evenly split would show an ECE near 0.09.
 	if q.Scored != 5000 || q.ECE > 0.03 {
 		t.Errorf("ECE %v on %d answers", q.ECE, q.Scored)
@@ -212,7 +211,7 @@ func TestMockIsCalibratedOnUnevenLabels(t *testing.T) {
 func TestQuestionsOnOneStateAreDistinctCases(t *testing.T) {
 	q := scoreRows(t, 300, func(i int) string {
 		return fmt.Sprintf(`{"state":"an exam","type":"boolean","question":"%d is even?","label":%t}`, i%100, i%2 == 0)
-	})
+	}).Questions()[0]
 	if q.Scored != 300 || q.Cases != 100 {
 		t.Errorf("%d answers on %d cases, want 300 on 100", q.Scored, q.Cases)
 	}

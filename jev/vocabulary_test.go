@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/jev"
 )
@@ -59,7 +60,7 @@ func TestDigestFollowsContent(t *testing.T) {
 }
 
 func TestPrice(t *testing.T) {
-	if got := jev.ListPrice.Of(389); got != 0.000016338 {
+	if got := gateway.ListPrice.Of(389); got != 0.000016338 {
 		t.Errorf("389 tokens cost %v; the gateway billed 0.000016338", got)
 	}
 	even, _ := jev.NewQuestion(jev.Boolean, "Is the number even?")

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
 	_ "github.com/jevprobe/probe/internal/seeded"
@@ -164,7 +165,7 @@ func TestAnswersAreWholeHundredthsThatAddUp(t *testing.T) {
 	})
 }
 
-func ask(p *Profile, seed uint64, attempts ...jev.Attempt) []*result {
+func ask(p *Profile, seed uint64, attempts ...gateway.Attempt) []*result {
 	t := newTrial(p, seed)
 	for _, a := range attempts {
 		t.send(0, a)
@@ -176,11 +177,11 @@ func TestAnswerDependsOnlyOnSeedStateAndQuestion(t *testing.T) {
 	alone := &jev.Request{State: must(jev.ParseState([]byte(`{"a":1,"b":2}`))), Questions: jev.Questions{urgency}}
 	merged := &jev.Request{State: must(jev.ParseState([]byte(`{"b":2.0, "a":1}`))), Questions: jev.Questions{even, {ID: "b1_x", Question: urgency.Question}}}
 	p := parsed("answers: {accuracy: 0.6}")
-	got := ask(p, 1, jev.Attempt{Request: alone, Luck: 7}, jev.Attempt{Request: merged})
+	got := ask(p, 1, gateway.Attempt{Request: alone, Luck: 7}, gateway.Attempt{Request: merged})
 	if diff := cmp.Diff(got[0].Answers[0], got[1].Answers[1]); diff != "" {
 		t.Error(diff)
 	}
-	if other := ask(p, 2, jev.Attempt{Request: alone}); cmp.Equal(other[0].Answers, got[0].Answers) {
+	if other := ask(p, 2, gateway.Attempt{Request: alone}); cmp.Equal(other[0].Answers, got[0].Answers) {
 		t.Error("another seed gave the same answer")
 	}
 }
@@ -190,7 +191,7 @@ func drift(p *Profile, first, second jev.Questions) float64 {
 	const n = 2000
 	var sum float64
 	for i := range n {
-		got := ask(p, 1, jev.Attempt{Request: request(i, first...), Luck: uint64(2*i + 1)}, jev.Attempt{Request: request(i, second...), Luck: uint64(2*i + 2)})
+		got := ask(p, 1, gateway.Attempt{Request: request(i, first...), Luck: uint64(2*i + 1)}, gateway.Attempt{Request: request(i, second...), Luck: uint64(2*i + 2)})
 		sum += math.Abs(got[0].Answers[0].Value - got[1].Answers[0].Value)
 	}
 	return sum / n

@@ -14,6 +14,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -91,10 +92,10 @@ func sendMany(tb testing.TB, addr string, message []byte, n int) {
 // BenchmarkModel gives what an attempt costs a simulation.
 func BenchmarkModel(b *testing.B) {
 	l := loop.NewVirtual()
-	m, a := New(l, builtInProfile("direct"), 1, nil), jev.Attempt{Request: request(1)}
+	m, a := New(l, builtInProfile("direct"), 1, nil), gateway.Attempt{Request: request(1)}
 	sent := 0
-	var next func(*jev.Reply)
-	next = func(*jev.Reply) {
+	var next func(*gateway.Reply)
+	next = func(*gateway.Reply) {
 		if sent++; sent <= b.N {
 			m.Send(a, next)
 		}

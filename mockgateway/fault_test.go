@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -44,7 +45,7 @@ func TestInjectedRates(t *testing.T) {
 		var next func()
 		next = func() {
 			start := trial.loop.Now()
-			trial.model.Send(jev.Attempt{Request: r}, func(reply *jev.Reply) {
+			trial.model.Send(gateway.Attempt{Request: r}, func(reply *gateway.Reply) {
 				if c.is(&result{Reply: reply, took: trial.loop.Now() - start}) {
 					got++
 				}
@@ -120,12 +121,12 @@ func TestRateLimitPassesItsRate(t *testing.T) {
 func TestCancelLeavesTheQueue(t *testing.T) {
 	trial := newTrial(withFaults("capacity: {slots: 1, queue: 2}"), 1)
 	for i := range 3 {
-		trial.send(0, jev.Attempt{Request: request(i)})
+		trial.send(0, gateway.Attempt{Request: request(i)})
 	}
 	trial.loop.At(10*ms, func() { trial.results[1].cancel() })
 	trial.loop.At(20*ms, func() { trial.results[0].cancel() })
 	for i := range 3 {
-		trial.send(30*ms, jev.Attempt{Request: request(i)})
+		trial.send(30*ms, gateway.Attempt{Request: request(i)})
 	}
 	if got, want := transcript(trial.run()), "[none none 200@120ms 200@220ms 200@320ms 503@40ms]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -134,10 +135,10 @@ func TestCancelLeavesTheQueue(t *testing.T) {
 
 func TestCacheKnowsAStateOnceItIsAnswered(t *testing.T) {
 	trial := newTrial(withFaults("cache: {}"), 1)
-	trial.send(0, jev.Attempt{Request: request(1)})
-	trial.send(50*ms, jev.Attempt{Request: request(1)})
-	trial.send(200*ms, jev.Attempt{Request: request(1, team)})
-	trial.send(200*ms, jev.Attempt{Request: request(2)})
+	trial.send(0, gateway.Attempt{Request: request(1)})
+	trial.send(50*ms, gateway.Attempt{Request: request(1)})
+	trial.send(200*ms, gateway.Attempt{Request: request(1, team)})
+	trial.send(200*ms, gateway.Attempt{Request: request(2)})
 	if got, want := transcript(trial.run()), "[200@100ms 200@150ms 200@201ms 200@300ms]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

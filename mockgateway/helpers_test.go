@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/wire"
@@ -44,14 +45,14 @@ func builtInProfile(name string) *Profile { return must(Options{Profile: name}.R
 // A trial sends attempts to a model on the virtual clock.
 type trial struct {
 	loop    *loop.Loop
-	model   jev.Gateway
+	model   gateway.Gateway
 	results []*result
 }
 
 type result struct {
-	*jev.Reply
+	*gateway.Reply
 	sent, took time.Duration
-	cancel     jev.Cancel
+	cancel     gateway.Cancel
 }
 
 func newTrial(p *Profile, seed uint64) *trial {
@@ -59,11 +60,11 @@ func newTrial(p *Profile, seed uint64) *trial {
 	return &trial{loop: l, model: New(l, p, seed, nil)}
 }
 
-func (t *trial) send(at time.Duration, a jev.Attempt) *result {
+func (t *trial) send(at time.Duration, a gateway.Attempt) *result {
 	r := &result{sent: at}
 	t.results = append(t.results, r)
 	t.loop.At(at, func() {
-		r.cancel = t.model.Send(a, func(reply *jev.Reply) { r.Reply, r.took = reply, t.loop.Now()-at })
+		r.cancel = t.model.Send(a, func(reply *gateway.Reply) { r.Reply, r.took = reply, t.loop.Now()-at })
 	})
 	return r
 }
@@ -77,7 +78,7 @@ func (t *trial) run() []*result {
 func every(p *Profile, gap time.Duration, n int, questions ...jev.Named) []*result {
 	t := newTrial(p, 1)
 	for i := range n {
-		t.send(time.Duration(i)*gap, jev.Attempt{Request: request(i, questions...)})
+		t.send(time.Duration(i)*gap, gateway.Attempt{Request: request(i, questions...)})
 	}
 	return t.run()
 }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/jev"
@@ -26,7 +27,7 @@ type Profile = profile.Profile
 type Truth func(state jev.State, q *jev.Question) (label int)
 
 // New returns the mock with no HTTP in between, for a simulation on l. The truth may be nil.
-func New(l *loop.Loop, p *Profile, seed uint64, truth Truth) jev.Gateway {
+func New(l *loop.Loop, p *Profile, seed uint64, truth Truth) gateway.Gateway {
 	return model.New(l, p, seed, truth)
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -40,7 +41,7 @@ func TestProfilesGiveThePublishedTimes(t *testing.T) {
 	} {
 		trial, questions := newTrial(builtInProfile(c.profile), 1), manyQuestions(c.questions)
 		for i := range max(3000/c.questions, 300) {
-			trial.send(time.Duration(i/c.atOnce)*time.Hour, jev.Attempt{Request: request(i, questions...)})
+			trial.send(time.Duration(i/c.atOnce)*time.Hour, gateway.Attempt{Request: request(i, questions...)})
 		}
 		results := trial.run()
 		checkNear(t, c.profile+" p50", quantile(results, 0.5), c.p50, 0.04)
@@ -55,7 +56,7 @@ func burst(p *Profile, seed uint64) (times []time.Duration) {
 	t := newTrial(p, seed)
 	var try func(r *jev.Request, waits []time.Duration)
 	try = func(r *jev.Request, waits []time.Duration) {
-		t.model.Send(jev.Attempt{Request: r}, func(reply *jev.Reply) {
+		t.model.Send(gateway.Attempt{Request: r}, func(reply *gateway.Reply) {
 			if reply.OK() {
 				times = append(times, t.loop.Now())
 			} else if len(waits) > 0 {
@@ -97,9 +98,9 @@ func TestVercelBurstResemblesTheMeasuredBurst(t *testing.T) {
 
 func TestLuckFixesTheDrawsWhateverTheOrder(t *testing.T) {
 	p := parsed("latency: {median: 100ms, sigma: 0.5}\nfaults: [errors: {rate: 0.5}]")
-	var attempts []jev.Attempt
+	var attempts []gateway.Attempt
 	for i := range 20 {
-		attempts = append(attempts, jev.Attempt{Request: request(i), Luck: uint64(1000 + i)})
+		attempts = append(attempts, gateway.Attempt{Request: request(i), Luck: uint64(1000 + i)})
 	}
 	forward := ask(p, 1, attempts...)
 	slices.Reverse(attempts)
@@ -112,12 +113,12 @@ func TestLuckFixesTheDrawsWhateverTheOrder(t *testing.T) {
 
 func TestCancelFreesTheLoad(t *testing.T) {
 	trial := newTrial(parsed("latency: {median: 100ms, load: [{in_flight: 3, median: 300ms}]}"), 1)
-	first := trial.send(0, jev.Attempt{Request: request(0)})
-	second := trial.send(0, jev.Attempt{Request: request(1)})
+	first := trial.send(0, gateway.Attempt{Request: request(0)})
+	second := trial.send(0, gateway.Attempt{Request: request(1)})
 	trial.loop.At(10*ms, func() { first.cancel(); first.cancel() })
 	trial.loop.At(500*ms, func() { second.cancel() }) // after its end
 	for i := range 4 {
-		trial.send(time.Second, jev.Attempt{Request: request(i)})
+		trial.send(time.Second, gateway.Attempt{Request: request(i)})
 	}
 	if got, want := transcript(trial.run()), "[none 200@200ms 200@1.1s 200@1.2s 200@1.3s 200@1.3s]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -125,7 +126,7 @@ func TestCancelFreesTheLoad(t *testing.T) {
 }
 
 func TestUsageAndTokenLimits(t *testing.T) {
-	if got := every(&Profile{}, 0, 1)[0].Usage; got != (jev.Usage{Input: 276, Output: 20}) {
+	if got := every(&Profile{}, 0, 1)[0].Usage; got != (gateway.Usage{Input: 276, Output: 20}) {
 		t.Errorf("an even-or-odd call used %+v", got)
 	}
 	words := func(tokens int) string { return strings.Repeat("word ", tokens*49/50) }
@@ -143,7 +144,7 @@ func TestUsageAndTokenLimits(t *testing.T) {
 		{1, manyQuestions(1000), 200},
 	} {
 		r := &jev.Request{State: jev.TextState(words(c.state)), Questions: c.questions}
-		if got := ask(&Profile{}, 1, jev.Attempt{Request: r})[0]; got.Status != c.status {
+		if got := ask(&Profile{}, 1, gateway.Attempt{Request: r})[0]; got.Status != c.status {
 			t.Errorf("a state of %d tokens and %d questions: status %d, want %d", c.state, len(c.questions), got.Status, c.status)
 		}
 	}

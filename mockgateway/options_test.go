@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/profile"
-	"github.com/jevprobe/probe/jev"
 )
 
 func TestOptionsChangeTheProfile(t *testing.T) {
@@ -85,7 +85,7 @@ func TestRateLimitsAreThePublishedOnesOrTheUsers(t *testing.T) {
 		p := must(c.options.Resolve(""))
 		trial := newTrial(p, 1)
 		for i := range offered * seconds {
-			trial.send(time.Duration(i)*time.Second/offered, jev.Attempt{Request: request(1)})
+			trial.send(time.Duration(i)*time.Second/offered, gateway.Attempt{Request: request(1)})
 		}
 		passed := offered*seconds - count(trial.run(), ended("429"))
 		want := min(c.perSecond*(seconds+1), offered*seconds) // the first second's allowance is there at once

@@ -19,6 +19,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -108,7 +109,7 @@ func TestServerAnswersAsTheModelDoes(t *testing.T) {
 	p := parsed("answers: {accuracy: 0.6}\nfaults: [errors: {rate: 0.5}]")
 	c := dial(t, serve(t, p))
 	for i := range 40 {
-		a := jev.Attempt{Request: request(i, even, team), Luck: uint64(1000 - i)}
+		a := gateway.Attempt{Request: request(i, even, team), Luck: uint64(1000 - i)}
 		want := ask(p, 1, a)[0]
 		got := c.send(post(wire.Vercel.Path, bodyOf(a.Request), fmt.Sprintf("%s: %x", wire.LuckHeader, a.Luck))).receive()
 		if !want.OK() {
@@ -351,7 +352,7 @@ func TestTheLongContextHeaderRaisesTheLimits(t *testing.T) {
 		c, body := dial(t, s), string(wire.TypeSafe.AppendRequest(nil, r))
 		c.send(post(wire.TypeSafe.Path, body, "typesafe-danger-zone-long-context: true")).receive().want(t, status, "")
 		c.send(post(wire.TypeSafe.Path, body)).receive().want(t, 400, "max_tokens_exceeded")
-		if ask(&Profile{LongContext: true}, 1, jev.Attempt{Request: r})[0].Status != status {
+		if ask(&Profile{LongContext: true}, 1, gateway.Attempt{Request: r})[0].Status != status {
 			t.Errorf("a simulation differs at %d tokens", tokens)
 		}
 	}

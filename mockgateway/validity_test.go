@@ -8,6 +8,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
@@ -81,7 +82,7 @@ func TestAnAnswerIsValidWhenTheAISDKTakesIt(t *testing.T) {
 		text := string(questions.AppendJSON(nil, "boolean"))
 		replies = append(replies, reply{w == wire.TypeSafe, text[len(`{"q":`) : len(text)-1], body})
 
-		var got jev.Reply
+		var got gateway.Reply
 		new(wire.ReplyDecoder).Decode(&got, w, questions, 200, []byte(body))
 		switch {
 		case got.Answers[0].Refused:

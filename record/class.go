@@ -3,7 +3,7 @@ package record
 import (
 	"strconv"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 // A Class is what an attempt counts as. Every figure, fit and live metric goes by it.
@@ -22,19 +22,19 @@ type Class struct {
 // Class classifies the attempt.
 func (a *Attempt) Class() Class {
 	c := Class{Judged: true}
-	switch jev.Fault(a.Fault) {
+	switch gateway.Fault(a.Fault) {
 	case "":
 		c.Answered = a.Status/100 == 2
 		c.Refused = !c.Answered
-	case jev.Stale:
+	case gateway.Stale:
 		return Class{Stale: true, Local: true}
-	case jev.Exhausted:
+	case gateway.Exhausted:
 		c = Class{Local: true}
-	case jev.Unreachable, jev.Untrusted:
+	case gateway.Unreachable, gateway.Untrusted:
 		c.Unconnected = true
-	case jev.Timeout:
+	case gateway.Timeout:
 		c.GivenUp, c.Unconnected = true, a.Connect > 0
-	case jev.Abandoned:
+	case gateway.Abandoned:
 		c = Class{GivenUp: true, Unconnected: a.Connect > 0}
 	}
 	c.First, c.Retry = a.Number == 1, a.Number != 1

@@ -198,7 +198,7 @@ type Attempt struct {
 	End       time.Duration `json:"end"`
 
 	Status  int    `json:"status,omitempty"`
-	Fault   string `json:"fault,omitempty"` // a jev.Fault
+	Fault   string `json:"fault,omitempty"` // a gateway.Fault
 	Message string `json:"message,omitempty"`
 	Model   string `json:"model,omitempty"`
 
@@ -248,4 +248,5 @@ const (
 	KeyRefused  Stop = "key refused"
 	SpendCap    Stop = "spend cap"
 	Unwritable  Stop = "record not writable"
+	CutShort    Stop = "cut short" // in the summary of a record that has no end
 )

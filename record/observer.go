@@ -2,6 +2,7 @@ package record
 
 import (
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -65,7 +66,7 @@ func appendAnswers(dst []Answer, c *dispatch.Call, answers []jev.Answer) []Answe
 	return dst
 }
 
-func (o *observer) AttemptEnded(a *dispatch.Attempt, reply *jev.Reply) {
+func (o *observer) AttemptEnded(a *dispatch.Attempt, reply *gateway.Reply) {
 	e := &o.attempt
 	*e = Attempt{
 		Request: a.Request, Number: a.Number, Iteration: a.Calls[0].Iteration, Calls: e.Calls[:0],

@@ -7,6 +7,7 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -15,20 +16,20 @@ const Format = 1
 
 // Run is a record's first line: the whole resolved configuration.
 type Run struct {
-	Format    int        `json:"format"`
-	Program   string     `json:"program"` // probe's version
-	Started   time.Time  `json:"started"`
-	Seed      uint64     `json:"seed"`
-	Simulated bool       `json:"simulated"`
-	Target    Target     `json:"target"`
-	Scenario  Scenario   `json:"scenario"`
-	Load      Load       `json:"load"`
-	Client    Client     `json:"client"`
-	MaxCost   float64    `json:"max_cost_usd,omitempty"`
-	Price     *jev.Price `json:"price_usd,omitempty"` // the user's, for a million input tokens
-	Require   []string   `json:"require,omitempty"`
-	Shard     Shard      `json:"shard,omitzero"`
-	Capture   *Capture   `json:"capture,omitempty"` // set when the calls were an application's own
+	Format    int            `json:"format"`
+	Program   string         `json:"program"` // probe's version
+	Started   time.Time      `json:"started"`
+	Seed      uint64         `json:"seed"`
+	Simulated bool           `json:"simulated"`
+	Target    Target         `json:"target"`
+	Scenario  Scenario       `json:"scenario"`
+	Load      Load           `json:"load"`
+	Client    Client         `json:"client"`
+	MaxCost   float64        `json:"max_cost_usd,omitempty"`
+	Price     *gateway.Price `json:"price_usd,omitempty"` // the user's, for a million input tokens
+	Require   []string       `json:"require,omitempty"`
+	Shard     Shard          `json:"shard,omitzero"`
+	Capture   *Capture       `json:"capture,omitempty"` // set when the calls were an application's own
 }
 
 // MaxShards is the most shards that a run can have.

@@ -10,13 +10,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/shape"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/gate"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 func TestFastErrorsDoNotFlatterLatency(t *testing.T) {
@@ -37,7 +37,7 @@ func TestFastErrorsDoNotFlatterLatency(t *testing.T) {
 
 func TestATimeoutKeepsItsLatency(t *testing.T) {
 	r := newRig()
-	r.call(call{tries: []try{{took: 2 * time.Second, status: 200, fault: jev.Timeout}}})
+	r.call(call{tries: []try{{took: 2 * time.Second, status: 200, fault: gateway.Timeout}}})
 	s := r.finish()
 	near(t, "its latency", s.Calls.FailedLatency.Max, 2000, 0)
 	equal(t, "its cause", s.Failures[0], summary.Failure{Cause: "timeout", Calls: 1, Iterations: 1, Node: "$"})
@@ -109,10 +109,10 @@ func TestWarmupCountsOnlyInTheCost(t *testing.T) {
 
 func TestOnlyTheTargetsFailuresCountAgainstIt(t *testing.T) {
 	r := newRig()
-	r.call(call{tries: append([]try{{fault: jev.Stale}}, ok(ms)...)})
+	r.call(call{tries: append([]try{{fault: gateway.Stale}}, ok(ms)...)})
 	r.call(call{tries: refused(503, ms)})
-	r.call(call{tries: []try{{fault: jev.Abandoned}}})
-	r.call(call{tries: []try{{fault: jev.Exhausted}}})
+	r.call(call{tries: []try{{fault: gateway.Abandoned}}})
+	r.call(call{tries: []try{{fault: gateway.Exhausted}}})
 	s := r.finish()
 	near(t, "failure rate", s.Attempts.FailureRate.Value, 0.5, 0)
 	near(t, "attempts for a request", s.Attempts.PerRequest, 1, 0)
@@ -325,7 +325,7 @@ func TestAKilledRunSaysWhyItsSuccessIsLow(t *testing.T) {
 }
 
 func TestAFaultIsGivenAsAReason(t *testing.T) {
-	for fault, want := range map[jev.Fault]string{jev.Broken: "because the connection broke", jev.Untrusted: "because no trusted TLS connection"} {
+	for fault, want := range map[gateway.Fault]string{gateway.Broken: "because the connection broke", gateway.Untrusted: "because no trusted TLS connection"} {
 		r := newRig()
 		r.call(call{tries: []try{{took: ms, fault: fault}}})
 		r.call(call{tries: []try{{took: ms, fault: fault}}})

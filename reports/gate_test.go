@@ -11,9 +11,8 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/gate"
 	"github.com/jevprobe/probe/reports/internal/wording"
-	"github.com/jevprobe/probe/reports/summary"
 )
 
 func gates(t *testing.T, s *reports.Summary, exprs ...string) []gate.Gate {
@@ -188,10 +187,10 @@ func TestOneDecisionGivesTheSentenceTheTableAndTheJSON(t *testing.T) {
 }
 
 func TestNoGatePassesOnARunThatDidNotFinish(t *testing.T) {
-	stops := []record.Stop{summary.CutShort, record.Interrupted, record.KeyRefused, record.SpendCap, record.Unwritable}
+	stops := []record.Stop{record.CutShort, record.Interrupted, record.KeyRefused, record.SpendCap, record.Unwritable}
 	for _, stop := range stops {
 		r := burst()
-		if stop != summary.CutShort {
+		if stop != record.CutShort {
 			r.Add(record.Event{End: &record.End{At: r.last, Stop: stop}})
 		}
 		for _, expr := range []string{"calls.p50<1h", "cost.total<1", "quality.even.accuracy>0"} {

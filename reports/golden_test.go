@@ -15,12 +15,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rivo/uniseg"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/gate"
 	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
@@ -78,7 +79,7 @@ func casesSummary(t *testing.T) *reports.Summary {
 func downSummary(t *testing.T) *reports.Summary {
 	r := newRig()
 	for range 50 {
-		r.call(call{tries: []try{{took: ms, fault: jev.Unreachable}}})
+		r.call(call{tries: []try{{took: ms, fault: gateway.Unreachable}}})
 	}
 	s := r.finish()
 	gate.Check(s, gates(t, s, "calls.p99<200ms"))

@@ -7,7 +7,7 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/scenarios"
 )
 

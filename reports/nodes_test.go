@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/shape"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/scenarios"
@@ -75,7 +75,7 @@ func TestNodesAndWasteAddUpToTheCost(t *testing.T) {
 		equal(t, n.Path, [4]int64{int64(n.Depth), n.Visits, n.Failed, n.Cancelled}, [4]int64{int64(want.depth), want.visits, want.failed, want.cancelled})
 		near(t, n.Path+" share", n.Share, want.share, 0)
 		near(t, n.Path+" requests", n.Requests, want.requests, 0)
-		near(t, n.Path+" cost", n.Cost, jev.ListPrice.Of(want.tokens), 1e-15)
+		near(t, n.Path+" cost", n.Cost, gateway.ListPrice.Of(want.tokens), 1e-15)
 		near(t, n.Path+" p50", n.Latency.P50, want.p50, 0)
 	}
 	near(t, "wasted tokens", s.Waste.Tokens, 400, 0)

@@ -22,7 +22,7 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/html"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // realRows reads answers that Jev gave, from files that are not part of the repository.

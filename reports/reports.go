@@ -1,7 +1,5 @@
 // Package reports folds a run's events into a Summary, and writes it as text, JSON or Markdown.
-//
-// Below it, summary describes the data and gate judges it; compare and capacity
-// conclude from many runs; html and plots draw.
+// Below it, compare and capacity conclude from many runs, and html and plots draw.
 package reports
 
 import (
@@ -10,12 +8,16 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/fold"
+	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/internal/wording"
-	"github.com/jevprobe/probe/reports/summary"
 )
 
-// A Summary is all that is known of one run. Package summary describes its fields.
+// A Summary is all that is known of one run. It has a field for each key of summary.json, which
+// docs/figures.md and `go doc -all ./reports/internal/summary` describe.
 type Summary = summary.Summary
+
+// Counts are the running totals of a run.
+type Counts = summary.Counts
 
 // A Fold is a record.Sink that gathers what a Summary needs. The same events
 // always give the same summary. Its memory grows with the scenario and its
@@ -29,7 +31,7 @@ func NewFold() *Fold { return &Fold{} }
 func (f *Fold) Add(e record.Event) { f.events.Add(e) }
 
 // Counts is cheap enough to call at any time.
-func (f *Fold) Counts() summary.Counts { return f.events.Counts() }
+func (f *Fold) Counts() Counts { return f.events.Counts() }
 
 // Summary describes the events so far. The warnings, such as those from reading a record, join its own.
 func (f *Fold) Summary(warnings ...string) *Summary {

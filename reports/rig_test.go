@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/wire"
@@ -57,7 +58,7 @@ func loaded(load record.Load) func(*record.Run) { return func(run *record.Run) {
 type try struct {
 	wait, took        time.Duration
 	status            int
-	fault             jev.Fault
+	fault             gateway.Fault
 	connect, provider time.Duration
 	model             string
 }
@@ -97,7 +98,7 @@ func (r *rig) call(c call) {
 			Request: id + 1, Number: end.Attempts + 1, Iteration: id, Calls: []int64{id}, Questions: 1, Start: end.End + t.wait, End: end.End + t.wait + t.took,
 			Status: t.status, Fault: string(t.fault), Connect: t.connect, Provider: t.provider, Model: t.model,
 		}
-		if t.fault != jev.Stale {
+		if t.fault != gateway.Stale {
 			end.Attempts++
 		}
 		end.End, end.Backoff, end.Connect, end.Wire = a.End, end.Backoff+t.wait, end.Connect+t.connect, end.Wire+t.took-t.connect

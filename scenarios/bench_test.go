@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -58,8 +59,8 @@ func newTreadmill(t testing.TB, o scenarios.Options) *treadmill {
 	return m
 }
 
-func (m *treadmill) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
-	reply := &jev.Reply{Status: 200, Answers: m.answers[:len(a.Questions)]}
+func (m *treadmill) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
+	reply := &gateway.Reply{Status: 200, Answers: m.answers[:len(a.Questions)]}
 	m.loop.After(time.Microsecond, func() { done(reply) })
 	return func() bool { return false }
 }

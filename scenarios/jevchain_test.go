@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -122,10 +123,10 @@ func TestSampleChainGivesSampleTrace(t *testing.T) {
 	}})
 	r := newRigWith(t, s, client.Options{Retry: s.Defaults().Retry, Jitter: new(0.0)}, scenarios.RunOptions{})
 	delays := []time.Duration{310, 260, 120, 280, 240, 330}
-	r.reply = func(a jev.Attempt) (*jev.Reply, time.Duration) {
+	r.reply = func(a gateway.Attempt) (*gateway.Reply, time.Duration) {
 		reply := answered(a, func(_ jev.State, q jev.Named) jev.Answer { return answers[q.Digest] })
 		if len(r.sent) == 3 {
-			reply = &jev.Reply{Status: 503}
+			reply = &gateway.Reply{Status: 503}
 		}
 		return reply, delays[len(r.sent)-1] * ms
 	}

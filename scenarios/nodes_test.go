@@ -10,6 +10,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -81,9 +82,9 @@ func TestFirstFailureCancelsTheRest(t *testing.T) {
 	root := parallel(ask("slow"), chain(parallel(ask("bad"), &scenarios.Wait{For: time.Hour})), emit("1"))
 	root.Join = scenarios.Func(func(scenarios.Scope) (any, error) { t.Error("the join ran"); return 0, nil })
 	r := newRig(t, scenarios.Options{Root: root})
-	r.reply = func(a jev.Attempt) (*jev.Reply, time.Duration) {
+	r.reply = func(a gateway.Attempt) (*gateway.Reply, time.Duration) {
 		if a.State.JSON == `"bad"` {
-			return &jev.Reply{Status: 503}, 40 * ms
+			return &gateway.Reply{Status: 503}, 40 * ms
 		}
 		return answered(a, drawn), time.Second
 	}

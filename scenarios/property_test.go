@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/luck"
 	_ "github.com/jevprobe/probe/internal/seeded"
 	"github.com/jevprobe/probe/jev"
@@ -106,10 +107,10 @@ func (f *forester) client() client.Options {
 
 // jumble makes replies take 10 to 200 ms, and fail with this chance.
 func (r *rig) jumble(failing float64) {
-	r.reply = func(a jev.Attempt) (*jev.Reply, time.Duration) {
+	r.reply = func(a gateway.Attempt) (*gateway.Reply, time.Duration) {
 		delay := time.Duration(10+190*luck.Key(a.Luck).Uniform()) * ms
 		if luck.Key(a.Luck).For("fault").Uniform() < failing {
-			return &jev.Reply{Status: 503}, delay
+			return &gateway.Reply{Status: 503}, delay
 		}
 		return answered(a, drawn), delay
 	}
@@ -190,7 +191,7 @@ func checkCosts(t tester, r *rig) {
 			if call.Outcome == record.Cancelled {
 				call.Node = "waste"
 			}
-			want[call.Node] += jev.ListPrice.Of(float64(a.InputTokens) / float64(len(a.Calls)))
+			want[call.Node] += gateway.ListPrice.Of(float64(a.InputTokens) / float64(len(a.Calls)))
 		}
 	}
 	summary := fold.Summary()
@@ -200,7 +201,7 @@ func checkCosts(t tester, r *rig) {
 		sum += float64(n.Cost)
 	}
 	equal(t, "costs", got, want, cmpopts.EquateApprox(0, 1e-12))
-	equal(t, "total", sum, jev.ListPrice.Of(float64(total)), cmpopts.EquateApprox(0, 1e-12))
+	equal(t, "total", sum, gateway.ListPrice.Of(float64(total)), cmpopts.EquateApprox(0, 1e-12))
 }
 
 func TestBatchingAndSpeculationChangeNoOutcome(t *testing.T) {

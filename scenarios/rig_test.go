@@ -10,6 +10,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/wire"
@@ -34,7 +35,7 @@ type rig struct {
 	client   *dispatch.Client
 	runner   *scenarios.Runner
 	// reply answers an attempt. By default that takes 100 ms and the answers are drawn.
-	reply func(jev.Attempt) (*jev.Reply, time.Duration)
+	reply func(gateway.Attempt) (*gateway.Reply, time.Duration)
 
 	sent      []sent
 	inFlight  int
@@ -50,7 +51,7 @@ type rig struct {
 
 type sent struct {
 	at time.Duration
-	jev.Attempt
+	gateway.Attempt
 }
 
 func load(t tester, o scenarios.Options) *scenarios.Scenario {
@@ -85,7 +86,7 @@ func newRigWith(t tester, s *scenarios.Scenario, co client.Options, ro scenarios
 
 // answer makes every attempt succeed in 100 ms, with these answers.
 func (r *rig) answer(answer func(jev.State, jev.Named) jev.Answer) {
-	r.reply = func(a jev.Attempt) (*jev.Reply, time.Duration) { return answered(a, answer), 100 * ms }
+	r.reply = func(a gateway.Attempt) (*gateway.Reply, time.Duration) { return answered(a, answer), 100 * ms }
 }
 
 // say answers every boolean with p.
@@ -93,8 +94,8 @@ func (r *rig) say(p float64) {
 	r.answer(func(jev.State, jev.Named) jev.Answer { return wire.BooleanAnswer(p) })
 }
 
-func answered(a jev.Attempt, answer func(jev.State, jev.Named) jev.Answer) *jev.Reply {
-	reply := &jev.Reply{Status: 200, Model: "jev-1.13.0", Usage: jev.Usage{Input: 200 + 10*len(a.Questions), Output: len(a.Questions)}}
+func answered(a gateway.Attempt, answer func(jev.State, jev.Named) jev.Answer) *gateway.Reply {
+	reply := &gateway.Reply{Status: 200, Model: "jev-1.13.0", Usage: gateway.Usage{Input: 200 + 10*len(a.Questions), Output: len(a.Questions)}}
 	for _, q := range a.Questions {
 		reply.Answers = append(reply.Answers, answer(a.State, q))
 	}
@@ -112,7 +113,7 @@ func drawn(state jev.State, q jev.Named) jev.Answer {
 	return wire.SpreadAnswer(q.Type, probabilities)
 }
 
-func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
+func (r *rig) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
 	r.sent = append(r.sent, sent{r.loop.Now(), a})
 	r.inFlight++
 	reply, delay := r.reply(a)

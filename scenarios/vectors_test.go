@@ -15,6 +15,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/ending"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -171,10 +172,10 @@ func (v *decisionVector) run(t *testing.T) *rig {
 			owners[q.ID] = name
 		}
 	}
-	r.reply = func(a jev.Attempt) (*jev.Reply, time.Duration) {
+	r.reply = func(a gateway.Attempt) (*gateway.Reply, time.Duration) {
 		step := v.Steps[r.lastStart.Iteration] // a decision's call is sent as it starts
 		if slices.Contains(step.Fail, owners[a.Questions[0].ID]) {
-			return &jev.Reply{Status: 500}, 100 * ms
+			return &gateway.Reply{Status: 500}, 100 * ms
 		}
 		return answered(a, func(_ jev.State, q jev.Named) jev.Answer {
 			id := q.ID[strings.LastIndex(q.ID, ".")+1:]
@@ -267,7 +268,7 @@ func (v *decisionVector) checkAsWalk(t *testing.T) {
 	item := jsontext.Value(`{"id":"n1"}`)
 	root.Shape = scenarios.JSON(`{"next":[{"id":"n1"},{"id":"n1"}]}`)
 	r := newRig(t, scenarios.Options{Root: root, Inputs: []any{item}})
-	r.reply = func(a jev.Attempt) (*jev.Reply, time.Duration) {
+	r.reply = func(a gateway.Attempt) (*gateway.Reply, time.Duration) {
 		step := v.Steps[len(r.sent)-1]
 		return answered(a, func(_ jev.State, q jev.Named) jev.Answer {
 			return parseAnswer(t, q.Question, append(step.Answers["top"][q.ID], step.Answers["sub"][q.ID]...))

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports"
 )
 
 const (
@@ -63,7 +63,7 @@ func printHelp(cmd *cobra.Command, _ []string) {
 			section(heading+":\n", usages(cmd.Flags(), func(f *pflag.Flag) bool { return headingOf(f) == heading }))
 		}
 		if cmd.Flags().Lookup("require") != nil {
-			section("Metrics:\n", gate.MetricsHelp())
+			section("Metrics:\n", reports.MetricsHelp())
 		}
 	}
 	fmt.Fprint(cmd.OutOrStdout(), b.String())

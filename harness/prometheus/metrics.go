@@ -9,7 +9,7 @@ import (
 	prom "github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -121,5 +121,5 @@ func (m *metrics) addAttempt(a *record.Attempt) {
 	}
 	m.inputTokens.Add(float64(a.InputTokens))
 	m.outputTokens.Add(float64(a.OutputTokens))
-	m.cost.Add(*cmp.Or(a.Cost, new(jev.ListPrice.Of(float64(a.InputTokens)))))
+	m.cost.Add(*cmp.Or(a.Cost, new(gateway.ListPrice.Of(float64(a.InputTokens)))))
 }

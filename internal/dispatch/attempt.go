@@ -4,7 +4,7 @@ import (
 	"container/list"
 	"time"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 // An Attempt is one exchange for a request. It holds a slot and a claim on the budget until it ends.
@@ -20,13 +20,13 @@ type Attempt struct {
 
 	request *request
 	place   *list.Element // in the client's inFlight
-	cancel  jev.Cancel
+	cancel  gateway.Cancel
 	held    time.Duration // how long the gateway kept it back
 }
 
 func (a *Attempt) sent() time.Duration { return a.Start + a.held }
 
-func (a *Attempt) replied(reply *jev.Reply) { a.request.replied(a, reply) }
+func (a *Attempt) replied(reply *gateway.Reply) { a.request.replied(a, reply) }
 
 // expire ends the attempt if the target has had its time, while probe could hear it.
 func (a *Attempt) expire(c *Client, now time.Duration) {
@@ -38,15 +38,15 @@ func (a *Attempt) expire(c *Client, now time.Duration) {
 		missing = "connection"
 	}
 	message := "no " + missing + " in " + c.config.Timeout.String()
-	a.replied(&jev.Reply{Fault: jev.Timeout, Unsent: unsent, Message: message})
+	a.replied(&gateway.Reply{Fault: gateway.Timeout, Unsent: unsent, Message: message})
 }
 
 func (a *Attempt) abandon(now time.Duration) {
-	a.end(now, &jev.Reply{Fault: jev.Abandoned, Unsent: a.cancel()})
+	a.end(now, &gateway.Reply{Fault: gateway.Abandoned, Unsent: a.cancel()})
 }
 
 // end frees the slot, settles the bill and reports the attempt.
-func (a *Attempt) end(now time.Duration, reply *jev.Reply) {
+func (a *Attempt) end(now time.Duration, reply *gateway.Reply) {
 	c, began := a.request.client, a.Start
 	c.inFlight.Remove(a.place)
 	a.time(c, now, reply)
@@ -61,7 +61,7 @@ func (a *Attempt) end(now time.Duration, reply *jev.Reply) {
 }
 
 // time takes what was probe's own doing off both ends of the attempt.
-func (a *Attempt) time(c *Client, now time.Duration, reply *jev.Reply) {
+func (a *Attempt) time(c *Client, now time.Duration, reply *gateway.Reply) {
 	a.Start = min(a.Start+max(reply.Lag, a.held), now)
 	a.Connect = min(reply.Connect, now-a.Start)
 	if a.Connect > 0 {
@@ -70,7 +70,7 @@ func (a *Attempt) time(c *Client, now time.Duration, reply *jev.Reply) {
 	}
 	connected := a.Start + a.Connect
 	a.End = max(now-c.loop.Waited(connected), connected)
-	if reply.Fault == jev.Timeout {
+	if reply.Fault == gateway.Timeout {
 		a.End = min(now, connected+c.config.Timeout)
 	}
 	if reply.Unsent {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"net/http"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 // A Bill is what an attempt cost, or is thought to have.
@@ -36,7 +36,7 @@ type exposure struct{ attempts, ceilings float64 }
 type budget struct {
 	*Rates
 	config *Config
-	price  jev.Price
+	price  gateway.Price
 
 	stated         float64 // in US dollars
 	unpriced       float64 // tokens that were stated without a cost
@@ -47,7 +47,7 @@ type budget struct {
 }
 
 func newBudget(c *Config) budget {
-	price := *cmp.Or(c.Price, new(jev.ListPrice))
+	price := *cmp.Or(c.Price, new(gateway.ListPrice))
 	return budget{Rates: cmp.Or(c.Rates, new(Rates)), config: c, price: price, leastCeiling: math.Inf(1)}
 }
 
@@ -77,7 +77,7 @@ func (b *budget) reserve(r *request) bool {
 }
 
 // settle releases an attempt's claim and returns its bill. While the target refuses all, none is likely.
-func (b *budget) settle(r *request, reply *jev.Reply, refusing bool) Bill {
+func (b *budget) settle(r *request, reply *gateway.Reply, refusing bool) Bill {
 	ceiling := float64(r.TokenCeiling())
 	b.inFlight = exposure{b.inFlight.attempts - 1, b.inFlight.ceilings - ceiling}
 	priced := reply.HasCost && !b.config.Mock
@@ -106,7 +106,7 @@ func (b *budget) settle(r *request, reply *jev.Reply, refusing bool) Bill {
 	return bill
 }
 
-func (r *Rates) learn(stated Bill, ceiling float64, reply *jev.Reply) {
+func (r *Rates) learn(stated Bill, ceiling float64, reply *gateway.Reply) {
 	if stated.InputTokens == 0 {
 		return
 	}
@@ -125,16 +125,16 @@ func (b *budget) likelyCost(tokens float64) (cost float64, offList bool) {
 	if b.pricedTokens > 0 {
 		return tokens * b.cost / b.pricedTokens, tokens > 0
 	}
-	return b.price.Of(tokens), tokens > 0 && b.price != jev.ListPrice
+	return b.price.Of(tokens), tokens > 0 && b.price != gateway.ListPrice
 }
 
 // likelyBilled reports whether the model has probably worked on an attempt that states no bill.
-func likelyBilled(reply *jev.Reply) bool {
+func likelyBilled(reply *gateway.Reply) bool {
 	if reply.Status != 0 {
 		return reply.Status/100 == 2
 	}
 	switch reply.Fault {
-	case jev.Timeout, jev.Abandoned, jev.Broken, jev.BadResponse:
+	case gateway.Timeout, gateway.Abandoned, gateway.Broken, gateway.BadResponse:
 		return !reply.Unsent
 	}
 	return false
@@ -142,7 +142,7 @@ func likelyBilled(reply *jev.Reply) bool {
 
 // perhapsBilled picks the errors that count against the cap, though not in the cost: a gateway may
 // fail after the model has answered. Overload is turned away before that.
-func (b *budget) perhapsBilled(reply *jev.Reply) bool {
+func (b *budget) perhapsBilled(reply *gateway.Reply) bool {
 	const overloaded = 529
 	turnedAway := reply.Status == http.StatusServiceUnavailable || reply.Status == overloaded
 	return reply.Status >= 500 && !b.config.Mock && (b.billsFailures || !turnedAway)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -23,7 +24,7 @@ func TestSpendCapHoldsWithAttemptsInFlight(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, client.Options{}, limit*0.042/1e6)
-			r.script = func(int) (jev.Reply, time.Duration) { return jev.Reply{Status: 200}, c.latency }
+			r.script = func(int) (gateway.Reply, time.Duration) { return gateway.Reply{Status: 200}, c.latency }
 			for i := range 500 {
 				r.askAt(0, r.call(fmt.Sprint(i), 1))
 			}
@@ -53,9 +54,9 @@ func TestCloseRecordsAttemptsInFlightAsBilled(t *testing.T) {
 }
 
 func TestTargetThatBillsPastTheCapStopsTheClient(t *testing.T) {
-	r := newRig(t, client.Options{}, jev.ListPrice.Of(1000))
-	r.script = func(int) (jev.Reply, time.Duration) {
-		return jev.Reply{Status: 200, Answers: []jev.Answer{{}}, Usage: jev.Usage{Input: 3000}}, ms
+	r := newRig(t, client.Options{}, gateway.ListPrice.Of(1000))
+	r.script = func(int) (gateway.Reply, time.Duration) {
+		return gateway.Reply{Status: 200, Answers: []jev.Answer{{}}, Usage: gateway.Usage{Input: 3000}}, ms
 	}
 	r.askAt(0, r.call(`1`, 1))
 	r.loop.Run()
@@ -67,8 +68,8 @@ func TestTargetThatBillsPastTheCapStopsTheClient(t *testing.T) {
 func TestAnErrorThatMayHideABillCountsAgainstTheCapOnly(t *testing.T) {
 	// Each request claims 299 tokens: 261, 24 for the question and its two options, and its 14 bytes.
 	for status, want := range map[int]int{504: 33, 500: 33, 503: 100, 529: 100, 429: 100, 400: 100} {
-		r := newRig(t, client.Options{Retry: "none", NoBatching: true, MaxInFlight: new(1)}, jev.ListPrice.Of(10_000))
-		r.script = func(int) (jev.Reply, time.Duration) { return jev.Reply{Status: status}, ms }
+		r := newRig(t, client.Options{Retry: "none", NoBatching: true, MaxInFlight: new(1)}, gateway.ListPrice.Of(10_000))
+		r.script = func(int) (gateway.Reply, time.Duration) { return gateway.Reply{Status: status}, ms }
 		for range 100 {
 			r.askAt(0, r.call(`1`, 1))
 		}

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -120,7 +121,7 @@ func (c *Call) alone() []*Call {
 }
 
 // settle ends the call with its request's last reply, of which answers are its own.
-func (c *Call) settle(now time.Duration, reply *jev.Reply, answers []jev.Answer, cost float64) {
+func (c *Call) settle(now time.Duration, reply *gateway.Reply, answers []jev.Answer, cost float64) {
 	r, size := c.request, float64(len(c.request.calls))
 	c.result = Result{
 		OK: reply.OK(), Status: reply.Status, Answers: answers, Model: reply.Model,

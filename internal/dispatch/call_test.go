@@ -10,14 +10,17 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	_ "github.com/jevprobe/probe/internal/seeded"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
 
-func answering(answers ...jev.Answer) func(int) (jev.Reply, time.Duration) {
-	return func(int) (jev.Reply, time.Duration) { return jev.Reply{Status: 200, Answers: answers}, 100 * ms }
+func answering(answers ...jev.Answer) func(int) (gateway.Reply, time.Duration) {
+	return func(int) (gateway.Reply, time.Duration) {
+		return gateway.Reply{Status: 200, Answers: answers}, 100 * ms
+	}
 }
 
 func TestInvalidAnswerFailsOnlyItsOwnCall(t *testing.T) {
@@ -57,8 +60,8 @@ func TestMembersFailTogetherThoughTheFirstCancelsTheRest(t *testing.T) {
 
 func TestPartsSayWhereTheTimeWent(t *testing.T) {
 	r := newRig(t, client.Options{Window: 5 * ms, MaxInFlight: new(1)}, 0)
-	r.script = func(n int) (jev.Reply, time.Duration) {
-		return []jev.Reply{{Status: 200}, {Status: 429, Lag: ms, Connect: 30 * ms}, {Status: 200}}[n], 100 * ms
+	r.script = func(n int) (gateway.Reply, time.Duration) {
+		return []gateway.Reply{{Status: 200}, {Status: 429, Lag: ms, Connect: 30 * ms}, {Status: 200}}[n], 100 * ms
 	}
 	r.askAt(0, r.call(`1`, 1), r.call(`2`, 1))
 	r.loop.Run()
@@ -87,11 +90,11 @@ func TestEveryCallEndsOnceAndTheLimitHolds(t *testing.T) {
 			Retry: rapid.SampledFrom(dispatch.Presets()).Draw(rt, "preset"), Window: instant("window") / 10, MaxQuestions: 4,
 			MaxInFlight: &limit, Timeout: 300 * ms,
 		}, 0)
-		r.script = func(int) (jev.Reply, time.Duration) {
+		r.script = func(int) (gateway.Reply, time.Duration) {
 			if n := len(r.sent) + 1 - len(r.attempts); n > limit {
 				rt.Errorf("%d attempts in flight", n)
 			}
-			replies := []jev.Reply{{Status: 200}, {Status: 503}, {Status: 400}, {Fault: jev.Stale}, {Fault: jev.Broken}}
+			replies := []gateway.Reply{{Status: 200}, {Status: 503}, {Status: 400}, {Fault: gateway.Stale}, {Fault: gateway.Broken}}
 			return rapid.SampledFrom(replies).Draw(rt, "reply"), instant("latency")
 		}
 		n := rapid.IntRange(1, 20).Draw(rt, "calls")

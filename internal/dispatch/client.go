@@ -7,35 +7,35 @@ package dispatch
 import (
 	"container/list"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
-	"github.com/jevprobe/probe/jev"
 )
 
 // An Observer is told of every call and attempt. What it is given is valid until it returns.
 type Observer interface {
 	CallStarted(*Call)
-	AttemptEnded(*Attempt, *jev.Reply)
+	AttemptEnded(*Attempt, *gateway.Reply)
 	CallEnded(*Call, *Result)
 }
 
 // A Config is a client's settings, and what it must know of its target.
 type Config struct {
 	Settings
-	Model   string     // for calls that name none
-	MaxCost float64    // in US dollars; 0 for no cap
-	Price   *jev.Price // where a reply states no cost; nil for the list price
-	Mock    bool       // the target is the run's own mock, whose stated costs give way to Price
-	Rates   *Rates     // from earlier runs on the target, which this one adds to; nil for none
+	Model   string         // for calls that name none
+	MaxCost float64        // in US dollars; 0 for no cap
+	Price   *gateway.Price // where a reply states no cost; nil for the list price
+	Mock    bool           // the target is the run's own mock, whose stated costs give way to Price
+	Rates   *Rates         // from earlier runs on the target, which this one adds to; nil for none
 }
 
 // A Client belongs to its loop.
 type Client struct {
 	// OnStop, if set, is told when the client has stopped sending for good: the
 	// target refused the key with this reply, or the spend cap was reached (no reply).
-	OnStop func(refusal *jev.Reply)
+	OnStop func(refusal *gateway.Reply)
 
 	loop     *loop.Loop
-	gateway  jev.Gateway
+	gateway  gateway.Gateway
 	observer Observer
 	config   Config
 	policy   policy
@@ -52,7 +52,7 @@ type Client struct {
 }
 
 // New returns a client that sends through g. Its settings must come from Resolve, or pass Check.
-func New(l *loop.Loop, g jev.Gateway, o Observer, config Config) *Client {
+func New(l *loop.Loop, g gateway.Gateway, o Observer, config Config) *Client {
 	c := &Client{loop: l, gateway: g, observer: o, config: config}
 	c.budget = newBudget(&c.config)
 	c.policy, _ = policyOf(config.Settings)
@@ -96,7 +96,7 @@ func (c *Client) Spent() float64 { return c.budget.most(exposure{}) }
 // Held is how many requests the spend cap has made wait.
 func (c *Client) Held() int64 { return c.budget.held }
 
-func (c *Client) stop(refusal *jev.Reply) {
+func (c *Client) stop(refusal *gateway.Reply) {
 	if c.stopped {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -38,10 +39,10 @@ type till struct {
 	told, lost   bool    // it has stated a bill; it has billed an attempt without stating that
 }
 
-func (s *till) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
-	reply := &jev.Reply{Status: 200, Answers: make([]jev.Answer, len(a.Questions))}
+func (s *till) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
+	reply := &gateway.Reply{Status: 200, Answers: make([]jev.Answer, len(a.Questions))}
 	if s.random.Float64() < s.ErrorRate {
-		reply = &jev.Reply{Status: []int{429, 503, 504}[s.random.IntN(3)]}
+		reply = &gateway.Reply{Status: []int{429, 503, 504}[s.random.IntN(3)]}
 	}
 	billed := reply.Status == 200 || reply.Status == 504 && s.Billed504
 	states := billed && s.random.Float64() >= s.Silence
@@ -87,7 +88,7 @@ func TestTheCapHoldsAndTheCostIsTheServersOwn(t *testing.T) {
 			config := dispatch.Config{MaxCost: s.PerMillion / 1e6 * (s.Flat + 500*s.PerByte) * (1 + 100*random.Float64())}
 			switch random.IntN(4) {
 			case 0: // only the user can tell the price of bare tokens
-				s.Dollars, config.Price = false, new(jev.Price(s.PerMillion))
+				s.Dollars, config.Price = false, new(gateway.Price(s.PerMillion))
 			case 1:
 				s.Tokens = false
 			}
@@ -97,7 +98,7 @@ func TestTheCapHoldsAndTheCostIsTheServersOwn(t *testing.T) {
 
 			fold := reports.NewFold()
 			c := dispatch.New(s.loop, s, record.Observer(fold), config)
-			c.OnStop = func(*jev.Reply) { capped++; s.loop.Stop() }
+			c.OnStop = func(*gateway.Reply) { capped++; s.loop.Stop() }
 			gap, cancelled, longest := time.Duration(oneOf(0, 5, 100))*ms, oneOf(0, 0, 0.3), int(oneOf(1, 1000, 8000))
 			maker := &rig{t: t}
 			for i := range 150 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 )
@@ -12,7 +13,7 @@ import (
 
 // Wait is how long a preset's library waits after so many failed attempts, the last with this reply, before
 // jitter and however many attempts it is allowed. It reports false for a reply that the library never retries.
-func Wait(preset string, failures int, reply *jev.Reply) (time.Duration, bool) {
+func Wait(preset string, failures int, reply *gateway.Reply) (time.Duration, bool) {
 	p, _ := findPreset(preset) // an unknown one retries nothing
 	p.Attempts, p.Jitter, p.rounds = math.MaxInt, 0, nil
 	return p.next(&retryState{failures: failures - 1}, reply, 0)
@@ -25,7 +26,7 @@ type Meter struct{ budget budget }
 func NewMeter(c Config) *Meter { return &Meter{newBudget(&c)} }
 
 // Bill is what an attempt cost, or is thought to have.
-func (m *Meter) Bill(r *jev.Request, reply *jev.Reply) Bill {
+func (m *Meter) Bill(r *jev.Request, reply *gateway.Reply) Bill {
 	return m.budget.settle(&request{Request: *r}, reply, false)
 }
 

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"regexp"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 // refusals tells a refused key from refused requests. A firewall turns away some states and a gateway
@@ -14,7 +14,7 @@ type refusals struct {
 	inARow   int
 	states   map[string]bool // of those: one blocked state may be asked about many times
 	// suspect is the refusal that made the evidence enough. No attempt goes while those in flight may disprove it.
-	suspect *jev.Reply
+	suspect *gateway.Reply
 }
 
 // mostInARow is enough refusals on any number of states.
@@ -22,11 +22,11 @@ const mostInARow = 100
 
 var aboutTheKey = regexp.MustCompile(`(?i)\bkey\b|authenticat|credential`)
 
-func isRefusal(reply *jev.Reply) bool {
+func isRefusal(reply *gateway.Reply) bool {
 	return reply.Status >= http.StatusUnauthorized && reply.Status <= http.StatusForbidden
 }
 
-func (f *refusals) see(r *request, reply *jev.Reply) {
+func (f *refusals) see(r *request, reply *gateway.Reply) {
 	if reply.Status/100 == 2 {
 		*f = refusals{answered: true}
 	}
@@ -46,7 +46,7 @@ func (f *refusals) see(r *request, reply *jev.Reply) {
 // total reports whether nothing seems to get through.
 func (f *refusals) total() bool { return f.suspect != nil || f.inARow > 0 && !f.answered }
 
-func (f *refusals) enough(reply *jev.Reply) bool {
+func (f *refusals) enough(reply *gateway.Reply) bool {
 	passing := reply.HasRetryAfter
 	ofAccount := !passing && (reply.Status != http.StatusForbidden || aboutTheKey.MatchString(reply.Message))
 	switch {

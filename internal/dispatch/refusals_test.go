@@ -8,21 +8,21 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/client"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/record"
 )
 
 func TestARefusedKeyIsToldFromRefusedRequests(t *testing.T) {
 	var (
-		badKey   = jev.Reply{Status: 401}
-		noCredit = jev.Reply{Status: 402}
-		noKey    = jev.Reply{Status: 403, Message: "Must supply an API key!"}
-		firewall = jev.Reply{Status: 403, Message: "Attention Required!"}
-		busy     = jev.Reply{Status: 402, HasRetryAfter: true, RetryAfter: time.Second}
+		badKey   = gateway.Reply{Status: 401}
+		noCredit = gateway.Reply{Status: 402}
+		noKey    = gateway.Reply{Status: 403, Message: "Must supply an API key!"}
+		firewall = gateway.Reply{Status: 403, Message: "Attention Required!"}
+		busy     = gateway.Reply{Status: 402, HasRetryAfter: true, RetryAfter: time.Second}
 	)
 	const states, forEver = 200, 200
 	for name, c := range map[string]struct {
-		refusal   jev.Reply
+		refusal   gateway.Reply
 		from, to  int // the states that are refused
 		inFlight  int
 		callsEach int
@@ -46,11 +46,11 @@ func TestARefusedKeyIsToldFromRefusedRequests(t *testing.T) {
 		"a 402 that passes":                     {busy, 0, 6, 1, 1, 0},
 	} {
 		r := newRig(t, client.Options{Retry: "ai-sdk-outer", NoBatching: true, MaxInFlight: &c.inFlight}, 0)
-		r.script = func(n int) (jev.Reply, time.Duration) {
+		r.script = func(n int) (gateway.Reply, time.Duration) {
 			if state := n / c.callsEach; state >= c.from && state < c.to {
 				return c.refusal, 10 * ms
 			}
-			return jev.Reply{Status: 200}, 100 * ms
+			return gateway.Reply{Status: 200}, 100 * ms
 		}
 		for i := range states * c.callsEach {
 			r.askAt(0, r.call(strconv.Itoa(i/c.callsEach), 1))

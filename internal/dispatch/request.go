@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
@@ -90,7 +91,7 @@ func (r *request) send(now time.Duration) {
 	*a = Attempt{Request: r.id, Number: r.attempts, Calls: r.calls, Questions: len(r.Questions), Start: now, request: r}
 	a.place, r.inFlight = c.inFlight.PushBack(a), append(r.inFlight, a)
 	r.enter(&r.parts.Wire, now)
-	sent := jev.Attempt{Request: &r.Request, Luck: uint64(r.luck(a.Number)), Held: &a.held}
+	sent := gateway.Attempt{Request: &r.Request, Luck: uint64(r.luck(a.Number)), Held: &a.held}
 	a.cancel = c.gateway.Send(sent, a.replied)
 	c.watch()
 }
@@ -109,13 +110,13 @@ func (r *request) ended(a *Attempt, began, now time.Duration) {
 	r.parts.Wire -= own + a.Connect
 }
 
-func (r *request) replied(a *Attempt, reply *jev.Reply) {
+func (r *request) replied(a *Attempt, reply *gateway.Reply) {
 	c, now := r.client, r.client.loop.Now()
-	if reply.Fault == jev.Stale && r.resent {
-		reply.Fault = jev.Broken
+	if reply.Fault == gateway.Stale && r.resent {
+		reply.Fault = gateway.Broken
 	}
 	a.end(now, reply)
-	r.resent = reply.Fault == jev.Stale
+	r.resent = reply.Fault == gateway.Stale
 	if r.resent {
 		r.enter(&r.parts.LimitWait, now)
 		r.place = c.queued.PushFront(r)
@@ -130,7 +131,7 @@ func (r *request) replied(a *Attempt, reply *jev.Reply) {
 	r.finish(now, a, reply)
 }
 
-func (r *request) backOff(now, delay time.Duration, reply *jev.Reply) {
+func (r *request) backOff(now, delay time.Duration, reply *gateway.Reply) {
 	r.retries = append(r.retries, Retry{
 		At: now, Attempt: r.attempts, Delay: delay, Status: reply.Status, Cause: reply.Cause(), Message: reply.Message,
 	})
@@ -143,7 +144,7 @@ func (r *request) backOff(now, delay time.Duration, reply *jev.Reply) {
 }
 
 // finish ends every call before it tells any: the first to hear of a failure may cancel the others.
-func (r *request) finish(now time.Duration, last *Attempt, reply *jev.Reply) {
+func (r *request) finish(now time.Duration, last *Attempt, reply *gateway.Reply) {
 	rest := reply.Answers
 	for _, call := range r.calls {
 		var answers []jev.Answer

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/luck"
-	"github.com/jevprobe/probe/jev"
 )
 
 // A policy is when and after how long a request is tried again: settings, and their preset's rules.
@@ -51,7 +51,7 @@ func Span(s Settings) time.Duration {
 }
 
 // next says whether to try again after reply, and how long to wait first.
-func (p *policy) next(s *retryState, reply *jev.Reply, key luck.Key) (time.Duration, bool) {
+func (p *policy) next(s *retryState, reply *gateway.Reply, key luck.Key) (time.Duration, bool) {
 	if reply.OK() {
 		return 0, false
 	}
@@ -83,17 +83,17 @@ func (p *policy) wait(failures int) time.Duration {
 	return time.Duration(min(math.Ldexp(float64(p.Backoff), failures-1), float64(ceiling)))
 }
 
-func (p *policy) retries(reply *jev.Reply) bool {
+func (p *policy) retries(reply *gateway.Reply) bool {
 	switch reply.Fault {
-	case jev.Timeout:
+	case gateway.Timeout:
 		return p.timeouts
-	case jev.Broken, jev.Unreachable, jev.Exhausted:
+	case gateway.Broken, gateway.Unreachable, gateway.Exhausted:
 		return true
 	}
 	return p.serverErrors && reply.Status >= 500 || slices.Contains(p.statuses, reply.Status)
 }
 
-func (p *policy) obeys(reply *jev.Reply) bool {
+func (p *policy) obeys(reply *gateway.Reply) bool {
 	return reply.HasRetryAfter && p.maxRetryAfter > 0 && reply.RetryAfter <= p.maxRetryAfter &&
 		(!p.only429 || reply.Status == http.StatusTooManyRequests)
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -33,10 +33,10 @@ type retryVector struct {
 }
 
 // replying gives the replies in turn, and the last for ever.
-func replying(replies ...vectorReply) func(int) (jev.Reply, time.Duration) {
-	return func(n int) (jev.Reply, time.Duration) {
+func replying(replies ...vectorReply) func(int) (gateway.Reply, time.Duration) {
+	return func(n int) (gateway.Reply, time.Duration) {
 		v := replies[min(n, len(replies)-1)]
-		reply := jev.Reply{Status: v.Status, Fault: jev.Fault(strings.Replace(v.Fault, "not-json", string(jev.BadResponse), 1))}
+		reply := gateway.Reply{Status: v.Status, Fault: gateway.Fault(strings.Replace(v.Fault, "not-json", string(gateway.BadResponse), 1))}
 		if n, err := strconv.Atoi(v.Headers["retry-after-ms"]); err == nil {
 			reply.RetryAfter, reply.HasRetryAfter = time.Duration(n)*ms, true
 		} else if seconds, err := strconv.Atoi(v.Headers["retry-after"]); err == nil {

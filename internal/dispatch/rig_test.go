@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -31,7 +32,7 @@ type rig struct {
 	loop     *loop.Loop
 	client   *dispatch.Client
 	// script gives the nth attempt's reply, from 0, and how long it takes.
-	script   func(n int) (jev.Reply, time.Duration)
+	script   func(n int) (gateway.Reply, time.Duration)
 	sent     []*exchange
 	calls    map[int64]record.Call
 	attempts []record.Attempt
@@ -39,7 +40,7 @@ type rig struct {
 }
 
 type exchange struct {
-	jev.Attempt
+	gateway.Attempt
 	start, end time.Duration
 	result     string
 }
@@ -53,7 +54,7 @@ func newRig(t *testing.T, o client.Options, maxCost float64) *rig {
 	r := &rig{t: t, loop: loop.NewVirtual(), calls: map[int64]record.Call{}, results: map[int64]dispatch.Result{}, script: statuses()}
 	r.Observer, r.settings = record.Observer(r), settings
 	r.client = dispatch.New(r.loop, r, r, dispatch.Config{Settings: settings, Model: "jev-latest", MaxCost: maxCost})
-	r.client.OnStop = func(refusal *jev.Reply) {
+	r.client.OnStop = func(refusal *gateway.Reply) {
 		why := record.KeyRefused
 		if refusal == nil {
 			why = record.SpendCap
@@ -64,19 +65,19 @@ func newRig(t *testing.T, o client.Options, maxCost float64) *rig {
 }
 
 // statuses answers with these statuses and then with 200, each after 100 ms.
-func statuses(list ...int) func(int) (jev.Reply, time.Duration) {
-	return func(n int) (jev.Reply, time.Duration) {
+func statuses(list ...int) func(int) (gateway.Reply, time.Duration) {
+	return func(n int) (gateway.Reply, time.Duration) {
 		if n < len(list) {
-			return jev.Reply{Status: list[n]}, 100 * ms
+			return gateway.Reply{Status: list[n]}, 100 * ms
 		}
-		return jev.Reply{Status: 200}, 100 * ms
+		return gateway.Reply{Status: 200}, 100 * ms
 	}
 }
 
-func (r *rig) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
+func (r *rig) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
 	reply, latency := r.script(len(r.sent))
 	if n := len(a.Questions); reply.OK() && reply.Answers == nil {
-		reply.Usage = jev.Usage{Input: 200 + 10*n, Output: n}
+		reply.Usage = gateway.Usage{Input: 200 + 10*n, Output: n}
 		for i := range n {
 			reply.Answers = append(reply.Answers, wire.BooleanAnswer(float64(i)/100))
 		}

@@ -47,6 +47,7 @@ const (
 	FailuresTopic Topic = "failures"
 	QualityTopic  Topic = "quality"
 	NodesTopic    Topic = "nodes"
+	StepsTopic    Topic = "steps"
 	VerdictsTopic Topic = "verdicts"
 	MetricsTopic  Topic = "metrics"
 )

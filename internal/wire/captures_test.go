@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/jev"
 )
@@ -55,7 +56,7 @@ func readExchange(t testing.TB, path string) exchange {
 	return x
 }
 
-func (x exchange) decode(d *ReplyDecoder) (r jev.Reply) {
+func (x exchange) decode(d *ReplyDecoder) (r gateway.Reply) {
 	d.Decode(&r, x.wire, x.questions, x.status, x.body)
 	return r
 }
@@ -71,19 +72,19 @@ func TestDecodeCaptures(t *testing.T) {
 		{Pick: 1, Value: 1.2, Probabilities: []float64{0.1, 0.6, 0.3}, Confidence: 0.4},
 	}
 	var shared ReplyDecoder // so that anything left from one reply shows in another
-	for path, want := range map[string]jev.Reply{
-		live + "a": {Status: 200, Usage: jev.Usage{Input: 389, Output: 70}, Cost: 0.000016338, HasCost: true, Provider: 286 * ms, Answers: []jev.Answer{
+	for path, want := range map[string]gateway.Reply{
+		live + "a": {Status: 200, Usage: gateway.Usage{Input: 389, Output: 70}, Cost: 0.000016338, HasCost: true, Provider: 286 * ms, Answers: []jev.Answer{
 			billing, {Pick: 1, Value: 1.05, Probabilities: []float64{0.13, 0.69, 0.18}, Confidence: 0.54}, yes(0.99, 0.98)}},
-		live + "b": {Status: 200, Model: "typesafe-ai/jev", Usage: jev.Usage{Input: 460, Output: 65}, Cost: 0.00001932, HasCost: true, Provider: 149 * ms, Answers: []jev.Answer{
+		live + "b": {Status: 200, Model: "typesafe-ai/jev", Usage: gateway.Usage{Input: 460, Output: 65}, Cost: 0.00001932, HasCost: true, Provider: 149 * ms, Answers: []jev.Answer{
 			pull, yes(0.79, 0.58), {Pick: 3, Value: 2.62, Probabilities: []float64{0.08, 0.03, 0.06, 0.83}, Confidence: 0.64}}},
-		live + "c": {Status: 200, Model: "typesafe-ai/jev", Usage: jev.Usage{Input: 408, Output: 51}, Cost: 0.000017136, HasCost: true, Provider: 134 * ms, Answers: []jev.Answer{pull, yes(0.79, 0.58)}},
-		live + "d": {Status: 200, Model: "jev-latest", Usage: jev.Usage{Input: 408, Output: 51}, Answers: []jev.Answer{pull, yes(0.8, 0.6)}},
-		live + "e": {Status: 200, Model: "jev-1.13.0", Usage: jev.Usage{Input: 389, Output: 70}, Answers: []jev.Answer{
+		live + "c": {Status: 200, Model: "typesafe-ai/jev", Usage: gateway.Usage{Input: 408, Output: 51}, Cost: 0.000017136, HasCost: true, Provider: 134 * ms, Answers: []jev.Answer{pull, yes(0.79, 0.58)}},
+		live + "d": {Status: 200, Model: "jev-latest", Usage: gateway.Usage{Input: 408, Output: 51}, Answers: []jev.Answer{pull, yes(0.8, 0.6)}},
+		live + "e": {Status: 200, Model: "jev-1.13.0", Usage: gateway.Usage{Input: 389, Output: 70}, Answers: []jev.Answer{
 			billing, {Pick: 1, Value: 1.08, Probabilities: []float64{0.14, 0.64, 0.22}, Confidence: 0.47}, yes(0.98, 0.96)}},
 
-		sdk + "a-three-questions": {Status: 200, Usage: jev.Usage{Input: 380, Output: 68}, Cost: 0.00001596, HasCost: true, Answers: three},
-		sdk + "d-three-questions": {Status: 200, Model: "typesafe-ai/jev", Usage: jev.Usage{Input: 380, Output: 68}, Cost: 0.00001596, HasCost: true, Answers: three},
-		sdk + "e-three-questions": {Status: 200, Model: "jev-1.13.0", Usage: jev.Usage{Input: 380, Output: 68}, Answers: three},
+		sdk + "a-three-questions": {Status: 200, Usage: gateway.Usage{Input: 380, Output: 68}, Cost: 0.00001596, HasCost: true, Answers: three},
+		sdk + "d-three-questions": {Status: 200, Model: "typesafe-ai/jev", Usage: gateway.Usage{Input: 380, Output: 68}, Cost: 0.00001596, HasCost: true, Answers: three},
+		sdk + "e-three-questions": {Status: 200, Model: "jev-1.13.0", Usage: gateway.Usage{Input: 380, Output: 68}, Answers: three},
 		sdk + "a-503-retries":     {Status: 503, Message: "Service temporarily unavailable. Please try again shortly."},
 		sdk + "b-429-retry-after": {Status: 429, Message: "The upstream provider is currently experiencing high demand. Please retry shortly."},
 		sdk + "e-529-retries":     {Status: 529, Message: "We are currently experiencing high traffic and cannot process your request. Please try again later."},

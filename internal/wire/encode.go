@@ -9,6 +9,7 @@ import (
 	"github.com/go-faster/jx"
 	"github.com/goccy/go-json/jsontext"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -24,7 +25,7 @@ func openReply(dst []byte, model string) []byte {
 }
 
 // appendAnswersAndUsage appends those members of a reply, and leaves the usage open for more.
-func (s *spelling) appendAnswersAndUsage(dst []byte, r *jev.Request, reply *jev.Reply) []byte {
+func (s *spelling) appendAnswersAndUsage(dst []byte, r *jev.Request, reply *gateway.Reply) []byte {
 	dst = append(appendKey(dst, "answers"), '{')
 	for i, q := range r.Questions {
 		if reply.Answers[i].Invalid == "" {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -28,7 +29,7 @@ const (
 	openRouterNames = typeSafeNames + `(-\d{8})?` // a version may have its date
 )
 
-func appendOpenRouterReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+func appendOpenRouterReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	dst = typeSafeSpelling.appendAnswersAndUsage(openReply(dst, reply.Model), r, reply)
 	dst = appendDollars(append(dst, `,"cost":`...), reply.Cost)
 	dst = strconv.AppendUint(append(dst, `},"provider":"TypeSafe","id":"gen-mock`...), stamp.ID, 10)

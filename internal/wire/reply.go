@@ -11,6 +11,7 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -67,7 +68,7 @@ type modelTries struct {
 
 // Decode fills r from the status and body of the response to questions on wire w.
 // Text in r may come from the server, and r does not refer to body.
-func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, status int, body []byte) {
+func (d *ReplyDecoder) Decode(r *gateway.Reply, w *Wire, questions jev.Questions, status int, body []byte) {
 	r.Status = status
 	b := &d.body
 	isJSON := b.decode(body)
@@ -79,7 +80,7 @@ func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, st
 		return
 	}
 	if !isJSON {
-		r.Fault, r.Message = jev.BadResponse, "the response is not JSON: "+bodyText(body)
+		r.Fault, r.Message = gateway.BadResponse, "the response is not JSON: "+bodyText(body)
 		return
 	}
 	metadata := &b.Metadata
@@ -87,7 +88,7 @@ func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, st
 		metadata = &b.SnakeMetadata
 	}
 	if jsontext.Value(b.Answers).Kind() != '{' {
-		r.Fault, r.Message = jev.BadResponse, "the response has no answers: "+failureMessage(status, body)
+		r.Fault, r.Message = gateway.BadResponse, "the response has no answers: "+failureMessage(status, body)
 		return
 	}
 	off := rounding{
@@ -96,7 +97,7 @@ func (d *ReplyDecoder) Decode(r *jev.Reply, w *Wire, questions jev.Questions, st
 	}
 	answers, err := d.answers.read(w, questions, b.Answers, metadata.TypeSafe.Confidence, off)
 	if err != nil {
-		r.Fault, r.Message = jev.BadResponse, "the response's answers are not JSON: "+bodyText(b.Answers)
+		r.Fault, r.Message = gateway.BadResponse, "the response's answers are not JSON: "+bodyText(b.Answers)
 		return
 	}
 	if b.Model != d.model {
@@ -118,7 +119,7 @@ func (b *replyBody) decode(body []byte) bool {
 }
 
 // readBill looks wherever any wire states a bill, since a proxy may add one in a spelling of its own.
-func (b *replyBody) readBill(r *jev.Reply) {
+func (b *replyBody) readBill(r *gateway.Reply) {
 	r.Usage.Input = tokenCount(b.Usage.Input, b.Usage.SnakeInput)
 	r.Usage.Output = tokenCount(b.Usage.Output, b.Usage.SnakeOutput)
 	for _, stated := range [...][]byte{b.Usage.Cost, b.Metadata.Gateway.Cost, b.SnakeMetadata.Gateway.Cost} {

@@ -10,10 +10,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
-func decodeBody(questions jev.Questions, status int, body string) jev.Reply {
+func decodeBody(questions jev.Questions, status int, body string) gateway.Reply {
 	return exchange{Vercel, questions, status, []byte(body)}.decode(new(ReplyDecoder))
 }
 
@@ -133,7 +134,7 @@ func TestUndecodableSuccessIsABadResponse(t *testing.T) {
 		`{"answers":[]}`:               `the response has no answers: {"answers":[]}`,
 		`{"error":{"message":"Busy"}}`: "the response has no answers: Busy",
 	} {
-		if r := decodeBody(questions, 200, body); r.Fault != jev.BadResponse || r.Message != want || r.Answers != nil {
+		if r := decodeBody(questions, 200, body); r.Fault != gateway.BadResponse || r.Message != want || r.Answers != nil {
 			t.Errorf("%s: got %+v, want %q", body, r, want)
 		}
 	}
@@ -239,7 +240,7 @@ func TestTheStatedConfidenceIsKeptOnEveryWire(t *testing.T) {
 	questions := jev.Questions{
 		{ID: "c", Question: newQuestion(t, jev.Choice, "a", "b")}, {ID: "s", Question: newQuestion(t, jev.Score, "low", "high")},
 	}
-	sent := jev.Reply{Answers: []jev.Answer{ // no formula gives these
+	sent := gateway.Reply{Answers: []jev.Answer{ // no formula gives these
 		{Probabilities: []float64{0.9, 0.1}, Confidence: 0.33}, {Value: 0.1, Probabilities: []float64{0.9, 0.1}, Confidence: 0.44},
 	}}
 	for _, w := range All {

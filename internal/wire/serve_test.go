@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -66,7 +67,7 @@ func serveAgain(t *testing.T, x servedExchange, ignored ...string) {
 	if refusal != nil {
 		t.Fatalf("%s: %s", x.file, refusal.Message)
 	}
-	var reply jev.Reply
+	var reply gateway.Reply
 	new(ReplyDecoder).Decode(&reply, x.wire, request.Questions, 200, x.Response.Body)
 	if reply.Model == "" {
 		reply.Model = request.Model
@@ -218,7 +219,7 @@ func FuzzDecodeRequest(f *testing.F) {
 			}
 			return
 		}
-		var sent, got jev.Reply
+		var sent, got gateway.Reply
 		for _, q := range r.Questions {
 			a := BooleanAnswer(0.25)
 			if q.Type != jev.Boolean {
@@ -241,7 +242,7 @@ func TestTokenEstimatesAreNearTheServicesBills(t *testing.T) {
 	}
 	for _, x := range exchanges {
 		request, _ := new(RequestDecoder).Decode(x.wire, sdkHeaders, x.Request.Body)
-		var reply jev.Reply
+		var reply gateway.Reply
 		new(ReplyDecoder).Decode(&reply, x.wire, request.Questions, 200, x.Response.Body)
 		estimate, billed := request.EstimateTokens(), reply.Usage.Input
 		t.Logf("%s: estimated %d, billed %d", x.file, estimate, billed)

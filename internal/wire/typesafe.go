@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -26,7 +27,7 @@ var typeSafeSpelling = &spelling{
 	boolean: "noul", probability: "noul", snakeCase: true, confidence: true, legend: true, rounding: toHundredths,
 }
 
-func appendTypeSafeReply(dst []byte, r *jev.Request, reply *jev.Reply, _ Stamp) []byte {
+func appendTypeSafeReply(dst []byte, r *jev.Request, reply *gateway.Reply, _ Stamp) []byte {
 	model := reply.Model
 	if model == latestAlias {
 		model = latestModel

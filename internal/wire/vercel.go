@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -47,31 +48,31 @@ var (
 	vercelSpelling = &spelling{boolean: "boolean", probability: "probability", confidence: true, rounding: toHundredths}
 )
 
-func appendEvaluationReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+func appendEvaluationReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	return appendSDKMembers(append(dst, '{'), r, reply, stamp)
 }
 
-func appendDecisionReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+func appendDecisionReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	return appendSDKMembers(openReply(dst, reply.Model), r, reply, stamp)
 }
 
-func appendSDKMembers(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+func appendSDKMembers(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	dst = aiSDKSpelling.appendAnswersAndUsage(dst, r, reply)
 	dst = append(dst, `},"rounding":{"probabilityDecimals":2,"scoreDecimals":2},"warnings":[],"providerMetadata":`...)
 	return append(appendMetadata(dst, r, reply, stamp), '}')
 }
 
-func appendVercelReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+func appendVercelReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	dst = vercelSpelling.appendAnswersAndUsage(openReply(dst, reply.Model), r, reply)
 	return append(appendMetadata(append(dst, `},"providerMetadata":`...), r, reply, stamp), '}')
 }
 
-func appendVercelTypeSafeReply(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+func appendVercelTypeSafeReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	dst = typeSafeSpelling.appendAnswersAndUsage(openReply(dst, reply.Model), r, reply)
 	return append(appendMetadata(append(dst, `},"provider_metadata":`...), r, reply, stamp), '}')
 }
 
-func appendMetadata(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte {
+func appendMetadata(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	dst = append(dst, `{"typesafe":{"confidence":{`...)
 	for i, q := range r.Questions {
 		a := &reply.Answers[i]

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 )
@@ -29,7 +30,7 @@ type Wire struct {
 
 	// AppendReply appends the body of a successful reply to r. Numbers are written
 	// to two decimals, and an invalid answer is left out.
-	AppendReply func(dst []byte, r *jev.Request, reply *jev.Reply, stamp Stamp) []byte
+	AppendReply func(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte
 	// AppendRefusal appends the body of r, and returns the status that goes with it on this wire.
 	AppendRefusal func(dst []byte, r *Refusal) (body []byte, status int)
 }
@@ -47,7 +48,7 @@ type spelling struct {
 // All are the wires that the mock serves. A spoken one whose path ends with another's comes before it.
 var All = []*Wire{Evaluation, Decision, Vercel, VercelTypeSafe, TypeSafe, OpenRouter, OpenRouterTypeSafe}
 
-// LuckHeader carries jev.Attempt.Luck, in hexadecimal, to the embedded mock and to no other target.
+// LuckHeader carries gateway.Attempt.Luck, in hexadecimal, to the embedded mock and to no other target.
 const LuckHeader = "X-Probe-Luck"
 
 // LongContextHeader, when it is "true", raises the service's limits on the tokens of a request.

@@ -6,12 +6,9 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/gate"
 	"github.com/jevprobe/probe/reports/internal/wording"
 )
-
-// StepsTopic is that of a search's table and plots.
-const StepsTopic present.Topic = "steps"
 
 // Brief is the search in words and tables.
 func (s *Search) Brief(bool) present.Brief {
@@ -27,7 +24,7 @@ func (s *Search) Brief(bool) present.Brief {
 
 func (s *Search) table() present.Table {
 	const note = "Attempts are for each request."
-	t := present.Table{Topic: StepsTopic, Title: "Steps, by rate", Note: note}
+	t := present.Table{Topic: present.StepsTopic, Title: "Steps, by rate", Note: note}
 	for _, name := range []string{"rate", "for", "call p50", "call p95", "call p99", "success", "attempts"} {
 		t.Columns = append(t.Columns, present.Column{Name: name, Numeric: true})
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // A Range is where a search looks, in iterations a second.

@@ -40,7 +40,7 @@ func TestLimitByTheMinuteIsFoundWithinATenth(t *testing.T) {
 			g := newTarget(uint64(seed))
 			g.admit = limiter(600)
 			s := g.search(p, "calls.p95<800ms")
-			if !(s.Rate >= 9 && s.Rate <= 10) || s.GaveWay != capacity.TargetLimit || s.Assumed {
+			if !(s.Rate >= 9 && s.Rate <= 10) || s.GaveWay != "target's rate or token limit" || s.Assumed {
 				t.Errorf("%s, from %v to %v: %s", name, p.Start, p.Max, s.Finding)
 			}
 		}
@@ -70,7 +70,7 @@ func TestRefusalsAtAnyLoadAreNoLimit(t *testing.T) {
 func TestSearchEndsJustUnderAnEdgeAndNamesTheGenerator(t *testing.T) {
 	for _, edge := range []float64{0.4, 1.3, 4.9, 5, 11, 19} {
 		s := lateIf(func(t capacity.Trial) bool { return t.Rate > edge }).search(live(5, 20), "calls.p50<200ms")
-		if rate := float64(s.Rate); !(rate <= edge && rate >= 0.9*edge) || s.GaveWay != capacity.Generator {
+		if rate := float64(s.Rate); !(rate <= edge && rate >= 0.9*edge) || s.GaveWay != "generator" {
 			t.Errorf("an edge at %v: %s", edge, s.Finding)
 		}
 	}

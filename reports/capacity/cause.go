@@ -3,9 +3,9 @@ package capacity
 import (
 	"fmt"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -14,14 +14,14 @@ type Cause string
 
 // The causes.
 const (
-	TargetLimit   Cause = "target's rate or token limit" // where nothing tells which
-	RateLimit     Cause = "target's rate limit"
-	TokenLimit    Cause = "target's token limit"
-	InFlightLimit Cause = "client's in-flight limit"
-	RetryStorm    Cause = "retries feeding on themselves"
-	Generator     Cause = "generator"
-	TargetSpeed   Cause = "target's speed"
-	TargetErrors  Cause = "target's errors"
+	targetLimit   Cause = "target's rate or token limit" // where nothing tells which
+	rateLimit     Cause = "target's rate limit"
+	tokenLimit    Cause = "target's token limit"
+	inFlightLimit Cause = "client's in-flight limit"
+	retryStorm    Cause = "retries feeding on themselves"
+	generator     Cause = "generator"
+	targetSpeed   Cause = "target's speed"
+	targetErrors  Cause = "target's errors"
 )
 
 // diagnose says what the load did to a run that failed, by setting it against
@@ -38,24 +38,24 @@ func diagnose(run, light *reports.Summary, fitted float64) (cause Cause, evidenc
 	}
 	moreAttempts, moreLoad := float64(a.PerRequest/light.Attempts.PerRequest)-1, run.Run.Load.Rate/fitted-1
 	switch {
-	case a.ByStatus[string(jev.Exhausted)] > 0:
-		return Generator, "this machine ran out of file descriptors or ports, so the target may take more"
+	case a.ByStatus[string(gateway.Exhausted)] > 0:
+		return generator, "this machine ran out of file descriptors or ports, so the target may take more"
 	case run.Generator.Distorts && late > max(queued, slower, 0):
-		return Generator, fmt.Sprintf("probe itself ran %s late at p99, so the target may take more",
+		return generator, fmt.Sprintf("probe itself ran %s late at p99, so the target may take more",
 			ms(run.Generator.Late.P99))
 	// Attempts grew by far more than the load that did not fit.
 	case failing && moreAttempts > min(max(0.05, 2*moreLoad), 0.5):
-		return RetryStorm, fmt.Sprintf("each request took %s attempts, up from %s, and %s of them failed",
+		return retryStorm, fmt.Sprintf("each request took %s attempts, up from %s, and %s of them failed",
 			present.Ratio.Format(a.PerRequest), present.Ratio.Format(light.Attempts.PerRequest),
 			share(a.FailureRate.Value))
 	case failing:
-		return TargetErrors, fmt.Sprintf("%s of attempts failed", share(a.FailureRate.Value))
+		return targetErrors, fmt.Sprintf("%s of attempts failed", share(a.FailureRate.Value))
 	// Behind a target that queues, the client's limit fills too, and raising it would not help.
 	case queued > max(slower, 0.01*now.Wire) && now.Wire < 2.5*then.Wire:
-		return InFlightLimit, fmt.Sprintf("calls waited %s on average for one of its %d slots, so raise %s",
+		return inFlightLimit, fmt.Sprintf("calls waited %s on average for one of its %d slots, so raise %s",
 			ms(now.LimitWait), run.Run.Client.MaxInFlight, setting.MaxInFlight)
 	case slower > 0.1*then.Wire:
-		return TargetSpeed, fmt.Sprintf("a call's time on the wire rose from %s to %s", ms(then.Wire), ms(now.Wire))
+		return targetSpeed, fmt.Sprintf("a call's time on the wire rose from %s to %s", ms(then.Wire), ms(now.Wire))
 	}
 	return "", ""
 }

@@ -39,7 +39,7 @@ func (s *Search) name(cause Cause, evidence string) string {
 		return ""
 	}
 	s.GaveWay, s.Assumed = cause, profileOf(s.lightest()).assumes(cause)
-	if cause != RetryStorm {
+	if cause != retryStorm {
 		cause = "the " + cause
 	}
 	text := fmt.Sprintf("What gave way is %s: %s.", cause, evidence)

@@ -11,7 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // Conclude gives the verdict, and from it the rate, the cause and the words. There must be a step.

@@ -18,7 +18,7 @@ import (
 
 // A limit is what a target allows in the long run.
 type limit struct {
-	cause     Cause   // TokenLimit counts input tokens, and the others requests
+	cause     Cause   // tokenLimit counts input tokens, and the others requests
 	perSecond float64 // of those
 	refusal   refusal
 	margin    float64 // the share of it that a capacity may use
@@ -57,7 +57,7 @@ func (s *Search) hiddenLimits() []limit {
 func (l limit) allows(run *reports.Summary) float64 {
 	served := 1 - l.refusal.iterations(run)
 	each := l.refusal.admitted(run) / float64(run.Iterations.Total)
-	if l.cause == TokenLimit {
+	if l.cause == tokenLimit {
 		each = float64(run.Tokens.Input) / float64(run.Iterations.Total+run.Iterations.Warmup)
 	}
 	if !(each > 0 && served > 0) {
@@ -69,7 +69,7 @@ func (l limit) allows(run *reports.Summary) float64 {
 // tightest is the limit that allows the lowest rate of a run's iterations.
 func tightest(limits []limit, run *reports.Summary) limit {
 	if len(limits) == 0 {
-		return limit{cause: TargetLimit, perSecond: math.Inf(1), refusal: tooManyRequests, margin: 1}
+		return limit{cause: targetLimit, perSecond: math.Inf(1), refusal: tooManyRequests, margin: 1}
 	}
 	return slices.MinFunc(limits, func(a, b limit) int { return cmp.Compare(a.allows(run), b.allows(run)) })
 }
@@ -126,9 +126,9 @@ func (s *Search) diagnoseLimit(step *Step) (cause Cause, evidence string) {
 	}
 	what := present.Ratio.Format(amount) + " requests"
 	switch l.cause {
-	case TokenLimit:
+	case tokenLimit:
 		what = present.Count.Format(amount) + " input tokens"
-	case TargetLimit: // a 429 does not say which of the two is limited
+	case targetLimit: // a 429 does not say which of the two is limited
 		tokens := figure.Figure(float64(run.Tokens.Input) / max(l.refusal.admitted(run), 1))
 		what += " and " + present.Count.Format(amount*tokens) + " input tokens"
 	}

@@ -45,10 +45,10 @@ func (p *profile) limits() (limits []limit) {
 		}
 		hidden := per > time.Second && f.For == ""
 		if f.Requests > 0 {
-			limits = append(limits, limit{RateLimit, f.Requests / per.Seconds(), tooManyRequests, profileMargin, hidden})
+			limits = append(limits, limit{rateLimit, f.Requests / per.Seconds(), tooManyRequests, profileMargin, hidden})
 		}
 		if f.Tokens > 0 {
-			limits = append(limits, limit{TokenLimit, f.Tokens / per.Seconds(), tooManyRequests, profileMargin, hidden})
+			limits = append(limits, limit{tokenLimit, f.Tokens / per.Seconds(), tooManyRequests, profileMargin, hidden})
 		}
 	}
 	return limits
@@ -58,11 +58,11 @@ var underLoad = regexp.MustCompile(`(?i)in flight|at a time|at once|queue|slots|
 
 // mentions finds the lines of a profile's lists that are about a cause. The lists are free text.
 var mentions = map[Cause]*regexp.Regexp{
-	RateLimit:    regexp.MustCompile(`(?i)(request|rate) limit|limit .*requests|429`),
-	TokenLimit:   regexp.MustCompile(`(?i)token limit|limit .*tokens`),
-	TargetSpeed:  underLoad,
-	TargetErrors: underLoad,
-	RetryStorm:   underLoad,
+	rateLimit:    regexp.MustCompile(`(?i)(request|rate) limit|limit .*requests|429`),
+	tokenLimit:   regexp.MustCompile(`(?i)token limit|limit .*tokens`),
+	targetSpeed:  underLoad,
+	targetErrors: underLoad,
+	retryStorm:   underLoad,
 }
 
 // assumes reports whether a cause lies in the target, and the profile lists it as assumed or not as measured.

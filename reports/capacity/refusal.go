@@ -23,9 +23,9 @@ func refusalOf(run *reports.Summary) refusal {
 
 func (r refusal) cause() Cause {
 	if r == unavailable {
-		return TargetErrors
+		return targetErrors
 	}
-	return TargetLimit
+	return targetLimit
 }
 
 // attempts is the share of a run's attempts that got it.

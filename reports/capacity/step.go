@@ -10,8 +10,8 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/gate"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // A Kind is what a step is for.

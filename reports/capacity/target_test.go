@@ -9,7 +9,7 @@ import (
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // A target stands for a real one: it keeps its state from step to step, and has no profile. It shares nothing with the mock.

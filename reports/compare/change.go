@@ -7,8 +7,8 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/reports/internal/evidence"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // Two single runs must be this far apart in every stretch. A run's calls share its queues

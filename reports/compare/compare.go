@@ -11,8 +11,8 @@ package compare
 import (
 	"slices"
 
-	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/reports/internal/evidence"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // MaxRounds is the most rounds in a comparison.

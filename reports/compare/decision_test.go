@@ -10,7 +10,7 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/compare"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // A side says what happens to the ith call of a round.

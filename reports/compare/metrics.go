@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // The metrics that every comparison shows.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/reports/internal/evidence"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // An Outcome is a variant's figures, and its verdict against a baseline.

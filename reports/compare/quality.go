@@ -6,8 +6,8 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/reports/internal/evidence"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // maxCases is the most that an inconclusive verdict asks for.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/reports/internal/evidence"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // Differences within these margins do not matter.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // adviceIsInDoubt reports whether the inconclusive verdicts are the finding, and not just a note under it.

@@ -9,13 +9,13 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/plots"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/draw"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 func qualitySection(s *reports.Summary, all contents) section {
 	out := all.section("Answers", present.QualityTopic, "")
-	shown := plots.Questions(s)
+	shown := draw.Questions(s)
 	scored := len(s.Questions())
 	switch {
 	case scored == 0 && s.Calls.OK > 0:

@@ -8,14 +8,14 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/draw"
+	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/internal/wording"
-	"github.com/jevprobe/probe/reports/plots"
-	"github.com/jevprobe/probe/reports/summary"
 )
 
 // Write writes the report of one run.
 func Write(w io.Writer, s *reports.Summary) error {
-	all := contents{plots.OfRun(s), wording.Tables(s)}
+	all := contents{draw.OfRun(s), wording.Tables(s)}
 	return page{
 		Title:    wording.Title(s),
 		Badges:   append(sourceBadges(s.Run), outcomeBadges(s)...),

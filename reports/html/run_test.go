@@ -11,8 +11,8 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/html"
+	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/internal/testruns"
-	"github.com/jevprobe/probe/reports/summary"
 	"github.com/jevprobe/probe/scenarios"
 )
 

@@ -7,13 +7,13 @@ import (
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/compare"
-	"github.com/jevprobe/probe/reports/plots"
+	"github.com/jevprobe/probe/reports/internal/draw"
 )
 
 // WriteComparison writes the report of a comparison.
 func WriteComparison(w io.Writer, c *compare.Comparison) error {
 	brief := c.Brief(false)
-	all := contents{plots.OfComparison(c), brief.Tables}
+	all := contents{draw.OfComparison(c), brief.Tables}
 	return studyPage(brief, c.Variants[0].Summary.Run, c.Complete,
 		all.section("Verdicts", present.VerdictsTopic, ""),
 		all.section("Answers", present.QualityTopic, ""),
@@ -25,8 +25,8 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 // WriteCapacity writes the report of a capacity search.
 func WriteCapacity(w io.Writer, s *capacity.Search) error {
 	brief := s.Brief(false)
-	all := contents{plots.OfCapacity(s), brief.Tables}
-	return studyPage(brief, s.Steps[0].Summary.Run, s.Complete, all.section("Steps", capacity.StepsTopic, "")).write(w)
+	all := contents{draw.OfCapacity(s), brief.Tables}
+	return studyPage(brief, s.Steps[0].Summary.Run, s.Complete, all.section("Steps", present.StepsTopic, "")).write(w)
 }
 
 // studyPage is the shell of a report on several runs, of which first was one.

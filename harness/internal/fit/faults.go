@@ -9,9 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/jev"
 )
 
 // fitFaults adds the faults in the order in which the mock applies them. Each
@@ -57,11 +57,11 @@ func (f *fitter) fitFaults(t latencyFit) {
 		}
 		refuse(status, errors)
 	}
-	take("lose their connection", func(_ int, a *attempt) bool { return a.fault == jev.Broken && a.status == 0 },
+	take("lose their connection", func(_ int, a *attempt) bool { return a.fault == gateway.Broken && a.status == 0 },
 		func(rate share) fault { return fault{Reset: &profile.Reset{Rate: rate}} })
-	take("are cut off in the body", func(_ int, a *attempt) bool { return a.fault == jev.Broken },
+	take("are cut off in the body", func(_ int, a *attempt) bool { return a.fault == gateway.Broken },
 		func(rate share) fault { return fault{CutOff: &profile.CutOff{Rate: rate}} })
-	take("get a response that cannot be read", func(_ int, a *attempt) bool { return a.fault == jev.BadResponse },
+	take("get a response that cannot be read", func(_ int, a *attempt) bool { return a.fault == gateway.BadResponse },
 		func(rate share) fault { return fault{NotJSON: &profile.NotJSON{Rate: rate}} })
 	take("hang", func(i int, _ *attempt) bool { return t.hung[i] },
 		func(rate share) fault { return fault{Hang: &profile.Hang{Rate: rate, Time: f.hangTime(t)}} })
@@ -149,7 +149,7 @@ func (f *fitter) fitRefusalTime(t *timing) {
 	var times, excesses []float64
 	for i := range f.attempts {
 		a := &f.attempts[i]
-		if refused(a) || a.fault == jev.Broken && a.status == 0 {
+		if refused(a) || a.fault == gateway.Broken && a.status == 0 {
 			times, excesses = append(times, float64(max(a.end-a.arrival, 1))), append(excesses, t.excess(i))
 		}
 	}

@@ -19,9 +19,9 @@ import (
 	"github.com/jevprobe/probe/harness/internal/fit"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/shape"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -279,7 +279,7 @@ func TestTheLargestRequestNeverConnected(t *testing.T) {
 	w := recordfile.NewWriter(&changed, func(err error) { t.Error(err) })
 	must(recordfile.Read(sinkFunc(func(e record.Event) {
 		if a := e.Attempt; a != nil && a.Request == 1 {
-			a.Questions, a.Status, a.Fault = 9, 0, string(jev.Unreachable)
+			a.Questions, a.Status, a.Fault = 9, 0, string(gateway.Unreachable)
 		}
 		w.Add(e)
 	}), dir))

@@ -9,10 +9,10 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/jev"
 )
 
 // A latencyFit is a timing, and the attempts that it cannot explain.
@@ -56,9 +56,9 @@ func (f *fitter) fitLatency() latencyFit {
 		switch {
 		case answered(a):
 			hung[i] = farOut && t.points[i].time > float64(time.Second)
-		case a.fault == jev.Timeout:
+		case a.fault == gateway.Timeout:
 			hung[i] = over > 3.5*spread
-		case a.fault == jev.Abandoned:
+		case a.fault == gateway.Abandoned:
 			hung[i] = farOut
 		}
 		chosen[i] = chosen[i] && !hung[i]

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -32,7 +32,7 @@ type attempt struct {
 	*request
 	class          record.Class
 	number, status int
-	fault          jev.Fault
+	fault          gateway.Fault
 	arrival, end   time.Duration
 	connect        time.Duration
 }
@@ -95,7 +95,7 @@ func (s *sample) addAttempt(a *record.Attempt) {
 		s.unsent++
 	case !class.Local:
 		s.attempts = append(s.attempts, attempt{
-			request: r, class: class, number: a.Number, status: a.Status, fault: jev.Fault(a.Fault),
+			request: r, class: class, number: a.Number, status: a.Status, fault: gateway.Fault(a.Fault),
 			arrival: min(a.Start+a.Connect, a.End), end: a.End, connect: a.Connect,
 		})
 	}

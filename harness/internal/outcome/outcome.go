@@ -11,7 +11,6 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
 )
 
 // The errors that package harness gives its callers.
@@ -82,11 +81,11 @@ func UnmetGates(s *reports.Summary) error {
 }
 
 // ParseGates refuses to judge the answers of a mock that the user did not ask for.
-func ParseGates(require []string, run *record.Run) ([]gate.Gate, error) {
-	gates := make([]gate.Gate, len(require))
+func ParseGates(require []string, run *record.Run) ([]reports.Gate, error) {
+	gates := make([]reports.Gate, len(require))
 	for i, text := range require {
 		var err error
-		if gates[i], err = gate.Parse(text, run.Scenario.Questions); err != nil {
+		if gates[i], err = reports.ParseGate(text, run.Scenario.Questions); err != nil {
 			return nil, err
 		}
 		if gates[i].OnQuality() && run.Target.Default {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 // A connection carries one exchange at a time. Its goroutine is always
@@ -102,7 +102,7 @@ func (c *connection) end(err error) {
 	case x == nil:
 		c.pool.idling.sawClose(c.pool.now() - c.idleSince)
 	case x.reply.Connect == 0 && c.wasStale(err):
-		c.pool.fail(x, jev.Stale, err)
+		c.pool.fail(x, gateway.Stale, err)
 	default:
 		c.pool.fail(x, readFault(err), err)
 	}
@@ -163,7 +163,7 @@ func headerError(err error) error {
 	switch {
 	case tooLong(err):
 		return fmt.Errorf("the response's headers are larger than %d KiB", maxHeaders>>10)
-	case readFault(err) == jev.BadResponse:
+	case readFault(err) == gateway.BadResponse:
 		return errors.New("the response is not valid HTTP/1.1")
 	}
 	return err

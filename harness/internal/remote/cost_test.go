@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/transport"
 )
 
@@ -41,13 +41,13 @@ func closedLoop(t testing.TB, concurrency int) func(n int) {
 	attempt := parity()
 	return func(n int) {
 		done, unsent, unanswered := make(chan bool), n, n
-		var replied func(*jev.Reply)
+		var replied func(*gateway.Reply)
 		send := func() {
 			if unsent--; unsent >= 0 {
 				r.transport.Send(attempt, replied)
 			}
 		}
-		replied = func(reply *jev.Reply) {
+		replied = func(reply *gateway.Reply) {
 			if !reply.OK() {
 				t.Errorf("got %+v", reply)
 			}

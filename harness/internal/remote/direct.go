@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/wire"
-	"github.com/jevprobe/probe/jev"
 )
 
 // A directPool speaks HTTP/1.1 straight to the target. It is the tuned path:
@@ -91,7 +91,7 @@ func (p *directPool) start(x *exchange, fresh bool) {
 }
 
 // encode leaves the request in p.message.
-func (p *directPool) encode(a jev.Attempt) {
+func (p *directPool) encode(a gateway.Attempt) {
 	p.body = p.endpoint.Wire.AppendRequest(p.body[:0], a.Request)
 	m := strconv.AppendInt(append(p.message[:0], p.head...), int64(len(p.body)), 10)
 	if p.endpoint.luck && a.Luck != 0 {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/jev"
 )
 
 // Winsock's numbers for the same two shortages.
@@ -45,14 +45,14 @@ func isAny(err error, targets ...error) bool {
 }
 
 // dialFault classifies a failure to connect.
-func dialFault(err error) jev.Fault {
+func dialFault(err error) gateway.Fault {
 	switch {
 	case outOfDescriptors(err), outOfPorts(err):
-		return jev.Exhausted
+		return gateway.Exhausted
 	case refusedTLS(err), errors.Is(err, errNoHTTP2):
-		return jev.Untrusted
+		return gateway.Untrusted
 	}
-	return jev.Unreachable
+	return gateway.Unreachable
 }
 
 // refusedTLS reports whether either side refused the other's TLS, which no retry will mend.
@@ -62,7 +62,7 @@ func refusedTLS(err error) bool {
 }
 
 // readFault classifies a failure to read a response.
-func readFault(err error) jev.Fault {
+func readFault(err error) gateway.Fault {
 	if err == nil {
 		return ""
 	}
@@ -70,27 +70,27 @@ func readFault(err error) jev.Fault {
 	_, chunk := errors.AsType[fasthttp.ErrBrokenChunk](err)
 	switch {
 	case network && refusedTLS(err): // a server asks for a client's certificate after the handshake
-		return jev.Untrusted
+		return gateway.Untrusted
 	case network, chunk, isAny(err, io.EOF, io.ErrUnexpectedEOF, errInterrupted):
-		return jev.Broken
+		return gateway.Broken
 	}
-	return jev.BadResponse
+	return gateway.BadResponse
 }
 
 // errInterrupted marks an error that ended an exchange part way.
 var errInterrupted = errors.New("the connection broke")
 
 // explain words a fault. Equal causes get equal words, so that reports can group them.
-func (e *Endpoint) explain(fault jev.Fault, err error) string {
+func (e *Endpoint) explain(fault gateway.Fault, err error) string {
 	return e.secrets.hide(e.describe(fault, err))
 }
 
-func (e *Endpoint) describe(fault jev.Fault, err error) string {
+func (e *Endpoint) describe(fault gateway.Fault, err error) string {
 	_, unknownCA := errors.AsType[x509.UnknownAuthorityError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	lower := fmt.Sprintf("lower the load with %s or %s", setting.Concurrency, setting.MaxInFlight)
 	switch {
-	case fault == jev.Stale:
+	case fault == gateway.Stale:
 		return "the target had closed the idle connection"
 	case outOfDescriptors(err):
 		return "probe ran out of file descriptors, which is no fault of the target: raise `ulimit -n`, or " + lower
@@ -106,11 +106,11 @@ func (e *Endpoint) describe(fault jev.Fault, err error) string {
 		return "the server does not speak TLS; should the URL start with http://?"
 	case errors.Is(err, fasthttp.ErrBodyTooLarge):
 		return fmt.Sprintf("the response is larger than %d MiB", maxBody>>20)
-	case fault == jev.Unreachable && e.proxy != nil:
+	case fault == gateway.Unreachable && e.proxy != nil:
 		return "connecting to " + e.address() + " through the proxy " + e.proxy.Host + ": " + rootCause(err)
-	case fault == jev.Unreachable:
+	case fault == gateway.Unreachable:
 		return "connecting to " + e.address() + ": " + rootCause(err)
-	case fault == jev.Broken:
+	case fault == gateway.Broken:
 		return "the connection broke before the whole response came: " + rootCause(err)
 	}
 	return rootCause(err)

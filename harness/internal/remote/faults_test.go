@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
-	"github.com/jevprobe/probe/jev"
 )
 
-func wantFault(t *testing.T, reply *jev.Reply, fault jev.Fault, message string) {
+func wantFault(t *testing.T, reply *gateway.Reply, fault gateway.Fault, message string) {
 	t.Helper()
 	if reply.Fault != fault || !strings.Contains(reply.Message, message) {
 		t.Errorf("got %+v, want %q with %q", reply, fault, message)
@@ -25,18 +25,18 @@ var wholeResponse = fmt.Sprintf("HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s
 func TestRawResponses(t *testing.T) {
 	for name, c := range map[string]struct {
 		text  string
-		fault jev.Fault
+		fault gateway.Fault
 	}{
 		"ended by closing":  {"HTTP/1.0 200 OK\r\n\r\n" + answer, ""},
 		"after early hints": {"HTTP/1.1 103 Early Hints\r\n\r\n" + wholeResponse, ""},
 		"with more behind":  {wholeResponse + "HTTP/1.1 500 Oops\r\n\r\n", ""},
-		"nothing":           {"", jev.Broken},
-		"cut in headers":    {"HTTP/1.1 200 OK\r\nContent-Type: a", jev.Broken},
-		"cut in the body":   {wholeResponse[:len(wholeResponse)-5], jev.Broken},
-		"cut in a chunk":    {"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n20\r\n{", jev.Broken},
-		"cut after a chunk": {"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\n", jev.Broken},
-		"not HTTP":          {"SSH-2.0-OpenSSH_9.6\r\n\r\n", jev.BadResponse},
-		"endless headers":   {"HTTP/1.1 200 OK\r\nX: " + strings.Repeat("x", 70_000) + "\r\n\r\n", jev.BadResponse},
+		"nothing":           {"", gateway.Broken},
+		"cut in headers":    {"HTTP/1.1 200 OK\r\nContent-Type: a", gateway.Broken},
+		"cut in the body":   {wholeResponse[:len(wholeResponse)-5], gateway.Broken},
+		"cut in a chunk":    {"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n20\r\n{", gateway.Broken},
+		"cut after a chunk": {"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\n", gateway.Broken},
+		"not HTTP":          {"SSH-2.0-OpenSSH_9.6\r\n\r\n", gateway.BadResponse},
+		"endless headers":   {"HTTP/1.1 200 OK\r\nX: " + strings.Repeat("x", 70_000) + "\r\n\r\n", gateway.BadResponse},
 	} {
 		for _, route := range []route{routes[0], routes[1], routes[4]} {
 			t.Run(name+"/"+route.name, func(t *testing.T) {
@@ -61,11 +61,11 @@ func TestDroppedRequestIsNotStale(t *testing.T) {
 		})
 		r := s.rig(t)
 		// Both in one turn, so that the connection has no time to idle.
-		replies := make(chan *jev.Reply, 1)
+		replies := make(chan *gateway.Reply, 1)
 		r.loop.Post(func() {
-			r.transport.Send(parity(), func(*jev.Reply) { r.transport.Send(parity(), func(reply *jev.Reply) { replies <- reply }) })
+			r.transport.Send(parity(), func(*gateway.Reply) { r.transport.Send(parity(), func(reply *gateway.Reply) { replies <- reply }) })
 		})
-		wantFault(t, await(t, replies), jev.Broken, "the connection broke")
+		wantFault(t, await(t, replies), gateway.Broken, "the connection broke")
 		if r.wantOK(); s.requests.Load() != 3 {
 			t.Errorf("3 attempts made %d requests", s.requests.Load())
 		}
@@ -84,7 +84,7 @@ func TestTargetThatIsDown(t *testing.T) {
 	eachRoute(t, func(t *testing.T, route route) {
 		s := route.serve(t, answerHandler)
 		s.Close()
-		wantFault(t, s.rig(t).send(parity()), jev.Unreachable, "connecting to ")
+		wantFault(t, s.rig(t).send(parity()), gateway.Unreachable, "connecting to ")
 
 		tr := remote.New(loop.NewVirtual(), must(remote.Resolve(s.options)))
 		defer tr.Close()
@@ -100,7 +100,7 @@ func TestRefusedTLS(t *testing.T) {
 		if s.options.CA = ""; !route.tls {
 			s.options.Target, want = strings.Replace(s.options.Target, "http:", "https:", 1), "does not speak TLS"
 		}
-		if wantFault(t, s.rig(t).send(parity()), jev.Untrusted, want); s.requests.Load() != 0 {
+		if wantFault(t, s.rig(t).send(parity()), gateway.Untrusted, want); s.requests.Load() != 0 {
 			t.Error("the request was sent")
 		}
 	})
@@ -126,5 +126,5 @@ func TestProxyRefuses(t *testing.T) {
 	s := route{tls: true, proxy: true}.serve(t, answerHandler)
 	proxy := tunnelTo(t, s.Listener.Addr().String())
 	t.Setenv("HTTPS_PROXY", "http://ann:wrong-password@"+proxy)
-	wantFault(t, s.rig(t).send(parity()), jev.Unreachable, "through the proxy "+proxy+": Proxy Authentication Required")
+	wantFault(t, s.rig(t).send(parity()), gateway.Unreachable, "through the proxy "+proxy+": Proxy Authentication Required")
 }

@@ -8,23 +8,23 @@ import (
 	"testing"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 // resending sends n attempts one after another, resends the stale ones as the client does, and counts the faults.
-func resending(r *rig, n int) map[jev.Fault]int {
-	faults, done := map[jev.Fault]int{}, make(chan bool)
-	var send func(a jev.Attempt, resend bool)
-	send = func(a jev.Attempt, resend bool) {
-		r.transport.Send(a, func(reply *jev.Reply) {
+func resending(r *rig, n int) map[gateway.Fault]int {
+	faults, done := map[gateway.Fault]int{}, make(chan bool)
+	var send func(a gateway.Attempt, resend bool)
+	send = func(a gateway.Attempt, resend bool) {
+		r.transport.Send(a, func(reply *gateway.Reply) {
 			faults[reply.Fault]++
 			switch {
 			case resend && reply.Connect == 0:
 				r.t.Errorf("a resend went on an old connection: %+v", reply)
 				close(done)
-			case reply.Fault == jev.Stale:
+			case reply.Fault == gateway.Stale:
 				send(a, true)
-			case faults[""]+faults[jev.Broken] < n:
+			case faults[""]+faults[gateway.Broken] < n:
 				send(parity(), false)
 			default:
 				close(done)
@@ -74,6 +74,6 @@ func TestOutOfDescriptors(t *testing.T) {
 		if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max}); err != nil {
 			t.Fatal(err)
 		}
-		wantFault(t, r.send(parity()), jev.Exhausted, "raise `ulimit -n`")
+		wantFault(t, r.send(parity()), gateway.Exhausted, "raise `ulimit -n`")
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/jev"
@@ -22,7 +23,7 @@ var threeTypes = jev.Questions{
 }
 
 // oneByOne makes each attempt when the last has ended.
-func oneByOne(l *loop.Loop, g jev.Gateway, n int) (replies []jev.Reply) {
+func oneByOne(l *loop.Loop, g gateway.Gateway, n int) (replies []gateway.Reply) {
 	var next func()
 	next = func() {
 		i := len(replies)
@@ -31,7 +32,7 @@ func oneByOne(l *loop.Loop, g jev.Gateway, n int) (replies []jev.Reply) {
 			return
 		}
 		request := &jev.Request{Model: "typesafe-ai/jev", State: jev.TextState(strconv.Itoa(i)), Questions: threeTypes}
-		g.Send(jev.Attempt{Request: request, Luck: uint64(i + 1)}, func(r *jev.Reply) {
+		g.Send(gateway.Attempt{Request: request, Luck: uint64(i + 1)}, func(r *gateway.Reply) {
 			replies = append(replies, *r)
 			next()
 		})
@@ -66,11 +67,11 @@ faults:
 	got := oneByOne(l, client, n)
 
 	for i := range got {
-		if got[i].Fault == jev.Broken {
+		if got[i].Fault == gateway.Broken {
 			got[i].Message, want[i].Message = "", "" // the operating system's words
 		}
 	}
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(jev.Reply{}, "Lag", "Connect")); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(gateway.Reply{}, "Lag", "Connect")); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/wire"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
 )
 
@@ -152,14 +152,14 @@ func wireEnding(path string) (found *wire.Wire) {
 func (r *Relay) RoundTrip(out *http.Request) (*http.Response, error) { return r.client.RoundTrip(out) }
 
 // Explain classifies a failed RoundTrip, in words that hold nothing that the target sent.
-func (r *Relay) Explain(err error, connected bool) (jev.Fault, string) {
+func (r *Relay) Explain(err error, connected bool) (gateway.Fault, string) {
 	if !connected {
 		return dialFault(err), r.endpoint.explain(dialFault(err), err)
 	}
-	if roundTripFault(err, true, true) == jev.BadResponse {
-		return jev.BadResponse, "the response is not valid HTTP"
+	if roundTripFault(err, true, true) == gateway.BadResponse {
+		return gateway.BadResponse, "the response is not valid HTTP"
 	}
-	return jev.Broken, "the connection broke before the whole response came"
+	return gateway.Broken, "the connection broke before the whole response came"
 }
 
 // Decompress undoes a Content-Encoding, as far as the limit on a response.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/wire"
-	"github.com/jevprobe/probe/jev"
 )
 
 // The limits on a response. The answers to the largest request that Jev takes are under 1 MiB.
@@ -35,7 +35,7 @@ func (r *replyReader) read(x *exchange, status int, header func(name string) str
 	fault := readFault(err)
 	if err == nil && encoding != "" {
 		body, err = r.decompress(encoding, body)
-		fault = jev.BadResponse
+		fault = gateway.BadResponse
 	}
 	failed := status/100 != 2
 	if err == nil {
@@ -72,7 +72,7 @@ func (r *replyReader) decompress(encoding string, body []byte) ([]byte, error) {
 	return r.plain, err
 }
 
-func (r *replyReader) hideSecrets(reply *jev.Reply) {
+func (r *replyReader) hideSecrets(reply *gateway.Reply) {
 	secrets := &r.endpoint.secrets
 	if reply.Message != "" {
 		reply.Message = secrets.hide(reply.Message)

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/transport"
 )
 
@@ -171,7 +171,7 @@ func TestEchoedKeyIsHidden(t *testing.T) {
 				s := route{}.serve(t, func(w http.ResponseWriter, _ *http.Request) { hijack(w, echo).Close() })
 				put(&s.options)
 				reply := s.rig(t).send(parity())
-				if wantNoKey(t, fmt.Sprintf("%+v", reply)); reply.Fault == jev.Unreachable {
+				if wantNoKey(t, fmt.Sprintf("%+v", reply)); reply.Fault == gateway.Unreachable {
 					t.Errorf("got %+v", reply)
 				}
 			}

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
@@ -53,9 +54,9 @@ func writeFile(t testing.TB, text string) string {
 	return path
 }
 
-func parity() jev.Attempt {
+func parity() gateway.Attempt {
 	questions := jev.Questions{{ID: "even", Question: must(jev.NewQuestion(jev.Boolean, "Even?"))}}
-	return jev.Attempt{Request: &jev.Request{Model: "m", State: jev.State{JSON: `{"n":2}`}, Questions: questions}, Luck: 0xabc}
+	return gateway.Attempt{Request: &jev.Request{Model: "m", State: jev.State{JSON: `{"n":2}`}, Questions: questions}, Luck: 0xabc}
 }
 
 // A rig is a transport and its loop, driven from a test's goroutine.
@@ -77,20 +78,20 @@ func newRig(t testing.TB, e *remote.Endpoint, preconnect int) *rig {
 	return r
 }
 
-func (r *rig) start(a jev.Attempt) (replies chan *jev.Reply, cancel func()) {
-	replies = make(chan *jev.Reply, 1)
-	var abort jev.Cancel
-	r.loop.Post(func() { abort = r.transport.Send(a, func(reply *jev.Reply) { replies <- reply }) })
+func (r *rig) start(a gateway.Attempt) (replies chan *gateway.Reply, cancel func()) {
+	replies = make(chan *gateway.Reply, 1)
+	var abort gateway.Cancel
+	r.loop.Post(func() { abort = r.transport.Send(a, func(reply *gateway.Reply) { replies <- reply }) })
 	return replies, func() { r.loop.Post(func() { abort() }) }
 }
 
-func (r *rig) send(a jev.Attempt) *jev.Reply {
+func (r *rig) send(a gateway.Attempt) *gateway.Reply {
 	r.t.Helper()
 	replies, _ := r.start(a)
 	return await(r.t, replies)
 }
 
-func (r *rig) wantOK() *jev.Reply {
+func (r *rig) wantOK() *gateway.Reply {
 	r.t.Helper()
 	reply := r.send(parity())
 	if !reply.OK() || reply.Answers[0].Value != 0.9 {

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
@@ -47,15 +48,15 @@ func TestCloseThatCrossesARequestIsStale(t *testing.T) {
 	}
 	pool.idle = append(pool.idle, dead)
 
-	attempt := jev.Attempt{Request: &jev.Request{State: jev.TextState("s")}}
-	var first, second jev.Reply
-	tr.Send(attempt, func(r *jev.Reply) {
+	attempt := gateway.Attempt{Request: &jev.Request{State: jev.TextState("s")}}
+	var first, second gateway.Reply
+	tr.Send(attempt, func(r *gateway.Reply) {
 		first = *r
-		tr.Send(attempt, func(r *jev.Reply) { second = *r; l.Stop() })
+		tr.Send(attempt, func(r *gateway.Reply) { second = *r; l.Stop() })
 	})
 	l.Post(func() { go dead.serve() }) // after the write, which Send has posted
 	l.Run()
-	if first.Fault != jev.Stale || !second.OK() || second.Connect == 0 {
+	if first.Fault != gateway.Stale || !second.OK() || second.Connect == 0 {
 		t.Errorf("got %+v and then %+v, want a stale attempt and then an answer on a new connection", first, second)
 	}
 }

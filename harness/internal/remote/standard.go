@@ -14,7 +14,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 var errNoHTTP2 = errors.New("the target does not speak HTTP/2")
@@ -71,7 +71,7 @@ func (p *standardPool) exchange(ctx context.Context, x *exchange, fresh bool) {
 	body, err := readBody(response)
 	came := time.Now()
 	if p.endpoint.http2 && response.ProtoMajor != 2 {
-		p.fail(x, jev.BadResponse, errNoHTTP2)
+		p.fail(x, gateway.BadResponse, errNoHTTP2)
 		_ = conn.Close()
 		return
 	}
@@ -106,15 +106,15 @@ func readBody(response *http.Response) ([]byte, error) {
 }
 
 // roundTripFault classifies a failure before the response's headers. Package http gives these errors no types.
-func roundTripFault(err error, cold, written bool) jev.Fault {
+func roundTripFault(err error, cold, written bool) gateway.Fault {
 	says := func(words string) bool { return strings.Contains(err.Error(), words) }
 	switch {
 	case refusedTLS(err):
-		return jev.Untrusted
+		return gateway.Untrusted
 	case !cold && (!written || says("server closed idle connection")), says("graceful shutdown GOAWAY"), says("REFUSED_STREAM"):
-		return jev.Stale // the target did not take the request
+		return gateway.Stale // the target did not take the request
 	case says("malformed"), says("headers exceeded"), says("larger than advertised limit"):
-		return jev.BadResponse
+		return gateway.BadResponse
 	}
-	return jev.Broken
+	return gateway.Broken
 }

@@ -1,4 +1,4 @@
-// Package remote is the jev.Gateway over HTTP, and the table of named targets.
+// Package remote is the gateway.Gateway over HTTP, and the table of named targets.
 //
 // Every attempt is one exchange: nothing here retries, follows a redirect or
 // times out. The client does the first and the last, and cancels by closing.
@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
@@ -52,9 +53,9 @@ type pool interface {
 
 // An exchange is an attempt under way.
 type exchange struct {
-	jev.Attempt
-	reply jev.Reply
-	done  func(*jev.Reply)
+	gateway.Attempt
+	reply gateway.Reply
+	done  func(*gateway.Reply)
 	begun time.Duration // when Send was called
 	// connecting is set while it waits for a connection. Of its sender and its cancel, one clears it.
 	connecting atomic.Bool
@@ -77,8 +78,8 @@ func New(l *loop.Loop, e *Endpoint) *Transport {
 	return t
 }
 
-// Send implements jev.Gateway.
-func (t *Transport) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
+// Send implements gateway.Gateway.
+func (t *Transport) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
 	x := &exchange{Attempt: a, done: done, begun: t.now()}
 	fresh := t.wentStale[a.Request]
 	if fresh {
@@ -106,7 +107,7 @@ func (t *Transport) deliver(x *exchange) {
 		return
 	}
 	x.ended = true
-	if x.reply.Fault == jev.Stale {
+	if x.reply.Fault == gateway.Stale {
 		if len(t.wentStale) >= 1<<16 { // their sender does not resend them
 			clear(t.wentStale)
 		}
@@ -116,7 +117,7 @@ func (t *Transport) deliver(x *exchange) {
 }
 
 // fail ends x with a fault, from any goroutine.
-func (t *Transport) fail(x *exchange, fault jev.Fault, err error) {
+func (t *Transport) fail(x *exchange, fault gateway.Fault, err error) {
 	x.reply.Fault, x.reply.Message = fault, t.endpoint.explain(fault, err)
 	t.loop.Post(func() { t.deliver(x) })
 }

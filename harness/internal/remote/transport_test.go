@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
@@ -77,7 +78,7 @@ func TestBurstIsAllInFlightAtOnce(t *testing.T) {
 			if got := s.requests.Load(); got != 0 {
 				t.Errorf("preconnecting sent %d requests", got)
 			}
-			var pending []chan *jev.Reply
+			var pending []chan *gateway.Reply
 			for range n {
 				replies, _ := r.start(parity())
 				pending = append(pending, replies)
@@ -145,7 +146,7 @@ func TestAttemptCancelledInItsOwnTurnIsStillSent(t *testing.T) {
 	})
 	r := newRig(t, must(remote.Resolve(s.options)), 1)
 	r.loop.Post(func() {
-		cancel := r.transport.Send(parity(), func(reply *jev.Reply) { t.Errorf("a cancelled attempt got %+v", reply) })
+		cancel := r.transport.Send(parity(), func(reply *gateway.Reply) { t.Errorf("a cancelled attempt got %+v", reply) })
 		cancel()
 	})
 	await(t, events)
@@ -158,7 +159,7 @@ func TestCancelAtAnyMomentLeavesOthersAlone(t *testing.T) {
 		for i := range 30 {
 			r.loop.Post(func() {
 				cancelled := false
-				cancel := r.transport.Send(parity(), func(*jev.Reply) {
+				cancel := r.transport.Send(parity(), func(*gateway.Reply) {
 					if cancelled {
 						t.Error("a reply came after its cancel")
 					}

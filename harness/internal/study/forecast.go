@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/cases"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 // A Forecast is what a run, or its shard, can send and is likely to cost.
@@ -20,10 +20,10 @@ type Forecast struct {
 	Requests   *int64 `json:"max_requests"`
 	Attempts   *int64 `json:"max_attempts"`
 	// Cost is in US dollars at Price, with every call sent alone and answered once.
-	Cost        *float64   `json:"estimated_cost_usd"`
-	CostPer1000 float64    `json:"estimated_cost_per_1000_iterations_usd"`
-	Price       *jev.Price `json:"price_usd,omitempty"`    // nil for the list price
-	MaxCost     float64    `json:"max_cost_usd,omitempty"` // the spend cap
+	Cost        *float64       `json:"estimated_cost_usd"`
+	CostPer1000 float64        `json:"estimated_cost_per_1000_iterations_usd"`
+	Price       *gateway.Price `json:"price_usd,omitempty"`    // nil for the list price
+	MaxCost     float64        `json:"max_cost_usd,omitempty"` // the spend cap
 	// Notes say how the scenario and the cases were read, where that may surprise.
 	Notes []string `json:"notes,omitempty"`
 	// FirstCase is nil without a case file, and in a shard, whose output ends in a cluster's logs.

@@ -12,13 +12,12 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
 )
 
 // A Plan is a checked configuration, which a study runs many times.
 type Plan struct {
 	Info  record.Run
-	Gates []gate.Gate
+	Gates []reports.Gate
 	// Alongside is set if its runs can go on at the same time as others.
 	Alongside bool
 	Runner

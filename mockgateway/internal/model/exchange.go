@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
@@ -22,7 +23,7 @@ type Exchange struct {
 	Done          func()
 
 	// These tell how it ended.
-	Reply   jev.Reply
+	Reply   gateway.Reply
 	Refusal *wire.Refusal
 	Damage  Damage
 
@@ -55,7 +56,7 @@ func (x *Exchange) failed() bool { return !x.Reply.OK() }
 
 func (x *Exchange) refuse(r *wire.Refusal) {
 	x.Refusal = r
-	x.Reply = jev.Reply{Status: r.Status, Message: r.Message, Connect: x.Reply.Connect}
+	x.Reply = gateway.Reply{Status: r.Status, Message: r.Message, Connect: x.Reply.Connect}
 }
 
 func (x *Exchange) perturb(k luck.Key, size profile.Share) {

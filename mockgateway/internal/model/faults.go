@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/wire"
@@ -84,7 +85,7 @@ func refuseSome(f *profile.Errors, key luck.Key) effect {
 // breakOff keeps the answers, of which a server may send a part.
 func breakOff(d Damage, status int, cause string) effect {
 	return func(x *Exchange, _ luck.Key) {
-		x.Damage, x.Reply.Status, x.Reply.Fault = d, status, jev.Broken
+		x.Damage, x.Reply.Status, x.Reply.Fault = d, status, gateway.Broken
 		x.Reply.Message = "the connection broke before the whole response came: " + cause
 	}
 }
@@ -92,7 +93,7 @@ func breakOff(d Damage, status int, cause string) effect {
 const proxyPage = "<html><head><title>Just a moment</title></head><body>Checking your browser.</body></html>\n"
 
 func sendProxyPage(x *Exchange, _ luck.Key) {
-	x.Damage, x.garbled, x.Reply.Fault = NotJSON, true, jev.BadResponse
+	x.Damage, x.garbled, x.Reply.Fault = NotJSON, true, gateway.BadResponse
 }
 
 func omitAnswer(x *Exchange, k luck.Key) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
@@ -13,7 +14,7 @@ import (
 	"github.com/jevprobe/probe/mockgateway/internal/answers"
 )
 
-// A Model is the mock as a jev.Gateway: a state machine on one loop.
+// A Model is the mock as a gateway.Gateway: a state machine on one loop.
 type Model struct {
 	loop        *loop.Loop
 	origin      time.Duration // when the schedules of faults start counting
@@ -46,7 +47,7 @@ func New(l *loop.Loop, p *profile.Profile, seed uint64, truth func(jev.State, *j
 
 // Send makes an attempt with no HTTP in between. The reply is what a client
 // would make of a server's, and its connections are reused as a client's are.
-func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
+func (m *Model) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
 	x := &Exchange{Request: a.Request, LongContext: m.longContext, ConnectionAge: warm}
 	if m.idle == 0 {
 		x.ConnectionAge = 0
@@ -54,7 +55,7 @@ func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 		m.idle--
 	}
 	x.Done = func() {
-		if x.Reply.Fault != jev.Broken {
+		if x.Reply.Fault != gateway.Broken {
 			m.idle++
 		}
 		done(m.received(x))
@@ -68,16 +69,16 @@ func (m *Model) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
 }
 
 // received is the reply as a client sees it. A garbled one is put through the client's own decoder.
-func (m *Model) received(x *Exchange) *jev.Reply {
+func (m *Model) received(x *Exchange) *gateway.Reply {
 	r := &x.Reply
 	switch {
-	case x.garbled && r.Fault != jev.Broken && x.Refusal == nil:
+	case x.garbled && r.Fault != gateway.Broken && x.Refusal == nil:
 		body, status := x.AppendBody(nil, wire.Vercel, wire.Stamp{Time: time.Unix(0, 0).Add(profile.MaxDuration)})
-		*r = jev.Reply{Connect: r.Connect}
+		*r = gateway.Reply{Connect: r.Connect}
 		m.decoder.Decode(r, wire.Vercel, x.Request.Questions, status, body)
 	case x.failed():
 		r.Answers, r.Model, r.Provider = nil, "", 0
-		r.Usage, r.Cost, r.HasCost = jev.Usage{}, 0, false
+		r.Usage, r.Cost, r.HasCost = gateway.Usage{}, 0, false
 	}
 	return &x.Reply
 }
@@ -131,13 +132,13 @@ func tooLong(r *jev.Request, longContext bool) bool {
 
 func (m *Model) answer(x *Exchange) {
 	r := x.Request
-	x.Reply = jev.Reply{
+	x.Reply = gateway.Reply{
 		Status:  200,
 		Model:   r.Model,
 		Answers: m.answers.Answer(r),
-		Usage:   jev.Usage{Input: r.EstimateTokens(), Output: outputTokens(r.Questions)},
+		Usage:   gateway.Usage{Input: r.EstimateTokens(), Output: outputTokens(r.Questions)},
 	}
-	x.Reply.Cost, x.Reply.HasCost = jev.ListPrice.Of(float64(x.Reply.Usage.Input)), true
+	x.Reply.Cost, x.Reply.HasCost = gateway.ListPrice.Of(float64(x.Reply.Usage.Input)), true
 	if m.noise > 0 {
 		x.perturb(x.key.With(drawNoise), m.noise)
 	}

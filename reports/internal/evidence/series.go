@@ -7,8 +7,8 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/reports/gate"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/gate"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // A Series is the rounds of one variant. Give it each run's events, and then that run's summary.

@@ -6,7 +6,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 type attemptFold struct {
@@ -82,7 +82,7 @@ func (f *attemptFold) summarize(s *summary.Summary) {
 	s.Tokens, s.Cost, s.OffList = f.tokens, figure.Figure(f.spent.dollars()), f.spent.offList
 	cost, calls, iterations := f.measured.dollars(), s.Calls.Total, s.Iterations.Total-s.Iterations.Dropped
 	// A killed run's record lacks the attempts in flight, and the cap kept its last calls from being sent.
-	if s.Stop == summary.CutShort || s.Stop == record.SpendCap {
+	if s.Stop == record.CutShort || s.Stop == record.SpendCap {
 		calls, iterations = calls-s.Calls.Unfinished, iterations-s.Iterations.Unfinished
 	}
 	s.CostPer1000, s.CostPer1000Iterations = figure.Ratio(1000*cost, calls), figure.Ratio(1000*cost, iterations)

@@ -6,7 +6,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // retryGroups is the count of attempts from which calls share a group.

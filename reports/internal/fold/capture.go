@@ -7,7 +7,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // windows leave out 0: calls of one tick reach a proxy a millisecond or so apart.

@@ -3,7 +3,7 @@ package fold
 import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // Evidence is what has no figure in a summary, but may call for a warning or a note.

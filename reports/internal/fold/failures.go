@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 type failureFold struct {

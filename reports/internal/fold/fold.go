@@ -2,9 +2,9 @@
 package fold
 
 import (
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // A Fold gathers what a summary needs. Its zero value has seen nothing.
@@ -158,7 +158,7 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	run := f.run
 	s := &summary.Summary{
 		Target: run.Target.Name, Profile: run.Target.Profile, Scenario: run.Scenario.Name, Retry: run.Client.Retry,
-		Simulated: run.Simulated, Seed: run.Seed, Stop: summary.CutShort, Gates: []summary.GateResult{}, Run: run,
+		Simulated: run.Simulated, Seed: run.Seed, Stop: record.CutShort, Gates: []summary.GateResult{}, Run: run,
 		ProfileChanges: run.Target.ProfileChanges,
 	}
 	clock := f.clock
@@ -180,6 +180,6 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	s.Series = f.series.summary(s.Calls.Total)
 	s.Capture = f.capture.summary(run.Capture, f.end)
 	e := f.evidence(s)
-	s.Generator.Distorts = e.Late != nil || s.Attempts.ByStatus[string(jev.Exhausted)] > 0
+	s.Generator.Distorts = e.Late != nil || s.Attempts.ByStatus[string(gateway.Exhausted)] > 0
 	return s, e
 }

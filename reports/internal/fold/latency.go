@@ -3,7 +3,7 @@ package fold
 import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 func latencyOf(h *stats.Histogram) summary.Latency { return latencyIn(h.Distribution()) }

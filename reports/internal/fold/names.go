@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // names counts how often each name was seen. Those past maxNames count as others.

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 type nodeFolds struct {
@@ -115,7 +115,7 @@ func (f *nodeFolds) summarize(s *summary.Summary, sharing float64) {
 	if wasted < float64(s.Calls.Total+s.Iterations.Warmup)/parts { // only the rounding of shares
 		wasted = 0
 	}
-	s.Waste = summary.Waste{Tokens: figure.Figure(wasted), Cost: figure.Figure(jev.ListPrice.Of(wasted))}
+	s.Waste = summary.Waste{Tokens: figure.Figure(wasted), Cost: figure.Figure(gateway.ListPrice.Of(wasted))}
 	if s.OffList && wasted > 0 {
 		s.Waste.Cost = max(s.Cost-figure.Figure(cost), 0)
 	}

@@ -3,7 +3,7 @@ package fold
 import (
 	"math"
 
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 )
 
 // spending adds up bills in whole small units, so that their order does not matter.
@@ -23,4 +23,6 @@ func (s *spending) add(tokens float64, cost *float64) {
 	s.offList = true
 }
 
-func (s spending) dollars() float64 { return jev.ListPrice.Of(s.tokenParts/parts) + s.picodollars/1e12 }
+func (s spending) dollars() float64 {
+	return gateway.ListPrice.Of(s.tokenParts/parts) + s.picodollars/1e12
+}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 const (

@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/fold"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // Describe gives a summary its warnings, finding and notes. The given warnings join its own.
@@ -101,17 +101,17 @@ func mainCause(s *summary.Summary) string {
 
 // reasons say why calls failed, for the causes that are not an HTTP status.
 var reasons = map[string]string{
-	string(jev.Unreachable): "because the target is down or cannot be reached",
-	string(jev.Timeout):     "because the target did not answer in time",
-	string(jev.Untrusted):   "because no trusted TLS connection could be made",
-	string(jev.Broken):      "because the connection broke before the whole reply came",
-	string(jev.Stale):       "because the target had closed the connection",
-	string(jev.BadResponse): "because the reply could not be read",
-	string(jev.Exhausted):   "because this machine ran out of file descriptors or ports",
-	record.InvalidAnswer:    "because an answer was missing or invalid",
-	dispatch.Refusal:        "because the model refused to answer",
-	record.Deadline:         "because their deadline passed",
-	record.NoQuestions:      "because they had no questions",
+	string(gateway.Unreachable): "because the target is down or cannot be reached",
+	string(gateway.Timeout):     "because the target did not answer in time",
+	string(gateway.Untrusted):   "because no trusted TLS connection could be made",
+	string(gateway.Broken):      "because the connection broke before the whole reply came",
+	string(gateway.Stale):       "because the target had closed the connection",
+	string(gateway.BadResponse): "because the reply could not be read",
+	string(gateway.Exhausted):   "because this machine ran out of file descriptors or ports",
+	record.InvalidAnswer:        "because an answer was missing or invalid",
+	dispatch.Refusal:            "because the model refused to answer",
+	record.Deadline:             "because their deadline passed",
+	record.NoQuestions:          "because they had no questions",
 }
 
 // describeCause names an HTTP status, and leaves any other cause as it is.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // gatesSentence sums the gates up. It is empty when there are none.

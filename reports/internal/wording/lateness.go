@@ -3,15 +3,16 @@ package wording
 import (
 	"fmt"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/fold"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 func warnOfGenerator(s *summary.Summary, e fold.Evidence, list *present.Sentences) {
-	n := s.Attempts.ByStatus[string(jev.Exhausted)]
+	n := s.Attempts.ByStatus[string(gateway.Exhausted)]
 	if n > 0 {
 		list.Add("This machine ran out of file descriptors or ports for %s. "+
 			"That is the generator's limit, not the target's: raise it (ulimit -n), or lower the load with %s or %s.",
@@ -29,7 +30,7 @@ func latenessAdvice(s *summary.Summary, e fold.Evidence) string {
 	case e.Paused >= e.Late.By/2:
 		return fmt.Sprintf("probe itself was paused for %s: stopped, or starved of CPU. Run it again undisturbed.",
 			millis(e.Paused))
-	case held < 0.95*asked && s.Stop != summary.CutShort:
+	case held < 0.95*asked && s.Stop != record.CutShort:
 		return fmt.Sprintf("It held %s of the %s asked. Lower the rate, or split it with %s.",
 			perSecond(held), perSecond(asked), setting.Shard)
 	case e.ReadLate:

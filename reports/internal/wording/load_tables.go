@@ -6,7 +6,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/internal/fold"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 var latencyColumns = []string{">count", ">min", ">p50", ">p90", ">p95", ">p99", ">max"}

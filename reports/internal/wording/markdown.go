@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // markdownRows and markdownQuestions keep a summary well under the 1 MiB that GitHub shows.

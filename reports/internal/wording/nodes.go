@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // nodesTable folds the deepest levels into their parents until it has no more than so many rows.

@@ -10,7 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports/internal/fold"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 func notes(s *summary.Summary, e fold.Evidence) []string {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 func quotedKey(q *summary.Quality) string { return `"` + present.Clip(q.Key, 40) + `"` }

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/fold"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 func warnings(s *summary.Summary, e fold.Evidence, given []string) []string {
@@ -29,7 +29,7 @@ func warnings(s *summary.Summary, e fold.Evidence, given []string) []string {
 			"an attempt needs room under the cap for the most that it could bill. Raise %s.",
 			present.Counted(e.Held, "request"), setting.MaxCost)
 	}
-	n := s.Attempts.ByStatus[string(jev.Stale)]
+	n := s.Attempts.ByStatus[string(gateway.Stale)]
 	if n >= 3 && n > s.Attempts.Total/50 {
 		list.Add("%s of %s attempts met a connection that the target seemed to have closed while idle, "+
 			"and were sent again. They do not count as failures.",
@@ -67,7 +67,7 @@ func warnOfStop(s *summary.Summary, list *present.Sentences) {
 	switch s.Stop {
 	case "":
 		return
-	case summary.CutShort:
+	case record.CutShort:
 		text = "The run was cut short: its record has no end"
 	case record.Interrupted:
 		text = "The run was interrupted"

@@ -14,6 +14,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/output/journal"
 	"github.com/jevprobe/probe/harness/internal/output/trace/tracetest"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
@@ -101,12 +102,12 @@ func TestSampleStatesGiveSampleJournal(t *testing.T) {
 		script.Scenario.Inputs = append(script.Scenario.Inputs, state)
 		script.Due = append(script.Due, time.Duration(i)*5*time.Second)
 	}
-	script.Reply = func(n int, a jev.Attempt) (*jev.Reply, time.Duration) {
+	script.Reply = func(n int, a gateway.Attempt) (*gateway.Reply, time.Duration) {
 		answers, wake := must(wire.ParseAnswers(a.Questions[:2], roots[n].Answers)), wire.BooleanAnswer(0)
 		if i := slices.IndexFunc(pages, func(r journal.Record) bool { return r.ParentID == roots[n].ID }); i >= 0 {
 			wake = must(wire.ParseAnswers(jev.Questions{{ID: "wake", Question: a.Questions[2].Question}}, pages[i].Answers))[0]
 		}
-		return &jev.Reply{Status: 200, Model: a.Model, Answers: append(answers, wake), Usage: jev.Usage{Input: 230, Output: 3}}, time.Duration(roots[n].Millis) * time.Millisecond
+		return &gateway.Reply{Status: 200, Model: a.Model, Answers: append(answers, wake), Usage: gateway.Usage{Input: 230, Output: 3}}, time.Duration(roots[n].Millis) * time.Millisecond
 	}
 	var out bytes.Buffer
 	script.Run(t, journal.NewWriter(&out))
@@ -120,11 +121,11 @@ func TestOnlyDecisionsThatSucceedAreWritten(t *testing.T) {
 	var out bytes.Buffer
 	tracetest.Script{
 		Scenario: scenarios.Options{Scenario: "support"}, Due: []time.Duration{0, time.Second},
-		Reply: func(n int, _ jev.Attempt) (*jev.Reply, time.Duration) {
+		Reply: func(n int, _ gateway.Attempt) (*gateway.Reply, time.Duration) {
 			if n == 1 {
-				return &jev.Reply{Status: 400}, time.Millisecond
+				return &gateway.Reply{Status: 400}, time.Millisecond
 			}
-			return &jev.Reply{Status: 200, Answers: []jev.Answer{wire.BooleanAnswer(0.9)}, Usage: jev.Usage{Input: 100 * n}}, time.Duration(n) * time.Millisecond
+			return &gateway.Reply{Status: 200, Answers: []jev.Answer{wire.BooleanAnswer(0.9)}, Usage: gateway.Usage{Input: 100 * n}}, time.Duration(n) * time.Millisecond
 		},
 	}.Run(t, journal.NewWriter(&out))
 	var got [][]any

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
-	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -35,11 +35,11 @@ var (
 		"400": validationError, "422": validationError, "401": authError, "403": authError,
 		"429": {"JevRateLimitError", "rate_limited"}, "529": {"JevOverloadedError", "overloaded"},
 
-		string(jev.Timeout): timeoutError, record.Deadline: timeoutError, ending.StepTimeout: timeoutError,
-		string(jev.BadResponse): responseError, record.InvalidAnswer: responseError, dispatch.Refusal: responseError,
-		string(jev.Unreachable): connectionError, string(jev.Untrusted): connectionError,
-		string(jev.Broken): connectionError,
-		string(jev.Stale):  connectionError, string(jev.Exhausted): connectionError,
+		string(gateway.Timeout): timeoutError, record.Deadline: timeoutError, ending.StepTimeout: timeoutError,
+		string(gateway.BadResponse): responseError, record.InvalidAnswer: responseError, dispatch.Refusal: responseError,
+		string(gateway.Unreachable): connectionError, string(gateway.Untrusted): connectionError,
+		string(gateway.Broken): connectionError,
+		string(gateway.Stale):  connectionError, string(gateway.Exhausted): connectionError,
 
 		record.NoQuestions: {"NodeError", "no_questions"}, ending.BadCode: {"NodeError", "code_error"},
 		ending.BadState: {"NodeError", "bad_state"}, ending.TreeLimit: {"NodeError", "tree_limit"},

@@ -18,6 +18,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/output/trace"
 	"github.com/jevprobe/probe/harness/internal/output/trace/tracetest"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/jevtest"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -70,13 +71,13 @@ func TestSampleChainGivesSampleTrace(t *testing.T) {
 				return s.Get("input"), nil
 			}),
 		}},
-		Reply: func(n int, a jev.Attempt) (*jev.Reply, time.Duration) {
-			reply := &jev.Reply{Status: 200, Model: "jev-1.13.0", Usage: jev.Usage{Input: 200 + 10*len(a.Questions), Output: len(a.Questions)}}
+		Reply: func(n int, a gateway.Attempt) (*gateway.Reply, time.Duration) {
+			reply := &gateway.Reply{Status: 200, Model: "jev-1.13.0", Usage: gateway.Usage{Input: 200 + 10*len(a.Questions), Output: len(a.Questions)}}
 			for _, q := range a.Questions {
 				reply.Answers = append(reply.Answers, answers[q.Digest])
 			}
 			if n == 2 {
-				reply = &jev.Reply{Status: 503}
+				reply = &gateway.Reply{Status: 503}
 			}
 			return reply, []time.Duration{310, 260, 120, 280, 240, 330}[n] * ms
 		},
@@ -113,7 +114,7 @@ func (o outline) spans() (lines []string) {
 }
 
 // race is a gate and an ask, side by side in two requests. The ask takes 10 s.
-func race(t *testing.T, gate *jev.Reply, deadline time.Duration) outline {
+func race(t *testing.T, gate *gateway.Reply, deadline time.Duration) outline {
 	path := filepath.Join(t.TempDir(), "race.yaml")
 	must(0, os.WriteFile(path, []byte(`root:
   kind: parallel
@@ -124,7 +125,7 @@ func race(t *testing.T, gate *jev.Reply, deadline time.Duration) outline {
 `), 0o600))
 	return decode[outline](once(t, tracetest.Script{
 		Scenario: scenarios.Options{Scenario: path}, Deadline: deadline,
-		Reply: func(_ int, a jev.Attempt) (*jev.Reply, time.Duration) {
+		Reply: func(_ int, a gateway.Attempt) (*gateway.Reply, time.Duration) {
 			if a.State.JSON == `"one"` {
 				return gate, 10 * ms
 			}
@@ -133,12 +134,12 @@ func race(t *testing.T, gate *jev.Reply, deadline time.Duration) outline {
 	}))
 }
 
-func says(p float64) *jev.Reply {
-	return &jev.Reply{Status: 200, Answers: []jev.Answer{wire.BooleanAnswer(p)}}
+func says(p float64) *gateway.Reply {
+	return &gateway.Reply{Status: 200, Answers: []jev.Answer{wire.BooleanAnswer(p)}}
 }
 
 func TestFailureCancelsSiblings(t *testing.T) {
-	got := race(t, &jev.Reply{Status: 529, Message: "busy"}, 0)
+	got := race(t, &gateway.Reply{Status: 529, Message: "busy"}, 0)
 	equal(t, "error", got.Error, &trace.Error{Name: "JevOverloadedError", Code: "overloaded", Message: "busy", Status: 529, NodeID: "first", Path: "$/a"})
 	equal(t, "run", fmt.Sprint(got.Status, " ", got.Output, got.Usage), "error <nil> {0 0}")
 	equal(t, "spans", got.spans(), []string{
@@ -147,9 +148,9 @@ func TestFailureCancelsSiblings(t *testing.T) {
 }
 
 func TestErrorCodes(t *testing.T) {
-	for code, reply := range map[string]*jev.Reply{
+	for code, reply := range map[string]*gateway.Reply{
 		"auth_error": {Status: 403}, "validation_error": {Status: 422}, "rate_limited": {Status: 429}, "server_error": {Status: 500}, "api_error": {Status: 404},
-		"connection_error": {Fault: jev.Broken}, "bad_response": {Status: 200, Answers: []jev.Answer{jev.Answer{Invalid: "none"}}},
+		"connection_error": {Fault: gateway.Broken}, "bad_response": {Status: 200, Answers: []jev.Answer{jev.Answer{Invalid: "none"}}},
 	} {
 		if e := race(t, reply, 0).Error; e == nil || e.Code != code || e.Message == "" {
 			t.Errorf("got %+v, want the code %s", e, code)
@@ -178,7 +179,7 @@ func TestLongStringsAreCutButNotInStates(t *testing.T) {
 		Spans []struct{ Calls []struct{ State any } }
 	}](once(t, tracetest.Script{
 		Scenario: scenarios.Options{Inputs: []any{input}, Root: &scenarios.Ask{Questions: jev.Questions{{ID: "q", Question: must(jev.NewQuestion(jev.Boolean, "Q?"))}}}},
-		Reply:    func(int, jev.Attempt) (*jev.Reply, time.Duration) { return says(1), ms },
+		Reply:    func(int, gateway.Attempt) (*gateway.Reply, time.Duration) { return says(1), ms },
 	}))
 	cut := strings.Repeat("é\"", 2000)
 	equal[any](t, "input", got.Input, map[string]any{"a": []any{cut, 1.0, "short", cut}, name: cut})

@@ -11,8 +11,8 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
-	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/reports/html"
 )
 
@@ -26,12 +26,12 @@ type Judging struct {
 }
 
 // metrics checks j against a run.
-func (j Judging) metrics(run record.Run) (by []gate.Metric, err error) {
+func (j Judging) metrics(run record.Run) (by []reports.Metric, err error) {
 	if j.FailOn != "" && j.FailOn != compare.Worse && j.FailOn != compare.Inconclusive {
 		return nil, setting.FailOn.Errorf("is %q; choose worse or inconclusive", j.FailOn)
 	}
 	for _, name := range j.By {
-		m, err := gate.ParseMetric(name, run.Scenario.Questions)
+		m, err := reports.ParseMetric(name, run.Scenario.Questions)
 		if err != nil {
 			return nil, setting.By.Wrap(err)
 		}

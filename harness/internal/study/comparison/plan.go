@@ -7,8 +7,8 @@ import (
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
-	"github.com/jevprobe/probe/reports/gate"
 )
 
 // MaxVariants is the most variants in a comparison.
@@ -28,7 +28,7 @@ type Plan struct {
 	config   Options
 	plans    []study.Plan
 	manifest manifest
-	by       []gate.Metric
+	by       []reports.Metric
 	repeats  int // the most rounds of the baseline that are asked again
 }
 

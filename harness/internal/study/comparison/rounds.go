@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/gate"
+	"github.com/jevprobe/probe/reports"
 )
 
 const defaultRounds = 10
@@ -21,7 +21,7 @@ func (p *Plan) planRounds() {
 	for _, plan := range p.plans {
 		pass = max(pass, roundsInAPass(plan.Info))
 	}
-	onLoad := slices.ContainsFunc(p.by, func(m gate.Metric) bool { return !m.OnQuality() })
+	onLoad := slices.ContainsFunc(p.by, func(m reports.Metric) bool { return !m.OnQuality() })
 	if asked == 0 && pass < m.Rounds && !onLoad && p.config.OnlyAskingVaries {
 		m.Rounds, m.OnePass = pass, true
 	}

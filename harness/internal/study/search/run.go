@@ -14,9 +14,9 @@ import (
 	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/html"
-	"github.com/jevprobe/probe/reports/summary"
 )
 
 // A Result is a search, and where it was written.
@@ -112,7 +112,7 @@ func searchError(s *capacity.Search) error {
 	case s.Confirmed:
 		return nil
 	case !s.Complete:
-		return outcome.StopError(cmp.Or(last.Stop, summary.CutShort), last.StopMessage)
+		return outcome.StopError(cmp.Or(last.Stop, record.CutShort), last.StopMessage)
 	case !anySuccess:
 		return outcome.Of(last)
 	}

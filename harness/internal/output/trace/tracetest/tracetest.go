@@ -8,8 +8,8 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/output"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -20,7 +20,7 @@ type Script struct {
 	Due      []time.Duration // of each iteration
 	Deadline time.Duration
 	// Reply answers the attempt with this number, from 0, and says how long that takes.
-	Reply func(n int, a jev.Attempt) (*jev.Reply, time.Duration)
+	Reply func(n int, a gateway.Attempt) (*gateway.Reply, time.Duration)
 }
 
 // Run runs the script to its end, retrying as jevchain does but with no jitter.
@@ -39,7 +39,7 @@ func (s Script) Run(t *testing.T, w output.Writer) {
 	started := time.Date(2026, 10, 1, 9, 0, 0, 0, time.UTC)
 	w.Add(record.Event{Run: &record.Run{Started: started, Target: record.Target{Name: "jev"}, Scenario: scenario.Info()}})
 	l := loop.NewVirtual()
-	c := dispatch.New(l, &gateway{Script: s, loop: l}, record.Observer(w),
+	c := dispatch.New(l, &target{Script: s, loop: l}, record.Observer(w),
 		dispatch.Config{Settings: settings, Model: "jev-latest"})
 	observe := func(trace *scenarios.Trace) { check(w.Observe(trace)) }
 	runner := scenario.NewRunner(l, c, w, scenarios.RunOptions{Observe: observe})
@@ -54,13 +54,13 @@ func (s Script) Run(t *testing.T, w output.Writer) {
 	l.Run()
 }
 
-type gateway struct {
+type target struct {
 	Script
 	loop *loop.Loop
 	sent int
 }
 
-func (g *gateway) Send(a jev.Attempt, done func(*jev.Reply)) jev.Cancel {
+func (g *target) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
 	reply, delay := g.Reply(g.sent, a)
 	g.sent++
 	timer := g.loop.After(delay, func() { done(reply) })

@@ -1,4 +1,4 @@
-package plots
+package draw
 
 import (
 	"cmp"
@@ -8,8 +8,8 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/chart"
+	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/internal/wording"
-	"github.com/jevprobe/probe/reports/summary"
 )
 
 // A branch is a row of the drawing, with those under it. flatten gives it its place.

@@ -1,4 +1,4 @@
-package plots
+package draw
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ import (
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/chart"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 func overTime(s *reports.Summary) *chart.Plot {

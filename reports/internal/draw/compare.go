@@ -1,4 +1,4 @@
-package plots
+package draw
 
 import (
 	"math"
@@ -10,8 +10,8 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/compare"
-	"github.com/jevprobe/probe/reports/gate"
 	"github.com/jevprobe/probe/reports/internal/chart"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // OfComparison lists a comparison's figures, without those that would have nothing to show.
@@ -21,11 +21,6 @@ func OfComparison(c *compare.Comparison) []*chart.Plot {
 		figures = append(figures, metricByVariant(c, i, m))
 	}
 	return slices.DeleteFunc(figures, func(f *chart.Plot) bool { return f == nil })
-}
-
-// SaveComparison is Save for a comparison.
-func SaveComparison(dir string, c *compare.Comparison, format string) ([]string, error) {
-	return chart.Save(dir, OfComparison(c), c.Brief(false).Title, format)
 }
 
 func shortLabel(v *compare.Variant) string { return chart.Shorten(v.Label(), 130) }

@@ -1,4 +1,4 @@
-package plots
+package draw
 
 import (
 	"fmt"
@@ -15,7 +15,7 @@ import (
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/chart"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // Attempts are thick and waits are thin, so that shape tells them apart as well as colour.

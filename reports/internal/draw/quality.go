@@ -1,4 +1,4 @@
-package plots
+package draw
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/chart"
-	"github.com/jevprobe/probe/reports/summary"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // maxQuestions bounds the size of a page, and the time to draw it.

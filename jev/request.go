@@ -1,24 +1,14 @@
+// Package jev is the vocabulary of the Jev model: states, questions and answers, and the tokens that they bill.
+// It does no I/O and keeps no time.
 package jev
 
-import (
-	"math"
+import "github.com/goccy/go-json/jsontext"
 
-	"github.com/goccy/go-json/jsontext"
-)
-
-// Usage is the tokens that an attempt was billed for.
-type Usage struct{ Input, Output int }
-
-// A Price is US dollars for a million input tokens. Output is free.
-type Price float64
-
-// ListPrice is Jev's.
-const ListPrice Price = 0.042
-
-// Of is the cost of so many input tokens, in US dollars.
-func (p Price) Of(inputTokens float64) float64 {
-	nanodollars := math.Round(float64(p)*1e9) / 1e6 // whole for a usual price, so that a cost is rounded only once
-	return inputTokens * nanodollars / 1e9
+// A Request is a state and the questions about it. It never changes once it is sent.
+type Request struct {
+	Model     string
+	State     State
+	Questions Questions
 }
 
 const (

@@ -69,9 +69,6 @@ type Summary struct {
 	Series   Series     `json:"-"`
 }
 
-// CutShort is the Stop of a record that has no end.
-const CutShort record.Stop = "cut short"
-
 // Iterations counts iterations. The five outcomes add up to Total.
 type Iterations struct {
 	Total      int64 `json:"total"`

@@ -1,11 +1,12 @@
-// Package jev is the vocabulary of the Jev model: states, questions and
-// answers, how they are billed, and the Gateway that takes them.
-// It does no I/O and keeps no time.
-package jev
+// Package gateway is the one port between the client and a target: an attempt goes in, and a reply with its bill
+// comes out. HTTP and the mock's model stand behind it.
+package gateway
 
 import (
 	"strconv"
 	"time"
+
+	"github.com/jevprobe/probe/jev"
 )
 
 // A Gateway makes attempts. It belongs to one loop: Send and Cancel are called
@@ -18,16 +19,9 @@ type Gateway interface {
 // its connection, so that nothing has been sent or will be.
 type Cancel func() (unsent bool)
 
-// A Request is a state and the questions about it. It never changes once it is sent.
-type Request struct {
-	Model     string
-	State     State
-	Questions Questions
-}
-
 // An Attempt is one try at a request.
 type Attempt struct {
-	*Request
+	*jev.Request
 	// Luck keys the mock's draws for this attempt. Zero means by order of arrival.
 	Luck uint64
 	// Held, if set, is told on the loop for how long the gateway kept the attempt back. A timeout counts from then.
@@ -45,8 +39,8 @@ type Reply struct {
 	RetryAfter    time.Duration // the wait that the server asked for, if HasRetryAfter
 	HasRetryAfter bool
 
-	Model   string   // the model that answered
-	Answers []Answer // one for each question, in the request's order, when OK
+	Model   string       // the model that answered
+	Answers []jev.Answer // one for each question, in the request's order, when OK
 
 	// The bill, as the target states it, on a failure too. Usage is zero where it states none.
 	Usage   Usage

@@ -1,4 +1,4 @@
-package plots
+package draw
 
 import (
 	"bytes"
@@ -21,8 +21,8 @@ import (
 
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports/internal/chart"
+	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/internal/testruns"
-	"github.com/jevprobe/probe/reports/summary"
 )
 
 const ms = time.Millisecond
@@ -138,7 +138,8 @@ func TestSaveNamesFilesSafely(t *testing.T) {
 	safe := regexp.MustCompile(`^[a-z0-9-]{1,64}\.svg$`)
 	for _, name := range []string{"../../etc/", `C:\con<>|"?*`, "質問\x00\n", strings.Repeat("long ", 200)} {
 		dir := filepath.Join(t.TempDir(), "new")
-		paths, err := Save(dir, testruns.Run{Calls: 5, Latency: ms, Questions: 2, Children: 2, Name: name}.Summary(), "svg")
+		s := testruns.Run{Calls: 5, Latency: ms, Questions: 2, Children: 2, Name: name}.Summary()
+		paths, err := chart.Save(dir, OfRun(s), name, "svg")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -177,7 +178,7 @@ func TestSavePNG(t *testing.T) {
 
 func TestSaveRefusesOtherFormats(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
-	_, err := Save(dir, burst.Summary(), "gif")
+	_, err := chart.Save(dir, OfRun(burst.Summary()), "source", "gif")
 	if _, missing := os.Stat(dir); err == nil || !strings.Contains(err.Error(), `png or svg, not "gif"`) || missing == nil {
 		t.Errorf("got %v, want a refusal and no directory", err)
 	}

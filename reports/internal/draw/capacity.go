@@ -1,4 +1,4 @@
-package plots
+package draw
 
 import (
 	"math"
@@ -11,11 +11,6 @@ import (
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/internal/chart"
 )
-
-// SaveCapacity is Save for a capacity search.
-func SaveCapacity(dir string, s *capacity.Search, format string) ([]string, error) {
-	return chart.Save(dir, OfCapacity(s), s.Brief(false).Title, format)
-}
 
 // OfCapacity draws latency and success against rate.
 func OfCapacity(s *capacity.Search) []*chart.Plot {
@@ -67,7 +62,7 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 	}
 	lo, hi := chart.Extent(seen...)
 	return []*chart.Plot{{
-		Name: "capacity", Title: "Latency and success against rate", Topic: capacity.StepsTopic, Wide: true,
+		Name: "capacity", Title: "Latency and success against rate", Topic: present.StepsTopic, Wide: true,
 		Caption: "Each dot is one step; a latency at the very top is infinite, " +
 			"because failed work ranks as infinitely slow.",
 		Drawing: chart.New(x, keys,
