@@ -90,3 +90,17 @@ func TestAFailedConfirmationNeverKeepsABaselineThatAnotherBeat(t *testing.T) {
 		t.Error(c.Finding)
 	}
 }
+
+func TestStoredRunsSayWhenOneNameStandsForTwoProfiles(t *testing.T) {
+	for spec, warns := range map[string]bool{`{"limit":1}`: false, `{"limit":2}`: true} {
+		e := compare.Evidence{Arms: []*compare.Arm{{Name: "old"}, {Name: "new"}}, Rounds: 1, Stored: true}
+		for i, spec := range []string{`{"limit":1}`, spec} {
+			run := liveRun(0)
+			run.Target = record.Target{Profile: "direct", ProfileSpec: []byte(spec)}
+			playRound(&e.Arms[i].Rounds, run, 300, call{millis: 100, answers: []record.Answer{}})
+		}
+		if got := strings.Join(compare.Judge(e).Warnings, " "); strings.Contains(got, "is not the same") != warns {
+			t.Errorf("%s: %q", spec, got)
+		}
+	}
+}

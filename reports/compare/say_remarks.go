@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -18,6 +19,11 @@ func (c *Comparison) warnings() []string {
 			break
 		}
 	}
+	if remade := c.where((*Variant).metAnotherMock); c.evidence.Stored && len(remade) > 0 {
+		warnings = append(warnings, fmt.Sprintf("The mock's profile has the same name in %s and %s, but is not the "+
+			"same, which may explain any difference. If another release of probe made the baseline, run it again.",
+			remade[0].Baseline, remade[0].Name))
+	}
 	drifted := c.where(func(v *Variant) bool { return v.Drift.isChanged() && v.DecidedBy != onAnswers })
 	warnings = append(warnings, when(len(drifted) > 0,
 		"Answers differ from the baseline's by more than the noise of asking twice, with %s.", names(drifted)))
@@ -30,6 +36,12 @@ func (c *Comparison) warnings() []string {
 		warnings = append(warnings, when(len(warned) > 1, "summary.json has warnings on %s too.", names(warned[1:])))
 	}
 	return said(warnings...)
+}
+
+// metAnotherMock reports whether the profile differs from the baseline's in a way that its name does not show.
+func (v *Variant) metAnotherMock() bool {
+	a, b := v.base.Summary.Run.Target, v.Summary.Run.Target
+	return a.ProfileLabel() == b.ProfileLabel() && !bytes.Equal(a.ProfileSpec, b.ProfileSpec)
 }
 
 func (c *Comparison) notes() []string {
