@@ -94,7 +94,8 @@ func (d Distribution) Estimate(q float64) Bounded {
 // statistics. It is never below the maximum.
 func (d Distribution) beyondSample(q, worth float64) float64 {
 	n := float64(d.Count())
-	if q <= 0.5 || q >= 1 || n/max(d.sharing, 1) < float64(SamplesToBound(q)) || worth < max(FewestEpisodes, 0.25/(1-q)) {
+	tooFew := n/max(d.sharing, 1) < float64(SamplesToBound(q)) || worth < max(FewestEpisodes, 0.25/(1-q))
+	if q <= 0.5 || q >= 1 || tooFew {
 		return math.Inf(1)
 	}
 	if d.lost > 0 && SharedProportion(float64(d.lost), n, d.loss).High >= 1-q {
