@@ -21,14 +21,13 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/jevprobe/probe/cmd/probe/internal/k8s/k8stest"
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/mockgateway/mocktest"
 )
 
 func TestKubernetes(t *testing.T) {
-	cluster := k8stest.Start(t, "../../.ci/tools/kubernetes/bin")
+	cluster := startCluster(t, "../../.ci/tools/kubernetes/bin")
 	podsMergeToTheLocalRun(t, cluster)
 	podsSendOneLoadWithTheSecret(t, cluster)
 	lostPodsAreNotReplaced(t, cluster)
@@ -51,7 +50,7 @@ func stdoutOf(t *testing.T, cmd *exec.Cmd) string {
 	return string(out)
 }
 
-func createJob(t *testing.T, cluster *k8stest.Cluster, name string, shards int, flags ...string) []k8stest.Pod {
+func createJob(t *testing.T, cluster *testCluster, name string, shards int, flags ...string) []testPod {
 	t.Helper()
 	manifest := stdoutOf(t, probe(t, append([]string{"k8s", "--image=probe:test", "--name=" + name, "--shards=" + strconv.Itoa(shards)}, flags...)...))
 	cluster.Kubectl(manifest, "create", "--validate=strict", "-f", "-")
@@ -72,7 +71,7 @@ func writeFiles(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func podsMergeToTheLocalRun(t *testing.T, cluster *k8stest.Cluster) {
+func podsMergeToTheLocalRun(t *testing.T, cluster *testCluster) {
 	const awkward = "no\n---\nkind: Pod\n\t\"$(JOB_COMPLETION_INDEX)\" $$ \\n {{.}} # \x7f\u0085\u2028\ufeff\U0001F600 "
 	files := map[string]string{
 		"plan/on.yaml":              "cases: ../data/$(JOB_COMPLETION_INDEX) é.csv\nquestions: q.yaml\nprofile: slow.yaml\nroot: {kind: ask}\n",
@@ -127,7 +126,7 @@ func settingsOf(t *testing.T, dir string) map[string]any {
 	return first.Run
 }
 
-func podsSendOneLoadWithTheSecret(t *testing.T, cluster *k8stest.Cluster) {
+func podsSendOneLoadWithTheSecret(t *testing.T, cluster *testCluster) {
 	mock := mocktest.Start(t, mockgateway.Options{Latency: new(time.Millisecond), FailRate: new(0.0)}, nil)
 	address, _ := url.Parse(mock.URL())
 	start := time.Now().Add(15 * time.Second).UTC().Truncate(time.Second)
@@ -162,7 +161,7 @@ func podsSendOneLoadWithTheSecret(t *testing.T, cluster *k8stest.Cluster) {
 	}
 }
 
-func lostPodsAreNotReplaced(t *testing.T, cluster *k8stest.Cluster) {
+func lostPodsAreNotReplaced(t *testing.T, cluster *testCluster) {
 	pods := createJob(t, cluster, "lossy", 3, "--simulate")
 	for _, pod := range pods {
 		if pod.Spec.RestartPolicy != "Never" {
@@ -193,7 +192,7 @@ func lostPodsAreNotReplaced(t *testing.T, cluster *k8stest.Cluster) {
 	}
 }
 
-func largestFilesAreAccepted(t *testing.T, cluster *k8stest.Cluster) {
+func largestFilesAreAccepted(t *testing.T, cluster *testCluster) {
 	files := map[string]string{"q.yaml": "urgent: {type: boolean, instructions: 'Is it urgent?'}\n", "cases.csv": "state_file\n"}
 	for i := range 998 {
 		name := strconv.Itoa(i) + ".txt"

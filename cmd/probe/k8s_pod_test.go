@@ -1,4 +1,6 @@
-package k8stest
+//go:build unix
+
+package main
 
 import (
 	"fmt"
@@ -10,8 +12,8 @@ import (
 	"strings"
 )
 
-// A Pod is as much of one as it takes to run it.
-type Pod struct {
+// A testPod is as much of one as it takes to run it.
+type testPod struct {
 	Metadata struct {
 		Name        string
 		Annotations map[string]string
@@ -20,14 +22,14 @@ type Pod struct {
 		RestartPolicy string
 		Containers    []struct {
 			Args         []string
-			Env          []variable
+			Env          []podVariable
 			VolumeMounts []struct{ Name, MountPath string }
 		}
-		Volumes []volume
+		Volumes []podVolume
 	}
 }
 
-type variable struct {
+type podVariable struct {
 	Name      string
 	ValueFrom struct {
 		FieldRef     *struct{ FieldPath string }
@@ -35,7 +37,7 @@ type variable struct {
 	}
 }
 
-type volume struct {
+type podVolume struct {
 	Name                  string
 	PersistentVolumeClaim *struct{ ClaimName string }
 	ConfigMap             struct {
@@ -45,8 +47,8 @@ type volume struct {
 }
 
 // Pods waits until the job has at least n pods, and returns them all, in order of their names.
-func (c *Cluster) Pods(job string, n int) []Pod {
-	var list struct{ Items []Pod }
+func (c *testCluster) Pods(job string, n int) []testPod {
+	var list struct{ Items []testPod }
 	c.await(func() error {
 		if c.get(&list, "pods", "-l=job-name="+job); len(list.Items) < n {
 			return fmt.Errorf("the job %s has %d pods, not %d", job, len(list.Items), n)
@@ -56,11 +58,11 @@ func (c *Cluster) Pods(job string, n int) []Pod {
 	return list.Items
 }
 
-var reference = regexp.MustCompile(`\$\$|\$\([^)]*\)`)
+var podReference = regexp.MustCompile(`\$\$|\$\([^)]*\)`)
 
 // Command is the pod's container as a local process of the image's entry point.
 // Its volumes are local folders, and paths in its flags point to them.
-func (c *Cluster) Command(p Pod, entryPoint string) *exec.Cmd {
+func (c *testCluster) Command(p testPod, entryPoint string) *exec.Cmd {
 	container := p.Spec.Containers[0]
 	cmd := exec.CommandContext(c.t.Context(), entryPoint)
 	cmd.Dir, cmd.Env = c.t.TempDir(), []string{}
@@ -71,11 +73,11 @@ func (c *Cluster) Command(p Pod, entryPoint string) *exec.Cmd {
 	}
 	var mounts []string
 	for _, m := range container.VolumeMounts {
-		v := p.Spec.Volumes[slices.IndexFunc(p.Spec.Volumes, func(v volume) bool { return v.Name == m.Name })]
+		v := p.Spec.Volumes[slices.IndexFunc(p.Spec.Volumes, func(v podVolume) bool { return v.Name == m.Name })]
 		mounts = append(mounts, "="+m.MountPath+"/", "="+c.mount(v)+"/")
 	}
 	for _, arg := range container.Args {
-		arg = reference.ReplaceAllStringFunc(arg, func(text string) string {
+		arg = podReference.ReplaceAllStringFunc(arg, func(text string) string {
 			if value, ok := values[text]; ok {
 				return value
 			}
@@ -86,7 +88,7 @@ func (c *Cluster) Command(p Pod, entryPoint string) *exec.Cmd {
 	return cmd
 }
 
-func (c *Cluster) value(p Pod, v variable) string {
+func (c *testCluster) value(p testPod, v podVariable) string {
 	if field := v.ValueFrom.FieldRef; field != nil {
 		// The index is in a label and in an annotation, under one key.
 		return p.Metadata.Annotations[strings.Split(field.FieldPath, "'")[1]]
@@ -101,31 +103,31 @@ func (c *Cluster) value(p Pod, v variable) string {
 }
 
 // mount lays a ConfigMap out as the kubelet does: behind links into a hidden folder.
-func (c *Cluster) mount(v volume) string {
+func (c *testCluster) mount(v podVolume) string {
 	if claim := v.PersistentVolumeClaim; claim != nil {
 		return filepath.Join(c.Claims, claim.ClaimName)
 	}
 	var files struct{ Data map[string]string }
 	c.get(&files, "configmap", v.ConfigMap.Name)
 	dir, linked := c.t.TempDir(), map[string]bool{}
-	check(c.t, os.Symlink("..version", filepath.Join(dir, "..data")))
+	mustSucceed(c.t, os.Symlink("..version", filepath.Join(dir, "..data")))
 	for _, item := range v.ConfigMap.Items {
 		c.write(filepath.Join(dir, "..version", item.Path), []byte(files.Data[item.Key]))
 		if top, _, _ := strings.Cut(item.Path, "/"); !linked[top] {
 			linked[top] = true
-			check(c.t, os.Symlink(filepath.Join("..data", top), filepath.Join(dir, top)))
+			mustSucceed(c.t, os.Symlink(filepath.Join("..data", top), filepath.Join(dir, top)))
 		}
 	}
 	return dir
 }
 
 // SetPhase reports a pod as Running, Succeeded or Failed.
-func (c *Cluster) SetPhase(p Pod, phase string) {
+func (c *testCluster) SetPhase(p testPod, phase string) {
 	c.Kubectl("", "patch", "pod", p.Metadata.Name, "--subresource=status", "--type=merge", `--patch={"status":{"phase":"`+phase+`"}}`)
 }
 
 // AwaitJob waits until a field of the job, such as .status.succeeded, reads as wanted.
-func (c *Cluster) AwaitJob(job, field, want string) {
+func (c *testCluster) AwaitJob(job, field, want string) {
 	c.t.Helper()
 	c.await(func() error {
 		if got := c.Kubectl("", "get", "job", job, "-o=jsonpath={"+field+"}"); got != want {

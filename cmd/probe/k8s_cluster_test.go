@@ -1,6 +1,6 @@
-// Package k8stest runs a real Kubernetes control plane on loopback for a test,
-// and stands in for the kubelet. It never reads a kubeconfig but its own.
-package k8stest
+//go:build unix
+
+package main
 
 import (
 	"bytes"
@@ -20,9 +20,10 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// A Cluster is etcd, kube-apiserver and kube-controller-manager, with no node.
+// A testCluster is etcd, kube-apiserver and kube-controller-manager, with no node.
+// The test stands in for the kubelet, and reads no kubeconfig but its own.
 // Its one namespace admits only pods that meet the restricted security standard.
-type Cluster struct {
+type testCluster struct {
 	// Claims holds a folder for each volume claim that a pod has used.
 	Claims string
 
@@ -30,22 +31,22 @@ type Cluster struct {
 	bin, dir string
 }
 
-// Start starts the programs in bin, until the test ends.
-func Start(t *testing.T, bin string) *Cluster {
+// startCluster starts the programs in bin, until the test ends.
+func startCluster(t *testing.T, bin string) *testCluster {
 	if testing.Short() {
 		t.Skip("starts a control plane")
 	}
 	bin, err := filepath.Abs(bin)
-	check(t, err)
+	mustSucceed(t, err)
 	if _, err := os.Stat(filepath.Join(bin, "kube-apiserver")); err != nil {
 		if os.Getenv("CI") == "true" {
 			t.Fatal(err)
 		}
 		t.Skip("run .ci/kubernetes to install the control plane")
 	}
-	c := &Cluster{t: t, bin: bin, dir: t.TempDir(), Claims: t.TempDir()}
+	c := &testCluster{t: t, bin: bin, dir: t.TempDir(), Claims: t.TempDir()}
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	check(t, err)
+	mustSucceed(t, err)
 	ports, token := freePorts(t, 3), rand.Text()
 	etcd, peers := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
 	c.write(filepath.Join(c.dir, "accounts.key"), pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}))
@@ -75,7 +76,7 @@ current-context: test
 func freePorts(t *testing.T, n int) (ports []string) {
 	for range n {
 		l, err := net.Listen("tcp", "127.0.0.1:0")
-		check(t, err)
+		mustSucceed(t, err)
 		defer l.Close()
 		ports = append(ports, fmt.Sprint(l.Addr().(*net.TCPAddr).Port))
 	}
@@ -83,17 +84,17 @@ func freePorts(t *testing.T, n int) (ports []string) {
 }
 
 // command has an environment of its own, so that it can find no other cluster and no proxy.
-func (c *Cluster) command(program string, args ...string) *exec.Cmd {
+func (c *testCluster) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(c.t.Context(), filepath.Join(c.bin, program), args...)
 	cmd.Dir, cmd.Env = c.dir, []string{"HOME=" + c.dir}
 	return cmd
 }
 
-func (c *Cluster) serve(program string, args ...string) {
+func (c *testCluster) serve(program string, args ...string) {
 	var log bytes.Buffer
 	cmd := c.command(program, args...)
 	cmd.Stdout, cmd.Stderr = &log, &log
-	check(c.t, cmd.Start())
+	mustSucceed(c.t, cmd.Start())
 	c.t.Cleanup(func() {
 		if _ = cmd.Wait(); c.t.Failed() { // the test's context has killed it
 			c.t.Logf("the end of %s's log:\n%s", program, log.Bytes()[max(0, log.Len()-1500):])
@@ -101,7 +102,7 @@ func (c *Cluster) serve(program string, args ...string) {
 	})
 }
 
-func (c *Cluster) kubectl(stdin string, args ...string) ([]byte, error) {
+func (c *testCluster) kubectl(stdin string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := c.command("kubectl", append([]string{"--kubeconfig=kubeconfig", "--warnings-as-errors"}, args...)...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
@@ -113,29 +114,29 @@ func (c *Cluster) kubectl(stdin string, args ...string) ([]byte, error) {
 }
 
 // Kubectl returns what kubectl prints. An error or a warning fails the test.
-func (c *Cluster) Kubectl(stdin string, args ...string) string {
+func (c *testCluster) Kubectl(stdin string, args ...string) string {
 	c.t.Helper()
 	out, err := c.kubectl(stdin, args...)
-	check(c.t, err)
+	mustSucceed(c.t, err)
 	return string(out)
 }
 
-func (c *Cluster) get(into any, args ...string) {
+func (c *testCluster) get(into any, args ...string) {
 	c.t.Helper()
-	check(c.t, json.Unmarshal([]byte(c.Kubectl("", append([]string{"get", "-o=json"}, args...)...)), into))
+	mustSucceed(c.t, json.Unmarshal([]byte(c.Kubectl("", append([]string{"get", "-o=json"}, args...)...)), into))
 }
 
-func (c *Cluster) await(try func() error) {
+func (c *testCluster) await(try func() error) {
 	c.t.Helper()
 	for deadline := time.Now().Add(3 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
 		if err := try(); err == nil || time.Now().After(deadline) {
-			check(c.t, err)
+			mustSucceed(c.t, err)
 			return
 		}
 	}
 }
 
-func (c *Cluster) awaitSuccess(args ...string) {
+func (c *testCluster) awaitSuccess(args ...string) {
 	c.t.Helper()
 	c.await(func() error {
 		_, err := c.kubectl("", args...)
@@ -143,12 +144,12 @@ func (c *Cluster) awaitSuccess(args ...string) {
 	})
 }
 
-func (c *Cluster) write(path string, content []byte) {
-	check(c.t, os.MkdirAll(filepath.Dir(path), 0o700))
-	check(c.t, os.WriteFile(path, content, 0o600))
+func (c *testCluster) write(path string, content []byte) {
+	mustSucceed(c.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	mustSucceed(c.t, os.WriteFile(path, content, 0o600))
 }
 
-func check(t *testing.T, err error) {
+func mustSucceed(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
