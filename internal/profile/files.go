@@ -68,7 +68,7 @@ func Load(name string) (*Profile, error) {
 func profileOf(n *document.Node) (*Profile, error) {
 	base := filepath.Base(n.File)
 	p := &Profile{Name: strings.TrimSuffix(base, filepath.Ext(base))}
-	if err := decoder.Decode(n, p); err != nil {
+	if err := decode(n, p); err != nil {
 		return nil, err
 	}
 	if strings.ContainsFunc(p.Name, unicode.IsControl) {
@@ -91,7 +91,7 @@ func ParseFault(text string) (f Fault, err error) {
 	// In braces, a bare name is a key with no value.
 	n, err := document.Parse("fault.yaml", []byte("{"+text+"}"))
 	if err == nil {
-		err = decoder.Decode(n, &f)
+		err = decode(n, &f)
 	}
 	if inFile, ok := errors.AsType[*textfile.Error](err); ok {
 		err = inFile.Err
