@@ -7,7 +7,6 @@
 package mockgateway
 
 import (
-	"context"
 	"time"
 
 	"github.com/jevprobe/probe/internal/gateway"
@@ -31,8 +30,16 @@ func New(l *loop.Loop, p *Profile, seed uint64, truth Truth) gateway.Gateway {
 	return model.New(l, p, seed, truth)
 }
 
-// A Server is the mock over HTTP/1.1, on every wire. It takes any key, or none.
-type Server struct{ server *server.Server }
+// A Server is the mock over HTTP/1.1, on every wire. It takes any key, or none. Its methods are:
+//
+//   - URL(), its base: http://host:port.
+//   - Counts(), a snapshot. An attempt's outcome is in it before the client has the reply.
+//   - Shutdown(ctx), which takes no more requests, and lets those in flight end until ctx is done.
+//   - Close(), which ends every connection at once.
+type Server = server.Server
+
+// Counts are what a Server has served: Connections, Attempts, InFlight, ByOutcome, ByWire, Questions and InputTokens.
+type Counts = server.Counts
 
 // Listen serves p at addr, such as "127.0.0.1:0", until Close. The truth may be nil.
 func Listen(addr string, p *Profile, seed uint64, truth Truth) (*Server, error) {
@@ -40,24 +47,5 @@ func Listen(addr string, p *Profile, seed uint64, truth Truth) (*Server, error) 
 		return nil, err
 	}
 	limits := server.Limits{Timeout: 5 * time.Second, BodyBytes: 256 << 20}
-	s, err := server.Listen(addr, limits, func(l *loop.Loop) *model.Model { return model.New(l, p, seed, truth) })
-	if err != nil {
-		return nil, err
-	}
-	return &Server{s}, nil
+	return server.Listen(addr, limits, func(l *loop.Loop) *model.Model { return model.New(l, p, seed, truth) })
 }
-
-// URL is the server's base, http://host:port.
-func (s *Server) URL() string { return s.server.URL() }
-
-// Counts are what a Server has served: Connections, Attempts, InFlight, ByOutcome, ByWire, Questions and InputTokens.
-type Counts = server.Counts
-
-// Counts returns a snapshot. An attempt's outcome is in it before the client has the reply.
-func (s *Server) Counts() Counts { return s.server.Counts() }
-
-// Shutdown takes no more requests, lets the attempts in flight end until ctx is done, and then closes.
-func (s *Server) Shutdown(ctx context.Context) { s.server.Shutdown(ctx) }
-
-// Close ends every connection at once.
-func (s *Server) Close() { s.server.Close() }

@@ -37,7 +37,7 @@ func serve(t testing.TB, p *Profile) *Server {
 func serveWithin(t *testing.T, p *Profile, limits server.Limits) *Server {
 	s := must(server.Listen("127.0.0.1:0", limits, func(l *loop.Loop) *model.Model { return model.New(l, p, 1, nil) }))
 	t.Cleanup(s.Close)
-	return &Server{s}
+	return s
 }
 
 const maxBodySize = 4 << 20

@@ -7,13 +7,6 @@ import (
 	"github.com/jevprobe/probe/internal/wire"
 )
 
-func allowedAt(path string) string {
-	if wire.At(path) != nil {
-		return "POST"
-	}
-	return "GET, HEAD"
-}
-
 // page answers a request that is no attempt.
 func (s *Server) page(method, path string) ([]byte, *wire.Refusal) {
 	var page []byte

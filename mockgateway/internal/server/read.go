@@ -34,9 +34,11 @@ func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *wire.R
 	path, _, _ := bytes.Cut(header.RequestURI(), []byte{'?'})
 	c.wire = wire.At(path)
 	if c.wire == nil || !header.IsPost() {
+		if c.wire == nil {
+			c.allow = "GET, HEAD"
+		}
 		c.wire = nil
 		c.last = c.last || header.ContentLength() > 0 || header.ContentLength() == chunked // its body stays unread
-		c.allow = allowedAt(string(path))
 		page, refusal := c.server.page(string(header.Method()), string(path))
 		return nil, page, refusal
 	}
