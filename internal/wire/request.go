@@ -3,13 +3,11 @@ package wire
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"unicode/utf8"
 
+	"github.com/go-faster/jx"
 	json "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
-
-	"github.com/go-faster/jx"
 
 	"github.com/jevprobe/probe/jev"
 )
@@ -42,8 +40,8 @@ func (d *RequestDecoder) Decode(w *Wire, header func(name string) string, body [
 	}
 	in := new(jsonWalker)
 	in.reset(body)
-	if err := d.read(in, w, r); err != nil {
-		return nil, refusalFor(err)
+	if refusal := d.read(in, w, r); refusal != nil {
+		return nil, refusal
 	}
 	switch {
 	case r.Model == "" && !w.modelInHeader:
@@ -56,43 +54,25 @@ func (d *RequestDecoder) Decode(w *Wire, header func(name string) string, body [
 	return r, nil
 }
 
-// A questionError is a fault in one of a request's questions.
-type questionError struct {
-	id  string
-	err error
-}
-
-func (e *questionError) Error() string { return fmt.Sprintf("question %q: %v", e.id, e.err) }
-
 // A criteriaError says that a question has too few or too many options.
 type criteriaError interface {
 	error
 	Criteria() (t jev.Type, count int)
 }
 
-func refusalFor(err error) *Refusal {
-	if question, ok := errors.AsType[*questionError](err); ok {
-		if criteria, ok := errors.AsType[criteriaError](question.err); ok {
-			t, count := criteria.Criteria()
-			return badCriteria(question.id, t, count)
-		}
-	}
-	return invalid("%v", err)
-}
-
-func (d *RequestDecoder) read(in *jsonWalker, w *Wire, r *jev.Request) error {
+func (d *RequestDecoder) read(in *jsonWalker, w *Wire, r *jev.Request) *Refusal {
 	if !in.at(jx.Object) {
-		return errors.New("the body is not a JSON object")
+		return invalid("the body is not a JSON object")
 	}
 	for name := range in.members {
-		var err error
+		var refusal *Refusal
 		switch {
 		case string(name) == "questions":
-			r.Questions, err = d.readQuestions(in, w)
+			r.Questions, refusal = d.readQuestions(in, w)
 		case string(name) == "state":
-			r.State, err = stateOf(in.value())
+			r.State, refusal = stateOf(in.value())
 		case string(name) == "stateParts" && w.stateParts:
-			r.State, err = stateOfParts(in.value())
+			r.State, refusal = stateOfParts(in.value())
 		case string(name) == "model" && !w.modelInHeader:
 			model := in.text()
 			r.Model = w.Model // the usual name needs no copy
@@ -100,64 +80,68 @@ func (d *RequestDecoder) read(in *jsonWalker, w *Wire, r *jev.Request) error {
 				r.Model = string(model)
 			}
 		case w.strict:
-			err = errors.New("unknown field")
+			refusal = invalid("unknown field")
 		default:
 			in.skip()
 		}
-		if err != nil && in.err == nil {
-			return err
+		if refusal != nil && in.err == nil {
+			return refusal
 		}
 	}
 	switch {
 	case in.err != nil:
-		return errors.New("the body is not valid JSON")
+		return invalid("the body is not valid JSON")
 	case !in.ended():
-		return errors.New("there is more after the JSON object")
+		return invalid("there is more after the JSON object")
 	}
 	return nil
 }
 
-func (d *RequestDecoder) readQuestions(in *jsonWalker, w *Wire) (questions jev.Questions, err error) {
+func (d *RequestDecoder) readQuestions(in *jsonWalker, w *Wire) (questions jev.Questions, _ *Refusal) {
 	if !in.at(jx.Object) {
-		return nil, errors.New("questions must be an object")
+		return nil, invalid("questions must be an object")
 	}
 	for name := range in.members {
-		q := jev.Named{ID: string(name)}
-		q.Question, err = d.questions.parse(w, in.value())
-		if err != nil {
-			return nil, &questionError{q.ID, err}
+		id := string(name)
+		q, err := d.questions.parse(w, in.value())
+		if criteria, ok := errors.AsType[criteriaError](err); ok {
+			t, count := criteria.Criteria()
+			return nil, badCriteria(id, t, count)
 		}
-		questions = append(questions, q)
+		if err != nil {
+			return nil, invalid("question %q: %v", id, err)
+		}
+		questions = append(questions, jev.Named{ID: id, Question: q})
 	}
 	seen := make(map[string]struct{}, len(questions))
 	for i, q := range questions {
 		seen[q.ID] = struct{}{}
 		if len(seen) <= i {
-			return nil, &questionError{q.ID, errors.New("duplicate id")}
+			return nil, invalid("question %q: duplicate id", q.ID)
 		}
 	}
 	return questions, nil
 }
 
 // stateOf takes null as no state.
-func stateOf(value jsontext.Value) (jev.State, error) {
+func stateOf(value jsontext.Value) (jev.State, *Refusal) {
 	switch value.Kind() {
 	case '"', '{', '[':
-		return jev.ParseState(value)
+		return parseState(value)
 	case 'n':
 		return jev.State{}, nil
 	}
-	return jev.State{}, errors.New("the state must be a string, an object or an array")
+	return jev.State{}, invalid("the state must be a string, an object or an array")
 }
 
 // stateOfParts takes a lone part as the state, and several as an array.
-func stateOfParts(value jsontext.Value) (jev.State, error) {
+func stateOfParts(value jsontext.Value) (jev.State, *Refusal) {
 	var parts []struct {
 		Type        string
 		Text, Value jsontext.Value
 	}
 	if json.Unmarshal(value, &parts) != nil || len(parts) == 0 {
-		return jev.State{}, errors.New("stateParts must be a list of parts")
+		return jev.State{}, invalid("stateParts must be a list of parts")
 	}
 	values := make([][]byte, len(parts))
 	for i, part := range parts {
@@ -167,12 +151,20 @@ func stateOfParts(value jsontext.Value) (jev.State, error) {
 		case part.Type == "json" && part.Value != nil:
 			values[i] = part.Value
 		default:
-			return jev.State{}, errors.New("this model takes only text and json parts in stateParts")
+			return jev.State{}, invalid("this model takes only text and json parts in stateParts")
 		}
 	}
 	state := bytes.Join(values, []byte{','})
 	if len(values) > 1 {
 		state = append(append([]byte{'['}, state...), ']')
 	}
-	return jev.ParseState(state)
+	return parseState(state)
+}
+
+func parseState(text []byte) (jev.State, *Refusal) {
+	state, err := jev.ParseState(text)
+	if err != nil {
+		return state, invalid("%v", err)
+	}
+	return state, nil
 }
