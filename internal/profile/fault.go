@@ -122,35 +122,20 @@ type Hang struct {
 	Schedule
 }
 
-// A Reset ends a share of the attempts by resetting the connection.
-type Reset struct {
+// An occasional fault strikes a share of the attempts, and has no other setting.
+type occasional struct {
 	Rate Share `json:"rate"`
 	Schedule
 }
 
-// A CutOff closes the connection halfway through the body of a share of the replies.
-type CutOff struct {
-	Rate Share `json:"rate"`
-	Schedule
-}
-
-// NotJSON answers a share of the attempts with a 200 and a page of HTML, as a proxy in the way does.
-type NotJSON struct {
-	Rate Share `json:"rate"`
-	Schedule
-}
-
-// MissingAnswer leaves one answer out of a share of the replies.
-type MissingAnswer struct {
-	Rate Share `json:"rate"`
-	Schedule
-}
-
-// OutOfRange puts a probability of 1.2 in one answer of a share of the replies.
-type OutOfRange struct {
-	Rate Share `json:"rate"`
-	Schedule
-}
+// The occasional faults.
+type (
+	Reset         occasional // resets the connection
+	CutOff        occasional // closes the connection halfway through the reply's body
+	NotJSON       occasional // answers with a 200 and a page of HTML, as a proxy in the way does
+	MissingAnswer occasional // leaves one answer out of the reply
+	OutOfRange    occasional // puts a probability of 1.2 in one answer
+)
 
 // SlowConnect makes a new connection useless for a time. The kernel completes
 // a server's handshakes, so over HTTP a client feels it as a slow first reply.
