@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/go-faster/jx"
 	json "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
 )
@@ -113,6 +114,30 @@ func build(t Type, instructions, criteria jsontext.Value) (*Question, error) {
 	q.tokens = questionTokens(q.Instructions, members)
 	q.Digest = xxhash.Sum64(q.appendJSON(nil, string(Boolean)))
 	return q, nil
+}
+
+// A member is an entry of an object, or an element of an array named by its index.
+type member struct {
+	name  string
+	value jsontext.Value
+}
+
+// membersOf lists an object's or an array's members in order, which decoding into a map would lose.
+func membersOf(data jsontext.Value) (members []member, err error) {
+	add := func(in *jx.Decoder, name string) error {
+		value, err := in.Raw()
+		members = append(members, member{name, jsontext.Value(value)})
+		return err
+	}
+	switch {
+	case data.Kind() == '{':
+		err = jx.DecodeBytes(data).Obj(add)
+	case data.Kind() == '[':
+		err = jx.DecodeBytes(data).Arr(func(in *jx.Decoder) error { return add(in, strconv.Itoa(len(members))) })
+	case data != nil:
+		err = errors.New("want an object or a list")
+	}
+	return members, err
 }
 
 // A criteriaError says that a question has too few or too many options.
