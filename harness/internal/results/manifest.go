@@ -7,6 +7,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/textfile"
 )
 
@@ -23,11 +24,7 @@ func WriteManifest[M any](dir, name string, manifest M) error {
 	if err := CheckUnused(dir); err != nil {
 		return err
 	}
-	return WriteFile(dir, name, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(manifest)
-	})
+	return WriteFile(dir, name, func(w io.Writer) error { return present.WriteJSON(w, manifest) })
 }
 
 // ReadManifest reads the manifest of that name, if its format is known.

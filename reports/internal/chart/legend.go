@@ -23,11 +23,8 @@ const (
 )
 
 // BoxKey names a filled area.
-func BoxKey(name string, fill color.Color) Key {
-	return Key{name, func(c draw.Canvas) {
-		c.SetColor(fill)
-		c.Fill(c.Path())
-	}}
+func BoxKey(name string, colour color.Color) Key {
+	return Key{name, func(c draw.Canvas) { fill(c, colour, c.Path()) }}
 }
 
 // LineKey names a line.

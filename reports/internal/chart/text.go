@@ -20,20 +20,14 @@ func write(c draw.Canvas, style text.Style, align text.XAlignment, at vg.Point, 
 	c.FillString(style.Handler.Cache().Lookup(style.Font, style.Font.Size), at, s)
 }
 
-// hasGlyph reports whether the built-in font, the only one in a PNG, can draw r.
-func hasGlyph(r rune) bool {
-	style := textStyle(plainText, Ink)
-	glyph, err := style.Handler.Cache().Lookup(style.Font, plainText).Face.GlyphIndex(nil, r)
-	return err == nil && glyph != 0
-}
-
 // measure is the most room that s takes. A browser draws what the built-in font
 // lacks in some other, as wide as an emoji at worst.
 func measure(style text.Style, s string) vg.Length {
 	var width vg.Length
 	face := style.Handler.Cache().Lookup(style.Font, style.Font.Size)
 	for _, r := range s {
-		if hasGlyph(r) {
+		glyph, err := face.Face.GlyphIndex(nil, r)
+		if err == nil && glyph != 0 {
 			width += face.Width(string(r))
 		} else {
 			width += style.Font.Size * 1.25

@@ -29,7 +29,6 @@ var (
 	timeoutError    = errorKind{"JevTimeoutError", "timeout"}
 	connectionError = errorKind{"JevConnectionError", "connection_error"}
 	responseError   = errorKind{"JevResponseError", "bad_response"}
-	cancelledError  = errorKind{"CancelledError", "cancelled"}
 
 	kindByCause = map[string]errorKind{
 		"400": validationError, "422": validationError, "401": authError, "403": authError,
@@ -68,7 +67,7 @@ func newError(cause string, status int, message string) *Error {
 func ErrorOf(t *scenarios.Trace, s *scenarios.Span) *Error {
 	switch s.Outcome {
 	case record.Cancelled:
-		return &Error{Name: cancelledError.name, Code: cancelledError.code,
+		return &Error{Name: "CancelledError", Code: "cancelled",
 			Message: "cancelled, because " + t.Stopped.Path + " failed"}
 	case record.Failed:
 	default:

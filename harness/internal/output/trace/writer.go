@@ -105,8 +105,7 @@ func (l *line) total() {
 			calls = append(calls, &s.Calls[i])
 		}
 	}
-	slices.SortStableFunc(calls, func(a,
-		b *call) int {
+	slices.SortStableFunc(calls, func(a, b *call) int {
 		return cmp.Or(cmp.Compare(a.End, b.End), cmp.Compare(a.Start, b.Start))
 	})
 	u, batches := &l.Usage, map[string]bool{}
