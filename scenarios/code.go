@@ -8,6 +8,7 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
@@ -46,11 +47,7 @@ func (e Expr) program(roots []string) (*script.Program, error) {
 }
 
 func (t Template) program(roots []string) (*script.Program, error) {
-	quoted, err := value.AppendJSON(nil, string(t))
-	if err != nil {
-		return nil, err
-	}
-	return script.Template(string(quoted), roots)
+	return script.Template(jev.TextState(string(t)).JSON, roots)
 }
 
 func (j JSON) program(roots []string) (*script.Program, error) {

@@ -1,6 +1,10 @@
 package scenarios
 
-import "github.com/jevprobe/probe/scenarios/internal/script"
+import (
+	"cmp"
+
+	"github.com/jevprobe/probe/scenarios/internal/script"
+)
 
 // An Emit outputs a value.
 type Emit struct {
@@ -11,11 +15,7 @@ type Emit struct {
 func (e *Emit) names() (kind, id, title string) { return "emit", e.ID, e.Title }
 
 func (e *Emit) compile(c *compiler, n *node) behaviour {
-	code := e.Value
-	if code == nil {
-		code = JSON("null")
-	}
-	return &emit{value: c.code(n, code, nodeRoots, "value")}
+	return &emit{value: c.code(n, cmp.Or[Code](e.Value, JSON("null")), nodeRoots, "value")}
 }
 
 type emit struct {
