@@ -3,10 +3,14 @@
 package casefile
 
 import (
+	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/present"
@@ -67,6 +71,7 @@ func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 		return nil, err
 	}
 	l := &loader{Options: o, fields: map[string]*field{}, keysFound: map[string]bool{}, flagsUsed: map[string]bool{}}
+	l.files.states = map[string]jev.State{}
 	l.flagged = slices.Sorted(maps.Keys(o.Labels))
 	if o.Questions != "" {
 		questions, err := readQuestions(o.Questions)
@@ -99,4 +104,26 @@ func preview(c *Case, leftOut []string) *cases.Preview {
 		}
 	}
 	return p
+}
+
+// digest hashes what a run depends on. The order of a case's questions is not part of that.
+func digest(s *Set) string {
+	hash := xxhash.New()
+	var buf []byte
+	add := func(c *Case) {
+		var questions uint64
+		for i, q := range c.Questions {
+			buf = binary.AppendVarint(binary.AppendUvarint(buf[:0], q.Digest), int64(c.Labels[i]))
+			buf = append(buf, q.ID...)
+			questions += xxhash.Sum64(buf)
+		}
+		buf = binary.AppendVarint(binary.AppendUvarint(buf[:0], questions), int64(c.At))
+		buf = append(append(append(append(buf, c.ID...), 0), c.State.Canonical...), 0)
+		_, _ = hash.Write(buf) // never fails
+	}
+	add(&Case{Questions: s.Questions, Labels: slices.Repeat([]int{jev.NoLabel}, len(s.Questions))})
+	for i := range s.Cases {
+		add(&s.Cases[i])
+	}
+	return fmt.Sprintf("%016x", hash.Sum64())
 }

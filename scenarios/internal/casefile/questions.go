@@ -1,7 +1,7 @@
 package casefile
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 
 	"github.com/jevprobe/probe/internal/document"
@@ -39,9 +39,7 @@ func questionsIn(root *document.Node) (jev.Questions, error) {
 		return parseQuestions(root)
 	}
 	q, err := parseNamed(lone)
-	if q.ID == "" {
-		q.ID = loneID
-	}
+	q.ID = cmp.Or(q.ID, loneID)
 	return jev.Questions{q}, err
 }
 
@@ -108,17 +106,13 @@ func parseNamed(n *document.Node) (jev.Named, error) {
 		return jev.Named{}, err
 	}
 	q, err := jev.ParseQuestion(text)
-	if err != nil {
-		return jev.Named{}, questionError(n, err)
+	switch {
+	case err == nil:
+		return jev.Named{ID: id, Question: q}, nil
+	case n.Key != "" && n.Key != loneID:
+		return jev.Named{}, n.Errorf("question %q: %w", n.Key, err)
 	}
-	return jev.Named{ID: id, Question: q}, nil
-}
-
-func questionError(n *document.Node, err error) error {
-	if n.Key != "" && n.Key != loneID {
-		err = fmt.Errorf("question %q: %w", n.Key, err)
-	}
-	return n.Errorf("%w", err)
+	return jev.Named{}, n.Errorf("%w", err)
 }
 
 // questionJSON rewrites a question, as other tools' files have it, in the form that Jev takes.

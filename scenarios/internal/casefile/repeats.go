@@ -18,7 +18,7 @@ type asking struct {
 func (l *loader) checkRepeats() error {
 	cases := l.set.Cases
 	byID, byAsking := make(map[string]int, len(cases)), make(map[asking]int, len(cases))
-	var repeats, disputes int
+	var disputes int
 	var disputed [2]int
 	for i := range cases {
 		c := &cases[i]
@@ -33,9 +33,6 @@ func (l *loader) checkRepeats() error {
 			twin, byAsking[key] = i, i
 		}
 		agrees := agree(c.Labels, cases[twin].Labels)
-		if repeated {
-			repeats++
-		}
 		if !agrees {
 			disputes++
 			if disputes == 1 {
@@ -63,6 +60,7 @@ func (l *loader) checkRepeats() error {
 			byID[c.ID] = i
 		}
 	}
+	repeats := len(cases) - len(byAsking)
 	if repeats > 0 {
 		l.notef("%s with the state and questions of an earlier one", plural(repeats, "case"))
 	}

@@ -45,9 +45,6 @@ func (s *stateFiles) read(dir, name string) (jev.State, error) {
 	if err != nil {
 		return jev.State{}, err
 	}
-	if s.states == nil {
-		s.states = map[string]jev.State{}
-	}
 	s.states[name] = state
 	return state, nil
 }
