@@ -16,79 +16,48 @@ linters:
     - unparam
     - usetesting
   settings:
-    # Imports go one way: see docs/architecture.md. Each rule lists all that its packages may import from this module.
+    # Imports go one way: see docs/architecture.md. A rule covers its folders whole, with packages yet to come.
+    # One that denies the module allows all that its folders may import of it.
     depguard:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/jev/*", "**/stats/*", "**/internal/luck/*", "**/internal/nowait/*", "**/internal/spool/*", "**/internal/textfile/*", "!$test"]
+          files: ["${config-path}/{jev,internal/stats,internal/loop}/**", "!$test"]
           deny: &module [{pkg: github.com/jevprobe/probe, desc: imports go one way}]
-        helpers:
+        ground-floor:
           list-mode: lax
-          files: ["**/loop/*", "**/internal/arrivals/*", "**/internal/document/*", "!$test"]
+          files: ["${config-path}/{internal,record,cases,client,transport}/**", "!$test"]
           deny: *module
-          allow:
-            - github.com/jevprobe/probe/internal/luck
-            - github.com/jevprobe/probe/internal/nowait
-            - github.com/jevprobe/probe/internal/textfile
-        data:
+          allow: [&jev github.com/jevprobe/probe/jev, &internal github.com/jevprobe/probe/internal]
+        mock:
           list-mode: lax
-          files: ["**/record/*", "**/cases/*", "!$test"]
+          files: ["${config-path}/mockgateway/**", "!$test"]
           deny: *module
-          allow:
-            - github.com/jevprobe/probe/internal/document
-            - github.com/jevprobe/probe/internal/spool
-            - github.com/jevprobe/probe/internal/textfile
-            - github.com/jevprobe/probe/jev
-        gateways:
-          list-mode: lax
-          files: ["**/transport/*", "**/mockgateway/*", "!$test"]
-          deny: *module
-          allow:
-            - github.com/jevprobe/probe/internal/document
-            - github.com/jevprobe/probe/internal/luck
-            - github.com/jevprobe/probe/internal/nowait
-            - github.com/jevprobe/probe/internal/textfile
-            - github.com/jevprobe/probe/jev
-            - github.com/jevprobe/probe/internal/loop
-        client:
-          list-mode: lax
-          files: ["**/client/*", "!$test"]
-          deny: *module
-          allow:
-            - github.com/jevprobe/probe/internal/luck
-            - github.com/jevprobe/probe/jev
-            - github.com/jevprobe/probe/internal/loop
-            - github.com/jevprobe/probe/record
+          allow: [*jev, *internal, github.com/jevprobe/probe/mockgateway]
         scenarios:
           list-mode: lax
-          files: ["**/scenarios/**", "!$test"]
+          files: ["${config-path}/scenarios/**", "!$test"]
           deny: *module
-          allow:
-            - github.com/jevprobe/probe/internal/document
-            - github.com/jevprobe/probe/internal/luck
-            - github.com/jevprobe/probe/internal/textfile
-            - github.com/jevprobe/probe/cases
-            - github.com/jevprobe/probe/client
-            - github.com/jevprobe/probe/jev
-            - github.com/jevprobe/probe/internal/loop
-            - github.com/jevprobe/probe/record
-            - github.com/jevprobe/probe/scenarios
+          allow: [*jev, *internal, &record github.com/jevprobe/probe/record, github.com/jevprobe/probe/cases, github.com/jevprobe/probe/scenarios]
         reports:
           list-mode: lax
-          files: ["**/reports/**", "!$test"]
+          files: ["${config-path}/reports/**", "!$test"]
           deny: *module
-          allow:
-            - github.com/jevprobe/probe/internal/document
-            - github.com/jevprobe/probe/internal/luck
-            - github.com/jevprobe/probe/jev
-            - github.com/jevprobe/probe/record
-            - github.com/jevprobe/probe/reports
-            - github.com/jevprobe/probe/internal/stats
-        beside-the-harness:
-          list-mode: lax
-          files: ["**/internal/**", "!**/internal/canned/*", "!$test"]
-          deny: [{pkg: github.com/jevprobe/probe/harness, desc: the harness imports these packages}]
+          allow: [*jev, *internal, *record, github.com/jevprobe/probe/reports]
+        figures:
+          files: ["${config-path}/reports/internal/{summary,fold,gate,evidence}/**", "!$test"]
+          deny:
+            - {pkg: github.com/jevprobe/probe/reports/internal/wording, desc: figures come before words}
+            - {pkg: github.com/jevprobe/probe/reports/internal/chart, desc: figures come before plots}
+        harness:
+          files: ["${config-path}/harness/**", "!$test"]
+          deny: [{pkg: github.com/jevprobe/probe/tools, desc: the tools import the harness}]
+        below-the-harness:
+          files: ["${config-path}/harness/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/jevprobe/probe/harness$, desc: the harness imports these packages}
+            - {pkg: github.com/jevprobe/probe/harness/otlp, desc: a caller plugs it in}
+            - {pkg: github.com/jevprobe/probe/harness/prometheus, desc: a caller plugs it in}
     gocyclo:
       min-complexity: 20
   exclusions:
