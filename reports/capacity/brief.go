@@ -2,7 +2,6 @@ package capacity
 
 import (
 	"math"
-	"strings"
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
@@ -13,9 +12,8 @@ import (
 // Brief is the search in words and tables.
 func (s *Search) Brief(bool) present.Brief {
 	first := *s.Steps[0].Summary
-	first.Seed, first.Run.Load.Rate, first.Run.Load.Duration = s.Seed, s.Max, 0
-	setup := wording.Setup(&first)
-	setup[1].Text = strings.Replace(setup[1].Text, perSecond(s.Max), "up to "+perSecond(s.Max), 1)
+	first.Seed, first.Run.Load.Duration = s.Seed, 0
+	setup := wording.SetupAt(&first, "up to "+perSecond(s.Max))
 	return present.Brief{
 		Title: "Capacity of " + wording.Title(&first), Warnings: s.Warnings, Setup: setup,
 		Tables: []present.Table{s.table()}, Notes: s.Notes, Finding: s.Finding, Headline: s.headline,

@@ -11,7 +11,6 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // Conclude gives the verdict, and from it the rate, the cause and the words. There must be a step.
@@ -100,12 +99,10 @@ func (s *Search) decideNonePassed() (stats.Verdict, present.Finding) {
 // doubt says why the lowest rate tried is in doubt, and what would settle it.
 func (step *Step) doubt() present.Finding {
 	text, growth := fmt.Sprintf("even at %s, ", perSecond(step.Rate)), 4.0
-	named := func(g summary.GateResult) bool { return strings.HasSuffix(step.Why, g.Gate) }
-	i := slices.IndexFunc(step.Summary.Gates, named)
-	if i < 0 {
+	g := step.decisiveGate()
+	if g == nil {
 		text += cmp.Or(step.Why, "no second long step bore the first out")
 	} else {
-		g := step.Summary.Gates[i]
 		text += g.Gate + " is too close to call"
 		estimate := stats.Bounded{Value: float64(g.Value), Low: float64(g.Low), High: float64(g.High)}
 		needed := estimate.GrowthToClear(float64(g.Limit))
@@ -145,15 +142,12 @@ func (step *Step) load() string {
 
 // failure is Why, with the figure that missed.
 func (step *Step) failure() string {
-	for _, g := range step.Summary.Gates {
-		value := step.Figures[g.Metric]
-		switch {
-		case step.Why != "misses "+g.Gate:
-		case math.IsInf(float64(value), 1):
-			return step.Why + " (failed work ranks as infinitely slow)"
-		default:
-			return fmt.Sprintf("%s (%s)", step.Why, g.Unit.Format(value))
-		}
+	g := step.decisiveGate()
+	switch {
+	case g == nil || g.Passed:
+		return "fails, since " + step.Why
+	case math.IsInf(float64(step.Figures[g.Metric]), 1):
+		return step.Why + " (failed work ranks as infinitely slow)"
 	}
-	return "fails, since " + step.Why
+	return fmt.Sprintf("%s (%s)", step.Why, g.Unit.Format(step.Figures[g.Metric]))
 }

@@ -61,12 +61,7 @@ func (s *Search) Add(kind Kind, run *reports.Summary) *Step {
 	gate.Check(run, s.gates)
 	for _, g := range run.Gates {
 		step.Figures[g.Metric] = g.Value
-		switch {
-		case !g.Passed:
-			step.weigh(g.Verdict, false, "misses "+g.Gate)
-		case !unprovable(g):
-			step.weigh(g.Verdict, true, "too close to call on "+g.Gate)
-		}
+		step.weighGate(g)
 	}
 	s.Steps = append(s.Steps, step)
 	s.checkSustained(step)
@@ -90,13 +85,36 @@ func (s *Search) Restore(step *Step) {
 	s.checkLimits()
 }
 
+func (step *Step) weighGate(g summary.GateResult) (gravest bool) {
+	if !g.Passed {
+		return step.weigh(g.Verdict, false, "misses "+g.Gate)
+	}
+	return !unprovable(g) && step.weigh(g.Verdict, true, "too close to call on "+g.Gate)
+}
+
+// decisiveGate is the requirement that Why is about, or nil if another check was graver.
+func (step *Step) decisiveGate() (decisive *summary.GateResult) {
+	byGates := Step{Passed: true, Verdict: stats.Yes}
+	for _, g := range step.Summary.Gates {
+		if byGates.weighGate(g) {
+			decisive = &g
+		}
+	}
+	if byGates.Verdict != step.Verdict || byGates.Passed != step.Passed {
+		return nil
+	}
+	return decisive
+}
+
 // weigh adds one check's result to the step's. The gravest gives the reason.
-func (step *Step) weigh(v stats.Verdict, passed bool, why string) {
+func (step *Step) weigh(v stats.Verdict, passed bool, why string) (gravest bool) {
 	all := stats.All(step.Verdict, v)
-	if all != step.Verdict || step.Passed && !passed {
+	gravest = all != step.Verdict || step.Passed && !passed
+	if gravest {
 		step.Why = why
 	}
 	step.Verdict, step.Passed = all, step.Passed && passed
+	return gravest
 }
 
 // unprovable reports whether no run, however long, can show that a gate holds in a longer one:

@@ -26,9 +26,14 @@ func Setup(s *summary.Summary) []present.Fact {
 	if s.Capture != nil {
 		return captureSetup(s)
 	}
+	return SetupAt(s, perSecond(figure.Figure(s.Run.Load.Rate)))
+}
+
+// SetupAt is Setup with these words for the rate.
+func SetupAt(s *summary.Summary, rate string) []present.Fact {
 	return present.Facts([]present.Fact{
 		{Label: "target", Text: targetText(s)},
-		{Label: "load", Text: present.Clip(s.Scenario, 60) + ": " + loadText(s)},
+		{Label: "load", Text: present.Clip(s.Scenario, 60) + ": " + loadText(s, rate)},
 		{Label: "client", Text: clientText(s)},
 	})
 }
@@ -46,11 +51,11 @@ func targetText(s *summary.Summary) string {
 	return p.String()
 }
 
-func loadText(s *summary.Summary) string {
+func loadText(s *summary.Summary, rate string) string {
 	l, scenario := s.Run.Load, s.Run.Scenario
 	var p present.Phrases
 	p.AddIf(l.Iterations > 0, "%s", present.Counted(l.Iterations, "iteration"))
-	p.Add("%s", l.Pace(perSecond(figure.Figure(l.Rate))))
+	p.Add("%s", l.Pace(rate))
 	if l.AtOnce() {
 		p = present.Phrases{strings.Join(p, " ")}
 	}
