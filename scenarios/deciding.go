@@ -37,7 +37,8 @@ func (d *decision) start(f *frame) {
 	w.frame, w.policy = f, d.policy
 	switch {
 	case d.key != nil:
-		if w.key, _, ok = f.text(d.key); !ok {
+		w.key, _, ok = f.text(d.key)
+		if !ok {
 			return
 		}
 	case w.key != "":
@@ -79,7 +80,8 @@ func (f *frame) text(p *script.Program) (text string, null, ok bool) {
 // proceed goes on once no earlier decision for the key is open.
 func (d *decision) proceed(w *deciding) {
 	var ok bool
-	if w.state, ok = w.frame.state(d.query.state); !ok {
+	w.state, ok = w.frame.state(d.query.state)
+	if !ok {
 		return
 	}
 	if w.answers == nil {

@@ -190,7 +190,8 @@ func (r *reader) walk(n *document.Node, id, title string) Node {
 		MaxDepth: r.int(n, "maxDepth"), MaxSize: r.int(n, "maxSize"),
 	}
 	visit := r.node(r.need(n, "visit"))
-	if w.Visit, _ = visit.(*Decision); visit != nil && w.Visit == nil {
+	w.Visit, _ = visit.(*Decision)
+	if visit != nil && w.Visit == nil {
 		r.fail(n.Get("visit").Errorf("a walk's visit must be a decision"))
 	}
 	return w

@@ -95,7 +95,8 @@ func (f *frame) state(p *script.Program) (*value.Raw, bool) {
 	v := f.input
 	if p != nil {
 		var ok bool
-		if v, ok = f.run(p); !ok {
+		v, ok = f.run(p)
+		if !ok {
 			return nil, false
 		}
 	}

@@ -39,7 +39,8 @@ func printHelp(cmd *cobra.Command, _ []string) {
 	var b strings.Builder
 	b.WriteString(cmd.Short + "\n")
 	section := func(heading, body string) {
-		if body = strings.TrimRight(body, "\n"); body != "" {
+		body = strings.TrimRight(body, "\n")
+		if body != "" {
 			fmt.Fprintf(&b, "\n%s%s\n", heading, body)
 		}
 	}

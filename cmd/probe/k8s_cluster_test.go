@@ -96,7 +96,8 @@ func (c *testCluster) serve(program string, args ...string) {
 	cmd.Stdout, cmd.Stderr = &log, &log
 	mustSucceed(c.t, cmd.Start())
 	c.t.Cleanup(func() {
-		if _ = cmd.Wait(); c.t.Failed() { // the test's context has killed it
+		_ = cmd.Wait()
+		if c.t.Failed() { // the test's context has killed it
 			c.t.Logf("the end of %s's log:\n%s", program, log.Bytes()[max(0, log.Len()-1500):])
 		}
 	})

@@ -76,7 +76,8 @@ func nearestFlag(fs *pflag.FlagSet, typed string) string {
 	}
 	var names, longer []string
 	fs.VisitAll(func(f *pflag.Flag) {
-		if names = append(names, "--"+f.Name); strings.HasSuffix(f.Name, "-"+typed) {
+		names = append(names, "--"+f.Name)
+		if strings.HasSuffix(f.Name, "-"+typed) {
 			longer = append(longer, "--"+f.Name)
 		}
 	})

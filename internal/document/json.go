@@ -68,7 +68,8 @@ func (p *jsonParser) more() bool {
 
 // lineAt counts on from the last offset that it was given.
 func (p *jsonParser) lineAt(offset int) int {
-	if offset = min(offset, len(p.text)); offset > p.offset {
+	offset = min(offset, len(p.text))
+	if offset > p.offset {
 		p.line += bytes.Count(p.text[p.offset:offset], []byte{'\n'})
 		p.offset = offset
 	}
@@ -153,7 +154,8 @@ func (p *jsonParser) syntaxError(err error) error {
 		if mistake := JSONMistake(p.text, int(syntax.ByteOffset)); mistake != "" {
 			return textfile.Errorf(p.file, p.line, "not valid JSON: %s", mistake)
 		}
-		if err = syntax.Err; errors.Is(err, jsontext.ErrDuplicateName) {
+		err = syntax.Err
+		if errors.Is(err, jsontext.ErrDuplicateName) {
 			return textfile.Errorf(p.file, p.line, "the key %.60q is given twice", syntax.JSONPointer.LastToken())
 		}
 	}

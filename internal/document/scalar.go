@@ -68,7 +68,8 @@ func (n *Node) Duration() (time.Duration, error) {
 // ParseShare reads a number, which may be written as a percentage. It does not check the range.
 func ParseShare(text string) (float64, error) {
 	number, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	if number = strings.TrimSpace(number); percent {
+	number = strings.TrimSpace(number)
+	if percent {
 		number += "e-2" // dividing by 100 would round twice
 	}
 	return strconv.ParseFloat(number, 64)

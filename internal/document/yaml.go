@@ -119,7 +119,8 @@ func (b *yamlBuilder) build(source *yaml.Node, depth int) (*Node, error) {
 // scalarOf takes as a number only what JSON would: 007, 0x1F and 1_000 stay as they were typed.
 func scalarOf(source *yaml.Node) (Kind, string) {
 	value, tag := jsontext.Value(source.Value), source.ShortTag()
-	switch text := strings.ToLower(source.Value); {
+	text := strings.ToLower(source.Value)
+	switch {
 	case tag == "!!null":
 		return Null, ""
 	case tag == "!!bool" && (text == "true" || text == "false"):
@@ -131,7 +132,8 @@ func scalarOf(source *yaml.Node) (Kind, string) {
 }
 
 func (b *yamlBuilder) reach(depth, line int) error {
-	if b.deepest = max(b.deepest, depth); depth > maxDepth {
+	b.deepest = max(b.deepest, depth)
+	if depth > maxDepth {
 		return depthError(b.file, line)
 	}
 	return nil

@@ -50,7 +50,8 @@ func (l *Loop) Timeout(from, d time.Duration, fn func()) *Timer {
 	var t *Timer
 	check := func() {
 		now := l.Now()
-		switch end := from + d + l.Paused(from, now); {
+		end := from + d + l.Paused(from, now)
+		switch {
 		case t.stopped:
 		case end > now:
 			l.set(t, end)

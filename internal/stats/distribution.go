@@ -26,7 +26,8 @@ type step struct {
 func Millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 func (d *Distribution) push(value time.Duration, count int64) {
-	switch last := len(d.steps) - 1; {
+	last := len(d.steps) - 1
+	switch {
 	case count == 0:
 	case last >= 0 && d.steps[last].value == value:
 		d.steps[last].rank += count

@@ -62,7 +62,8 @@ func (p Schedule) findEdge(s *Search) (Trial, bool) {
 	refuted := s.where(func(step *Step) bool { return !step.overLimit && step.Verdict == stats.No })
 	passed := highestRate(s.where(func(step *Step) bool { return step.Passed }))
 	failed := lowestRate(s.where(func(step *Step) bool { return step.Rate > passed }))
-	switch highest := highestRate(tried); {
+	highest := highestRate(tried)
+	switch {
 	case len(s.ofKind(short)) >= len(p.climb())+extraSteps:
 	case len(tried) == 0:
 		return p.short(top), true

@@ -50,7 +50,8 @@ func (c *Comparison) seen(v *Variant) string {
 	cases := 0
 	for _, question := range c.rules.questions {
 		a := v.Answers[question]
-		if cases = max(cases, a.Cases); len(a.Fixed)+len(a.Broken) > 0 {
+		cases = max(cases, a.Cases)
+		if len(a.Fixed)+len(a.Broken) > 0 {
 			flips = append(flips, fmt.Sprintf("%d broken and %d fixed on %s", len(a.Broken), len(a.Fixed), question))
 		}
 	}

@@ -47,7 +47,8 @@ func Of(s *reports.Summary) error {
 	if len(s.Failures) > 0 {
 		why = strings.TrimSuffix(present.Plain(": "+s.Failures[0].Cause+": "+s.Failures[0].Message), ": ")
 	}
-	switch it := s.Iterations; {
+	it := s.Iterations
+	switch {
 	case s.Calls.OK == 0 && s.Calls.Total > 0:
 		return fmt.Errorf("%w on %s%s", ErrNoSuccess, s.Target, why)
 	case it.OK+it.Halted == 0 && it.Total > 0:

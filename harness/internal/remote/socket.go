@@ -39,7 +39,8 @@ func (s *socket) Write(data []byte) (int, error) {
 			s.refused.Store(true)
 			return 0, err
 		}
-		if rest = data[n:]; len(rest) == 0 {
+		rest = data[n:]
+		if len(rest) == 0 {
 			return n, nil
 		}
 	}

@@ -38,7 +38,8 @@ func (p *pool) add(e record.Event) {
 		p.next.time += max(0, e.End.At-p.warmup)
 		return
 	}
-	if p.held = append(p.held, p.move(e.Clone())); len(p.held) == maxHeld || !p.kept {
+	p.held = append(p.held, p.move(e.Clone()))
+	if len(p.held) == maxHeld || !p.kept {
 		p.summary()
 		p.release()
 	}
@@ -75,7 +76,8 @@ type offsets struct {
 // move puts e after the rounds before its own.
 func (p *pool) move(e record.Event) record.Event {
 	e.Delay(p.shift.time)
-	switch by := p.shift; {
+	by := p.shift
+	switch {
 	case e.IterationStart != nil:
 		e.IterationStart.ID += by.iteration
 		p.next.iteration = max(p.next.iteration, e.IterationStart.ID+1)

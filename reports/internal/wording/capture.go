@@ -19,7 +19,8 @@ func captureSetup(s *summary.Summary) []present.Fact {
 }
 
 func groupingText(s *summary.Summary) string {
-	switch c := s.Capture; c.Grouped {
+	c := s.Capture
+	switch c.Grouped {
 	case 0:
 		return "by state and time"
 	case s.Calls.Total:

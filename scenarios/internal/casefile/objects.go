@@ -88,7 +88,8 @@ func (l *loader) addLone(n *document.Node) error {
 	members, _ := n.Members()
 	i := slices.IndexFunc(members, func(m *document.Node) bool {
 		f := l.field(m.Key)
-		return (m.Is(document.List) || m.Is(document.Object)) && !f.bare && !f.ofQuestion && !isOneOf(m.Key, "questions")
+		nested := m.Is(document.List) || m.Is(document.Object)
+		return nested && !f.bare && !f.ofQuestion && !isOneOf(m.Key, "questions")
 	})
 	if i < 0 || l.hasState(n) {
 		return l.add(n)

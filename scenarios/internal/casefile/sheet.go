@@ -68,7 +68,8 @@ func (s *sheet) next() (sheetRow, error) {
 			return row, err
 		}
 		for i := range cells {
-			if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {
+			cells[i] = strings.TrimSpace(cells[i])
+			if cells[i] != "" {
 				row.filled++
 			}
 		}

@@ -55,7 +55,8 @@ func Stored(j Judging, require []string, baseline, other string) (*Result, error
 	}
 	for i, arm := range e.Arms {
 		dir := filepath.Clean([]string{baseline, other}[i%2])
-		if arm.Name, arm.Settings = dir+" "+arm.Name, nil; alone {
+		arm.Name, arm.Settings = dir+" "+arm.Name, nil
+		if alone {
 			arm.Name = dir
 		}
 		if i%2 == 1 && arm.Name == e.Arms[i-1].Name {
@@ -75,7 +76,8 @@ func sortedNames(e compare.Evidence) (names []string) {
 
 // readStored reads a comparison or a single run, which must have gone to its end.
 func readStored(dir string) (e compare.Evidence, by []string, err error) {
-	switch _, missing := os.Stat(dir); {
+	_, missing := os.Stat(dir)
+	switch {
 	case errors.Is(missing, os.ErrNotExist):
 		return e, nil, fmt.Errorf("%s does not exist", dir)
 	case results.Holds(dir, results.CapacityFile):

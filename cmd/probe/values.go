@@ -44,7 +44,8 @@ func optional[T any](field **T, parse func(string) (T, error)) pflag.Value {
 // positive is a flag for a field in which zero means the default, and so cannot be asked for.
 func positive[T int | int64 | float64 | time.Duration](field *T, parse func(string) (T, error)) pflag.Value {
 	return &value{set: func(text string) (err error) {
-		if *field, err = parse(text); err != nil || *field > 0 {
+		*field, err = parse(text)
+		if err != nil || *field > 0 {
 			return err
 		}
 		return errors.New("it must be above 0")
@@ -54,7 +55,8 @@ func positive[T int | int64 | float64 | time.Duration](field *T, parse func(stri
 // notEmpty is a flag for which an unset shell variable must not quietly mean the default.
 func notEmpty(field *string) pflag.Value {
 	return &value{set: func(text string) error {
-		if *field = text; text == "" {
+		*field = text
+		if text == "" {
 			return errors.New("it is empty")
 		}
 		return nil

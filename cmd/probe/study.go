@@ -8,7 +8,8 @@ import (
 )
 
 func (o output) printStudy(cmd *cobra.Command, s present.Study, dir string) (err error) {
-	switch w := cmd.OutOrStdout(); {
+	w := cmd.OutOrStdout()
+	switch {
 	case o.json:
 		err = present.WriteJSON(w, s)
 	case o.markdown:
