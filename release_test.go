@@ -92,7 +92,7 @@ func TestAnotherModuleImportsTheAPI(t *testing.T) {
 		t.Fatal(err)
 	}
 	dir := t.TempDir()
-	outputIn(t, ".", "cp", "testdata/importer/main.go", "go.sum", dir)
+	outputIn(t, ".", "cp", "testdata/importer/main.go", "testdata/importer/manual.go", "go.sum", dir)
 	outputIn(t, dir, "go", "mod", "init", "importer")
 	outputIn(t, dir, "go", "mod", "edit", "-require=github.com/jevprobe/probe@v0.0.0", "-replace=github.com/jevprobe/probe="+root)
 	if out := outputIn(t, dir, "go", "run", "-mod=mod", "."); !strings.HasSuffix(out, "50 calls ok, 50 attempts served\n") {

@@ -5,6 +5,7 @@ package harness
 import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -14,6 +15,9 @@ import (
 // Load is when iterations are due: all at once, at a Rate, or Concurrency at a time.
 // Zero fields take the scenario's values.
 type Load = record.Load
+
+// Poisson is the Load.Arrivals of independent users.
+const Poisson = shape.Poisson
 
 // A SettingError is a fault in a Config, and names the setting as the command's flag does, without the dashes.
 // Nothing has been sent because of it. Test for it with errors.As.

@@ -73,11 +73,11 @@ func TestParallelVariantsGiveTheSameResultEachTime(t *testing.T) {
 }
 
 func figuresOf(s *reports.Summary) string {
-	text := fmt.Sprintln(s.Calls.OK, s.Calls.Latency.P95, s.Tokens.Input)
+	figures := []any{s.Calls.OK, s.Calls.Latency.P95, s.Tokens.Input}
 	for _, q := range s.Questions() {
-		text += fmt.Sprintln(q.Key, q.Wrong, q.Brier)
+		figures = append(figures, q.Key, q.Wrong, q.Brier)
 	}
-	return text
+	return fmt.Sprintln(figures...)
 }
 
 func TestAPlanRunsManyTimesAtOnceAndStaysAsItWas(t *testing.T) {

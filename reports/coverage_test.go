@@ -122,7 +122,8 @@ func streaks(calls int64, streak time.Duration, share float64) world {
 }
 
 // slots is the mock's queue. Its p95 comes from a million calls through a queue that is worked out here.
-func slots(calls int64, n int, load float64) world {
+func slots(calls int64, n int) world {
+	const load = 0.8
 	rate := load * float64(n) / (0.1 * math.Exp(0.3*0.3/2))
 	r, free, times := rand.New(rand.NewPCG(1, 1)), make([]time.Duration, n), make([]time.Duration, 1e6)
 	var due time.Duration
@@ -196,8 +197,8 @@ func BenchmarkCoverage(b *testing.B) {
 		independent(200, 0.05), independent(2000, 0.01),
 		batches(b, 100), batches(b, 300),
 		streaks(1200, time.Second, 0.1), streaks(2400, 3*time.Second, 0.15), outages(2400, 30, 0.08),
-		slots(300, 4, 0.8), slots(600, 2, 0.8), slots(300, 16, 0.8), oneServer(300, 0.8), oneServer(600, 0.8),
-		slots(1200, 4, 0.8), slots(3000, 2, 0.8), slots(3000, 16, 0.8), oneServer(3000, 0.8), oneServer(6000, 0.9),
+		slots(300, 4), slots(600, 2), slots(300, 16), oneServer(300, 0.8), oneServer(600, 0.8),
+		slots(1200, 4), slots(3000, 2), slots(3000, 16), oneServer(3000, 0.8), oneServer(6000, 0.9),
 	} {
 		b.Run(w.name, func(b *testing.B) {
 			var c coverage

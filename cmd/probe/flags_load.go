@@ -1,9 +1,12 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/pflag"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/shape"
 )
 
 func loadFlags(fs *pflag.FlagSet, l *harness.Load) {
@@ -13,7 +16,7 @@ func loadFlags(fs *pflag.FlagSet, l *harness.Load) {
 	fs.Var(positive(&l.Rate, parseNumber), "rate", "open loop: start `R` iterations a second")
 	fs.Var(positive(&l.Duration, parseDuration), "duration",
 		"start iterations for this `time`, then let the rest finish")
-	fs.StringVar(&l.Arrivals, "arrivals", "", "the open loop's `pattern`: constant, poisson, ramp or replay")
+	fs.StringVar(&l.Arrivals, "arrivals", "", "the open loop's `pattern`: "+strings.Join(shape.Patterns, ", "))
 	fs.Var(positive(&l.Deadline, parseDuration), "deadline", "give an iteration up this `time` after it was due")
 	fs.Var(parsed(&l.Warmup, parseDuration), "warmup", "leave iterations due in this first `time` out of the figures")
 }

@@ -67,7 +67,7 @@ func study(tb testing.TB, models []model, sizes []int64, samples int) {
 	beyond := int(0.05*float64(samples)+3.1*math.Sqrt(0.05*0.95*float64(samples))) + 1
 	for _, m := range models {
 		answers, accuracy, ece := m.population(random)
-		line := fmt.Sprintf("%d options, accuracy %.3f, temperature %v:", m.options, accuracy, m.temperature)
+		line := fmt.Appendf(nil, "%d options, accuracy %.3f, temperature %v:", m.options, accuracy, m.temperature)
 		for _, cases := range sizes {
 			counts, missed := map[stats.Verdict]int{}, 0
 			for range samples {
@@ -77,7 +77,7 @@ func study(tb testing.TB, models []model, sizes []int64, samples int) {
 					missed++
 				}
 			}
-			line += fmt.Sprintf(" %d: %d/%d", cases, counts[stats.Yes], counts[stats.No])
+			line = fmt.Appendf(line, " %d: %d/%d", cases, counts[stats.Yes], counts[stats.No])
 			switch {
 			case missed > beyond:
 				tb.Errorf("%+v, %d cases: %d of %d intervals miss the ECE", m, cases, missed, samples)
@@ -88,7 +88,7 @@ func study(tb testing.TB, models []model, sizes []int64, samples int) {
 			}
 		}
 		if _, ok := tb.(*testing.B); ok {
-			fmt.Println(line, "(cases: yes/no)")
+			fmt.Println(string(line), "(cases: yes/no)")
 		}
 	}
 }

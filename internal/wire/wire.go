@@ -51,7 +51,7 @@ var All = []*Wire{Evaluation, Decision, Vercel, VercelTypeSafe, TypeSafe, OpenRo
 // LuckHeader carries gateway.Attempt.Luck, in hexadecimal, to the embedded mock and to no other target.
 const LuckHeader = "X-Probe-Luck"
 
-// LongContextHeader, when it is "true", raises the service's limits on the tokens of a request.
+// LongContextHeader raises the service's limits on the tokens of a request, when it is "true".
 const LongContextHeader = "TypeSafe-Danger-Zone-Long-Context"
 
 // Spoken are the wires that probe's own client speaks.

@@ -113,7 +113,8 @@ func (l *loader) encode(parts []*document.Node, whole bool) (jev.State, error) {
 		}
 		return jev.ParseState(value.JSON())
 	}
-	text := append(l.buf[:0], '{')
+	l.buf = append(l.buf[:0], '{')
+	text := l.buf
 	for i, m := range parts {
 		if m == nil {
 			text = append(append(text, l.field(l.State[i]).stateKey...), "null,"...)
