@@ -17,14 +17,21 @@ const (
 // listedModel matches Jev under the names that gateways give it. No other model's price is known.
 var listedModel = regexp.MustCompile(`(?i)^(~?[\w-]+/)*jev(-latest|-preview|-\d[\d.-]*)?$`)
 
+func checkPrice(price *float64) error {
+	if price != nil && !(*price >= 0 && *price <= dearestPrice) {
+		return setting.Price.Errorf("must be the dollars for a million input tokens, such as 0.15, not %v", *price)
+	}
+	return nil
+}
+
 // resolveMoney settles the spend cap and the price.
 func (p *Plan) resolveMoney() error {
 	c := &p.config
 	if !(c.MaxCost >= 0) || math.IsInf(c.MaxCost, 0) {
 		return setting.MaxCost.Errorf("must be a number of dollars above 0, not %v", c.MaxCost)
 	}
-	if c.Price != nil && !(*c.Price >= 0 && *c.Price <= dearestPrice) {
-		return setting.Price.Errorf("must be the dollars for a million input tokens, such as 0.15, not %v", *c.Price)
+	if err := checkPrice(c.Price); err != nil {
+		return err
 	}
 	p.run.MaxCost, p.run.Price = c.MaxCost, (*gateway.Price)(c.Price)
 	if p.endpoint.MayBill {

@@ -26,7 +26,7 @@ func newRunFlags() *runFlags {
 	group(f.set, "Target", func() {
 		targetFlags(f.set, &c.Target)
 		f.set.Var(positive(&c.MaxCost, parseNumber), "max-cost", "stop before spending more than `USD` (1 where the target may bill)")
-		f.set.Var(optional(&c.Price, parseNumber), "price", "`USD` for a million input tokens, where a reply states no cost (Jev's 0.042)")
+		priceFlag(f.set, &c.Price)
 		f.set.BoolVar(&c.Yes, "yes", false, "allow vercel or typesafe over 100 at once or 20 a second")
 	})
 	group(f.set, "Mock", func() {
@@ -42,6 +42,11 @@ func newRunFlags() *runFlags {
 }
 
 const resultFlags = "Results"
+
+func priceFlag(fs *pflag.FlagSet, price **float64) {
+	fs.Var(optional(price, parseNumber), "price",
+		"`USD` for a million input tokens, where a reply states no cost (Jev's 0.042)")
+}
 
 func requireFlag(fs *pflag.FlagSet, require *[]string) {
 	fs.StringArrayVar(require, "require", nil, "exit 1 unless a `gate` like 'calls.p95<800ms' holds (repeatable)")

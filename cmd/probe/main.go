@@ -36,6 +36,7 @@ func rootCommand() *cobra.Command {
 	root.PersistentPreRunE = oneFormat
 	for _, command := range []func() *cobra.Command{
 		runCommand,
+		captureCommand,
 		compareCommand,
 		capacityCommand,
 		reportCommand,

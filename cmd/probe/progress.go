@@ -37,9 +37,14 @@ func (p *progress) callback() func(harness.Progress) {
 			p.show(0, "starting in "+(-now.Elapsed).Round(time.Second).String())
 			return
 		}
-		p.show(now.Done, fmt.Sprintf("%v  %s ok  %s failed  %s waiting  %s retries", now.Elapsed.Round(time.Second),
-			present.FormatCount(now.CallsOK), present.FormatCount(now.CallsFailed), present.FormatCount(now.CallsInFlight), present.FormatCount(now.Retries)))
+		p.show(now.Done, fmt.Sprintf("%v  %s", now.Elapsed.Round(time.Second), countsText(now)))
 	}
+}
+
+func countsText(now harness.Progress) string {
+	count := present.FormatCount[int64]
+	return fmt.Sprintf("%s ok  %s failed  %s waiting  %s retries",
+		count(now.CallsOK), count(now.CallsFailed), count(now.CallsInFlight), count(now.Retries))
 }
 
 // show draws the bar. A terminal that cannot be written to is no reason to stop a run.

@@ -2,6 +2,8 @@ package dispatch
 
 import (
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/jevprobe/probe/internal/gateway"
@@ -17,6 +19,14 @@ func Wait(preset string, failures int, reply *gateway.Reply) (time.Duration, boo
 	p, _ := findPreset(preset) // an unknown one retries nothing
 	p.Attempts, p.Jitter, p.rounds = math.MaxInt, 0, nil
 	return p.next(&retryState{failures: failures - 1}, reply, 0)
+}
+
+// LooksMerged reports whether questions have the ids that a batcher gives those of several calls.
+func LooksMerged(questions jev.Questions) bool {
+	starts := func(prefix string) bool {
+		return slices.ContainsFunc(questions, func(q jev.Named) bool { return strings.HasPrefix(q.ID, prefix) })
+	}
+	return starts("b0.") && starts("b1.")
 }
 
 // A Meter bills attempts as a client does its own.

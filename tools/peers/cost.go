@@ -91,37 +91,40 @@ func (b *bench) serveMock() (server *process, address string, err error) {
 	return server, address, err
 }
 
+var serverColumns = []string{"CPU µs a request", "requests a second"}
+
+// underWrk has wrk load a server from a core, stops the server, and gives the figures for serverColumns.
+func (b *bench) underWrk(core string, server *process, address string) ([]float64, error) {
+	u, err := b.run(core, b.line(wrk,
+		load{url: endpoint("http://" + address), connections: connections, duration: b.duration}))
+	served, stopErr := server.stop()
+	count := wrkCount.FindSubmatch(u.stdout)
+	if count == nil {
+		return nil, errors.Join(err, stopErr, fmt.Errorf("not every request succeeded:\n%s", u.stdout))
+	}
+	requests, _ := strconv.ParseFloat(string(count[1]), 64)
+	return []float64{micros(served.cpu) / requests, requests / b.duration.Seconds()}, stopErr
+}
+
 // mock has wrk load each server, and takes the server's own CPU time.
 func (b *bench) mock() error {
 	if !b.installed("nginx") || !b.installed("wrk") {
 		return nil
 	}
-	measure := func(server *process, address string) ([]float64, error) {
-		u, err := b.run(b.toolCore, b.line(wrk,
-			load{url: endpoint("http://" + address), connections: connections, duration: b.duration}))
-		served, stopErr := server.stop()
-		count := wrkCount.FindSubmatch(u.stdout)
-		if count == nil {
-			return nil, errors.Join(err, stopErr, fmt.Errorf("not every request succeeded:\n%s", u.stdout))
-		}
-		requests, _ := strconv.ParseFloat(string(count[1]), 64)
-		return []float64{micros(served.cpu) / requests, requests / b.duration.Seconds()}, stopErr
-	}
-	columns := []string{"CPU µs a request", "requests a second"}
-	return b.print(table{title: "The mock as a server", columns: columns, ratios: 1, rows: []row{
+	return b.print(table{title: "The mock as a server", columns: serverColumns, ratios: 1, rows: []row{
 		{"probe mock", func() ([]float64, error) {
 			server, address, err := b.serveMock()
 			if err != nil {
 				return nil, err
 			}
-			return measure(server, address)
+			return b.underWrk(b.toolCore, server, address)
 		}},
 		{"nginx", func() ([]float64, error) {
 			n, err := b.startNginx()
 			if err != nil {
 				return nil, err
 			}
-			return measure(n.process, n.plain)
+			return b.underWrk(b.toolCore, n.process, n.plain)
 		}},
 	}})
 }

@@ -31,6 +31,7 @@ var topics = []struct {
 	{"accuracy", (*bench).accuracy},
 	{"memory", (*bench).memory},
 	{"mock", (*bench).mock},
+	{"proxy", (*bench).proxy},
 	{"report", (*bench).report},
 	{"simulate", (*bench).simulate},
 	{"wide", (*bench).wide},

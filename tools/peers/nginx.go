@@ -95,7 +95,11 @@ func freeAddresses(addresses ...*string) error {
 
 // serve starts a server on its core, and waits until it listens.
 func (b *bench) serve(address, line string) (*process, error) {
-	p, err := b.start(b.serverCore, line)
+	return b.serveOn(b.serverCore, address, line)
+}
+
+func (b *bench) serveOn(core, address, line string) (*process, error) {
+	p, err := b.start(core, line)
 	if err != nil {
 		return nil, err
 	}

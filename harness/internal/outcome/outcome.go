@@ -43,6 +43,9 @@ func StopError(stop record.Stop, message string) error {
 
 // Of is the error that a finished run calls for.
 func Of(s *reports.Summary) error {
+	if s.Capture != nil { // it shows what an application met, be that an outage
+		return UnmetGates(s)
+	}
 	var why string
 	if len(s.Failures) > 0 {
 		why = strings.TrimSuffix(present.Plain(": "+s.Failures[0].Cause+": "+s.Failures[0].Message), ": ")

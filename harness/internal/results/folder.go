@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/harness/internal/traffic"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -28,7 +29,7 @@ const (
 var NotRecords = []string{SummaryFile, ReportFile, ComparisonFile, CapacityFile}
 
 // files are all that a run or a study may write in its folder.
-var files = append([]string{recordfile.FileName, recordfile.GzippedName}, NotRecords...)
+var files = append([]string{recordfile.FileName, recordfile.GzippedName, traffic.FileName}, NotRecords...)
 
 // Paths are dir and all that may be written in it. An empty dir has none.
 func Paths(dir string) []string {
