@@ -99,7 +99,7 @@ func prepareVariant(c Config, earlier []*Plan) (*Plan, error) {
 // onlyAskingVaries reports whether the variants differ in their questions or their model, and in nothing else.
 func onlyAskingVaries(variants []Variant) bool {
 	rest := func(c Config) Config {
-		c.Scenario.Cases.Questions, c.Target.Model, c.Progress = "", "", nil
+		c.Scenario.Cases.Questions, c.Target.Model, c.Progress, c.OnLongWait = "", "", nil, nil
 		return c
 	}
 	varies := false

@@ -50,6 +50,8 @@ type Config struct {
 	Outputs Outputs
 	// Progress, if set, is called about ten times a second, on a goroutine of its own.
 	Progress func(Progress)
+	// OnLongWait, if set, is told once why a run in real time is waiting long, on a goroutine of its own.
+	OnLongWait func(why string)
 	// Sink, if set, gets every event too. It runs on the loop, so it must be quick.
 	Sink record.Sink
 }

@@ -1,8 +1,11 @@
 package harness
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -45,5 +48,27 @@ func (s *session) watch() (stop func()) {
 	return func() {
 		close(quit)
 		<-done
+	}
+}
+
+// longWait is when a user starts to wonder whether the program has hung.
+const longWait = 10 * time.Second
+
+// explainLongWait looks every second for something to tell Config.OnLongWait.
+func (s *session) explainLongWait(c *dispatch.Client) {
+	tell := s.config.OnLongWait
+	if tell == nil || s.run.Simulated {
+		return
+	}
+	reply, backoff := c.Waits()
+	switch {
+	case reply > longWait:
+		go tell(fmt.Sprintf("an attempt has had no reply for %v. Each may take %v; %s shortens that",
+			longWait, s.settings.Timeout, setting.Timeout))
+	case backoff > longWait:
+		go tell(fmt.Sprintf("a request waits %v before its next attempt, as %s %s does; %s limits an iteration",
+			backoff.Round(time.Second), setting.Retry, s.settings.Retry, setting.Deadline))
+	default:
+		s.loop.After(time.Second, func() { s.explainLongWait(c) })
 	}
 }

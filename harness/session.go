@@ -80,6 +80,7 @@ func (s *session) fire(ctx context.Context) (err error) {
 		s.stop(record.Interrupted, "")
 	}
 	s.loop.SetZero(s.zero())
+	s.explainLongWait(c)
 	stopWatching := s.watch()
 	s.loop.Run()
 	stopWatching()

@@ -31,7 +31,6 @@ func exitWith(code int, err error) error {
 
 // exitCodes are in order of precedence.
 var exitCodes = []exitError{
-	{exitInterrupted, harness.ErrInterrupted},
 	{exitRunFailed, harness.ErrNotStarted},
 	{exitRunFailed, harness.ErrKeyRefused},
 	{exitRunFailed, harness.ErrSpendCap},
@@ -41,9 +40,14 @@ var exitCodes = []exitError{
 	{exitGateFailed, harness.ErrUnmet},
 }
 
-func exitCode(err error) int {
+// exitCode never gives the code for bad input once something has been sent, whatever the error.
+func exitCode(err error, sentAnything bool) int {
 	if err == nil {
 		return 0
+	}
+	// After a hang-up the report cannot be printed either, and the interruption is the cause.
+	if errors.Is(err, harness.ErrInterrupted) {
+		return exitInterrupted
 	}
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
@@ -52,6 +56,9 @@ func exitCode(err error) int {
 		if errors.Is(err, exit.error) {
 			return exit.code
 		}
+	}
+	if sentAnything {
+		return exitRunFailed
 	}
 	return exitBadInput
 }

@@ -55,6 +55,7 @@ func requireFlag(fs *pflag.FlagSet, require *[]string) {
 // complete returns the Config, with a seed drawn and a new folder named where the flags gave none.
 func (f *runFlags) complete(kind string) (harness.Config, error) {
 	c := f.config
+	c.OnLongWait = noteLongWait
 	if !f.set.Changed("seed") {
 		if c.Shard.Count > 0 {
 			return c, errors.New("--shard needs --seed, so that all the shards follow one schedule")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -64,4 +65,16 @@ func (p *progress) clear() {
 
 func (p *progress) studyCallback() func(harness.StudyProgress) {
 	return func(now harness.StudyProgress) { p.show(now.Done, present.Plain(now.Now)) }
+}
+
+var longWaitNoted sync.Once
+
+// noteLongWait speaks once, however many runs a study has.
+func noteLongWait(why string) {
+	longWaitNoted.Do(func() {
+		if term.IsTerminal(int(os.Stderr.Fd())) {
+			fmt.Fprint(os.Stderr, "\r") // over the bar
+		}
+		fmt.Fprintf(os.Stderr, "Note: %s. Ctrl-C stops and reports.\n", why)
+	})
 }

@@ -6,6 +6,7 @@ package dispatch
 
 import (
 	"container/list"
+	"time"
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
@@ -49,6 +50,7 @@ type Client struct {
 	watching bool      // a timer is set for the oldest attempt's timeout
 
 	calls, requests int64 // how many so far
+	longestBackoff  time.Duration
 }
 
 // New returns a client that sends through g. Its settings must come from Resolve, or pass Check.
@@ -92,6 +94,15 @@ func (c *Client) Close() {
 
 // Spent is what counts against the spend cap so far, in US dollars.
 func (c *Client) Spent() float64 { return c.budget.most(exposure{}) }
+
+// Waits gives how long the oldest attempt in flight has had no reply, and the longest back-off begun so far.
+func (c *Client) Waits() (reply, backoff time.Duration) {
+	if oldest := c.inFlight.Front(); oldest != nil {
+		sent, now := oldest.Value.(*Attempt).sent(), c.loop.Now()
+		reply = now - sent - c.loop.Paused(sent, now)
+	}
+	return reply, c.longestBackoff
+}
 
 // Held is how many requests the spend cap has made wait.
 func (c *Client) Held() int64 { return c.budget.held }

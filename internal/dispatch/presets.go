@@ -11,9 +11,12 @@ import (
 
 const usualMaxQuestions = 64
 
+// nodeTimeout is how long Node waits for a reply when a library sets no limit.
+const nodeTimeout = 300 * time.Second
+
 var aiSDK = policy{
 	Settings: Settings{Retry: "ai-sdk", Attempts: 3, Backoff: 2 * time.Second},
-	statuses: []int{408, 409, 429}, serverErrors: true, maxRetryAfter: time.Minute - 1,
+	statuses: []int{408, 409, 429}, serverErrors: true, cutOff: true, maxRetryAfter: time.Minute - 1,
 }
 
 // A preset is the behaviour of one client library.
@@ -24,14 +27,15 @@ var presets = []policy{
 			Retry: "typesafe-sdk", Attempts: 3, Backoff: 500 * time.Millisecond, MaxBackoff: 5 * time.Second,
 			Jitter: 0.25, Timeout: 10 * time.Second,
 		},
-		statuses: []int{408, 429}, serverErrors: true, timeouts: true, maxRetryAfter: time.Minute,
+		statuses: []int{408, 429}, serverErrors: true, cutOff: true, unreadable: true,
+		maxRetryAfter: time.Minute, pastIsNow: true,
 	}, {
 		Settings: Settings{
 			Retry: "jevchain", Attempts: 3, Backoff: 250 * time.Millisecond, MaxBackoff: 4 * time.Second, Jitter: 0.25,
 			Timeout: 10 * time.Second, MaxInFlight: 8,
 		},
-		statuses: []int{408, 409, 429, 500, 502, 503, 504, 529}, timeouts: true,
-		maxRetryAfter: 30 * time.Second, only429: true,
+		statuses: []int{408, 409, 429, 500, 502, 503, 504, 529}, cutOff: true,
+		maxRetryAfter: 30 * time.Second, only429: true, pastIsNow: true,
 	}, {
 		Settings: Settings{Retry: "huncho", Attempts: 5, Backoff: 400 * time.Millisecond, MaxBackoff: 8 * time.Second},
 		statuses: []int{408, 429, 500, 502, 503, 529},
@@ -57,7 +61,7 @@ func Presets() (names []string) {
 func findPreset(name string) (policy, error) {
 	for _, p := range presets {
 		if strings.EqualFold(p.Retry, name) {
-			p.MaxQuestions, p.Timeout = usualMaxQuestions, cmp.Or(p.Timeout, time.Minute)
+			p.MaxQuestions, p.Timeout = usualMaxQuestions, cmp.Or(p.Timeout, nodeTimeout)
 			return p, nil
 		}
 	}

@@ -25,7 +25,7 @@ type request struct {
 	attempts int
 	retry    retryState
 	retries  []Retry
-	resent   bool // its latest attempt repeats a stale one
+	resent   int  // how many stale attempts in a row its latest repeats
 	held     bool // the spend cap has made it wait
 	bill     Bill // of all its attempts
 
@@ -85,7 +85,7 @@ func (r *request) send(now time.Duration) {
 	if r.attempts > 0 {
 		a = new(Attempt)
 	}
-	if !r.resent {
+	if r.resent == 0 {
 		r.attempts++
 	}
 	*a = Attempt{Request: r.id, Number: r.attempts, Calls: r.calls, Questions: len(r.Questions), Start: now, request: r}
@@ -110,20 +110,25 @@ func (r *request) ended(a *Attempt, began, now time.Duration) {
 	r.parts.Wire -= own + a.Connect
 }
 
+// mostResends is high because an HTTP/2 server may take a few of a burst on each connection, and refuse the rest.
+const mostResends = 100
+
 func (r *request) replied(a *Attempt, reply *gateway.Reply) {
 	c, now := r.client, r.client.loop.Now()
-	if reply.Fault == gateway.Stale && r.resent {
-		reply.Fault = gateway.Broken
+	if reply.Fault == gateway.Stale && r.resent == mostResends {
+		reply.Fault = gateway.Unreachable
 	}
 	a.end(now, reply)
-	r.resent = reply.Fault == gateway.Stale
-	if r.resent {
+	if reply.Fault == gateway.Stale {
+		r.resent++
 		r.enter(&r.parts.LimitWait, now)
 		r.place = c.queued.PushFront(r)
 		c.admit(now)
 		return
 	}
-	if delay, again := c.policy.next(&r.retry, reply, r.luck(a.Number)); again && !isRefusal(reply) {
+	r.resent = 0
+	delay, again := c.policy.next(&r.retry, reply, r.luck(a.Number))
+	if again && !isRefusal(reply) {
 		r.backOff(now, delay, reply)
 		c.admit(now)
 		return
@@ -137,6 +142,7 @@ func (r *request) backOff(now, delay time.Duration, reply *gateway.Reply) {
 	})
 	r.enter(&r.parts.Backoff, now)
 	until := now + delay
+	r.client.longestBackoff = max(r.client.longestBackoff, delay)
 	r.backoff = r.client.loop.At(until, func() {
 		r.enter(&r.parts.Late, until) // a timer that fires late is the generator's doing
 		r.client.enqueue(r, r.client.loop.Now())

@@ -15,7 +15,9 @@ type policy struct {
 	Settings
 	statuses      []int
 	serverErrors  bool            // every status from 500 is retried too
-	timeouts      bool            // a timeout is retried
+	unreadable    bool            // a body that cannot be read is retried, whatever its status
+	cutOff        bool            // a success that is cut off is retried
+	pastIsNow     bool            // a Retry-After date in the past means at once, and is not ignored
 	maxRetryAfter time.Duration   // the longest Retry-After that is obeyed; 0 for none
 	only429       bool            // Retry-After counts on a 429 only
 	rounds        []time.Duration // the waits before each repeat of all the attempts
@@ -58,7 +60,7 @@ func (p *policy) next(s *retryState, reply *gateway.Reply, key luck.Key) (time.D
 	s.failures++
 	if s.failures < p.inRound() && p.retries(reply) {
 		if p.obeys(reply) {
-			return reply.RetryAfter, true
+			return max(reply.RetryAfter, 0), true
 		}
 		wait := p.wait(s.failures)
 		if p.Jitter > 0 {
@@ -84,16 +86,18 @@ func (p *policy) wait(failures int) time.Duration {
 }
 
 func (p *policy) retries(reply *gateway.Reply) bool {
-	switch reply.Fault {
-	case gateway.Timeout:
-		return p.timeouts
-	case gateway.Broken, gateway.Unreachable, gateway.Exhausted:
+	switch {
+	case reply.Status == 0, reply.Unreadable && p.unreadable: // to Node's fetch, every such fault is the network's
 		return true
+	case reply.Fault == gateway.Broken:
+		return p.cutOff
 	}
 	return p.serverErrors && reply.Status >= 500 || slices.Contains(p.statuses, reply.Status)
 }
 
 func (p *policy) obeys(reply *gateway.Reply) bool {
-	return reply.HasRetryAfter && p.maxRetryAfter > 0 && reply.RetryAfter <= p.maxRetryAfter &&
-		(!p.only429 || reply.Status == http.StatusTooManyRequests)
+	if !reply.HasRetryAfter || p.maxRetryAfter == 0 || p.only429 && reply.Status != http.StatusTooManyRequests {
+		return false
+	}
+	return reply.RetryAfter <= p.maxRetryAfter && (reply.RetryAfter >= 0 || p.pastIsNow)
 }

@@ -99,7 +99,7 @@ func TestPresetsBeyondTheVectors(t *testing.T) {
 			client.Options{Retry: "none", Attempts: 4, Backoff: new(10 * ms), MaxBackoff: 30 * ms}, []vectorReply{{Status: 503}}, []millis{0, 110, 230, 360},
 		},
 		"a stale attempt is resent at once, outside the budget": {client.Options{Retry: "none"}, []vectorReply{{Fault: "stale"}, ok}, []millis{0, 100}},
-		"but only once": {client.Options{Retry: "none"}, []vectorReply{{Fault: "stale"}}, []millis{0, 100}},
+		"and again": {client.Options{Retry: "none"}, []vectorReply{{Fault: "stale"}, {Fault: "stale"}, ok}, []millis{0, 100, 200}},
 	} {
 		if _, got := askOnce(t, c.options, 0, c.replies...); !slices.Equal(got, c.want) {
 			t.Errorf("%s: attempts at %d, want %d", name, got, c.want)
@@ -119,7 +119,7 @@ func TestJitterSpreadsWaitsOverAQuarter(t *testing.T) {
 }
 
 func TestTimeoutIsAFailureWithItsOwnLatency(t *testing.T) {
-	r, starts := askOnce(t, client.Options{Timeout: 2 * time.Second}, 0, vectorReply{Status: 200, LatencyMs: 5000})
+	r, starts := askOnce(t, client.Options{Retry: "none", Timeout: 2 * time.Second}, 0, vectorReply{Status: 200, LatencyMs: 5000})
 	if got := r.calls[0]; len(starts) != 1 || got.Cause != "timeout" || got.End != 2*time.Second {
 		t.Errorf("%d attempts; %+v", len(starts), got)
 	}
@@ -162,5 +162,41 @@ func TestALateRetryIsLatenessAndNotBackoff(t *testing.T) {
 	r.loop.Run()
 	if got := r.calls[0]; got.Attempts != 2 || got.Backoff != ms {
 		t.Errorf("%d attempts with %+v, want 2 with 1ms of backoff", got.Attempts, got.Parts)
+	}
+}
+
+func TestStaleAttemptsAreNotResentForEver(t *testing.T) {
+	if _, got := askOnce(t, client.Options{Retry: "none"}, 0, vectorReply{Fault: "stale"}); len(got) != 101 {
+		t.Errorf("%d attempts", len(got))
+	}
+}
+
+// What no installed SDK can show in a short test. The values are from the libraries' sources, and Node's.
+func TestPresetsOnHangsCutOffsAndPastDates(t *testing.T) {
+	hang, cut := gateway.Reply{Fault: gateway.Timeout}, gateway.Reply{Status: 200, Fault: gateway.Broken, Unreadable: true}
+	past := gateway.Reply{Status: 429, HasRetryAfter: true, RetryAfter: -time.Hour}
+	for _, c := range []struct {
+		preset string
+		first  gateway.Reply
+		want   []millis
+	}{
+		{"ai-sdk", hang, []millis{0, 302_000}}, {"huncho", hang, []millis{0, 300_400}}, {"jevchain", hang, []millis{0, 10_250}},
+		{"huncho", cut, []millis{0}}, {"jevchain", cut, []millis{0, 250}},
+		{"huncho", past, []millis{0, 400}}, {"jevchain", past, []millis{0, 0}},
+	} {
+		r, replies := newRig(t, client.Options{Retry: c.preset, Jitter: new(0.0)}, 0), []gateway.Reply{c.first, {Status: 200}}
+		r.script = func(n int) (gateway.Reply, time.Duration) {
+			reply := replies[0]
+			replies = replies[1:]
+			if reply.Fault == gateway.Timeout {
+				return gateway.Reply{Status: 200}, time.Hour
+			}
+			return reply, 0
+		}
+		r.askAt(0, r.call(`{}`, 1))
+		r.loop.Run()
+		if got := r.starts(); !slices.Equal(got, c.want) {
+			t.Errorf("%s after %+v: attempts at %d, want %d", c.preset, c.first, got, c.want)
+		}
 	}
 }

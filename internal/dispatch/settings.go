@@ -52,7 +52,7 @@ var Declarations = []Declaration{
 	{setting.RetryJitter, "Jitter", limits{0, 1, "from 0 to 1"}, "the largest `share` that chance takes off a wait"},
 	{setting.MaxInFlight, "MaxInFlight", limits{0, math.MaxInt, "at least 1, or 0 for no limit"},
 		"at most `N` attempts at once; 0 for no limit (the preset's)"},
-	{setting.Timeout, "Timeout", upToADay, "the `time` allowed for one attempt (the preset's, or 60s)"},
+	{setting.Timeout, "Timeout", upToADay, "the `time` allowed for one attempt (the preset's: 10s or 5m)"},
 }
 
 // In is the setting's field in a client.Options or in Settings, or in one that holder points to.

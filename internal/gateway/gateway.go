@@ -34,9 +34,11 @@ type Reply struct {
 	Fault   Fault  // what went wrong that the status does not tell
 	Message string // the reason for a failure, free of keys
 	NotJSON bool   // its status is a failure, and its body is a page or other text, as from a firewall or a proxy
-	Unsent  bool   // it was given up while it waited for its connection
+	// Unreadable is set when its body was cut off or wrongly compressed.
+	Unreadable bool
+	Unsent     bool // it was given up while it waited for its connection
 
-	RetryAfter    time.Duration // the wait that the server asked for, if HasRetryAfter
+	RetryAfter    time.Duration // the wait that the server asked for, if HasRetryAfter; negative for a past date
 	HasRetryAfter bool
 
 	Model   string       // the model that answered
@@ -73,7 +75,7 @@ const (
 	Unreachable Fault = "unreachable"  // no connection could be made
 	Untrusted   Fault = "tls"          // the target's certificate or TLS was refused
 	Broken      Fault = "connection"   // the connection broke before the whole reply came
-	Stale       Fault = "stale"        // the connection had been closed while idle
+	Stale       Fault = "stale"        // the target did not take it: it had closed or retired the connection
 	BadResponse Fault = "bad response" // the reply is not what the wire prescribes, or is too large
 	Exhausted   Fault = "generator"    // this machine ran out of descriptors or ports
 )

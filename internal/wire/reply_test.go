@@ -195,7 +195,7 @@ func TestParseRetryAfter(t *testing.T) {
 		{"", strings.Repeat("9", 400)}:        365 * 24 * time.Hour,
 
 		{"", ""}: ignored, {"", "-1"}: ignored, {"-1", ""}: ignored, {"", "NaN"}: ignored, {"Inf", "0x10"}: ignored, {"", "120junk"}: ignored,
-		{"", "Wed, 41 Oct 2026 07:28:30 GMT"}: ignored, {"", "Wed, 21 Oct 2026 07:27:00 GMT"}: ignored,
+		{"", "Wed, 41 Oct 2026 07:28:30 GMT"}: ignored, {"", "Wed, 21 Oct 2026 07:27:00 GMT"}: -time.Minute,
 	} {
 		if got, ok := ParseRetryAfter(headers[0], headers[1], now); ok != (want != ignored) || ok && got != want {
 			t.Errorf("%q: got %v, %v, want %v", headers, got, ok, want)

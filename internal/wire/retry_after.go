@@ -9,7 +9,7 @@ import (
 )
 
 // ParseRetryAfter reads the wait that the headers Retry-After-Ms and Retry-After
-// ask for. The first wins. A header that is junk, negative or past counts as absent.
+// ask for. The first wins. A header that is junk or negative counts as absent. A past date gives a negative wait.
 func ParseRetryAfter(milliseconds, secondsOrDate string, now time.Time) (wait time.Duration, ok bool) {
 	if wait, ok := parseWait(milliseconds, time.Millisecond); ok {
 		return wait, true
@@ -18,7 +18,7 @@ func ParseRetryAfter(milliseconds, secondsOrDate string, now time.Time) (wait ti
 		return wait, ok
 	}
 	date, err := http.ParseTime(strings.TrimSpace(secondsOrDate))
-	if err == nil && !date.Before(now) {
+	if err == nil {
 		return min(date.Sub(now), longestWait), true
 	}
 	return 0, false

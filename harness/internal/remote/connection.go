@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"net/http"
+	"net/http/httputil"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -23,12 +26,14 @@ type connection struct {
 	socket    *socket
 	stream    net.Conn // the socket, or TLS over it
 	in        *bufio.Reader
-	roundTrip time.Duration // as long as the TCP handshake took
+	body      io.LimitedReader // here, to spare an allocation
+	roundTrip time.Duration    // as long as the TCP handshake took
 
 	// current is the exchange under way, nil when idle, and closed at the end.
 	current atomic.Pointer[exchange]
 	// These pass between the loop and the goroutine along with current.
 	sentAt, idleSince time.Duration
+	keepUntil         time.Duration // if it stays idle
 	finished          *exchange
 	answered          bool       // it has carried a response
 	starting          sync.Mutex // held from claiming the connection to the end of the write
@@ -39,7 +44,10 @@ type connection struct {
 var closed = new(exchange)
 
 func newConnection(p *directPool, s *socket, stream net.Conn, roundTrip time.Duration) *connection {
-	c := &connection{pool: p, socket: s, stream: stream, in: bufio.NewReaderSize(stream, 4096), roundTrip: roundTrip, idleSince: p.now()}
+	c := &connection{
+		pool: p, socket: s, stream: stream, in: bufio.NewReaderSize(stream, 4096), roundTrip: roundTrip,
+		idleSince: p.now(), keepUntil: untilUsed,
+	}
 	c.abort = func() {
 		c.current.Store(closed)
 		_ = s.Close()
@@ -111,26 +119,22 @@ func (c *connection) end(err error) {
 // receive reads x's response, and reports whether the connection can carry another.
 func (c *connection) receive(x *exchange) (reusable bool) {
 	r := c.pool.readers.Get().(*replyReader)
-	defer c.pool.readers.Put(r)
-	response, in := &r.response, c.in
-
-	err := response.ReadLimitBody(in, maxBody)
-	if tooLong(err) && !hasStatus(&response.Header) { // the headers are still unread
-		in = bufio.NewReaderSize(in, maxHeaders)
-		err = response.ReadLimitBody(in, maxBody)
-	}
-	header, came := &response.Header, time.Now()
-	if err != nil && !hasStatus(header) {
-		err = headerError(err)
+	defer r.release()
+	in, err := c.readHeader(r)
+	if err != nil {
 		if c.current.Swap(closed) == x {
 			c.pool.fail(x, readFault(err), err)
 		}
 		return false
 	}
+	err = c.readBody(r, in)
+	header, came := &r.header, time.Now()
 	peek := func(name string) string { return string(header.Peek(name)) }
-	r.read(x, header.StatusCode(), peek, string(header.ContentEncoding()), response.Body(), err)
+	r.read(x, header.StatusCode(), peek, err)
 
-	reusable = err == nil && !header.ConnectionClose() && header.StatusCode() >= 200 && in.Buffered()+c.in.Buffered() == 0 && !c.socket.behind()
+	keep := keepFor(peek("Keep-Alive"))
+	inStep := err == nil && in.Buffered()+c.in.Buffered() == 0 && !c.socket.behind()
+	reusable = inStep && keep > 0 && !header.ConnectionClose() && header.StatusCode() >= 200
 	next := closed
 	if reusable {
 		next = nil
@@ -140,6 +144,7 @@ func (c *connection) receive(x *exchange) (reusable bool) {
 	}
 	c.answered = true
 	c.finished, c.idleSince = x, c.pool.now()
+	c.keepUntil = c.idleSince + keep
 	if !c.current.CompareAndSwap(x, next) {
 		return false
 	}
@@ -147,24 +152,54 @@ func (c *connection) receive(x *exchange) (reusable bool) {
 	return reusable
 }
 
-func tooLong(err error) bool {
-	if err == nil {
-		return false
+// readHeader passes over interim responses, and returns the reader that has the body.
+// Its errors have words of their own, since fasthttp's quote the headers.
+func (c *connection) readHeader(r *replyReader) (*bufio.Reader, error) {
+	const mostInterim = 100
+	in := c.in
+	for range mostInterim {
+		err := r.header.Read(in)
+		status := r.header.StatusCode()
+		_, tooLong := errors.AsType[*fasthttp.ErrSmallBuffer](err)
+		switch {
+		case tooLong && in == c.in: // the headers are still unread
+			const copies = 4 // the buffer, and the headers as parsed
+			if err := r.hold(copies * maxHeaders); err != nil {
+				return nil, err
+			}
+			in = bufio.NewReaderSize(in, maxHeaders)
+		case tooLong:
+			return nil, fmt.Errorf("the response's headers are larger than %d KiB", maxHeaders>>10)
+		case readFault(err) == gateway.BadResponse:
+			return nil, errNotHTTP
+		case err != nil, status/100 != 1, status == http.StatusSwitchingProtocols:
+			return in, err
+		}
 	}
-	_, ok := errors.AsType[*fasthttp.ErrSmallBuffer](err)
-	return ok
+	return nil, errNotHTTP
 }
 
-// hasStatus reports whether the headers were read. StatusCode cannot tell: it defaults to 200.
-func hasStatus(h *fasthttp.ResponseHeader) bool { return h.ContentLength() != 0 }
+var errNotHTTP = errors.New("the response is not valid HTTP/1.1")
 
-// headerError words a failure to read headers. fasthttp's own words quote pieces of them.
-func headerError(err error) error {
-	switch {
-	case tooLong(err):
-		return fmt.Errorf("the response's headers are larger than %d KiB", maxHeaders>>10)
-	case readFault(err) == gateway.BadResponse:
-		return errors.New("the response is not valid HTTP/1.1")
+// readBody does not leave the work to fasthttp, which takes all the memory that a length announces.
+func (c *connection) readBody(r *replyReader, in *bufio.Reader) error {
+	const chunked = -1
+	status, length := r.header.StatusCode(), int64(r.header.ContentLength())
+	if status/100 == 1 || status == http.StatusNoContent || status == http.StatusNotModified {
+		length = 0
 	}
-	return err
+	switch {
+	case length >= 0:
+		c.body = io.LimitedReader{R: in, N: length}
+		return r.readBody(&c.body, length)
+	case length != chunked:
+		return r.readBody(in, 0)
+	}
+	if err := r.readBody(httputil.NewChunkedReader(in), 0); err != nil {
+		return err
+	}
+	if r.header.ReadTrailer(in) != nil {
+		return io.ErrUnexpectedEOF
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"net"
@@ -43,7 +44,7 @@ func newDirectPool(t *Transport) *directPool {
 		p.tls = e.tls.Clone()
 		p.tls.ServerName, p.tls.NextProtos = e.url.Hostname(), []string{"http/1.1"}
 	}
-	head := bytes.NewBufferString("POST " + e.url.RequestURI() + " HTTP/1.1\r\nHost: " + e.url.Host + "\r\n")
+	head := bytes.NewBufferString("POST " + e.url.RequestURI() + " HTTP/1.1\r\nHost: " + cmp.Or(e.host, e.url.Host) + "\r\n")
 	_ = e.header.Write(head) // a buffer takes every write
 	p.head = append(head.Bytes(), "Content-Length: "...)
 	return p
@@ -53,7 +54,8 @@ func newDirectPool(t *Transport) *directPool {
 // cost less in a row than between other work, and the wait counts as Lag.
 func (p *directPool) send(x *exchange, fresh bool) {
 	x.abort = p.flushFunc
-	if p.outbox = append(p.outbox, outgoing{x, fresh}); len(p.outbox) == 1 {
+	p.outbox = append(p.outbox, outgoing{x, fresh})
+	if len(p.outbox) == 1 {
 		p.loop.Post(p.flushFunc)
 	}
 }
@@ -61,7 +63,8 @@ func (p *directPool) send(x *exchange, fresh bool) {
 // flush starts an attempt that is being cancelled too, as a client's would have gone out at once.
 func (p *directPool) flush() {
 	for _, o := range p.outbox {
-		if p.start(o.exchange, o.fresh); o.ended {
+		p.start(o.exchange, o.fresh)
+		if o.ended {
 			o.abort()
 		}
 	}
@@ -74,12 +77,18 @@ func (p *directPool) start(x *exchange, fresh bool) {
 	if x.Held != nil && !x.ended {
 		*x.Held = p.now() - x.begun
 	}
+	for len(p.idle) > 1 && p.now() >= p.idle[0].keepUntil { // those that a burst left behind
+		p.idle[0].abort()
+		p.idle[0], p.idle = nil, p.idle[1:]
+	}
 	for !fresh && len(p.idle) > 0 {
 		last := len(p.idle) - 1
 		c := p.idle[last]
 		p.idle[last], p.idle = nil, p.idle[:last]
 		x.abort = c.abort
-		if c.start(x, p.message) {
+		if p.now() >= c.keepUntil {
+			c.abort()
+		} else if c.start(x, p.message) {
 			return
 		}
 	}
@@ -112,7 +121,8 @@ func (p *directPool) sendCold(ctx context.Context, cancel func(), x *exchange, m
 	}
 	// From here on, to cancel is to close. The loop learns that before any reply.
 	p.loop.Post(func() {
-		if x.abort = c.abort; x.ended {
+		x.abort = c.abort
+		if x.ended {
 			c.abort()
 		}
 	})
@@ -149,6 +159,8 @@ func (p *directPool) dial(ctx context.Context) (*connection, error) {
 }
 
 func (p *directPool) connect(ctx context.Context) (*connection, error) {
+	ctx, cancel := p.connecting(ctx)
+	defer cancel()
 	began := p.now()
 	tcp, err := dialer.DialContext(ctx, "tcp", p.address)
 	if err != nil {

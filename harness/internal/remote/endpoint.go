@@ -32,6 +32,7 @@ type Endpoint struct {
 	keyEnv  string       // where the key came from, if there is one
 
 	url     *url.URL
+	host    string // for the Host header, if it is not the URL's
 	header  http.Header
 	proxy   *url.URL
 	tls     *tls.Config

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -10,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-
-	"github.com/valyala/fasthttp"
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/setting"
@@ -55,7 +54,7 @@ func dialFault(err error) gateway.Fault {
 	return gateway.Unreachable
 }
 
-// refusedTLS reports whether either side refused the other's TLS, which no retry will mend.
+// refusedTLS reports whether either side refused the other's TLS.
 func refusedTLS(err error) bool {
 	// Package tls gives most of its errors no type.
 	return strings.Contains(err.Error(), "tls: ")
@@ -67,11 +66,10 @@ func readFault(err error) gateway.Fault {
 		return ""
 	}
 	_, network := errors.AsType[*net.OpError](err)
-	_, chunk := errors.AsType[fasthttp.ErrBrokenChunk](err)
 	switch {
 	case network && refusedTLS(err): // a server asks for a client's certificate after the handshake
 		return gateway.Untrusted
-	case network, chunk, isAny(err, io.EOF, io.ErrUnexpectedEOF, errInterrupted):
+	case network, isAny(err, io.EOF, io.ErrUnexpectedEOF, errInterrupted):
 		return gateway.Broken
 	}
 	return gateway.BadResponse
@@ -79,6 +77,8 @@ func readFault(err error) gateway.Fault {
 
 // errInterrupted marks an error that ended an exchange part way.
 var errInterrupted = errors.New("the connection broke")
+
+var errNotTaken = errors.New("the target did not take the request on this connection")
 
 // explain words a fault. Equal causes get equal words, so that reports can group them.
 func (e *Endpoint) explain(fault gateway.Fault, err error) string {
@@ -90,6 +90,8 @@ func (e *Endpoint) describe(fault gateway.Fault, err error) string {
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	lower := fmt.Sprintf("lower the load with %s or %s", setting.Concurrency, setting.MaxInFlight)
 	switch {
+	case errors.Is(err, errNotTaken):
+		return err.Error()
 	case fault == gateway.Stale:
 		return "the target had closed the idle connection"
 	case outOfDescriptors(err):
@@ -104,8 +106,6 @@ func (e *Endpoint) describe(fault gateway.Fault, err error) string {
 		return fmt.Sprintf("%v; leave out %s", errNoHTTP2, setting.HTTP2)
 	case notTLS:
 		return "the server does not speak TLS; should the URL start with http://?"
-	case errors.Is(err, fasthttp.ErrBodyTooLarge):
-		return fmt.Sprintf("the response is larger than %d MiB", maxBody>>20)
 	case fault == gateway.Unreachable && e.proxy != nil:
 		return "connecting to " + e.address() + " through the proxy " + e.proxy.Host + ": " + rootCause(err)
 	case fault == gateway.Unreachable:
@@ -120,6 +120,9 @@ func (e *Endpoint) describe(fault gateway.Fault, err error) string {
 func rootCause(err error) string {
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
 		return lookup.Err[strings.LastIndex(lookup.Err, ": ")+1:]
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "no connection in " + connectTime.String()
 	}
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		return errno.Error()

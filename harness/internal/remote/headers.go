@@ -15,9 +15,9 @@ import (
 	"github.com/jevprobe/probe/internal/wire"
 )
 
-// ownHeaders frame or route the message, so the user cannot set them.
+// ownHeaders frame the message, so the user cannot set them.
 var ownHeaders = []string{
-	"Connection", "Content-Encoding", "Content-Length", "Expect", "Host", "Keep-Alive",
+	"Connection", "Content-Encoding", "Content-Length", "Expect", "Keep-Alive",
 	"Te", "Trailer", "Transfer-Encoding", "Upgrade", wire.LuckHeader,
 }
 
@@ -40,6 +40,11 @@ func (e *Endpoint) addHeaders(lines []string) error {
 				setting.KeyEnv))
 		case slices.Contains(ownHeaders, name):
 			return setting.Header.Wrap(fmt.Errorf("probe sets %s itself", name))
+		case name == "Host":
+			if value == "" || !httpguts.ValidHostHeader(value) {
+				return setting.Header.Wrap(errors.New("the value of Host is not a host's name"))
+			}
+			e.host = value
 		case credentialName.MatchString(name):
 			e.Keyed = !e.luck
 			e.secrets.addKey(value)
@@ -57,6 +62,7 @@ func (e *Endpoint) addHeaders(lines []string) error {
 	}
 	maps.Copy(header, e.header)
 	maps.Copy(header, extra)
+	header.Del("Host")
 	e.header = header
 	return nil
 }

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"errors"
@@ -11,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
+	"github.com/hashicorp/go-envparse"
 
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
@@ -65,6 +66,8 @@ func (e *Endpoint) authorize(o transport.Options) error {
 	case key == "":
 		return setting.KeyEnv.Faultf("no key: %s is not set; export it, or name a file that sets it with %s",
 			e.keyEnv, setting.EnvFile)
+	case strings.Contains(key, "`"):
+		return setting.KeyEnv.Faultf("the key in %s has a backtick; quote it with ' or \" instead", e.keyEnv)
 	case !keyText.MatchString(key):
 		return setting.KeyEnv.Faultf("the key in %s has a space, a control character or one outside ASCII", e.keyEnv)
 	}
@@ -120,9 +123,10 @@ func readKey(variable, envFile string) (string, error) {
 		if err != nil {
 			return "", setting.EnvFile.Wrap(err)
 		}
-		// The parser's own error quotes the rest of the file.
-		if inFile, err = godotenv.UnmarshalBytes(text); err != nil {
-			return "", setting.EnvFile.Wrap(textfile.Errorf(envFile, 0, "a line is not NAME=value, or a quote is not closed"))
+		inFile, err = envparse.Parse(bytes.NewReader(text))
+		if bad, ok := errors.AsType[*envparse.ParseError](err); ok {
+			return "", setting.EnvFile.Wrap(textfile.Errorf(envFile, bad.Line,
+				"not NAME=value (%v); mend the line, or export the key's variable instead", bad.Err))
 		}
 	}
 	return cmp.Or(strings.TrimSpace(os.Getenv(variable)), strings.TrimSpace(inFile[variable])), nil

@@ -9,11 +9,11 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/net/http/httpproxy"
 
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/sent"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/transport"
@@ -78,18 +78,10 @@ func (r *Relay) connect(o transport.Options) (err error) {
 	if err := e.configure(o); err != nil {
 		return err
 	}
-	r.client = &http.Transport{
-		Proxy: http.ProxyURL(e.proxy), TLSClientConfig: e.tls, Protocols: new(http.Protocols),
-		DisableCompression: true, MaxIdleConnsPerHost: 1024, IdleConnTimeout: relayIdle,
-	}
-	r.client.Protocols.SetHTTP1(!o.HTTP2)
-	r.client.Protocols.SetHTTP2(o.HTTP2)
-	r.client.Protocols.SetUnencryptedHTTP2(o.HTTP2)
+	r.client = e.standard()
+	r.client.MaxIdleConnsPerHost, r.client.IdleConnTimeout = 1024, usualIdle
 	return nil
 }
-
-// relayIdle is as long as Node keeps an idle connection, and under the 5 s that the briefest servers allow.
-const relayIdle = 4 * time.Second
 
 // Info is as for an Endpoint.
 func (r *Relay) Info() (name string, options map[string]string) { return r.endpoint.Info() }
@@ -149,14 +141,17 @@ func wireEnding(path string) (found *wire.Wire) {
 }
 
 // RoundTrip sends a request that has been routed. It follows no redirect, and leaves a compressed reply as it is.
-func (r *Relay) RoundTrip(out *http.Request) (*http.Response, error) { return r.client.RoundTrip(out) }
+func (r *Relay) RoundTrip(out *http.Request) (*http.Response, error) {
+	sent.Mark()
+	return r.client.RoundTrip(out)
+}
 
 // Explain classifies a failed RoundTrip, in words that hold nothing that the target sent.
 func (r *Relay) Explain(err error, connected bool) (gateway.Fault, string) {
 	if !connected {
 		return dialFault(err), r.endpoint.explain(dialFault(err), err)
 	}
-	if roundTripFault(err, true, true) == gateway.BadResponse {
+	if roundTripFault(err) == gateway.BadResponse {
 		return gateway.BadResponse, "the response is not valid HTTP"
 	}
 	return gateway.Broken, "the connection broke before the whole response came"
@@ -164,7 +159,7 @@ func (r *Relay) Explain(err error, connected bool) (gateway.Fault, string) {
 
 // Decompress undoes a Content-Encoding, as far as the limit on a response.
 func (r *Relay) Decompress(encoding string, body []byte) ([]byte, error) {
-	return new(replyReader).decompress(encoding, body)
+	return decompress(nil, body, encoding)
 }
 
 // Close ends the idle connections.

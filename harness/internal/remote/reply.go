@@ -3,7 +3,7 @@ package remote
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"io"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -12,80 +12,143 @@ import (
 	"github.com/jevprobe/probe/internal/wire"
 )
 
-// The limits on a response. The answers to the largest request that Jev takes are under 1 MiB.
+// The limits on responses. The answers to the largest request that Jev takes are under 1 MiB.
 const (
 	maxBody    = 4 << 20 // before and after decompression
 	maxHeaders = 64 << 10
+	maxHeld    = 256 << 20 // by all the responses that are being read
+	usualSize  = 16 << 10  // a body up to this size does not count in maxHeld, and its memory is used again
+)
+
+var (
+	errTooLarge = fmt.Errorf("the response is larger than %d MiB", maxBody>>20)
+	errNoRoom   = fmt.Errorf("the responses under way are larger than %d MiB in all", maxHeld>>20)
 )
 
 // A replyReader turns responses into replies. Connections borrow one only
 // once a response arrives, so that waiting costs little memory.
 type replyReader struct {
-	endpoint *Endpoint
-	response fasthttp.Response
-	decoder  wire.ReplyDecoder
-	plain    []byte // the last body that was decompressed
+	transport   *Transport
+	header      fasthttp.ResponseHeader
+	decoder     wire.ReplyDecoder
+	body, plain []byte // as it came, and decompressed
+	held        int64  // its part of the transport's
 
 	model, safeModel string // the last reply's
 }
 
-// read fills x's reply from a response. A failing status stands whatever became of its body.
-func (r *replyReader) read(x *exchange, status int, header func(name string) string, encoding string, body []byte, err error) {
-	reply := &x.reply
-	fault := readFault(err)
-	if err == nil && encoding != "" {
-		body, err = r.decompress(encoding, body)
-		fault = gateway.BadResponse
+// hold counts n more bytes against the limit on all responses.
+func (r *replyReader) hold(n int) error {
+	r.held += int64(n)
+	if r.transport.held.Add(int64(n)) > maxHeld {
+		return errNoRoom
+	}
+	return nil
+}
+
+// release ends the loan. A reader that has grown large is left to the collector.
+func (r *replyReader) release() {
+	if r.held > 0 {
+		r.transport.held.Add(-r.held)
+	} else if cap(r.plain) <= usualSize {
+		r.transport.readers.Put(r)
+	}
+}
+
+// readBody takes memory as the bytes come, whatever length was announced.
+func (r *replyReader) readBody(in io.Reader, announced int64) error {
+	r.body = r.body[:0]
+	if announced > maxBody {
+		return errTooLarge
+	}
+	for len(r.body) <= maxBody {
+		if len(r.body) == cap(r.body) {
+			if err := r.grow(); err != nil {
+				return err
+			}
+		}
+		n, err := in.Read(r.body[len(r.body):cap(r.body)])
+		r.body = r.body[:len(r.body)+n]
+		switch {
+		case err == nil, len(r.body) > maxBody:
+		case err != io.EOF:
+			return fmt.Errorf("%w: %w", errInterrupted, err)
+		case int64(len(r.body)) < announced:
+			return io.ErrUnexpectedEOF
+		default:
+			return nil
+		}
+	}
+	return errTooLarge
+}
+
+func (r *replyReader) grow() error {
+	size := min(max(2*cap(r.body), 2048), maxBody+1)
+	if size > usualSize {
+		if err := r.hold(size - cap(r.body)); err != nil {
+			return err
+		}
+	}
+	r.body = append(make([]byte, 0, size), r.body...)
+	return nil
+}
+
+// read fills x's reply from a response whose body was read as far as err.
+// A failing status stands whatever became of its body.
+func (r *replyReader) read(x *exchange, status int, header func(name string) string, err error) {
+	reply, fault := &x.reply, readFault(err)
+	if err == nil {
+		fault, err = gateway.BadResponse, r.decode(x, status, header("Content-Encoding"))
 	}
 	failed := status/100 != 2
-	if err == nil {
-		r.decoder.Decode(reply, r.endpoint.Wire, x.Questions, status, body)
-		r.hideSecrets(reply)
-	} else {
-		reply.Status, reply.Message = status, r.endpoint.explain(fault, err)
+	if err != nil {
+		reply.Status, reply.Message = status, r.transport.endpoint.explain(fault, err)
+		reply.Unreadable = !errors.Is(err, errTooLarge) && !errors.Is(err, errNoRoom)
 		if !failed {
 			reply.Fault = fault
 		}
 	}
 	if failed {
-		reply.RetryAfter, reply.HasRetryAfter = wire.ParseRetryAfter(header("Retry-After-Ms"), header("Retry-After"), time.Now())
+		reply.RetryAfter, reply.HasRetryAfter = wire.ParseRetryAfter(
+			header("Retry-After-Ms"), header("Retry-After"), time.Now())
 	}
 }
 
-var decompressors = map[string]func(dst, src []byte, limit int) ([]byte, error){
-	"gzip":     fasthttp.AppendGunzipBytesWithLimit,
-	"deflate":  fasthttp.AppendInflateBytesWithLimit,
-	"br":       fasthttp.AppendUnbrotliBytesWithLimit,
-	"zstd":     fasthttp.AppendUnzstdBytesWithLimit,
-	"identity": func(dst, src []byte, _ int) ([]byte, error) { return append(dst, src...), nil }, //nolint:unparam // the table sets the signature
-}
-
-func (r *replyReader) decompress(encoding string, body []byte) ([]byte, error) {
-	decompress := decompressors[strings.ToLower(encoding)]
-	if decompress == nil {
-		return nil, fmt.Errorf("the response has the unknown Content-Encoding %q", encoding)
+// decode takes turns with large and compressed bodies: thousands at once would fill memory, and delay a stop.
+func (r *replyReader) decode(x *exchange, status int, encoding string) (err error) {
+	t, body := r.transport, r.body
+	if encoding != "" || len(body) > usualSize {
+		if err := t.decoding.Acquire(t.ctx, 1); err != nil {
+			return err
+		}
+		defer t.decoding.Release(1)
 	}
-	var err error
-	if r.plain, err = decompress(r.plain[:0], body, maxBody); err != nil && !errors.Is(err, fasthttp.ErrBodyTooLarge) {
-		return nil, fmt.Errorf("the response is not valid %s: %s", encoding, err.Error())
+	if encoding != "" {
+		r.plain, err = decompress(r.plain[:0], body, encoding)
+		if err != nil {
+			return err
+		}
+		body = r.plain
 	}
-	return r.plain, err
+	r.decoder.Decode(&x.reply, t.endpoint.Wire, x.Questions, status, body)
+	r.hideSecrets(&x.reply)
+	return nil
 }
 
 func (r *replyReader) hideSecrets(reply *gateway.Reply) {
-	secrets := &r.endpoint.secrets
+	e := r.transport.endpoint
 	if reply.Message != "" {
-		reply.Message = secrets.hide(reply.Message)
+		reply.Message = e.secrets.hide(reply.Message)
 	}
 	if reply.Model != r.model {
-		r.model, r.safeModel = reply.Model, secrets.hide(reply.Model)
+		r.model, r.safeModel = reply.Model, e.secrets.hide(reply.Model)
 	}
-	if reply.Model != r.endpoint.Model {
+	if reply.Model != e.Model {
 		reply.Model = r.safeModel
 	}
 	for i := range reply.Answers {
 		if a := &reply.Answers[i]; a.Invalid != "" {
-			a.Invalid = secrets.hide(a.Invalid)
+			a.Invalid = e.secrets.hide(a.Invalid)
 		}
 	}
 }

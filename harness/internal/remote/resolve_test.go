@@ -92,8 +92,10 @@ func TestResolveRefuses(t *testing.T) {
 		{options{Target: local, KeyEnv: "TWO_LINES"}, "the key in TWO_LINES has a space"},
 		{options{Target: local, EnvFile: writeFile(t, "A=b")}, "unless key-env names its variable"},
 		{options{Target: "vercel", EnvFile: writeFile(t, "OTHER="+key)}, "neither in the environment nor in the env-file"},
-		{options{Target: "vercel", EnvFile: writeFile(t, `A="`+key)}, "a quote is not closed"},
-		{options{Target: "vercel", EnvFile: writeFile(t, "what?\nA="+key)}, "a line is not NAME=value"},
+		{options{Target: "vercel", EnvFile: writeFile(t, `A="`+key)}, `file:1: not NAME=value (unmatched ")`},
+		{options{Target: "vercel", EnvFile: writeFile(t, "A="+key+"\nMY-OTHER=1")}, "file:2: not NAME=value (key characters must be"},
+		{options{Target: "vercel", EnvFile: writeFile(t, "AI_GATEWAY_API_KEY=`"+key+"`")}, "has a backtick"},
+		{options{Target: local, Headers: []string{"Host: a b"}}, "not a host's name"},
 		{options{Target: "typesafe", EnvFile: "absent.env"}, "env-file: absent.env: "},
 		{options{Target: far, KeyEnv: "TYPESAFE_API_KEY"}, "never sent over plain HTTP"},
 		{options{Target: "http://127.0.0.1.gateway.test/v1/evaluate", KeyEnv: "TYPESAFE_API_KEY"}, "never sent over plain HTTP"},
@@ -126,11 +128,13 @@ func TestWhichKeyIsSent(t *testing.T) {
 	t.Setenv("AI_GATEWAY_API_KEY", key)
 	t.Setenv("TYPESAFE_API_KEY", key)
 	t.Setenv("BOTH", " from-environment\n")
-	file := writeFile(t, "\ufeff# keys\r\n\r\nexport FILED = \"from-file\"\r\nBOTH=from-file\r\n")
+	file := writeFile(t, "\ufeff# keys\r\n\r\nexport FILED = \"from-file\"\r\nBOTH=from-file\r\nDOLLAR=abc$DEF123 # old\r\nQUOTED=\"a${BOTH}#b\"")
 	for want, o := range map[string]transport.Options{
 		"":                        {Target: s.options.Target},
 		"Bearer from-file":        {Target: s.options.Target, KeyEnv: "FILED", EnvFile: file},
 		"Bearer from-environment": {Target: s.options.Target, KeyEnv: "BOTH", EnvFile: file},
+		"Bearer abc$DEF123":       {Target: s.options.Target, KeyEnv: "DOLLAR", EnvFile: file},
+		"Bearer a${BOTH}#b":       {Target: s.options.Target, KeyEnv: "QUOTED", EnvFile: file},
 		"Basic YW5uOnB3":          {Target: strings.Replace(s.options.Target, "//", "//ann:pw@", 1)},
 	} {
 		newRig(t, must(remote.Resolve(o)), 0).wantOK()

@@ -1,17 +1,36 @@
 package remote
 
 import (
+	"encoding/base64"
+	"encoding/hex"
+	"html"
 	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
 
-// secrets are what an endpoint is sent and no output may hold.
+// secrets are what an endpoint is sent and no output may hold, in any letter case.
 type secrets struct {
-	// keys are pieces of keys. Servers echo a key cut short or escaped, so any piece is hidden.
-	keys []string
+	// keys are pieces of keys. Servers echo a key cut short or encoded, so any piece of any spelling is hidden.
+	keys pieces
 	// values may or may not be secret, and are hidden where they stand whole.
-	values []string
+	values pieces
+}
+
+// pieces are sets of texts in lower case, by their length.
+type pieces map[int]map[string]bool
+
+func (p *pieces) add(text string) {
+	if *p == nil {
+		*p = pieces{}
+	}
+	if (*p)[len(text)] == nil {
+		(*p)[len(text)] = map[string]bool{}
+	}
+	(*p)[len(text)][lowerASCII(text)] = true
 }
 
 const (
@@ -21,16 +40,27 @@ const (
 	longestText   = 300 // characters
 )
 
-func (s *secrets) addKey(key string) {
-	if key != "" && len(key) < pieceLength {
-		s.keys = append(s.keys, key, url.QueryEscape(key))
-	}
-	for _, spelling := range []string{key, url.QueryEscape(key)} {
-		for i := 0; i+pieceLength <= len(spelling); i++ {
-			s.keys = append(s.keys, spelling[i:i+pieceLength])
+// spellings are the forms of a secret that unescape does not undo.
+func spellings(secret string) []string {
+	forms := []string{secret, unescape(secret), strings.ReplaceAll(secret, " ", "+"), hex.EncodeToString([]byte(secret))}
+	// Base64 depends on where the secret starts within a group of three bytes.
+	for before := range 3 {
+		padded := append(make([]byte, before), secret...)
+		for _, alphabet := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+			from, to := (before*8+5)/6, len(padded)*8/6 // the digits that only the secret decides
+			if to-from >= shortestValue {
+				forms = append(forms, alphabet.EncodeToString(padded)[from:to])
+			}
 		}
-		if url.QueryEscape(key) == key {
-			break
+	}
+	return forms
+}
+
+func (s *secrets) addKey(key string) {
+	for _, form := range spellings(key) {
+		length := min(len(form), pieceLength)
+		for i := 0; length > 0 && i+length <= len(form); i++ {
+			s.keys.add(form[i : i+length])
 		}
 	}
 }
@@ -39,7 +69,9 @@ func (s *secrets) addValue(value string) {
 	if len(value) >= 2*pieceLength && !strings.Contains(value, " ") { // it looks like a key
 		s.addKey(value)
 	} else if len(value) >= shortestValue {
-		s.values = append(s.values, value, url.QueryEscape(value), url.PathEscape(value))
+		for _, form := range spellings(value) {
+			s.values.add(form)
+		}
 	}
 }
 
@@ -103,28 +135,25 @@ func printable(r rune) rune {
 	return -1
 }
 
-// cover replaces each stretch of text that is made of the pieces.
-func cover(text string, lists ...[]string) string {
-	var covered []bool
-	for _, pieces := range lists {
-		for _, piece := range pieces {
-			for at := 0; ; at++ {
-				i := strings.Index(text[at:], piece)
-				if i < 0 {
-					break
-				}
-				if covered == nil {
-					covered = make([]bool, len(text))
-				}
-				at += i
-				for j := range len(piece) {
-					covered[at+j] = true
+// cover replaces each stretch of text that is made of the pieces. If escapes hide some, it undoes the escapes.
+func cover(text string, lists ...pieces) string {
+	plain := unescape(text)
+	if covered := coverAsIs(plain, lists); covered != plain {
+		return covered
+	}
+	return coverAsIs(text, lists)
+}
+
+func coverAsIs(text string, lists []pieces) string {
+	lower, covered := lowerASCII(text), make([]bool, len(text))
+	for _, list := range lists {
+		for length, set := range list {
+			for i := 0; i+length <= len(text); i++ {
+				if set[lower[i:i+length]] {
+					copy(covered[i:], slices.Repeat([]bool{true}, length))
 				}
 			}
 		}
-	}
-	if covered == nil {
-		return text
 	}
 	var out strings.Builder
 	for i := range len(text) {
@@ -135,4 +164,35 @@ func cover(text string, lists ...[]string) string {
 		}
 	}
 	return out.String()
+}
+
+// lowerASCII leaves every byte in its place, which strings.ToLower does not.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, b := range lower {
+		if 'A' <= b && b <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return string(lower)
+}
+
+var escape = regexp.MustCompile(`(?i)(%|\\+x|\\+u00)[2-7][0-9a-f]|\\+[/"']`)
+
+// unescape undoes the escapes that URLs, JSON and HTML have for printable ASCII, up to three deep.
+func unescape(text string) string {
+	for range 3 {
+		if !strings.ContainsAny(text, `%\&`) {
+			break
+		}
+		text = escape.ReplaceAllStringFunc(html.UnescapeString(text), func(escaped string) string {
+			code, err := strconv.ParseUint(escaped[len(escaped)-2:], 16, 8)
+			if err != nil {
+				return escaped[len(escaped)-1:]
+			}
+			return string(rune(code))
+		})
+		text = strings.Map(printable, text)
+	}
+	return text
 }

@@ -1,21 +1,24 @@
 // Package remote is the gateway.Gateway over HTTP, and the table of named targets.
 //
-// Every attempt is one exchange: nothing here retries, follows a redirect or
-// times out. The client does the first and the last, and cancels by closing.
+// Every attempt is one exchange: nothing here retries, follows a redirect or times
+// a reply. The client does the first and the last, and cancels by closing.
 // No reply or error holds a key.
 package remote
 
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/sent"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 )
@@ -39,7 +42,9 @@ type Transport struct {
 	ctx        context.Context // ends at Close
 	stop       context.CancelFunc
 	goroutines sync.WaitGroup
-	readers    sync.Pool // of *replyReader
+	readers    sync.Pool    // of *replyReader
+	held       atomic.Int64 // bytes, by the readers that are lent
+	decoding   *semaphore.Weighted
 }
 
 // A pool owns the connections of one protocol.
@@ -69,7 +74,8 @@ type exchange struct {
 func New(l *loop.Loop, e *Endpoint) *Transport {
 	t := &Transport{loop: l, endpoint: e, epoch: time.Now(), wentStale: map[*jev.Request]bool{}}
 	t.ctx, t.stop = context.WithCancel(context.Background())
-	t.readers.New = func() any { return &replyReader{endpoint: e} }
+	t.readers.New = func() any { return &replyReader{transport: t} }
+	t.decoding = semaphore.NewWeighted(int64(min(runtime.GOMAXPROCS(0), 16)))
 	if e.http2 || e.proxy != nil {
 		t.pool = newStandardPool(t)
 	} else {
@@ -80,6 +86,7 @@ func New(l *loop.Loop, e *Endpoint) *Transport {
 
 // Send implements gateway.Gateway.
 func (t *Transport) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
+	sent.Mark()
 	x := &exchange{Attempt: a, done: done, begun: t.now()}
 	fresh := t.wentStale[a.Request]
 	if fresh {
@@ -144,6 +151,14 @@ func (t *Transport) Preconnect(ctx context.Context, n int) error {
 		return fmt.Errorf("%s: %s", setting.Preconnect, t.endpoint.explain(dialFault(err), err))
 	}
 	return nil
+}
+
+// connecting bounds the making of a connection. The embedded mock is slow to accept only when probe is busy.
+func (t *Transport) connecting(ctx context.Context) (context.Context, context.CancelFunc) {
+	if t.endpoint.luck {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, connectTime)
 }
 
 // Close closes every connection. Call it when the loop sends no more.

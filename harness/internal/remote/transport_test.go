@@ -15,6 +15,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/sent"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
@@ -25,7 +26,7 @@ func TestExchange(t *testing.T) {
 		seen := make(chan *http.Request, 2)
 		s := route.serve(t, func(w http.ResponseWriter, r *http.Request) { seen <- r; answerHandler(w, r) })
 		t.Setenv("MY_KEY", "sk-0123456789")
-		s.options.KeyEnv, s.options.Headers = "MY_KEY", []string{"x-team: a", "X-Team:b", "User-Agent: mine"}
+		s.options.KeyEnv, s.options.Headers = "MY_KEY", []string{"x-team: a", "X-Team:b", "User-Agent: mine", "host: inner.test"}
 		s.options.Target += "?region=eu"
 		r := s.rig(t)
 
@@ -39,6 +40,9 @@ func TestExchange(t *testing.T) {
 		request := await(t, seen)
 		if request.Method != "POST" || request.RequestURI != "/v1/evaluate?region=eu" || (request.ProtoMajor == 2) != route.http2 {
 			t.Errorf("got %s %s %s", request.Method, request.RequestURI, request.Proto)
+		}
+		if request.Host != "inner.test" {
+			t.Errorf("the host is %s", request.Host)
 		}
 		for name, want := range map[string]string{
 			"Authorization": "Bearer sk-0123456789", "Content-Type": "application/json", "X-Team": "a,b", "User-Agent": "mine",
@@ -58,6 +62,11 @@ func TestMockGetsLuckAndNoKey(t *testing.T) {
 	seen := make(chan http.Header, 1)
 	s := route{}.serve(t, func(w http.ResponseWriter, r *http.Request) { seen <- r.Header; answerHandler(w, r) })
 	t.Setenv("MY_KEY", "sk-0123456789")
+	defer func() {
+		if !sent.Anything() {
+			t.Error("the request was not marked as sent")
+		}
+	}()
 	newRig(t, must(remote.ResolveMock(transport.Options{Target: "mock", KeyEnv: "MY_KEY"}, s.URL)), 0).wantOK()
 	if header := await(t, seen); header.Get(wire.LuckHeader) != "abc" || header.Get("Authorization") != "" {
 		t.Errorf("the mock got %v", header)
@@ -222,7 +231,8 @@ func TestResponses(t *testing.T) {
 		{name: "too large once inflated", encoding: "gzip", body: compress("gzip", huge), cause: "bad response", message: "larger than 4 MiB"},
 		{name: "too large a failure", status: 503, body: huge, cause: "503", message: "larger than 4 MiB"},
 		{name: "not gzip", encoding: "gzip", body: answer, cause: "bad response", message: "not valid gzip"},
-		{name: "unknown encoding", encoding: "lzma", body: answer, cause: "bad response", message: `Content-Encoding "lzma"`},
+		{name: "unknown encoding", encoding: "lzma", body: answer},
+		{name: "twice", encoding: "deflate, gzip", body: compress("gzip", compress("deflate", answer))},
 		{name: "not JSON", body: "Hello,\x1b[31m\n\n world", cause: "bad response", message: "not JSON: Hello,[31m world"},
 	}
 	for _, route := range []route{routes[0], routes[3]} {

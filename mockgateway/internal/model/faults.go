@@ -86,6 +86,7 @@ func refuseSome(f *profile.Errors, key luck.Key) effect {
 func breakOff(d Damage, status int, cause string) effect {
 	return func(x *Exchange, _ luck.Key) {
 		x.Damage, x.Reply.Status, x.Reply.Fault = d, status, gateway.Broken
+		x.Reply.Unreadable = status != 0
 		x.Reply.Message = "the connection broke before the whole response came: " + cause
 	}
 }
