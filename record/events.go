@@ -201,6 +201,8 @@ type Attempt struct {
 	Fault   string `json:"fault,omitempty"` // a gateway.Fault
 	Message string `json:"message,omitempty"`
 	Model   string `json:"model,omitempty"`
+	// RetryAfter is the wait that a refusal asked for.
+	RetryAfter time.Duration `json:"retry_after,omitempty"`
 
 	InputTokens  int `json:"input_tokens,omitempty"`
 	OutputTokens int `json:"output_tokens,omitempty"`

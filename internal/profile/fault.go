@@ -20,6 +20,7 @@ type Fault struct {
 	MissingAnswer *MissingAnswer `json:"missing_answer,omitempty"`
 	OutOfRange    *OutOfRange    `json:"out_of_range,omitempty"`
 	SlowConnect   *SlowConnect   `json:"slow_connect,omitempty"`
+	ColdStart     *ColdStart     `json:"cold_start,omitempty"`
 	Cache         *Cache         `json:"cache,omitempty"`
 	Crosstalk     *Crosstalk     `json:"crosstalk,omitempty"`
 }
@@ -69,7 +70,24 @@ type Errors struct {
 	// Streak cuts time into stretches this long, whose attempts fail or pass
 	// together. Zero makes each attempt independent.
 	Streak Duration `json:"streak,omitempty"`
+	// Bunches, if set, are the only times at which it refuses any.
+	Bunches *Bunches `json:"bunches,omitempty"`
 	Schedule
+}
+
+// Bunches come again and again. Their lengths and the times between them are log-normal, with these means.
+type Bunches struct {
+	Lasts      Duration `json:"lasts"`
+	LastsSigma float64  `json:"lasts_sigma,omitempty"`
+	Apart      Duration `json:"apart"`
+	ApartSigma float64  `json:"apart_sigma,omitempty"`
+}
+
+func (b *Bunches) check() error {
+	if min(b.Lasts, b.Apart) < Duration(time.Millisecond) || max(b.LastsSigma, b.ApartSigma) > maxSigma {
+		return errors.New("bunches need lasts and apart of 1ms or more, and sigmas of 3 or less")
+	}
+	return nil
 }
 
 // A Status is the HTTP status of a refusal. Zero means 503.
@@ -89,11 +107,13 @@ type Outage struct {
 }
 
 // A RateLimit answers 429 beyond so many requests, or input tokens, in a
-// period. One period's allowance may be spent at once, and comes back evenly.
+// period. One period's allowance may be spent at once.
 type RateLimit struct {
-	Requests float64  `json:"requests,omitempty" range:"positive"`
-	Tokens   float64  `json:"tokens,omitempty" range:"positive"`
-	Per      Duration `json:"per,omitempty" range:"positive"` // zero means a second
+	Requests float64   `json:"requests,omitempty" range:"positive"`
+	Tokens   float64   `json:"tokens,omitempty" range:"positive"`
+	Per      Duration  `json:"per,omitempty" range:"positive"` // zero means a second
+	Kind     LimitKind `json:"kind,omitempty"`
+	Status   Status    `json:"status,omitempty"` // in place of 429
 	// NoRetryAfter is the share of the 429s that do not say how long to wait.
 	NoRetryAfter Share `json:"no_retry_after,omitempty"`
 	Schedule

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
@@ -24,6 +25,12 @@ type Latency struct {
 	Settle Duration `json:"settle,omitempty"`
 	// PerQuestion adds to the median.
 	PerQuestion []QuestionCost `json:"per_question,omitempty"`
+	// PerThousandTokens adds to it too.
+	PerThousandTokens Duration `json:"per_thousand_tokens,omitempty"`
+	// Shape replaces the log-normal between its points. Beyond them Sigma holds.
+	Shape []ShapePoint `json:"shape,omitempty"`
+	// Transit is added to every answer's time, and is spent outside any slot.
+	Transit Duration `json:"transit,omitempty"`
 	// Error is the time that a refusal or a reset takes. Zero means as long as an answer.
 	Error Duration `json:"error,omitempty"`
 }
@@ -40,11 +47,27 @@ type QuestionCost struct {
 	Each  Duration `json:"each"`
 }
 
+// A ShapePoint says that this share of attempts take at most so many times the median.
+type ShapePoint struct {
+	Share Share   `json:"share" range:"positive"`
+	Times float64 `json:"times" range:"positive"`
+}
+
+// Z is the point's place in a normal distribution.
+func (p ShapePoint) Z() float64 { return math.Sqrt2 * math.Erfinv(2*float64(p.Share)-1) }
+
 const maxSigma = 3
 
 func (l *Latency) check() error {
 	if l.Sigma > maxSigma {
 		return errors.New("sigma is above 3; it is ln(p95/p50)/1.645, such as 0.2")
+	}
+	var before ShapePoint
+	for _, p := range l.Shape {
+		if p.Share <= before.Share || p.Times < before.Times || math.IsInf(p.Z(), 0) {
+			return errors.New("the points of shape must rise in share and times, and stay under 100%")
+		}
+		before = p
 	}
 	last := 1
 	for _, p := range l.Load {
@@ -62,12 +85,26 @@ func (l *Latency) check() error {
 }
 
 // Draw returns the time of one attempt.
-func (l *Latency) Draw(k luck.Key, inFlight, questions int) time.Duration {
-	d := l.median(inFlight, questions)
-	if l.Sigma > 0 {
-		d *= math.Exp(l.Sigma * k.Normal())
+func (l *Latency) Draw(k luck.Key, inFlight, questions, tokens int) time.Duration {
+	d := l.median(inFlight, questions) + float64(l.PerThousandTokens)*float64(tokens)/1000
+	if l.Sigma > 0 || l.Shape != nil {
+		d *= l.times(k.Normal())
 	}
 	return time.Duration(min(d, float64(MaxDuration)))
+}
+
+// times is the multiple of the median at z standard deviations.
+func (l *Latency) times(z float64) float64 {
+	if len(l.Shape) == 0 {
+		return math.Exp(l.Sigma * z)
+	}
+	share := Share(math.Erfc(-z/math.Sqrt2) / 2)
+	i := sort.Search(len(l.Shape), func(i int) bool { return l.Shape[i].Share >= share })
+	low, slope := l.Shape[max(i-1, 0)], l.Sigma
+	if i > 0 && i < len(l.Shape) {
+		slope = math.Log(l.Shape[i].Times/low.Times) / (l.Shape[i].Z() - low.Z())
+	}
+	return low.Times * math.Exp(slope*(z-low.Z()))
 }
 
 // median is in nanoseconds.

@@ -11,6 +11,8 @@ type Profile struct {
 	// Measured and Assumed say where the numbers come from.
 	Measured []string `json:"measured,omitempty"`
 	Assumed  []string `json:"assumed,omitempty"`
+	// Range is set in a profile that was fitted to a target.
+	Range *Range `json:"range,omitempty"`
 
 	Latency Latency `json:"latency,omitzero"`
 	Answers Answers `json:"answers,omitzero"`
@@ -30,7 +32,10 @@ type Profile struct {
 
 // Instant reports whether an attempt can end in no time, so that a closed
 // loop would never advance a virtual clock.
-func (p *Profile) Instant() bool { return p.Latency.median(1, 1) == 0 && p.Latency.Settle == 0 }
+func (p *Profile) Instant() bool {
+	l := &p.Latency
+	return l.median(1, 1) == 0 && l.Settle+l.Transit+l.PerThousandTokens == 0
+}
 
 // Answers is how good the mock's answers are.
 type Answers struct {

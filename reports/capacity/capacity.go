@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/gate"
@@ -33,6 +34,8 @@ type Search struct {
 	GaveWay Cause `json:"gave_way,omitempty"`
 	// Assumed is set when what gave way is a part of the mock's profile that was never measured.
 	Assumed bool `json:"assumed"`
+	// Gaps are those of the step that the finding rests on.
+	measured.Gaps
 
 	Finding  string   `json:"finding"`
 	Warnings []string `json:"warnings"`

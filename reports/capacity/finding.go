@@ -24,6 +24,15 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 	}
 	var finding present.Finding
 	s.Verdict, finding = s.decide()
+	basis := cmp.Or(s.confirmation(), s.Sorted()[0])
+	s.Gaps = basis.Summary.Gaps
+	if len(s.Extrapolated) > 0 {
+		s.Warnings = slices.Insert(s.Warnings, 0, s.Warning())
+	}
+	if s.Unfounded && s.Complete {
+		s.Verdict, finding = stats.CannotTell, present.Because(unconfirmed,
+			"the search ends at %s, outside the range that the profile measured.", perSecond(basis.Rate)).Then(s.Advice())
+	}
 	s.Finding, s.headline, s.Confirmed = finding.String(), finding.Headline(), s.Verdict == stats.Yes
 	if s.Confirmed {
 		step := s.confirmation()
@@ -118,7 +127,9 @@ func (step *Step) doubt() present.Finding {
 // qualify adds what a reader of a confirmed rate should know.
 func (s *Search) qualify(step *Step) {
 	for _, warning := range step.Summary.Warnings {
-		s.Warnings = append(s.Warnings, "At "+perSecond(step.Rate)+": "+warning)
+		if warning != s.Warning() {
+			s.Warnings = append(s.Warnings, "At "+perSecond(step.Rate)+": "+warning)
+		}
 	}
 	if step.Summary.Run.Load.Even() {
 		s.Notes = append(s.Notes, fmt.Sprintf("Arrivals were evenly spaced. "+

@@ -58,7 +58,11 @@ func (s *Search) Add(kind Kind, run *reports.Summary) *Step {
 		metric, _ := gate.ParseMetric(name, nil) // these are built in
 		step.Figures[name] = metric.Measure(run).Value
 	}
-	gate.Check(run, s.gates)
+	// Steps go by the profile as it is. Conclude asks whether it was measured where that matters.
+	asIs := *run
+	asIs.Unfounded = false
+	gate.Check(&asIs, s.gates)
+	run.Gates = asIs.Gates
 	for _, g := range run.Gates {
 		step.Figures[g.Metric] = g.Value
 		step.weighGate(g)

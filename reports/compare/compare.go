@@ -11,6 +11,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/reports/internal/evidence"
 	"github.com/jevprobe/probe/reports/internal/gate"
 )
@@ -73,6 +74,8 @@ type Comparison struct {
 	// none, if the comparison is incomplete, and for stored results.
 	Recommended  *string       `json:"recommended"`
 	Confirmation *Confirmation `json:"confirmation"`
+	// Gaps are those of the variants that the advice rests on.
+	measured.Gaps
 
 	Finding  string   `json:"finding"`
 	Warnings []string `json:"warnings"`
@@ -132,6 +135,7 @@ func Judge(e Evidence) *Comparison {
 	if !e.Stored && c.Complete && len(c.Variants) > 1 {
 		c.recommend()
 	}
+	c.weighGaps()
 	c.Unmet = c.Unmet || !slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Meets })
 	c.Warnings, c.Notes = c.warnings(), c.notes()
 	finding := c.finding()

@@ -14,6 +14,8 @@ func (c *Comparison) finding() present.Finding {
 	switch {
 	case len(c.where(func(v *Variant) bool { return v.Summary.Calls.OK > 0 })) == 0:
 		return present.Claim("No call succeeded, so there is nothing to compare.")
+	case c.Unfounded:
+		return present.Because("No advice", "it would rest on more than the profile measured.").Then(c.Advice())
 	case c.evidence.Stored:
 		return c.storedFinding()
 	case !c.Complete:

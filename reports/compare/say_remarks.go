@@ -10,7 +10,7 @@ import (
 )
 
 func (c *Comparison) warnings() []string {
-	warnings := slices.Clone(c.evidence.Warnings)
+	warnings := append([]string{c.Warning()}, c.evidence.Warnings...)
 	for _, arm := range c.evidence.Arms {
 		if stop := cmp.Or(arm.Rounds.Stop, arm.Repeat.Stop, arm.Fresh.Stop); stop != "" {
 			warnings = append(warnings, fmt.Sprintf(
@@ -31,7 +31,7 @@ func (c *Comparison) warnings() []string {
 	warned := c.where(func(v *Variant) bool { return v.Summary.Complete && len(v.Summary.Warnings) > 0 })
 	if len(warned) > 0 {
 		for _, warning := range warned[0].Summary.Warnings {
-			warnings = append(warnings, warned[0].Name+": "+warning)
+			warnings = append(warnings, when(warning != c.Warning(), "%s: %s", warned[0].Name, warning))
 		}
 		warnings = append(warnings, when(len(warned) > 1, "summary.json has warnings on %s too.", names(warned[1:])))
 	}
@@ -46,7 +46,7 @@ func (v *Variant) metAnotherMock() bool {
 
 func (c *Comparison) notes() []string {
 	var doubt string
-	if len(c.judgedAs(Inconclusive)) > 0 && c.Complete && !c.adviceIsInDoubt() {
+	if len(c.judgedAs(Inconclusive)) > 0 && c.Complete && !c.Unfounded && !c.adviceIsInDoubt() {
 		doubt = c.doubt()
 	}
 	infinite := c.where(func(v *Variant) bool {

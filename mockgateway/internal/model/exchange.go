@@ -36,6 +36,7 @@ type Exchange struct {
 	garbled bool          // the body is not one that a client will accept in full
 	fixed   time.Duration // if set, the time to answer
 	stall   time.Duration // added to the time to answer
+	delay   time.Duration // before it may take a slot
 	queue   *queue
 	ended   []func(answered bool)
 }
@@ -77,8 +78,12 @@ func (x *Exchange) AppendBody(dst []byte, w *wire.Wire, stamp wire.Stamp) (body 
 }
 
 func (x *Exchange) start() {
-	if x.Reply.Connect > 0 {
-		x.timer = x.model.loop.At(x.arrived+x.Reply.Connect, x.connected)
+	wait := x.Reply.Connect
+	if x.Refusal == nil {
+		wait += x.delay + time.Duration(x.model.latency.Transit)
+	}
+	if wait > 0 {
+		x.timer = x.model.loop.At(x.arrived+wait, x.connected)
 		return
 	}
 	x.connected()
@@ -109,7 +114,7 @@ func (x *Exchange) begin() {
 
 func (x *Exchange) work() {
 	m := x.model
-	d := m.latency.Draw(x.key.With(drawLatency), m.inFlight, len(x.Request.Questions))
+	d := m.latency.Draw(x.key.With(drawLatency), m.inFlight, len(x.Request.Questions), x.Reply.Usage.Input)
 	x.endAfter(max(d, time.Duration(m.latency.Settle)))
 }
 

@@ -32,7 +32,7 @@ func effectOf(kind profile.Kind, key luck.Key) effect {
 	case *profile.Outage:
 		return refuseSome(&profile.Errors{Status: f.Status, Rate: 1}, key)
 	case *profile.RateLimit:
-		return limitRate(f)
+		return limitRate(f, key)
 	case *profile.Capacity:
 		return limitCapacity(f)
 	case *profile.Hang:
@@ -49,6 +49,8 @@ func effectOf(kind profile.Kind, key luck.Key) effect {
 		return sometimes(f.Rate, exceedRange)
 	case *profile.SlowConnect:
 		return func(x *Exchange, _ luck.Key) { x.Reply.Connect += max(0, time.Duration(f.Time)-x.ConnectionAge) }
+	case *profile.ColdStart:
+		return startCold(f)
 	case *profile.Cache:
 		return cache(f.Time.Or(time.Millisecond))
 	case *profile.Crosstalk:
@@ -70,15 +72,27 @@ func refusalOf(s profile.Status) *wire.Refusal { return wire.RefusalOf(int(cmp.O
 
 func refuseSome(f *profile.Errors, key luck.Key) effect {
 	refusal := refusalOf(f.Status)
+	on := func(time.Duration) bool { return true }
+	if f.Bunches != nil {
+		on = inBunch(f.Bunches, key)
+	}
 	return func(x *Exchange, k luck.Key) {
 		if f.Streak > 0 {
 			k = key.With(uint64(x.elapsed() / time.Duration(f.Streak)))
 		}
 		others, tokens := profile.Share(x.model.inFlight-1), profile.Share(x.Reply.Usage.Input)
 		rate := f.Rate + f.PerInFlight*others + f.PerThousandTokens*tokens/1000
-		if k.Uniform() < float64(min(rate, cmp.Or(f.Max, 1))) {
+		if on(x.elapsed()) && k.Uniform() < float64(min(rate, cmp.Or(f.Max, 1))) {
 			x.refuse(refusal)
 		}
+	}
+}
+
+func startCold(f *profile.ColdStart) effect {
+	w := &profile.Warmth{ColdStart: *f}
+	return func(x *Exchange, _ luck.Key) {
+		x.delay += w.Arrive(x.arrived)
+		x.ended = append(x.ended, func(bool) { w.Leave(x.model.loop.Now()) })
 	}
 }
 

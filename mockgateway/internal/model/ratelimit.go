@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
@@ -8,40 +9,25 @@ import (
 	"github.com/jevprobe/probe/internal/wire"
 )
 
-func limitRate(f *profile.RateLimit) effect {
+func limitRate(f *profile.RateLimit, key luck.Key) effect {
 	period := f.Per.Or(time.Second).Seconds()
-	requests, tokens := allowance{size: f.Requests, period: period}, allowance{size: f.Tokens, period: period}
+	requests := profile.Allowance{Kind: f.Kind, Size: f.Requests, Period: period, Phase: period * key.Uniform()}
+	tokens := requests
+	tokens.Size = f.Tokens
 	return func(x *Exchange, k luck.Key) {
 		now, size := x.elapsed().Seconds(), float64(x.Reply.Usage.Input)
-		requestsWait, tokensWait := requests.wait(now, 1), tokens.wait(now, size)
-		if requestsWait <= 0 && tokensWait <= 0 {
-			requests.spent++
-			tokens.spent += size
+		requestsWait, tokensWait := requests.Wait(now, 1), tokens.Wait(now, size)
+		switch {
+		case requestsWait == 0 && tokensWait == 0:
+			x.delay += time.Duration(max(requests.Spend(now, 1), tokens.Spend(now, size)) * float64(time.Second))
 			return
-		}
-		if requestsWait > 0 {
-			x.refuse(wire.RefusalOf(429))
-		} else {
+		case requestsWait > 0 || f.Status != 0:
+			x.refuse(refusalOf(cmp.Or(f.Status, 429)))
+		default:
 			x.refuse(wire.TokenRateExceeded)
 		}
 		if k.Uniform() >= float64(f.NoRetryAfter) {
 			x.retryAfter(max(requestsWait, tokensWait))
 		}
 	}
-}
-
-// An allowance is a leaky bucket. Times are in seconds, and a size of zero is no limit.
-type allowance struct {
-	size, period float64
-	spent, at    float64
-}
-
-// wait is how long until amount fits. An amount above the size fits an empty bucket.
-func (a *allowance) wait(now, amount float64) float64 {
-	if a.size == 0 {
-		return 0
-	}
-	a.spent, a.at = max(0, a.spent-(now-a.at)*a.size/a.period), now
-	const roundingError = 1e-9
-	return (a.spent+min(amount, a.size)-a.size)*a.period/a.size - roundingError
 }

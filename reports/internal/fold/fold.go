@@ -27,6 +27,7 @@ type Fold struct {
 	sharing    sharingFold
 	throughput throughputFold
 	capture    captureFold
+	ranges     rangeFold
 }
 
 // Counts is cheap enough to call at any time.
@@ -51,11 +52,13 @@ func (f *Fold) Add(e record.Event) {
 		f.endIteration(e.Iteration)
 	case e.Run != nil:
 		f.run = *e.Run
+		f.ranges.declare(f.run.Target)
 		f.series.origin = f.run.Load.Warmup
 		f.nodes.declare(f.run.Scenario.Nodes)
 		f.questions.declare(f.run.Scenario.Questions)
 	case e.End != nil:
 		f.end = new(*e.End)
+		f.ranges.end()
 	}
 }
 
@@ -145,6 +148,7 @@ func (f *Fold) endAttempt(a *record.Attempt) {
 	f.attempts.bill(a)
 	f.counts.Cost = f.attempts.spent.dollars()
 	f.timeline.addAttempt(a)
+	f.ranges.add(a)
 	if f.warmup.has(a.Iteration) {
 		return
 	}
@@ -179,6 +183,7 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	s.Timeline = f.timeline.summary(clock.last)
 	s.Series = f.series.summary(s.Calls.Total)
 	s.Capture = f.capture.summary(run.Capture, f.end)
+	s.Gaps = f.ranges.summary()
 	e := f.evidence(s)
 	s.Generator.Distorts = e.Late != nil || s.Attempts.ByStatus[string(gateway.Exhausted)] > 0
 	return s, e

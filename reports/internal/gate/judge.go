@@ -24,6 +24,8 @@ func (g Gate) Judge(s *summary.Summary) summary.GateResult {
 		r.Note = fmt.Sprintf("the run did not finish (%s); run it to its end", s.Stop)
 	case s.Run.Shard.Count > 1:
 		r.Note = "this is one shard of the run; merge them all"
+	case s.Unfounded:
+		r.Passed, r.Note = g.meets(m.Value), "cannot tell: this is an extrapolation; measure the target at this load"
 	case m.Lost > 0 && !m.Survivors.Known():
 		r.Estimate, r.Note = figure.Exactly(figure.None()), "no samples: nothing succeeded"
 		r.Verdict = stats.Decide(false, g.verdict(m) == stats.No)

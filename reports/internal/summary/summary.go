@@ -4,6 +4,7 @@ package summary
 
 import (
 	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
@@ -33,6 +34,8 @@ type Summary struct {
 
 	StopMessage    string   `json:"stop_message,omitempty"`
 	ProfileChanges []string `json:"profile_changes,omitempty"` // how the mock differed from Profile
+
+	measured.Gaps // Extrapolated lists what lay outside the measured range of the mock's profile
 
 	Warnings []string `json:"warnings"` // reasons to doubt the figures, gravest first; print them before the rest
 	Finding  string   `json:"finding"`  // the result in plain words

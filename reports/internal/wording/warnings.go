@@ -14,6 +14,9 @@ import (
 
 func warnings(s *summary.Summary, e fold.Evidence, given []string) []string {
 	list := present.Sentences{}
+	if len(s.Extrapolated) > 0 {
+		list.Add("%s", s.Warning())
+	}
 	warnOfGenerator(s, e, &list)
 	warnOfStop(s, &list)
 	warnOfCapture(s, &list)

@@ -1,0 +1,50 @@
+package testservers
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/wire"
+)
+
+// Virtual starts the server on a virtual loop, with no HTTP in between.
+func (s Server) Virtual(l *loop.Loop) gateway.Gateway {
+	return &virtual{running: s.start(loopClock{l})}
+}
+
+type virtual struct {
+	*running
+	decoder wire.ReplyDecoder // the client's
+}
+
+func (v *virtual) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
+	request := a.Questions.AppendJSON([]byte(`{"state":`+a.State.JSON+`,"questions":`), "noul")
+	body, questions, tokens, err := answer(append(request, '}'))
+	if err != nil {
+		panic(err) // the client made it
+	}
+	wanted := true
+	v.take(questions, tokens, func(status, retryAfter int) {
+		if !wanted {
+			return
+		}
+		if status != http.StatusOK {
+			body = []byte(refusal)
+		}
+		reply := &gateway.Reply{}
+		v.decoder.Decode(reply, wire.TypeSafe, a.Questions, status, body)
+		reply.RetryAfter, reply.HasRetryAfter = time.Duration(retryAfter)*time.Second, retryAfter > 0
+		done(reply)
+	})
+	return func() (unsent bool) {
+		wanted = false
+		return false
+	}
+}
+
+type loopClock struct{ loop *loop.Loop }
+
+func (c loopClock) now() time.Duration               { return c.loop.Now() }
+func (c loopClock) after(d time.Duration, fn func()) { c.loop.After(d, fn) }

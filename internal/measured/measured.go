@@ -1,0 +1,95 @@
+// Package measured finds the range of load in a run, and tells where a simulation leaves a profile's range.
+// Both go by one set of measures, so that a run lies inside its own range.
+package measured
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/jevprobe/probe/internal/profile"
+)
+
+// An Attempt is one that reached the target.
+type Attempt struct {
+	Arrival, End      time.Duration
+	Questions, Tokens int
+	Refused           bool
+}
+
+// RangeOf is the range of some attempts, of which at least one was not refused. It sorts them.
+func RangeOf(target string, attempts []Attempt) *profile.Range {
+	sortByArrival(attempts)
+	last := slices.MaxFunc(attempts, func(a, b Attempt) int { return cmp.Compare(a.End, b.End) })
+	taken := admitted(attempts)
+	r := &profile.Range{
+		Target: target, Length: profile.Duration((last.End - attempts[0].Arrival).Round(time.Millisecond)),
+		InFlight: spanOf(inFlight(taken)), Questions: spanOf(each(taken, questions)), Tokens: spanOf(each(taken, tokens)),
+	}
+	for _, per := range []time.Duration{time.Second, 10 * time.Second, time.Minute} {
+		r.Busiest = append(r.Busiest, profile.Peak{
+			Per: profile.Duration(per), Requests: slices.Max(requestsWithin(attempts, per)),
+			Tokens: slices.Max(within(taken, per, tokens)),
+		})
+	}
+	return r
+}
+
+// spanOf leaves out the two most extreme values at each end, since one attempt shows little.
+func spanOf(values []int) profile.Span {
+	slices.Sort(values)
+	few := min(2, len(values)/10)
+	return profile.Span{Least: values[few], Most: values[len(values)-1-few]}
+}
+
+func sortByArrival(attempts []Attempt) {
+	slices.SortStableFunc(attempts, func(a, b Attempt) int { return cmp.Compare(a.Arrival, b.Arrival) })
+}
+
+func admitted(attempts []Attempt) []Attempt {
+	return slices.DeleteFunc(slices.Clone(attempts), func(a Attempt) bool { return a.Refused })
+}
+
+func questions(a Attempt) int { return a.Questions }
+func tokens(a Attempt) int    { return a.Tokens }
+
+func each[T any](attempts []Attempt, value func(Attempt) T) []T {
+	values := make([]T, len(attempts))
+	for i, a := range attempts {
+		values[i] = value(a)
+	}
+	return values
+}
+
+// inFlight counts halfway through each attempt, so that the first of a burst is not alone.
+func inFlight(attempts []Attempt) []int {
+	arrivals := each(attempts, func(a Attempt) time.Duration { return a.Arrival })
+	ends := each(attempts, func(a Attempt) time.Duration { return a.End })
+	slices.Sort(ends)
+	return each(attempts, func(a Attempt) int {
+		halfway := (a.Arrival+a.End)/2 + 1
+		arrived, _ := slices.BinarySearch(arrivals, halfway)
+		ended, _ := slices.BinarySearch(ends, halfway)
+		return max(arrived-ended, 1)
+	})
+}
+
+// requestsWithin counts refused attempts only by the second. A limit that was met is known to refuse
+// more of the same, but how it takes a sharper burst is not known.
+func requestsWithin(attempts []Attempt, per time.Duration) []int {
+	if per > time.Second {
+		attempts = admitted(attempts)
+	}
+	return within(attempts, per, func(Attempt) int { return 1 })
+}
+
+// within sums an amount over the stretch that ends with each attempt's arrival.
+func within(attempts []Attempt, per time.Duration, amount func(Attempt) int) []int {
+	from, sum := 0, 0
+	return each(attempts, func(a Attempt) int {
+		for sum += amount(a); a.Arrival-attempts[from].Arrival >= per; from++ {
+			sum -= amount(attempts[from])
+		}
+		return sum
+	})
+}

@@ -1,0 +1,112 @@
+package measured
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/profile"
+)
+
+// A Watch holds a simulation's attempts against a range. It judges them a batch at a time, so its memory is flat.
+type Watch struct {
+	rng      *profile.Range
+	measures []measure
+	batch    []Attempt
+	size     int // of a batch: enough for few of its attempts to lie near its ends
+
+	total      int
+	from, last time.Duration // of this run; from is negative before its first attempt
+	longest    time.Duration // of the runs that have ended
+}
+
+// A measure is one side of the range, and how the simulation has fared on it.
+type measure struct {
+	name      string
+	of        func([]Attempt) []int
+	span      profile.Span
+	low, high float64 // the span with its slack
+	ofSize    bool    // it is about a request, and not about the load
+	// perRate is how much of it a survey covers for each request a second, or 0 if that does not depend on the rate.
+	perRate float64
+
+	below, above int
+	seen         profile.Span
+}
+
+// What a survey sends.
+const (
+	SurveyQuestions = 64     // in its largest request
+	SurveyTokens    = 16_000 // likewise
+	surveyMeanSize  = 800    // tokens, at least, in the average request of its mixed stage
+)
+
+// NewWatch returns a watch that has seen nothing.
+func NewWatch(r *profile.Range) *Watch {
+	w := &Watch{rng: r, from: -1, size: max(4096, 64*r.InFlight.Most)}
+	add := func(m measure, slack float64, of func([]Attempt) []int) {
+		m.of, m.seen = of, profile.Span{Least: math.MaxInt}
+		m.low, m.high = float64(m.span.Least)/slack, float64(m.span.Most)*slack
+		w.measures = append(w.measures, m)
+	}
+	const slack = 1.25
+	add(measure{name: "attempts in flight", span: r.InFlight, perRate: 1}, slack,
+		func(a []Attempt) []int { return inFlight(admitted(a)) })
+	add(measure{name: "questions in a request", span: r.Questions, ofSize: true}, slack,
+		func(a []Attempt) []int { return each(admitted(a), questions) })
+	add(measure{name: "tokens in a request", span: r.Tokens, ofSize: true}, slack,
+		func(a []Attempt) []int { return each(admitted(a), tokens) })
+	for _, peak := range r.Busiest {
+		per := time.Duration(peak.Per)
+		// At one rate, a count varies by its square root.
+		slack, in := 1.1+1/math.Sqrt(float64(max(peak.Requests, 1))), " in "+present.FormatDuration(per)
+		add(measure{name: "requests" + in, span: profile.Span{Most: peak.Requests}, perRate: per.Seconds()}, slack,
+			func(a []Attempt) []int { return requestsWithin(a, per) })
+		add(measure{name: "tokens" + in, span: profile.Span{Most: peak.Tokens}, perRate: surveyMeanSize * per.Seconds()},
+			slack, func(a []Attempt) []int { return within(admitted(a), per, tokens) })
+		w.size = max(w.size, 8*peak.Requests)
+	}
+	return w
+}
+
+// Add takes attempts in the order of their ends.
+func (w *Watch) Add(a Attempt) {
+	if w.from < 0 {
+		w.from = a.Arrival
+	}
+	w.last, w.batch = max(w.last, a.Arrival), append(w.batch, a)
+	if len(w.batch) == w.size {
+		w.judge()
+	}
+}
+
+// EndRun keeps one round's attempts apart from the next one's.
+func (w *Watch) EndRun() {
+	w.judge()
+	w.longest, w.from, w.last = max(w.longest, w.last-w.from), -1, 0
+}
+
+func (w *Watch) judge() {
+	sortByArrival(w.batch)
+	for i := range w.measures {
+		m := &w.measures[i]
+		for _, value := range m.of(w.batch) {
+			m.seen = profile.Span{Least: min(m.seen.Least, value), Most: max(m.seen.Most, value)}
+			if float64(value) < m.low {
+				m.below++
+			} else if float64(value) > m.high {
+				m.above++
+			}
+		}
+	}
+	w.total, w.batch = w.total+len(w.batch), w.batch[:0]
+}
+
+// ended is a copy of the watch at the end of its run.
+func (w *Watch) ended() *Watch {
+	end := *w
+	end.measures, end.batch = slices.Clone(w.measures), slices.Clone(w.batch)
+	end.EndRun()
+	return &end
+}

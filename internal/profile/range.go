@@ -1,0 +1,35 @@
+package profile
+
+import "time"
+
+// A Range is the load under which a profile was measured. Outside it, the profile is a guess.
+type Range struct {
+	Target    string   `json:"target"`
+	Length    Duration `json:"length"` // of the run
+	InFlight  Span     `json:"in_flight"`
+	Questions Span     `json:"questions"` // in a request
+	Tokens    Span     `json:"tokens"`    // likewise
+	Busiest   []Peak   `json:"busiest"`
+	// Doubts are reasons not to rely on the profile even inside the range.
+	Doubts []string `json:"doubts,omitempty"`
+}
+
+// A Span is the values from Least to Most.
+type Span struct {
+	Least int `json:"least"`
+	Most  int `json:"most"`
+}
+
+// A Peak is the most requests, and the most input tokens, in any stretch of one length.
+type Peak struct {
+	Per      Duration `json:"per" range:"positive"`
+	Requests int      `json:"requests"`
+	Tokens   int      `json:"tokens"`
+}
+
+// UnmarshalText reads what MarshalText wrote, as a record holds it.
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(string(text))
+	*d = Duration(parsed)
+	return err
+}
