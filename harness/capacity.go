@@ -94,5 +94,8 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 
 // ReportCapacity gives a stored search's result again.
 func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
+	if o.MaxError != 0 {
+		return nil, setting.MaxError.Errorf("cannot go with a stored search; report on one of its steps")
+	}
 	return search.Report(dir, o.Require, o.Out)
 }

@@ -125,5 +125,5 @@ func CompareStored(j Judging, require []string, baseline, other string) (*Compar
 
 // ReportComparison judges a stored comparison again. With no options, it gives what the comparison did.
 func ReportComparison(o ReportOptions, dir string) (*CompareResult, error) {
-	return comparison.Report(dir, o.Require, o.Out)
+	return comparison.Report(dir, o.Require, o.MaxError, o.Out)
 }

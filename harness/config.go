@@ -36,6 +36,9 @@ type Config struct {
 	Seed     uint64 // fixes every random draw
 
 	Require []string // gates such as "calls.p95<800ms", in place of the scenario's
+	// MaxError is the share of errors allowed among the answers that are acted on. It asks for thresholds.
+	MaxError float64
+
 	MaxCost float64  // in US dollars; 0 for $1 if the target may bill, else no cap
 	Price   *float64 // US dollars for a million input tokens, where a reply states no cost; nil for Jev's
 	Yes     bool     // allows heavy load on a named target

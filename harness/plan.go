@@ -15,6 +15,7 @@ import (
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -49,12 +50,12 @@ func Prepare(c Config) (*Plan, error) {
 func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 	p := &Plan{config: c, scenario: scenario, run: record.Run{
 		Format: record.Format, Program: Version(), Seed: c.Seed, Simulated: c.Simulate,
-		Scenario: scenario.Info(), Require: c.Require, Shard: c.Shard,
+		Scenario: scenario.Info(), Require: c.Require, MaxError: c.MaxError, Shard: c.Shard,
 	}}
 	if len(c.Require) == 0 {
 		p.run.Require = scenario.Defaults().Require
 	}
-	err := scenario.CheckInputs()
+	err := cmp.Or(threshold.CheckAllowance(c.MaxError), scenario.CheckInputs())
 	if err != nil {
 		return nil, err
 	}

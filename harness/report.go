@@ -1,26 +1,31 @@
 package harness
 
 import (
+	"cmp"
+
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/threshold"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
 
 // ReportOptions say what to do with a stored run.
 type ReportOptions struct {
-	Require []string // gates, in place of those that the run had
-	Out     string   // where summary.json and report.html are written anew; empty for nowhere
+	Require  []string // gates, in place of those that the run had
+	MaxError float64  // if not 0, in place of the run's
+	Out      string   // where summary.json and report.html are written anew; empty for nowhere
 }
 
 // Report computes a stored run's figures again, from its folder or from those
 // of all its shards. With the Result comes the error that the run gave, or would have by these gates.
 func Report(o ReportOptions, dirs ...string) (*Result, error) {
-	if err := results.CheckRebuild(o.Out, dirs...); err != nil {
+	if err := cmp.Or(threshold.CheckAllowance(o.MaxError), results.CheckRebuild(o.Out, dirs...)); err != nil {
 		return nil, err
 	}
 	fold := reports.NewFold()
-	warnings, err := recordfile.Read(fold, dirs...)
+	warnings, err := recordfile.Read(allowing{fold, o.MaxError}, dirs...)
 	if err != nil {
 		return nil, err
 	}
@@ -33,4 +38,18 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 		return nil, err
 	}
 	return conclude(summary, gates, o.Out)
+}
+
+// allowing passes a record on as if its run had allowed another error, unless that is 0.
+type allowing struct {
+	sink     record.Sink
+	maxError float64
+}
+
+func (a allowing) Add(e record.Event) {
+	if e.Run != nil && a.maxError != 0 {
+		e.Run = new(*e.Run)
+		e.Run.MaxError = a.maxError
+	}
+	a.sink.Add(e)
 }

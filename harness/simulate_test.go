@@ -87,13 +87,13 @@ func TestDefaultBurstResemblesTheMeasuredOne(t *testing.T) {
 }
 
 func TestBatchingCutsRequestsAndKeepsAnswers(t *testing.T) {
-	answers := func(o client.Options, requests int64) map[string]string {
-		got := map[string]string{}
+	answers := func(o client.Options, requests int64) map[string][]record.Answer {
+		got := map[string][]record.Answer{}
 		s := run(t, harness.Config{
 			Scenario: scenarios.Options{Scenario: "tribunal"}, Load: harness.Load{Iterations: 20}, Client: o, Mock: steady(0),
 			Sink: sinkFunc(func(e record.Event) {
 				if e.Call != nil {
-					got[fmt.Sprint(e.Call.Iteration, e.Call.Node)] = fmt.Sprint(e.Call.Answers)
+					got[fmt.Sprint(e.Call.Iteration, e.Call.Node)] = e.Clone().Call.Answers
 				}
 			}),
 		})

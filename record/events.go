@@ -34,9 +34,9 @@ func (e Event) Clone() Event {
 	}
 	c := e.Call
 	if c != nil {
-		c.Answers, c.Cost = slices.Clone(c.Answers), clone(c.Cost)
+		c.Answers, c.Unanswered, c.Cost = slices.Clone(c.Answers), slices.Clone(c.Unanswered), clone(c.Cost)
 		for i, a := range c.Answers {
-			c.Answers[i].Probabilities = slices.Clone(a.Probabilities)
+			c.Answers[i].Probabilities, c.Answers[i].Confidence = slices.Clone(a.Probabilities), clone(a.Confidence)
 		}
 	}
 	return e
@@ -164,6 +164,8 @@ type Call struct {
 	// Unread is the part of Late that passed on the way back, after attempts had gone out.
 	Unread  time.Duration `json:"unread,omitempty"`
 	Answers []Answer      `json:"answers,omitempty"` // of a call that is ok
+	// Unanswered has the keys of the labelled questions of a call that is not ok. It is nil if they are not known.
+	Unanswered []string `json:"unanswered,omitzero"`
 }
 
 // Parts are where a call's time went. They add up to End less Due.
@@ -183,6 +185,8 @@ type Answer struct {
 	Label         int       `json:"label"`           // or jev.NoLabel
 	Value         float64   `json:"value,omitempty"` // a boolean's probability of true, or a score's mean level
 	Probabilities []float64 `json:"probabilities,omitempty"`
+	// Confidence is a choice's or a score's, as a scenario compares it. Not every record has it.
+	Confidence *float64 `json:"confidence,omitempty"`
 }
 
 // Attempt is one exchange with the target, written when it ends.

@@ -7,13 +7,14 @@ import (
 )
 
 // Observer gives sink the events of a client's calls and attempts.
-func Observer(sink Sink) dispatch.Observer { return &observer{sink: sink} }
+func Observer(sink Sink) dispatch.Observer { return &observer{sink: sink, keys: []string{}} }
 
 type observer struct {
 	sink    Sink
 	call    Call // the events are reused, as a sink allows
 	attempt Attempt
 	cost    float64
+	keys    []string
 }
 
 // costOf is nil where the tokens tell the cost.
@@ -45,10 +46,24 @@ func (o *observer) CallEnded(c *dispatch.Call, r *dispatch.Result) {
 	}
 	if r.OK {
 		e.Outcome, e.Answers = OK, appendAnswers(e.Answers, c, r.Answers)
-	} else if r.Cause == "" {
-		e.Outcome = Cancelled
+	} else {
+		e.Unanswered = o.labelled(c)
+		if r.Cause == "" {
+			e.Outcome = Cancelled
+		}
 	}
 	o.sink.Add(Event{Call: e})
+}
+
+// labelled lists the questions that have a label. It is never nil.
+func (o *observer) labelled(c *dispatch.Call) []string {
+	o.keys = o.keys[:0]
+	for i, label := range c.Labels {
+		if label != jev.NoLabel {
+			o.keys = append(o.keys, c.Key(i))
+		}
+	}
+	return o.keys
 }
 
 func appendAnswers(dst []Answer, c *dispatch.Call, answers []jev.Answer) []Answer {
@@ -57,11 +72,14 @@ func appendAnswers(dst []Answer, c *dispatch.Call, answers []jev.Answer) []Answe
 		if c.Labels != nil {
 			label = c.Labels[i]
 		}
-		if a.Invalid == "" {
-			dst = append(dst, Answer{
-				Question: c.Key(i), Pick: a.Pick, Label: label, Value: a.Value, Probabilities: a.Probabilities,
-			})
+		if a.Invalid != "" {
+			continue
 		}
+		answer := Answer{Question: c.Key(i), Pick: a.Pick, Label: label, Value: a.Value, Probabilities: a.Probabilities}
+		if c.Questions[i].Type != jev.Boolean {
+			answer.Confidence = &a.Confidence
+		}
+		dst = append(dst, answer)
 	}
 	return dst
 }

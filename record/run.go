@@ -27,6 +27,7 @@ type Run struct {
 	Client    Client         `json:"client"`
 	MaxCost   float64        `json:"max_cost_usd,omitempty"`
 	Price     *gateway.Price `json:"price_usd,omitempty"` // the user's, for a million input tokens
+	MaxError  float64        `json:"max_error,omitempty"` // allowed among the answers that are acted on
 	Require   []string       `json:"require,omitempty"`
 	Shard     Shard          `json:"shard,omitzero"`
 	Capture   *Capture       `json:"capture,omitempty"` // set when the calls were an application's own

@@ -77,7 +77,7 @@ func TestNoGatePassesOnAnEmptyRun(t *testing.T) {
 	s := newRig(asking(anger)).finish()
 	for _, m := range gate.Metrics() {
 		for _, comparison := range []string{"<=0", ">=0"} {
-			expect(t, s, strings.Replace(m.Name, "QUESTION", anger.Key, 1)+comparison, false, "no samples")
+			expect(t, s, strings.NewReplacer("QUESTION", anger.Key, "@T", "@0.9").Replace(m.Name)+comparison, false, "no samples")
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	json "github.com/goccy/go-json"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/present"
@@ -145,10 +144,9 @@ func TestMistakesAndCoverage(t *testing.T) {
 		worst.WriteString(m.Case)
 	}
 	equal(t, "the most confident wrong cases", worst.String(), "TSRQPONMLK")
-	p := q.Coverage[10]
-	if diff := cmp.Diff([]float64{0.7, 0.75, 2.0 / 3}, []float64{p.Threshold, p.Coverage, float64(p.Accuracy.Value)}); diff != "" {
-		t.Error(diff)
-	}
+	p := q.Evidence.At(0.7)
+	near(t, "coverage at 0.7", p.Coverage.Value, 0.75, 1e-12)
+	near(t, "error at 0.7", p.Error.Value, 1.0/3, 1e-12)
 }
 
 func TestMiscalibrationInBothDirections(t *testing.T) {

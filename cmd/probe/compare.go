@@ -46,6 +46,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 				if err := refuseRunFlags(cmd.Flags()); err != nil {
 					return err
 				}
+				c.MaxError = base.MaxError
 				result, err := harness.CompareStored(c.Judging, base.Require,
 					harness.FolderOf(dirs[0]).Source, harness.FolderOf(dirs[1]).Source)
 				return errors.Join(err, out.printComparison(cmd, result))
@@ -87,7 +88,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 // refuseRunFlags keeps a flag that would change nothing from seeming to.
 func refuseRunFlags(fs *pflag.FlagSet) (err error) {
 	fs.Visit(func(f *pflag.Flag) {
-		if !slices.Contains([]string{"by", "fail-on", "require", "out", "json", "markdown"}, f.Name) {
+		if !slices.Contains([]string{"by", "fail-on", "max-error", "require", "out", "json", "markdown"}, f.Name) {
 			err = fmt.Errorf("--%s cannot go with stored results, which are not run again", f.Name)
 		}
 	})

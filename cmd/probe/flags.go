@@ -35,6 +35,7 @@ func newRunFlags() *runFlags {
 		mockFlags(f.set, &c.Mock)
 	})
 	group(f.set, resultFlags, func() {
+		maxErrorFlag(f.set, &c.MaxError)
 		requireFlag(f.set, &c.Require)
 		f.set.StringVar(&c.Out, "out", "", "the `folder` for the results (a new one in probe-results)")
 	})
@@ -50,6 +51,10 @@ func priceFlag(fs *pflag.FlagSet, price **float64) {
 
 func requireFlag(fs *pflag.FlagSet, require *[]string) {
 	fs.StringArrayVar(require, "require", nil, "exit 1 unless a `gate` like 'calls.p95<800ms' holds (repeatable)")
+}
+
+func maxErrorFlag(fs *pflag.FlagSet, maxError *float64) {
+	fs.Var(positive(maxError, parseShare), "max-error", "find thresholds to act at, with at most this `share` wrong, like 2%")
 }
 
 // complete returns the Config, with a seed drawn and a new folder named where the flags gave none.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"net/http"
@@ -9,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"sync/atomic"
 	"testing"
 
 	json "github.com/goccy/go-json"
@@ -20,6 +23,7 @@ type publishedRow struct {
 	Confidence       float64
 	Probabilities    map[string]float64
 
+	Item   string `json:"item_id"`
 	Target *int
 	Output struct{ Noul float64 }
 }
@@ -86,6 +90,56 @@ func TestRealAnswers(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// TestThresholdsOnRealAnswers wants what a script of exact binomial sums gave for the same answers.
+func TestThresholdsOnRealAnswers(t *testing.T) {
+	const claims = `{type: choice, instructions: "Supported?", options: [supported, unsupported, not_addressed]}`
+	const pubmedqa = `{type: noul, instructions: "Is the answer yes?"}`
+	claimsOptions := [][2]float64{{16.0 / 20, 16.0 / 17}, {15.0 / 17, 15.0 / 19}, {1, 5.0 / 6}}
+	for _, want := range []struct {
+		name, question, allowed  string
+		atLeast, coverage, bound float64
+		options                  [][2]float64 // precision and recall
+	}{
+		{"claims", claims, "15%", 0, 0, 0, claimsOptions},
+		{"claims", claims, "20%", 0.99, 17.0 / 42, 0.16157, claimsOptions},
+		{"claims", claims, "25%", 0.59, 34.0 / 42, 0.2493, claimsOptions},
+		// Its 40 right answers of true would be enough, but they are about 8 cases.
+		{"pubmedqa", pubmedqa, "10%", 0, 0, 0, [][2]float64{{1, 1}, {1, 1}}},
+		{"pubmedqa", pubmedqa, "50%", 0.7, 8.0 / 10, 0.36942, [][2]float64{{1, 1}, {1, 1}}},
+	} {
+		rows := readPublished(t, want.name)
+		var served atomic.Int64
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			answers := map[string]any{"q": rows[served.Add(1)-1].answer()}
+			_ = json.NewEncoder(w).Encode(map[string]any{"model": "jev-1.13", "answers": answers})
+		}))
+		cases := "item,q\n"
+		for i, row := range rows {
+			cases += fmt.Sprintf("%s,%v\n", cmp.Or(row.Item, strconv.Itoa(i)), row.label())
+		}
+		type quality struct {
+			Threshold struct {
+				AtLeast  float64 `json:"at_least"`
+				Bound    float64 `json:"error_bound"`
+				Coverage float64
+			}
+			ByOption []struct{ Precision, Recall struct{ Value float64 } } `json:"by_option"`
+		}
+		got := jsonOf[struct{ Quality map[string]quality }](t, t.TempDir(),
+			map[string]string{"cases.csv": cases, "q.yaml": "q: " + want.question}, "-c", "1", "--cases=cases.csv",
+			"--questions=q.yaml", "--target", server.URL+"/v1/systemone", "--max-error", want.allowed).Quality["q"]
+		server.Close()
+		gaps := math.Abs(got.Threshold.AtLeast-want.atLeast) + math.Abs(got.Threshold.Coverage-want.coverage) +
+			math.Abs(got.Threshold.Bound-want.bound)
+		for i, o := range want.options {
+			gaps += math.Abs(got.ByOption[i].Precision.Value-o[0]) + math.Abs(got.ByOption[i].Recall.Value-o[1])
+		}
+		if gaps > 1e-5 {
+			t.Errorf("%s at %s: %+v, want %+v", want.name, want.allowed, got, want)
+		}
 	}
 }
 

@@ -54,6 +54,7 @@ func replayCommand() *cobra.Command {
 		fs.StringVar(&c.Labels, "labels", "", "a `file` of what turned out true")
 		fs.StringVar(&c.Question, "question", "", "the `id` of the question that the labels are about (the one they fit)")
 		fs.StringVar(&c.Option, "option", "", "of a choice or a score, the `option` whose probability is judged")
+		maxErrorFlag(fs, &c.MaxError)
 	})
 	group(fs, resultFlags, func() { fs.BoolVar(&asJSON, "json", false, "print the result as JSON, with every change") })
 	return cmd

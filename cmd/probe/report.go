@@ -41,8 +41,8 @@ func reportCommand() *cobra.Command {
 			case o.Out != "":
 			case len(dirs) > 1:
 				o.Out = newFolder("merged")
-			case len(o.Require) > 0:
-				// The run's own reports keep its own gates.
+			case len(o.Require) > 0 || o.MaxError > 0:
+				// The run's own reports keep its own gates and thresholds.
 				o.Out = newFolder("report")
 			default:
 				o.Out = harness.FolderOf(dirs[0]).Dir
@@ -52,9 +52,10 @@ func reportCommand() *cobra.Command {
 	}
 	fs := cmd.Flags()
 	fs.SortFlags = false
+	maxErrorFlag(fs, &o.MaxError)
 	requireFlag(fs, &o.Require)
 	fs.StringSliceVar(&formats, "plots", nil, "write each plot as a file too, in these `formats`: png, svg")
-	fs.StringVar(&o.Out, "out", "", "the reports' `folder` (DIR; a new one for shards or --require)")
+	fs.StringVar(&o.Out, "out", "", "the reports' `folder` (DIR; a new one for shards or other settings)")
 	out.flags(cmd)
 	return cmd
 }

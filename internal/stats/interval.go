@@ -33,16 +33,19 @@ func (e Bounded) GrowthToClear(limit float64) float64 {
 
 // Proportion is hits over n, with the Clopper-Pearson interval. The counts
 // may be fractions, as they are when repeats have been discounted.
-func Proportion(hits, n float64) Bounded {
+func Proportion(hits, n float64) Bounded { return proportion(hits, n, tail) }
+
+// proportion has bounds that each fail with the chance risk.
+func proportion(hits, n, risk float64) Bounded {
 	if n <= 0 {
 		return Unknown()
 	}
 	e := Bounded{Value: hits / n, Low: 0, High: 1}
 	if hits > 0 {
-		e.Low = betaQuantile(hits, n-hits+1, tail)
+		e.Low = betaQuantile(hits, n-hits+1, risk)
 	}
 	if hits < n {
-		e.High = betaQuantile(hits+1, n-hits, 1-tail)
+		e.High = betaQuantile(hits+1, n-hits, 1-risk)
 	}
 	return e
 }

@@ -1,10 +1,6 @@
 package stats
 
-import (
-	"iter"
-	"math"
-	"slices"
-)
+import "math"
 
 // Bins is the number of equal bins [lo, hi) behind the ECE. The last holds 1 too.
 const Bins = 10
@@ -97,18 +93,6 @@ func (r *Reliability) Bin(i int) Bin { return binOf(r.span(i)) }
 
 // From is the trials stated at so many hundredths or more.
 func (r *Reliability) From(hundredths int) Bin { return binOf(r.levels[hundredths:]) }
-
-// Thresholds yields each hundredth that has trials, from the highest, with the trials stated at it or more.
-func (r *Reliability) Thresholds() iter.Seq2[float64, Tally] {
-	return func(yield func(float64, Tally) bool) {
-		var kept Tally
-		for h, l := range slices.Backward(r.levels[:]) {
-			if kept.merge(l.Tally); l.N > 0 && !yield(float64(h)/100, kept) {
-				return
-			}
-		}
-	}
-}
 
 // ECE is the expected calibration error: the mean over trials of the gap
 // between their bin's stated probability and its share of hits.

@@ -54,12 +54,25 @@ func (p *pairing) change(m gate.Metric) Change {
 	switch {
 	case m.Name == success.Name:
 		p.judgeSuccess(&c)
+	case m.OnThreshold():
+		p.judgeApart(&c, m)
 	case m.OnQuality() && (p.singleRuns() || !p.base.Endless() || !p.other.Endless()):
 		// Rounds on the same cases would agree, and prove nothing.
 	default:
 		p.judgeRounds(&c, m)
 	}
 	return c
+}
+
+// judgeApart tells two figures apart only if their intervals do not meet. A chosen threshold moves a long
+// way on one case, so pairing the cases that it automates would find differences that are luck.
+func (p *pairing) judgeApart(c *Change, m gate.Metric) {
+	base, other := m.Measure(p.base.Summary()), m.Measure(p.other.Summary())
+	e := stats.Bounded{
+		Value: float64(other.Value - base.Value),
+		Low:   float64(other.Low - base.High), High: float64(other.High - base.Low),
+	}
+	c.Change, c.Verdict = figure.Of(e), judge(e, shareMargin, 0, m.HigherIsBetter)
 }
 
 // singleRuns reports whether the stretches of one run on each side stand in for rounds.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/reports/internal/gate"
 	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
@@ -136,6 +137,9 @@ func (c *Comparison) changesTable(narrow bool) present.Table {
 	}
 	if c.Rounds == 1 {
 		t.Note = "In brackets, the range over the tenths of the runs; for success, the 95% interval."
+		if slices.ContainsFunc(c.rules.by, gate.Metric.OnThreshold) {
+			t.Note = strings.Replace(t.Note, "success", "success and thresholds", 1)
+		}
 	}
 	add := func(label string, o *Outcome) {
 		row, under := []string{label}, []string{""}

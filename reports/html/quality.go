@@ -45,9 +45,24 @@ func qualityTiles(q *summary.Quality) []tile {
 	tiles := []tile{
 		{"Accuracy", share.Format(q.Accuracy), likely(share, q.AccuracyInterval)},
 		{"Guessing would get", share.Format(q.Baseline), "always “" + shorten(q.BaselineLabel, 30) + "”"},
+		{"Within one level", share.Format(q.WithinOne.Value), likely(share, q.WithinOne.Interval)},
 		{"Brier score", score.Format(q.Brier), likely(score, q.BrierInterval)},
 		{"Log loss", score.Format(q.LogLoss), likely(score, q.LogLossInterval)},
 		{"ECE", score.Format(q.ECE), "floor " + score.Format(q.ECEFloor) + ", limit " + score.Format(q.ECELimit)},
 	}
 	return slices.DeleteFunc(tiles, func(t tile) bool { return t.Value == share.Format(figure.None()) })
+}
+
+// answerHeadlines are of the least accurate questions: what their thresholds automate, or else their accuracy.
+func answerHeadlines(s *reports.Summary) (tiles []tile) {
+	share, questions := present.Share, s.Questions()
+	for _, q := range questions[:min(len(questions), 4)] {
+		name := "“" + shorten(q.Key, 20) + "”"
+		if q.Threshold != nil {
+			tiles = append(tiles, tile{"Automated of " + name, share.Format(q.Threshold.Coverage), q.Threshold.Condition()})
+		} else {
+			tiles = append(tiles, tile{"Accuracy of " + name, share.Format(q.Accuracy), likely(share, q.AccuracyInterval)})
+		}
+	}
+	return tiles
 }

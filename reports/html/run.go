@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
@@ -16,26 +17,30 @@ import (
 // Write writes the report of one run.
 func Write(w io.Writer, s *reports.Summary) error {
 	all := contents{draw.OfRun(s), wording.Tables(s)}
+	tiles, answers := headlines(s), []section{qualitySection(s, all)}
+	load := []section{
+		all.section("Latency", present.LatencyTopic, ""),
+		all.section("Over time", present.TimeTopic, ""),
+		all.section("Retries", present.RetriesTopic, ""),
+		all.section("Failures", present.FailuresTopic, ""),
+		all.section("Nodes", present.NodesTopic, ""),
+	}
+	body := slices.Concat(load, answers)
+	if wording.LeadsWithAnswers(s) {
+		tiles, body = append(answerHeadlines(s), tiles[0], tiles[len(tiles)-1]), slices.Concat(answers, load)
+	}
+	totals := section{Title: "Totals", Facts: wording.Overview(s)}
 	return page{
 		Title:    wording.Title(s),
 		Badges:   append(sourceBadges(s.Run), outcomeBadges(s)...),
 		Warnings: s.Warnings,
 		Finding:  s.Finding,
 		Headline: s.Headline,
-		Tiles:    headlines(s),
+		Tiles:    tiles,
 		Facts:    wording.Setup(s),
 		Notes:    s.Notes,
-		Sections: []section{
-			gatesSection(s, all),
-			all.section("Latency", present.LatencyTopic, ""),
-			all.section("Over time", present.TimeTopic, ""),
-			all.section("Retries", present.RetriesTopic, ""),
-			all.section("Failures", present.FailuresTopic, ""),
-			all.section("Nodes", present.NodesTopic, ""),
-			qualitySection(s, all),
-			{Title: "Totals", Facts: wording.Overview(s)},
-		},
-		Footer: footer(s.Run),
+		Sections: slices.Concat([]section{gatesSection(s, all)}, body, []section{totals}),
+		Footer:   footer(s.Run),
 	}.write(w)
 }
 

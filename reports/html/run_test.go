@@ -27,7 +27,7 @@ var pages = map[string]struct {
 	run   testruns.Run
 	shows []string
 }{
-	"burst":           {burst, []string{"mock target", "simulated", "Latency of calls", "Percentiles", "Timeline of calls", "Rate and latency over time", "Retry tail", "Reliability", "Accuracy against coverage"}},
+	"burst":           {burst, []string{"mock target", "simulated", "Latency of calls", "Percentiles", "Timeline of calls", "Rate and latency over time", "Retry tail", "Reliability", "Error against coverage"}},
 	"an hour":         {testruns.Run{Calls: 3600, Gap: time.Second, Latency: 20 * ms, Spread: 200 * ms, FailRate: 0.2, Questions: 1, Options: 4}, []string{"sampled from 3,600", "Time since the call was due"}},
 	"no call":         {testruns.Run{}, []string{"Nothing was measured"}},
 	"one call":        {testruns.Run{Calls: 1, Latency: 80 * ms, Questions: 1}, []string{"1 of 1", "too few to bound"}},

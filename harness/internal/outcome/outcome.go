@@ -92,6 +92,9 @@ func ParseGates(require []string, run *record.Run) ([]reports.Gate, error) {
 		if gates[i], err = reports.ParseGate(text, run.Scenario.Questions); err != nil {
 			return nil, err
 		}
+		if gates[i].Metric, err = gates[i].Allowing(run.MaxError); err != nil {
+			return nil, setting.Require.Errorf("%q %w", text, err)
+		}
 		if gates[i].OnQuality() && run.Target.Default {
 			return nil, setting.Require.Errorf("%q needs a run with %s: without it the answers are the mock's, "+
 				"not Jev's (%[2]s mock judges the mock)", text, setting.Target)

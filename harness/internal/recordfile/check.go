@@ -88,6 +88,9 @@ func fits(a record.Answer, q record.Question) bool {
 	if a.Pick < 0 || a.Label < jev.NoLabel || max(a.Pick, a.Label) >= len(q.Options) {
 		return false
 	}
+	if a.Confidence != nil && improbable(*a.Confidence) {
+		return false
+	}
 	if q.Type == jev.Boolean {
 		return len(a.Probabilities) == 0 && !improbable(a.Value)
 	}

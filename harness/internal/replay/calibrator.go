@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
+	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -21,6 +22,7 @@ type calibrator struct {
 	labels     map[string]journal.Label
 	candidates []*candidate
 	matched    int
+	maxError   float64
 }
 
 type candidate struct {
@@ -30,14 +32,21 @@ type candidate struct {
 	scores
 	repeats map[string]int64 // answers scored, by their state's hash
 	fitted  int
+	usable  int // of those, the records with an answer
+	acting  threshold.Cases
 	misfit  error // of the first label that cannot be about this question
 }
 
 func newCalibrator(o *Options, p *policy.Policy) (c *calibrator, warnings []string, err error) {
-	c = &calibrator{file: o.Labels, node: p.Name}
+	c = &calibrator{file: o.Labels, node: p.Name, maxError: o.MaxError}
+	if err := threshold.CheckAllowance(o.MaxError); err != nil {
+		return nil, nil, err
+	}
 	if o.Labels == "" {
 		if o.Question+o.Option != "" {
 			err = setting.Question.Errorf("and %s need %s", setting.Option, setting.Labels)
+		} else if o.MaxError != 0 {
+			err = setting.MaxError.Errorf("needs %s", setting.Labels)
 		}
 		return c, nil, err
 	}
@@ -52,7 +61,10 @@ func newCalibrator(o *Options, p *policy.Policy) (c *calibrator, warnings []stri
 			option, options = q.Option(o.Option), append(options, q.Options...)
 		}
 		if o.Option == "" || q.Type != jev.Boolean && option >= 0 {
-			c.candidates = append(c.candidates, &candidate{Named: q, index: i, option: option, repeats: map[string]int64{}})
+			c.candidates = append(c.candidates, &candidate{
+				Named: q, index: i, option: option, repeats: map[string]int64{},
+				acting: threshold.Cases{Question: q.ID, Type: q.Type},
+			})
 		}
 	}
 	switch {
@@ -86,23 +98,52 @@ func (c *calibrator) add(record *journal.Record, answers []jev.Answer) {
 		q.fitted++
 		a := &answers[q.index]
 		unstated := q.Type != jev.Boolean && len(a.Probabilities) == 0
-		if a.Invalid != "" || unstated || q.option < 0 {
-			continue
+		if a.Invalid == "" && !unstated {
+			q.score(record, a, truth)
 		}
-		p := a.Value
-		if q.Type != jev.Boolean {
-			p = a.Probabilities[q.option]
-		}
-		state := cmp.Or(record.StateHash, record.Key, record.ID)
-		q.add(p, truth == q.option, q.repeats[state])
-		q.repeats[state]++
 	}
 }
 
-func (c *calibrator) result() (*Calibration, error) {
-	if c.file == "" {
-		return nil, nil
+func (q *candidate) score(record *journal.Record, a *jev.Answer, truth int) {
+	state := cmp.Or(record.StateHash, record.Key, record.ID)
+	before := q.repeats[state]
+	q.repeats[state]++
+	q.usable++
+	p, quantity := a.Value, a.Value
+	if q.Type != jev.Boolean {
+		p, quantity = a.Probabilities[max(q.option, 0)], a.Confidence
 	}
+	q.add(p, truth == q.option, before)
+	if before == 0 {
+		q.acting.Add(quantity, a.Pick != truth)
+	}
+	q.acting.MadeUp = q.acting.MadeUp || record.Provider == "mock"
+}
+
+// conclude gives a result its calibration and thresholds. A threshold needs no option, and a calibration does.
+func (c *calibrator) conclude(r *Result) error {
+	if c.file == "" {
+		return nil
+	}
+	q, err := c.question()
+	if err != nil {
+		return err
+	}
+	q.acting.Answered = float64(q.usable) / float64(q.fitted)
+	r.MaxError, r.Advice = c.maxError, q.acting.Advise(c.maxError)
+	if q.option < 0 {
+		return nil
+	}
+	r.Calibration = q.calibration()
+	r.Calibration.Question = q.ID
+	if q.Type != jev.Boolean {
+		r.Calibration.Option = q.Options[q.option]
+	}
+	return nil
+}
+
+// question is the one that the labels are about.
+func (c *calibrator) question() (*candidate, error) {
 	var fitting []string
 	for _, q := range c.candidates {
 		if q.misfit == nil {
@@ -117,16 +158,11 @@ func (c *calibrator) result() (*Calibration, error) {
 		return nil, q.misfit
 	case len(fitting) > 1:
 		return nil, setting.Question.Errorf("must say what the labels are about; %s", present.Suggest("", fitting))
-	case q.option < 0:
+	case q.option < 0 && c.maxError == 0:
 		return nil, setting.Option.Errorf("must say whose probability to judge in the %s %q; %s", q.Type, q.ID,
 			present.Suggest("", q.Options))
-	case q.event.From(0).N == 0:
+	case q.usable == 0:
 		return nil, textfile.Errorf(c.file, 0, "no record that has a label has a usable answer to %q", q.ID)
 	}
-	result := q.calibration()
-	result.Question = q.ID
-	if q.Type != jev.Boolean {
-		result.Option = q.Options[q.option]
-	}
-	return result, nil
+	return q, nil
 }

@@ -27,9 +27,10 @@ type Options struct {
 	Outcome     string
 	Enter, Exit *float64
 
-	Labels   string // a file of truths, for a calibration
-	Question string // what they are about; empty for the one question that they fit
-	Option   string // of a choice or a score, the one whose probability is judged
+	Labels   string  // a file of truths, for a calibration
+	Question string  // what they are about; empty for the one question that they fit
+	Option   string  // of a choice or a score, the one whose probability is judged
+	MaxError float64 // the share of errors that a threshold may allow; 0 for the usual ones
 }
 
 // Run reads the journal once. Its memory grows with the keys, the labels and the changes.
@@ -67,7 +68,7 @@ func Run(o Options) (*Result, error) {
 			r.result.Node, setting.Node, present.Suggest(r.result.Node, slices.Sorted(maps.Keys(others))))
 	}
 	r.result.Warnings = append(r.result.Warnings, slices.Concat(cut, warnings, r.warnings())...)
-	if r.result.Calibration, err = c.result(); err != nil {
+	if err := c.conclude(r.result); err != nil {
 		return nil, err
 	}
 	return r.result, nil

@@ -14,6 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/jevprobe/probe/harness/internal/replay"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -50,7 +52,9 @@ func write(t *testing.T, name, text string) string {
 
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-9), cmpopts.EquateEmpty()); diff != "" {
+	figures := cmp.Transformer("float", func(f figure.Figure) float64 { return float64(f) })
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-9), cmpopts.EquateEmpty(), cmpopts.EquateNaNs(), figures,
+		cmpopts.EquateComparable(threshold.Cases{})); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }

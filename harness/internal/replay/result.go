@@ -1,6 +1,9 @@
 package replay
 
-import "github.com/jevprobe/probe/internal/policy"
+import (
+	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/threshold"
+)
 
 // A Result is what a replay found.
 type Result struct {
@@ -14,6 +17,9 @@ type Result struct {
 	Changes     []Change     `json:"changes"`
 	Calibration *Calibration `json:"calibration,omitempty"`
 	Warnings    []string     `json:"warnings"`
+
+	MaxError         float64 `json:"max_error,omitempty"`
+	threshold.Advice         // on the question that the labels are about
 }
 
 // A Clause is the thresholds under which an outcome was replayed, and the scenario's own.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/threshold"
 )
 
 const shownChanges = 20
@@ -19,12 +20,27 @@ func (r *Result) WriteText(w io.Writer) error {
 		present.FormatCount(r.N))
 	blocks := []string{present.WrapAll("Warning: ", r.Warnings), present.Wrap("", present.Plain(finding)),
 		present.FactsText(r.facts()), r.outcomesTable().Text(), r.changesTable().Text()}
-	if c := r.Calibration; c != nil {
+	if r.Evidence != nil {
+		blocks = append(blocks, r.thresholds()...)
+	}
+	c := r.Calibration
+	if c != nil {
 		blocks = append(blocks, present.FactsText(c.facts()),
 			binsTable(c.Reliability, "probability", "happened").Text(),
 			binsTable(c.AccuracyByConfidence, "confidence", "right").Text())
 	}
 	return present.WriteBlocks(w, blocks)
+}
+
+func (r *Result) thresholds() []string {
+	report := threshold.Report{Questions: []threshold.Advice{r.Advice}, MaxError: r.MaxError}
+	var advice present.Sentences
+	report.Find(&advice)
+	blocks := []string{present.WrapAll("", advice)}
+	for _, t := range report.Tables() {
+		blocks = append(blocks, t.Text())
+	}
+	return blocks
 }
 
 func (r *Result) facts() (facts []present.Fact) {

@@ -19,7 +19,7 @@ func OfRun(s *reports.Summary) []*chart.Plot {
 		if len(q.Bins) == 0 { // no answer had probabilities
 			continue
 		}
-		for _, f := range []*chart.Plot{reliability(q), coverage(q)} {
+		for _, f := range []*chart.Plot{reliability(q), coverage(q, s.Run.MaxError)} {
 			f.Name = strings.TrimSuffix(fmt.Sprintf("%s-%d-%s", f.Name, i+1, slug(q.Key)), "-")
 			f.Topic, f.Question = present.QualityTopic, q.Key
 			figures = append(figures, f)

@@ -20,6 +20,8 @@ import (
 	"gonum.org/v1/plot/vg/recorder"
 
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/internal/threshold"
+	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/internal/testruns"
@@ -108,17 +110,16 @@ func TestTimelineNamesOnlyWhatItShows(t *testing.T) {
 	}
 }
 
-func TestThresholdsNameThePointThatTheySelect(t *testing.T) {
-	point := func(threshold, coverage float64) summary.CoveragePoint {
-		return summary.CoveragePoint{Threshold: threshold, Count: 1, Coverage: coverage}
+func TestTheChosenThresholdIsNamed(t *testing.T) {
+	cases := threshold.Cases{Question: "q", Type: jev.Choice, Answered: 1}
+	for i := range 1000 { // from 1 down to 0.51, and wrong under 0.83
+		cases.Add(float64(100-i/20)/100, i >= 360)
 	}
-	_, notes := thresholds([]summary.CoveragePoint{point(0.55, 1), point(0.79, 0.95), point(0.83, 0.7), point(0.9, 0.4)})
-	got := map[string]float64{}
-	for _, n := range notes {
-		got[n.Text] = n.At.X
-	}
-	if diff := cmp.Diff(map[string]float64{"all": 1, "≥0.8": 0.7, "≥0.9": 0.4}, got); diff != "" {
-		t.Error(diff)
+	got := labels(t, coverage(&summary.Quality{Type: jev.Choice, Advice: cases.Advise(0.02)}, 0.02).SVG(900))
+	for _, want := range []string{"≥0.83", "≥0.51", "2% allowed"} {
+		if !slices.Contains(got, want) {
+			t.Errorf("%q is not among %q", want, got)
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -21,6 +22,7 @@ const (
 type questionFolds struct {
 	byKey   map[string]*questionFold
 	misfits int64 // answers that do not fit the record's own questions
+	named   int64 // calls whose questions are known
 }
 
 // A questionFold scores one question, or a pool of them.
@@ -28,14 +30,18 @@ type questionFold struct {
 	record.Question
 	order, pooled int
 	answered      int64
-	*scoreFold    // nil until an answer has a label
+	unanswered    int64 // calls that had a label for it, and gave no answer
+	*scoreFold          // nil until an answer has a label
 }
 
 type scoreFold struct {
 	repeats                  byState[uint32]
 	cases                    int64
 	right, firstTry, retried stats.Tally
-	confusion                [][]int64 // by label and pick; a row is made when it is needed
+	confusion                [][]int64   // by label and pick; a row is made when it is needed
+	near                     stats.Tally // a score's picks that are within one level
+	options                  []optionCases
+	acting                   threshold.Cases
 
 	// These leave out answers that have no probabilities.
 	stated, ties, zeros      int64 // stated counts the cases whose first answer had them
@@ -83,6 +89,7 @@ func (q *questionFold) pool(other record.Question) {
 }
 
 func (f *questionFolds) add(c *record.Call) {
+	f.named++
 	for i := range c.Answers {
 		a := &c.Answers[i]
 		q, known := f.byKey[a.Question]
@@ -106,19 +113,31 @@ func fits(a *record.Answer, probabilities []float64, options int) bool {
 	if uint(a.Label) >= uint(options) || uint(a.Pick) >= uint(options) {
 		return false
 	}
+	if a.Confidence != nil && improbable(*a.Confidence) {
+		return false
+	}
 	whole := len(probabilities) == options || len(probabilities) == 0
-	return whole && !slices.ContainsFunc(probabilities, func(p float64) bool { return !(p >= 0 && p <= 1) })
+	return whole && !slices.ContainsFunc(probabilities, improbable)
 }
+
+func improbable(p float64) bool { return !(p >= 0 && p <= 1) }
 
 func (q *questionFold) score(c *record.Call, a *record.Answer, probabilities []float64) {
 	if q.scoreFold == nil {
-		q.scoreFold = &scoreFold{confusion: make([][]int64, len(q.Options))}
+		q.scoreFold = &scoreFold{
+			confusion: make([][]int64, len(q.Options)), options: make([]optionCases, len(q.Options)),
+			acting: threshold.Cases{Type: q.Type},
+		}
 		if q.Type == jev.Boolean {
 			q.truth = new(stats.Reliability)
 		}
 	}
 	before, right := q.countCase(cmp.Or(c.Item, c.State)), a.Pick == a.Label
 	q.right.Add(right, before)
+	q.near.Add(max(a.Pick-a.Label, a.Label-a.Pick) <= 1, before)
+	if before == 0 {
+		q.addCase(a)
+	}
 	if c.Attempts > 1 {
 		q.retried.Add(right, 0)
 	} else {

@@ -136,6 +136,9 @@ func (f *Fold) endCall(c *record.Call) {
 		f.questions.add(c)
 	case record.Failed:
 		f.failures.addCall(c)
+		fallthrough
+	default:
+		f.questions.addUnanswered(c)
 	}
 }
 
@@ -163,7 +166,7 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	s := &summary.Summary{
 		Target: run.Target.Name, Profile: run.Target.Profile, Scenario: run.Scenario.Name, Retry: run.Client.Retry,
 		Simulated: run.Simulated, Seed: run.Seed, Stop: record.CutShort, Gates: []summary.GateResult{}, Run: run,
-		ProfileChanges: run.Target.ProfileChanges,
+		ProfileChanges: run.Target.ProfileChanges, MaxError: run.MaxError,
 	}
 	clock := f.clock
 	if f.end != nil {
@@ -179,7 +182,7 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	clock.summarize(s)
 	f.throughput.summarize(s, clock)
 	s.Failures = f.failures.summary()
-	s.Quality = f.questions.summary()
+	s.Quality = f.questions.summary(s)
 	s.Timeline = f.timeline.summary(clock.last)
 	s.Series = f.series.summary(s.Calls.Total)
 	s.Capture = f.capture.summary(run.Capture, f.end)

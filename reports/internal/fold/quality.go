@@ -1,8 +1,6 @@
 package fold
 
 import (
-	"slices"
-
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
@@ -12,7 +10,7 @@ import (
 // ManySaturated is the share of answers at exactly 1 from which rounding hides overconfidence.
 const ManySaturated = 0.1
 
-func (f *questionFolds) summary() map[string]*summary.Quality {
+func (f *questionFolds) summary(s *summary.Summary) map[string]*summary.Quality {
 	quality := map[string]*summary.Quality{}
 	judged := map[*questionFold]bool{} // a pool has many keys
 	for _, q := range f.byKey {
@@ -20,9 +18,11 @@ func (f *questionFolds) summary() map[string]*summary.Quality {
 			judged[q] = true
 		}
 	}
+	named := float64(f.named) / float64(s.Calls.Total+s.UnsentCalls())
 	for _, q := range f.byKey {
 		if quality[q.Key] == nil {
 			quality[q.Key] = q.summary(len(judged))
+			quality[q.Key].Advice = q.advise(s, named)
 		}
 	}
 	return quality
@@ -40,7 +40,7 @@ func (q *questionFold) summary(judged int) *summary.Quality {
 		ECE: none, ECEFloor: none, ECELimit: none, ECEExcess: none, Confidence: none,
 		Temperature: none, Saturated: none,
 		FirstTry: unknown, Retried: unknown, Bins: []summary.Bin{}, Confusion: []summary.Confusion{},
-		Worst: []summary.Mistake{},
+		Worst: []summary.Mistake{}, WithinOne: unknown, ByOption: []summary.Option{},
 	}
 	if q.scoreFold == nil {
 		return r
@@ -48,6 +48,7 @@ func (q *questionFold) summary(judged int) *summary.Quality {
 	r.Verdict = stats.Unstated
 	q.describeAccuracy(r)
 	q.describeErrors(r)
+	q.describeOptions(r)
 	stated := q.top.From(0)
 	if stated.N > 0 {
 		q.describeScores(r, stated.Effective())
@@ -61,6 +62,9 @@ func (q *questionFold) describeAccuracy(r *summary.Quality) {
 	r.Scored, r.Cases, r.Wrong = q.right.N, q.cases, q.right.N-q.right.Hits
 	accuracy := figure.Of(q.right.Estimate())
 	r.Accuracy, r.AccuracyInterval = accuracy.Value, accuracy.Interval
+	if q.Type == jev.Score {
+		r.WithinOne = figure.Of(q.near.Estimate())
+	}
 	among := func(t stats.Tally) figure.Estimate {
 		return figure.Of(t.EstimateAs(min(float64(t.N), q.right.Effective())))
 	}
@@ -108,13 +112,6 @@ func (q *questionFold) describeCalibration(r *summary.Quality, stated stats.Bin,
 			Stated: figure.Figure(b.Stated), Observed: figure.Of(b.Estimate()),
 		})
 	}
-	for threshold, kept := range q.top.Thresholds() {
-		r.Coverage = append(r.Coverage, summary.CoveragePoint{
-			Threshold: threshold, Count: kept.N, Coverage: float64(kept.N) / float64(stated.N),
-			Accuracy: figure.Of(kept.Estimate()),
-		})
-	}
-	slices.Reverse(r.Coverage)
 }
 
 func (q *questionFold) describeTemperature(r *summary.Quality, stated stats.Bin) {
@@ -145,5 +142,26 @@ func (q *questionFold) describeErrors(r *summary.Quality) {
 	for _, m := range q.mistakes {
 		r.Worst = append(r.Worst, summary.Mistake{Case: m.name(), Label: q.Options[m.label], Pick: q.Options[m.pick],
 			Probability: figure.Figure(m.probability)})
+	}
+}
+
+// describeOptions gives precision and recall over all answers, with the intervals of the distinct cases.
+func (q *questionFold) describeOptions(r *summary.Quality) {
+	recall, precision := make([]stats.Tally, len(q.Options)), make([]stats.Tally, len(q.Options))
+	for _, c := range r.Confusion {
+		recall[c.Label].N += c.Count
+		precision[c.Pick].N += c.Count
+		if c.Label == c.Pick {
+			recall[c.Label].Hits, precision[c.Pick].Hits = c.Count, c.Count
+		}
+	}
+	for i, cases := range q.options {
+		if recall[i].N+precision[i].N > 0 {
+			r.ByOption = append(r.ByOption, summary.Option{
+				Option: q.Options[i], Cases: cases.labelled.Cases, Missed: cases.labelled.Wrong,
+				Precision: figure.Of(precision[i].EstimateAs(float64(min(max(cases.picked, 1), precision[i].N)))),
+				Recall:    figure.Of(recall[i].EstimateAs(float64(cases.labelled.Cases))),
+			})
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
@@ -20,6 +21,8 @@ func (g Gate) Judge(s *summary.Summary) summary.GateResult {
 	switch {
 	case math.IsNaN(float64(m.Value)):
 		r.Estimate, r.Note = figure.Exactly(figure.None()), "no samples"
+	case g.OnThreshold() && s.Run.Target.Default:
+		r.Note = fmt.Sprintf("the mock made these answers up; run it with %s", setting.Target)
 	case !s.Complete:
 		r.Note = fmt.Sprintf("the run did not finish (%s); run it to its end", s.Stop)
 	case s.Run.Shard.Count > 1:
@@ -63,6 +66,7 @@ func (g Gate) explain(s *summary.Summary, m Measurement, r summary.GateResult) s
 		limit := s.Quality[g.Question].ECELimit
 		notes.AddIf(strings.HasSuffix(g.Name, ".ece") && !g.meets(limit),
 			"too small a run: a calibrated model shows up to %s, so gate on ece_excess", present.Score.Format(limit))
+		notes.AddIf(g.OnThreshold() && s.OnMock(), "of the mock's made-up answers")
 		notes.AddIf(s.LostCalls() > 0, "%s gave no answer to score", present.Counted(s.LostCalls(), "call"))
 	}
 	return strings.Join(notes, "; ")
@@ -75,6 +79,8 @@ func (g Gate) toSettle(m Measurement) string {
 	switch {
 	case math.IsNaN(float64(m.Low)) && g.OnQuality():
 		return "this figure has no interval; check it on other cases"
+	case g.OnThreshold() && m.needed > 0:
+		return "the threshold that is missing takes about " + present.Counted(m.needed, "case")
 	case g.OnQuality() && m.needed > 0:
 		return "judging calibration takes about " + present.Counted(m.needed, "case")
 	case math.IsNaN(float64(m.Low)):

@@ -9,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports/internal/fold"
 	"github.com/jevprobe/probe/reports/internal/summary"
@@ -26,6 +27,11 @@ type Metric struct {
 	ofAnswer func(*summary.Quality) figure.Estimate
 	total    bool     // it adds up what this run did, so it is no sample of anything
 	only     jev.Type // of question, where it does not suit all
+
+	// ofCases takes at, which is a threshold if fixed, and otherwise the error allowed.
+	ofCases func(c *threshold.Cases, at float64) Measurement
+	at      float64
+	fixed   bool
 }
 
 // A Measurement is a metric's value in one run. A value from no samples is
@@ -117,11 +123,14 @@ var metrics = slices.Concat(
 			func(q *summary.Quality) figure.Estimate { return within(q.LogLoss, q.LogLossInterval) }),
 		quality("mae", "a score's mean absolute error, in levels", present.Score,
 			func(q *summary.Quality) figure.Estimate { return within(q.MAE, q.MAEInterval) }).onlyFor(jev.Score),
+		quality("within_one", "a score's picks that are at most one level off", present.Share,
+			func(q *summary.Quality) figure.Estimate { return q.WithinOne }).higher().onlyFor(jev.Score),
 		quality("ece", "expected calibration error, which small samples inflate", present.Score,
 			func(q *summary.Quality) figure.Estimate { return within(q.ECE, q.ECEInterval) }),
 		quality("ece_excess", "ECE less what chance explains: gate on <=0", present.Score,
 			func(q *summary.Quality) figure.Estimate { return q.Excess }),
 	},
+	thresholdMetrics,
 )
 
 func (m Metric) higher() Metric {
@@ -189,12 +198,14 @@ func percentiles(group, noun string, of func(*summary.Summary) (survivors summar
 }
 
 // OnQuality reports whether the metric judges answers, which the mock only makes up.
-func (m Metric) OnQuality() bool { return m.ofAnswer != nil }
+func (m Metric) OnQuality() bool { return m.ofAnswer != nil || m.OnThreshold() }
 
 // Measure gives the metric's value in a summary that a Fold made.
 func (m Metric) Measure(s *summary.Summary) Measurement {
 	q := s.Quality[m.Question]
 	switch {
+	case m.OnThreshold():
+		return m.measureThreshold(s)
 	case m.OnQuality() && q != nil && q.Scored > 0:
 		measured := Measurement{Estimate: m.ofAnswer(q)}
 		if strings.HasSuffix(m.Name, ".ece_excess") {

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,10 +33,17 @@ func ParseMetric(name string, questions []record.Question) (Metric, error) {
 	var known []string
 	for _, m := range metrics {
 		for _, m := range m.expand(questions) {
-			if m.Name == name {
+			stem := strings.TrimSuffix(m.Name, "T")
+			switch {
+			case m.fixed && strings.HasPrefix(name, stem):
+				return m.withThreshold(name, name[len(stem):])
+			case m.fixed:
+				known = append(known, stem+"0.9")
+			case m.Name == name:
 				return m, nil
+			default:
+				known = append(known, m.Name)
 			}
-			known = append(known, m.Name)
 		}
 	}
 	suggestion := nearest(name, known)
@@ -75,6 +83,10 @@ func (m Metric) expand(questions []record.Question) []Metric {
 func nearest(name string, known []string) string {
 	name = strings.ToLower(present.Clip(name, 200))
 	best := present.Nearest(name, known, min(len(name)/3, 3))
+	if best == "" { // a threshold's figures lie deeper in summary.json, or want their threshold
+		short := strings.Replace(name, ".threshold.", ".", 1)
+		best = cmp.Or(present.Nearest(short, known, 0), present.Nearest(short+"@0.9", known, 0))
+	}
 	if best != "" || strings.HasPrefix(name, "quality.") && strings.Count(name, ".") > 1 {
 		return best
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -33,6 +34,7 @@ type Quality struct {
 	LogLossInterval  Interval `json:"log_loss_interval"`
 	MAE              Figure   `json:"mae"` // of a score: how far its mean level is from the label
 	MAEInterval      Interval `json:"mae_interval"`
+	WithinOne        Estimate `json:"within_one"` // of a score: the picks at most one level from the label
 
 	ECE         Figure   `json:"ece"`
 	ECEInterval Interval `json:"ece_interval"` // of the true ECE
@@ -53,10 +55,12 @@ type Quality struct {
 	Retried      Estimate `json:"retried_accuracy"`
 	RetriesShift bool     `json:"retries_differ"` // those two intervals do not meet
 
-	Bins      []Bin           `json:"bins"`            // ten; none when nothing was scored
-	Confusion []Confusion     `json:"confusion"`       // the cells that are not empty, by label and then pick
-	Worst     []Mistake       `json:"confident_wrong"` // most confident first
-	Coverage  []CoveragePoint `json:"-"`               // lowest threshold first
+	Bins      []Bin       `json:"bins"`            // ten; none when nothing was scored
+	Confusion []Confusion `json:"confusion"`       // the cells that are not empty, by label and then pick
+	Worst     []Mistake   `json:"confident_wrong"` // most confident first
+	ByOption  []Option    `json:"by_option"`       // those that were a label or a pick
+
+	threshold.Advice
 
 	Order  int      `json:"-"` // among the scenario's questions
 	Excess Estimate `json:"-"` // ECEExcess, with bounds for a gate
@@ -87,19 +91,20 @@ type Mistake struct {
 	Probability Figure `json:"probability"` // of the pick
 }
 
-// A CoveragePoint is what comes of acting only on answers whose top probability is Threshold or more.
-type CoveragePoint struct {
-	Threshold float64
-	Count     int64
-	Coverage  float64 // their share of the scored answers; the rest are the unsure band
-	Accuracy  Estimate
+// An Option is how well one option was told from the rest.
+type Option struct {
+	Option    string   `json:"option"`
+	Cases     int64    `json:"cases"`     // distinct ones with this label
+	Missed    int64    `json:"missed"`    // those of them whose first answer was wrong
+	Precision Estimate `json:"precision"` // right answers, over those that picked it
+	Recall    Estimate `json:"recall"`    // right answers, over those with this label
 }
 
-// Questions lists the questions that have scored answers, in the scenario's order.
+// Questions lists the questions that have scored answers, the least accurate first.
 func (s *Summary) Questions() []*Quality {
 	scored := slices.DeleteFunc(slices.Collect(maps.Values(s.Quality)), func(q *Quality) bool { return q.Scored == 0 })
 	slices.SortFunc(scored, func(a, b *Quality) int {
-		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Key, b.Key))
+		return cmp.Or(cmp.Compare(a.Accuracy, b.Accuracy), cmp.Compare(a.Order, b.Order), cmp.Compare(a.Key, b.Key))
 	})
 	return scored
 }

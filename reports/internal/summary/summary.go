@@ -32,6 +32,7 @@ type Summary struct {
 	Complete  bool        `json:"complete"`       // the load ran to its end, and the record says so
 	Stop      record.Stop `json:"stop,omitempty"` // why it did not
 
+	MaxError       float64  `json:"max_error,omitempty"` // the error that the user allows a threshold
 	StopMessage    string   `json:"stop_message,omitempty"`
 	ProfileChanges []string `json:"profile_changes,omitempty"` // how the mock differed from Profile
 

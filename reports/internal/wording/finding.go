@@ -25,9 +25,14 @@ func Describe(s *summary.Summary, e fold.Evidence, given []string) {
 	if !e.MayHaveHeld {
 		findQueue(s, &list)
 	}
-	findQuality(s, &list)
-	findWindow(s, &list)
-	finding := outcome(s).Then(list...)
+	answers := findAnswers(s)
+	var window present.Sentences
+	findWindow(s, &window)
+	finding := outcome(s).Then(list...).Then(answers...).Then(window...)
+	if LeadsWithAnswers(s) {
+		load := outcome(s).Then(list...).Then(window...)
+		finding = present.Claim("%s", answers[0]).Then(answers[1:]...).Then(load.String())
+	}
 	s.Finding, s.Headline = finding.String(), finding.Headline()
 	s.Warnings, s.Notes = warnings(s, e, given), notes(s, e)
 }

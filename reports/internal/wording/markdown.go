@@ -3,6 +3,7 @@ package wording
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/jevprobe/probe/internal/present"
@@ -26,20 +27,26 @@ func WriteMarkdown(w io.Writer, s *summary.Summary) error {
 	}
 	fmt.Fprintf(&m, "%s\n\n", present.EscapeMarkdown(s.Finding))
 	m.Tables(gates)
+	questions := s.Questions()
+	before, after := []present.Table(nil), answerTables(s)
+	if LeadsWithAnswers(s) {
+		before, after = after, nil
+	}
+	for _, t := range before {
+		m.Tables(t.Limit(markdownRows))
+	}
 	m.Facts(append(Setup(s), Overview(s)...))
 	m.WriteString("\n")
 	m.Paragraphs("Note: ", s.Notes)
-	questions := s.Questions()
-	tables := []present.Table{latencyTable(s), failuresTable(s), nodesTable(s, markdownRows), windowsTable(s),
-		qualityTable(questions)}
-	for _, t := range tables {
+	load := []present.Table{latencyTable(s), failuresTable(s), nodesTable(s, markdownRows)}
+	for _, t := range slices.Concat(load, after) {
 		m.Tables(t.Limit(markdownRows))
 	}
 	if len(questions) > 0 {
 		m.WriteString("<details><summary>Calibration and mistakes</summary>\n\n")
 		m.Tables(calibrationTable(questions).Limit(markdownRows), retriedTable(questions).Limit(markdownRows))
 		for _, q := range questions[:min(len(questions), markdownQuestions)] {
-			m.Tables(confusionTable(q), mistakesTable(q))
+			m.Tables(optionsTable(q).Limit(markdownRows), confusionTable(q), mistakesTable(q))
 		}
 		m.WriteString("</details>\n\n")
 	}

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,10 +43,11 @@ func qualityTable(questions []*summary.Quality) present.Table {
 
 func calibrationTable(questions []*summary.Quality) present.Table {
 	t := present.NewTable(present.QualityTopic, "Calibration", "question", "type", ">cases", ">log loss", ">zeros",
-		">ties", ">MAE", ">ECE limit", ">ECE excess", ">mean top", ">at 1", ">temperature")
+		">ties", ">MAE", ">within 1", ">ECE limit", ">ECE excess", ">mean top", ">at 1", ">temperature")
 	for _, q := range questions {
 		t.Add(q.Key, string(q.Type), count(q.Cases), score(q.LogLoss), count(q.Zeros), count(q.Ties), maeText(q),
-			score(q.ECELimit), score(q.ECEExcess), percent(q.Confidence), percent(q.Saturated), temperatureText(q))
+			withinOneText(q), score(q.ECELimit), score(q.ECEExcess), percent(q.Confidence), percent(q.Saturated),
+			temperatureText(q))
 	}
 	t.Note = "ECE has 10 equal bins [lo, hi), with 1 in the last, " +
 		"on P(true) for a boolean and else on the top probability. " +
@@ -65,8 +67,8 @@ func maeText(q *summary.Quality) string {
 
 // errorsTable is the short form of the calibration table and each question's mistakes.
 func errorsTable(questions []*summary.Quality) present.Table {
-	t := present.NewTable(present.QualityTopic, "Errors", "question", ">log loss", ">MAE", ">temperature",
-		"most confident wrong cases")
+	t := present.NewTable(present.QualityTopic, "Errors", "question", ">log loss", ">MAE", ">within 1 level",
+		">temperature", "most confident wrong cases")
 	var saturated present.Phrases
 	for _, q := range questions {
 		var worst present.Phrases
@@ -79,7 +81,7 @@ func errorsTable(questions []*summary.Quality) present.Table {
 			saturated.AddIf(q.TemperatureAtLeast && q.Saturated >= fold.ManySaturated, "%s of %s",
 				percent(q.Saturated), quotedKey(q))
 		}
-		t.Add(q.Key, score(q.LogLoss), maeText(q), temperature, worst.String())
+		t.Add(q.Key, score(q.LogLoss), maeText(q), withinOneText(q), temperature, worst.String())
 	}
 	if len(saturated) > 0 {
 		t.Note = present.Plain("≥: rounding hides overconfidence in answers at exactly 0 or 1: " +
@@ -159,20 +161,42 @@ func mistakesTable(q *summary.Quality) present.Table {
 	return t
 }
 
-func thresholdsTable(q *summary.Quality) present.Table {
-	t := questionTable(q, "Acting only above a threshold", "top probability", ">acted on", ">unsure", ">accuracy")
-	var before int64
-	for _, threshold := range []float64{0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99} {
-		i := slices.IndexFunc(q.Coverage, func(p summary.CoveragePoint) bool { return p.Threshold >= threshold })
-		if i < 0 || q.Coverage[i].Count == before {
-			continue
-		}
-		p := q.Coverage[i]
-		before = p.Count
-		t.Add(fmt.Sprintf("%.2f or more", threshold), percent(figure.Figure(p.Coverage)),
-			percent(figure.Figure(1-p.Coverage)), present.Share.FormatEstimate(p.Accuracy))
+func optionsTable(q *summary.Quality) present.Table {
+	t := questionTable(q, "Precision and recall", "option", ">cases", ">precision", ">recall")
+	for _, o := range q.ByOption {
+		t.Add(optionRow(o)...)
 	}
+	t.Note = optionsNote
 	return t
+}
+
+const optionsNote = "precision: of the answers that picked it, the share that was right. " +
+	"recall: of the cases with that label, the share that was found."
+
+func optionRow(o summary.Option) []string {
+	return []string{present.Clip(o.Option, 60), count(o.Cases),
+		present.Share.FormatEstimate(o.Precision), present.Share.FormatEstimate(o.Recall)}
+}
+
+// allOptionsTable is every question's options in one table, the most often missed first within each.
+func allOptionsTable(questions []*summary.Quality) present.Table {
+	t := present.NewTable(present.QualityTopic, "Precision and recall", "question", "option", ">cases", ">precision",
+		">recall")
+	byRecall := func(a, b summary.Option) int { return cmp.Compare(a.Recall.Value, b.Recall.Value) }
+	for _, q := range questions {
+		for _, o := range slices.SortedStableFunc(slices.Values(q.ByOption), byRecall) {
+			t.Add(append([]string{q.Key}, optionRow(o)...)...)
+		}
+	}
+	t.Note = optionsNote
+	return t
+}
+
+func withinOneText(q *summary.Quality) string {
+	if q.Type != jev.Score {
+		return ""
+	}
+	return percent(q.WithinOne.Value)
 }
 
 func binsTable(q *summary.Quality) present.Table {

@@ -14,24 +14,54 @@ const screenRows = 20
 
 // WriteText lays a run out for a terminal.
 func WriteText(w io.Writer, s *summary.Summary) error {
-	blocks := []string{present.WrapAll("Warning: ", s.Warnings), present.Wrap("", s.Finding),
-		present.FactsText(append(Setup(s), Overview(s)...))}
-	for _, t := range screenTables(s) {
-		blocks = append(blocks, t.Limit(screenRows).Text())
+	blocks := []string{present.WrapAll("Warning: ", s.Warnings), present.Wrap("", s.Finding)}
+	facts := []string{present.FactsText(append(Setup(s), Overview(s)...))}
+	load := slices.Concat(facts, screenText(latencyTable(s), failuresTable(s), nodesTable(s, screenRows)))
+	answers := screenText(screenAnswers(s)...)
+	if LeadsWithAnswers(s) {
+		blocks = slices.Concat(blocks, answers, load)
+	} else {
+		blocks = slices.Concat(blocks, load, answers)
 	}
 	return present.WriteBlocks(w, append(blocks, present.WrapAll("Note: ", s.Notes), gatesTable(s).Text()))
 }
 
-// screenTables are the few tables that a terminal gets, gates apart.
-func screenTables(s *summary.Summary) []present.Table {
-	questions := s.Questions()
-	var errors present.Table
-	miscalibrated := func(q *summary.Quality) bool { return q.Calibrated == stats.No }
-	if s.Run.Scenario.Cases > 0 || slices.ContainsFunc(questions, miscalibrated) {
-		errors = errorsTable(questions)
+func screenText(tables ...present.Table) (blocks []string) {
+	for _, t := range tables {
+		blocks = append(blocks, t.Limit(screenRows).Text())
 	}
-	return present.Filled(latencyTable(s), failuresTable(s), nodesTable(s, screenRows), windowsTable(s),
-		qualityTable(questions), errors)
+	return blocks
+}
+
+// screenAnswers are the tables on answers that a terminal gets. A short run on generated inputs gets only one.
+func screenAnswers(s *summary.Summary) []present.Table {
+	questions, listed := s.Questions(), s.Run.Scenario.Cases > 0
+	miscalibrated := func(q *summary.Quality) bool { return q.Calibrated == stats.No }
+	many := func(q *summary.Quality) bool { return q.Cases >= 100 }
+	tables := []present.Table{qualityTable(questions)}
+	if listed || slices.ContainsFunc(questions, miscalibrated) {
+		tables = append(tables, errorsTable(questions))
+	}
+	if LeadsWithAnswers(s) {
+		tables = append(tables, allOptionsTable(questions))
+	}
+	switch {
+	case s.Run.MaxError > 0:
+		return append(thresholds(s).Tables(), tables...)
+	case listed || slices.ContainsFunc(questions, many):
+		return append(tables, thresholds(s).Tables()...)
+	}
+	return tables
+}
+
+// answerTables are the thresholds and the accuracy of all questions.
+func answerTables(s *summary.Summary) []present.Table {
+	if s.Run.MaxError > 0 {
+		accuracy := qualityTable(s.Questions())
+		accuracy.Title = "Accuracy"
+		return append(thresholds(s).Tables(), accuracy)
+	}
+	return append([]present.Table{qualityTable(s.Questions())}, thresholds(s).Tables()...)
 }
 
 // Tables gives every table that the run has figures for.
@@ -39,11 +69,11 @@ func Tables(s *summary.Summary) []present.Table {
 	questions := s.Questions()
 	tables := []present.Table{
 		gatesTable(s), latencyTable(s), intervalsTable(s), partsTable(s), wireTable(s), retriesTable(s), statusTable(s),
-		failuresTable(s), nodesTable(s, len(s.Nodes)+1), qualityTable(questions), calibrationTable(questions),
-		retriedTable(questions), windowsTable(s),
+		failuresTable(s), nodesTable(s, len(s.Nodes)+1), windowsTable(s),
 	}
+	tables = append(append(tables, answerTables(s)...), calibrationTable(questions), retriedTable(questions))
 	for _, q := range questions {
-		tables = append(tables, confusionTable(q), mistakesTable(q), thresholdsTable(q), binsTable(q))
+		tables = append(tables, q.Table(), optionsTable(q), confusionTable(q), mistakesTable(q), binsTable(q))
 	}
 	return present.Filled(tables...)
 }

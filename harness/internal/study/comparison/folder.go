@@ -128,7 +128,7 @@ func readComparison(dir string, phases ...phase) (e compare.Evidence, by []strin
 }
 
 // Report judges a stored comparison again. With no options, it gives what the comparison did.
-func Report(dir string, require []string, out string) (*Result, error) {
+func Report(dir string, require []string, maxError float64, out string) (*Result, error) {
 	if err := results.CheckRebuild(out, dir); err != nil {
 		return nil, err
 	}
@@ -136,5 +136,5 @@ func Report(dir string, require []string, out string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Judging{By: by, Out: out}.judge(e, require)
+	return Judging{By: by, MaxError: maxError, Out: out}.judge(e, require)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
@@ -22,7 +23,9 @@ type Judging struct {
 	// FailOn makes ErrUnmet of a variant that is compare.Worse or compare.Changed.
 	// With compare.Inconclusive, that verdict fails too.
 	FailOn compare.Judgement
-	Out    string // the folder; empty for none
+	// MaxError, if not 0, replaces that of stored runs in the metric of coverage.
+	MaxError float64
+	Out      string // the folder; empty for none
 }
 
 // metrics checks j against a run.
@@ -34,6 +37,9 @@ func (j Judging) metrics(run record.Run) (by []reports.Metric, err error) {
 		m, err := reports.ParseMetric(name, run.Scenario.Questions)
 		if err != nil {
 			return nil, setting.By.Wrap(err)
+		}
+		if m, err = m.Allowing(run.MaxError); err != nil {
+			return nil, setting.By.Errorf("%q %w", name, err)
 		}
 		if m.OnQuality() && run.Target.Default {
 			return nil, setting.By.Errorf(
@@ -73,11 +79,15 @@ func (j Judging) unmet(c *compare.Comparison, stored bool) error {
 
 // judge is for evidence from records. require replaces the runs' own gates.
 func (j Judging) judge(e compare.Evidence, require []string) (_ *Result, err error) {
+	if err := threshold.CheckAllowance(j.MaxError); err != nil {
+		return nil, err
+	}
 	for _, arm := range e.Arms {
 		if !begun(arm) {
 			continue
 		}
 		run, gates := arm.Rounds.Summary().Run, require
+		run.MaxError = cmp.Or(j.MaxError, run.MaxError)
 		if e.Stored {
 			run.Target.Default = false // no target can be named now, and the report says whose the answers are
 		}
