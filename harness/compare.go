@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/harness/internal/study/comparison"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports/compare"
 )
 
@@ -24,15 +25,16 @@ type Variant struct {
 
 // Windows makes a variant of base with batching off, and one for each batch window.
 func Windows(base Config, windows ...time.Duration) []Variant {
+	const flag = string(setting.BatchWindow)
 	base.Client.NoBatching, base.Client.Window = true, 0
-	variants := []Variant{{[]compare.Setting{{Flag: "batch-window", Value: "off"}}, base}}
+	variants := []Variant{{[]compare.Setting{{Flag: flag, Value: "off"}}, base}}
 	for _, window := range windows {
 		base.Client.NoBatching, base.Client.Window = false, window
 		value := window.String()
 		if window == 0 {
 			value = "0"
 		}
-		variants = append(variants, Variant{[]compare.Setting{{Flag: "batch-window", Value: value}}, base})
+		variants = append(variants, Variant{[]compare.Setting{{Flag: flag, Value: value}}, base})
 	}
 	return variants
 }

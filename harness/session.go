@@ -112,7 +112,8 @@ func (s *session) stop(why record.Stop, message string) {
 func (s *session) clientStopped(reply *gateway.Reply, spent float64) {
 	if reply == nil {
 		reason := "another attempt could have taken the cost past"
-		switch cost := s.fold.Counts().Cost; {
+		cost := s.fold.Counts().Cost
+		switch {
 		case cost > s.settings.MaxCost:
 			reason = "the target billed more than its price let probe expect, which took the cost past"
 		case spent-cost > s.settings.MaxCost/10:

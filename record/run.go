@@ -16,21 +16,21 @@ const Format = 1
 
 // Run is a record's first line: the whole resolved configuration.
 type Run struct {
-	Format    int            `json:"format"`
-	Program   string         `json:"program"` // probe's version
-	Started   time.Time      `json:"started"`
-	Seed      uint64         `json:"seed"`
-	Simulated bool           `json:"simulated"`
-	Target    Target         `json:"target"`
-	Scenario  Scenario       `json:"scenario"`
-	Load      Load           `json:"load"`
-	Client    Client         `json:"client"`
-	MaxCost   float64        `json:"max_cost_usd,omitempty"`
-	Price     *gateway.Price `json:"price_usd,omitempty"` // the user's, for a million input tokens
-	MaxError  float64        `json:"max_error,omitempty"` // allowed among the answers that are acted on
-	Require   []string       `json:"require,omitempty"`
-	Shard     Shard          `json:"shard,omitzero"`
-	Capture   *Capture       `json:"capture,omitempty"` // set when the calls were an application's own
+	Format    int               `json:"format"`
+	Program   string            `json:"program"` // probe's version
+	Started   time.Time         `json:"started"`
+	Seed      uint64            `json:"seed"`
+	Simulated bool              `json:"simulated"`
+	Target    Target            `json:"target"`
+	Scenario  Scenario          `json:"scenario"`
+	Load      Load              `json:"load"`
+	Client    dispatch.Settings `json:"client"`
+	MaxCost   float64           `json:"max_cost_usd,omitempty"`
+	Price     *gateway.Price    `json:"price_usd,omitempty"` // the user's, for a million input tokens
+	MaxError  float64           `json:"max_error,omitempty"` // allowed among the answers that are acted on
+	Require   []string          `json:"require,omitempty"`
+	Shard     Shard             `json:"shard,omitzero"`
+	Capture   *Capture          `json:"capture,omitempty"` // set when the calls were an application's own
 }
 
 // MaxShards is the most shards that a run can have.
@@ -110,6 +110,3 @@ type Question struct {
 	Type    jev.Type `json:"type"`
 	Options []string `json:"options"`
 }
-
-// Client is how calls were batched, limited and retried.
-type Client = dispatch.Settings

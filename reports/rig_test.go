@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/luck"
@@ -34,7 +35,7 @@ func parityRun() record.Run {
 		Target:   record.Target{Name: "mock", Profile: "vercel-burst"},
 		Scenario: record.Scenario{Name: "parity", OneCall: true, Nodes: []record.NodeInfo{{Path: "$", ID: "parity", Kind: "ask"}}, Questions: []record.Question{even}},
 		Load:     record.Load{Shape: shape.Burst, Iterations: 50},
-		Client:   record.Client{Batching: true, Retry: "ai-sdk", Attempts: 3, Timeout: time.Minute},
+		Client:   dispatch.Settings{Batching: true, Retry: "ai-sdk", Attempts: 3, Timeout: time.Minute},
 	}
 }
 

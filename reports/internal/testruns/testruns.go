@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -72,7 +73,7 @@ func (r Run) header() *record.Run {
 		Format: record.Format, Program: "test", Started: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC),
 		Seed: 1, Simulated: true,
 		Target: record.Target{Name: "mock", Profile: r.Name + "profile"}, Scenario: s, Load: load,
-		Client: record.Client{Retry: "ai-sdk", Attempts: cmp.Or(r.Attempts, 3)},
+		Client: dispatch.Settings{Retry: "ai-sdk", Attempts: cmp.Or(r.Attempts, 3)},
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/compare"
 )
@@ -31,10 +32,11 @@ type variantManifest struct {
 func (m *manifest) add(settings []compare.Setting, run record.Run) {
 	v, number := variantManifest{Settings: slices.Clone(settings)}, len(m.Variants)+1
 	for i := range v.Settings {
-		switch s := &v.Settings[i]; s.Flag {
-		case "target":
+		s := &v.Settings[i]
+		switch setting.Name(s.Flag) {
+		case setting.Target:
 			s.Value = run.Target.Name
-		case "header":
+		case setting.Header:
 			s.Value, _, _ = strings.Cut(s.Value, ":")
 		}
 	}
