@@ -29,7 +29,8 @@ func reportCommand() *cobra.Command {
 				return errors.New("report needs a run's folder, such as one in probe-results")
 			}
 			for i := range formats {
-				if formats[i] = strings.ToLower(formats[i]); formats[i] != "png" && formats[i] != "svg" {
+				formats[i] = strings.ToLower(formats[i])
+				if formats[i] != "png" && formats[i] != "svg" {
 					return fmt.Errorf("--plots is %q; choose png, svg or png,svg", formats[i])
 				}
 			}
@@ -61,7 +62,8 @@ func reportCommand() *cobra.Command {
 }
 
 func report(cmd *cobra.Command, out output, o harness.ReportOptions, dirs, formats []string) error {
-	switch alone := len(dirs) == 1; {
+	alone := len(dirs) == 1
+	switch {
 	case alone && harness.FolderOf(dirs[0]).Comparison:
 		r, err := harness.ReportComparison(o, dirs[0])
 		if r == nil {

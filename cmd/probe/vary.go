@@ -67,7 +67,8 @@ func parseVary(given *pflag.FlagSet, text string) (flag string, values []string,
 		return "", nil, fmt.Errorf("--vary: there is no flag %.40q to vary; %s", name, hint)
 	}
 	_, repeatable := f.Value.(pflag.SliceValue)
-	switch values = splitValues(list); {
+	values = splitValues(list)
+	switch {
 	case slices.Contains(wholeFlags, f.Name):
 		err = fmt.Errorf("--vary: --%s covers the whole comparison, and cannot be varied", f.Name)
 	case f.Changed && !repeatable:
