@@ -249,3 +249,21 @@ func TestResponses(t *testing.T) {
 		}
 	}
 }
+
+func TestConnectionsAreNotUsedAfterIdlingAsLongAsNodeAllows(t *testing.T) {
+	var again []func()
+	for _, route := range routes {
+		s := route.serve(t, answerHandler)
+		used, preconnected := s.rig(t), newRig(t, must(remote.Resolve(s.options)), 1)
+		used.wantOK()
+		again = append(again, func() {
+			if cold, warm := used.wantOK(), preconnected.wantOK(); cold.Connect == 0 || warm.Connect != 0 {
+				t.Errorf("%s: connecting took %v, and %v when preconnected", route.name, cold.Connect, warm.Connect)
+			}
+		})
+	}
+	time.Sleep(4100 * time.Millisecond) // the idling that is under test
+	for _, check := range again {
+		check()
+	}
+}
