@@ -38,7 +38,8 @@ func main() {
 func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := runCommand()
-	root.Use, root.Short, root.Version = "probe", "Load-test Jev: latency, success, retries, cost and calibration from one run", harness.Version()
+	root.Use, root.Version = "probe", harness.Version()
+	root.Short = "Load-test Jev: latency, success, retries, cost and calibration from one run"
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetHelpFunc(printHelp)
 	root.SetFlagErrorFunc(explainFlagError)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"fmt"
 	"net"
 	"strconv"
 	"sync/atomic"
@@ -44,7 +45,8 @@ func newDirectPool(t *Transport) *directPool {
 		p.tls = e.tls.Clone()
 		p.tls.ServerName, p.tls.NextProtos = e.url.Hostname(), []string{"http/1.1"}
 	}
-	head := bytes.NewBufferString("POST " + e.url.RequestURI() + " HTTP/1.1\r\nHost: " + cmp.Or(e.host, e.url.Host) + "\r\n")
+	head := new(bytes.Buffer)
+	fmt.Fprintf(head, "POST %s HTTP/1.1\r\nHost: %s\r\n", e.url.RequestURI(), cmp.Or(e.host, e.url.Host))
 	_ = e.header.Write(head) // a buffer takes every write
 	p.head = append(head.Bytes(), "Content-Length: "...)
 	return p
@@ -103,7 +105,7 @@ func (p *directPool) start(x *exchange, fresh bool) {
 func (p *directPool) encode(a gateway.Attempt) {
 	p.body = p.endpoint.Wire.AppendRequest(p.body[:0], a.Request)
 	m := strconv.AppendInt(append(p.message[:0], p.head...), int64(len(p.body)), 10)
-	if p.endpoint.luck && a.Luck != 0 {
+	if p.endpoint.mock && a.Luck != 0 {
 		m = strconv.AppendUint(append(m, "\r\n"+wire.LuckHeader+": "...), a.Luck, 16)
 	}
 	p.message = append(append(m, "\r\n\r\n"...), p.body...)
@@ -147,7 +149,8 @@ func (p *directPool) warm(ctx context.Context) (release func(), err error) {
 var dialer = net.Dialer{KeepAlive: -1}
 
 func (p *directPool) dial(ctx context.Context) (*connection, error) {
-	if open := p.open.Add(1); p.MaxConnections > 0 && open > p.MaxConnections {
+	open := p.open.Add(1)
+	if p.MaxConnections > 0 && open > p.MaxConnections {
 		p.open.Add(-1)
 		return nil, syscall.EMFILE
 	}

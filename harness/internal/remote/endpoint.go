@@ -37,7 +37,7 @@ type Endpoint struct {
 	proxy   *url.URL
 	tls     *tls.Config
 	http2   bool
-	luck    bool
+	mock    bool // it is the run's own
 	secrets secrets
 }
 

@@ -46,7 +46,7 @@ func (e *Endpoint) addHeaders(lines []string) error {
 			}
 			e.host = value
 		case credentialName.MatchString(name):
-			e.Keyed = !e.luck
+			e.Keyed = !e.mock
 			e.secrets.addKey(value)
 		case value != e.Model:
 			e.secrets.addValue(value)
@@ -56,7 +56,7 @@ func (e *Endpoint) addHeaders(lines []string) error {
 	e.note(setting.Header, strings.Join(slices.Sorted(maps.Keys(extra)), ", "))
 
 	header := http.Header{"Content-Type": {"application/json"}}
-	if !e.luck {
+	if !e.mock {
 		header.Set("User-Agent", "probe")
 		header.Set("Accept-Encoding", "gzip, deflate")
 	}

@@ -36,7 +36,8 @@ func (e *Endpoint) authorize(o transport.Options) error {
 	for _, part := range append(secret, strings.Join(secret, "/")) {
 		e.secrets.addValue(part)
 	}
-	if user := e.url.User; user != nil {
+	user := e.url.User
+	if user != nil {
 		e.Keyed = true
 		e.header.Set("Authorization", "Basic "+basicCredentials(user.Username(), password(user)))
 		e.url.User = nil

@@ -22,7 +22,8 @@ type idleConn struct {
 
 func (p *proxiedPool) reserve(ctx context.Context, fresh bool) (*lease, error) {
 	if !fresh {
-		if conn := p.takeIdle(); conn != nil {
+		conn := p.takeIdle()
+		if conn != nil {
 			return p.lend(conn, false), nil
 		}
 	}

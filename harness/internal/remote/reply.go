@@ -147,7 +147,8 @@ func (r *replyReader) hideSecrets(reply *gateway.Reply) {
 		reply.Model = r.safeModel
 	}
 	for i := range reply.Answers {
-		if a := &reply.Answers[i]; a.Invalid != "" {
+		a := &reply.Answers[i]
+		if a.Invalid != "" {
 			a.Invalid = e.secrets.hide(a.Invalid)
 		}
 	}

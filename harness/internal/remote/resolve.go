@@ -47,7 +47,7 @@ func ResolveMock(o transport.Options, baseURL string) (*Endpoint, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the mock's address: %w", err)
 	}
-	e := &Endpoint{Wire: w, name: mockName, url: u, luck: true}
+	e := &Endpoint{Wire: w, name: mockName, url: u, mock: true}
 	return e, e.configure(o)
 }
 

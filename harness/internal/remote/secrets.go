@@ -42,7 +42,9 @@ const (
 
 // spellings are the forms of a secret that unescape does not undo.
 func spellings(secret string) []string {
-	forms := []string{secret, unescape(secret), strings.ReplaceAll(secret, " ", "+"), hex.EncodeToString([]byte(secret))}
+	forms := []string{
+		secret, unescape(secret), strings.ReplaceAll(secret, " ", "+"), hex.EncodeToString([]byte(secret)),
+	}
 	// Base64 depends on where the secret starts within a group of three bytes.
 	for before := range 3 {
 		padded := append(make([]byte, before), secret...)
@@ -80,7 +82,8 @@ func (s *secrets) addURL(u *url.URL) {
 	if u == nil {
 		return
 	}
-	if user := u.User; user != nil {
+	user := u.User
+	if user != nil {
 		s.addKey(basicCredentials(user.Username(), password(user)))
 		s.addKey(password(user))
 		s.addValue(user.Username())
@@ -118,7 +121,8 @@ func (s *secrets) hide(text string) string {
 		text = strings.Join(strings.Fields(text), " ")
 	}
 	if len(text) > longestText {
-		if runes := []rune(text); len(runes) > longestText {
+		runes := []rune(text)
+		if len(runes) > longestText {
 			text = string(runes[:longestText]) + "..."
 		}
 	}
@@ -138,7 +142,8 @@ func printable(r rune) rune {
 // cover replaces each stretch of text that is made of the pieces. If escapes hide some, it undoes the escapes.
 func cover(text string, lists ...pieces) string {
 	plain := unescape(text)
-	if covered := coverAsIs(plain, lists); covered != plain {
+	covered := coverAsIs(plain, lists)
+	if covered != plain {
 		return covered
 	}
 	return coverAsIs(text, lists)

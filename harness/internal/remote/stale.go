@@ -35,14 +35,16 @@ const (
 
 // sawClose notes that the target closed a connection that had been idle so long.
 func (i *idling) sawClose(idle time.Duration) {
-	if limit := time.Duration(i.limit.Load()); limit == 0 || idle < limit {
+	limit := time.Duration(i.limit.Load())
+	if limit == 0 || idle < limit {
 		i.limit.Store(int64(max(idle, 1)))
 	}
 }
 
 // sawReuse notes that the target answered on a connection that had been idle so long.
 func (i *idling) sawReuse(idle time.Duration) {
-	if limit := time.Duration(i.limit.Load()); limit > 0 && (idle >= limit || limit < leastKeepAlive) {
+	limit := time.Duration(i.limit.Load())
+	if limit > 0 && (idle >= limit || limit < leastKeepAlive) {
 		i.limit.Store(0)
 	}
 }

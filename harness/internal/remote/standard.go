@@ -159,7 +159,8 @@ func (p *standardPool) receive(x *exchange, l *lease, response *http.Response) {
 	r := p.readers.Get().(*replyReader)
 	defer r.release()
 	var err error
-	if size := sizeOf(response.Header); size > usualSize {
+	size := sizeOf(response.Header)
+	if size > usualSize {
 		err = r.hold(size)
 	}
 	if err == nil {

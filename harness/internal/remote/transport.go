@@ -155,7 +155,7 @@ func (t *Transport) Preconnect(ctx context.Context, n int) error {
 
 // connecting bounds the making of a connection. The embedded mock is slow to accept only when probe is busy.
 func (t *Transport) connecting(ctx context.Context) (context.Context, context.CancelFunc) {
-	if t.endpoint.luck {
+	if t.endpoint.mock {
 		return ctx, func() {}
 	}
 	return context.WithTimeout(ctx, connectTime)
