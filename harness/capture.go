@@ -72,7 +72,7 @@ func Capture(ctx context.Context, c CaptureConfig) (*Result, error) {
 		return nil, err
 	}
 	fold := reports.NewFold()
-	proxy.Sink, proxy.Traffic = append(folder.Record, fold), folder.Traffic
+	proxy.Sink, proxy.Traffic = record.Sinks{folder.Record, fold}, folder.Traffic
 	proxy.Sink.Add(record.Event{Run: run})
 	if c.Duration > 0 {
 		var cancel func()

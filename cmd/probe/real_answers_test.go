@@ -116,9 +116,9 @@ func TestThresholdsOnRealAnswers(t *testing.T) {
 			answers := map[string]any{"q": rows[served.Add(1)-1].answer()}
 			_ = json.NewEncoder(w).Encode(map[string]any{"model": "jev-1.13", "answers": answers})
 		}))
-		cases := "item,q\n"
+		cases := []byte("item,q\n")
 		for i, row := range rows {
-			cases += fmt.Sprintf("%s,%v\n", cmp.Or(row.Item, strconv.Itoa(i)), row.label())
+			cases = fmt.Appendf(cases, "%s,%v\n", cmp.Or(row.Item, strconv.Itoa(i)), row.label())
 		}
 		type quality struct {
 			Threshold struct {
@@ -129,7 +129,7 @@ func TestThresholdsOnRealAnswers(t *testing.T) {
 			ByOption []struct{ Precision, Recall struct{ Value float64 } } `json:"by_option"`
 		}
 		got := jsonOf[struct{ Quality map[string]quality }](t, t.TempDir(),
-			map[string]string{"cases.csv": cases, "q.yaml": "q: " + want.question}, "-c", "1", "--cases=cases.csv",
+			map[string]string{"cases.csv": string(cases), "q.yaml": "q: " + want.question}, "-c", "1", "--cases=cases.csv",
 			"--questions=q.yaml", "--target", server.URL+"/v1/systemone", "--max-error", want.allowed).Quality["q"]
 		server.Close()
 		gaps := math.Abs(got.Threshold.AtLeast-want.atLeast) + math.Abs(got.Threshold.Coverage-want.coverage) +

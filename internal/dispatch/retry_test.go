@@ -185,7 +185,7 @@ func TestPresetsOnHangsCutOffsAndPastDates(t *testing.T) {
 		{"huncho", past, []millis{0, 400}}, {"jevchain", past, []millis{0, 0}},
 	} {
 		r, replies := newRig(t, client.Options{Retry: c.preset, Jitter: new(0.0)}, 0), []gateway.Reply{c.first, {Status: 200}}
-		r.script = func(n int) (gateway.Reply, time.Duration) {
+		r.script = func(int) (gateway.Reply, time.Duration) {
 			reply := replies[0]
 			replies = replies[1:]
 			if reply.Fault == gateway.Timeout {

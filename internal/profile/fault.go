@@ -148,14 +148,20 @@ type occasional struct {
 	Schedule
 }
 
-// The occasional faults.
-type (
-	Reset         occasional // resets the connection
-	CutOff        occasional // closes the connection halfway through the reply's body
-	NotJSON       occasional // answers with a 200 and a page of HTML, as a proxy in the way does
-	MissingAnswer occasional // leaves one answer out of the reply
-	OutOfRange    occasional // puts a probability of 1.2 in one answer
-)
+// Reset resets the connection.
+type Reset occasional
+
+// CutOff closes the connection halfway through the reply's body.
+type CutOff occasional
+
+// NotJSON answers with a 200 and a page of HTML, as a proxy in the way does.
+type NotJSON occasional
+
+// MissingAnswer leaves one answer out of the reply.
+type MissingAnswer occasional
+
+// OutOfRange puts a probability of 1.2 in one answer.
+type OutOfRange occasional
 
 // SlowConnect makes a new connection useless for a time. The kernel completes
 // a server's handshakes, so over HTTP a client feels it as a slow first reply.

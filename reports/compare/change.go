@@ -144,7 +144,8 @@ func (p *pairing) judgeRounds(c *Change, m gate.Metric) {
 	c.Relative = m.Unit != present.Share && m.Name != wait.Name && slices.Min(both) > 0
 	p.judgeDifferences(c, m, from, to)
 	favoursBase, favoursOther := c.Verdict != Better, c.Verdict != Worse
-	if infinite > 0 && favoursOther || infinite < 0 && favoursBase || c.FiniteOnly && p.singleRuns() {
+	contradicted := infinite > 0 && favoursOther || infinite < 0 && favoursBase
+	if contradicted || c.FiniteOnly && p.singleRuns() {
 		c.Verdict = Inconclusive
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -43,12 +44,10 @@ func FaultsOf(o mockgateway.Options) (*profile.Profile, error) {
 	if o.FailRate != nil {
 		p.Changes[0] = string(setting.FailRate) + " " + strconv.FormatFloat(*o.FailRate, 'f', -1, 64)
 	}
-	for _, f := range p.Faults {
-		if needsTheMock(f) {
-			return nil, setting.Fault.Errorf("cannot change the answers or the queue of a real %s; there it takes "+
-				"errors (without per_in_flight), outage, rate_limit, hang, reset, cut_off, not_json and slow_connect",
-				setting.Target)
-		}
+	if slices.ContainsFunc(p.Faults, needsTheMock) {
+		return nil, setting.Fault.Errorf("cannot change the answers or the queue of a real %s; there it takes "+
+			"errors (without per_in_flight), outage, rate_limit, hang, reset, cut_off, not_json and slow_connect",
+			setting.Target)
 	}
 	return p, nil
 }

@@ -96,6 +96,11 @@ func (g Gate) toSettle(m Measurement) string {
 		needed := stats.SamplesToBound(float64(g.Limit))
 		return "that takes " + present.FormatCount(needed) + " in a row, all independent"
 	}
+	return g.toNarrow(m)
+}
+
+// toNarrow says how much more it would take for the interval to clear the limit.
+func (g Gate) toNarrow(m Measurement) string {
 	e := stats.Bounded{Value: float64(m.Value), Low: float64(m.Low), High: float64(m.High)}
 	growth := e.GrowthToClear(float64(g.Limit))
 	switch {

@@ -20,7 +20,8 @@ func notes(s *summary.Summary, e fold.Evidence) []string {
 	} else if s.OnMock() {
 		list.Add("These figures come from the mock, not from Jev.")
 	}
-	if s.Capture == nil && s.Run.Scenario.OneCall && !e.Repeats && s.Calls.Total > 1 && s.Requests.MaxBatch <= 1 {
+	ownStates := s.Capture == nil && s.Run.Scenario.OneCall && !e.Repeats
+	if ownStates && s.Calls.Total > 1 && s.Requests.MaxBatch <= 1 {
 		list.Add("In this run no two calls shared a state, so batching had nothing to merge.")
 	}
 	if s.Run.Load.Closed() {

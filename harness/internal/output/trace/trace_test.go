@@ -150,7 +150,7 @@ func TestFailureCancelsSiblings(t *testing.T) {
 func TestErrorCodes(t *testing.T) {
 	for code, reply := range map[string]*gateway.Reply{
 		"auth_error": {Status: 403}, "validation_error": {Status: 422}, "rate_limited": {Status: 429}, "server_error": {Status: 500}, "api_error": {Status: 404},
-		"connection_error": {Fault: gateway.Broken}, "bad_response": {Status: 200, Answers: []jev.Answer{jev.Answer{Invalid: "none"}}},
+		"connection_error": {Fault: gateway.Broken}, "bad_response": {Status: 200, Answers: []jev.Answer{{Invalid: "none"}}},
 	} {
 		if e := race(t, reply, 0).Error; e == nil || e.Code != code || e.Message == "" {
 			t.Errorf("got %+v, want the code %s", e, code)
