@@ -6,6 +6,15 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 )
 
+// checkLabels refuses to spend a run on thresholds that its inputs cannot give.
+func (p *Plan) checkLabels() error {
+	if p.run.MaxError > 0 && !p.scenario.HasLabels() {
+		return setting.MaxError.Errorf("needs labels, and no case has one; %s says which column holds them",
+			setting.Label)
+	}
+	return nil
+}
+
 // checkClock refuses a simulation that would start iterations for ever at one instant.
 func (p *Plan) checkClock() error {
 	if !p.run.Simulated || p.mostIterations() > 0 {

@@ -62,7 +62,10 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 	if p.run.Load, err = load.Resolve(c.Load, scenario); err != nil {
 		return nil, err
 	}
-	steps := []func() error{p.resolveTarget, p.resolveClient, p.resolveMoney, p.load().Check, p.checkClock, p.checkDescriptors}
+	steps := []func() error{
+		p.resolveTarget, p.resolveClient, p.resolveMoney, p.load().Check,
+		p.checkClock, p.checkLabels, p.checkDescriptors,
+	}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err

@@ -29,7 +29,7 @@ func TestRepeatsGiveNoThreshold(t *testing.T) {
 	s := r.finish()
 	q := s.Quality["even"]
 	equal(t, "a threshold", q.Threshold != nil, false)
-	says(t, []string{s.Finding}, "too few cases for a threshold at 5% error: that takes about 72.", true)
+	says(t, []string{s.Finding}, `too few cases for a threshold at 5% error on "even": that takes about 72.`, true)
 	// The exact lower bound of 30 right in 30 is 0.025^(1/30).
 	near(t, "recall's lower bound", q.ByOption[0].Recall.Low, 0.88430, 1e-5)
 }

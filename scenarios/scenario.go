@@ -114,6 +114,9 @@ func (s *Scenario) Info() record.Scenario { return s.info }
 // Defaults returns the settings that the scenario carries.
 func (s *Scenario) Defaults() Defaults { return s.defaults }
 
+// HasLabels is false if the scenario runs on listed cases, and none has a label.
+func (s *Scenario) HasLabels() bool { return inputs.HasLabels(s.inputs) }
+
 // HasFunc reports whether s calls the user's own Go code, which may keep state: its runs must take turns.
 func (s *Scenario) HasFunc() bool { return s.hasFunc }
 

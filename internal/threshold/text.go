@@ -31,7 +31,7 @@ func (r Report) any(has func(*Cases) bool) bool {
 	return slices.ContainsFunc(r.Questions, func(a Advice) bool { return has(a.Evidence) })
 }
 
-// Find says where to act at the user's allowance, on the first few questions.
+// Find says where to act at the user's allowance on the first few questions, and which have no threshold.
 func (r Report) Find(list *present.Sentences) {
 	if r.MaxError == 0 {
 		return
@@ -40,18 +40,28 @@ func (r Report) Find(list *present.Sentences) {
 	if len(r.Questions) == 0 {
 		list.Add("There is no threshold for %s error: that takes answers with labels and probabilities.", allowed)
 	}
-	for _, a := range r.Questions[:min(len(r.Questions), 3)] {
+	var hopeless, open []string
+	var found, needed int64
+	for _, a := range r.Questions {
 		t, name := r.chosen(a), `"`+present.Clip(a.Evidence.Question, 40)+`"`
 		switch {
-		case t.Verdict == stats.Yes:
+		case t.Verdict == stats.No:
+			hopeless = append(hopeless, name)
+		case t.Verdict == stats.CannotTell:
+			open, needed = append(open, name), max(needed, t.CasesNeeded)
+		case found < 3:
+			found++
 			list.Add("On %s, act when %s: that automates %s of cases with at most %s wrong.",
 				name, t.Condition(), present.Share.Format(t.Coverage), allowed)
-		case t.Verdict == stats.No:
-			list.Add("No threshold keeps %s within %s error: its surest answers are wrong more often.", name, allowed)
-		default:
-			list.Add("%s has too few cases for a threshold at %s error: that takes about %s.",
-				name, allowed, present.FormatCount(t.CasesNeeded))
 		}
+	}
+	if hopeless != nil {
+		list.Add("No threshold keeps %s within %s error: even the surest answers are wrong more often.",
+			present.FirstFew(hopeless, 3), allowed)
+	}
+	if open != nil {
+		list.Add("There are too few cases for a threshold at %s error on %s: that takes about %s.",
+			allowed, present.FirstFew(open, 3), present.FormatCount(needed))
 	}
 	if r.any(func(c *Cases) bool { return c.MadeUp }) {
 		list.Add(madeUp)

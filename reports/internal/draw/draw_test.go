@@ -116,7 +116,7 @@ func TestTheChosenThresholdIsNamed(t *testing.T) {
 		cases.Add(float64(100-i/20)/100, i >= 360)
 	}
 	got := labels(t, coverage(&summary.Quality{Type: jev.Choice, Advice: cases.Advise(0.02)}, 0.02).SVG(900))
-	for _, want := range []string{"≥0.83", "≥0.51", "2% allowed"} {
+	for _, want := range []string{"≥0.83", "2% allowed"} {
 		if !slices.Contains(got, want) {
 			t.Errorf("%q is not among %q", want, got)
 		}

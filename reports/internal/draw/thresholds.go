@@ -47,7 +47,8 @@ func coverage(q *summary.Quality, maxError float64) *chart.Plot {
 		}
 		for _, p := range named(curve, q.Threshold) {
 			stop := pointOf(p, top)
-			above := chart.XY(stop.X, min(float64(p.Error.High)+0.08*top, 0.94*top)) // clear of the band
+			crowded := max(float64(p.Error.High), maxError) // the band and the line of the allowance
+			above := chart.XY(stop.X, min(crowded+0.08*top, 0.94*top))
 			stops, stems = append(stops, stop), append(stems, chart.Rect(stop.X, stop.Y, above.X, above.Y))
 			labels = append(labels, chart.Note{At: above, Text: fmt.Sprintf("%s%v", signs[side], p.Threshold)})
 		}
@@ -76,13 +77,13 @@ func pointOf(p threshold.Point, top float64) plotter.XY {
 	return chart.XY(float64(p.Coverage.Value), min(float64(p.Error.Value), top))
 }
 
-// named picks the points of a curve to label: the chosen threshold, and others that are well apart.
+// named picks the points of a curve to label: the chosen threshold, or else some that are well apart.
 func named(curve []threshold.Point, chosen *threshold.Threshold) (points []threshold.Point) {
 	const apart = 0.2
 	is := func(p threshold.Point, at *float64) bool { return at != nil && *at == p.Threshold }
 	for _, p := range curve {
 		if chosen != nil && (is(p, chosen.AtLeast) || is(p, chosen.AtMost)) {
-			points = append(points, p)
+			return []threshold.Point{p}
 		}
 	}
 	for _, p := range slices.Backward(curve) {

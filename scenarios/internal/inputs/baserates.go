@@ -1,6 +1,10 @@
 package inputs
 
-import "github.com/jevprobe/probe/jev"
+import (
+	"slices"
+
+	"github.com/jevprobe/probe/jev"
+)
 
 // BaseRates is how often each question's label is 1, by its digest.
 func BaseRates(s Source) map[uint64]float64 {
@@ -13,6 +17,20 @@ func BaseRates(s Source) map[uint64]float64 {
 		rates[digest] = (t.ones + prior/2) / (t.labels + prior)
 	}
 	return rates
+}
+
+// HasLabels is false only for listed inputs of which none has a label.
+func HasLabels(s Source) bool {
+	listed, ok := s.(*Listed)
+	if !ok {
+		return true
+	}
+	for i := range listed.cases {
+		if slices.ContainsFunc(listed.cases[i].Labels, func(label int) bool { return label != jev.NoLabel }) {
+			return true
+		}
+	}
+	return false
 }
 
 type tally struct{ ones, labels float64 }
