@@ -54,7 +54,8 @@ func requireFlag(fs *pflag.FlagSet, require *[]string) {
 }
 
 func maxErrorFlag(fs *pflag.FlagSet, maxError *float64) {
-	fs.Var(positive(maxError, parseShare), "max-error", "find thresholds to act at, with at most this `share` wrong, like 2%")
+	fs.Var(positive(maxError, parseShare), "max-error",
+		"find thresholds to act at, with at most this `share` wrong, like 2%")
 }
 
 // complete returns the Config, with a seed drawn and a new folder named where the flags gave none.

@@ -58,11 +58,11 @@ func answerHeadlines(s *reports.Summary) (tiles []tile) {
 	share, questions := present.Share, s.Questions()
 	for _, q := range questions[:min(len(questions), 4)] {
 		name := "“" + shorten(q.Key, 20) + "”"
+		t := tile{"Accuracy of " + name, share.Format(q.Accuracy), likely(share, q.AccuracyInterval)}
 		if q.Threshold != nil {
-			tiles = append(tiles, tile{"Automated of " + name, share.Format(q.Threshold.Coverage), q.Threshold.Condition()})
-		} else {
-			tiles = append(tiles, tile{"Accuracy of " + name, share.Format(q.Accuracy), likely(share, q.AccuracyInterval)})
+			t = tile{"Automated of " + name, share.Format(q.Threshold.Coverage), q.Threshold.Condition()}
 		}
+		tiles = append(tiles, t)
 	}
 	return tiles
 }

@@ -284,3 +284,14 @@ func TestRepeatsOfAStateAreOneCase(t *testing.T) {
 		equal(t, "the floor", fmt.Sprintf("%.3f", c.ECEFloor), fmt.Sprintf("%.3f", floor))
 	}
 }
+
+func TestAThresholdFromTheMocksJournalSaysSo(t *testing.T) {
+	o := sample()
+	equal(t, "made up, in huncho's journal", run(t, o).Thresholds[0].MadeUp, false)
+	provider := regexp.MustCompile(`"provider": ?"[^"]*"`)
+	o.Journal = write(t, "mock.jsonl", provider.ReplaceAllString(read(t, o.Journal), `"provider":"mock"`))
+	var text strings.Builder
+	if err := run(t, o).WriteText(&text); err != nil || !strings.Contains(text.String(), "made-up") {
+		t.Errorf("%v:\n%s", err, &text)
+	}
+}

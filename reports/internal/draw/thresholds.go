@@ -52,8 +52,9 @@ func coverage(q *summary.Quality, maxError float64) *chart.Plot {
 			stops, stems = append(stops, stop), append(stems, chart.Rect(stop.X, stop.Y, above.X, above.Y))
 			labels = append(labels, chart.Note{At: above, Text: fmt.Sprintf("%s%v", signs[side], p.Threshold)})
 		}
-		marks = append(marks, chart.Band(chart.Faint(colour), seen, bound), chart.Segments(chart.Thin(colour), stems...),
-			chart.Line(chart.Solid(colour), seen...), chart.Dots(chart.Dot(chart.Ink, 3), stops...))
+		marks = append(marks, chart.Band(chart.Faint(colour), seen, bound),
+			chart.Segments(chart.Thin(colour), stems...), chart.Line(chart.Solid(colour), seen...),
+			chart.Dots(chart.Dot(chart.Ink, 3), stops...))
 		keys = append(keys, chart.LineKey(names[side], chart.Solid(colour)))
 	}
 	keys = append(keys, chart.BoxKey("up to the bound", chart.Faint(chart.Slate)))
