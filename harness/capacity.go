@@ -51,6 +51,8 @@ func (c *CapacityConfig) check() error {
 	case l.Ramped() || l.Replayed():
 		return setting.Arrivals.Errorf("%s cannot go with capacity, which holds one rate in each step; "+
 			"choose constant or poisson", l.Arrivals)
+	case l.Stages != "":
+		return setting.Stages.Errorf("cannot go with capacity, which sets the rate of each step")
 	case c.MaxRate == 0 && !c.Config.Target.IsMock():
 		return fmt.Errorf("capacity needs %w",
 			setting.MaxRate.Errorf("against a real target, as the most iterations a second that it may send"))

@@ -9,7 +9,7 @@ import (
 	"github.com/jevprobe/probe/internal/shape"
 )
 
-// Load is when iterations are due: all at once, at a Rate, or Concurrency at a
+// Load is when iterations are due: all at once, at a Rate, in Stages, or Concurrency at a
 // time. With both Iterations and Duration, the first to be reached ends it.
 type Load struct {
 	Shape       string        `json:"shape"`                // burst, open or closed; a run derives it from the rest
@@ -18,6 +18,7 @@ type Load struct {
 	Rate        float64       `json:"rate,omitempty"`       // a second; a ramp's last
 	Arrivals    string        `json:"arrivals,omitempty"`   // constant, poisson, ramp or replay
 	Concurrency int           `json:"concurrency,omitempty"`
+	Stages      string        `json:"stages,omitempty"`   // so long at such a rate, in turn: "1m:10,30s:120"
 	Deadline    time.Duration `json:"deadline,omitempty"` // gives an iteration up this long after it was due
 	// Warmup leaves the iterations due before it out of every figure but the cost.
 	Warmup time.Duration `json:"warmup,omitempty"`
@@ -48,6 +49,8 @@ func (l Load) Pace(rate string) string {
 		return "at once"
 	case l.Closed():
 		return fmt.Sprintf("%d at a time", l.Concurrency)
+	case l.Stages != "":
+		return "stages " + l.Stages + " " + l.Arrivals
 	case l.Replayed():
 		return "at the cases' own times"
 	case l.Ramped():

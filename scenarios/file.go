@@ -135,20 +135,24 @@ func beside(n *document.Node, path string) string {
 
 func (r *reader) defaults(n *document.Node, written map[string]*document.Node) Defaults {
 	load := n.Get("load")
-	r.only(load, "iterations", "rate", "duration", "arrivals", "concurrency", "deadline")
+	r.only(load, "iterations", "rate", "duration", "arrivals", "stages", "concurrency", "deadline")
 	d := Defaults{
 		Retry: r.oneOf(n, "retry", dispatch.Presets()), Profile: r.text(n, "profile"),
 		Iterations: r.int(load, "iterations"), Concurrency: r.int(load, "concurrency"),
-		Rate: r.float(load, "rate"), Arrivals: r.oneOf(load, "arrivals", shape.Patterns),
+		Rate: r.rate(load.Get("rate")), Stages: r.stages(load.Get("stages")),
+		Arrivals: r.oneOf(load, "arrivals", shape.Patterns),
 		Duration: r.duration(load, "duration"), Deadline: r.duration(load, "deadline"),
 	}
-	for _, key := range []string{"iterations", "concurrency", "rate"} {
+	for _, key := range []string{"iterations", "concurrency"} {
 		if load.Get(key) != nil && r.float(load, key) <= 0 {
 			r.fail(load.Get(key).Want("a number above 0"))
 		}
 	}
 	if d.Concurrency > 0 && (d.Rate > 0 || d.Arrivals != "") {
 		r.fail(load.Errorf("concurrency cannot go with rate or arrivals"))
+	}
+	if d.Stages != "" && (d.Rate > 0 || d.Concurrency > 0) {
+		r.fail(load.Errorf("stages cannot go with rate or concurrency"))
 	}
 	if filepath.Ext(d.Profile) != "" {
 		d.Profile = beside(n, d.Profile)

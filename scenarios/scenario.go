@@ -27,6 +27,7 @@ type Defaults struct {
 	Rate        float64
 	Duration    time.Duration
 	Arrivals    string
+	Stages      string
 	Concurrency int
 	Deadline    time.Duration
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/shape"
 )
 
 func capacityCommand() *cobra.Command {
@@ -44,11 +45,12 @@ The default scenario is tribunal.`,
 	fs := cmd.Flags()
 	fs.SortFlags = false
 	group(fs, "Load", func() {
-		fs.Var(positive(&c.MaxRate, parseNumber), "max-rate", "try at most `R` iterations a second (2000 on the mock; else required)")
+		fs.Var(positive(&c.MaxRate, shape.ParseRate), "max-rate", "try at most `R` iterations a second (2000 on the mock; else required)")
 	})
 	fs.AddFlagSet(f.set)
 	out.flags(cmd)
 	fs.Lookup("iterations").Hidden, fs.Lookup("concurrency").Hidden = true, true
+	fs.Lookup("stages").Hidden = true
 	fs.Lookup("rate").Usage = "start the search at `R` iterations a second (5)"
 	fs.Lookup("duration").Usage = "a short step's `time` (30s); long ones last 10 times that or more"
 	fs.Lookup("require").Usage = "each step must meet a `gate` like 'calls.p95<800ms' (repeatable)"

@@ -13,7 +13,8 @@ func loadFlags(fs *pflag.FlagSet, l *harness.Load) {
 	fs.VarP(positive(&l.Iterations, parseWhole), "iterations", "n",
 		"run `N` iterations; alone, all at once (50, or each case once)")
 	fs.VarP(positive(&l.Concurrency, parseWhole), "concurrency", "c", "closed loop: keep `N` iterations going")
-	fs.Var(positive(&l.Rate, parseNumber), "rate", "open loop: start `R` iterations a second")
+	fs.Var(positive(&l.Rate, shape.ParseRate), "rate", "open loop: start `R` iterations a second, or 6/m, or 100/h")
+	fs.Var(notEmpty(&l.Stages), "stages", "so long at such a rate, in turn: a `list` like 1m:10,30s:120")
 	fs.Var(positive(&l.Duration, parseDuration), "duration",
 		"start iterations for this `time`, then let the rest finish")
 	fs.StringVar(&l.Arrivals, "arrivals", "", "the open loop's `pattern`: "+strings.Join(shape.Patterns, ", "))

@@ -8,7 +8,11 @@ const (
 	Deadline    Name = "deadline"
 	Duration    Name = "duration"
 	Rate        Name = "rate"
+	Scale       Name = "scale"
+	Stages      Name = "stages"
+	Traffic     Name = "traffic"
 	Warmup      Name = "warmup"
+	WorstOver   Name = "worst-over"
 	Shard       Name = "shard"
 	StartAt     Name = "start-at"
 )

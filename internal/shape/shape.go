@@ -1,4 +1,5 @@
-// Package shape has the names under which a record, a scenario file and a flag know the shapes of load.
+// Package shape has the names under which a record, a scenario file and a flag know the shapes of load,
+// and reads their rates and stages.
 package shape
 
 // The families of load.

@@ -37,14 +37,14 @@ func Resolve(l record.Load, s *scenarios.Scenario) (record.Load, error) {
 		return l, err
 	}
 	cases := int64(s.Info().Cases)
-	if l.Rate == 0 && l.Concurrency == 0 && l.Arrivals == "" {
+	if l.Rate == 0 && l.Concurrency == 0 && l.Arrivals+l.Stages == "" {
 		if s.Arrivals() != nil {
 			l.Arrivals = shape.Replay
 		} else if cases > 0 && l.Iterations == 0 {
 			l.Concurrency = defaultConcurrency
 		}
 	}
-	if l.Iterations == 0 && l.Duration == 0 {
+	if l.Iterations == 0 && l.Duration == 0 && l.Stages == "" {
 		l.Iterations = cmp.Or(cases, defaultIterations)
 	}
 	err := Plan{Load: l, Instants: s.Arrivals()}.Shape().complete(&l)
@@ -53,16 +53,19 @@ func Resolve(l record.Load, s *scenarios.Scenario) (record.Load, error) {
 
 // over takes from the scenario what l leaves open. Naming a shape or an end replaces the scenario's.
 func over(l record.Load, d scenarios.Defaults) record.Load {
+	l.Deadline = cmp.Or(l.Deadline, d.Deadline)
+	if l.Stages != "" { // they are a shape and an end
+		return l
+	}
 	if l.Concurrency == 0 && l.Arrivals != shape.Replay {
 		if l.Rate == 0 {
-			l.Concurrency = d.Concurrency
+			l.Concurrency, l.Stages = d.Concurrency, d.Stages
 		}
 		l.Rate, l.Arrivals = cmp.Or(l.Rate, d.Rate), cmp.Or(l.Arrivals, d.Arrivals)
 	}
 	if l.Iterations == 0 && l.Duration == 0 {
 		l.Iterations, l.Duration = int64(d.Iterations), d.Duration
 	}
-	l.Deadline = cmp.Or(l.Deadline, d.Deadline)
 	return l
 }
 
@@ -70,7 +73,7 @@ func over(l record.Load, d scenarios.Defaults) record.Load {
 func Check(l record.Load) error {
 	return cmp.Or(
 		checkTime(setting.Duration, l.Duration), checkTime(setting.Deadline, l.Deadline),
-		checkTime(setting.Warmup, l.Warmup), checkNumbers(l), checkArrivals(l),
+		checkTime(setting.Warmup, l.Warmup), checkNumbers(l), checkStages(l), checkArrivals(l),
 	)
 }
 
@@ -103,7 +106,7 @@ func checkArrivals(l record.Load) error {
 			"and they start them on a schedule", setting.Rate, setting.Arrivals, setting.Concurrency)
 	case replayed && l.Rate > 0:
 		return setting.Rate.Errorf("cannot go with %s replay, which takes its times from the cases", setting.Arrivals)
-	case named && !replayed && l.Rate == 0:
+	case named && !replayed && l.Rate == 0 && l.Stages == "":
 		return setting.Arrivals.Errorf("%s needs %s", l.Arrivals, setting.Rate)
 	}
 	return nil

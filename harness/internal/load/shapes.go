@@ -27,7 +27,7 @@ type Shape interface {
 	schedule() schedule
 }
 
-// A schedule gives the instant at which iteration i is due. The first is due at 0, and no later one earlier.
+// A schedule gives the instant at which iteration i is due. No later one is due earlier.
 // It is called with i never decreasing, so it may draw or read as it goes. It depends on nothing that happens
 // in the run, so every shard computes the same one.
 type schedule func(i int64) time.Duration
@@ -35,6 +35,8 @@ type schedule func(i int64) time.Duration
 // Shape is the shape that the plan's settings ask for.
 func (p Plan) Shape() Shape {
 	switch {
+	case p.Stages != "":
+		return newStaged(p)
 	case p.Arrivals == shape.Replay:
 		return replay{open{p}}
 	case p.Arrivals == shape.Ramp:
@@ -134,20 +136,28 @@ func (p poisson) Most() int64 {
 	if p.Duration == 0 {
 		return p.Iterations
 	}
-	// No seed gets this far, and the driver would stop here if one did.
-	bound := int64(p.expected()+7*math.Sqrt(p.expected())) + 10
+	bound := mostOfPoisson(p.expected())
 	return min(bound, cmp.Or(p.Iterations, bound))
 }
 
+// mostOfPoisson is a count that no seed gets to. The driver would stop there if one did.
+func mostOfPoisson(expected float64) int64 { return int64(expected+7*math.Sqrt(expected)) + 10 }
+
 func (p poisson) schedule() schedule {
-	key := luck.Key(p.Seed).For("arrivals")
+	seconds := poissonTimes(p.Seed, p.Rate)
+	return func(i int64) time.Duration { return instant(seconds(i)) }
+}
+
+// poissonTimes gives the second of each arrival, with i never decreasing.
+func poissonTimes(seed uint64, rate float64) func(i int64) float64 {
+	key := luck.Key(seed).For("arrivals")
 	var reached int64
 	var seconds float64
-	return func(i int64) time.Duration {
+	return func(i int64) float64 {
 		for ; reached < i; reached++ {
-			seconds -= math.Log(key.With(uint64(reached)).Uniform()) / p.Rate
+			seconds -= math.Log(key.With(uint64(reached)).Uniform()) / rate
 		}
-		return instant(seconds)
+		return seconds
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
@@ -66,7 +67,7 @@ func parseLimit(u present.Unit, text string) (float64, error) {
 	case present.Dollars:
 		number, example = strings.TrimPrefix(text, "$"), "US dollars, such as 0.05"
 	case present.PerSecond:
-		number = strings.TrimSuffix(text, "/s")
+		parse, example = shape.ParseRate, "a rate, such as 20 or 6/m"
 	}
 	x, err := parse(number)
 	tooLow, tooHigh := x < 0 && u != present.Score, x > 1 && u == present.Share
