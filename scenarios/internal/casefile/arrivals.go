@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/timelog"
 )
 
 const (
@@ -52,22 +53,18 @@ func (l *loader) arrival(m *document.Node) (at time.Duration, has bool, err erro
 }
 
 func (l *loader) date(m *document.Node, text string) (at time.Duration, has bool, err error) {
-	iso := strings.ReplaceAll(strings.Replace(strings.ToUpper(text), " ", "T", 1), " ", "")
-	for _, zone := range []string{"Z07:00", "Z0700", "Z07", "UTC", ""} {
-		date, err := time.Parse("2006-01-02T15:04:05"+zone, iso)
-		if err != nil || date.Unix() < 0 || date.UnixMilli() > maxArrival {
-			continue
-		}
-		if l.firstDate == 0 {
-			l.firstDate, l.zoned = m.Line, zone != ""
-		}
-		if l.zoned != (zone != "") {
-			return 0, false, m.Errorf("only one of at_ms here and on line %d has a time zone; give it to all", l.firstDate)
-		}
-		return time.Duration(date.UnixNano()), true, nil
+	at, zoned, ok := timelog.ParseDate(text)
+	if !ok {
+		return 0, false, m.Errorf("at_ms is %.60q; want a plain number of milliseconds, "+
+			"or a time with its seconds such as 2027-03-01T12:00:00.250Z", text)
 	}
-	return 0, false, m.Errorf("at_ms is %.60q; want a plain number of milliseconds, "+
-		"or a time with its seconds such as 2027-03-01T12:00:00.250Z", text)
+	if l.firstDate == 0 {
+		l.firstDate, l.zoned = m.Line, zoned
+	}
+	if l.zoned != zoned {
+		return 0, false, m.Errorf("only one of at_ms here and on line %d has a time zone; give it to all", l.firstDate)
+	}
+	return at, true, nil
 }
 
 // checkTimes refuses times that cannot be a log's. order has the cases from the earliest to the latest.

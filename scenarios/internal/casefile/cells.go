@@ -15,7 +15,7 @@ var (
 
 // number gives a decimal comma a point. Where commas are decimal, 1.500 and 1,500 are unclear, and no numbers.
 func (t *table) number(text string) (number string, unclear bool) {
-	if t == nil || t.separator != ';' {
+	if t == nil || t.Separator != ';' {
 		return text, false
 	}
 	return strings.Replace(text, ",", ".", 1), thousands.MatchString(text)

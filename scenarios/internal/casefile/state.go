@@ -83,7 +83,7 @@ func (l *loader) defaultState(r *row, file string) (parts []*document.Node, whol
 		return r.rest, false, nil
 	case l.table != nil && file == "" && slices.ContainsFunc(r.rest, isOther):
 		// In a sheet, "State" is as often part of an address.
-		return nil, false, l.errorf(l.table.line, "the column %q may be the whole state or a part of it; give %s, or %s",
+		return nil, false, l.errorf(l.table.Line, "the column %q may be the whole state or a part of it; give %s, or %s",
 			state.Key, stateFlag(state.Key), stateFlag(namesOf(r.rest)...))
 	}
 	return []*document.Node{state}, true, nil

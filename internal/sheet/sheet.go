@@ -1,4 +1,5 @@
-package casefile
+// Package sheet reads CSV and TSV files as people save them: it finds the separator and the header, and gives the rows.
+package sheet
 
 import (
 	"bytes"
@@ -8,38 +9,39 @@ import (
 	"strings"
 )
 
-// A sheet reads the rows of a CSV or TSV file, skipping the empty ones.
-type sheet struct {
+// A Reader reads the rows of a CSV or TSV file, skipping the empty ones.
+type Reader struct {
 	text []byte
 	csv  *csv.Reader
 	end  int // the line on which the last row ended
 }
 
-// A sheetRow is a row's cells, without the space around them.
-type sheetRow struct {
-	cells    []string
-	filled   int // cells that are not empty
-	line     int
-	afterGap bool // an empty row precedes it
+// A Row is a row's cells, without the space around them.
+type Row struct {
+	Cells    []string
+	Filled   int // cells that are not empty
+	Line     int
+	AfterGap bool // an empty row precedes it
 }
 
 // width counts the filled cells, and the first: a data frame leaves its column of row numbers unnamed.
-func (row sheetRow) width() int {
-	if row.cells[0] == "" {
-		return row.filled + 1
+func (row Row) width() int {
+	if row.Cells[0] == "" {
+		return row.Filled + 1
 	}
-	return row.filled
+	return row.Filled
 }
 
-func (row sheetRow) cell(column int) string {
-	if column >= len(row.cells) {
+// Cell is empty for a column that the row stops short of.
+func (row Row) Cell(column int) string {
+	if column >= len(row.Cells) {
 		return ""
 	}
-	return row.cells[column]
+	return row.Cells[column]
 }
 
-func newSheet(text []byte, separator rune) *sheet {
-	return &sheet{text: text, csv: newCSVReader(text, separator)}
+func newReader(text []byte, separator rune) *Reader {
+	return &Reader{text: text, csv: newCSVReader(text, separator)}
 }
 
 func newCSVReader(text []byte, separator rune) *csv.Reader {
@@ -49,15 +51,15 @@ func newCSVReader(text []byte, separator rune) *csv.Reader {
 	return r
 }
 
-// next returns io.EOF after the last row. Any other error is a quote out of place in the row that it returns.
-func (s *sheet) next() (sheetRow, error) {
-	var row sheetRow
-	for row.filled == 0 {
+// Next returns io.EOF after the last row. Any other error is a quote out of place in the row that it returns.
+func (s *Reader) Next() (Row, error) {
+	var row Row
+	for row.Filled == 0 {
 		from := s.csv.InputOffset()
 		cells, err := s.csv.Read()
 		source := s.text[from:s.csv.InputOffset()]
 		blankLines := len(source) - len(bytes.TrimLeft(source, "\n"))
-		row = sheetRow{line: s.end + blankLines + 1, afterGap: blankLines > 0 || row.line > 0}
+		row = Row{Line: s.end + blankLines + 1, AfterGap: blankLines > 0 || row.Line > 0}
 		s.end += bytes.Count(source, []byte{'\n'})
 		// A quote inside a cell, as in 5" screen, is text. Only that row is read
 		// leniently, since a lenient reader lets an unclosed quote swallow the file.
@@ -70,10 +72,10 @@ func (s *sheet) next() (sheetRow, error) {
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
 			if cells[i] != "" {
-				row.filled++
+				row.Filled++
 			}
 		}
-		row.cells = cells
+		row.Cells = cells
 	}
 	return row, nil
 }

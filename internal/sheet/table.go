@@ -1,0 +1,87 @@
+package sheet
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Table is one way to read a CSV or TSV file.
+type Table struct {
+	Row       // the header
+	Separator rune
+	Above     int   // rows above the header
+	Below     []Row // the first few
+	Known     int   // names in the header that have a meaning
+
+	regular int // rows that are as wide as the header, if it has several columns
+	text    []byte
+}
+
+// How far into a table its header and separator are looked for.
+const (
+	sampleRows  = 50
+	sampleLines = 10_000
+)
+
+// Find picks the separator under which the header has the most known names, and then the one that gives the most
+// regular rows. known counts the cells that would mean something in a header.
+func Find(file string, text []byte, known func(cells []string) int) *Table {
+	separators := ",\t;|"
+	// A first line such as sep=; is how a file tells Excel its separator.
+	first, _, _ := bytes.Cut(text, []byte{'\n'})
+	stated, isStated := strings.CutPrefix(strings.ToLower(strings.Trim(string(first), `"`)), "sep=")
+	if isStated && len(stated) == 1 && strings.Contains(separators, stated) {
+		separators, text = stated, text[len(first):]
+	} else if strings.EqualFold(filepath.Ext(file), ".tsv") {
+		separators = "\t,;|"
+	}
+	var best *Table
+	merit := func(t *Table) []int { return []int{t.Known, t.regular, t.Filled} }
+	for _, separator := range separators {
+		next := &Table{Separator: separator, text: text}
+		next.findHeader(known)
+		if best == nil || slices.Compare(merit(next), merit(best)) > 0 {
+			best = next
+		}
+	}
+	return best
+}
+
+// Rows reads the file from its top.
+func (t *Table) Rows() *Reader { return newReader(t.text, t.Separator) }
+
+func (t *Table) findHeader(countKnown func([]string) int) {
+	var rows []Row
+	var widest int
+	for s := t.Rows(); len(rows) < sampleRows && s.end < sampleLines; {
+		row, err := s.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			continue // the caller meets a misquoted row again, and refuses it unless it is a title
+		}
+		// One known word may be a value, unless all that is above it looks like a title.
+		known := countKnown(row.Cells)
+		if known > t.Known && (known > 1 || row.width() > widest || row.AfterGap && t.Known == 0) {
+			t.Above, t.Known = len(rows), known
+		}
+		rows, widest = append(rows, row), max(widest, row.width())
+	}
+	if rows == nil {
+		return
+	}
+	if t.Known == 0 {
+		t.Above = slices.IndexFunc(rows, func(row Row) bool { return 2*row.width() > widest })
+	}
+	t.Row, t.Below = rows[t.Above], rows[t.Above+1:]
+	for _, row := range rows[t.Above:] {
+		if len(row.Cells) > 1 && len(row.Cells) == len(t.Cells) {
+			t.regular++
+		}
+	}
+}
