@@ -6,6 +6,7 @@ import "time"
 // Options are a user's choices. A zero field takes the preset's value or the default.
 type Options struct {
 	NoBatching   bool
+	Batching     bool          // merge calls in the replay of a capture too, which otherwise takes a Window above 0
 	Window       time.Duration // how long a call waits for others about its state; 0 is the same turn
 	MaxQuestions int           // in one merged request
 

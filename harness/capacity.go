@@ -10,7 +10,6 @@ import (
 	"github.com/jevprobe/probe/harness/internal/study/search"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
-	"github.com/jevprobe/probe/scenarios"
 )
 
 // defaultMaxRate bounds a search against the mock, in iterations a second.
@@ -20,6 +19,7 @@ const defaultMaxRate = 2000.0
 type CapacityConfig struct {
 	// Config is one step, of tribunal if it has no scenario and no cases. Load.Rate
 	// is the first rate, and Load.Duration a short step's length. Arrivals are Poisson by default.
+	// With Load.Traffic, each step plays all of it, and the first at Load.Scale.
 	// MaxCost and Out cover the whole search.
 	Config Config
 	// MaxRate is the highest rate to try, 2,000 by default. A target other than the mock needs it.
@@ -66,7 +66,10 @@ func (c *CapacityConfig) check() error {
 
 // checkStep checks a load whose rate may be left to the search.
 func checkStep(l Load) error {
-	l.Rate, l.Arrivals = cmp.Or(l.Rate, 1), strings.ToLower(l.Arrivals)
+	l.Arrivals = strings.ToLower(l.Arrivals)
+	if l.Traffic == "" {
+		l.Rate = cmp.Or(l.Rate, 1)
+	}
 	return load.Check(l)
 }
 
@@ -76,14 +79,20 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 		return nil, err
 	}
 	step, highest := c.Config, cmp.Or(c.MaxRate, defaultMaxRate)
-	step.Scenario, step.Progress = withScenario(step.Scenario, "tribunal"), nil
-	scenario, err := scenarios.Load(step.Scenario)
+	step.Progress, step.Load.Duration = nil, cmp.Or(step.Load.Duration, step.Load.Warmup+search.DefaultStep)
+	w, err := readWork(step, "tribunal")
 	if err != nil {
 		return nil, err
 	}
-	step.Load.Arrivals = cmp.Or(step.Load.Arrivals, shape.Poisson)
-	step.Load.Rate, step.Load.Duration = highest, cmp.Or(step.Load.Duration, step.Load.Warmup+search.DefaultStep)
-	top, err := prepare(step, scenario)
+	options := search.Options{Asked: c.Config.Load, Out: step.Out, Progress: c.Progress}
+	t := w.traffic
+	if t == nil {
+		step.Load.Rate, step.Load.Arrivals = highest, cmp.Or(step.Load.Arrivals, shape.Poisson)
+	} else {
+		step.Load.Scale, options.Lap = min(highest/t.Rate(), t.MaxScale()), t.Lap()
+		options.Asked.Rate = min(cmp.Or(c.Config.Load.Scale, 1), step.Load.Scale) * t.Rate()
+	}
+	top, err := prepare(step, w)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +100,7 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 		return nil, fmt.Errorf("capacity needs %w",
 			setting.Require.Errorf("to say what a rate must meet, such as 'calls.p95<800ms'"))
 	}
-	return search.Prepare(top.forStudy(), search.Options{Asked: c.Config.Load, Out: step.Out, Progress: c.Progress}), nil
+	return search.Prepare(top.forStudy(), options), nil
 }
 
 // ReportCapacity gives a stored search's result again.

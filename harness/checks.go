@@ -20,7 +20,7 @@ func (p *Plan) checkClock() error {
 	if !p.run.Simulated || p.mostIterations() > 0 {
 		return nil
 	}
-	calls, _ := p.scenario.Bounds()
+	calls, _ := p.bounds()
 	if calls == 0 || p.profile.Instant() {
 		return setting.Duration.Faultf("this simulation would never reach %s: "+
 			"its iterations can take no time, so the clock cannot advance; give %s, %s or a %s above 0",

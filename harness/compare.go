@@ -18,7 +18,7 @@ const MaxVariants = comparison.MaxVariants
 type Variant struct {
 	// Settings are what sets it apart, and name it in reports.
 	Settings []compare.Setting
-	// Config is one round, of stagger if it has no scenario and no cases. Each round's seed is drawn
+	// Config is one round, of stagger if it has no scenario, cases or capture. Each round's seed is drawn
 	// from Seed, so variants with the same Seed meet the same luck. Out and Progress are not used.
 	Config Config
 }
@@ -29,7 +29,7 @@ func Windows(base Config, windows ...time.Duration) []Variant {
 	base.Client.NoBatching, base.Client.Window = true, 0
 	variants := []Variant{{[]compare.Setting{{Flag: flag, Value: "off"}}, base}}
 	for _, window := range windows {
-		base.Client.NoBatching, base.Client.Window = false, window
+		base.Client.NoBatching, base.Client.Batching, base.Client.Window = false, true, window
 		value := window.String()
 		if window == 0 {
 			value = "0"
@@ -84,18 +84,24 @@ func PrepareCompare(c CompareConfig) (*ComparePlan, error) {
 	})
 }
 
-// prepareVariant loads a scenario and its cases once, however many variants have it.
+// prepareVariant loads a scenario, its cases and the traffic once, however many variants have it.
 func prepareVariant(c Config, earlier []*Plan) (*Plan, error) {
 	if err := checkRepeatable(&c); err != nil {
 		return nil, err
 	}
-	c.Scenario, c.Out, c.Progress = withScenario(c.Scenario, "stagger"), "", nil
+	c.Out, c.Progress = "", nil
 	for _, p := range earlier {
-		if reflect.DeepEqual(p.config.Scenario, c.Scenario) {
-			return prepare(c, p.scenario)
+		l := p.config.Load
+		sameTimes := l.Traffic == c.Load.Traffic && followsCases(l) == followsCases(c.Load)
+		if sameTimes && reflect.DeepEqual(p.config.Scenario, c.Scenario) {
+			return prepare(c, p.work)
 		}
 	}
-	return Prepare(c)
+	w, err := readWork(c, "stagger")
+	if err != nil {
+		return nil, err
+	}
+	return prepare(c, w)
 }
 
 // onlyAskingVaries reports whether the variants differ in their questions or their model, and in nothing else.

@@ -28,7 +28,7 @@ func (p *Plan) Allowed() error {
 
 // heavy describes the load if it is heavy. It counts no saving from batching, which is not certain.
 func (p *Plan) heavy() string {
-	calls, _ := p.scenario.Bounds()
+	calls, _ := p.bounds()
 	shape := p.load().Shape()
 	requests := p.limited(shape.Together()*int64(calls), p.run.Shard.Processes())
 	rate := shape.PeakRate() * float64(calls)

@@ -12,7 +12,7 @@ type Forecast = study.Forecast
 
 // Estimate says what the run would send.
 func (p *Plan) Estimate() Forecast {
-	calls, tokens := p.scenario.Bounds()
+	calls, tokens := p.bounds()
 	cost := cmp.Or(p.run.Price, new(gateway.ListPrice)).Of(float64(tokens))
 	e := Forecast{Target: p.run.Target.Name, CostPer1000: 1000 * cost, Price: p.run.Price, MaxCost: p.settings.MaxCost}
 	e.Profile, e.Notes = p.run.Target.ProfileLabel(), p.run.Scenario.Notes

@@ -25,9 +25,9 @@ import (
 
 // A Plan is a Config that has been checked and filled in. Making one sends and writes nothing.
 type Plan struct {
-	config   Config
-	run      record.Run
-	scenario *scenarios.Scenario
+	config Config
+	run    record.Run
+	work
 	settings dispatch.Config
 	endpoint *remote.Endpoint     // for the mock, a stand-in until it listens
 	profile  *mockgateway.Profile // nil unless the target is the mock
@@ -40,17 +40,18 @@ type Plan struct {
 
 // Prepare checks c and reads the files that it names.
 func Prepare(c Config) (*Plan, error) {
-	scenario, err := scenarios.Load(c.Scenario)
+	w, err := readWork(c, "")
 	if err != nil {
 		return nil, err
 	}
-	return prepare(c, scenario)
+	return prepare(c, w)
 }
 
-func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
-	p := &Plan{config: c, scenario: scenario, run: record.Run{
+func prepare(c Config, w work) (*Plan, error) {
+	scenario := w.scenario
+	p := &Plan{config: c, work: w, run: record.Run{
 		Format: record.Format, Program: Version(), Seed: c.Seed, Simulated: c.Simulate,
-		Scenario: scenario.Info(), Require: c.Require, MaxError: c.MaxError, Shard: c.Shard,
+		Scenario: w.info(), Require: c.Require, MaxError: c.MaxError, Shard: c.Shard,
 	}}
 	if len(c.Require) == 0 {
 		p.run.Require = scenario.Defaults().Require
@@ -59,12 +60,13 @@ func prepare(c Config, scenario *scenarios.Scenario) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.run.Load, err = load.Resolve(c.Load, scenario); err != nil {
+	if p.run.Load, err = load.Resolve(c.Load, scenario, w.traffic); err != nil {
 		return nil, err
 	}
+	p.adoptClient()
 	steps := []func() error{
 		p.resolveTarget, p.resolveClient, p.resolveMoney, p.load().Check,
-		p.checkClock, p.checkLabels, p.checkDescriptors,
+		p.checkClock, p.checkLabels, p.checkDescriptors, p.checkReplay,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -91,7 +93,7 @@ func (p *Plan) Sources() scenarios.Sources { return p.scenario.Sources() }
 func (p *Plan) load() load.Plan {
 	return load.Plan{
 		Load: p.run.Load, Seed: p.run.Seed, Shard: p.run.Shard,
-		Instants: p.scenario.Arrivals(), Room: p.scenario.MostAtOnce(),
+		Instants: p.scenario.Arrivals(), Source: p.traffic, Room: p.mostAtOnce(),
 	}
 }
 

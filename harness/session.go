@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/output"
+	"github.com/jevprobe/probe/harness/internal/traffic"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/gateway"
@@ -25,7 +26,7 @@ type session struct {
 	fold    *reports.Fold
 	sinks   record.Sinks
 	loop    *loop.Loop
-	closers []func()     // of what connect opened
+	closers []func()     // of what the run has opened
 	driver  *load.Driver // nil until the load begins
 	end     record.End
 	spent   float64 // what counted against the spend cap
@@ -62,19 +63,10 @@ func (s *session) fire(ctx context.Context) (err error) {
 
 	s.run.Started = s.zero().UTC()
 	s.sinks.Add(record.Event{Run: &s.run})
-	c := dispatch.New(s.loop, target, record.Observer(s.sinks), s.settings)
-	c.OnStop = func(refusal *gateway.Reply) { s.clientStopped(refusal, c.Spent()) }
-	var runner *scenarios.Runner
-	s.driver = load.NewDriver(s.loop, s.sinks, s.load(), func(id int64, due time.Duration) load.Iteration {
-		return runner.Start(id, due)
-	})
-	runner = s.scenario.NewRunner(s.loop, c, s.sinks, scenarios.RunOptions{
-		Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.Finished, Observe: s.outputs.Observer(),
-	})
-
+	c, halt := s.startLoad(target)
 	defer context.AfterFunc(ctx, func() {
 		s.loop.Post(func() { s.stop(record.Interrupted, "") })
-		runner.Halt()
+		halt()
 	})()
 	if ctx.Err() != nil {
 		s.stop(record.Interrupted, "")
@@ -91,6 +83,40 @@ func (s *session) fire(ctx context.Context) (err error) {
 	s.sinks.Add(record.Event{End: &s.end})
 	return nil
 }
+
+// startLoad makes the session's driver and its client. halt leaves the iterations under way where they are.
+func (s *session) startLoad(target gateway.Gateway) (c *dispatch.Client, halt func()) {
+	var calls record.Sink = s.sinks
+	if s.replays {
+		calls = traffic.Unjudged{Sink: s.sinks}
+	}
+	c = dispatch.New(s.loop, target, record.Observer(calls), s.settings)
+	c.OnStop = func(refusal *gateway.Reply) { s.clientStopped(refusal, c.Spent()) }
+	plan := s.load()
+	if s.traffic != nil {
+		plan.Stream = s.traffic.Stream(plan.Scale, plan.Seed, func(err error) { s.stop(unreadable, err.Error()) })
+		s.closers = append(s.closers, plan.Stream.Close)
+	}
+	if s.replays {
+		player := &traffic.Player{Stream: plan.Stream, Loop: s.loop, Client: c}
+		s.driver = load.NewDriver(s.loop, s.sinks, plan, func(id int64, due time.Duration) load.Iteration {
+			return player.Start(id, due)
+		})
+		player.Done = s.driver.Finished
+		return c, func() {}
+	}
+	var runner *scenarios.Runner
+	s.driver = load.NewDriver(s.loop, s.sinks, plan, func(id int64, due time.Duration) load.Iteration {
+		return runner.Start(id, due)
+	})
+	runner = s.scenario.NewRunner(s.loop, c, s.sinks, scenarios.RunOptions{
+		Seed: s.run.Seed, FirstInput: s.firstInput, Done: s.driver.Finished, Observe: s.outputs.Observer(),
+	})
+	return c, runner.Halt
+}
+
+// unreadable stops a run whose traffic was changed or removed under it.
+const unreadable record.Stop = "traffic not readable"
 
 // zero is the instant from which the run's times count.
 func (s *session) zero() time.Time {

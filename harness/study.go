@@ -13,7 +13,6 @@ import (
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
-	"github.com/jevprobe/probe/scenarios"
 )
 
 // StudyProgress is how far a comparison or a search has come: the share Done, and what is being run Now.
@@ -21,14 +20,6 @@ type StudyProgress = study.Progress
 
 // A StudyForecast is a Forecast for all of a study's Runs, with about how many Seconds they take.
 type StudyForecast = study.Total
-
-// withScenario names the scenario of a study that has none and no cases.
-func withScenario(o scenarios.Options, name string) scenarios.Options {
-	if o.Scenario == "" && o.Root == nil && o.Cases.Cases == "" {
-		o.Scenario = name
-	}
-	return o
-}
 
 // checkRepeatable refuses what belongs to a single run.
 func checkRepeatable(c *Config) error {
@@ -79,6 +70,10 @@ func (p studyRunner) LikelyLength() time.Duration {
 	iterations, model := p.mostIterations(), *p.Plan
 	if load := p.run.Load; load.Duration > 0 && (load.Iterations == 0 || load.Ramped()) {
 		return load.Duration
+	}
+	if p.traffic != nil {
+		length := time.Duration(float64(iterations) / p.run.Load.Rate * float64(time.Second))
+		return min(length, cmp.Or(p.run.Load.Duration, length))
 	}
 	model.run.Simulated, model.config.Sink, model.settings.MaxCost = true, nil, 0
 	model.run.Load.Iterations, model.run.Load.Warmup = min(iterations, sample), 0

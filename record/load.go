@@ -9,8 +9,8 @@ import (
 	"github.com/jevprobe/probe/internal/shape"
 )
 
-// Load is when iterations are due: all at once, at a Rate, in Stages, or Concurrency at a
-// time. With both Iterations and Duration, the first to be reached ends it.
+// Load is when iterations are due: all at once, at a Rate, in Stages, as Traffic came, or Concurrency
+// at a time. With both Iterations and Duration, the first to be reached ends it.
 type Load struct {
 	Shape       string        `json:"shape"`                // burst, open or closed; a run derives it from the rest
 	Iterations  int64         `json:"iterations,omitempty"` // 0 when only Duration ends the load
@@ -22,6 +22,13 @@ type Load struct {
 	Deadline    time.Duration `json:"deadline,omitempty"` // gives an iteration up this long after it was due
 	// Warmup leaves the iterations due before it out of every figure but the cost.
 	Warmup time.Duration `json:"warmup,omitempty"`
+
+	// Traffic is a capture's folder, or a log of times. A record has only its name. More Iterations or a longer
+	// Duration than it holds play it again.
+	Traffic string  `json:"traffic,omitempty"`
+	Scale   float64 `json:"scale,omitempty"` // so many times its iterations, in the same time
+	// TrafficRate is its mean before Scale, and Rate that after it. A run derives both.
+	TrafficRate float64 `json:"traffic_rate,omitempty"`
 }
 
 // AtOnce reports whether every iteration is due at the start.
@@ -40,7 +47,7 @@ func (l Load) Ramped() bool { return strings.EqualFold(l.Arrivals, shape.Ramp) }
 func (l Load) Replayed() bool { return strings.EqualFold(l.Arrivals, shape.Replay) }
 
 // Steady reports whether Rate holds from start to end.
-func (l Load) Steady() bool { return l.Rate > 0 && !l.Ramped() }
+func (l Load) Steady() bool { return l.Rate > 0 && !l.Ramped() && l.Traffic == "" }
 
 // Pace words how iterations come due, given Rate with its unit.
 func (l Load) Pace(rate string) string {
@@ -49,6 +56,10 @@ func (l Load) Pace(rate string) string {
 		return "at once"
 	case l.Closed():
 		return fmt.Sprintf("%d at a time", l.Concurrency)
+	case l.Traffic != "" && l.Scale != 1:
+		return fmt.Sprintf("%s on average, %.6g times the traffic in %s", rate, l.Scale, l.Traffic)
+	case l.Traffic != "":
+		return rate + " on average, the traffic in " + l.Traffic
 	case l.Stages != "":
 		return "stages " + l.Stages + " " + l.Arrivals
 	case l.Replayed():

@@ -76,6 +76,7 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 	s.info.Notes = append(s.info.Notes, set.Notes...)
 	s.sources.Cases, s.sources.Questions, s.sources.StateFiles = files.Cases, files.Questions, set.StateFiles
 	s.sources.FirstCase = set.First
+	s.nameIterations(set.Cases[:s.info.Cases], open)
 
 	own := map[string]bool{}
 	for _, q := range asked {

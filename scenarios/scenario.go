@@ -44,17 +44,18 @@ type Sources struct {
 // A Scenario is checked and ready to run. Any number of runs may share it through ForRun:
 // at once too, unless it HasFunc.
 type Scenario struct {
-	root      *node
-	inputs    inputs.Source
-	labels    *inputs.Labels
-	arrivals  []time.Duration
-	decisions []*policy.Policy
-	defaults  Defaults
-	sources   Sources
-	info      record.Scenario
-	hasFunc   bool
-	misfit    error                     // for CheckInputs
-	written   map[string]*document.Node // for Locate
+	root       *node
+	inputs     inputs.Source
+	labels     *inputs.Labels
+	arrivals   []time.Duration
+	iterations []string // of each case, in a log of calls
+	decisions  []*policy.Policy
+	defaults   Defaults
+	sources    Sources
+	info       record.Scenario
+	hasFunc    bool
+	misfit     error                     // for CheckInputs
+	written    map[string]*document.Node // for Locate
 }
 
 // Load reads and checks the scenario and its inputs. It sends nothing.

@@ -51,6 +51,7 @@ The default scenario is tribunal.`,
 	out.flags(cmd)
 	fs.Lookup("iterations").Hidden, fs.Lookup("concurrency").Hidden = true, true
 	fs.Lookup("stages").Hidden = true
+	fs.Lookup("scale").Usage = "start the search at `K` times the traffic (1)"
 	fs.Lookup("rate").Usage = "start the search at `R` iterations a second (5)"
 	fs.Lookup("duration").Usage = "a short step's `time` (30s); long ones last 10 times that or more"
 	fs.Lookup("require").Usage = "each step must meet a `gate` like 'calls.p95<800ms' (repeatable)"

@@ -17,7 +17,8 @@ func clientFlags(fs *pflag.FlagSet, o *client.Options) {
 		if d.Name == setting.BatchWindow {
 			flag = &value{set: func(text string) (err error) {
 				o.NoBatching, o.Window = strings.EqualFold(text, "off"), 0
-				if !o.NoBatching {
+				o.Batching = !o.NoBatching
+				if o.Batching {
 					o.Window, err = time.ParseDuration(text)
 				}
 				return want(err, "off, 0, or a time with its unit, such as 5ms")

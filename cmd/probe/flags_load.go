@@ -15,6 +15,8 @@ func loadFlags(fs *pflag.FlagSet, l *harness.Load) {
 	fs.VarP(positive(&l.Concurrency, parseWhole), "concurrency", "c", "closed loop: keep `N` iterations going")
 	fs.Var(positive(&l.Rate, shape.ParseRate), "rate", "open loop: start `R` iterations a second, or 6/m, or 100/h")
 	fs.Var(notEmpty(&l.Stages), "stages", "so long at such a rate, in turn: a `list` like 1m:10,30s:120")
+	fs.Var(notEmpty(&l.Traffic), "traffic", "replay a capture's `folder`, or follow the times in a log")
+	fs.Var(positive(&l.Scale, parseNumber), "scale", "`K` times the traffic's iterations, in the same time and shape")
 	fs.Var(positive(&l.Duration, parseDuration), "duration",
 		"start iterations for this `time`, then let the rest finish")
 	fs.StringVar(&l.Arrivals, "arrivals", "", "the open loop's `pattern`: "+strings.Join(shape.Patterns, ", "))

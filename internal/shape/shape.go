@@ -13,8 +13,9 @@ const (
 const (
 	Constant = "constant"
 	Poisson  = "poisson"
-	Ramp     = "ramp"   // from nothing up to the rate
-	Replay   = "replay" // at the cases' at_ms
+	Ramp     = "ramp"    // from nothing up to the rate
+	Replay   = "replay"  // at the cases' at_ms
+	Traffic  = "traffic" // at the times of a capture or a log
 )
 
 // Patterns are those that a user can name.

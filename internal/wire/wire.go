@@ -76,6 +76,18 @@ func Named(name string) (*Wire, error) {
 	return Spoken()[i], nil
 }
 
+// SpokenFor is the wire of that name if it is spoken, else the spoken one of its service, or nil if there is none.
+func SpokenFor(name string) *Wire {
+	switch name {
+	case Evaluation.Name, Decision.Name:
+		return Vercel
+	case OpenRouterTypeSafe.Name:
+		return OpenRouter
+	}
+	w, _ := Named(name)
+	return w
+}
+
 // Serves reports whether the service takes model as a name of Jev on this wire.
 func (w *Wire) Serves(model string) bool { return model == w.Model || w.models.MatchString(model) }
 

@@ -12,6 +12,7 @@ import (
 // Brief is the search in words and tables.
 func (s *Search) Brief(bool) present.Brief {
 	first := *s.Steps[0].Summary
+	first.Run.Load.Scale = round(s.Max / first.Run.Load.TrafficRate)
 	first.Seed, first.Run.Load.Duration = s.Seed, 0
 	setup := wording.SetupAt(&first, "up to "+perSecond(s.Max))
 	return present.Brief{
@@ -23,12 +24,19 @@ func (s *Search) Brief(bool) present.Brief {
 func (s *Search) table() present.Table {
 	const note = "Attempts are for each request."
 	t := present.Table{Topic: present.StepsTopic, Title: "Steps, by rate", Note: note}
+	scaled := s.Steps[0].Summary.Run.Load.Traffic != ""
+	if scaled {
+		t.Columns = []present.Column{{Name: "scale", Numeric: true}}
+	}
 	for _, name := range []string{"rate", "for", "call p50", "call p95", "call p99", "success", "attempts"} {
 		t.Columns = append(t.Columns, present.Column{Name: name, Numeric: true})
 	}
 	t.Columns = append(t.Columns, present.Column{Name: "result"})
 	for _, step := range s.Sorted() {
 		row := []string{perSecond(step.Rate), present.FormatDuration(step.length())}
+		if scaled {
+			row = append([]string{times(step)}, row...)
+		}
 		for _, name := range tableMetrics {
 			metric, _ := gate.ParseMetric(name, nil) // these are built in
 			row = append(row, metric.Unit.Format(step.Figures[name]))

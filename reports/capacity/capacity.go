@@ -24,7 +24,9 @@ type Range struct {
 // A Search is the steps so far, and what they show. It marshals to summary.json.
 type Search struct {
 	// Rate is in iterations a second. It is None unless Confirmed.
-	Rate      figure.Figure `json:"rate"`
+	Rate figure.Figure `json:"rate"`
+	// Scale is Rate over the mean rate of the traffic, if that is the load.
+	Scale     figure.Figure `json:"scale"`
 	Confirmed bool          `json:"confirmed"`
 	// Verdict is on the claim that a rate in the Range holds. Confirmed is its yes.
 	Verdict stats.Verdict `json:"verdict"`
@@ -52,7 +54,7 @@ type Search struct {
 
 // New begins a search with no steps.
 func New(r Range, seed uint64, gates []gate.Gate) *Search {
-	s := &Search{Rate: figure.None(), Range: r, Seed: seed, gates: gates}
+	s := &Search{Rate: figure.None(), Scale: figure.None(), Range: r, Seed: seed, gates: gates}
 	for _, g := range gates {
 		s.Require = append(s.Require, g.String())
 	}

@@ -37,6 +37,9 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 	if s.Confirmed {
 		step := s.confirmation()
 		s.Rate, s.Bounded = figure.Figure(step.Rate), step.Rate == s.Max
+		if step.Summary.Run.Load.Traffic != "" {
+			s.Scale = figure.Figure(step.Summary.Run.Load.Scale)
+		}
 		s.qualify(step)
 	}
 }
@@ -97,7 +100,11 @@ func (s *Search) decideNonePassed() (stats.Verdict, present.Finding) {
 	finding := present.Because("No rate that was tried meets the requirements", "even %s %s.",
 		perSecond(lowest.Rate), lowest.failure())
 	if cause := s.blame(lowest); cause != "" {
-		return stats.No, finding.Then(cause, fmt.Sprintf("To look lower, give a lower %s.", setting.Rate))
+		start := setting.Rate
+		if lowest.Summary.Run.Load.Traffic != "" {
+			start = setting.Scale
+		}
+		return stats.No, finding.Then(cause, fmt.Sprintf("To look lower, give a lower %s.", start))
 	}
 	if failed := lowest.Summary.Attempts.FailureRate.Value; failed > maxLoss {
 		return stats.No, finding.Then(present.Share.Format(failed) + " of attempts fail even at that load.")
@@ -142,11 +149,18 @@ func (s *Search) qualify(step *Step) {
 
 func perSecond(rate float64) string { return present.PerSecond.Format(figure.Figure(rate)) }
 
+func times(step *Step) string {
+	return present.Ratio.Format(figure.Figure(step.Summary.Run.Load.Scale))
+}
+
 func (step *Step) load() string {
 	text, run := strings.TrimSuffix(perSecond(step.Rate), "/s")+" iterations a second", step.Summary
 	if run.Calls.Total > run.Iterations.Total {
 		calls := step.Rate * float64(run.Calls.Total) / float64(run.Iterations.Total)
 		text += fmt.Sprintf(" (%s calls)", present.Ratio.Format(figure.Figure(calls)))
+	}
+	if run.Run.Load.Traffic != "" {
+		return fmt.Sprintf("%s times today's traffic, or a mean of %s,", times(step), text)
 	}
 	return text
 }

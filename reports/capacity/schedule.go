@@ -11,6 +11,8 @@ type Schedule struct {
 	Range
 	Length time.Duration // of a short step, after the warm-up
 	Warmup time.Duration
+	// Lap is the length of the traffic, if that is the load. A step plays it a whole number of times.
+	Lap time.Duration
 	// Rest lets a target recover between steps.
 	Rest time.Duration
 	// Mock is set when the target starts afresh in each step, and its limits are in its profile.
@@ -57,6 +59,9 @@ func (p Schedule) trial(kind Kind, rate float64, length time.Duration, iteration
 		needed = 0
 	}
 	t := Trial{Kind: kind, Rate: rate, Duration: min(p.Warmup+max(length, needed), maxLength)}
+	if p.Lap > 0 {
+		t.Duration = (t.Duration + p.Lap - 1) / p.Lap * p.Lap
+	}
 	if !p.Mock {
 		t.Rest = p.Rest
 	}

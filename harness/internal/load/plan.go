@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/traffic"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 )
@@ -13,7 +14,9 @@ type Plan struct {
 	record.Load
 	Seed     uint64
 	Shard    record.Shard
-	Instants []time.Duration // those that a replay follows, in order
+	Instants []time.Duration  // those that a replay follows, in order
+	Source   *traffic.Traffic // what Traffic names
+	Stream   *traffic.Stream  // its arrivals, once a run has begun
 	// Room is the most iterations of the scenario that fit in memory at once, or 0 for MaxUnfinished.
 	Room int
 }
@@ -56,7 +59,7 @@ func (p Plan) checkWarmup() error {
 			setting.Shard, setting.Rate)
 	case p.Closed() || p.Iterations == 0:
 		return nil
-	case p.Shape().schedule()(p.Iterations-1) < p.Warmup:
+	case p.allBefore(p.Warmup):
 		return setting.Warmup.Errorf("%v leaves nothing to measure: all %d iterations are due within it",
 			p.Warmup, p.Iterations)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/traffic"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/record"
@@ -27,10 +28,19 @@ const (
 )
 
 // Resolve lays l over the scenario's own load and fills in the defaults, which depend on the cases and their times.
-func Resolve(l record.Load, s *scenarios.Scenario) (record.Load, error) {
+// Traffic, if there is any, is the shape and the end.
+func Resolve(l record.Load, s *scenarios.Scenario, t *traffic.Traffic) (record.Load, error) {
 	l.Arrivals = strings.ToLower(l.Arrivals)
 	if err := Check(l); err != nil {
 		return l, err
+	}
+	if t != nil {
+		l.Deadline = cmp.Or(l.Deadline, s.Defaults().Deadline)
+		err := Plan{Load: l, Source: t}.Shape().complete(&l)
+		return l, err
+	}
+	if l.Scale > 0 {
+		return l, setting.Scale.Errorf("needs %s to multiply", setting.Traffic)
 	}
 	l = over(l, s.Defaults())
 	if err := Check(l); err != nil {
@@ -73,7 +83,7 @@ func over(l record.Load, d scenarios.Defaults) record.Load {
 func Check(l record.Load) error {
 	return cmp.Or(
 		checkTime(setting.Duration, l.Duration), checkTime(setting.Deadline, l.Deadline),
-		checkTime(setting.Warmup, l.Warmup), checkNumbers(l), checkStages(l), checkArrivals(l),
+		checkTime(setting.Warmup, l.Warmup), checkNumbers(l), checkTraffic(l), checkStages(l), checkArrivals(l),
 	)
 }
 

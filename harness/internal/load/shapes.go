@@ -35,6 +35,8 @@ type schedule func(i int64) time.Duration
 // Shape is the shape that the plan's settings ask for.
 func (p Plan) Shape() Shape {
 	switch {
+	case p.Source != nil:
+		return captured{open{p}}
 	case p.Stages != "":
 		return newStaged(p)
 	case p.Arrivals == shape.Replay:

@@ -39,9 +39,16 @@ func (s *Set) Open(outputs []Output, run *record.Run, fail func(error)) (sinks r
 	return sinks, nil
 }
 
+type observer interface{ Observe(*scenarios.Trace) }
+
+// Observes reports whether an output wants the trace of each iteration.
+func Observes(o Output) bool {
+	_, wants := o.(observer)
+	return wants
+}
+
 // Observer hands a trace to the outputs that want it. It is nil if none does, so that none need be made.
 func (s *Set) Observer() func(*scenarios.Trace) {
-	type observer interface{ Observe(*scenarios.Trace) }
 	var observers []observer
 	for _, o := range s.open {
 		if o, ok := o.(observer); ok {

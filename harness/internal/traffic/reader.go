@@ -22,8 +22,6 @@ const (
 	maxTime      = 366 * 24 * time.Hour
 )
 
-var errNotTraffic = errors.New("this is not the first line of a capture's traffic")
-
 // A Reader reads the calls of a traffic.jsonl.
 type Reader struct {
 	// Client is the last that has been read.
@@ -50,17 +48,25 @@ func NewReader(in io.Reader, name string) (*Reader, error) {
 		r.partial = n > 0 && data[n-1] != '\n'
 		return n, text, err
 	})
-	text, err := r.scan()
-	// The version alone: in a newer format the rest may not decode.
-	var first struct{ Traffic struct{ Format int } }
-	if err != nil || json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &first) != nil || first.Traffic.Format < 1 {
-		return nil, r.errorf("%w", errNotTraffic)
+	text, _ := r.scan() // no line has no format
+	format := formatOf(text)
+	if format < 1 {
+		return nil, r.errorf("this is not the first line of a capture's traffic")
 	}
-	if first.Traffic.Format > Format {
+	if format > Format {
 		return nil, r.errorf("the traffic has format version %d and this probe reads up to %d; use a newer probe",
-			first.Traffic.Format, Format)
+			format, Format)
 	}
 	return r, nil
+}
+
+// formatOf reads the version alone, since in a newer format the rest may not decode. It is 0 for any other line.
+func formatOf(firstLine []byte) int {
+	var first struct{ Traffic struct{ Format int } }
+	if err := json.Unmarshal(bytes.TrimPrefix(firstLine, []byte("\ufeff")), &first); err != nil {
+		return 0
+	}
+	return first.Traffic.Format
 }
 
 // Next returns the next call, or io.EOF.

@@ -2,6 +2,7 @@ package casefile
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/timelog"
 )
 
@@ -65,6 +67,24 @@ func (l *loader) date(m *document.Node, text string) (at time.Duration, has bool
 		return 0, false, m.Errorf("only one of at_ms here and on line %d has a time zone; give it to all", l.firstDate)
 	}
 	return at, true, nil
+}
+
+func logAdvice() string {
+	return fmt.Sprintf("if this is a log of when requests came, give it to %s in place of %s",
+		setting.Traffic, setting.Cases)
+}
+
+// lookForTimes notices, by its first row, a file that may be a log of requests and hold no cases.
+func (l *loader) lookForTimes(r *row) {
+	l.hasTime = len(l.State) == 0 && r.First("state", "state_file") == nil && timelog.Candidates(r.Node) != nil
+	l.isLog = l.hasTime && r.at == nil
+}
+
+func (l *loader) ifTimed() string {
+	if !l.hasTime {
+		return ""
+	}
+	return "; " + logAdvice()
 }
 
 // checkTimes refuses times that cannot be a log's. order has the cases from the earliest to the latest.

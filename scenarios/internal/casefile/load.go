@@ -62,6 +62,8 @@ type Case struct {
 	// At is when the case arrives, counted from the first. All cases have one, or none.
 	At    time.Duration
 	HasAt bool
+	// Iteration names the iteration that a case with a time was a call of, if the file does.
+	Iteration string
 }
 
 // Load reads the files that o names. When they hold no questions, labels are
@@ -87,10 +89,14 @@ func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 	set := l.set
 	set.Digest, set.StateFiles = digest(&set), slices.Sorted(maps.Keys(l.files.states))
 	set.First = preview(&set.Cases[0], l.leftOut)
+	labelled := slices.ContainsFunc(set.Cases[0].Labels, func(label int) bool { return label != jev.NoLabel })
+	if l.isLog && !labelled {
+		set.Notes = append(set.Notes, logAdvice())
+	}
 	if len(set.Questions) == 0 {
 		set.NoQuestions = l.errorf(0, `the file has %s, and holds no questions; give them with %s, name a %s that `+
-			`has its own, or give each case a "type" and a "question"`,
-			present.Quoted(l.keys), setting.Questions, setting.Scenario)
+			`has its own, or give each case a "type" and a "question"%s`,
+			present.Quoted(l.keys), setting.Questions, setting.Scenario, l.ifTimed())
 	}
 	return &set, nil
 }
@@ -119,6 +125,7 @@ func digest(s *Set) string {
 		}
 		buf = binary.AppendVarint(binary.AppendUvarint(buf[:0], questions), int64(c.At))
 		buf = append(append(append(append(buf, c.ID...), 0), c.State.Canonical...), 0)
+		buf = append(buf, c.Iteration...)
 		_, _ = hash.Write(buf) // never fails
 	}
 	add(&Case{Questions: s.Questions, Labels: slices.Repeat([]int{jev.NoLabel}, len(s.Questions))})

@@ -37,6 +37,8 @@ type loader struct {
 	keys, sent, leftOut, unasked []string
 
 	hasStateKey bool // the first case has "state" or "state_file"
+	hasTime     bool // the first case has a field that may say when it came
+	isLog       bool // and no at_ms, so its times are not followed
 	zoned       bool // the first date in at_ms has a time zone
 	firstDate   int  // its line
 	stateBytes  textfile.Size

@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/timelog"
 )
 
 // A row is a case's fields, sorted by what they are for. A table's columns and an object's keys are read alike.
@@ -17,6 +18,7 @@ type row struct {
 	*document.Node
 	asked        *questionList
 	id, at, file *document.Node
+	iteration    *document.Node
 	named        []*document.Node // those of Options.State; nil for one that it lacks
 	labels       []written        // for each of asked
 	rest         []*document.Node
@@ -43,7 +45,13 @@ func (l *loader) add(n *document.Node) error {
 	if err := l.sortFields(r); err != nil {
 		return err
 	}
+	if len(l.lines) == 0 {
+		l.lookForTimes(r)
+	}
 	c := Case{Questions: asked.named}
+	if c.Iteration, err = r.iteration.Text(); err != nil {
+		return err
+	}
 	if c.ID, err = r.id.Text(); err != nil {
 		return err
 	}
@@ -57,6 +65,7 @@ func (l *loader) add(n *document.Node) error {
 		return err
 	}
 	c.ID = strings.Clone(strings.TrimSpace(c.ID)) // a cell would keep its whole line in memory
+	c.Iteration = strings.Clone(c.Iteration)
 	l.set.Cases, l.lines = append(l.set.Cases, c), append(l.lines, n.Line)
 	return nil
 }
@@ -83,6 +92,8 @@ func (l *loader) sortFields(r *row) error {
 			r.id = filled(m)
 		case m == at:
 			r.at = filled(m)
+		case at != nil && document.SameKey(m.Key, timelog.IterationName):
+			r.iteration = filled(m)
 		case m == file:
 			r.file = filled(m)
 		case r.asked.flat && f.ofQuestion:

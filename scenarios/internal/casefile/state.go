@@ -43,8 +43,8 @@ func (l *loader) stateOf(r *row) (jev.State, error) {
 		}
 		return state, nil
 	case !hasValue:
-		return jev.State{}, r.Errorf("the case has no state: it has %s; fill it in, or say with %s what to send",
-			present.Quoted(filledKeys(r.Node)), setting.State)
+		return jev.State{}, r.Errorf("the case has no state: it has %s; fill it in, or say with %s what to send%s",
+			present.Quoted(filledKeys(r.Node)), setting.State, l.ifTimed())
 	}
 	state, err := l.encode(parts, whole)
 	l.stateBytes += textfile.Size(len(state.JSON))

@@ -39,7 +39,7 @@ func (p *Plan) planRounds() {
 func roundsInAPass(run record.Run) int {
 	inputs, each := float64(max(run.Scenario.Cases, run.Scenario.States)), float64(run.Load.Iterations)
 	if run.Load.Duration > 0 {
-		steady := run.Load.Even() && each == 0
+		steady := run.Load.Even() && run.Load.Steady() && each == 0
 		if !steady {
 			return math.MaxInt
 		}

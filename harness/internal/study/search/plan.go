@@ -28,7 +28,8 @@ const fewestAtStart = 40
 
 // Options describe a search.
 type Options struct {
-	Asked    record.Load // as the user gave it: the first rate and a short step's length, each 0 for the default
+	Asked    record.Load   // as the user gave it: the first rate and a short step's length, each 0 for the default
+	Lap      time.Duration // of the traffic, if that is the load
 	Out      string
 	Progress func(study.Progress)
 }
@@ -48,7 +49,7 @@ func Prepare(top study.Plan, c Options) *Plan {
 	length := step.Duration - step.Warmup
 	if asked.Duration == 0 {
 		length = max(length, spansInStep*span)
-	} else if asked.Duration < spansInStep*span {
+	} else if max(asked.Duration, c.Lap) < spansInStep*span {
 		const text = "Steps of %s are short beside the %s that a request's retries can take, " +
 			"so this may overstate the capacity; give %s %v or more."
 		p.warnings = []string{fmt.Sprintf(text,
@@ -57,8 +58,8 @@ func Prepare(top study.Plan, c Options) *Plan {
 	}
 	start := cmp.Or(asked.Rate, min(math.Ceil(max(defaultStart, fewestAtStart/length.Seconds())), highest))
 	p.schedule = capacity.Schedule{
-		Range:  capacity.Range{Min: start / 16, Start: start, Max: highest},
-		Length: length, Warmup: step.Warmup, Rest: max(span, length/6),
+		Range: capacity.Range{Min: start / 16, Start: start, Max: highest},
+		Lap:   c.Lap, Length: length, Warmup: step.Warmup, Rest: max(span, length/6),
 		Mock: top.Info.Target.ProfileSpec != nil, Simulated: top.Info.Simulated,
 	}
 	if p.schedule.Simulated {
@@ -71,6 +72,9 @@ func Prepare(top study.Plan, c Options) *Plan {
 func (p *Plan) at(t capacity.Trial) study.Plan {
 	load := p.top.Info.Load
 	load.Rate, load.Duration = t.Rate, t.Duration
+	if load.Traffic != "" {
+		load.Scale = load.Rate / load.TrafficRate
+	}
 	return p.top.WithLoad(load)
 }
 

@@ -1,0 +1,240 @@
+package traffic
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/textfile"
+	"github.com/jevprobe/probe/internal/timelog"
+	"github.com/jevprobe/probe/jev"
+)
+
+// Traffic is a capture, a log of times or a log of calls that has been checked and counted. Runs may share it.
+type Traffic struct {
+	Name   string
+	Client Client
+	Notes  []string
+
+	Iterations int64
+	Length     time.Duration // from the first to the last
+	PeakSecond int           // the most iterations in one
+	// These are 0 for a log of times, which has no calls.
+	Calls, MostCalls int64 // in all, and in one iteration
+	Tokens, Bytes    int64 // of all calls, each sent alone
+
+	// each yields the iterations in order, from the start.
+	each    func(yield func(*iteration) bool) error
+	first   time.Duration
+	minutes []int64 // how many iterations came up to the end of each
+	span    time.Duration
+	merged  int64
+	madeUp  int64
+}
+
+// Open reads a capture's folder, its traffic.jsonl, or a log of times.
+func Open(path string) (*Traffic, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, textfile.Wrap(path, err)
+	}
+	if info.IsDir() {
+		path = filepath.Join(path, FileName)
+		if info, err = os.Stat(path); err != nil {
+			return nil, textfile.Errorf(filepath.Dir(path), 0, "the folder has no %s; probe capture writes one", FileName)
+		}
+	}
+	// A pipe can be read only once, as a log is.
+	if info.Mode().IsRegular() && (filepath.Base(path) == FileName && info.Size() == 0 || isCapture(path)) {
+		return openCapture(path, info.Size())
+	}
+	log, err := timelog.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	t := &Traffic{Name: filepath.Base(path), Notes: log.Notes}
+	t.each = func(yield func(*iteration) bool) error {
+		for i := 0; i < len(log.Times) && yield(&iteration{at: log.Times[i]}); i++ {
+		}
+		return nil
+	}
+	return t, t.count()
+}
+
+func isCapture(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	first, _ := bufio.NewReader(f).ReadSlice('\n') // a part of a line is no first line
+	return formatOf(first) > 0
+}
+
+// openCapture keeps to the file's present size, since a capture may still be adding to it.
+func openCapture(path string, size int64) (*Traffic, error) {
+	t := &Traffic{Name: filepath.Base(path)}
+	if absolute, err := filepath.Abs(path); err == nil && t.Name == FileName {
+		t.Name = filepath.Base(filepath.Dir(absolute))
+	}
+	read := func(span time.Duration, yield func(*iteration) bool) (*Reader, error) {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, textfile.Wrap(path, err)
+		}
+		defer f.Close()
+		r, err := NewReader(io.LimitReader(f, size), path)
+		if err != nil {
+			return nil, err
+		}
+		return r, group(r, span, yield)
+	}
+	var r *Reader
+	t.each = func(yield func(*iteration) bool) (err error) {
+		r, err = read(MaxSpan, yield)
+		return err
+	}
+	if err := t.count(); err != nil {
+		return nil, err
+	}
+	if t.Iterations == 0 {
+		return nil, textfile.Errorf(path, 0, "the capture has no calls; use the application while probe capture runs")
+	}
+	t.each = func(yield func(*iteration) bool) error {
+		_, err := read(t.span, yield)
+		return err
+	}
+	t.Client = r.Client
+	t.noteCapture(r)
+	return t, nil
+}
+
+func (t *Traffic) noteCapture(r *Reader) {
+	note := func(applies bool, format string, args ...any) {
+		if applies {
+			t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+		}
+	}
+	note(t.madeUp > 0, "the states are made up, with the sizes of the captured ones, so no answer is judged")
+	note(t.madeUp == 0, "the captured states are sent once, and %s and repeats add made-up ones; no answer is judged",
+		setting.Scale)
+	note(t.merged > 0, "the application had already merged %s, and each stays one call", present.Counted(t.merged, "request"))
+	note(r.sized > 0, "the questions of %s are made up too, with their sizes", present.Counted(r.sized, "call"))
+	note(r.CutOff, "the capture's last line is cut off, and is left out")
+}
+
+// OfCalls makes traffic of a log's calls, each with the name of its iteration or none. They come in order of Due.
+func OfCalls(name string, calls iter.Seq2[string, dispatch.Call]) *Traffic {
+	var all []*iteration
+	named := map[string]*iteration{}
+	hashes := map[string]uint64{}
+	for name, c := range calls {
+		it := named[name]
+		if it == nil || name == "" {
+			it = &iteration{at: c.Due}
+			named[name], all = it, append(all, it)
+		}
+		if hashes[c.State.Canonical] == 0 {
+			hashes[c.State.Canonical] = uint64(len(hashes) + 1)
+		}
+		state := State{Hash: hashes[c.State.Canonical], Bytes: len(c.State.JSON), Tokens: c.State.Tokens()}
+		together := len(it.steps) > 0 && it.steps[len(it.steps)-1].At == c.Due
+		it.add(step{Call: Call{At: c.Due, State: state, Questions: c.Questions}, logged: &c}, together)
+	}
+	t := &Traffic{Name: name, each: func(yield func(*iteration) bool) error {
+		for i := 0; i < len(all) && yield(all[i]); i++ {
+		}
+		return nil
+	}}
+	_ = t.count() // it reads nothing
+	t.Notes = []string{fmt.Sprintf("the %s are the calls of %s, by their field %q",
+		present.Counted(t.Calls, "case"), present.Counted(t.Iterations, "iteration"), timelog.IterationName)}
+	return t
+}
+
+func (t *Traffic) count() error {
+	var second []time.Duration
+	return t.each(func(it *iteration) bool {
+		if t.Iterations == 0 {
+			t.first = it.at
+		}
+		t.Length = it.at - t.first
+		for len(t.minutes) <= int(t.Length/time.Minute) {
+			t.minutes = append(t.minutes, t.Iterations)
+		}
+		t.Iterations++
+		t.minutes[len(t.minutes)-1]++
+		second = append(second, it.at)
+		for it.at-second[0] >= time.Second {
+			second = second[1:]
+		}
+		t.PeakSecond = max(t.PeakSecond, len(second))
+		t.MostCalls = max(t.MostCalls, int64(len(it.steps)))
+		for i := range it.steps {
+			t.countCall(&it.steps[i].Call)
+			t.span = max(t.span, it.steps[i].At-it.at)
+		}
+		return true
+	})
+}
+
+func (t *Traffic) countCall(c *Call) {
+	t.Calls++
+	t.Tokens += int64(c.State.Tokens + (&jev.Request{Questions: c.Questions}).EstimateTokens())
+	t.Bytes += int64(c.State.Bytes)
+	if c.Merged {
+		t.merged++
+	}
+	if c.State.Text == nil {
+		t.madeUp++
+	}
+}
+
+// Lap is how long the traffic takes to come round again: its length and one mean gap, and at least a second.
+func (t *Traffic) Lap() time.Duration {
+	return max(t.Length+t.Length/time.Duration(max(t.Iterations-1, 1)), time.Second)
+}
+
+// Rate is its mean, in iterations a second.
+func (t *Traffic) Rate() float64 { return float64(t.Iterations) / t.Lap().Seconds() }
+
+// Scaled is how many iterations stand for the first n, at a scale.
+func Scaled(n int64, scale float64) int64 { return int64(min(math.Round(float64(n)*scale), 1<<62)) }
+
+// Before bounds how many iterations are due before an instant, at a scale. It is exact for whole minutes and laps.
+func (t *Traffic) Before(end time.Duration, scale float64) int64 {
+	n, rest := int64(end/t.Lap())*t.Iterations, end%t.Lap()
+	if rest > 0 {
+		n += t.minutes[min(int((rest-1)/time.Minute), len(t.minutes)-1)]
+	}
+	return Scaled(n, scale)
+}
+
+// maxMinute is the most iterations in a minute of a replay, which holds a few minutes of them in memory.
+const maxMinute = 5_000_000
+
+// MaxScale is the largest scale that it can be played at.
+func (t *Traffic) MaxScale() float64 {
+	most := t.minutes[0]
+	for i := 1; i < len(t.minutes); i++ {
+		most = max(most, t.minutes[i]-t.minutes[i-1])
+	}
+	return max(1, math.Floor(maxMinute/float64(most)))
+}
+
+// MostAtOnce is how many of its mean iterations fit in memory.
+func (t *Traffic) MostAtOnce() int {
+	const room, callSize = 1 << 30, 1600 // bytes
+	return int(max(1, room/((t.Bytes+callSize*t.Calls)/t.Iterations)))
+}
+
+var errChanged = errors.New("the traffic has changed since the run began")

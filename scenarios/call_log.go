@@ -1,0 +1,44 @@
+package scenarios
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/timelog"
+	"github.com/jevprobe/probe/scenarios/internal/casefile"
+)
+
+// CallLog yields each case as a call that is Due at its time, with the name of its iteration.
+// It is nil unless the cases have such names, and the scenario only asks their questions.
+func (s *Scenario) CallLog() iter.Seq2[string, dispatch.Call] {
+	if s.iterations == nil {
+		return nil
+	}
+	return func(yield func(string, dispatch.Call) bool) {
+		for i, name := range s.iterations {
+			in := s.inputs.At(int64(i))
+			call := dispatch.Call{
+				Due: s.arrivals[i], Case: in.ID, State: in.State, Questions: in.Questions,
+				StateNumber: in.StateNumber, ItemNumber: in.ItemNumber, Digest: in.Digest,
+			}
+			call.Labels = s.labels.Of(&in, &call, nil)
+			if !yield(name, call) {
+				return
+			}
+		}
+	}
+}
+
+// nameIterations keeps the names that cases give their iterations. open is whether the scenario asks their questions.
+func (s *Scenario) nameIterations(cases []casefile.Case, open bool) {
+	switch {
+	case s.arrivals == nil || !slices.ContainsFunc(cases, func(c casefile.Case) bool { return c.Iteration != "" }):
+	case open && s.info.OneCall:
+		for _, c := range cases {
+			s.iterations = append(s.iterations, c.Iteration)
+		}
+	default:
+		s.note("the scenario makes an iteration of each case, so their field %q is not used", timelog.IterationName)
+	}
+}
