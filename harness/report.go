@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
@@ -13,9 +14,10 @@ import (
 
 // ReportOptions say what to do with a stored run.
 type ReportOptions struct {
-	Require  []string // gates, in place of those that the run had
-	MaxError float64  // if not 0, in place of the run's
-	Out      string   // where summary.json and report.html are written anew; empty for nowhere
+	Require   []string      // gates, in place of those that the run had
+	MaxError  float64       // if not 0, in place of the run's
+	WorstOver time.Duration // likewise
+	Out       string        // where summary.json and report.html are written anew; empty for nowhere
 }
 
 // Report computes a stored run's figures again, from its folder or from those
@@ -25,7 +27,7 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 		return nil, err
 	}
 	fold := reports.NewFold()
-	warnings, err := recordfile.Read(allowing{fold, o.MaxError}, dirs...)
+	warnings, err := recordfile.Read(adjusted{fold, o}, dirs...)
 	if err != nil {
 		return nil, err
 	}
@@ -40,16 +42,16 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 	return conclude(summary, gates, o.Out)
 }
 
-// allowing passes a record on as if its run had allowed another error, unless that is 0.
-type allowing struct {
-	sink     record.Sink
-	maxError float64
+// adjusted passes a record on as if its run had had the options that are set.
+type adjusted struct {
+	sink record.Sink
+	ReportOptions
 }
 
-func (a allowing) Add(e record.Event) {
-	if e.Run != nil && a.maxError != 0 {
+func (a adjusted) Add(e record.Event) {
+	if e.Run != nil {
 		e.Run = new(*e.Run)
-		e.Run.MaxError = a.maxError
+		e.Run.MaxError, e.Run.Load.WorstOver = cmp.Or(a.MaxError, e.Run.MaxError), cmp.Or(a.WorstOver, e.Run.Load.WorstOver)
 	}
 	a.sink.Add(e)
 }

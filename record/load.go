@@ -22,6 +22,8 @@ type Load struct {
 	Deadline    time.Duration `json:"deadline,omitempty"` // gives an iteration up this long after it was due
 	// Warmup leaves the iterations due before it out of every figure but the cost.
 	Warmup time.Duration `json:"warmup,omitempty"`
+	// WorstOver is the length of the stretches among which a report finds the worst; 0 for 10 s.
+	WorstOver time.Duration `json:"worst_over,omitempty"`
 
 	// Traffic is a capture's folder, or a log of times. A record has only its name. More Iterations or a longer
 	// Duration than it holds play it again.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"time"
+
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -22,4 +24,9 @@ func loadFlags(fs *pflag.FlagSet, l *harness.Load) {
 	fs.StringVar(&l.Arrivals, "arrivals", "", "the open loop's `pattern`: "+strings.Join(shape.Patterns, ", "))
 	fs.Var(positive(&l.Deadline, parseDuration), "deadline", "give an iteration up this `time` after it was due")
 	fs.Var(parsed(&l.Warmup, parseDuration), "warmup", "leave iterations due in this first `time` out of the figures")
+	worstOverFlag(fs, &l.WorstOver)
+}
+
+func worstOverFlag(fs *pflag.FlagSet, over *time.Duration) {
+	fs.Var(positive(over, parseDuration), "worst-over", "look for the worst stretch of this `time` (10s)")
 }

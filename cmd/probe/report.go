@@ -42,7 +42,7 @@ func reportCommand() *cobra.Command {
 			case o.Out != "":
 			case len(dirs) > 1:
 				o.Out = newFolder("merged")
-			case len(o.Require) > 0 || o.MaxError > 0:
+			case len(o.Require) > 0 || o.MaxError > 0 || o.WorstOver > 0:
 				// The run's own reports keep its own gates and thresholds.
 				o.Out = newFolder("report")
 			default:
@@ -54,6 +54,7 @@ func reportCommand() *cobra.Command {
 	fs := cmd.Flags()
 	fs.SortFlags = false
 	maxErrorFlag(fs, &o.MaxError)
+	worstOverFlag(fs, &o.WorstOver)
 	requireFlag(fs, &o.Require)
 	fs.StringSliceVar(&formats, "plots", nil, "write each plot as a file too, in these `formats`: png, svg")
 	fs.StringVar(&o.Out, "out", "", "the reports' `folder` (DIR; a new one for shards or other settings)")

@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 // Conclude gives the verdict, and from it the rate, the cause and the words. There must be a step.
@@ -141,6 +142,10 @@ func (s *Search) qualify(step *Step) {
 	if step.Summary.Run.Load.Even() {
 		s.Notes = append(s.Notes, fmt.Sprintf("Arrivals were evenly spaced. "+
 			"Independent users bunch up, and reach a limit sooner: try %s poisson.", setting.Arrivals))
+	}
+	if slices.ContainsFunc(s.gates, gate.Gate.OnWorst) {
+		s.Notes = append(s.Notes, fmt.Sprintf("The worst stretch is that of %s. A longer time may have a worse one.",
+			present.FormatDuration(step.length())))
 	}
 	if profileOf(step.Summary) == nil {
 		s.Notes = append(s.Notes, "A quota that counts by the hour or the day would not show in this search.")

@@ -123,9 +123,10 @@ func (step *Step) weigh(v stats.Verdict, passed bool, why string) (gravest bool)
 
 // unprovable reports whether no run, however long, can show that a gate holds in a longer one:
 // it is on a total, a maximum or another figure with no interval, or it allows no failure at all.
+// A gate on the worst stretch is taken to be about a run as long as the step.
 func unprovable(g summary.GateResult) bool {
 	flawless := g.Unit == present.Share && (g.Limit == 0 || g.Limit == 1)
-	unbounded := !g.Low.Known() && !g.High.Known()
+	unbounded := !g.Low.Known() && !g.High.Known() && !strings.HasPrefix(g.Metric, "worst.")
 	return flawless || unbounded || strings.HasSuffix(g.Metric, ".max")
 }
 

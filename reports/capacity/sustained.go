@@ -2,6 +2,7 @@ package capacity
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
@@ -32,7 +33,7 @@ func (s *Search) checkSustained(step *Step) {
 }
 
 func limitsFailures(g gate.Gate) bool {
-	return slices.Contains([]string{"calls.success", "calls.failed", "iterations.success", "iterations.failed"}, g.Name)
+	return strings.HasSuffix(g.Name, ".success") || strings.HasSuffix(g.Name, ".failed")
 }
 
 func (s *Search) losesWork(run *reports.Summary) bool {

@@ -83,7 +83,8 @@ func over(l record.Load, d scenarios.Defaults) record.Load {
 func Check(l record.Load) error {
 	return cmp.Or(
 		checkTime(setting.Duration, l.Duration), checkTime(setting.Deadline, l.Deadline),
-		checkTime(setting.Warmup, l.Warmup), checkNumbers(l), checkTraffic(l), checkStages(l), checkArrivals(l),
+		checkTime(setting.Warmup, l.Warmup), checkTime(setting.WorstOver, l.WorstOver),
+		checkNumbers(l), checkTraffic(l), checkStages(l), checkArrivals(l),
 	)
 }
 

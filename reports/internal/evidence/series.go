@@ -3,6 +3,8 @@
 package evidence
 
 import (
+	"slices"
+
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
@@ -120,6 +122,7 @@ func (s *Series) Summary() *reports.Summary {
 		pooled.Rate.Achieved = s.mean(func(r *reports.Summary) figure.Figure { return r.Rate.Achieved })
 		pooled.Rate.OK = s.mean(func(r *reports.Summary) figure.Figure { return r.Rate.OK })
 		pooled.Rate.CallsOK = s.mean(func(r *reports.Summary) figure.Figure { return r.Rate.CallsOK })
+		pooled.CostPerMonth = s.mean(func(r *reports.Summary) figure.Figure { return r.CostPerMonth })
 		none := figure.Interval{Low: figure.None(), High: figure.None()}
 		pooled.Rate.OKInterval, pooled.Rate.CallsOKInterval = none, none
 	}
@@ -133,9 +136,9 @@ func (s *Series) mean(of func(*reports.Summary) figure.Figure) (sum figure.Figur
 	return sum / figure.Figure(len(s.rounds))
 }
 
-// grows reports whether a metric is a total, which pooling would multiply by the rounds.
+// grows reports whether a metric is a total or an extreme, which would grow with the rounds if they were pooled.
 func grows(m gate.Metric) bool {
-	return m.Unit == present.Count || m.Name == "wall" || m.Name == "cost.total" || m.Name == "cost.wasted"
+	return m.Unit == present.Count || m.OnWorst() || slices.Contains([]string{"wall", "cost.total", "cost.wasted"}, m.Name)
 }
 
 // Value is a metric over all rounds, or for a total its mean in one.

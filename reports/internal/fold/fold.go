@@ -24,6 +24,7 @@ type Fold struct {
 	nodes      nodeFolds
 	timeline   timelineFold
 	series     seriesFold
+	worst      worstFold
 	sharing    sharingFold
 	throughput throughputFold
 	capture    captureFold
@@ -72,6 +73,7 @@ func (f *Fold) startIteration(it *record.IterationStart) {
 	f.clock.due(it.Due, f.iterations.Total == 0)
 	f.iterations.start(f.position(it.ID, it.Due))
 	f.series.at(it.Due).Due++
+	f.worst.start(it.Due, f.run.Load.WorstOver)
 }
 
 func (f *Fold) endIteration(it *record.Iteration) {
@@ -89,6 +91,7 @@ func (f *Fold) endIteration(it *record.Iteration) {
 	}
 	f.clock.reach(it.End)
 	f.iterations.add(it, f.position(it.ID, it.Due))
+	f.worst.end(it)
 	switch it.Outcome {
 	case record.Dropped:
 		f.series.at(it.Due).Dropped++
@@ -181,6 +184,8 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	f.nodes.summarize(s, f.sharing.iterations.mean())
 	clock.summarize(s)
 	f.throughput.summarize(s, clock)
+	f.worst.summarize(s, f.sharing.iterations.mean())
+	s.CostPerMonth = costPerMonth(s)
 	s.Failures = f.failures.summary()
 	s.Quality = f.questions.summary(s)
 	s.Timeline = f.timeline.summary(clock.last)

@@ -80,6 +80,13 @@ var metrics = slices.Concat(
 			(*summary.Summary).LostIterations),
 		sampled("iterations.rate", "ok or halted iterations a second, likewise", present.PerSecond,
 			func(s *summary.Summary) figure.Estimate { return within(s.Rate.OK, s.Rate.OKInterval) }).higher(),
+		plain("worst.success", "iterations.success in the stretch where it is lowest", present.Share,
+			func(s *summary.Summary) figure.Figure { return s.Worst.Success }).higher().totalled(),
+		{Name: "worst.p95", Help: "iterations.p95 in the stretch where it is highest", Unit: present.Milliseconds,
+			total: true, of: func(s *summary.Summary) Measurement {
+				w := s.Worst
+				return Measurement{Estimate: figure.Exactly(w.P95WithLost), Lost: w.Lost, Survivors: w.P95}
+			}},
 
 		plain("requests.total", "requests sent", present.Count,
 			func(s *summary.Summary) int64 { return s.Requests.Total }),
@@ -110,6 +117,8 @@ var metrics = slices.Concat(
 			func(s *summary.Summary) figure.Figure { return s.CostPer1000 }),
 		plain("cost.per_1000_iterations", "the same for 1,000 iterations", present.Dollars,
 			func(s *summary.Summary) figure.Figure { return s.CostPer1000Iterations }),
+		plain("cost.per_month", "the same for 30 days of this load, if it has a rate", present.Dollars,
+			func(s *summary.Summary) figure.Figure { return s.CostPerMonth }),
 		plain("cost.wasted", "the part spent on calls that were cancelled or given up", present.Dollars,
 			func(s *summary.Summary) figure.Figure { return s.Waste.Cost }).totalled(),
 
@@ -196,6 +205,9 @@ func percentiles(group, noun string, of func(*summary.Summary) (survivors summar
 	}
 	return list
 }
+
+// OnWorst reports whether the metric is that of a run's worst stretch, which a longer run can only make worse.
+func (m Metric) OnWorst() bool { return strings.HasPrefix(m.Name, "worst.") }
 
 // OnQuality reports whether the metric judges answers, which the mock only makes up.
 func (m Metric) OnQuality() bool { return m.ofAnswer != nil || m.OnThreshold() }

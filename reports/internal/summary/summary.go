@@ -48,6 +48,7 @@ type Summary struct {
 	Requests   Requests   `json:"requests"`
 	Attempts   Attempts   `json:"attempts"`
 	RetryTail  RetryTail  `json:"retry_tail"`
+	Worst      Worst      `json:"worst"`
 	Failures   []Failure  `json:"failures"` // commonest first
 
 	Wall      Figure    `json:"wall_ms"` // from the first due time to the last end
@@ -59,6 +60,7 @@ type Summary struct {
 	OffList               bool   `json:"cost_off_list,omitempty"`      // the target's bills or the user's price gave it
 	CostPer1000           Figure `json:"cost_per_1000_calls_usd"`      // with warm-up left out
 	CostPer1000Iterations Figure `json:"cost_per_1000_iterations_usd"` // likewise
+	CostPerMonth          Figure `json:"cost_per_month_usd"`           // 30 days of this load, if it has a rate
 	Waste                 Waste  `json:"waste"`
 
 	Models  map[string]int64    `json:"models"`  // answered attempts, by the model that answered
@@ -175,6 +177,7 @@ type Failure struct {
 // Rate is in iterations a second.
 type Rate struct {
 	Asked    Figure `json:"asked"`    // of an open loop; the mean of a ramp or a replay
+	Peak     Figure `json:"peak"`     // asked in the busiest stretch
 	Achieved Figure `json:"achieved"` // at which an open loop's iterations did start
 	OK       Figure `json:"ok"`       // iterations that succeeded while the load was steady
 	CallsOK  Figure `json:"calls_ok"` // the same for calls

@@ -22,6 +22,7 @@ import (
 func Describe(s *summary.Summary, e fold.Evidence, given []string) {
 	var list present.Sentences
 	findLatency(s, &list)
+	findWorst(s, &list)
 	if !e.MayHaveHeld {
 		findQueue(s, &list)
 	}

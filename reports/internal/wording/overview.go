@@ -14,6 +14,7 @@ func Overview(s *summary.Summary) []present.Fact {
 	return present.Facts([]present.Fact{
 		{Label: "iterations", Text: iterationsText(s)}, {Label: "calls", Text: callsText(s)},
 		{Label: "attempts", Text: attemptsText(s)}, {Label: "wall time", Text: wallText(s)},
+		{Label: "peak rate", Text: peakText(s)},
 		{Label: "mean call", Text: partsText(s)}, {Label: "connections", Text: connectionsText(s)},
 		{Label: "provider", Text: providerText(s)}, {Label: "cost", Text: costText(s)},
 		{Label: "wasted", Text: wasteText(s)},
@@ -147,6 +148,7 @@ func costText(s *summary.Summary) string {
 		p[0] += " (" + percent(figure.Ratio(s.Tokens.Estimated, s.Tokens.Input)) + " estimated)"
 	}
 	p.AddIf(s.CostPer1000 > 0, "%s per 1,000 calls", dollars(s.CostPer1000))
+	p.AddIf(s.CostPerMonth > 0, "%s a month", dollars(s.CostPerMonth))
 	return p.String()
 }
 

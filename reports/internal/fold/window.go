@@ -1,0 +1,148 @@
+package fold
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/jevprobe/probe/internal/stats"
+)
+
+// slotsInStretch is how finely stretches slide over a run.
+const slotsInStretch = 10
+
+// A stretch is what the window held at one place.
+type stretch struct {
+	first   int64 // the index of its first slot
+	due, ok int64
+	p95     stats.Bucket
+}
+
+func (s stretch) lost() int64 { return s.due - s.ok }
+
+// A window slides over a run's finished slots, and keeps the stretches that may turn out to be the worst.
+type window struct {
+	slots     []*slot
+	begun     bool
+	first     int64 // the index of the run's first slot
+	due       int64
+	latencies stats.Buckets
+
+	looks int64
+	all   stats.Buckets // the latencies of the whole run
+	p95s  stats.Buckets // of the stretches
+	peak  int64
+
+	leastOK, slowest stretch
+	slowestWithLost  stretch // its p95 ranks lost iterations last, and is lostBucket if it falls among them
+	// byLost has the smallest stretch for each count of lost iterations. One of them is the surest.
+	byLost map[int64]stretch
+	// tail is the stretch whose slowest few are slowest: a lone slow iteration is no evidence.
+	tail          stretch
+	tailAt        stats.Bucket
+	tailLatencies stats.Buckets
+}
+
+const (
+	lostBucket = ^stats.Bucket(0)
+	slowFew    = 5
+)
+
+// add slides the window on to a slot, and appends those that leave it to spare.
+func (w *window) add(s *slot, spare []*slot) []*slot {
+	if !w.begun {
+		w.begun, w.first, w.byLost = true, s.index, map[int64]stretch{}
+	}
+	if w.looks == 0 && w.first+slotsInStretch <= s.index {
+		w.look(w.first)
+	}
+	for len(w.slots) > 0 && w.slots[0].index+slotsInStretch <= s.index {
+		left := w.slots[0]
+		w.count(left, -1)
+		w.slots, spare = slices.Delete(w.slots, 0, 1), append(spare, left)
+		if left.index+slotsInStretch < s.index {
+			w.look(left.index + 1)
+		}
+	}
+	w.slots = append(w.slots, s)
+	w.count(s, 1)
+	first := s.index + 1 - slotsInStretch
+	if first >= w.first {
+		w.look(first)
+	}
+	return spare
+}
+
+func (w *window) count(s *slot, sign int64) {
+	w.due += sign * s.ended
+	for bucket, n := range s.ok {
+		w.latencies.Add(bucket, sign*n)
+		if sign > 0 {
+			w.all.Add(bucket, n)
+		}
+	}
+}
+
+// rank95 is the rank of the 95th percentile among n.
+func rank95(n int64) int64 { return n - n/20 }
+
+// look weighs the window as the stretch that begins at a slot.
+func (w *window) look(first int64) {
+	s := stretch{first: first, due: w.due, ok: w.latencies.Count}
+	if s.due == 0 {
+		return
+	}
+	w.looks, w.peak = w.looks+1, max(w.peak, s.due)
+	if s.ok > 0 {
+		s.p95 = w.latencies.Ranked(rank95(s.ok))
+		w.p95s.Add(s.p95, 1)
+		if w.slowest.ok == 0 || s.p95 > w.slowest.p95 {
+			w.slowest = s
+		}
+	}
+	if w.looks == 1 || s.ok*w.leastOK.due < w.leastOK.ok*s.due {
+		w.leastOK = s
+	}
+	kept, seen := w.byLost[s.lost()]
+	if !seen || s.due < kept.due {
+		w.byLost[s.lost()] = s
+	}
+	w.lookAtTail(s)
+
+	s.p95 = lostBucket
+	if rank95(s.due) <= s.ok {
+		s.p95 = w.latencies.Ranked(rank95(s.due))
+	}
+	if w.looks == 1 || s.p95 > w.slowestWithLost.p95 {
+		w.slowestWithLost = s
+	}
+}
+
+func (w *window) lookAtTail(s stretch) {
+	if s.ok < slowFew {
+		return
+	}
+	at := w.latencies.Ranked(min(rank95(s.ok), s.ok+1-slowFew))
+	if w.tail.ok == 0 || at > w.tailAt {
+		w.tail, w.tailAt = s, at
+		w.tailLatencies.Set(&w.latencies)
+	}
+}
+
+// finished is a copy that has slid over the rest of the slots too. It leaves unfinished iterations out:
+// a stop cut them off, which is no fault of their stretch.
+func (w *window) finished(rest []*slot) *window {
+	c := *w
+	c.slots, c.byLost = slices.Clone(w.slots), maps.Clone(w.byLost)
+	for _, t := range []*stats.Buckets{&c.latencies, &c.all, &c.p95s, &c.tailLatencies} {
+		shared := *t
+		*t = stats.Buckets{}
+		t.Set(&shared)
+	}
+	for _, s := range rest {
+		c.add(s, nil)
+	}
+	if c.looks == 0 { // the run is shorter than a stretch
+		c.look(c.first)
+	}
+	return &c
+}

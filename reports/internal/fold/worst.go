@@ -1,0 +1,144 @@
+package fold
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/internal/summary"
+)
+
+const (
+	defaultWorstOver = 10 * time.Second
+	month            = 30 * 24 * time.Hour
+	// slowFactor is how many times the usual p95 an iteration must take to be evidence of a slow stretch.
+	slowFactor = 2
+)
+
+// worstFold finds the worst stretches. It holds the slots that have unfinished iterations, and one stretch more.
+type worstFold struct {
+	slots   slots
+	window  window
+	longest []time.Duration // the longest latency in each bucket, which stands for it
+}
+
+func (f *worstFold) start(due, over time.Duration) {
+	f.slots.width = max(cmp.Or(over, defaultWorstOver)/slotsInStretch, 1)
+	f.slots.start(due)
+}
+
+func (f *worstFold) end(it *record.Iteration) {
+	if f.slots.width == 0 {
+		return
+	}
+	s := f.slots.end(it.Due)
+	if s != nil && (it.Outcome == record.OK || it.Outcome == record.Halted) {
+		took := it.End - it.Due
+		bucket := stats.BucketOf(took)
+		s.ok[bucket]++
+		f.longest = append(f.longest, make([]time.Duration, max(int(bucket)+1-len(f.longest), 0))...)
+		f.longest[bucket] = max(f.longest[bucket], took)
+	}
+	for s := f.slots.take(); s != nil; s = f.slots.take() {
+		f.slots.spare = f.window.add(s, f.slots.spare)
+	}
+}
+
+func (f *worstFold) millis(b stats.Bucket) figure.Figure {
+	if b == lostBucket {
+		return figure.Figure(math.Inf(1))
+	}
+	return figure.Figure(stats.Millis(f.longest[b]))
+}
+
+func (f *worstFold) describe(s stretch) summary.Stretch {
+	instant := func(slot int64) figure.Figure {
+		return figure.Figure(stats.Millis(time.Duration(slot) * f.slots.width))
+	}
+	d := summary.Stretch{
+		From: instant(s.first), To: instant(s.first + slotsInStretch),
+		Iterations: s.due, Success: figure.Ratio(s.ok, s.due), P95: figure.None(),
+	}
+	if s.ok > 0 {
+		d.P95 = f.millis(s.p95)
+	}
+	return d
+}
+
+// summarize needs s.Iterations and s.Rate. sharing is how many iterations have their fate decided by one request.
+func (f *worstFold) summarize(s *summary.Summary, sharing float64) {
+	none := figure.None()
+	s.Rate.Peak = none
+	s.Worst = summary.Worst{
+		Over: figure.Figure(stats.Millis(cmp.Or(s.Run.Load.WorstOver, defaultWorstOver))), Stretches: []summary.Stretch{},
+		Success: none, SuccessFrom: none, P95: none, P95From: none, P95WithLost: none,
+	}
+	w, worst := f.window.finished(f.slots.open), &s.Worst
+	if w.looks == 0 {
+		return
+	}
+	s.Rate.Peak = max(s.Rate.Asked, figure.Figure(1000*w.peak)/worst.Over) // None stays so
+	leastOK, slowest := f.describe(w.leastOK), f.describe(w.slowest)
+	worst.Success, worst.SuccessFrom = leastOK.Success, leastOK.From
+	if slowest.P95.Known() {
+		worst.P95, worst.P95From = slowest.P95, slowest.From
+	}
+	worst.P95WithLost, worst.Lost = f.millis(w.slowestWithLost.p95), w.slowestWithLost.lost()
+
+	// Stretches that overlap are nearly one look, and the bound on a surprise is loose enough to cover the rest.
+	part := stats.Part{Looks: max(1, 2*float64(w.looks)/slotsInStretch), Sharing: sharing}
+	f.addFailing(worst, w, part, s.Iterations.Total-s.Iterations.Unfinished)
+	f.addSlow(worst, w, part)
+}
+
+// addFailing names the stretch that most surely loses more iterations than the rest, if that is sure.
+func (f *worstFold) addFailing(worst *summary.Worst, w *window, part stats.Part, total int64) {
+	part.AllHits, part.AllTrials = float64(total-w.all.Count), float64(total)
+	of := func(lost int64) stats.Part {
+		part.Hits, part.Trials = float64(lost), float64(w.byLost[lost].due)
+		return part
+	}
+	lost := slices.MaxFunc(slices.Sorted(maps.Keys(w.byLost)), func(a, b int64) int {
+		return cmp.Compare(of(a).Surprise(), of(b).Surprise())
+	})
+	if of(lost).StandsOut() == stats.Yes {
+		s := w.byLost[lost]
+		named := f.describe(s)
+		named.By, named.Usual = summary.BySuccess, figure.Ratio(w.all.Count-s.ok, total-s.due)
+		worst.Stretches = append(worst.Stretches, named)
+	}
+}
+
+// addSlow names the slowest stretch if more of it is slow than chance explains. In a steady queue neighbours are slow
+// together, so its p95 must also stand out from those of the other stretches.
+func (f *worstFold) addSlow(worst *summary.Worst, w *window, part stats.Part) {
+	if w.tail.ok == 0 {
+		return
+	}
+	quartile := f.millis(w.p95s.Ranked((w.p95s.Count + 3) / 4))
+	usual := f.millis(w.p95s.Ranked((w.p95s.Count + 1) / 2))
+	slow := stats.BucketOf(time.Duration(slowFactor * float64(usual) * float64(time.Millisecond)))
+	part.Hits, part.Trials = float64(w.tailLatencies.Above(slow)), float64(w.tail.ok)
+	part.AllHits, part.AllTrials = float64(w.all.Above(slow)), float64(w.all.Count)
+	named := f.describe(w.tail)
+	steady := stats.HighestOfSteady(float64(quartile), float64(usual), part.Looks)
+	if part.StandsOut() == stats.Yes && float64(named.P95) > max(steady, slowFactor*float64(usual)) {
+		named.By, named.Usual = summary.ByP95, usual
+		worst.Stretches = append(worst.Stretches, named)
+	}
+}
+
+// costPerMonth needs s.Rate and the costs. It is None for a load that has no rate.
+func costPerMonth(s *summary.Summary) figure.Figure {
+	rate, l := s.Rate.Asked, s.Run.Load
+	ranItsTime := s.Complete && l.Iterations == 0 && l.Duration > l.Warmup
+	if ranItsTime && rate.Known() && !l.Steady() { // it may begin or end with a pause
+		rate = figure.Ratio(s.Iterations.Total, (l.Duration - l.Warmup).Seconds())
+	}
+	return s.CostPer1000Iterations / 1000 * rate * figure.Figure(month.Seconds())
+}
