@@ -105,6 +105,9 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 
 // ReportCapacity gives a stored search's result again.
 func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
+	if err := o.checkStudy(); err != nil {
+		return nil, err
+	}
 	if o.MaxError != 0 {
 		return nil, setting.MaxError.Errorf("cannot go with a stored search; report on one of its steps")
 	}

@@ -133,5 +133,8 @@ func CompareStored(j Judging, require []string, baseline, other string) (*Compar
 
 // ReportComparison judges a stored comparison again. With no options, it gives what the comparison did.
 func ReportComparison(o ReportOptions, dir string) (*CompareResult, error) {
+	if err := o.checkStudy(); err != nil {
+		return nil, err
+	}
 	return comparison.Report(dir, o.Require, o.MaxError, o.Out)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -40,6 +41,13 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 		return nil, err
 	}
 	return conclude(summary, gates, o.Out)
+}
+
+func (o ReportOptions) checkStudy() error {
+	if o.WorstOver != 0 {
+		return setting.WorstOver.Errorf("cannot go with a stored comparison or search; report on one of its runs")
+	}
+	return nil
 }
 
 // adjusted passes a record on as if its run had had the options that are set.

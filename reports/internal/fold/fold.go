@@ -73,7 +73,7 @@ func (f *Fold) startIteration(it *record.IterationStart) {
 	f.clock.due(it.Due, f.iterations.Total == 0)
 	f.iterations.start(f.position(it.ID, it.Due))
 	f.series.at(it.Due).Due++
-	f.worst.start(it.Due, f.run.Load.WorstOver)
+	f.worst.at(it.Due, f.run.Load.WorstOver).due++
 }
 
 func (f *Fold) endIteration(it *record.Iteration) {
@@ -91,7 +91,7 @@ func (f *Fold) endIteration(it *record.Iteration) {
 	}
 	f.clock.reach(it.End)
 	f.iterations.add(it, f.position(it.ID, it.Due))
-	f.worst.end(it)
+	f.worst.end(it, f.run.Load.WorstOver)
 	switch it.Outcome {
 	case record.Dropped:
 		f.series.at(it.Due).Dropped++

@@ -27,17 +27,15 @@ type worstFold struct {
 	longest []time.Duration // the longest latency in each bucket, which stands for it
 }
 
-func (f *worstFold) start(due, over time.Duration) {
+func (f *worstFold) at(due, over time.Duration) *slot {
 	f.slots.width = max(cmp.Or(over, defaultWorstOver)/slotsInStretch, 1)
-	f.slots.start(due)
+	return f.slots.at(due)
 }
 
-func (f *worstFold) end(it *record.Iteration) {
-	if f.slots.width == 0 {
-		return
-	}
-	s := f.slots.end(it.Due)
-	if s != nil && (it.Outcome == record.OK || it.Outcome == record.Halted) {
+func (f *worstFold) end(it *record.Iteration, over time.Duration) {
+	s := f.at(it.Due, over)
+	s.ended++
+	if it.Outcome == record.OK || it.Outcome == record.Halted {
 		took := it.End - it.Due
 		bucket := stats.BucketOf(took)
 		s.ok[bucket]++

@@ -32,5 +32,5 @@ func peakText(s *summary.Summary) string {
 		return ""
 	}
 	return fmt.Sprintf("%s in the busiest %s, against a mean of %s",
-		perSecond(s.Rate.Peak), millis(s.Worst.Over), perSecond(s.Rate.Asked))
+		perSecond(s.Rate.Peak), intoRun(s.Worst.Over), perSecond(s.Rate.Asked))
 }
