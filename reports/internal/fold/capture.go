@@ -1,6 +1,8 @@
 package fold
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
@@ -19,12 +21,48 @@ type captureFold struct {
 	counts   summary.Capture
 	batched  int64
 	batchers []*dispatch.Rehearsal
+	open     map[int64]*openIteration
+}
+
+// An openIteration is one whose end a capture has yet to write, as it waits a while for further calls.
+type openIteration struct {
+	record.Iteration
+	calls int // that have not ended
+}
+
+func (f *captureFold) endCall(c *record.Call) {
+	it := f.open[c.Iteration]
+	if it == nil {
+		return
+	}
+	it.calls--
+	it.End = max(it.End, c.End)
+	if c.Outcome != record.OK && it.Outcome == record.OK {
+		it.Outcome, it.Cause, it.Node = record.Failed, c.Cause, c.Node
+	}
+}
+
+// endQuiet ends the iterations of a killed capture whose calls had all ended.
+func (f *Fold) endQuiet() {
+	for _, id := range slices.Sorted(maps.Keys(f.capture.open)) {
+		it := f.capture.open[id]
+		if it.calls == 0 {
+			f.endIteration(&it.Iteration)
+		}
+	}
 }
 
 func (f *captureFold) add(c *record.CallStart) {
 	if c.Seen == nil {
 		return
 	}
+	if f.open == nil {
+		f.open = map[int64]*openIteration{}
+	}
+	if f.open[c.Iteration] == nil {
+		f.open[c.Iteration] = &openIteration{Iteration: record.Iteration{ID: c.Iteration, Due: c.Due, Outcome: record.OK}}
+	}
+	f.open[c.Iteration].calls++
 	if c.Seen.Grouped {
 		f.counts.Grouped++
 	}

@@ -78,6 +78,7 @@ func (f *Fold) startIteration(it *record.IterationStart) {
 
 func (f *Fold) endIteration(it *record.Iteration) {
 	f.counts.Ended++
+	delete(f.capture.open, it.ID)
 	switch it.Outcome {
 	case record.OK, record.Halted:
 		f.throughput.iterations.Add(it.End)
@@ -114,6 +115,7 @@ func (f *Fold) startCall(c *record.CallStart) {
 
 func (f *Fold) endCall(c *record.Call) {
 	f.counts.CallsInFlight--
+	f.capture.endCall(c)
 	switch c.Outcome {
 	case record.OK:
 		f.counts.CallsOK++
@@ -165,6 +167,7 @@ func (f *Fold) endAttempt(a *record.Attempt) {
 
 // Figures describes the events so far, without words.
 func (f *Fold) Figures() (*summary.Summary, Evidence) {
+	f.endQuiet()
 	run := f.run
 	s := &summary.Summary{
 		Target: run.Target.Name, Profile: run.Target.Profile, Scenario: run.Scenario.Name, Retry: run.Client.Retry,
