@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -290,5 +291,86 @@ func TestCaptureRefusesBadSettings(t *testing.T) {
 		if !strings.Contains(fmt.Sprint(cmp.Or(err, made)), want) || !errors.Is(made, os.ErrNotExist) {
 			t.Errorf("got %v; want %q, and no folder", err, want)
 		}
+	}
+}
+
+func TestCaptureKeepsUpWithConnections(t *testing.T) {
+	arrived, hungUp := make(chan struct{}), make(chan struct{})
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		switch r.URL.RawQuery {
+		case "hang":
+			close(arrived)
+			<-r.Context().Done()
+			close(hungUp)
+		case "cut":
+			fmt.Fprint(w, appReply[:9])
+			_ = http.NewResponseController(w).Flush()
+			panic(http.ErrAbortHandler)
+		default:
+			if string(body) == appAsk {
+				fmt.Fprint(w, appReply)
+			}
+		}
+	}))
+	defer server.Close()
+	ca := saved(t, "ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	url, stop := capturing(t, harness.CaptureConfig{Target: transport.Options{Target: server.URL, CA: ca}})
+	post := func(ctx context.Context, query string) (string, error) {
+		chunked := io.MultiReader(strings.NewReader(appAsk))
+		request, _ := http.NewRequestWithContext(ctx, "POST", url+"/v1/evaluate?"+query, chunked)
+		request.Header.Set("Expect", "100-continue")
+		request.Header.Set("Traceparent", query)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			return "", err
+		}
+		defer response.Body.Close()
+		body, err := io.ReadAll(response.Body)
+		return string(body), err
+	}
+	for range 3 {
+		if body, err := post(t.Context(), "whole"); body != appReply {
+			t.Errorf("got %q, %v", body, err)
+		}
+	}
+	if body, err := post(t.Context(), "cut"); body != appReply[:9] || err == nil {
+		t.Errorf("a reply that was cut off came as %q, %v", body, err)
+	}
+	ctx, hangUp := context.WithCancel(t.Context())
+	go func() {
+		<-arrived
+		hangUp()
+	}()
+	_, _ = post(ctx, "hang")
+	<-hungUp
+	s := stop()
+	if got := fmt.Sprint(s.Attempts.ByStatus, s.Attempts.Cold.Count); got != "map[200:3 abandoned:1 connection:1] 1" {
+		t.Errorf("the attempts, and those that were cold, are %s", got)
+	}
+}
+
+func TestCaptureOutlivesTheTargetsIdleConnection(t *testing.T) {
+	closed := make(chan struct{})
+	url, stop := capturing(t, inFrontOf(t, func(w http.ResponseWriter, _ *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		defer conn.Close()
+		fmt.Fprint(conn, "HTTP/1.1 204 No Content\r\n\r\n")
+		_ = conn.(*net.TCPConn).CloseWrite()
+		_, _ = io.Copy(io.Discard, conn)
+		closed <- struct{}{}
+	}))
+	defer stop()
+	conn, err := net.Dial("tcp", strings.TrimPrefix(url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	for in, i := bufio.NewReader(conn), 0; i < 3; i++ {
+		fmt.Fprint(conn, "GET / HTTP/1.1\r\nHost: app\r\n\r\n")
+		if _, err := http.ReadResponse(in, nil); err != nil {
+			t.Fatalf("request %d: %v", i, err)
+		}
+		<-closed
 	}
 }

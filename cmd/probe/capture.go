@@ -56,7 +56,7 @@ Every request goes on to the target unchanged, with the application's own key.`,
 	group(fs, "Target", func() {
 		all := pflag.NewFlagSet("", pflag.ContinueOnError)
 		targetFlags(all, &c.Target)
-		for _, name := range []string{"target", "wire", "ca", "http2"} {
+		for _, name := range []string{"target", "wire", "ca"} {
 			fs.AddFlag(all.Lookup(name))
 		}
 		priceFlag(fs, &c.Price)

@@ -7,10 +7,9 @@ package capture
 
 import (
 	"context"
-	"errors"
 	"net"
-	"net/http"
 	"net/netip"
+	"sync"
 	"time"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
@@ -58,42 +57,39 @@ func Listen(address string) (net.Listener, error) {
 }
 
 // Serve is the proxy until ctx ends. It closes the listener, and gives the sink an End.
-func Serve(ctx context.Context, listener net.Listener, c Config) error {
-	queue := newQueue()
-	p, err := newProxy(c, queue)
-	if err != nil {
-		return errors.Join(err, listener.Close())
-	}
-	defer p.close()
-	defer c.Relay.Close()
-	// The server's log would quote what the target sent.
-	server := &http.Server{Handler: p, ErrorLog: silent, DisableGeneralOptionsHandler: true}
-	defer server.Close()
-	ended := make(chan error, 2)
-	go func() {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			ended <- err
+func Serve(ctx context.Context, listener net.Listener, c Config) (err error) {
+	defer listener.Close()
+	p := &proxy{relay: c.Relay, queue: newQueue()}
+	if c.Faults != nil {
+		p.faults, err = startFaults(c)
+		if err != nil {
+			return err
 		}
-	}()
-	defer context.AfterFunc(ctx, func() {
-		bounded, cancel := context.WithTimeout(context.Background(), grace)
-		defer cancel()
-		_ = server.Shutdown(bounded) // what is still in flight stays unfinished
-		ended <- nil
-	})()
+		defer p.faults.stop()
+	}
+	open, closeLinks := context.WithCancel(context.Background())
+	var serving sync.WaitGroup
+	serving.Go(func() { p.serve(open, listener) })
+	defer serving.Wait()
+	defer closeLinks()
 
 	t := newTracker(c)
 	ticker := time.NewTicker(readEvery)
 	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			now := queue.drain(t.see)
-			t.loop.Advance(now)
-			c.Tick(now)
-		case err := <-ended:
-			t.finish(record.End{At: queue.drain(t.see), Other: p.other.Load(), Missed: queue.missed.Load()})
-			return err
-		}
+	catchUp := func() {
+		<-ticker.C
+		now := p.queue.drain(t.see)
+		t.loop.Advance(now)
+		c.Tick(now)
 	}
+	for ctx.Err() == nil {
+		catchUp()
+	}
+	p.draining.Store(true)
+	listener.Close()
+	for began := time.Now(); p.busy.Load() > 0 && time.Since(began) < grace; {
+		catchUp()
+	}
+	t.finish(record.End{At: p.queue.drain(t.see), Other: p.other.Load(), Missed: p.queue.missed.Load()})
+	return nil
 }

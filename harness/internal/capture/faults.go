@@ -3,7 +3,6 @@ package capture
 import (
 	"cmp"
 	"context"
-	"io"
 	"net/http"
 	"reflect"
 	"slices"
@@ -106,35 +105,36 @@ func (f *faults) decide(ctx context.Context, x *exchange) *gateway.Reply {
 	}
 }
 
-// inject reports whether a fault has dealt with the attempt. The target then never has it, so it costs nothing.
-func (p *proxy) inject(w http.ResponseWriter, x *exchange) bool {
-	reply := p.faults.decide(x.request.Context(), x)
+// inject reports whether a fault has dealt with the attempt, and if so whether the link can go on.
+// The target then never has the attempt, so it costs nothing.
+func (l *link) inject(ctx context.Context, x *exchange) (dealt, goOn bool) {
+	watched, stop := l.watch(ctx)
+	reply := l.faults.decide(watched, x)
+	stop()
 	if reply != nil && (reply.OK() || reply.Message == wire.TooManyTokens.Message) { // its size is the target's to judge
-		return false
+		return false, true
 	}
 	x.unsent = true
-	switch {
-	case reply == nil:
-	case reply.Fault == "":
+	if reply == nil {
+		l.fail(x, context.Canceled, true)
+		return true, false
+	}
+	if reply.Fault == "" {
 		if reply.HasRetryAfter {
 			x.header = http.Header{"Retry-After": {strconv.Itoa(int(reply.RetryAfter / time.Second))}}
-			w.Header()["Retry-After"] = x.header["Retry-After"]
 		}
-		p.refuse(w, x, wire.RefusalOf(reply.Status))
-	case reply.Fault == gateway.BadResponse:
-		x.status = reply.Status
-		p.end(x, reply.Fault, reply.Message)
-		w.Header().Set("Content-Type", "text/html")
-		_, _ = io.WriteString(w, "<html><body>A page in place of the reply.</body></html>\n")
-	default:
-		x.status = reply.Status
-		p.end(x, reply.Fault, reply.Message)
-		if reply.Status != 0 { // cut off, and not reset
-			w.Header().Set("Content-Type", "application/json")
-			_, _ = io.WriteString(w, `{"answers":{`)
-			_ = http.NewResponseController(w).Flush()
-		}
-		panic(http.ErrAbortHandler)
+		return true, l.refuse(x, wire.RefusalOf(reply.Status))
 	}
-	return true
+	x.status = reply.Status
+	l.end(x, reply.Fault, reply.Message)
+	const page, part = "<html><body>A page in place of the reply.</body></html>\n", `{"answers":{`
+	switch {
+	case reply.Fault == gateway.BadResponse:
+		return true, l.answer(x, "text/html", []byte(page), len(page))
+	case reply.Status != 0:
+		return true, l.answer(x, "application/json", []byte(part), 2*len(part))
+	}
+	_ = l.app.SetLinger(0) // so that closing resets it
+	l.app.Close()
+	return true, false
 }

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/net/http/httpproxy"
 
 	"github.com/jevprobe/probe/internal/gateway"
-	"github.com/jevprobe/probe/internal/sent"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/transport"
@@ -25,13 +24,15 @@ type Relay struct {
 	base     string     // the path before a wire's own, as it is escaped
 	chosen   *wire.Wire // the user's, for a path that tells none
 	foreign  map[string]*namedTarget
-	client   *http.Transport
 }
 
 // NewRelay checks the options for a capture. The target may be a base URL. For the mock, mockURL is where it listens.
 func NewRelay(o transport.Options, mockURL string) (*Relay, error) {
 	if o.KeyEnv != "" || o.EnvFile != "" || o.Model != "" || len(o.Headers) > 0 {
 		return nil, errors.New("a capture adds no key, header or model: the application sends its own")
+	}
+	if o.HTTP2 {
+		return nil, setting.HTTP2.Errorf("cannot go with a capture, which passes the application's HTTP/1.1 on")
 	}
 	r, mock := &Relay{foreign: map[string]*namedTarget{}}, o.IsMock()
 	var err error
@@ -66,21 +67,16 @@ func NewRelay(o transport.Options, mockURL string) (*Relay, error) {
 			r.foreign["Bearer "+key] = t
 		}
 	}
-	return r, r.connect(o)
+	return r, r.configure(o)
 }
 
-func (r *Relay) connect(o transport.Options) (err error) {
+func (r *Relay) configure(o transport.Options) (err error) {
 	e := r.endpoint
 	e.proxy, err = httpproxy.FromEnvironment().ProxyFunc()(e.url)
 	if err != nil {
 		return fmt.Errorf("the proxy's setting: %w", err)
 	}
-	if err := e.configure(o); err != nil {
-		return err
-	}
-	r.client = e.standard()
-	r.client.MaxIdleConnsPerHost, r.client.IdleConnTimeout = 1024, usualIdle
-	return nil
+	return e.configure(o)
 }
 
 // Info is as for an Endpoint.
@@ -140,13 +136,7 @@ func wireEnding(path string) (found *wire.Wire) {
 	return found
 }
 
-// RoundTrip sends a request that has been routed. It follows no redirect, and leaves a compressed reply as it is.
-func (r *Relay) RoundTrip(out *http.Request) (*http.Response, error) {
-	sent.Mark()
-	return r.client.RoundTrip(out)
-}
-
-// Explain classifies a failed RoundTrip, in words that hold nothing that the target sent.
+// Explain classifies a failed exchange, in words that hold nothing that the target sent.
 func (r *Relay) Explain(err error, connected bool) (gateway.Fault, string) {
 	if !connected {
 		return dialFault(err), r.endpoint.explain(dialFault(err), err)
@@ -161,6 +151,3 @@ func (r *Relay) Explain(err error, connected bool) (gateway.Fault, string) {
 func (r *Relay) Decompress(encoding string, body []byte) ([]byte, error) {
 	return decompress(nil, body, encoding)
 }
-
-// Close ends the idle connections.
-func (r *Relay) Close() { r.client.CloseIdleConnections() }

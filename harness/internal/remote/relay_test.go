@@ -1,7 +1,10 @@
 package remote
 
 import (
+	"fmt"
+	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"testing"
 
 	"github.com/jevprobe/probe/transport"
@@ -33,6 +36,29 @@ func TestARelayKeepsTheRulesForKeys(t *testing.T) {
 		}
 		if _, _, err := relay.Route(in); (err == nil) != row.allowed {
 			t.Errorf("%+v: %v", row, err)
+		}
+	}
+}
+
+func TestARelayTunnelsThroughAProxy(t *testing.T) {
+	through := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodConnect || r.Host != "127.0.0.1:1" || r.Header.Get("Proxy-Authorization") != "Basic dTpw" {
+			w.WriteHeader(http.StatusProxyAuthRequired)
+		}
+	}))
+	defer through.Close()
+	relay, err := NewRelay(transport.Options{Target: "http://127.0.0.1:1"}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for user, want := range map[string]string{"u:p@": "<nil>", "": "it answered 407"} {
+		relay.endpoint.proxy, _ = url.Parse("http://" + user + through.Listener.Addr().String())
+		conn, err := relay.Dial(t.Context())
+		if fmt.Sprint(err) != want {
+			t.Errorf("got %v; want %s", err, want)
+		}
+		if err == nil {
+			conn.Close()
 		}
 	}
 }
