@@ -18,4 +18,5 @@ type Options struct {
 
 	MaxInFlight *int          // attempts at once; 0 for no limit
 	Timeout     time.Duration // for one attempt
+	Hedge       time.Duration // after which an attempt with no reply gets a second beside it; 0 for never
 }

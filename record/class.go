@@ -9,7 +9,7 @@ import (
 // A Class is what an attempt counts as. Every figure, fit and live metric goes by it.
 type Class struct {
 	// Exactly one of these holds. A stale attempt met a closed connection, and was sent again for free.
-	First, Retry, Stale bool
+	First, Retry, Hedge, Stale bool
 
 	Answered    bool // with a status of 2xx; the answers may still be invalid
 	Refused     bool // with any other status
@@ -37,7 +37,8 @@ func (a *Attempt) Class() Class {
 	case gateway.Abandoned:
 		c = Class{GivenUp: true, Unconnected: a.Connect > 0}
 	}
-	c.First, c.Retry = a.Number == 1, a.Number != 1
+	c.Hedge = a.Hedge
+	c.First, c.Retry = !a.Hedge && a.Number == 1, !a.Hedge && a.Number != 1
 	return c
 }
 

@@ -201,6 +201,9 @@ type Attempt struct {
 	Start     time.Duration `json:"start"`
 	End       time.Duration `json:"end"`
 
+	// Hedge marks an attempt that went beside a slow one, whose number it has.
+	Hedge bool `json:"hedge,omitempty"`
+
 	Status  int    `json:"status,omitempty"`
 	Fault   string `json:"fault,omitempty"` // a gateway.Fault
 	Message string `json:"message,omitempty"`

@@ -24,6 +24,9 @@ func clientFlags(fs *pflag.FlagSet, o *client.Options) {
 				return want(err, "off, 0, or a time with its unit, such as 5ms")
 			}}
 		}
+		if d.Name == setting.Hedge {
+			flag = parsed(&o.Hedge, parseDurationOrOff)
+		}
 		fs.Var(flag, string(d.Name), d.Help)
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -86,6 +87,14 @@ func parseShare(text string) (float64, error) {
 func parseDuration(text string) (time.Duration, error) {
 	d, err := time.ParseDuration(text)
 	return d, want(err, "a time with its unit, such as 250ms, 10s or 5m")
+}
+
+func parseDurationOrOff(text string) (time.Duration, error) {
+	if strings.EqualFold(text, "off") {
+		return 0, nil
+	}
+	d, err := time.ParseDuration(text)
+	return d, want(err, "off, or a time with its unit, such as 500ms")
 }
 
 // want replaces a parser's error, which names Go's functions, with what the user should type.

@@ -13,6 +13,7 @@ type Attempt struct {
 	Number    int     // from 1; a stale attempt has the number of the one that repeats it
 	Calls     []*Call // all that were packed, cancelled since or not
 	Questions int
+	Hedge     bool // it went beside a slow attempt, whose number it has
 
 	// When it has ended, these leave out the time that was probe's own.
 	Start, End, Connect time.Duration

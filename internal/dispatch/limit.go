@@ -27,10 +27,14 @@ func (c *Client) admit(now time.Duration) {
 	}
 }
 
+func (c *Client) hasSlot() bool {
+	full := c.config.MaxInFlight > 0 && c.inFlight.Len() >= c.config.MaxInFlight
+	return !full && !c.stopped && c.refusals.suspect == nil
+}
+
 // reserve reports whether r may go now, and if so claims its share of the budget.
 func (c *Client) reserve(r *request) bool {
-	full := c.config.MaxInFlight > 0 && c.inFlight.Len() >= c.config.MaxInFlight
-	if full || c.stopped || c.refusals.suspect != nil {
+	if !c.hasSlot() {
 		return false
 	}
 	if c.budget.reserve(r) {

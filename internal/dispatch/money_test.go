@@ -94,6 +94,7 @@ func TestTheCapHoldsAndTheCostIsTheServersOwn(t *testing.T) {
 			}
 			config.Settings, _ = dispatch.Resolve(client.Options{
 				MaxInFlight: new(int(oneOf(0, 1, 8, 50))), Timeout: time.Duration(oneOf(250, 1000, 1000)) * ms, Backoff: new(10 * ms),
+				Hedge: time.Duration(oneOf(0, 0, 0, 100)) * ms,
 			}, "typesafe-sdk")
 
 			fold := reports.NewFold()

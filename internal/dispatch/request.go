@@ -31,6 +31,7 @@ type request struct {
 
 	place    *list.Element // in the client's queue
 	backoff  *loop.Timer
+	hedging  *loop.Timer
 	inFlight []*Attempt
 	// These spare most requests two allocations.
 	first Attempt
@@ -81,18 +82,23 @@ func (r *request) luck(attempt int) luck.Key { return luck.Key(r.calls[0].Luck).
 
 // send makes an attempt in the slot that the request was just given.
 func (r *request) send(now time.Duration) {
-	c, a := r.client, &r.first
+	a := &r.first
 	if r.attempts > 0 {
 		a = new(Attempt)
 	}
 	if r.resent == 0 {
 		r.attempts++
 	}
+	r.enter(&r.parts.Wire, now)
+	r.launch(a, now, r.luck(r.attempts))
+	r.awaitHedge(a)
+}
+
+func (r *request) launch(a *Attempt, now time.Duration, key luck.Key) {
+	c := r.client
 	*a = Attempt{Request: r.id, Number: r.attempts, Calls: r.calls, Questions: len(r.Questions), Start: now, request: r}
 	a.place, r.inFlight = c.inFlight.PushBack(a), append(r.inFlight, a)
-	r.enter(&r.parts.Wire, now)
-	sent := gateway.Attempt{Request: &r.Request, Luck: uint64(r.luck(a.Number)), Held: &a.held}
-	a.cancel = c.gateway.Send(sent, a.replied)
+	a.cancel = c.gateway.Send(gateway.Attempt{Request: &r.Request, Luck: uint64(key), Held: &a.held}, a.replied)
 	c.watch()
 }
 
@@ -102,6 +108,10 @@ func (r *request) ended(a *Attempt, began, now time.Duration) {
 	r.bill.InputTokens += a.InputTokens
 	r.bill.Cost += a.Cost
 	r.bill.OffList = r.bill.OffList || a.OffList
+	r.hedging.Stop()
+	if len(r.inFlight) > 0 { // of two side by side, the one that ends last accounts for the time
+		return
+	}
 	r.account(now)
 	own := a.Start - began + now - a.End
 	r.unread += now - a.End
@@ -117,6 +127,9 @@ func (r *request) replied(a *Attempt, reply *gateway.Reply) {
 	c, now := r.client, r.client.loop.Now()
 	if reply.Fault == gateway.Stale && r.resent == mostResends {
 		reply.Fault = gateway.Unreachable
+	}
+	if len(r.inFlight) > 1 && !r.race(a, reply, now) {
+		return
 	}
 	a.end(now, reply)
 	if reply.Fault == gateway.Stale {

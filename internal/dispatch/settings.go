@@ -22,6 +22,7 @@ type Settings struct {
 	Jitter       float64       `json:"jitter,omitempty"`        // the largest share that chance takes off a wait
 	MaxInFlight  int           `json:"max_in_flight,omitempty"` // 0 for no limit
 	Timeout      time.Duration `json:"timeout"`
+	Hedge        time.Duration `json:"hedge,omitempty"` // 0 for none
 }
 
 // A Declaration gives a setting its flag, its check and its place in a report.
@@ -53,6 +54,7 @@ var Declarations = []Declaration{
 	{setting.MaxInFlight, "MaxInFlight", limits{0, math.MaxInt, "at least 1, or 0 for no limit"},
 		"at most `N` attempts at once; 0 for no limit (the preset's)"},
 	{setting.Timeout, "Timeout", upToADay, "the `time` allowed for one attempt (the preset's: 10s or 5m)"},
+	{setting.Hedge, "Hedge", upToADay, "send a second attempt when the first has taken this `time` (off)"},
 }
 
 // In is the setting's field in a client.Options or in Settings, or in one that holder points to.

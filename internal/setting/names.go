@@ -43,6 +43,7 @@ const (
 	RetryJitter     Name = "retry-jitter"
 	RetryMaxBackoff Name = "retry-max-backoff"
 	Timeout         Name = "timeout"
+	Hedge           Name = "hedge"
 )
 
 // The target.

@@ -45,7 +45,7 @@ func retryTail(s *reports.Summary) *chart.Plot {
 		chart.Dots(chart.Dot(chart.Blue, 4.5), medians...), chart.Notes(chart.Ink, counts...)}
 	caption := "Each row is the calls that used so many attempts; " +
 		"the step from one row to the next is what a retry adds."
-	if s.Attempts.PerRequest <= 1 {
+	if !s.Retried() {
 		caption = "No request was retried, so there is no tail: the one row is the latency of a single attempt."
 	}
 	keys := chart.Legend{chart.DotKey("p50", chart.Dot(chart.Blue, 4.5)), chart.LineKey("p50 to p95", thick),

@@ -13,9 +13,9 @@ type attemptFold struct {
 	tokens          summary.Tokens
 	spent, measured spending // the second leaves warm-up out
 
-	total, stale, judged, failed int64
-	statuses                     [600]int64
-	faults, models               names
+	total, stale, hedges, judged, failed int64
+	statuses                             [600]int64
+	faults, models                       names
 
 	requests, packed, questions int64
 	maxBatch                    int
@@ -45,6 +45,8 @@ func (f *attemptFold) add(a *record.Attempt, position int64) {
 	switch {
 	case class.Stale:
 		f.stale++
+	case class.Hedge:
+		f.hedges++
 	case class.First:
 		f.requests++
 		f.packed += int64(len(a.Calls))
@@ -96,7 +98,7 @@ func (f *attemptFold) summarize(s *summary.Summary) {
 		Total: f.total, ByStatus: f.faults.counts(), PerRequest: figure.Ratio(f.total-f.stale, f.requests),
 		FailureRate: figure.Proportion(f.failed, f.judged, f.stretches.Effect(okWork, allWork, 1)),
 		Warm:        latencyOf(&f.warm), Cold: latencyOf(&f.cold), Connect: latencyOf(&f.connect),
-		Provider: latencyOf(&f.provider), Gateway: latencyOf(&f.gateway),
+		Provider: latencyOf(&f.provider), Gateway: latencyOf(&f.gateway), Hedges: f.hedges,
 	}
 	for status, n := range f.statuses {
 		if n > 0 {

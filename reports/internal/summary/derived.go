@@ -1,5 +1,7 @@
 package summary
 
+import "github.com/jevprobe/probe/internal/figure"
+
 // OnMock reports whether the target was the mock.
 func (s *Summary) OnMock() bool { return s.Profile != "" || s.Target == "mock" }
 
@@ -30,4 +32,10 @@ func (s *Summary) UnsentCalls() int64 {
 		return it.Dropped
 	}
 	return int64(float64(it.Dropped)*max(1, float64(s.Calls.Total)/float64(it.Total-it.Dropped)) + 0.5)
+}
+
+// Retried reports whether any request was tried again. A hedge is no retry.
+func (s *Summary) Retried() bool {
+	a := s.Attempts
+	return a.PerRequest > figure.Ratio(s.Requests.Total+a.Hedges, s.Requests.Total)
 }

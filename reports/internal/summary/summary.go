@@ -134,8 +134,9 @@ type Requests struct {
 // Attempts counts the attempts that have ended.
 type Attempts struct {
 	Total      int64            `json:"total"`
-	ByStatus   map[string]int64 `json:"by_status"`   // by HTTP status or fault; adds up to Total
-	PerRequest Figure           `json:"per_request"` // amplification, without stale attempts
+	ByStatus   map[string]int64 `json:"by_status"`        // by HTTP status or fault; adds up to Total
+	PerRequest Figure           `json:"per_request"`      // amplification, without stale attempts
+	Hedges     int64            `json:"hedges,omitempty"` // those of Total that went beside a slow attempt
 	// FailureRate is the target's: stale and abandoned attempts, and those that
 	// the generator could not make, are outside it.
 	FailureRate Estimate `json:"failure_rate"`

@@ -119,7 +119,7 @@ func wireTable(s *summary.Summary) present.Table {
 func retriesTable(s *summary.Summary) present.Table {
 	t := present.NewTable(present.RetriesTopic, "Calls by the attempts that they used", "used", ">ok", ">failed",
 		">p50 of ok", ">p95 of ok")
-	if s.Attempts.PerRequest > 1 {
+	if s.Retried() {
 		for _, g := range s.RetryTail.Groups {
 			t.Add(groupName(g), count(g.OK), count(g.Failed), millis(g.Latency.P50), millis(g.Latency.P95))
 		}

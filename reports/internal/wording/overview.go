@@ -60,6 +60,9 @@ func attemptsText(s *summary.Summary) string {
 	if a.PerRequest > 1 {
 		text += " (" + ratio(a.PerRequest) + " per request)"
 	}
+	if a.Hedges > 0 {
+		text += ", with " + present.Counted(a.Hedges, "hedge")
+	}
 	return text + ": " + tally(fold.CommonestFirst(a.ByStatus), 6)
 }
 
