@@ -42,6 +42,7 @@ type Topic string
 const (
 	GatesTopic    Topic = "gates"
 	LatencyTopic  Topic = "latency"
+	TailTopic     Topic = "tail"
 	TimeTopic     Topic = "time"
 	RetriesTopic  Topic = "retries"
 	FailuresTopic Topic = "failures"

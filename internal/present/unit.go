@@ -1,6 +1,7 @@
 package present
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -84,6 +85,15 @@ func FormatCount[N ~int | ~int64](n N) string { return Count.Format(figure.Figur
 func FormatDuration(d time.Duration) string {
 	number, unit, _ := strings.Cut(formatMillis(stats.Millis(d)), " ")
 	return trimZeros(number) + " " + unit
+}
+
+// FormatClock writes an instant of a run as 5:10 or 13:05:10, to the second below.
+func FormatClock(d time.Duration) string {
+	seconds := int64(d / time.Second)
+	if d < time.Hour {
+		return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+	}
+	return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
 }
 
 func formatMillis(ms float64) string {

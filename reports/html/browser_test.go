@@ -3,6 +3,7 @@ package html_test
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -70,8 +72,28 @@ func (b *browser) hear(event any) {
 	}
 }
 
-// check fails the test unless the page is sound from a desktop down to a
-// phone, and shows each of texts as it is written.
+// A view is how a reader meets a page.
+type view struct {
+	width         int64
+	media, scheme string
+}
+
+// A4 has 703 px between the page's margins. A reader who likes the dark still prints on white.
+var views = []view{
+	{1280, "screen", "dark"}, {961, "screen", "light"}, {768, "screen", "light"}, {360, "screen", "dark"},
+	{703, "print", "dark"},
+}
+
+func (b *browser) show(t *testing.T, v view) {
+	t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: v.media,
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: v.scheme}}})
+	if err := errors.Join(err, chromedp.Do(b.ctx, chromedp.EmulateViewport(v.width, 900))); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// check fails the test unless the page is sound in every view, and shows each of texts as it is written.
 func (b *browser) check(t *testing.T, page []byte, texts ...string) {
 	t.Helper()
 	for _, fault := range b.faults(t, page, texts...) {
@@ -89,10 +111,8 @@ func (b *browser) faults(t *testing.T, page []byte, texts ...string) (faults []s
 	if err := chromedp.Do(b.ctx, chromedp.Navigate(address)); err != nil {
 		t.Fatal(err)
 	}
-	for _, width := range []int64{1280, 961, 768, 360} {
-		if err := chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 900)); err != nil {
-			t.Fatal(err)
-		}
+	for _, v := range views {
+		b.show(t, v)
 		seen, err := chromedp.Run(b.ctx, chromedp.Evaluate[struct {
 			Faults []string `json:"faults"`
 			Text   string   `json:"text"`
@@ -106,7 +126,7 @@ func (b *browser) faults(t *testing.T, page []byte, texts ...string) (faults []s
 			}
 		}
 		for _, fault := range seen.Faults {
-			faults = append(faults, fmt.Sprintf("at %d px: %s", width, fault))
+			faults = append(faults, fmt.Sprintf("%+v: %s", v, fault))
 		}
 	}
 
@@ -134,6 +154,12 @@ func TestBrowserFindsEachKindOfFault(t *testing.T) {
 		"active element":   `<script></script>`,
 		"console: ":        `<svg><path d="MNaN,0"/></svg>`,
 		"requests: ":       `<p style="background:url(absent.png)">text</p>`,
+		"not dark":         `<body style="background:white">`,
+		"not white":        `<body style="background:black">`,
+		"faint":            `<body style="background:white"><p style="color:silver">text</p>`,
+		"faint label":      `<body style="background:#222">` + fmt.Sprintf(svg, `<text x="10" y="20">black</text>`),
+		"out of view":      `<div class="scroll" style="overflow:auto"><table width="900"><tr><td width="800">a<td>FAIL</table></div>`,
+		"past its column":  `<div class="scroll" style="width:50px"><table width="300"><tr><td>a</table></div>`,
 		"missing text":     `<b>bold</b>`,
 	} {
 		faults := b.faults(t, []byte("<!DOCTYPE html>"+page), "<b>")

@@ -66,9 +66,10 @@ var (
 )
 
 // A figure is drawn for a wide screen and again for a narrow one, where the
-// first would shrink until its text could not be read. page.css shows one.
+// first would shrink until its text could not be read. A full one is drawn for paper too. page.css shows one.
 const (
 	fullWidth   = 1080
+	paperWidth  = 700
 	halfWidth   = 520
 	narrowWidth = 350
 )
@@ -88,7 +89,8 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 			}
 			return template.HTML(f.SVG(halfWidth))
 		},
-		"narrow": func(f *chart.Plot) template.HTML { return template.HTML(f.SVG(narrowWidth)) },
+		"paper":  func(f *chart.Plot) template.HTML { return template.HTML(f.StillSVG(paperWidth)) },
+		"narrow": func(f *chart.Plot) template.HTML { return template.HTML(f.StillSVG(narrowWidth)) },
 		"whole":  keepWhole,
 		"short":  func(s string) string { return shorten(s, shortText) },
 		"prose":  func(s string) string { return shorten(s, longText) },

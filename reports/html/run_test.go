@@ -81,6 +81,16 @@ func TestPagesOfRealRunsInABrowser(t *testing.T) {
 	}
 }
 
+// Few phones have the font by which labels are placed, and DejaVu Sans is a seventh wider.
+func TestLabelsKeepApartInAnotherFont(t *testing.T) {
+	page := render(t, named("a longer name for ").Summary())
+	other := bytes.ReplaceAll(page, []byte("Liberation Sans,Arial,Helvetica,sans-serif"), []byte("DejaVu Sans,monospace"))
+	if bytes.Equal(page, other) {
+		t.Fatal("the plots name no font")
+	}
+	newBrowser(t).check(t, other)
+}
+
 func wantAll(t *testing.T, page []byte, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -93,7 +103,7 @@ func wantAll(t *testing.T, page []byte, parts ...string) {
 func TestGatesShowWhichFailed(t *testing.T) {
 	s := burst.Summary()
 	s.Gates = []summary.GateResult{{Gate: "calls.p50<9s", Passed: true, Settled: true}, {Gate: "calls.p95<1ms"}}
-	wantAll(t, render(t, s), `"badge bad">1 of 2 requirements met`, `"good">pass</td><td>calls.p50&lt;9s`, `"bad">FAIL</td><td>calls.p95&lt;1ms`)
+	wantAll(t, render(t, s), `"badge bad">1 of 2 requirements met`, `"good">pass</td><td data-name="requirement">calls.p50&lt;9s`, `"bad">FAIL</td><td data-name="requirement">calls.p95&lt;1ms`)
 	s.Gates = []summary.GateResult{{Gate: "calls.p50<9s", Passed: true}}
 	wantAll(t, render(t, s), `"badge caution">1 of 1 requirement met as measured; cannot tell for 1`, `"caution">pass?</td>`)
 }

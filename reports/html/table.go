@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,8 +27,14 @@ const (
 )
 
 // Wide reports whether the table would be cramped in half of the page.
-func (t table) Wide() bool {
-	characters := 0
+func (t table) Wide() bool { return t.width() > 74 }
+
+// Cards reports whether the table has words, such as a verdict, that a phone would leave out of view.
+func (t table) Cards() bool {
+	return t.width() > 44 && slices.ContainsFunc(t.Columns[1:], func(c present.Column) bool { return !c.Numeric })
+}
+
+func (t table) width() (characters int) {
 	for i, column := range t.Columns {
 		longest := utf8.RuneCountInString(column.Name)
 		for _, row := range t.Rows {
@@ -35,7 +42,7 @@ func (t table) Wide() bool {
 		}
 		characters += longest + 3
 	}
-	return characters > 74
+	return characters
 }
 
 func tableOf(t present.Table) table {

@@ -1,11 +1,8 @@
 package chart
 
 import (
-	"strings"
-
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/jevprobe/probe/internal/present"
 )
@@ -27,20 +24,3 @@ type Drawing interface {
 	Height(width vg.Length) vg.Length
 	Draw(c draw.Canvas)
 }
-
-// SVG is the plot as an svg element, without its title and caption. Any user's text in it is escaped.
-func (f *Plot) SVG(width int) string { return svg(f.Drawing, vg.Length(width)) }
-
-func svg(d Drawing, width vg.Length) string {
-	c := vgsvg.New(width, d.Height(width))
-	d.Draw(draw.New(c))
-	var out strings.Builder
-	_, _ = c.WriteTo(&out)                          // a Builder takes all that it is given
-	_, rest, _ := strings.Cut(out.String(), "<svg") // HTML has no place for the XML prolog
-	return "<svg" + fallbackFonts.Replace(rest)
-}
-
-// Arial and Helvetica have the widths of Liberation Sans, by which text was placed.
-var fallbackFonts = strings.NewReplacer(
-	`style="font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`,
-	`style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`)

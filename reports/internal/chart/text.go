@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -26,14 +27,18 @@ func measure(style text.Style, s string) vg.Length {
 	var width vg.Length
 	face := style.Handler.Cache().Lookup(style.Font, style.Font.Size)
 	for _, r := range s {
-		glyph, err := face.Face.GlyphIndex(nil, r)
-		if err == nil && glyph != 0 {
+		if hasGlyph(face, r) {
 			width += face.Width(string(r))
 		} else {
 			width += style.Font.Size * 1.25
 		}
 	}
 	return width
+}
+
+func hasGlyph(face font.Face, r rune) bool {
+	glyph, err := face.Face.GlyphIndex(nil, r)
+	return err == nil && glyph != 0
 }
 
 // fit makes a user's text one printable line, cut to a width.

@@ -14,7 +14,8 @@ type Branch struct {
 	Name, Detail  string
 	Share         float64 // visits for each iteration
 	Outcome       bool
-	Depth, Parent int // Parent is a row
+	Failure       bool // of its parent
+	Depth, Parent int  // Parent is a row
 }
 
 func (b Branch) traffic() string {
@@ -29,7 +30,18 @@ type Tree []Branch
 
 const treeRow vg.Length = 26
 
-var treeLegend = Legend{DotKey("node", Dot(Blue, 5)), DotKey("final outcome", Dot(Orange, 5))}
+func (b Branch) glyph() draw.GlyphStyle {
+	switch {
+	case b.Failure:
+		return Cross(Vermillion, 6)
+	case b.Outcome:
+		return Dot(Orange, 5)
+	}
+	return Dot(Blue, 5)
+}
+
+var treeLegend = Legend{DotKey("node", Branch{}.glyph()), DotKey("final outcome", Branch{Outcome: true}.glyph()),
+	DotKey("failure", Branch{Failure: true}.glyph())}
 
 // Height implements Drawing.
 func (rows Tree) Height(width vg.Length) vg.Length {
@@ -68,11 +80,8 @@ func (rows Tree) Draw(c draw.Canvas) {
 		stroke(c, style, elbow)
 	}
 	for i, b := range rows {
-		p, colour := at(i), Blue
-		if b.Outcome {
-			colour = Orange
-		}
-		c.DrawGlyphNoClip(Dot(colour, 5), p)
+		p, colour := at(i), b.glyph().Color
+		c.DrawGlyphNoClip(b.glyph(), p)
 		p.X += 11
 		room := barLeft - 60 - p.X
 		name := fit(names, b.Name, room)

@@ -187,6 +187,7 @@ func TestSaveRefusesOtherFormats(t *testing.T) {
 
 func TestTimelineDrawsEveryAttemptAndBackoff(t *testing.T) {
 	s := burst.Summary()
+	s.Timeline.Slowest, s.Timeline.Failed = nil, nil // which are drawn again
 	var canvas recorder.Canvas
 	timeline(s).Drawing.Draw(draw.NewCanvas(&canvas, 1080, 600))
 	filled := map[color.Color]int{}

@@ -3,6 +3,7 @@ package draw
 import (
 	"math"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
@@ -18,6 +19,7 @@ func histogram(s *reports.Summary) *chart.Plot {
 	layers := histogramLayers(s, x)
 	bins := float64(len(layers[0].Values))
 	marks, keys, tallest := chart.Stack(layers, func(i float64) float64 { return x.ValueAt(i / bins) })
+	marks = append(marks, binHovers(layers, x))
 	y := chart.CountAxis("Calls", tallest*1.12)
 	caption := "Each bar counts the calls that took that long from when they were due"
 	if ok.Count > 0 {
@@ -36,6 +38,23 @@ func histogram(s *reports.Summary) *chart.Plot {
 		Caption: caption + ".",
 		Drawing: chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, marks...)),
 	}
+}
+
+func binHovers(layers []chart.Layer, x chart.Axis) chart.Mark {
+	var hovers []chart.Hover
+	bins := float64(len(layers[0].Values))
+	for i := range layers[0].Values {
+		var counts present.Phrases
+		for _, l := range layers {
+			counts.Count(int64(l.Values[i]), l.Name)
+		}
+		from, to := x.ValueAt(float64(i)/bins), x.ValueAt(float64(i+1)/bins)
+		span := figure.Interval{Low: figure.Figure(from), High: figure.Figure(to)}
+		if len(counts) > 0 {
+			hovers = append(hovers, chart.Column(from, to, present.Milliseconds.FormatInterval(span)+": "+counts.String()))
+		}
+	}
+	return chart.Hovers(hovers...)
 }
 
 // histogramLayers counts calls in bins of equal width on the axis.

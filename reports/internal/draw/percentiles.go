@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/plot/plotter"
 
+	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
@@ -41,7 +42,7 @@ func percentiles(s *reports.Summary) *chart.Plot {
 		marks = append(marks, chart.Line(chart.Dashed(chart.Vermillion), all...))
 		keys = append(keys, chart.LineKey(name, chart.Dashed(chart.Vermillion)))
 	}
-	marks = append(marks, chart.Line(chart.SeriesStyle(0), curve...))
+	marks = append(marks, chart.Line(chart.SeriesStyle(0), curve...), percentileHovers(calls.Distribution, x))
 	return &chart.Plot{
 		Name: "percentiles", Title: "Percentiles", Topic: present.LatencyTopic,
 		Caption: "The curve is the time within which that share of calls returned; where the band meets the top, " +
@@ -49,6 +50,16 @@ func percentiles(s *reports.Summary) *chart.Plot {
 		Drawing: chart.New(x, keys,
 			chart.NewPanel(chart.LatencyAxis("Latency", lo, hi*1.1), chart.PanelHeight, marks...)),
 	}
+}
+
+// percentileHovers give the value at each tick.
+func percentileHovers(d stats.Distribution, x chart.Axis) chart.Mark {
+	var hovers []chart.Hover
+	for _, t := range x.Ticks {
+		text := t.Label + ": " + present.Milliseconds.FormatEstimate(figure.Of(d.Estimate(1-math.Pow(10, -t.Value))))
+		hovers = append(hovers, chart.Column(t.Value-0.15, t.Value+0.15, text))
+	}
+	return chart.Hovers(hovers...)
 }
 
 // percentileCurve samples d and its interval along a percentileAxis. The curve

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"fmt"
 	"strconv"
 
 	"gonum.org/v1/plot/plotter"
@@ -22,6 +23,7 @@ func retryTail(s *reports.Summary) *chart.Plot {
 	var ranges, tails []chart.Box
 	var medians []plotter.XY
 	var counts []chart.Note
+	var hovers []chart.Hover
 	for i, g := range s.RetryTail.Groups {
 		row, l := float64(i), g.Latency
 		names = append(names, strconv.Itoa(g.Attempts))
@@ -37,12 +39,15 @@ func retryTail(s *reports.Summary) *chart.Plot {
 			tails = append(tails, chart.Rect(float64(l.P50), row, float64(l.P95), row))
 			medians = append(medians, chart.XY(float64(l.P50), row))
 			count.At = chart.XY(float64(l.P50), row-0.08)
+			ms := present.Milliseconds.Format
+			hovers = append(hovers, chart.Row(row,
+				fmt.Sprintf("min %s, p50 %s, p95 %s, max %s", ms(l.Min), ms(l.P50), ms(l.P95), ms(l.Max))))
 		}
 		counts = append(counts, count)
 	}
 	thick := draw.LineStyle{Color: chart.Sky, Width: 8}
 	marks := []chart.Mark{chart.Segments(chart.Thin(chart.Slate), ranges...), chart.Segments(thick, tails...),
-		chart.Dots(chart.Dot(chart.Blue, 4.5), medians...), chart.Notes(chart.Ink, counts...)}
+		chart.Dots(chart.Dot(chart.Blue, 4.5), medians...), chart.Notes(chart.Ink, counts...), chart.Hovers(hovers...)}
 	caption := "Each row is the calls that used so many attempts; " +
 		"the step from one row to the next is what a retry adds."
 	if !s.Retried() {

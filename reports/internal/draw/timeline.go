@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"sort"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/internal/summary"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 // Attempts are thick and waits are thin, so that shape tells them apart as well as colour.
@@ -33,28 +35,70 @@ var spanStyles = []struct {
 
 const (
 	minRows  = 6    // that there is room for, or a lone call would be a slab
-	maxSpans = 2500 // bounds the size when calls have very many attempts
+	maxSpans = 1500 // bounds the size when calls have very many attempts
+	maxHover = 240  // characters
 )
 
 func timeline(s *reports.Summary) *chart.Plot {
-	rows := thinRows(s.Timeline.Rows)
-	if len(rows) == 0 {
+	sample, tail := thinRows(s.Timeline.Rows), s.Timeline.Tail()
+	if len(sample) == 0 {
 		return nil
 	}
-	origin, x, y := timelineAxes(rows)
-	at := func(r summary.Row, t time.Duration) float64 { return stats.Millis(t - origin(r)) }
+	all := slices.Concat(tail, sample)
+	v := viewOf(all)
+	_, keys := v.marks(all)
+	subject := "every call"
+	if int64(len(sample)) < s.Calls.Total {
+		subject = fmt.Sprintf("%d calls sampled from %s", len(sample), present.FormatCount(s.Calls.Total))
+	}
+	ch := chart.New(v.x, keys, v.samplePanel(sample))
+	if len(tail) > 0 {
+		subject = "the slowest and the failed calls and, below them, " + subject
+		ch.Panels = slices.Insert(ch.Panels, 0, v.tailPanel(tail))
+	}
+	return &chart.Plot{
+		Name: "timeline", Title: "Timeline of calls", Topic: present.TailTopic, Wide: true, Drawing: ch,
+		Caption: "The rows are " + subject + ". Each runs from when the call was due to its end. " +
+			"Thick bars are attempts, and thin ones are waits.",
+	}
+}
 
-	var marks []chart.Mark
-	var keys chart.Legend
+// A view places rows along the x axis.
+type view struct {
+	x       chart.Axis
+	fromDue bool // each row counts from its own due time
+}
+
+// viewOf counts time from the run's start, unless the run is so long that attempts would be specks.
+func viewOf(rows []summary.Row) view {
+	var longest, end time.Duration
+	for _, r := range rows {
+		longest, end = max(longest, r.End-r.Due), max(end, r.End)
+	}
+	if end <= 4*longest {
+		return view{x: chart.FromZero("Time since the run began", present.Elapsed, stats.Millis(end))}
+	}
+	return view{chart.FromZero("Time since the call was due", present.Elapsed, stats.Millis(longest)), true}
+}
+
+func (v view) at(r summary.Row, t time.Duration) float64 {
+	if v.fromDue {
+		t -= r.Due
+	}
+	return stats.Millis(t)
+}
+
+// marks centres row i on i.
+func (v view) marks(rows []summary.Row) (marks []chart.Mark, keys chart.Legend) {
 	for _, style := range spanStyles {
 		var bars []chart.Box
 		for i, r := range rows {
 			for _, span := range r.Segments {
 				// A wait too short to see is left out; an attempt never is.
-				shown := style.thickness > 0.5 || stats.Millis(span.End-span.Start) > x.Max/1000
+				shown := style.thickness > 0.5 || stats.Millis(span.End-span.Start) > v.x.Max/1000
 				if span.Kind == style.kind && shown {
-					row, half := float64(i+1), style.thickness/2
-					bars = append(bars, chart.Rect(at(r, span.Start), row-half, at(r, span.End), row+half))
+					row, half := float64(i), style.thickness/2
+					bars = append(bars, chart.Rect(v.at(r, span.Start), row-half, v.at(r, span.End), row+half))
 				}
 			}
 		}
@@ -64,59 +108,64 @@ func timeline(s *reports.Summary) *chart.Plot {
 		}
 	}
 	var failed []plotter.XY
+	var hovers []chart.Hover
 	for i, r := range rows {
+		hovers = append(hovers, chart.Row(float64(i), present.Clip(wording.CallLine(r), maxHover)))
 		if r.Outcome == record.Failed {
-			failed = append(failed, chart.XY(at(r, r.End)+x.Max/120, float64(i+1)))
+			failed = append(failed, chart.XY(v.at(r, r.End)+v.x.Max/80, float64(i)))
 		}
 	}
 	if len(failed) > 0 {
 		cross := chart.Cross(chart.Ink, 3.5)
 		marks, keys = append(marks, chart.Dots(cross, failed...)), append(keys, chart.DotKey("the call failed", cross))
 	}
-
-	subject := "Each row is a call"
-	n := int64(len(rows))
-	if n < s.Calls.Total {
-		subject = fmt.Sprintf("Each row is one of %s calls sampled from %s",
-			present.FormatCount(n), present.FormatCount(s.Calls.Total))
-	}
-	height := min(max(vg.Length(len(rows))*7, 120), max(300, vg.Length(len(rows))*3.5))
-	return &chart.Plot{
-		Name: "timeline", Title: "Timeline of calls", Topic: present.LatencyTopic, Wide: true,
-		Caption: subject + ", from when it was due to its end: thick bars are attempts, and thin ones are waits.",
-		Drawing: chart.New(x, keys, chart.NewPanel(y, height, marks...)),
-	}
+	return append(marks, chart.Hovers(hovers...)), keys
 }
 
-// timelineAxes count time from the run's start, unless the run is so long that
-// attempts would be specks. Then each row counts from its own due time, which the y axis gives.
-func timelineAxes(rows []summary.Row) (origin func(summary.Row) time.Duration, x, y chart.Axis) {
-	var longest, end time.Duration
+func (v view) tailPanel(rows []summary.Row) chart.Panel {
+	var names []string
 	for _, r := range rows {
-		longest, end = max(longest, r.End-r.Due), max(end, r.End)
+		names = append(names, wording.CallName(r))
 	}
-	y = chart.Axis{Label: "Calls, by due time", Down: true, Min: 0.3, Max: float64(len(rows)) + 0.7}
-	spare := float64(minRows-len(rows)) / 2
-	if spare > 0 {
-		y.Min, y.Max = y.Min-spare, y.Max+spare
+	y := chart.RowAxis("", names)
+	marks, _ := v.marks(rows)
+	first := rows[0]
+	if first.Outcome == record.OK {
+		y.Min -= 1.2 // for the note
+		marks = append(marks, chart.Notes(chart.Ink, chart.Note{At: chart.XY(v.at(first, first.End), -0.4),
+			Text: "slowest ok call, " + present.FormatDuration(first.End-first.Due)}))
 	}
-	if end <= 4*longest {
-		y.Ticks = chart.Axis{Unit: present.Count, Whole: true, Min: 1, Max: float64(len(rows)) + 0.5}.LinearTicks(0)
-		x = chart.FromZero("Time since the run began", present.Elapsed, stats.Millis(end))
-		return func(summary.Row) time.Duration { return 0 }, x, y
+	return chart.NewPanel(y, 14*vg.Length(y.Max-y.Min), marks...)
+}
+
+func (v view) samplePanel(rows []summary.Row) chart.Panel {
+	n := float64(len(rows))
+	spare := max(minRows-n, 0) / 2
+	y := chart.Axis{Label: "Calls, by due time", Down: true, Min: -0.7 - spare, Max: n - 0.3 + spare}
+	y.Ticks = chart.Axis{Unit: present.Count, Whole: true, Min: 1, Max: n + 0.5}.LinearTicks(0)
+	for i := range y.Ticks {
+		y.Ticks[i].Value--
 	}
-	due := chart.Axis{Unit: present.Elapsed, Max: stats.Millis(rows[len(rows)-1].Due)}
+	if v.fromDue {
+		y.Ticks = dueTicks(rows)
+	}
+	marks, _ := v.marks(rows)
+	return chart.NewPanel(y, vg.Length(min(max(n*5, 120), max(250, n*2))), marks...)
+}
+
+// dueTicks give round times to the first rows that were due from then on.
+func dueTicks(rows []summary.Row) (ticks []plot.Tick) {
+	due := chart.Axis{Unit: present.Elapsed, Min: stats.Millis(rows[0].Due), Max: stats.Millis(rows[len(rows)-1].Due)}
+	due.Max = max(due.Max, due.Min+1)
 	for _, tick := range due.LinearTicks(0) {
-		row := float64(1 + sort.Search(len(rows)-1,
-			func(i int) bool { return stats.Millis(rows[i].Due) >= tick.Value }))
-		last := len(y.Ticks) - 1
-		if last >= 0 && y.Ticks[last].Value == row {
-			y.Ticks = y.Ticks[:last]
+		row := float64(sort.Search(len(rows)-1, func(i int) bool { return stats.Millis(rows[i].Due) >= tick.Value }))
+		last := len(ticks) - 1
+		if last >= 0 && ticks[last].Value == row {
+			ticks = ticks[:last]
 		}
-		y.Ticks = append(y.Ticks, plot.Tick{Value: row, Label: tick.Label})
+		ticks = append(ticks, plot.Tick{Value: row, Label: tick.Label})
 	}
-	x = chart.FromZero("Time since the call was due", present.Elapsed, stats.Millis(longest))
-	return func(r summary.Row) time.Duration { return r.Due }, x, y
+	return ticks
 }
 
 // thinRows keeps evenly spaced rows, with about maxSpans between them.

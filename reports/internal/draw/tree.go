@@ -29,7 +29,7 @@ func tree(s *reports.Summary) *chart.Plot {
 	if len(rows) < 2 {
 		return nil
 	}
-	caption := "Each row is a node or a final outcome, with the share of iterations that reached it; " +
+	caption := "Each row is a node, a final outcome or a failure, with the share of iterations that reached it; " +
 		"a thicker line carries more traffic"
 	if slices.ContainsFunc(rows, func(b *branch) bool { return b.Share > 1 }) {
 		caption += ", and 2× is two visits in each iteration"
@@ -73,6 +73,11 @@ func grow(nodes []summary.Node) *branch {
 					Share: b.Share * float64(t.Count) / float64(n.Visits)}
 				b.children = append(b.children, &branch{Branch: outcome})
 			}
+		}
+		if n.FailedHere > 0 && len(nodes)+len(n.Taken) > 1 {
+			failure := chart.Branch{Name: "failed at " + cmp.Or(n.ID, n.Path), Failure: true,
+				Share: b.Share * float64(n.FailedHere) / float64(n.Visits)}
+			b.children = append(b.children, &branch{Branch: failure})
 		}
 	}
 	return byPath[nodes[0].Path]

@@ -98,6 +98,9 @@ func (f *Fold) endIteration(it *record.Iteration) {
 		f.series.at(it.Due).Dropped++
 	case record.Failed, record.Cancelled:
 		f.failures.addIteration(it)
+		if node, ok := f.nodes.byPath[it.Node]; ok {
+			node.fatal++
+		}
 	}
 }
 

@@ -23,6 +23,7 @@ type nodeFold struct {
 	visits, calls outcomes
 	taken         names
 	flaps         int64
+	fatal         int64 // iterations whose failure began here
 	// Shares of merged requests, in whole parts, so that their order does not matter.
 	requests, tokens float64
 	spent            spending
@@ -49,6 +50,8 @@ func (o *outcomes) add(outcome record.Outcome, took time.Duration, position int6
 		o.cancelled++
 	}
 }
+
+func (o *outcomes) failed() int64 { return o.total - o.ok - o.halted - o.cancelled }
 
 func (f *nodeFolds) declare(nodes []record.NodeInfo) {
 	f.declared = nodes
@@ -129,8 +132,8 @@ func (n *nodeFold) summary(info record.NodeInfo, iterations int64, sharing float
 	row := summary.Node{
 		NodeInfo: info,
 		Visits:   o.total, OK: o.ok, Halted: o.halted, Cancelled: o.cancelled,
-		Failed: o.total - o.ok - o.halted - o.cancelled,
-		Share:  figure.Ratio(o.total, iterations), Latency: latencyIn(o.latency.SharedDistribution(sharing)),
+		Failed: o.failed(), FailedHere: min(o.failed(), max(n.calls.failed(), n.fatal)),
+		Share: figure.Ratio(o.total, iterations), Latency: latencyIn(o.latency.SharedDistribution(sharing)),
 		Flaps: n.flaps,
 		Calls: n.calls.total, Requests: figure.Figure(n.requests / parts), Cost: figure.Figure(n.spent.dollars()),
 	}

@@ -2,7 +2,7 @@ package fold
 
 import (
 	"cmp"
-	"math"
+	"maps"
 	"slices"
 	"time"
 
@@ -12,93 +12,104 @@ import (
 )
 
 const (
-	maxRows        = 200
-	maxRowAttempts = 32 // later ones replace the last, and the gap shows as back-off
+	sampleRows  = 200
+	slowestRows = 5
+	failedRows  = 20
+
+	maxRowAttempts = 32   // later ones replace the last, and the gap shows as back-off
+	maxSpareRows   = 1024 // so that the end of a burst gives its memory back
 )
 
-// timelineFold keeps the calls whose ids hash lowest, which is a fair sample
-// that can be chosen as each call starts.
+// timelineFold follows every call in flight, since only its end tells whether it belongs to the tail.
 type timelineFold struct {
-	rows    map[int64]*summary.Row // Segments holds only attempts until the summary
-	worst   int64                  // the row that hashes highest, once there are maxRows
-	bar     uint64                 // its hash
-	sampled bool
+	open  map[int64]*summary.Row // Segments holds only attempts until the summary
+	spare []*summary.Row
+
+	sample  leaders // by a hash of the call's id, which is fair
+	slowest leaders
+	failed  map[string]*leaders // by cause, so that a common one cannot hide a rare one
 }
 
-func rowHash(call int64) uint64 { return uint64(luck.Key(0).With(uint64(call))) }
-
-func (f *timelineFold) row(call int64) *summary.Row {
-	if f.sampled && rowHash(call) > f.bar {
-		return nil
-	}
-	return f.rows[call]
-}
+func sampleRank(call int64) int64 { return int64(luck.Key(0).With(uint64(call))) }
 
 func (f *timelineFold) start(c *record.CallStart) {
-	if f.rows == nil {
-		f.rows = map[int64]*summary.Row{}
+	if f.open == nil {
+		f.open = map[int64]*summary.Row{}
 	}
-	full := len(f.rows) >= maxRows
-	f.sampled = f.sampled || full
-	var row *summary.Row
-	switch {
-	case !full:
-		row = new(summary.Row)
-	case rowHash(c.ID) < f.bar:
-		row = f.rows[f.worst]
-		delete(f.rows, f.worst)
-	default:
-		return
+	if len(f.spare) == 0 {
+		f.spare = append(f.spare, new(summary.Row))
 	}
-	*row = summary.Row{Call: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due, End: math.MaxInt64,
-		Segments: row.Segments[:0]}
-	f.rows[c.ID] = row
-	if len(f.rows) == maxRows {
-		f.bar = 0
-		for id := range f.rows {
-			hash := rowHash(id)
-			if hash >= f.bar {
-				f.worst, f.bar = id, hash
-			}
-		}
-	}
+	row := f.spare[len(f.spare)-1]
+	f.spare = f.spare[:len(f.spare)-1]
+	*row = summary.Row{Call: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due, Segments: row.Segments[:0]}
+	f.open[c.ID] = row
 }
 
 func (f *timelineFold) addAttempt(a *record.Attempt) {
+	class := a.Class()
+	span := summary.Segment{Kind: summary.Answered, Start: a.Start, End: a.End}
+	switch {
+	case class.Stale:
+		return
+	case !class.Judged:
+		span.Kind, span.Cause = summary.Unresolved, a.Fault
+	case !class.Answered:
+		span.Kind, span.Cause = summary.FailedAttempt, a.Cause()
+	}
 	for _, call := range a.Calls {
-		row := f.row(call)
-		if row == nil || a.Class().Stale || a.Start > row.End {
-			continue
+		if row, ok := f.open[call]; ok {
+			row.Segments = append(row.Segments[:min(len(row.Segments), maxRowAttempts-1)], span)
 		}
-		span := summary.Segment{Kind: summary.Answered, Start: a.Start, End: a.End}
-		if !a.Class().Judged {
-			span.Kind, span.Cause = summary.Unresolved, a.Fault
-		} else if !a.Class().Answered {
-			span.Kind, span.Cause = summary.FailedAttempt, a.Cause()
-		}
-		row.Segments = append(row.Segments[:min(len(row.Segments), maxRowAttempts-1)], span)
 	}
 }
 
 func (f *timelineFold) end(c *record.Call) {
-	row := f.row(c.ID)
-	if row != nil {
-		row.End, row.Outcome, row.Cause, row.Case = c.End, c.Outcome, c.Cause, c.Case
+	row, ok := f.open[c.ID]
+	if !ok {
+		return
+	}
+	delete(f.open, c.ID)
+	row.End, row.Outcome, row.Cause, row.Case = c.End, c.Outcome, c.Cause, c.Case
+	row.Attempts, row.Parts = c.Attempts, c.Parts
+	f.sample.offer(row, sampleRank(c.ID), sampleRows)
+	switch c.Outcome {
+	case record.OK:
+		f.slowest.offer(row, int64(c.End-c.Due), slowestRows)
+	case record.Failed:
+		entry(&f.failed, c.Cause, failedRows).offer(row, int64(c.End-c.Due), failedRows)
+	}
+	if len(f.spare) < maxSpareRows {
+		f.spare = append(f.spare, row)
 	}
 }
 
 func (f *timelineFold) summary(last time.Duration) summary.Timeline {
-	t := summary.Timeline{Sampled: f.sampled}
-	for _, kept := range f.rows {
-		row := *kept
-		row.End = min(row.End, last)
-		row.Segments = fillSegments(row)
-		t.Rows = append(t.Rows, row)
+	var sample leaders
+	for _, l := range f.sample {
+		sample.offer(l.row, l.rank, sampleRows)
 	}
-	slices.SortFunc(t.Rows, func(a, b summary.Row) int {
+	for _, row := range f.open {
+		unfinished := *row
+		unfinished.End = last
+		sample.offer(&unfinished, sampleRank(row.Call), sampleRows)
+	}
+	var failed leaders
+	causes := slices.Sorted(maps.Keys(f.failed))
+	for place := range failedRows {
+		for _, cause := range causes {
+			if place < len(*f.failed[cause]) && len(failed) < failedRows {
+				failed = append(failed, (*f.failed[cause])[place])
+			}
+		}
+	}
+	return summary.Timeline{Rows: byDue(sample.rows()), Slowest: f.slowest.rows(), Failed: byDue(failed.rows())}
+}
+
+func byDue(rows []summary.Row) []summary.Row {
+	slices.SortFunc(rows, func(a, b summary.Row) int {
 		return cmp.Or(cmp.Compare(a.Due, b.Due), cmp.Compare(a.Call, b.Call))
 	})
-	return t
+	return rows
 }
 
 // fillSegments cuts a row's attempts to its length, and names the gaps around them.

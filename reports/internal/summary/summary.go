@@ -223,6 +223,8 @@ type Node struct {
 	Taken     []Taken `json:"taken,omitempty"`
 	Flaps     int64   `json:"flaps"`
 
+	FailedHere int64 `json:"-"` // the part of Failed that no child caused
+
 	// These are the node's own, without its children's. A merged request is split evenly.
 	Calls    int64  `json:"calls"`
 	Requests Figure `json:"requests"`

@@ -1,16 +1,21 @@
 package summary
 
 import (
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/record"
 )
 
-// A Timeline has a row for each call, or for a fair sample of them.
+// A Timeline has a row for each call, or for a fair sample of them, and apart from those the calls of the tail.
 type Timeline struct {
 	Rows    []Row // at most 200, by due time
-	Sampled bool
+	Slowest []Row // of the calls that are ok, at most 5, slowest first
+	Failed  []Row // at most 20, by due time: the slowest of each cause
 }
+
+// Tail is the slowest calls, then the failed ones.
+func (t Timeline) Tail() []Row { return slices.Concat(t.Slowest, t.Failed) }
 
 // A Row is one call. Its spans run without a gap from Due to End.
 type Row struct {
@@ -19,6 +24,8 @@ type Row struct {
 	Due, End        time.Duration
 	Outcome         record.Outcome // empty when unfinished; End is then the end of the run
 	Cause           string
+	Attempts        int
+	Parts           record.Parts
 	Segments        []Segment
 }
 

@@ -146,7 +146,7 @@ func failuresTable(s *summary.Summary) present.Table {
 	for _, f := range s.Failures {
 		iterations, node := "", ""
 		if s.Flows() {
-			iterations, node = count(f.Iterations), f.Node
+			iterations, node = count(f.Iterations), nodeAt(s, f.Node)
 		}
 		t.Add(describeCause(f.Cause), count(f.Calls), iterations, node, present.Clip(f.Message, 200))
 	}

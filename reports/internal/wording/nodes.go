@@ -66,6 +66,16 @@ func foldLevel(nodes []summary.Node, depth int) []summary.Node {
 	return kept
 }
 
+// nodeAt names the node that has a path.
+func nodeAt(s *summary.Summary, path string) string {
+	for _, n := range s.Nodes {
+		if n.Path == path {
+			return NodeName(n)
+		}
+	}
+	return path
+}
+
 // NodeName is the node's id, after the edge that leads to it where that says more.
 func NodeName(n summary.Node) string {
 	if n.Edge == "" || n.ID == "" || n.Edge == n.ID || strings.Trim(n.Edge, "0123456789") == "" {

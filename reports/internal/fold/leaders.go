@@ -1,0 +1,44 @@
+package fold
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/jevprobe/probe/reports/internal/summary"
+)
+
+// leaders are the rows that rank highest, in order. Of two that tie the earlier call leads, whichever ended first.
+type leaders []leader
+
+type leader struct {
+	row  *summary.Row
+	rank int64
+}
+
+// offer keeps a copy of row if it is among the first so many. Once there are that many, it reuses the last one's memory.
+func (list *leaders) offer(row *summary.Row, rank int64, most int) {
+	kept := *list
+	leads := func(i int) bool { return rank > kept[i].rank || rank == kept[i].rank && row.Call < kept[i].row.Call }
+	var into *summary.Row
+	switch {
+	case len(kept) < most:
+		into = new(summary.Row)
+	case leads(most - 1):
+		into, kept = kept[most-1].row, kept[:most-1]
+	default:
+		return
+	}
+	segments := append(into.Segments[:0], row.Segments...)
+	*into = *row
+	into.Segments = segments
+	*list = slices.Insert(kept, sort.Search(len(kept), leads), leader{into, rank})
+}
+
+func (list leaders) rows() (rows []summary.Row) {
+	for _, l := range list {
+		row := *l.row
+		row.Segments = fillSegments(row)
+		rows = append(rows, row)
+	}
+	return rows
+}
