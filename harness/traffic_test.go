@@ -2,6 +2,7 @@ package harness_test
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,7 +13,6 @@ import (
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/harness/internal/traffic"
 	"github.com/jevprobe/probe/internal/longbench"
-	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
@@ -27,23 +27,18 @@ func writeCapture(tb testing.TB, iterations int, gap time.Duration) string {
 	}
 	defer f.Close()
 	out := bufio.NewWriter(f)
-	w := traffic.NewWriter(out, time.Now(), false, func(err error) { tb.Error(err) })
-	w.SetClient(traffic.Client{Wire: "typesafe", Model: "jev-latest", Retry: "huncho"})
-	q, _ := jev.NewQuestion(jev.Boolean, "Is it late?")
-	for i := range int64(iterations) {
-		c := traffic.Call{
-			ID: 3 * i, Iteration: i, At: time.Duration(i) * gap, Questions: jev.Questions{{ID: "late", Question: q}},
-			State: traffic.State{Hash: uint64(2 * i), Bytes: 400, Tokens: 120},
-		}
-		w.Add(c)
-		c.ID, c.At = c.ID+1, c.At+min(time.Millisecond, gap/4)
-		w.Add(c)
-		c.ID, c.At, c.State.Hash = c.ID+1, c.At+gap/2, c.State.Hash+1
-		c.After, c.Think = []int64{3 * i, 3*i + 1}, 40*time.Millisecond
-		w.Add(c)
+	fmt.Fprintln(out, `{"traffic":{"format":1}}
+{"client":{"wire":"typesafe","model":"jev-latest","retry":"huncho"}}
+{"questions":{"set":1,"list":[{"id":"late","type":"boolean","instructions":"Is it late?"}]}}`)
+	const call = `{"call":{"id":%d,"iteration":%d,"at":%d,%s"state":{"hash":"%d","bytes":400,"tokens":120},"set":1}}` + "\n"
+	for i := range iterations {
+		at := time.Duration(i) * gap
+		fmt.Fprintf(out, call, 3*i, i, at, "", 2*i)
+		fmt.Fprintf(out, call, 3*i+1, i, at+time.Millisecond, "", 2*i)
+		fmt.Fprintf(out, call, 3*i+2, i, at+gap/2, fmt.Sprintf(`"after":[%d,%d],"think":40000000,`, 3*i, 3*i+1), 2*i+1)
 	}
-	if w.Close() != nil || out.Flush() != nil {
-		tb.Fatal("the capture was not written")
+	if err := out.Flush(); err != nil {
+		tb.Fatal(err)
 	}
 	return dir
 }

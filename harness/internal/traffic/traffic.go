@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
@@ -76,9 +77,12 @@ func isCapture(path string) bool {
 		return false
 	}
 	defer f.Close()
-	first, _ := bufio.NewReader(f).ReadSlice('\n') // a part of a line is no first line
-	return formatOf(first) > 0
+	start, _ := bufio.NewReader(f).Peek(100) // a shorter file gives what it has
+	return captureStart.Match(start)
 }
+
+// captureStart matches a damaged first line too, which is then refused as a capture's.
+var captureStart = regexp.MustCompile(`^\W*"traffic"\s*:\s*\{`)
 
 // openCapture keeps to the file's present size, since a capture may still be adding to it.
 func openCapture(path string, size int64) (*Traffic, error) {
