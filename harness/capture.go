@@ -28,6 +28,7 @@ import (
 type CaptureConfig struct {
 	Listen     string        // a loopback address
 	Duration   time.Duration // 0 for no end but the context's
+	WorstOver  time.Duration // as in Load
 	GroupBy    string        // the header that ties an iteration's calls together; "" for traceparent
 	KeepStates bool          // traffic.jsonl holds each state's text
 
@@ -101,7 +102,8 @@ func (c *CaptureConfig) prepare() (run *record.Run, proxy capture.Config, stop f
 	run = &record.Run{
 		Format: record.Format, Program: Version(), Seed: c.Seed, Price: proxy.Billing.Price, Require: c.Require,
 		Scenario: record.Scenario{Name: "your application", Inputs: "captured", OneCall: true},
-		Load:     record.Load{Shape: shape.OpenLoop}, Capture: &record.Capture{GroupBy: proxy.GroupBy},
+		Load:     record.Load{Shape: shape.OpenLoop, WorstOver: c.WorstOver},
+		Capture:  &record.Capture{GroupBy: proxy.GroupBy},
 	}
 	if !httpguts.ValidHeaderFieldName(proxy.GroupBy) {
 		return nil, proxy, stop, setting.GroupBy.Errorf("takes the name of a header, such as x-request-id")

@@ -59,7 +59,8 @@ type adjusted struct {
 func (a adjusted) Add(e record.Event) {
 	if e.Run != nil {
 		e.Run = new(*e.Run)
-		e.Run.MaxError, e.Run.Load.WorstOver = cmp.Or(a.MaxError, e.Run.MaxError), cmp.Or(a.WorstOver, e.Run.Load.WorstOver)
+		e.Run.MaxError = cmp.Or(a.MaxError, e.Run.MaxError)
+		e.Run.Load.WorstOver = cmp.Or(a.WorstOver, e.Run.Load.WorstOver)
 	}
 	a.sink.Add(e)
 }

@@ -30,7 +30,8 @@ func writeCapture(tb testing.TB, iterations int, gap time.Duration) string {
 	fmt.Fprintln(out, `{"traffic":{"format":1}}
 {"client":{"wire":"typesafe","model":"jev-latest","retry":"huncho"}}
 {"questions":{"set":1,"list":[{"id":"late","type":"boolean","instructions":"Is it late?"}]}}`)
-	const call = `{"call":{"id":%d,"iteration":%d,"at":%d,%s"state":{"hash":"%d","bytes":400,"tokens":120},"set":1}}` + "\n"
+	const call = `{"call":{"id":%d,"iteration":%d,"at":%d,%s` +
+		`"state":{"hash":"%d","bytes":400,"tokens":120},"set":1}}` + "\n"
 	for i := range iterations {
 		at := time.Duration(i) * gap
 		fmt.Fprintf(out, call, 3*i, i, at, "", 2*i)
@@ -73,7 +74,8 @@ func TestADependentCallWaitsForItsParentsHoweverLongTheyTake(t *testing.T) {
 			t.Fatalf("iteration %d made %+v", id, calls)
 		}
 		if parentsOK && calls[2].Due != calls[1].End+40*time.Millisecond {
-			t.Errorf("iteration %d: the parents ended at %v, and the child was due at %v", id, calls[1].End, calls[2].Due)
+			t.Errorf("iteration %d: the parents ended at %v, and the child was due at %v",
+				id, calls[1].End, calls[2].Due)
 		}
 		if slices.ContainsFunc(calls, func(c record.Call) bool { return len(c.Answers) > 0 }) {
 			t.Errorf("iteration %d keeps answers about made-up states", id)
@@ -91,7 +93,8 @@ func TestADependentCallWaitsForItsParentsHoweverLongTheyTake(t *testing.T) {
 }
 
 func TestCopiesAndRepeatsShareNoState(t *testing.T) {
-	c := harness.Config{Load: harness.Load{Traffic: writeCapture(t, 10, time.Second), Scale: 3, Duration: 40 * time.Second}}
+	c := harness.Config{Load: harness.Load{Traffic: writeCapture(t, 10, time.Second), Scale: 3}}
+	c.Load.Duration = 40 * time.Second
 	c.Client.Window, c.Mock.FailRate = time.Minute, new(0.0)
 	r, _ := replayCalls(t, c)
 	if r.Iterations.Total != 120 || r.Requests.Total != 240 || r.Requests.MaxBatch != 2 {
@@ -107,8 +110,10 @@ func TestShardsOfAReplayShareItsIterations(t *testing.T) {
 		c.Shard = record.Shard{Index: index, Count: 3}
 		_, part := replayCalls(t, c)
 		for id, calls := range part {
-			if seen++; calls[0].Due != whole[id][0].Due {
-				t.Fatalf("iteration %d is due at %v in its shard, and at %v in the whole", id, calls[0].Due, whole[id][0].Due)
+			seen++
+			if calls[0].Due != whole[id][0].Due {
+				t.Fatalf("iteration %d is due at %v in its shard, and at %v in the whole",
+					id, calls[0].Due, whole[id][0].Due)
 			}
 		}
 	}
@@ -127,7 +132,8 @@ func (h *heapWatch) Add(e record.Event) {
 	if e.Call == nil {
 		return
 	}
-	if h.calls++; h.calls%h.every == 0 {
+	h.calls++
+	if h.calls%h.every == 0 {
 		var m runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&m)

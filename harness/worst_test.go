@@ -76,10 +76,13 @@ func steadyRuns(length time.Duration) map[string]harness.Config {
 		c.Mock.Profile, c.Mock.FailRate = "direct", &failRate
 		return c
 	}
-	retries, rare, sparse, shared, queue := poisson(10, 0.35), poisson(10, 0.03), poisson(0.5, 0.35), poisson(20, 0.2), poisson(8, 0)
+	shared, queue := poisson(20, 0.2), poisson(8, 0)
 	shared.Scenario.States, shared.Client.Window, shared.Client.Retry = 1, 500*time.Millisecond, "none"
 	queue.Client.MaxInFlight = new(2) // it serves 10.5 a second
-	return map[string]harness.Config{"retries": retries, "rare": rare, "sparse": sparse, "shared": shared, "queue": queue}
+	return map[string]harness.Config{
+		"retries": poisson(10, 0.35), "rare": poisson(10, 0.03), "sparse": poisson(0.5, 0.35),
+		"shared": shared, "queue": queue,
+	}
 }
 
 func namedIn(tb testing.TB, c harness.Config, seeds uint64) (runs int) {

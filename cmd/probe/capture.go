@@ -66,6 +66,7 @@ Every request goes on to the target unchanged, with the application's own key.`,
 		mockFlags(fs, &c.Mock)
 	})
 	group(fs, resultFlags, func() {
+		worstOverFlag(fs, &c.WorstOver)
 		requireFlag(fs, &c.Require)
 		fs.StringVar(&c.Out, "out", "", "the `folder` for the results (a new one in probe-results)")
 		out.flags(cmd)

@@ -115,7 +115,8 @@ func (r *reader) readTable(text []byte) error {
 		case err != nil:
 			return r.errorf(row.Line, "a cell that starts with a quote must end with one")
 		case strings.Join(row.Cells[min(len(names), len(row.Cells)):], "") != "":
-			return r.errorf(row.Line, "the row has more cells than the header; put text that has a %q in quotes", t.Separator)
+			return r.errorf(row.Line, "the row has more cells than the header; put text that has a %q in quotes",
+				t.Separator)
 		}
 		if err := r.add(objects.Row(row.Line, row.Cells)); err != nil {
 			return err

@@ -1,5 +1,6 @@
 // Package traffic holds when an application's calls came, how large they were, and which belonged together.
-// It writes, reads and replays traffic.jsonl as a stream. The file keeps no key or header, and a state's text only if told to.
+// It writes, reads and replays traffic.jsonl as a stream. The file keeps no key or header, and a state's text only
+// if told to.
 //
 // Each line is an object of one member. The first is "traffic", with the format's version. A "call" is written when
 // it begins, so the calls are in order of time, and a file that was cut short lacks nothing before the cut.

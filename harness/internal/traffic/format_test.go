@@ -135,8 +135,8 @@ func TestPastTheLimitOnSetsQuestionsKeepTheirSize(t *testing.T) {
 
 func TestAMadeUpStateHasTheSizeAndTokensOfTheOriginal(t *testing.T) {
 	for _, unit := range []string{
-		"Please cancel my order, it is late. ", `{"id":18273,"tags":["a","b"]}`, "注文が届きません", "Order 1234-99 is late ",
-		"Привет, где заказ ",
+		"Please cancel my order, it is late. ", `{"id":18273,"tags":["a","b"]}`, "注文が届きません",
+		"Order 1234-99 is late ", "Привет, где заказ ",
 	} {
 		for _, times := range []int{1, 3, 20, 100, 3000} {
 			original := jev.TextState(strings.Repeat(unit, times))

@@ -68,7 +68,8 @@ func TestARealLogLoadsAsSavedAndEachMinuteKeepsItsShare(t *testing.T) {
 		}
 	}
 	source := must(Open(path))
-	if len(want) != 8819 || source.Length.Round(time.Second) != 3436*time.Second || !slices.Equal(dues(t, source, 1), want) {
+	length := source.Length.Round(time.Second)
+	if len(want) != 8819 || length != 3436*time.Second || !slices.Equal(dues(t, source, 1), want) {
 		t.Fatalf("%d iterations over %v", source.Iterations, source.Length)
 	}
 	for _, scale := range []float64{10, 2.5, 0.3} {

@@ -51,7 +51,8 @@ func Open(path string) (*Traffic, error) {
 	if info.IsDir() {
 		path = filepath.Join(path, FileName)
 		if info, err = os.Stat(path); err != nil {
-			return nil, textfile.Errorf(filepath.Dir(path), 0, "the folder has no %s; probe capture writes one", FileName)
+			return nil, textfile.Errorf(filepath.Dir(path), 0,
+				"the folder has no %s; probe capture writes one", FileName)
 		}
 	}
 	// A pipe can be read only once, as a log is.
@@ -131,7 +132,8 @@ func (t *Traffic) noteCapture(r *Reader) {
 	note(t.madeUp > 0, "the states are made up, with the sizes of the captured ones, so no answer is judged")
 	note(t.madeUp == 0, "the captured states are sent once, and %s and repeats add made-up ones; no answer is judged",
 		setting.Scale)
-	note(t.merged > 0, "the application had already merged %s, and each stays one call", present.Counted(t.merged, "request"))
+	note(t.merged > 0, "the application had already merged %s, and each stays one call",
+		present.Counted(t.merged, "request"))
 	note(r.sized > 0, "the questions of %s are made up too, with their sizes", present.Counted(r.sized, "call"))
 	note(r.CutOff, "the capture's last line is cut off, and is left out")
 }

@@ -138,7 +138,8 @@ func (s *Series) mean(of func(*reports.Summary) figure.Figure) (sum figure.Figur
 
 // grows reports whether a metric is a total or an extreme, which would grow with the rounds if they were pooled.
 func grows(m gate.Metric) bool {
-	return m.Unit == present.Count || m.OnWorst() || slices.Contains([]string{"wall", "cost.total", "cost.wasted"}, m.Name)
+	totals := []string{"wall", "cost.total", "cost.wasted"}
+	return m.Unit == present.Count || m.OnWorst() || slices.Contains(totals, m.Name)
 }
 
 // Value is a metric over all rounds, or for a total its mean in one.

@@ -20,7 +20,7 @@ const (
 	slowFactor = 2
 )
 
-// worstFold finds the worst stretches. It holds the slots that have unfinished iterations, and one stretch more.
+// worstFold finds the worst stretches. It holds only the latest slots, back to the oldest unfinished iteration.
 type worstFold struct {
 	slots   slots
 	window  window

@@ -18,7 +18,8 @@ func findWorst(s *summary.Summary, list *present.Sentences) {
 			list.Add("In the worst stretch, %s, %s of %s succeeded, against %s in the rest.",
 				when, percent(w.Success), present.Counted(w.Iterations, "iteration"), percent(w.Usual))
 		} else {
-			list.Add("In the slowest stretch, %s, the p95 was %s, against a usual %s.", when, millis(w.P95), millis(w.Usual))
+			list.Add("In the slowest stretch, %s, the p95 was %s, against a usual %s.",
+				when, millis(w.P95), millis(w.Usual))
 		}
 	}
 }
