@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/jevprobe/probe/harness/internal/capture"
+	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/harness/internal/results"
@@ -104,6 +105,9 @@ func (c *CaptureConfig) prepare() (run *record.Run, proxy capture.Config, stop f
 		Scenario: record.Scenario{Name: "your application", Inputs: "captured", OneCall: true},
 		Load:     record.Load{Shape: shape.OpenLoop, WorstOver: c.WorstOver},
 		Capture:  &record.Capture{GroupBy: proxy.GroupBy},
+	}
+	if err := load.CheckWorstOver(c.WorstOver); err != nil {
+		return nil, proxy, stop, err
 	}
 	if !httpguts.ValidHeaderFieldName(proxy.GroupBy) {
 		return nil, proxy, stop, setting.GroupBy.Errorf("takes the name of a header, such as x-request-id")

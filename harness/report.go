@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/harness/internal/results"
@@ -25,6 +26,9 @@ type ReportOptions struct {
 // of all its shards. With the Result comes the error that the run gave, or would have by these gates.
 func Report(o ReportOptions, dirs ...string) (*Result, error) {
 	if err := cmp.Or(threshold.CheckAllowance(o.MaxError), results.CheckRebuild(o.Out, dirs...)); err != nil {
+		return nil, err
+	}
+	if err := load.CheckWorstOver(o.WorstOver); err != nil {
 		return nil, err
 	}
 	fold := reports.NewFold()

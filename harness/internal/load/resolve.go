@@ -83,9 +83,17 @@ func over(l record.Load, d scenarios.Defaults) record.Load {
 func Check(l record.Load) error {
 	return cmp.Or(
 		checkTime(setting.Duration, l.Duration), checkTime(setting.Deadline, l.Deadline),
-		checkTime(setting.Warmup, l.Warmup), checkTime(setting.WorstOver, l.WorstOver),
+		checkTime(setting.Warmup, l.Warmup), CheckWorstOver(l.WorstOver),
 		checkNumbers(l), checkTraffic(l), checkStages(l), checkArrivals(l),
 	)
+}
+
+// CheckWorstOver refuses a stretch so short that each iteration would have its own.
+func CheckWorstOver(d time.Duration) error {
+	if d > 0 && d < 100*time.Millisecond {
+		return setting.WorstOver.Errorf("must be at least 100ms, not %v", d)
+	}
+	return checkTime(setting.WorstOver, d)
 }
 
 func checkTime(name setting.Name, d time.Duration) error {
