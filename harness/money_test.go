@@ -135,6 +135,22 @@ func TestARefusedKeyCostsNothing(t *testing.T) {
 	}
 }
 
+func TestAFirewallThatBlocksAllIsNotTakenForABadKey(t *testing.T) {
+	server := newParityServer(t, func(w http.ResponseWriter, _ *http.Request, _ int) bool {
+		http.Error(w, "<html><title>Attention Required!</title></html>", http.StatusForbidden)
+		return true
+	})
+	result, err := harness.Run(t.Context(), harness.Config{
+		Target: server.Options, Load: harness.Load{Iterations: 50, Concurrency: 1},
+	})
+	if !errors.Is(err, harness.ErrKeyRefused) || result.Summary.Stop != "requests blocked" {
+		t.Fatalf("%v, after a stop for %q", err, result.Summary.Stop)
+	}
+	if text := err.Error(); !strings.Contains(text, "firewall") || strings.Contains(text, "key") {
+		t.Error(text)
+	}
+}
+
 func TestARefusedRequestFailsAlone(t *testing.T) {
 	var busy sync.Once
 	var blocked atomic.Int64

@@ -149,6 +149,11 @@ func (s *session) clientStopped(reply *gateway.Reply, spent float64) {
 			reason, present.Dollars.Format(figure.Figure(s.settings.MaxCost)), setting.MaxCost))
 		return
 	}
-	s.stop(record.KeyRefused, fmt.Sprintf("%s answered %d (%s). %s",
-		s.run.Target.Name, reply.Status, present.Plain(reply.Message), s.endpoint.Advice(reply.Status)))
+	why, advice := record.KeyRefused, s.endpoint.Advice(reply.Status)
+	if dispatch.IsBlock(reply) {
+		why, advice = record.Blocked, "That reply is not JSON, so a firewall or a proxy probably sent it. "+
+			"Try other states. If those are blocked too, ask whether it admits this machine and its credentials."
+	}
+	s.stop(why, fmt.Sprintf("%s answered %d (%s). %s",
+		s.run.Target.Name, reply.Status, present.Plain(reply.Message), advice))
 }

@@ -255,6 +255,7 @@ type Stop string
 const (
 	Interrupted Stop = "interrupted"
 	KeyRefused  Stop = "key refused"
+	Blocked     Stop = "requests blocked" // by 403s that are not the API's own, as a firewall's
 	SpendCap    Stop = "spend cap"
 	Unwritable  Stop = "record not writable"
 	CutShort    Stop = "cut short" // in the summary of a record that has no end

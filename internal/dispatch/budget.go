@@ -25,11 +25,16 @@ type Rates struct {
 	// Sums, which give the likely bill of an attempt that states none.
 	tokens, expected   float64
 	cost, pricedTokens float64
-	billsFailures      bool
+	// The target has stated a bill for any error, and for a 4xx.
+	billsErrors, billsRejections bool
 }
 
 // An exposure is attempts whose bills are not known.
 type exposure struct{ attempts, ceilings float64 }
+
+func (e exposure) plus(other exposure) exposure {
+	return exposure{e.attempts + other.attempts, e.ceilings + other.ceilings}
+}
 
 // A budget keeps what was or may be billed under a cap. An attempt goes only if there is room for the most
 // that it could bill. What is not known for sure is kept in tokens, so that each new bill prices it anew.
@@ -41,6 +46,8 @@ type budget struct {
 	stated         float64 // in US dollars
 	unpriced       float64 // tokens that were stated without a cost
 	inFlight, lost exposure
+	overloads      exposure // these and rejections count once the target has billed one of their kind
+	rejections     exposure
 	leastCeiling   float64
 	reported       float64 // the sum of the bills
 	held           int64   // requests that had to wait for room
@@ -59,7 +66,14 @@ func (b *budget) most(open exposure) float64 {
 	}
 	// A bill may be a flat fee, which a request smaller than any billed so far pays too.
 	fee := max(b.smallest.tokens*min(factor, 2)-b.leastCeiling*factor, 0)
-	tokens += (b.lost.ceilings+open.ceilings)*factor + (b.lost.attempts+open.attempts)*fee
+	open = open.plus(b.lost)
+	if b.billsErrors {
+		open = open.plus(b.overloads)
+	}
+	if b.billsRejections {
+		open = open.plus(b.rejections)
+	}
+	tokens += open.ceilings*factor + open.attempts*fee
 	return b.stated + max(b.price.Of(tokens), b.perToken*tokens)
 }
 
@@ -98,9 +112,12 @@ func (b *budget) settle(r *request, reply *gateway.Reply, refusing bool) Bill {
 		bill.Cost, bill.OffList = b.likelyCost(bill.InputTokens)
 		b.unpriced += bill.InputTokens
 		b.learn(Bill{InputTokens: bill.InputTokens}, ceiling, reply)
-	case likelyBilled(reply) || b.perhapsBilled(reply):
+	case likelyBilled(reply):
 		bill.Cost, bill.OffList = b.likelyCost(bill.InputTokens)
-		b.lost = exposure{b.lost.attempts + 1, b.lost.ceilings + ceiling}
+		b.lost = b.lost.plus(exposure{1, ceiling})
+	case reply.Status >= 400 && !b.config.Mock:
+		kind := b.exposureOf(reply.Status)
+		*kind = kind.plus(exposure{1, ceiling})
 	}
 	b.reported += bill.Cost
 	return bill
@@ -114,7 +131,8 @@ func (r *Rates) learn(stated Bill, ceiling float64, reply *gateway.Reply) {
 	if r.smallest.tokens == 0 || ceiling < r.smallest.ceiling {
 		r.smallest.ceiling, r.smallest.tokens = ceiling, stated.InputTokens
 	}
-	r.billsFailures = r.billsFailures || reply.Status/100 != 2
+	r.billsErrors = r.billsErrors || reply.Status >= 400
+	r.billsRejections = r.billsRejections || reply.Status/100 == 4
 	if stated.OffList {
 		r.perToken = max(r.perToken, stated.Cost/stated.InputTokens)
 		r.cost, r.pricedTokens = r.cost+stated.Cost, r.pricedTokens+stated.InputTokens
@@ -140,10 +158,15 @@ func likelyBilled(reply *gateway.Reply) bool {
 	return false
 }
 
-// perhapsBilled picks the errors that count against the cap, though not in the cost: a gateway may
-// fail after the model has answered. Overload is turned away before that.
-func (b *budget) perhapsBilled(reply *gateway.Reply) bool {
+// exposureOf sorts an error that states no bill. A gateway may fail or give up after the model has answered.
+// The rest are turned away before that, and a load test meets them by the thousand.
+func (b *budget) exposureOf(status int) *exposure {
 	const overloaded = 529
-	turnedAway := reply.Status == http.StatusServiceUnavailable || reply.Status == overloaded
-	return reply.Status >= 500 && !b.config.Mock && (b.billsFailures || !turnedAway)
+	switch {
+	case status == http.StatusServiceUnavailable || status == overloaded:
+		return &b.overloads
+	case status >= 500 || status == http.StatusRequestTimeout:
+		return &b.lost
+	}
+	return &b.rejections
 }

@@ -67,7 +67,7 @@ func TestTargetThatBillsPastTheCapStopsTheClient(t *testing.T) {
 
 func TestAnErrorThatMayHideABillCountsAgainstTheCapOnly(t *testing.T) {
 	// Each request claims 299 tokens: 261, 24 for the question and its two options, and its 14 bytes.
-	for status, want := range map[int]int{504: 33, 500: 33, 503: 100, 529: 100, 429: 100, 400: 100} {
+	for status, want := range map[int]int{504: 33, 500: 33, 408: 33, 503: 100, 529: 100, 429: 100, 400: 100} {
 		r := newRig(t, client.Options{Retry: "none", NoBatching: true, MaxInFlight: new(1)}, gateway.ListPrice.Of(10_000))
 		r.script = func(int) (gateway.Reply, time.Duration) { return gateway.Reply{Status: status}, ms }
 		for range 100 {
@@ -76,6 +76,27 @@ func TestAnErrorThatMayHideABillCountsAgainstTheCapOnly(t *testing.T) {
 		r.loop.Run()
 		if len(r.sent) != want || r.attempts[0].InputTokens != 0 {
 			t.Errorf("%d: %d attempts, want %d; the first is %+v", status, len(r.sent), want, r.attempts[0])
+		}
+	}
+}
+
+func TestATargetThatBillsAnErrorOnceIsTakenToHaveBilledItsLike(t *testing.T) {
+	const limit, billed = 10_000, 280 // tokens
+	for _, status := range []int{400, 422, 429, 503, 529} {
+		r := newRig(t, client.Options{Retry: "none", NoBatching: true, MaxInFlight: new(1)}, gateway.ListPrice.Of(limit))
+		r.script = func(n int) (gateway.Reply, time.Duration) {
+			reply := gateway.Reply{Status: status}
+			if n == 20 {
+				reply.Usage.Input = billed
+			}
+			return reply, ms
+		}
+		for range 100 {
+			r.askAt(0, r.call(`1`, 1))
+		}
+		r.loop.Run()
+		if total := len(r.sent) * billed; total > limit || total < 0.9*limit {
+			t.Errorf("%d: %d attempts billed %d tokens", status, len(r.sent), total)
 		}
 	}
 }

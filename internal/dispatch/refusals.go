@@ -26,6 +26,9 @@ func isRefusal(reply *gateway.Reply) bool {
 	return reply.Status >= http.StatusUnauthorized && reply.Status <= http.StatusForbidden
 }
 
+// IsBlock reports whether a refusal is as a firewall's, and so says nothing of the key.
+func IsBlock(reply *gateway.Reply) bool { return reply.Status == http.StatusForbidden && reply.NotJSON }
+
 func (f *refusals) see(r *request, reply *gateway.Reply) {
 	if reply.Status/100 == 2 {
 		*f = refusals{answered: true}
@@ -48,7 +51,9 @@ func (f *refusals) total() bool { return f.suspect != nil || f.inARow > 0 && !f.
 
 func (f *refusals) enough(reply *gateway.Reply) bool {
 	passing := reply.HasRetryAfter
-	ofAccount := !passing && (reply.Status != http.StatusForbidden || aboutTheKey.MatchString(reply.Message))
+	// A firewall's page may quote the state, and any word in it.
+	namesKey := !reply.NotJSON && aboutTheKey.MatchString(reply.Message)
+	ofAccount := !passing && (reply.Status != http.StatusForbidden || namesKey)
 	switch {
 	case ofAccount:
 		return !f.answered || f.inARow >= 3

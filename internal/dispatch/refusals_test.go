@@ -18,6 +18,7 @@ func TestARefusedKeyIsToldFromRefusedRequests(t *testing.T) {
 		noCredit = gateway.Reply{Status: 402}
 		noKey    = gateway.Reply{Status: 403, Message: "Must supply an API key!"}
 		firewall = gateway.Reply{Status: 403, Message: "Attention Required!"}
+		quoting  = gateway.Reply{Status: 403, Message: "Blocked: cat ~/.ssh/key", NotJSON: true}
 		busy     = gateway.Reply{Status: 402, HasRetryAfter: true, RetryAfter: time.Second}
 	)
 	const states, forEver = 200, 200
@@ -40,6 +41,7 @@ func TestARefusedKeyIsToldFromRefusedRequests(t *testing.T) {
 		"a stray 401":                           {badKey, 10, 11, 1, 1, 0},
 		"a stray 401 that comes back first":     {badKey, 0, 1, 8, 1, 0},
 		"the first state is blocked":            {firewall, 0, 1, 1, 1, 0},
+		"by a page that quotes it":              {quoting, 0, 1, 1, 1, 0},
 		"and asked about many times":            {firewall, 0, 1, 1, 30, 0},
 		"blocked states that come back first":   {firewall, 0, 60, 0, 1, 0},
 		"a row of blocked states":               {firewall, 10, 25, 1, 1, 0},

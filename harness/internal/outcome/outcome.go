@@ -33,6 +33,8 @@ func StopError(stop record.Stop, message string) error {
 		return ErrInterrupted
 	case record.KeyRefused:
 		return fmt.Errorf("%w: %s", ErrKeyRefused, present.Plain(message))
+	case record.Blocked:
+		return reworded{"requests were blocked: " + present.Plain(message), ErrKeyRefused}
 	case record.SpendCap:
 		return fmt.Errorf("%w: %s", ErrSpendCap, present.Plain(message))
 	case record.Unwritable:
@@ -55,7 +57,7 @@ func Of(s *reports.Summary) error {
 	case s.Calls.OK == 0 && s.Calls.Total > 0:
 		return fmt.Errorf("%w on %s%s", ErrNoSuccess, s.Target, why)
 	case it.OK+it.Halted == 0 && it.Total > 0:
-		return noIteration{why}
+		return reworded{"no iteration succeeded" + why, ErrNoSuccess}
 	case it.Total == 0 && it.Warmup > 0:
 		return fmt.Errorf("%w after the warm-up, which took all %d iterations; shorten %s or raise %s",
 			ErrNoSuccess, it.Warmup, setting.Warmup, setting.Iterations)
@@ -63,12 +65,15 @@ func Of(s *reports.Summary) error {
 	return UnmetGates(s)
 }
 
-// noIteration is ErrNoSuccess in a run whose calls were not what failed.
-type noIteration struct{ why string }
+// reworded is one of the errors above, where its own words would mislead.
+type reworded struct {
+	text string
+	kind error
+}
 
-func (e noIteration) Error() string { return "no iteration succeeded" + e.why }
+func (e reworded) Error() string { return e.text }
 
-func (noIteration) Unwrap() error { return ErrNoSuccess }
+func (e reworded) Unwrap() error { return e.kind }
 
 // UnmetGates is ErrUnmet if the summary failed a gate.
 func UnmetGates(s *reports.Summary) error {
