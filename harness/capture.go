@@ -24,8 +24,8 @@ import (
 	"github.com/jevprobe/probe/transport"
 )
 
-// CaptureConfig describes a capture. Its zero value is a proxy on a free port, in front of the mock, that writes no file.
-// The fields without a comment are as in Config.
+// CaptureConfig describes a capture. Its zero value is a proxy on a free port, in front of the mock, that
+// writes no file. The fields without a comment are as in Config.
 type CaptureConfig struct {
 	Listen     string        // a loopback address
 	Duration   time.Duration // 0 for no end but the context's

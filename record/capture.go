@@ -13,5 +13,7 @@ type Seen struct {
 	Subject   string `json:"subject,omitempty"`
 	Bytes     int    `json:"bytes,omitempty"`     // of the state
 	Questions int    `json:"questions,omitempty"` // 0 if the request could not be read
-	Grouped   bool   `json:"grouped,omitempty"`   // it had the header that Capture.GroupBy names
+	// Turn counts the calls on its subject that it waited for, one after another. Only calls of one turn can merge.
+	Turn    int  `json:"turn,omitempty"`
+	Grouped bool `json:"grouped,omitempty"` // it had the header that Capture.GroupBy names
 }

@@ -73,7 +73,7 @@ func (b *bench) proxy() error {
 	})
 }
 
-// added is the p50 and p99 of requests through a proxy, less those of requests that take turns with them and go direct.
+// added is the p50 and p99 of requests through a proxy, less those of direct ones that take turns with them.
 func (b *bench) added(direct, proxy string) ([]float64, error) {
 	l := load{rate: 1000, duration: b.duration}
 	var paths [2]func() error

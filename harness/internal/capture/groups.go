@@ -103,6 +103,17 @@ func (t *tracker) awaited(it *iteration) (places []int) {
 	return places
 }
 
+func (c *call) takeTurn(subject uint64) {
+	c.subject = subject
+	for _, place := range c.after {
+		awaited := c.iteration.calls[place]
+		c.turn = max(c.turn, awaited.turn)
+		if awaited.subject == subject {
+			c.turn = max(c.turn, awaited.turn+1)
+		}
+	}
+}
+
 // leave takes in a call that has ended.
 func (t *tracker) leave(c *call) {
 	it := c.iteration

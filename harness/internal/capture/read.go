@@ -10,7 +10,7 @@ import (
 	"github.com/jevprobe/probe/record"
 )
 
-// unreadable stands for a request that is not what its wire prescribes, or is too large. It is only billed and faulted.
+// unreadable stands for a request that is not what its wire prescribes, or is too large, in bills and faults.
 var unreadable = func() *jev.Request {
 	q, _ := jev.NewQuestion(jev.Boolean, "?") // it is valid
 	return &jev.Request{State: jev.TextState(""), Questions: jev.Questions{{Question: q}}}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"math"
+	"net"
 	"net/http"
 )
 
@@ -24,6 +25,9 @@ func (l *link) passReplies() {
 		x, last := <-l.sent, false
 		if err == nil {
 			last, err = l.readReply(x, in, head)
+		}
+		if l.hungUp.Load() {
+			err = net.ErrClosed // a reply that crosses the hang-up answers nobody
 		}
 		// The exchange ends before its last bytes go on, and so before any call that waited for them can begin.
 		if err == nil {

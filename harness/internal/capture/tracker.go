@@ -45,6 +45,8 @@ type call struct {
 	iteration *iteration
 	place     int   // among the iteration's calls
 	after     []int // the places of those that it waited for
+	subject   uint64
+	turn      int // as in record.Seen
 
 	due, end       time.Duration // the end is that of its last attempt so far
 	attempts       int
@@ -109,6 +111,8 @@ func (t *tracker) beginCall(x *exchange, identity, group uint64) *call {
 		seen.Subject, seen.Bytes, seen.Questions = strconv.FormatUint(state.Hash, 10), state.Bytes, len(r.Questions)
 	}
 	t.join(c, groupKey{seen.Grouped, cmp.Or(group, state.Hash, identity)})
+	c.takeTurn(state.Hash)
+	seen.Turn = c.turn
 	start := c.start()
 	start.Seen = seen
 	t.Sink.Add(record.Event{CallStart: &start})

@@ -165,6 +165,13 @@ func TestWindowsSaveWhatTheBatcherWouldMerge(t *testing.T) {
 	}
 }
 
+func TestNoWindowMergesACallWithOneThatItWaitedFor(t *testing.T) {
+	s, _ := track(t, time.Second, try{to: 5, ask: "a"}, try{from: 6, to: 11, ask: "b"}, try{from: 7, to: 12, ask: "c"})
+	if longest := s.Capture.Windows[4]; longest.Saved != 1 {
+		t.Errorf("got %+v", longest)
+	}
+}
+
 type stuck chan struct{}
 
 func (s stuck) Add(record.Event) { <-s }

@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
@@ -21,6 +22,10 @@ const simulatedCalls = 10_000
 
 // simulate plays the run's calls to the profile, with the run's load and client.
 func simulate(ctx context.Context, s *sample, p *profile.Profile) (Figures, error) {
+	if s.run.Capture != nil {
+		return Figures{}, fmt.Errorf("a capture cannot be fitted: play it at the target with %s, and fit that run",
+			setting.Traffic)
+	}
 	if err := dispatch.Check(s.run.Client); err != nil {
 		return Figures{}, fmt.Errorf("the record's client: %w", err)
 	}

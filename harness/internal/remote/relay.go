@@ -82,7 +82,7 @@ func (r *Relay) configure(o transport.Options) (err error) {
 // Info is as for an Endpoint.
 func (r *Relay) Info() (name string, options map[string]string) { return r.endpoint.Info() }
 
-// Route gives the URL at the target for a request, whatever host that names, and the wire that its path tells, if any.
+// Route gives the URL at the target for a request, whatever host that names, and its path's wire, if any.
 // Its error says why the request's key may not go there.
 func (r *Relay) Route(in *http.Request) (*url.URL, *wire.Wire, error) {
 	e, path := r.endpoint, in.URL.EscapedPath()

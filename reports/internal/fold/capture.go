@@ -3,6 +3,7 @@ package fold
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
@@ -74,11 +75,12 @@ func (f *captureFold) add(c *record.CallStart) {
 		f.counts.Several++
 	}
 	f.batched++
+	subject := c.Seen.Subject + " " + strconv.Itoa(c.Seen.Turn)
 	for i, window := range windows {
 		if i == len(f.batchers) {
 			f.batchers = append(f.batchers, dispatch.NewRehearsal(window))
 		}
-		f.batchers[i].Ask(c.Due, c.Seen.Subject, c.Seen.Questions)
+		f.batchers[i].Ask(c.Due, subject, c.Seen.Questions)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/reports/internal/fold"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
@@ -88,7 +89,8 @@ func noteCapture(s *summary.Summary, list *present.Sentences) {
 			"Send it, or name another with %s.", c.GroupBy, setting.GroupBy)
 	}
 	if c.Other > 0 {
-		list.Add("Passed on, but not counted as calls: %s with another method or path.", present.Counted(c.Other, "request"))
+		list.Add("Passed on, but not counted as calls: %s with another method or path.",
+			present.Counted(c.Other, "request"))
 	}
 }
 
@@ -96,6 +98,10 @@ func warnOfCapture(s *summary.Summary, list *present.Sentences) {
 	c := s.Capture
 	if c == nil {
 		return
+	}
+	if len(s.Models) > 1 {
+		list.Add("%d model versions answered the application, so the figures mix them: %s.",
+			len(s.Models), tally(fold.CommonestFirst(s.Models), 4))
 	}
 	if c.Missed > 0 {
 		list.Add("%s came faster than probe could record. They were passed on, but are in no figure.",

@@ -38,7 +38,7 @@ func warnings(s *summary.Summary, e fold.Evidence, given []string) []string {
 			"and were sent again. They do not count as failures.",
 			count(n), count(s.Attempts.Total))
 	}
-	if len(s.Models) > 1 {
+	if len(s.Models) > 1 && s.Capture == nil {
 		list.Add("%d model versions answered in this run, so its figures mix them: %s. If that was not meant, "+
 			"pin one with %s.",
 			len(s.Models), tally(fold.CommonestFirst(s.Models), 4), setting.Model)
