@@ -122,12 +122,14 @@ func TestCapturePassesBytesUnchanged(t *testing.T) {
 			t.Fatalf("%s: %v", row.line, err)
 		}
 		response.Header.Del("Content-Length")
-		if !bytes.Equal(got, row.reply) || !reflect.DeepEqual(response.Header, http.Header{"Content-Encoding": {row.encoding}}) {
+		if !bytes.Equal(got, row.reply) ||
+			!reflect.DeepEqual(response.Header, http.Header{"Content-Encoding": {row.encoding}}) {
 			t.Errorf("%s was answered with %v and %d bytes", row.line, response.Header, len(got))
 		}
 	}
 	s := stop()
-	if s.Calls.Total != 5 || s.Capture.Unreadable != 2 || s.Capture.Other != 2 || s.Tokens.Input-s.Tokens.Estimated != 900 {
+	if s.Calls.Total != 5 || s.Capture.Unreadable != 2 || s.Capture.Other != 2 ||
+		s.Tokens.Input-s.Tokens.Estimated != 900 {
 		t.Errorf("calls %d, tokens %+v, capture %+v", s.Calls.Total, s.Tokens, s.Capture)
 	}
 }
@@ -155,7 +157,9 @@ func TestCaptureStreams(t *testing.T) {
 }
 
 func TestCaptureReachesOnlyItsTarget(t *testing.T) {
-	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("another was reached") }))
+	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("another was reached")
+	}))
 	defer other.Close()
 	c := inFrontOf(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, other.URL+r.URL.Path, 307) })
 	c.Target.Target += "/team/v1/evaluate"
@@ -203,7 +207,8 @@ func TestCaptureStoresNoKeyAndNoState(t *testing.T) {
 		}
 		for _, name := range []string{"record.jsonl", "traffic.jsonl", "summary.json", "report.html"} {
 			text := string(contentOf(t, filepath.Join(c.Out, name)))
-			if strings.Contains(text, appKey[4:12]) || strings.Contains(text, "Card 4111") != (keep && name == "traffic.jsonl") {
+			if strings.Contains(text, appKey[4:12]) ||
+				strings.Contains(text, "Card 4111") != (keep && name == "traffic.jsonl") {
 				t.Errorf("keeping states %v, %s is wrong about the key or the state", keep, name)
 			}
 		}
@@ -252,8 +257,10 @@ func TestCapturePutsFaultsInFrontOfAnyTarget(t *testing.T) {
 		}
 		s := stop()
 		billed := 0.25 * float64(want.reached)
-		if got != want.second || reached.Load() != want.reached || s.Attempts.ByStatus[want.cause] == 0 || float64(s.Cost) != billed {
-			t.Errorf("%s: got %q, with %d at the target, attempts %v and cost %v", fault, got, reached.Load(), s.Attempts.ByStatus, s.Cost)
+		if got != want.second || reached.Load() != want.reached || s.Attempts.ByStatus[want.cause] == 0 ||
+			float64(s.Cost) != billed {
+			t.Errorf("%s: got %q, with %d at the target, attempts %v and cost %v", fault, got, reached.Load(),
+				s.Attempts.ByStatus, s.Cost)
 		}
 	}
 }
@@ -282,8 +289,9 @@ func TestCaptureRefusesBadSettings(t *testing.T) {
 		"has a password or a query": {Target: transport.Options{Target: "http://u:p@127.0.0.1:1"}},
 		"adds no key":               {Target: transport.Options{Target: local.Target, KeyEnv: "KEY"}},
 		"cannot go with a real":     {Target: local, Mock: mockgateway.Options{Profile: "direct"}},
-		"cannot change the answers": {Target: local, Mock: mockgateway.Options{Faults: []string{"out_of_range: {rate: 1}"}}},
-		"calls.p96":                 {Require: []string{"calls.p96x<1s"}},
+		"cannot change the answers": {Target: local,
+			Mock: mockgateway.Options{Faults: []string{"out_of_range: {rate: 1}"}}},
+		"calls.p96": {Require: []string{"calls.p96x<1s"}},
 	} {
 		c.Out = filepath.Join(t.TempDir(), "app")
 		_, err := harness.Capture(ended, c)
@@ -314,7 +322,8 @@ func TestCaptureKeepsUpWithConnections(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	ca := saved(t, "ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	ca := saved(t, "ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE",
+		Bytes: server.Certificate().Raw})))
 	url, stop := capturing(t, harness.CaptureConfig{Target: transport.Options{Target: server.URL, CA: ca}})
 	post := func(ctx context.Context, query string) (string, error) {
 		chunked := io.MultiReader(strings.NewReader(appAsk))
@@ -372,5 +381,25 @@ func TestCaptureOutlivesTheTargetsIdleConnection(t *testing.T) {
 			t.Fatalf("request %d: %v", i, err)
 		}
 		<-closed
+	}
+}
+
+func TestCapturePassesAnUpgrade(t *testing.T) {
+	const switched = "HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: echo\r\n\r\n"
+	url, stop := capturing(t, inFrontOf(t, func(w http.ResponseWriter, _ *http.Request) {
+		conn, buffered, _ := http.NewResponseController(w).Hijack()
+		defer conn.Close()
+		fmt.Fprint(conn, switched)
+		_, _ = io.CopyN(conn, buffered, 4)
+	}))
+	defer stop()
+	conn, err := net.Dial("tcp", strings.TrimPrefix(url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	fmt.Fprint(conn, "GET / HTTP/1.1\r\nHost: app\r\nConnection: upgrade\r\nUpgrade: echo\r\n\r\nping")
+	if got, err := io.ReadAll(conn); string(got) != switched+"ping" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

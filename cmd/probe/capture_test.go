@@ -44,7 +44,8 @@ type runningCapture struct {
 }
 
 func startCapture(tb testing.TB, dir string, args ...string) runningCapture {
-	cmd := exec.CommandContext(tb.Context(), "probe", append([]string{"capture", "--listen", "127.0.0.1:0"}, args...)...)
+	cmd := exec.CommandContext(tb.Context(), "probe", append([]string{"capture", "--listen", "127.0.0.1:0"},
+		args...)...)
 	cmd.Dir = dir
 	pipe, err := cmd.StdoutPipe()
 	if err = cmp.Or(err, cmd.Start()); err != nil {
@@ -121,8 +122,10 @@ func TestACaptureCountsAsTheApplicationDoes(t *testing.T) {
 		t.Errorf("probe report gives another summary:\n%s\nthan the capture:\n%s", rebuilt, live)
 	}
 	calls := len(own.Calls.OK) + len(own.Calls.Failed)
-	want := []int{own.Attempts, calls, len(own.Calls.OK), len(own.Calls.Failed), len(own.Tickets.OK), len(own.Tickets.Failed)}
-	have := []int{got.Attempts.Total, got.Calls.Total, got.Calls.OK, got.Calls.Failed, got.Iterations.OK, got.Iterations.Failed}
+	want := []int{own.Attempts, calls, len(own.Calls.OK), len(own.Calls.Failed), len(own.Tickets.OK),
+		len(own.Tickets.Failed)}
+	have := []int{got.Attempts.Total, got.Calls.Total, got.Calls.OK, got.Calls.Failed, got.Iterations.OK,
+		got.Iterations.Failed}
 	if !slices.Equal(have, want) || own.Attempts < calls+10 || len(own.Calls.Failed) == 0 {
 		t.Errorf("the report has %v and the application %v, which should have met retries and a failure", have, want)
 	}
@@ -148,7 +151,8 @@ func TestACaptureEndsByItsGatesAlone(t *testing.T) {
 			t.Errorf("%s: exit code %d after:\n%s", flags, code, out)
 		}
 	}
-	if f, _, code := figuresOf(t, t.TempDir(), "capture --listen 127.0.0.1:0 --duration 10ms"); code != 0 || f.Calls.Total != 0 {
+	if f, _, code := figuresOf(t, t.TempDir(), "capture --listen 127.0.0.1:0 --duration 10ms"); code != 0 ||
+		f.Calls.Total != 0 {
 		t.Errorf("with no calls, the exit code is %d", code)
 	}
 }

@@ -51,7 +51,8 @@ func (a try) sightings() []sighting {
 		name, value, _ := strings.Cut(line, ": ")
 		x.request.Header.Set(name, value)
 	}
-	return []sighting{{x, time.Duration(a.from) * time.Millisecond, false}, {x, time.Duration(a.to) * time.Millisecond, true}}
+	return []sighting{{x, time.Duration(a.from) * time.Millisecond, false}, {x,
+		time.Duration(a.to) * time.Millisecond, true}}
 }
 
 func trace(id, span int) string { return fmt.Sprintf("traceparent: 00-%032x-%016x-01", id, span) }
@@ -109,8 +110,9 @@ func TestRetriesAreToldFromRepeats(t *testing.T) {
 		"another trace":             {[]try{failed(0, trace(1, 1)), ok(300, trace(2, 1))}, "1 1 100"},
 		"another span":              {[]try{failed(0, trace(1, 1)), ok(300, trace(1, 2))}, "1 0 400"},
 		"during the AI SDK's wait":  {[]try{failed(0, ai), ok(500, ai), ok(2100, ai)}, "2 0 2200"},
-		"once the AI SDK gave up":   {[]try{failed(0, ai), failed(2100, ai), failed(6200, ai), ok(6400, ai)}, "1 1 100"},
-		"a trace for each attempt":  {[]try{failed(0, ai+"; "+trace(1, 1)), ok(2100, ai+"; "+trace(2, 1))}, "1 0 2200"},
+		"once the AI SDK gave up": {[]try{failed(0, ai), failed(2100, ai), failed(6200, ai), ok(6400, ai)},
+			"1 1 100"},
+		"a trace for each attempt": {[]try{failed(0, ai+"; "+trace(1, 1)), ok(2100, ai+"; "+trace(2, 1))}, "1 0 2200"},
 		"TypeSafe marks its retries": {
 			[]try{failed(0, typeSafe), ok(450, typeSafe), ok(500, typeSafe+"; X-Typesafe-Retry-Count: 1")}, "2 0 600",
 		},
@@ -137,7 +139,8 @@ func TestCallsAreGrouped(t *testing.T) {
 	one, two := trace(1, 1), trace(2, 1)
 	for want, tries := range map[string][]try{
 		"0 0 1 0[0 1]20ms 0[3]5s": {
-			{to: 100, ask: "a", headers: one}, {from: 1, to: 180, ask: "b", headers: one}, {from: 2, to: 50, headers: two},
+			{to: 100, ask: "a", headers: one}, {from: 1, to: 180, ask: "b", headers: one}, {from: 2, to: 50,
+				headers: two},
 			{from: 200, to: 300, state: "next", headers: trace(1, 2)}, {from: 5300, to: 5400, headers: one},
 		},
 		"0 0 1 0[0 1]400ms 2": {
@@ -157,7 +160,8 @@ func TestCallsAreGrouped(t *testing.T) {
 func TestWindowsSaveWhatTheBatcherWouldMerge(t *testing.T) {
 	var tries []try
 	for _, from := range []int{0, 1, 4, 9, 30} {
-		tries = append(tries, try{from: from, to: 100, ask: fmt.Sprint("q", from)}, try{from: from, to: 100, state: fmt.Sprint(from)})
+		tries = append(tries, try{from: from, to: 100, ask: fmt.Sprint("q", from)}, try{from: from, to: 100,
+			state: fmt.Sprint(from)})
 	}
 	s, _ := track(t, time.Second, tries...)
 	if got, want := fmt.Sprint(s.Capture.Windows), "[{2 9 1} {5 8 2} {10 7 3} {20 7 3} {50 6 4}]"; got != want {
@@ -181,7 +185,9 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
 
 func TestCallsPassWhileTheRecordIsStuckAndTheDiskFull(t *testing.T) {
-	target := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
+	target := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+	}))
 	defer target.Close()
 	c, fold, closeFiles := configFor(fullDisk{}, fullDisk{})
 	release := make(stuck)

@@ -42,7 +42,8 @@ func TestARelayKeepsTheRulesForKeys(t *testing.T) {
 
 func TestARelayTunnelsThroughAProxy(t *testing.T) {
 	through := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodConnect || r.Host != "127.0.0.1:1" || r.Header.Get("Proxy-Authorization") != "Basic dTpw" {
+		if r.Method != http.MethodConnect || r.Host != "127.0.0.1:1" ||
+			r.Header.Get("Proxy-Authorization") != "Basic dTpw" {
 			w.WriteHeader(http.StatusProxyAuthRequired)
 		}
 	}))
