@@ -99,11 +99,28 @@ func (l *loader) checkTimes(order []int) error {
 		return l.errorf(l.lines[odd], "at_ms is over a year from that on line %d; give all times one unit and origin",
 			l.lines[first+last-odd])
 	}
+	if unit := otherUnit(cases[first].At, cases[last].At); unit != "" {
+		return l.errorf(l.lines[first], "every at_ms could be %s; write dates or milliseconds, "+
+			"and if these are milliseconds, count them from the first case", unit)
+	}
 	isExact := func(c Case) bool { return c.At < minEpoch || c.At%rounded != 0 }
 	if len(cases) > 2 && l.firstDate == 0 && !slices.ContainsFunc(cases, isExact) {
 		return l.errorf(l.lines[0], "every at_ms ends in seven zeros, as if a spreadsheet had rounded it; %s", exportAgain)
 	}
 	return nil
+}
+
+// otherUnit names the unit, if any, in which these numbers of milliseconds would be dates from 2015 to 2039.
+func otherUnit(first, last time.Duration) string {
+	const ms = time.Millisecond
+	hasFraction := first%ms != 0 || last%ms != 0
+	switch {
+	case first >= 1.42e9*ms && last <= 2.2e9*ms:
+		return "seconds since 1970"
+	case first >= 42_000*ms && last <= 51_000*ms && last-first <= 366*ms && hasFraction:
+		return "a spreadsheet's days since 1900"
+	}
+	return ""
 }
 
 // orderByArrival sorts cases that have times, and starts them at zero.

@@ -117,9 +117,34 @@ func TestATableWithNoHeaderIsRefused(t *testing.T) {
 	for _, text := range []string{
 		"t01,Where is my parcel?\nt02,Thanks", "t01,parcel lost\nt02,thanks", "t01,topic\nt02,thanks", "Where is it?\nThanks",
 		"my parcel has not come yet\nthanks", "lost,shop\nlate,shop", "lost,parcel\npaid,bill", "荷物はどこ？\nどうも", "lost,12\nlate,7",
+		"apple,red\npear,green\nplum,blue", "broken screen\nlate parcel", "kim,late parcel\nlee,wrong size",
 	} {
 		first, _, _ := strings.Cut(text, "\n")
-		sample{name: "c.csv", text: text, questions: topic}.refused(t, fmt.Sprintf("c.csv:1: %q is more like a case", first))
+		sample{name: "c.csv", text: text, questions: topic}.refused(t, fmt.Sprintf("c.csv:1: %q may be a case", first))
+	}
+}
+
+func TestAHeaderWithNoKnownNameIsToldByItsColumns(t *testing.T) {
+	for text, want := range map[string]string{
+		"Customer Feedback\nlate":       `#1 {"customer feedback":"late"}`,
+		"fruit,weight\npear,170":        `#1 {"fruit":"pear","weight":170}`,
+		"Nachricht\nWo ist mein Paket?": `#1 {"nachricht":"Wo ist mein Paket?"}`,
+	} {
+		sample{name: "c.csv", text: text, questions: topic}.want(t, want)
+	}
+}
+
+func TestTimesInAnotherUnitAreRefused(t *testing.T) {
+	for times, want := range map[[2]string]string{
+		{"1767225600", "1767225660"}:       "seconds since 1970",
+		{"1767225600.25", "1767225600.75"}: "seconds since 1970",
+		{"46023.5", "46023.51"}:            "a spreadsheet's days",
+	} {
+		text := fmt.Sprintf("state,at_ms\na,%s\nb,%s", times[0], times[1])
+		sample{name: "c.csv", text: text, questions: refund}.refused(t, "c.csv:2: every at_ms could be "+want)
+	}
+	for text, gap := range map[string]string{"a,46023.5\nb,47023.5": "1s", "a,46023\nb,46024": "1ms"} {
+		sample{name: "c.csv", text: "state,at_ms\n" + text, questions: refund}.want(t, `#1 "a" @0s`, `#2 "b" @`+gap)
 	}
 }
 

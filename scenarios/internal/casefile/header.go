@@ -42,8 +42,8 @@ func (l *loader) checkHeader(t *table) error {
 		return l.errorf(t.Line, "cannot tell whether %.100q or a row above it is the header; put text that has a %q in "+
 			"quotes, or %s", row, t.Separator, advice)
 	}
-	if l.looksLikeCase(t) {
-		return l.errorf(t.Line, "%.100q is more like a case than the names of columns; %s", row, advice)
+	if l.mayBeCase(t) {
+		return l.errorf(t.Line, "%.100q may be a case, and not the names of columns; %s", row, advice)
 	}
 	seen := map[string]bool{}
 	for i, name := range t.Cells {
@@ -64,8 +64,8 @@ func (l *loader) checkHeader(t *table) error {
 	return nil
 }
 
-// looksLikeCase is true of a header with no known name that has a value in it, unless a word in it heads numbers.
-func (l *loader) looksLikeCase(t *table) bool {
+// mayBeCase is true of a first row that nothing shows to be a header.
+func (l *loader) mayBeCase(t *table) bool {
 	switch {
 	case t.Known > 1 || t.Known == 1 && len(l.State) > 0:
 		return false
@@ -74,19 +74,28 @@ func (l *loader) looksLikeCase(t *table) bool {
 	case t.Known == 1:
 		return false
 	}
-	var isValue, headsNumbers bool
-	for i, name := range t.Cells[:min(len(t.Cells), 1000)] {
-		isAnswer := func(q *question) bool { return l.mayCompare() && q.Accepts(name) }
-		isText := func(row sheet.Row) bool { return !isNumberOrDate(row.Cell(i)) }
-		if label.IsBlank(name) {
-			continue
+	for i := range min(len(t.Cells), 1000) {
+		if t.namesColumn(i) {
+			return false
 		}
-		recurs := slices.ContainsFunc(t.Below, func(row sheet.Row) bool { return row.Cell(i) == name })
-		isValue = isValue || recurs || isNumberOrDate(name) || isSentence(name)
-		isValue = isValue || slices.ContainsFunc(l.common.all, isAnswer)
-		headsNumbers = headsNumbers || !isNumberOrDate(name) && len(t.Below) > 0 && !slices.ContainsFunc(t.Below, isText)
 	}
-	return isValue && !headsNumbers
+	return true
+}
+
+// usualNames are the last words of many a column's name, and of few values.
+var usualNames = strings.Fields("text message body subject title content input prompt description comment " +
+	"review feedback summary sentence query question name id")
+
+// namesColumn reports whether a cell of the first row is a usual name, or a word above numbers, dates or sentences.
+func (t *table) namesColumn(i int) bool {
+	isValue := func(cell string) bool { return isNumberOrDate(cell) || isSentence(cell) }
+	words := wordsOf(t.Cells[i])
+	if len(words) == 0 || label.IsBlank(t.Cells[i]) || isValue(t.Cells[i]) {
+		return false
+	}
+	below := slices.DeleteFunc(slices.Clone(t.Below), func(row sheet.Row) bool { return label.IsBlank(row.Cell(i)) })
+	headsValues := len(below) > 0 && !slices.ContainsFunc(below, func(row sheet.Row) bool { return !isValue(row.Cell(i)) })
+	return headsValues || slices.Contains(usualNames, words[len(words)-1])
 }
 
 // areSerial reports whether two cells differ only in their digits, as t01 and t02 do.

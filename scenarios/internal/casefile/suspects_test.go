@@ -15,7 +15,7 @@ func TestLabelsUnderAnotherNameAreRefused(t *testing.T) {
 		{"c.csv", refund, "text,lable\na,1", `"lable" looks like labels`},
 		{"c.csv", questions, "text,refund,gold_owner\na,1,billing", `give --label owner=gold_owner`},
 		{"c.csv", questions, "text,refund,Anger (1-3)\na,1,3", `give --label "anger=Anger (1-3)"`},
-		{"c.csv", refund, "hello there,yes\nbye now,no", `c.csv:1: "hello there,yes" is more like a case`},
+		{"c.csv", refund, "hello there,yes\nbye now,no", `c.csv:1: "hello there,yes" may be a case`},
 		{"c.csv", refund, "I was billed twice.\nThe app crashes.", "add a header row"},
 		{"c.csv", "", "text,type,question,options,answer\nx,choice,Which?,a|b,a\ny,choice,And?,c|d,d", `"answer" looks like labels`},
 		{"c.csv", "", perRow + "label,expected\nx,choice,Which?,a|b,a,a", "label the same question"},
@@ -43,13 +43,13 @@ func TestStateThatOnlySoundsLikeLabels(t *testing.T) {
 	set := sample{name: "c.csv", questions: refund, text: "answer,gold,refund_sum,y,paid\nParis,70,20,0,true\nRome,1,0,7,false"}.want(t,
 		`#1 {"answer":"Paris","gold":70,"refund_sum":20,"y":0,"paid":true}`, `#2 {"answer":"Rome","gold":1,"refund_sum":0,"y":7,"paid":false}`)
 	wantNote(t, set, "no case has a label")
-	sample{name: "c.csv", questions: "hot: {type: noul, instructions: Hot?}", text: "photo\nyes"}.want(t, `#1 {"photo":"yes"}`)
+	sample{name: "c.csv", questions: "hot: {type: noul, instructions: Hot?}", text: "id,photo\na,yes"}.want(t, `a {"photo":"yes"}`)
 	sample{name: "c.csv", questions: refund, text: "answer,label\nyes,\nno,1"}.want(t, `#1 {"answer":"yes"}`, `#2 {"answer":"no"} refund=true`)
 }
 
 func TestColumnsThatResembleAQuestionWithNoLabels(t *testing.T) {
 	for _, c := range [][3]string{
-		{"urgent: {type: noul, instructions: Now?}", "agent\nKim", `#1 {"agent":"Kim"}`},
+		{"urgent: {type: noul, instructions: Now?}", "id,agent\na,Kim", `a {"agent":"Kim"}`},
 		{"intent: {type: choice, instructions: Why?, criteria: [buy, sell]}", "content\nhello", `#1 {"content":"hello"}`},
 		{"status: {type: noul, instructions: Done?}", "State\nhello", `#1 "hello"`},
 		{"{type: noul, instructions: Polite?}", "question\nwhy", `#1 {"question":"why"}`},
