@@ -70,7 +70,7 @@ type Iteration struct {
 func (r *Runner) Start(id int64, due time.Duration) *Iteration {
 	it := &Iteration{runner: r, id: id, due: due, luck: r.luck.With(uint64(id)), opening: true}
 	it.input = r.scenario.inputs.At(id + r.options.FirstInput)
-	it.raw = value.Raw{JSON: it.input.JSON, State: it.input.State}
+	it.raw = value.Raw{JSON: it.input.JSON, State: it.input.State, Meter: &it.root}
 	if r.options.Observe != nil {
 		it.trace = &Trace{Case: it.input.ID}
 	}

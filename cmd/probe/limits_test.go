@@ -59,3 +59,15 @@ func TestAQuestionForEachOfManyCasesIsPooled(t *testing.T) {
 		t.Errorf("%v, with output:\n%.2000s", err, out)
 	}
 }
+
+func TestReadingAHugeInputCountsAsMemory(t *testing.T) {
+	const root = `{kind: chain, steps: [{kind: emit, value: "{{input.a}}"}, {kind: wait, for: 1s}]}`
+	cmd := capped(t, root, "--scenario s.yaml --cases c.jsonl -n 850")
+	line := `{"state": {"a": 1, "\n` + strings.Repeat("x", 1_000_000) + `": 2}}` // a name with an escape is copied
+	if err := os.WriteFile(filepath.Join(cmd.Dir, "c.jsonl"), []byte(line), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if out, _ := cmd.CombinedOutput(); !strings.Contains(string(out), "memory limit") {
+		t.Errorf("%v, with output:\n%.2000s", cmd.ProcessState, out)
+	}
+}

@@ -16,8 +16,21 @@ import (
 type Raw struct {
 	JSON  string
 	State jev.State // empty until AsState
+	Meter Meter     // if set, it is told of the memory that reading takes
 
 	expanded any
+}
+
+// A Meter counts bytes. Its owner acts on the error, so a Raw need not.
+type Meter interface{ Hold(bytes int) error }
+
+// memberSize is about what one member of a list or an object takes once it is read.
+const memberSize = 112
+
+func (r *Raw) hold(bytes int) {
+	if r.Meter != nil {
+		_ = r.Meter.Hold(bytes)
+	}
 }
 
 // Expand implements Lazy.
@@ -35,7 +48,7 @@ func (r *Raw) read() any {
 	case 't', 'f':
 		return r.JSON[0] == 't'
 	case '"':
-		return unquote(r.JSON)
+		return r.unquote(r.JSON)
 	case '[':
 		return List(r.split().Values)
 	case '{':
@@ -48,10 +61,11 @@ func (r *Raw) read() any {
 	return x
 }
 
-func unquote(quoted string) string {
+func (r *Raw) unquote(quoted string) string {
 	if !strings.Contains(quoted, `\`) {
 		return quoted[1 : len(quoted)-1]
 	}
+	r.hold(len(quoted))
 	text, _ := jsontext.AppendUnquote(nil, []byte(quoted))
 	return string(text)
 }
@@ -84,11 +98,12 @@ func (r *Raw) split() *Object {
 	}
 	members := make([]Raw, len(s.parts)/stride)
 	o.Values = make([]any, len(members))
+	r.hold(len(members) * memberSize)
 	for i := range members {
-		members[i].JSON = s.parts[(i+1)*stride-1]
+		members[i] = Raw{JSON: s.parts[(i+1)*stride-1], Meter: r.Meter}
 		o.Values[i] = &members[i]
 		if stride == 2 {
-			o.Keys[i] = unquote(s.parts[2*i])
+			o.Keys[i] = r.unquote(s.parts[2*i])
 		}
 	}
 	return o

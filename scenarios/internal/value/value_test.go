@@ -1,6 +1,7 @@
 package value_test
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -51,4 +52,21 @@ func TestRawReadsWhatWasWritten(t *testing.T) {
 			}
 		}
 	})
+}
+
+type meter int
+
+func (m *meter) Hold(bytes int) error {
+	*m += meter(bytes)
+	return nil
+}
+
+func TestReadingIsMeteredAtEveryLevel(t *testing.T) {
+	const items = 1000
+	var held meter
+	raw := &value.Raw{JSON: `{"a":[` + strings.Repeat("0,", items-1) + `0]}`, Meter: &held}
+	value.At(raw, []string{"a", "0"})
+	if least := items * reflect.TypeFor[value.Raw]().Size(); uintptr(held) < least {
+		t.Errorf("%d bytes were counted, and its members alone take %d", held, least)
+	}
 }
