@@ -100,6 +100,11 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 		return nil, fmt.Errorf("capacity needs %w",
 			setting.Require.Errorf("to say what a rate must meet, such as 'calls.p95<800ms'"))
 	}
+	for _, g := range top.gates {
+		if err := g.CheckLasting(); err != nil {
+			return nil, err
+		}
+	}
 	return search.Prepare(top.forStudy(), options), nil
 }
 

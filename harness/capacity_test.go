@@ -259,3 +259,40 @@ func TestLargeStepIsGzippedAndStillRead(t *testing.T) {
 		t.Errorf("a part of the record gives %v", err)
 	}
 }
+
+func TestARequirementThatCannotLastIsRefusedWithOneThatCan(t *testing.T) {
+	for require, instead := range map[string]string{
+		"calls.failed==0": "calls.success>=99.9%", "iterations.success>=100%": "iterations.success>=99.9%",
+		"calls.max<1.5s": "calls.p99<1500ms", "attempts.failure_rate<=0": "attempts.failure_rate<=0.1%",
+		"cost.total<1": "cost.per_1000_calls<0.05", "requests.total<9": "requests.per_call<=1",
+		"attempts.total<9": "attempts.per_request<=1.1", "wall<1m": "iterations.p95<1s",
+	} {
+		c := harness.CapacityConfig{Config: harness.Config{Require: []string{"calls.p95<1s", require}}}
+		if _, err := harness.PrepareCapacity(c); err == nil || !strings.Contains(err.Error(), "'"+instead+"'") {
+			t.Errorf("%s: %v", require, err)
+		}
+		c.Config.Require[1] = instead
+		if _, err := harness.PrepareCapacity(c); err != nil {
+			t.Errorf("%s: %v", instead, err)
+		}
+	}
+}
+
+func TestAFigureWithNoIntervalIsJudgedAsMeasured(t *testing.T) {
+	c := harness.CapacityConfig{Config: harness.Config{
+		Scenario: scenarios.Options{Scenario: "parity"}, Simulate: true, Mock: steady(200 * time.Millisecond),
+		Require: []string{"calls.p95<800ms", "requests.per_call<=1", "cost.per_month<300"},
+	}}
+	s, err := harness.Capacity(t.Context(), c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const month = 30 * 24 * 3600 // seconds
+	edge := 300 / (month * float64(s.Steps[0].Summary.CostPer1000) / 1000)
+	if rate := float64(s.Rate); !(rate <= edge && rate >= 0.85*edge) {
+		t.Errorf("the money lasts for %.1f a second: %s", edge, s.Finding)
+	}
+	if !strings.Contains(s.Finding, "misses cost.per_month<300") || strings.Contains(s.Finding, "chance") {
+		t.Error(s.Finding)
+	}
+}

@@ -83,17 +83,18 @@ func TestRateThatLongStepsMissIsLowered(t *testing.T) {
 	}
 }
 
-func TestNothingIsConfirmedWithoutAnInterval(t *testing.T) {
-	for require, advice := range map[string]string{
-		"calls.success>=99.99%": "Longer steps may settle it: give duration ",
-		"calls.success>=100%":   "require a percentile or a share",
-		"calls.failed==0":       "require a percentile or a share",
-		"calls.max<1s":          "require a percentile or a share",
-	} {
-		s := newTarget(1).search(live(5, 5), require)
-		if s.Confirmed || s.Rate.Known() || s.Verdict != stats.CannotTell || !strings.Contains(s.Finding, advice) {
-			t.Errorf("%s: %s", require, s.Finding)
-		}
+func TestAShareThatStepsAreTooShortForIsNotConfirmed(t *testing.T) {
+	s := newTarget(1).search(live(5, 5), "calls.success>=99.99%")
+	advises := strings.Contains(s.Finding, "Longer steps may settle it: give duration ")
+	if s.Confirmed || s.Rate.Known() || s.Verdict != stats.CannotTell || !advises {
+		t.Error(s.Finding)
+	}
+}
+
+func TestAStartUnderARequiredThroughputRefutesNoRate(t *testing.T) {
+	s := newTarget(1).search(live(5, 20), "calls.rate>=10")
+	if s.Verdict != stats.CannotTell || !strings.Contains(s.Finding, "begin above it") {
+		t.Error(s.Finding)
 	}
 }
 

@@ -20,6 +20,9 @@ func (s *Search) explain(rate float64) string {
 	if len(failures) == 0 {
 		return ""
 	}
+	if g := failures[0].decisiveGate(); g != nil && asMeasured(*g) {
+		return fmt.Sprintf("Above that, %s %s.", perSecond(failures[0].Rate), failures[0].failure())
+	}
 	return fmt.Sprintf("Nothing gave way that the figures show: %s %s, much as a lighter load might by chance.",
 		perSecond(failures[0].Rate), failures[0].failure())
 }

@@ -78,12 +78,6 @@ func (s *Search) decide() (stats.Verdict, present.Finding) {
 
 func (s *Search) decideHeld(step *Step) (stats.Verdict, present.Finding) {
 	require, length := strings.Join(s.Require, " and "), present.FormatDuration(step.length())
-	if i := slices.IndexFunc(step.Summary.Gates, unprovable); i >= 0 {
-		return stats.CannotTell, present.Because(unconfirmed,
-			"%s passed for %s, but no run can show that %s holds for longer.",
-			perSecond(step.Rate), length, step.Summary.Gates[i].Gate).
-			Then("Leave it out, or require a percentile or a share under 100% in its place.", s.explain(step.Rate))
-	}
 	if step.Rate == s.Max {
 		return stats.Yes, present.Claim("The capacity is at least %s with %s, confirmed over %s.",
 			step.load(), require, length).
@@ -94,17 +88,24 @@ func (s *Search) decideHeld(step *Step) (stats.Verdict, present.Finding) {
 }
 
 func (s *Search) decideNonePassed() (stats.Verdict, present.Finding) {
-	lowest := s.Sorted()[0]
+	lowest, first := s.Sorted()[0], s.Steps[0]
+	start := setting.Rate
+	if lowest.Summary.Run.Load.Traffic != "" {
+		start = setting.Scale
+	}
+	g := first.decisiveGate()
+	tooLight := g != nil && g.Unit == present.PerSecond && g.Value < g.Limit
+	if tooLight && s.blame(lowest) == "" {
+		return stats.CannotTell, present.Because(unconfirmed, "the search began at %s, which %s.",
+			perSecond(first.Rate), first.failure()).
+			Then(fmt.Sprintf("Leave that requirement out, or begin above it with a higher %s.", start))
+	}
 	if lowest.Verdict == stats.CannotTell {
 		return stats.CannotTell, lowest.doubt()
 	}
 	finding := present.Because("No rate that was tried meets the requirements", "even %s %s.",
 		perSecond(lowest.Rate), lowest.failure())
 	if cause := s.blame(lowest); cause != "" {
-		start := setting.Rate
-		if lowest.Summary.Run.Load.Traffic != "" {
-			start = setting.Scale
-		}
 		return stats.No, finding.Then(cause, fmt.Sprintf("To look lower, give a lower %s.", start))
 	}
 	if failed := lowest.Summary.Attempts.FailureRate.Value; failed > maxLoss {
@@ -142,6 +143,12 @@ func (s *Search) qualify(step *Step) {
 	if step.Summary.Run.Load.Even() {
 		s.Notes = append(s.Notes, fmt.Sprintf("Arrivals were evenly spaced. "+
 			"Independent users bunch up, and reach a limit sooner: try %s poisson.", setting.Arrivals))
+	}
+	for _, g := range step.Summary.Gates {
+		if asMeasured(g) && !g.Settled {
+			s.Notes = append(s.Notes, fmt.Sprintf("%s has no interval, so it was judged as measured: %s.",
+				g.Metric, g.Unit.Format(g.Value)))
+		}
 	}
 	if slices.ContainsFunc(s.gates, gate.Gate.OnWorst) {
 		s.Notes = append(s.Notes, fmt.Sprintf("The worst stretch is that of %s. A longer time may have a worse one.",

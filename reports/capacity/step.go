@@ -3,7 +3,6 @@ package capacity
 import (
 	"fmt"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/jevprobe/probe/internal/figure"
@@ -90,10 +89,14 @@ func (s *Search) Restore(step *Step) {
 }
 
 func (step *Step) weighGate(g summary.GateResult) (gravest bool) {
-	if !g.Passed {
-		return step.weigh(g.Verdict, false, "misses "+g.Gate)
+	verdict := g.Verdict
+	if asMeasured(g) {
+		verdict = stats.Decide(g.Passed, !g.Passed)
 	}
-	return !unprovable(g) && step.weigh(g.Verdict, true, "too close to call on "+g.Gate)
+	if !g.Passed {
+		return step.weigh(verdict, false, "misses "+g.Gate)
+	}
+	return step.weigh(verdict, true, "too close to call on "+g.Gate)
 }
 
 // decisiveGate is the requirement that Why is about, or nil if another check was graver.
@@ -121,13 +124,9 @@ func (step *Step) weigh(v stats.Verdict, passed bool, why string) (gravest bool)
 	return gravest
 }
 
-// unprovable reports whether no run, however long, can show that a gate holds in a longer one:
-// it is on a total, a maximum or another figure with no interval, or it allows no failure at all.
-// A gate on the worst stretch is taken to be about a run as long as the step.
-func unprovable(g summary.GateResult) bool {
-	flawless := g.Unit == present.Share && (g.Limit == 0 || g.Limit == 1)
-	unbounded := !g.Low.Known() && !g.High.Known() && !strings.HasPrefix(g.Metric, "worst.")
-	return flawless || unbounded || strings.HasSuffix(g.Metric, ".max")
+// asMeasured reports whether a gate's figure has no interval, as a cost for each call has not, so its value decides.
+func asMeasured(g summary.GateResult) bool {
+	return g.Value.Known() && math.IsNaN(float64(g.Low)) && math.IsNaN(float64(g.High))
 }
 
 func (step *Step) length() time.Duration { return step.Summary.Run.Load.Duration }

@@ -61,10 +61,13 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 		keys = append(keys, chart.LineKey("confirmed: "+present.PerSecond.Format(s.Rate), chart.Thin(chart.Ink)))
 	}
 	lo, hi := chart.Extent(seen...)
+	caption := "Each dot is one step."
+	if slices.Contains(seen, figure.Figure(math.Inf(1))) {
+		caption += " A latency at the very top is infinite, because failed work ranks as infinitely slow."
+	}
 	return []*chart.Plot{{
 		Name: "capacity", Title: "Latency and success against rate", Topic: present.StepsTopic, Wide: true,
-		Caption: "Each dot is one step; a latency at the very top is infinite, " +
-			"because failed work ranks as infinitely slow.",
+		Caption: caption,
 		Drawing: chart.New(x, keys,
 			chart.NewPanel(chart.LatencyAxis("Latency", lo, hi*1.15), chart.PanelHeight, latency...),
 			chart.NewPanel(chart.ShareAxis("Success"), 110, success...)),

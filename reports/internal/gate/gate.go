@@ -90,3 +90,41 @@ func (g Gate) meets(value figure.Figure) bool {
 	}
 	return value > g.Limit && g.comparison[0] == '>'
 }
+
+// CheckLasting refuses a gate that no run can show to hold in a longer one, and says which can.
+// A gate on the worst stretch is taken to be about a run of a given length.
+func (g Gate) CheckLasting() error {
+	group, _, _ := strings.Cut(g.Name, ".")
+	flawless := g.Unit == present.Share && (g.HigherIsBetter && g.Limit == 1 || !g.HigherIsBetter && g.Limit == 0)
+	var why, instead string
+	switch {
+	case strings.HasSuffix(g.Name, ".failed"):
+		why, instead = "a count grows with a run's length", group+".success>=99.9%"
+	case strings.HasSuffix(g.Name, ".max"):
+		why, instead = "a maximum grows with a run's length", fmt.Sprintf("%s.p99<%vms", group, float64(g.Limit))
+	case g.total && !g.OnWorst():
+		why, instead = "a total grows with a run's length", insteadOfTotal(g, group)
+	case flawless && g.HigherIsBetter:
+		why, instead = "no run can prove 100%", g.Name+">=99.9%"
+	case flawless:
+		why, instead = "no run can prove 0%", g.Name+"<=0.1%"
+	default:
+		return nil
+	}
+	return setting.Require.Errorf("%q can confirm no rate, since %s; in its place, require the like of '%s'",
+		present.Clip(g.text, 120), why, instead)
+}
+
+func insteadOfTotal(g Gate, group string) string {
+	switch group {
+	case "requests":
+		return "requests.per_call<=1"
+	case "attempts":
+		return "attempts.per_request<=1.1"
+	case "quality":
+		return "quality." + g.Question + ".accuracy>=90%"
+	case "wall":
+		return "iterations.p95<1s"
+	}
+	return "cost.per_1000_calls<0.05"
+}
