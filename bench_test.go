@@ -1,6 +1,4 @@
 // Package probe_test benchmarks the built-in scenarios through the public API.
-// Copy BenchmarkScenario to track your own scenario with benchstat, and
-// TestGate to fail a build on it.
 package probe_test
 
 import (
@@ -9,7 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/shape"
+	"github.com/jevprobe/probe/harness/harnesstest"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/scenarios"
@@ -32,36 +30,18 @@ func BenchmarkScenario(b *testing.B) {
 	for _, scenario := range []string{"parity", "tribunal", "stagger"} {
 		for _, window := range windows {
 			b.Run("scenario="+scenario+"/window="+window.name, func(b *testing.B) {
-				config := harness.Config{
+				harnesstest.Benchmark(b, harness.Config{
 					Scenario: scenarios.Options{Scenario: scenario},
-					Load:     harness.Load{Iterations: 1000, Rate: 2, Arrivals: shape.Poisson},
+					Load:     harness.Load{Iterations: 1000, Rate: 2, Arrivals: harness.Poisson},
 					Client:   window.options,
 					Mock:     mockgateway.Options{Profile: "direct", FailRate: new(0.1)},
+					Require:  []string{"calls.success>=99%"},
 					Simulate: true,
 					Seed:     1,
-				}
-				var s *reports.Summary
-				for b.Loop() {
-					s = run(b, config)
-				}
-				b.ReportMetric(float64(s.Calls.Latency.P50), "p50-ms")
-				b.ReportMetric(float64(s.Calls.Latency.P99), "p99-ms")
-				b.ReportMetric(100*float64(s.Calls.Success.Value), "success-%")
-				b.ReportMetric(float64(s.Requests.PerCall), "requests/call")
-				b.ReportMetric(worstECE(s), "ECE")
+				})
 			})
 		}
 	}
-}
-
-// worstECE is the largest among the questions that have labels.
-func worstECE(s *reports.Summary) (worst float64) {
-	for _, q := range s.Quality {
-		if q.Scored > 0 {
-			worst = max(worst, float64(q.ECE))
-		}
-	}
-	return worst
 }
 
 // TestGate is a gate in Go: Run's error names each requirement that was not met.
