@@ -18,6 +18,7 @@ func needs(t *testing.T, programs ...string) {
 	if testing.Short() || flag.Lookup("test.bench").Value.String() != "" {
 		t.Skip("builds the program")
 	}
+	t.Parallel()
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil {
 			skipOutsideCI(t, err)
@@ -59,7 +60,9 @@ func checkInstalled(t *testing.T, program, version string) {
 func TestArchiveRunsAnywhere(t *testing.T) {
 	needs(t, "sh", "tar")
 	dist := t.TempDir()
-	outputIn(t, ".", "env", "VERSION=v9.8.7", "DIST="+dist, "scripts/release", runtime.GOOS+"/"+runtime.GOARCH)
+	// A plain build finds its packages compiled already. In CI, every build has a release's flags.
+	outputIn(t, ".", "env", "BUILD=go build", "VERSION=v9.8.7", "DIST="+dist,
+		"scripts/release", runtime.GOOS+"/"+runtime.GOARCH)
 	name := "probe-v9.8.7-" + runtime.GOOS + "-" + runtime.GOARCH
 	outputIn(t, dist, "tar", "-xzf", name+".tar.gz")
 	checkInstalled(t, filepath.Join(dist, name, "probe"), "probe version v9.8.7\n")
