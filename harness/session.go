@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/output"
+	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/harness/internal/traffic"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
@@ -27,6 +28,7 @@ type session struct {
 	sinks   record.Sinks
 	loop    *loop.Loop
 	closers []func()     // of what the run has opened
+	drive   study.Drive  // nil for the plan's load and scenario
 	driver  *load.Driver // nil until the load begins
 	end     record.End
 	spent   float64 // what counted against the spend cap
@@ -92,6 +94,10 @@ func (s *session) startLoad(target gateway.Gateway) (c *dispatch.Client, halt fu
 	}
 	c = dispatch.New(s.loop, target, record.Observer(calls), s.settings)
 	c.OnStop = func(refusal *gateway.Reply) { s.clientStopped(refusal, c.Spent()) }
+	if s.drive != nil {
+		s.driver = s.drive(s.loop, c, s.sinks)
+		return c, func() {}
+	}
 	plan := s.load()
 	if s.traffic != nil {
 		plan.Stream = s.traffic.Stream(plan.Scale, plan.Seed, func(err error) { s.stop(unreadable, err.Error()) })

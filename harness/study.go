@@ -54,6 +54,7 @@ func (p studyRunner) Fire(
 	plan.run.Seed, plan.firstInput, plan.config.Out = r.Seed, r.FirstInput, r.Dir
 	plan.settings.MaxCost, plan.settings.Rates = cmp.Or(maxCost, plan.settings.MaxCost), rates
 	s := plan.newSession(r.Sinks...)
+	s.drive = r.Drive
 	err := s.fire(ctx)
 	if s.driver == nil {
 		return nil, 0, err

@@ -49,7 +49,9 @@ func (l Load) Ramped() bool { return strings.EqualFold(l.Arrivals, shape.Ramp) }
 func (l Load) Replayed() bool { return strings.EqualFold(l.Arrivals, shape.Replay) }
 
 // Steady reports whether Rate holds from start to end.
-func (l Load) Steady() bool { return l.Rate > 0 && !l.Ramped() && l.Traffic == "" }
+func (l Load) Steady() bool {
+	return l.Rate > 0 && !l.Ramped() && l.Traffic == "" && l.Arrivals != shape.Survey
+}
 
 // Pace words how iterations come due, given Rate with its unit.
 func (l Load) Pace(rate string) string {
@@ -66,6 +68,8 @@ func (l Load) Pace(rate string) string {
 		return "stages " + l.Stages + " " + l.Arrivals
 	case l.Replayed():
 		return "at the cases' own times"
+	case l.Arrivals == shape.Survey:
+		return "a survey up to " + rate
 	case l.Ramped():
 		return "a ramp up to " + rate
 	}

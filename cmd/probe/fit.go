@@ -9,66 +9,150 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/present"
 )
 
+const profileFile = "profile.yaml"
+
+// fitFlags are those of probe fit. All but out and json describe a survey.
+type fitFlags struct {
+	*runFlags
+	planOutput
+	out string
+}
+
 func fitCommand() *cobra.Command {
-	var out string
+	f := &fitFlags{runFlags: newRunFlags()}
 	cmd := &cobra.Command{
-		Use:   "fit DIR...",
-		Short: "Write a mock profile from a run",
-		Long: `It reads the run in DIR, or in the folders of all its shards. It prints that run beside a
-simulation on the profile, and says what the run was too small to show.`,
-		Example: `  probe --rate 10 --duration 1m --simulate --out results   # or a run with a real --target
+		Use:   "fit {--target T --max-rate R | DIR...}",
+		Short: "Measure a target, or read a run, and write its mock profile",
+		Long: `With --target it surveys the target: alone, by request size, in bursts, and in a ramp up to the
+first overload. Then it predicts a stretch that it did not fit, and prints the error.
+With DIR it reads that run, or the folders of all its shards, and sends nothing.`,
+		Example: `  probe fit --target vercel --max-rate 10 --out gateway.yaml --dry-run
+  probe --rate 10 --duration 1m --simulate --out results   # or a run with a real --target
   probe fit results
-  probe --simulate --profile results/profile.yaml --rate 50 --duration 1h`,
+  probe --simulate --profile results/profile.yaml --rate 8 --duration 1m`,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			if len(dirs) == 0 {
-				return errors.New("name the folder of the run to fit, such as one in probe-results")
+			if len(dirs) > 0 {
+				return f.fitRun(cmd, dirs)
 			}
-			if err := checkRuns(dirs); err != nil {
-				return err
+			if !f.set.Changed("target") {
+				return errors.New("name the folder of the run to fit, such as one in probe-results, " +
+					"or give --target and --max-rate to measure a target")
 			}
-			result, err := harness.Fit(cmd.Context(), dirs...)
-			if cmd.Context().Err() != nil {
-				return exitWith(exitInterrupted, harness.ErrInterrupted)
-			}
-			if err != nil {
-				return err
-			}
-			path, err := writeProfile(result, out, dirs[0])
-			if err != nil {
-				return err
-			}
-			if err := result.WriteText(cmd.OutOrStdout()); err != nil {
-				return exitWith(exitRunFailed, err)
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), "\nWrote %s; give it to --profile.\n", present.Plain(path))
-			return nil
+			return f.survey(cmd)
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "", "the profile's `file` (profile.yaml in DIR)")
+	fs, load := cmd.Flags(), &f.config.Load
+	fs.SortFlags = false
+	group(fs, "Load", func() {
+		fs.Var(positive(&load.Rate, parseNumber), "max-rate", "send at most `R` requests in any second")
+		fs.AddFlag(f.set.Lookup("duration"))
+	})
+	fs.Lookup("duration").Usage = "the longest `time` that the survey takes (5m)"
+	for _, name := range []string{
+		"target", "wire", "model", "key-env", "env-file", "header", "ca", "http2", "max-cost", "price", "yes",
+		"simulate", "seed", "profile", "fault",
+	} {
+		fs.AddFlag(f.set.Lookup(name))
+	}
+	group(fs, resultFlags, func() {
+		fs.StringVar(&f.out, "out", "", "the profile's `file` (profile.yaml in the run's folder)")
+		fs.BoolVar(&f.json, "json", false, "print the result as JSON")
+		fs.BoolVar(&f.dryRun, "dry-run", false, "print the plan and its cost, and send nothing")
+	})
 	return cmd
 }
 
-// writeProfile replaces no file that differs: a fitted profile is there to be edited.
-func writeProfile(result *harness.FitResult, out, dir string) (path string, err error) {
+func (f *fitFlags) fitRun(cmd *cobra.Command, dirs []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Name != "out" && flag.Name != "json" {
+			err = fmt.Errorf("--%s is for a survey, and cannot go with the folder of a run", flag.Name)
+		}
+	})
+	if err := cmp.Or(err, checkRuns(dirs)); err != nil {
+		return err
+	}
+	result, err := harness.Fit(cmd.Context(), dirs...)
+	if cmd.Context().Err() != nil {
+		return exitWith(exitInterrupted, harness.ErrInterrupted)
+	}
+	if err != nil {
+		return err
+	}
+	return f.write(cmd, result, harness.FolderOf(dirs[0]).Dir)
+}
+
+func (f *fitFlags) survey(cmd *cobra.Command) error {
+	c, err := f.complete("fit")
+	if err := cmp.Or(err, checkNewFile(f.out)); err != nil {
+		return err
+	}
+	bar := newProgress(cmd.ErrOrStderr())
+	c.Target.KeyOptional = f.dryRun
+	plan, err := harness.PrepareSurvey(c, bar.studyCallback())
+	if err != nil {
+		return err
+	}
+	if proceed, err := announce(cmd, f.planOutput, plan, describeStudy); !proceed {
+		return err
+	}
+	result, err := plan.Run(cmd.Context())
+	bar.clear()
+	if result == nil {
+		return err
+	}
+	unwritten := f.write(cmd, result, c.Out)
+	if unwritten != nil {
+		unwritten = exitWith(exitRunFailed, fmt.Errorf("%w; probe fit %s makes the profile again", unwritten, c.Out))
+	}
+	return errors.Join(err, unwritten)
+}
+
+// checkNewFile refuses, before a survey is paid for, a path that its profile could not be written to.
+func checkNewFile(path string) error {
+	if path == "" {
+		return nil
+	}
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		return fmt.Errorf("--out: %s exists; remove it, or name another file", path)
+	}
+	file, unopened := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if unopened != nil {
+		return fmt.Errorf("--out: %w", unopened)
+	}
+	_ = file.Close() // nothing was written
+	if err != nil {
+		return os.Remove(path)
+	}
+	return nil
+}
+
+// write replaces no file that differs: a fitted profile is there to be edited.
+func (f *fitFlags) write(cmd *cobra.Command, result *harness.FitResult, dir string) error {
 	text, err := result.YAML()
 	if err != nil {
-		return "", exitWith(exitRunFailed, err)
+		return exitWith(exitRunFailed, err)
 	}
-	path = cmp.Or(out, filepath.Join(harness.FolderOf(dir).Dir, "profile.yaml"))
+	path := cmp.Or(f.out, filepath.Join(dir, profileFile))
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		old, _ := os.ReadFile(path)
-		if !bytes.Equal(old, text) {
-			return "", fmt.Errorf("%s exists and holds something else; remove it, or name another file with --out",
-				path)
+		if old, _ := os.ReadFile(path); !bytes.Equal(old, text) {
+			return fmt.Errorf("%s exists and holds something else; remove it, or name another file with --out", path)
 		}
 	}
 	if err := os.WriteFile(path, text, 0o666); err != nil {
-		return "", exitWith(exitRunFailed, err)
+		return exitWith(exitRunFailed, err)
 	}
-	return path, nil
+	if f.json {
+		err = present.WriteJSON(cmd.OutOrStdout(), result)
+	} else {
+		err = result.WriteText(cmd.OutOrStdout())
+	}
+	fmt.Fprintf(f.remarks(cmd), "\nWrote %s; give it to --profile.\n", present.Plain(path))
+	return exitWith(exitRunFailed, err)
 }

@@ -16,6 +16,7 @@ const (
 	Ramp     = "ramp"    // from nothing up to the rate
 	Replay   = "replay"  // at the cases' at_ms
 	Traffic  = "traffic" // at the times of a capture or a log
+	Survey   = "survey"  // steered by the answers, up to the rate
 )
 
 // Patterns are those that a user can name.

@@ -24,6 +24,8 @@ type limit struct {
 	margin    float64 // the share of it that a capacity may use
 	// hidden is set when its allowance is large enough to flatter a long step.
 	hidden bool
+	// last is set when it counts only the attempts that nothing else refused.
+	last bool
 }
 
 // At a limit itself the allowance wanders down to nothing. A measured one is less sure than a profile's.
@@ -43,7 +45,7 @@ func (s *Search) limits() []limit {
 		r, answered := refusalOf(step.Summary), float64(step.Summary.Attempts.ByStatus["200"])
 		if r.showsLimit(step.Summary, sound) && step.Throughput > 0 && answered > 0 {
 			perSecond := float64(step.Throughput) * r.admitted(step.Summary) / answered
-			limits = append(limits, limit{r.cause(), perSecond, r, measuredMargin, true})
+			limits = append(limits, limit{r.cause(), perSecond, r, measuredMargin, true, false})
 		}
 	}
 	return limits
@@ -57,6 +59,9 @@ func (s *Search) hiddenLimits() []limit {
 func (l limit) allows(run *reports.Summary) float64 {
 	served := 1 - l.refusal.iterations(run)
 	each := l.refusal.admitted(run) / float64(run.Iterations.Total)
+	if l.last {
+		each = float64(run.Attempts.Total-refusals(run)) / float64(run.Iterations.Total)
+	}
 	if l.cause == tokenLimit {
 		each = float64(run.Tokens.Input) / float64(run.Iterations.Total+run.Iterations.Warmup)
 	}

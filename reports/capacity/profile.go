@@ -2,8 +2,10 @@ package capacity
 
 import (
 	"cmp"
+	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"time"
 
 	json "github.com/goccy/go-json"
@@ -13,14 +15,17 @@ import (
 
 // A profile is what a search reads of the mock's, from a run's configuration.
 type profile struct {
-	Measured []string `json:"measured"`
-	Assumed  []string `json:"assumed"`
+	Measured []string  `json:"measured"`
+	Assumed  []string  `json:"assumed"`
+	Range    *struct{} `json:"range"` // a fitted profile has only the limits that were measured
 	Faults   []struct {
+		Errors    *struct{} `json:"errors"`
 		RateLimit struct {
 			Requests float64 `json:"requests"`
 			Tokens   float64 `json:"tokens"`
 			Per      string  `json:"per"`
 			For      string  `json:"for"`
+			Status   int     `json:"status"`
 		} `json:"rate_limit"`
 	} `json:"faults"`
 }
@@ -37,18 +42,23 @@ func (p *profile) limits() (limits []limit) {
 	if p == nil {
 		return nil
 	}
-	for _, fault := range p.Faults {
+	for i, fault := range p.Faults {
 		f := fault.RateLimit
 		per, err := time.ParseDuration(cmp.Or(f.Per, "1s"))
 		if err != nil {
 			continue
 		}
+		status := refusal(strconv.Itoa(cmp.Or(f.Status, http.StatusTooManyRequests)))
+		last := true
+		for _, later := range p.Faults[i+1:] {
+			last = last && later.Errors == nil
+		}
 		hidden := per > time.Second && f.For == ""
 		if f.Requests > 0 {
-			limits = append(limits, limit{rateLimit, f.Requests / per.Seconds(), tooManyRequests, profileMargin, hidden})
+			limits = append(limits, limit{rateLimit, f.Requests / per.Seconds(), status, profileMargin, hidden, last})
 		}
 		if f.Tokens > 0 {
-			limits = append(limits, limit{tokenLimit, f.Tokens / per.Seconds(), tooManyRequests, profileMargin, hidden})
+			limits = append(limits, limit{tokenLimit, f.Tokens / per.Seconds(), status, profileMargin, hidden, last})
 		}
 	}
 	return limits
@@ -68,7 +78,7 @@ var mentions = map[Cause]*regexp.Regexp{
 // assumes reports whether a cause lies in the target, and the profile lists it as assumed or not as measured.
 func (p *profile) assumes(cause Cause) bool {
 	about := mentions[cause]
-	if p == nil || about == nil {
+	if p == nil || p.Range != nil || about == nil {
 		return false
 	}
 	return slices.ContainsFunc(p.Assumed, about.MatchString) || !slices.ContainsFunc(p.Measured, about.MatchString)

@@ -3,6 +3,8 @@ package capacity
 import (
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
+	"net/http"
+	"strconv"
 )
 
 // A refusal is the HTTP status with which a target turns load away.
@@ -66,4 +68,14 @@ func (r refusal) showsLimit(run, sound *reports.Summary) bool {
 // usual is the highest share that is still like one seen among n.
 func usual(share float64, n int64) float64 {
 	return max(2*share, 0.02, stats.Proportion(share*float64(n), float64(max(n, 1))).High)
+}
+
+// refusals counts a run's attempts that got any status of failure.
+func refusals(run *reports.Summary) (n int64) {
+	for cause, attempts := range run.Attempts.ByStatus {
+		if status, _ := strconv.Atoi(cause); status >= http.StatusBadRequest {
+			n += attempts
+		}
+	}
+	return n
 }

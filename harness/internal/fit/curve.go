@@ -1,189 +1,117 @@
 package fit
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 )
 
-// A point is how long the target worked on one attempt, in nanoseconds.
-type point struct {
-	load, questions int
-	time            float64
-}
-
-// A curve is the mock's median as a function of load and questions: linear
-// between knots of load and level beyond them, plus a cost for each question.
+// A curve is the mock's median: linear between knots of load and level beyond them, plus a cost for size.
 type curve struct {
-	knots, above []int
-	// values has the median at each knot, and then the cost of a question past each of above.
+	knots    []int // at least one
+	above    []int // a question's cost changes after so many
+	byTokens bool
+	// values has the median at each knot, the cost of a question past each of above, and that of 1,000 tokens.
 	values []float64
-	// score is twice the negative log-likelihood, plus a price for each value. Lower is better.
-	score float64
 }
 
-// weights are what each of the curve's values is multiplied by.
-func (c *curve) weights(dst []float64, load, questions float64) []float64 {
-	dst = append(dst[:0], make([]float64, len(c.knots)+len(c.above))...)
-	i, _ := slices.BinarySearch(c.knots, int(math.Ceil(load)))
-	switch i {
-	case 0:
-		dst[0] = 1
-	case len(c.knots):
-		dst[i-1] = 1
-	default:
-		dst[i] = (load - float64(c.knots[i-1])) / float64(c.knots[i]-c.knots[i-1])
-		dst[i-1] = 1 - dst[i]
-	}
-	for i, above := range slices.Backward(c.above) {
-		dst[len(c.knots)+i] = max(questions-float64(above), 0)
-		questions = min(questions, float64(above))
-	}
-	return dst
-}
-
-func (c *curve) median(load, questions float64) (m float64) {
-	var few [maxValues]float64
-	for i, w := range c.weights(few[:], load, questions) {
-		m += w * c.values[i]
-	}
-	return m
-}
-
-// A cell pools points of about the same load and questions. Its fields are their means.
-type cell struct{ n, load, questions, logTime float64 }
-
-// A table is the points, pooled.
-type table struct {
-	cells             []cell
-	n, within, logSum float64 // within is the squared error that no curve can remove
-}
-
-func tabulate(points []point) *table {
-	bin := func(n int, perE float64) int { return int(math.Log(float64(n)) * perE) }
-	sums, t := map[[2]int]cell{}, &table{n: float64(len(points))}
-	for _, p := range points {
-		key, y := [2]int{bin(p.load, 20), bin(p.questions, 5)}, math.Log(p.time)
-		c := sums[key]
-		sums[key] = cell{c.n + 1, c.load + float64(p.load), c.questions + float64(p.questions), c.logTime + y}
-		t.within, t.logSum = t.within+y*y, t.logSum+y
-	}
-	for _, key := range slices.SortedFunc(maps.Keys(sums), func(a, b [2]int) int { return cmp.Or(a[0]-b[0], a[1]-b[1]) }) {
-		c := sums[key]
-		t.cells = append(t.cells, cell{c.n, c.load / c.n, c.questions / c.n, c.logTime / c.n})
-		t.within -= c.logTime * c.logTime / c.n
-	}
-	return t
-}
-
+// maxKnots keeps a curve's weights on the stack.
 const (
-	maxValues = 8
-	// minSupport is the fewest points on which a value may rest.
-	minSupport = 5
-	// leastSigma keeps the fit from chasing differences that nobody would notice.
-	leastSigma = 0.01
+	maxKnots  = 20
+	maxValues = maxKnots + 4
 )
 
-// solve finds the values with the least squared error in the logarithm of time,
-// by Gauss-Newton steps. It is nil if the points do not support the curve's shape.
-func (t *table) solve(knots, above []int) *curve {
-	size := len(knots) + len(above)
-	if len(knots) == 0 || size > min(maxValues, len(t.cells)) {
-		return nil
+// weights fills w, which is all zero, with what each of the curve's values is multiplied by.
+func (c *curve) weights(w []float64, p point) {
+	switch i, _ := slices.BinarySearch(c.knots, p.load); i {
+	case 0:
+		w[0] = 1
+	case len(c.knots):
+		w[i-1] = 1
+	default:
+		w[i] = float64(p.load-c.knots[i-1]) / float64(c.knots[i]-c.knots[i-1])
+		w[i-1] = 1 - w[i]
 	}
-	c := &curve{knots: knots, above: above}
-	a, b := mat.NewDense(len(t.cells), size, nil), mat.NewVecDense(len(t.cells), nil)
-	var weights []float64
-	for range 3 {
-		support := make([]float64, size)
-		for i, cell := range t.cells {
-			guess := math.Exp(cell.logTime)
-			if c.values != nil {
-				guess = c.median(cell.load, cell.questions)
-			}
-			weights = c.weights(weights, cell.load, cell.questions)
-			for j, w := range weights {
-				a.Set(i, j, w*math.Sqrt(cell.n)/guess)
-				support[j] += min(w, 1) * cell.n
-			}
-			b.SetVec(i, math.Sqrt(cell.n)*(1+cell.logTime-math.Log(guess)))
-		}
-		var values mat.VecDense
-		unsupported := size > 1 && slices.Min(support) < minSupport
-		if unsupported || values.SolveVec(a, b) != nil || !(mat.Min(&values) > 0) {
-			return nil
-		}
-		c.values = values.RawVector().Data
+	questions := p.questions
+	for i, above := range slices.Backward(c.above) {
+		w[len(c.knots)+i] = float64(max(questions-above, 0))
+		questions = min(questions, above)
 	}
-	t.judge(c)
-	return c
+	if c.byTokens {
+		w[len(c.knots)+len(c.above)] = float64(p.tokens) / 1000
+	}
 }
 
-func (t *table) judge(c *curve) {
-	squares := max(t.within, 0)
-	for _, cell := range t.cells {
-		miss := cell.logTime - math.Log(c.median(cell.load, cell.questions))
-		squares += cell.n * miss * miss
-	}
-	// The sum of the logarithms makes scores comparable between fits to different times.
-	c.score = t.n*math.Log(squares/t.n+leastSigma*leastSigma) + 2*t.logSum + float64(len(c.values))*price(t.n)
+func (c *curve) median(p point) float64 {
+	var w [maxValues]float64
+	c.weights(w[:], p)
+	return c.sum(w[:])
 }
 
-// price is how much better a fit must get to earn one more number: twice what BIC asks, since many shapes are tried.
-func price(n float64) float64 { return 2 * math.Log(max(n, 50)) }
-
-// fitCurve starts from a constant and changes one knot at a time for as long as that pays.
-func fitCurve(points []point) *curve {
-	t := tabulate(points)
-	var loads, questions []int
-	for _, c := range t.cells {
-		loads, questions = append(loads, int(math.Round(c.load))), append(questions, int(math.Round(c.questions)))
+func (c *curve) sum(weights []float64) (sum float64) {
+	for i, value := range c.values {
+		sum += weights[i] * value
 	}
-	loads, questions = distinct(loads), distinct(questions)
-	questions = questions[:len(questions)-1]
-	if len(questions) > 0 {
-		questions = append([]int{0}, questions...)
-	}
+	return max(sum, 1)
+}
 
-	best := &curve{knots: loads[:1], values: []float64{math.Exp(t.logSum / t.n)}}
-	t.judge(best)
-	for from := (*curve)(nil); from != best; {
-		from = best
-		try := func(knots, above []int) {
-			c := t.solve(knots, above)
-			if c != nil && c.score < best.score-0.01 {
-				best = c
+// excess is the logarithm of a point's time over what the curve expects.
+func (c *curve) excess(p point) float64 { return math.Log(max(p.time, 1) / (c.median(p) + p.cold)) }
+
+// solve finds the values with the least error in the logarithm of time, by Gauss-Newton steps.
+// None is negative, and an outlier counts for little.
+func (c *curve) solve(points []point) {
+	n := len(c.knots) + len(c.above)
+	if c.byTokens {
+		n++
+	}
+	c.values = make([]float64, n)
+	mean := stat.GeometricMean(each(points, func(p point) float64 { return p.time }), nil)
+	for i := range c.knots {
+		c.values[i] = mean
+	}
+	for step := range 5 {
+		var a [maxValues][maxValues]float64
+		var b [maxValues]float64
+		for _, p := range points {
+			if p.cold > 0 {
+				continue
+			}
+			var w [maxValues]float64
+			c.weights(w[:], p)
+			guess := c.sum(w[:])
+			miss := max(math.Log(p.time/guess), -0.8) // or a step could pass zero
+			target, trust := guess*(1+miss), min(1, 0.15/math.Abs(miss))
+			if step == 0 { // plain least squares finds a steep slope at once
+				target, trust = min(p.time, 20*mean), 1
+			}
+			for i, wi := range w[:n] {
+				if wi == 0 {
+					continue
+				}
+				wi *= trust / (guess * guess)
+				b[i] += wi * target
+				for j, wj := range w[:n] {
+					a[i][j] += wi * wj
+				}
 			}
 		}
-		for _, knots := range neighbours(from.knots, loads) {
-			try(knots, from.above)
-		}
-		for _, above := range neighbours(from.above, questions) {
-			try(from.knots, above)
-		}
+		c.relax(&a, &b)
 	}
-	return best
 }
 
-func distinct(values []int) []int { return slices.Compact(slices.Sorted(slices.Values(values))) }
-
-// neighbours are the sets that differ from set by one member dropped, added, or moved between the two beside it.
-func neighbours(set, candidates []int) (sets [][]int) {
-	for i := range set {
-		sets = append(sets, slices.Delete(slices.Clone(set), i, i+1))
-	}
-	for _, c := range candidates {
-		at, member := slices.BinarySearch(set, c)
-		if member {
-			continue
-		}
-		sets = append(sets, slices.Insert(slices.Clone(set), at, c))
-		for i := max(at-1, 0); i <= min(at, len(set)-1); i++ {
-			sets = append(sets, slices.Replace(slices.Clone(set), i, i+1, c))
+// relax solves a × values = b, one value at a time.
+func (c *curve) relax(a *[maxValues][maxValues]float64, b *[maxValues]float64) {
+	for range 200 {
+		for i := range c.values {
+			if a[i][i] > 0 {
+				rest := b[i]
+				for j, value := range c.values {
+					rest -= a[i][j] * value
+				}
+				c.values[i] = max(c.values[i]+rest/a[i][i], 0)
+			}
 		}
 	}
-	return sets
 }

@@ -1,26 +1,29 @@
-// Package fit makes a mock profile from a run's record, and simulates the run
-// on it to show how near it comes. It fits a target that stays the same over
-// time, and says where the run was too small or too narrow to show something.
+// Package fit makes a mock profile from a run's record, and plays the run's attempts to that profile to show how
+// near it comes. The profile keeps the range of load that the run had, and says what the run could not show.
 package fit
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
+	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
 
-// A Result is a profile, and how a simulation on it compares with the run.
+// A Result is a profile, and how near it comes to the target.
 // The profile's Measured says what was found, and its Assumed what the run could not show.
 type Result struct {
-	Profile             *profile.Profile
-	Measured, Simulated Figures
-	Warnings            []string // the run's own
+	Profile *profile.Profile `json:"profile"`
+	// Check sets attempts beside a simulation of them. If HeldOut, the profile was not fitted to those.
+	Check    []Prediction `json:"check"`
+	HeldOut  bool         `json:"held_out"`
+	Warnings []string     `json:"warnings"`
 }
 
 // ErrNoAnswers means that the record has nothing to fit a latency to.
@@ -28,49 +31,70 @@ var ErrNoAnswers = errors.New("no attempt of the run was answered, so there is n
 
 // Read fits the run in a folder, or in the folders of all its shards.
 func Read(ctx context.Context, dirs ...string) (*Result, error) {
-	s, fold := &sample{shards: recordfile.CountShards(dirs...)}, reports.NewFold()
+	s, fold := &Sample{}, reports.NewFold()
 	warnings, err := recordfile.Read(record.Sinks{fold, s}, dirs...)
 	if err != nil {
 		return nil, err
 	}
-	return fit(ctx, s, fold.Summary(warnings...))
+	return s.Fit(ctx, fold.Summary(warnings...))
 }
 
-func fit(ctx context.Context, s *sample, summary *reports.Summary) (*Result, error) {
+// Fit fits the run whose events the sample was given. It may be called once.
+func (s *Sample) Fit(ctx context.Context, summary *reports.Summary) (*Result, error) {
 	s.close()
-	if s.count(answered) == 0 {
+	f := &fitter{run: s.run, attempts: where(s.attempts, func(a *attempt) bool { return !a.heldOut })}
+	if !slices.ContainsFunc(f.attempts, answered) {
 		return nil, ErrNoAnswers
 	}
-	f := &fitter{sample: s, profile: &profile.Profile{Name: "fitted", About: about(s)}}
+	f.profile = &profile.Profile{Name: "fitted", About: s.about(), Range: f.fitRange()}
 	if s.full {
 		f.assume("The run is long; all but the answers is fitted to its first %s attempts.", count(len(s.attempts)))
 	}
+	if s.unsent > 0 {
+		f.assume("%s attempts could not connect, which a profile has no way to say.", count(s.unsent))
+	}
 	f.fitConnect()
-	t := f.fitLatency()
-	f.fitFaults(t)
+	f.fitLatency(ctx)
+	f.fitFaults(ctx)
 	f.fitAnswers(summary)
 	if err := f.profile.Check(); err != nil {
 		return nil, fmt.Errorf("the record's figures make no valid profile: %w", err)
 	}
-	simulated, err := simulate(ctx, s, f.profile)
-	if err != nil {
-		return nil, err
+	r := &Result{Profile: f.profile, HeldOut: len(f.attempts) < len(s.attempts)}
+	r.Check = s.check(ctx, f.profile, r.HeldOut)
+	for _, p := range r.Check {
+		if p.Missed {
+			f.doubt("the profile missed the measured %s", p.Figure)
+		}
 	}
-	return &Result{Profile: f.profile, Measured: s.figures(), Simulated: simulated, Warnings: summary.Warnings}, nil
+	r.Warnings = append([]string{}, summary.Warnings...)
+	return r, ctx.Err()
 }
 
-func about(s *sample) string {
+func (s *Sample) about() string {
 	target := s.run.Target.Name
 	if s.run.Target.Profile != "" {
 		target = "the mock (" + s.run.Target.ProfileLabel() + ")"
 	}
 	return present.Plain(fmt.Sprintf("fitted to %s calls of %s on %s, %s",
-		count(len(s.calls)), s.run.Scenario.Name, target, s.run.Started.Format("2006-01-02")))
+		count(s.calls), s.run.Scenario.Name, target, s.run.Started.Format("2006-01-02")))
 }
 
 type fitter struct {
-	*sample
-	profile *profile.Profile
+	run      record.Run
+	attempts []*attempt // by arrival
+	profile  *profile.Profile
+	timing   timing
+}
+
+func (f *fitter) fitRange() *profile.Range {
+	var all []measured.Attempt
+	for _, a := range f.attempts {
+		all = append(all, measured.Attempt{
+			Arrival: a.arrival, End: a.end, Questions: a.questions, Tokens: a.tokens, Refused: !answered(a),
+		})
+	}
+	return measured.RangeOf(present.Plain(f.run.Target.Name), all)
 }
 
 func (f *fitter) found(format string, args ...any) {
@@ -79,6 +103,11 @@ func (f *fitter) found(format string, args ...any) {
 
 func (f *fitter) assume(format string, args ...any) {
 	f.profile.Assumed = append(f.profile.Assumed, fmt.Sprintf(format, args...))
+}
+
+// doubt makes every simulation on the profile an extrapolation.
+func (f *fitter) doubt(format string, args ...any) {
+	f.profile.Range.Doubts = append(f.profile.Range.Doubts, fmt.Sprintf(format, args...))
 }
 
 func (f *fitter) inject(fault profile.Fault) { f.profile.Faults = append(f.profile.Faults, fault) }

@@ -106,12 +106,13 @@ func TestSimulationOfAFitMatchesTheRun(t *testing.T) {
 
 			near(t, "p50", again.Latency.P50, want.Latency.P50, 0.1)
 			near(t, "p95", again.Latency.P95, want.Latency.P95, 0.1)
-			near(t, "the fit's own p50", figure.Figure(r.Simulated.Latency.Quantile(0.5)), want.Latency.P50, 0.1)
-			near(t, "the fit's own p95", figure.Figure(r.Simulated.Latency.Quantile(0.95)), want.Latency.P95, 0.1)
-			for _, success := range []figure.Figure{again.Success.Value, figure.Figure(r.Simulated.Success.Value)} {
-				if success < want.Success.Low || success > want.Success.High {
-					t.Errorf("success is %v, outside %v", success, want.Success)
-				}
+			near(t, "the fit's own p50", r.Check[0].Simulated, r.Check[0].Measured, 0.1)
+			near(t, "the fit's own p95", r.Check[1].Simulated, r.Check[1].Measured, 0.1)
+			if success := again.Success.Value; success < want.Success.Low || success > want.Success.High {
+				t.Errorf("success is %v, outside %v", success, want.Success)
+			}
+			if doubts := r.Profile.Range.Doubts; doubts != nil {
+				t.Errorf("the profile has doubts: %q", doubts)
 			}
 		})
 	}
@@ -145,7 +146,7 @@ func TestQuestionCostAndQueue(t *testing.T) {
 	}
 	near(t, "the median", l.Median, 30*ms, 0.05)
 	near(t, "a question", l.PerQuestion[0].Each, 10*ms, 0.05)
-	near(t, "the simulated p50", r.Simulated.Latency.Quantile(0.5), r.Measured.Latency.Quantile(0.5), 0.05)
+	near(t, "the simulated p50", r.Check[0].Simulated, r.Check[0].Measured, 0.05)
 }
 
 func TestFaultsAndAnswers(t *testing.T) {
@@ -207,7 +208,7 @@ func TestRateLimit(t *testing.T) {
 		}
 		got := r.Profile.Faults[0].RateLimit
 		if c.want.Tokens == 0 { // the sizes of refused requests are not in a record
-			near(t, "the simulated success", r.Simulated.Success.Value, r.Measured.Success.Value, 0.15)
+			near(t, "the simulated success", r.Check[2].Simulated, r.Check[2].Measured, 0.15)
 		}
 		near(t, "the share without Retry-After", got.NoRetryAfter, 0.5, 0.15)
 		near(t, "the limit", got.Requests+got.Tokens, c.want.Requests+c.want.Tokens, 0.05)
@@ -233,16 +234,16 @@ func TestTimeoutsDoNotShortenTheLatency(t *testing.T) {
 
 func TestSaysWhatTheRunCannotShow(t *testing.T) {
 	r, _, _ := fitted(t, harness.Config{Mock: mockgateway.Options{Profile: "openrouter"}})
-	for _, part := range []string{"99th percentile needs 368", "the run had 50 in flight", "every request had 1", "none came in 50 attempts", "7.1%", "Rate limits", "Temperature"} {
+	for _, part := range []string{"99th percentile needs 368", "every request had 1", "none came in 50 attempts", "7.1%", "Rate limits", "Temperature"} {
 		wantLine(t, r.Profile.Assumed, part)
 	}
 	r, _, _ = fitted(t, harness.Config{Load: harness.Load{Rate: 2, Duration: 5 * time.Minute}, Mock: mockgateway.Options{Profile: "outage"}})
-	wantLine(t, r.Profile.Assumed, "get a 503 came in bunches")
+	wantLine(t, r.Profile.Range.Doubts, "1 bunch of 503s cannot show how often")
 	var text strings.Builder
 	if err := r.WriteText(&text); err != nil {
 		t.Fatal(err)
 	}
-	wantLine(t, []string{text.String()}, "does not reproduce the run's")
+	wantLine(t, []string{text.String()}, "No simulation on this profile will confirm")
 }
 
 func TestShardsFitAlikeByTheirFoldersOrTheOneAbove(t *testing.T) {
@@ -257,7 +258,7 @@ func TestShardsFitAlikeByTheirFoldersOrTheOneAbove(t *testing.T) {
 	}
 	for _, given := range [][]string{dirs, {parent}} {
 		r := must(fit.Read(t.Context(), given...))
-		near(t, "the simulated p50", r.Simulated.Latency.Quantile(0.5), r.Measured.Latency.Quantile(0.5), 0.1)
+		near(t, "the simulated p50", r.Check[0].Simulated, r.Check[0].Measured, 0.1)
 	}
 }
 

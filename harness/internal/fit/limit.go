@@ -1,191 +1,236 @@
 package fit
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"net/http"
 	"slices"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
-// A demand is an attempt as a rate limit sees it.
-type demand struct {
-	at        float64 // in seconds
-	tokens    float64
-	admitted  bool
-	undecided bool // whether it was admitted is not known
-}
-
-// A limit is a leaky bucket, as in the mock.
+// A limit is a rate limit, and how well it explains some demands.
 type limit struct {
-	size   float64
-	per    time.Duration
-	tokens bool // it counts tokens, not requests
+	profile.Allowance
+	ofTokens bool
+	pace     float64 // if set, the period follows from the size, at so many a second
+	misfit   float64
 }
 
-// try puts the demands to the limit. It returns how many more it admits than
-// the target did, and the most by which the two counts ever differ.
-func (l limit) try(demands []demand) (surplus, gap float64) {
-	var spent, at float64
-	for _, d := range demands {
-		spent, at = max(0, spent-(d.at-at)*l.size/l.per.Seconds()), d.at
-		amount := 1.0
-		if l.tokens {
-			amount = d.tokens
-		}
-		fits := spent+min(amount, l.size) <= l.size*(1+1e-9)
-		if fits {
-			spent += amount
-		}
-		switch {
-		case d.undecided, fits == d.admitted:
-		case fits:
-			surplus++
-		default:
-			surplus--
-		}
-		gap = max(gap, math.Abs(surplus))
+// fitLimits explains a status by a rate limit, by a limit on attempts in flight, by both or by neither.
+// It marks the demands that the second explains undecided.
+func (f *fitter) fitLimits(ctx context.Context, demands []demand, status int) (_ *profile.RateLimit, most int) {
+	// Under an even load, a window that fills looks just like an outage that comes back. Only a 429 tells.
+	windows, enough := true, 0.6
+	if status != http.StatusTooManyRequests {
+		windows, enough = !f.run.Load.Steady() && !f.run.Load.Closed(), 0.25
 	}
-	return surplus, gap
-}
-
-// least is the smallest size at which the limit admits so many more than the target did.
-func (l limit) least(demands []demand, surplus float64) float64 {
-	low, high := 1e-3, 1e12
-	for range 24 {
-		l.size = math.Sqrt(low * high)
-		got, _ := l.try(demands)
-		if got >= surplus {
-			high = l.size
+	chance := chanceMisfit(demands)
+	if f.timing.pace > 0 {
+		paced := limit{Allowance: profile.Allowance{Kind: profile.Paced}, pace: f.timing.pace}.sized(demands)
+		if paced.misfit < 0.3*chance {
+			paced.Period = paced.Size / paced.pace
+			return f.describeLimit(paced, status), 0
+		}
+	}
+	best := bestLimit(ctx, demands, windows)
+	rest := slices.Clone(demands)
+	if most = f.fitRoom(rest); most > 0 {
+		beside, restChance := bestLimit(ctx, rest, windows), chanceMisfit(rest)
+		if best.misfit < min(enough*chance, 2*beside.misfit+1, restChance) {
+			most = 0
 		} else {
-			low = l.size
+			best, chance = beside, restChance
+			copy(demands, rest)
 		}
 	}
-	return high
+	if !(best.misfit < enough*chance) || len(where(demands, hit)) < 3 {
+		return nil, most
+	}
+	if best.misfit > 0.3*chance && len(where(demands, hit)) > 20 {
+		f.doubt("no one rate limit explains the %ds well", status)
+	}
+	return f.describeLimit(best, status), most
 }
 
-// sized returns the limit of the roundest size that admits as many as the target did.
+// bestLimit tries every kind, by requests and by tokens. A later one must be clearly better than an earlier one.
+func bestLimit(ctx context.Context, demands []demand, windows bool) limit {
+	const enough = 10_000 // demands after the first refusal
+	best, first := limit{misfit: math.Inf(1)}, slices.IndexFunc(demands, hit)
+	if first < 0 {
+		return best
+	}
+	demands = demands[:min(len(demands), first+enough)]
+	for _, ofTokens := range []bool{false, true} {
+		candidates := []limit{bestBucket(demands, ofTokens)}
+		if windows && ctx.Err() == nil {
+			candidates = append(candidates, bestWindows(demands, ofTokens)...)
+		}
+		for _, l := range candidates {
+			if l.misfit < 0.7*best.misfit-0.1 {
+				best = l
+			}
+		}
+	}
+	return best
+}
+
+// bestBucket searches for the time in which a bucket fills, and prefers a second, a minute or an hour.
+func bestBucket(demands []demand, ofTokens bool) limit {
+	best := limit{misfit: math.Inf(1)}
+	try := func(period, leeway float64) {
+		l := limit{Allowance: profile.Allowance{Kind: profile.Bucket, Period: period}, ofTokens: ofTokens}.sized(demands)
+		if l.misfit < best.misfit*leeway {
+			best = l
+		}
+	}
+	for period := 0.01; period < 4000; period *= 2 {
+		try(period, 1)
+	}
+	for step := math.Sqrt2; step > 1.002; step = math.Sqrt(step) {
+		period := best.Period
+		try(period*step, 1)
+		try(period/step, 1)
+	}
+	for _, period := range []float64{3600, 60, 1} {
+		try(period, 1.2)
+	}
+	return best
+}
+
+// bestWindows gives the best of each kind of window. Their periods are whole seconds.
+func bestWindows(demands []demand, ofTokens bool) (windows []limit) {
+	phases := recoveries(demands)
+	for _, kind := range []profile.LimitKind{profile.Sliding, profile.Fixed, profile.Renewed} {
+		best := limit{misfit: math.Inf(1)}
+		for _, period := range []float64{60, 1, 10, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 20, 25, 30, 40, 45, 90, 120, 3600} {
+			for i, phase := range phases {
+				if i > 0 && kind != profile.Fixed {
+					break
+				}
+				l := limit{Allowance: profile.Allowance{Kind: kind, Period: period, Phase: phase}, ofTokens: ofTokens}
+				if l = l.sized(demands); l.misfit < best.misfit {
+					best = l
+				}
+			}
+		}
+		windows = append(windows, best)
+	}
+	return windows
+}
+
+// recoveries are the likeliest instants for a fixed window to begin: where refusals most sharply end.
+func recoveries(demands []demand) []float64 {
+	type recovery struct{ at, doubt float64 }
+	all, run := []recovery{{0, math.Inf(1)}}, 0.0
+	for i, d := range demands {
+		if hit(d) {
+			run++
+		} else if run > 0 {
+			before := demands[i-1].at
+			all, run = append(all, recovery{(before + d.at) / 2, (d.at - before + 0.005) / min(run, 5)}), 0
+		}
+	}
+	slices.SortStableFunc(all, func(a, b recovery) int { return int(oneIf(a.doubt > b.doubt) - oneIf(a.doubt < b.doubt)) })
+	return each(all[:min(len(all), 3)], func(r recovery) float64 { return r.at })
+}
+
+func (l limit) amount(d demand) float64 {
+	if l.ofTokens {
+		return float64(d.tokens)
+	}
+	return 1
+}
+
+// try puts the demands to a fresh copy of the limit.
+func (l limit) try(demands []demand) (m misfit) {
+	if l.pace > 0 {
+		l.Period = l.Size / l.pace
+	}
+	for _, d := range demands {
+		fits := l.Wait(d.at, l.amount(d)) == 0
+		if fits {
+			l.Spend(d.at, l.amount(d))
+		}
+		m.add(d, oneIf(!fits))
+	}
+	return m
+}
+
+// sized returns the limit that refuses as many as the target did, at the roundest size that does as well.
 func (l limit) sized(demands []demand) limit {
-	low, high := l.least(demands, 0), l.least(demands, 1)
-	for digits := 1; digits <= 5; digits++ {
-		l.size = stats.Significant((low+high)/2, digits)
-		if l.size >= low*(1-1e-3) && l.size <= high*(1+1e-3) {
-			break
-		}
-	}
-	return l
-}
-
-// chanceGap is the gap that is left if each attempt was refused by chance alone.
-func chanceGap(demands []demand) (gap float64) {
-	demands = slices.DeleteFunc(slices.Clone(demands), func(d demand) bool { return d.undecided })
-	var admitted, surplus float64
+	low, high, precision := 1.0, 1.0, 1.0002
 	for _, d := range demands {
-		if d.admitted {
-			admitted++
+		high += l.amount(d)
+	}
+	if l.Kind != profile.Bucket {
+		precision = 1.002
+	}
+	for high/low > precision {
+		l.Size = math.Sqrt(low * high)
+		if l.try(demands).surplus > 0 {
+			low = l.Size
+		} else {
+			high = l.Size
 		}
 	}
-	for _, d := range demands {
-		surplus += admitted / float64(len(demands))
-		if d.admitted {
-			surplus--
+	best := limit{misfit: math.Inf(1)}
+	for _, l.Size = range []float64{stats.Significant(high, 2), math.Round(high), math.Ceil(high), high} {
+		m := l.try(demands)
+		if l.misfit = m.total(); l.misfit < 0.9*best.misfit {
+			best = l
 		}
-		gap = max(gap, math.Abs(surplus))
 	}
-	return gap
+	return best
 }
 
-// fitLimit explains the 429s by a rate limit, if that does better than chance.
-func (f *fitter) fitLimit() bool {
-	var demands []demand
-	for i := range f.attempts {
-		a := &f.attempts[i]
-		limited := a.status == http.StatusTooManyRequests
-		if limited || !refused(a) {
-			demands = append(demands, demand{a.arrival.Seconds(), float64(a.tokens), !limited, f.undecided(a)})
-		}
+func (f *fitter) describeLimit(l limit, status int) *profile.RateLimit {
+	size, unit := stats.Significant(l.Size, 4), "requests"
+	fault := &profile.RateLimit{Requests: size, Per: durationOf(l.Period * 1e9), NoRetryAfter: f.withoutRetryAfter(status)}
+	if l.ofTokens {
+		fault.Requests, fault.Tokens, unit = 0, size, "tokens"
 	}
-	var best limit
-	bestGap := chanceGap(demands)
-	units := []bool{false, true}
-	if f.refusesLargeRequests() {
-		units = units[1:]
+	if status != http.StatusTooManyRequests {
+		fault.Status = profile.Status(status)
 	}
-	for _, tokens := range units {
-		for _, per := range []time.Duration{time.Second, time.Minute, time.Hour} {
-			l := limit{per: per, tokens: tokens}.sized(demands)
-			_, gap := l.try(demands)
-			if gap < 0.6*bestGap {
-				best, bestGap = l, gap
-			}
-		}
+	rule := fmt.Sprintf("%.0f %s in a %s window of %s", size, unit, l.Kind, lasting(fault.Per))
+	if l.Kind == profile.Bucket || l.Kind == profile.Paced {
+		rule = fmt.Sprintf("%g %s a second, with bursts of up to %.0f", stats.Significant(size/l.Period, 3), unit, size)
 	}
-	if best.size == 0 {
-		return false
+	if l.Kind != profile.Bucket {
+		fault.Kind = l.Kind
 	}
-	fault := &profile.RateLimit{Requests: best.size, Per: profile.Duration(best.per),
-		NoRetryAfter: f.withoutRetryAfter()}
-	unit := "requests"
-	if best.tokens {
-		// The size of a request that was never answered is a guess, but the limit had room for all that were.
-		admitted := slices.DeleteFunc(demands, func(d demand) bool { return !d.admitted || d.undecided })
-		best.size = max(best.size, stats.Significant(best.least(admitted, 0), 3))
-		fault.Requests, fault.Tokens, unit = 0, best.size, "tokens"
-	} else {
-		f.assume("The limit is taken to count requests. Only requests that differ in size can show one on tokens.")
-	}
-	f.inject(profile.Fault{RateLimit: fault})
-	f.found("The 429s fit a limit of %g %s in %s.", best.size, unit, lasting(fault.Per))
-	return true
+	f.found("The %ds fit a limit of %s.", status, rule)
+	return fault
 }
 
-// refusesLargeRequests reports whether 429s go with size, well beyond chance.
-func (s *sample) refusesLargeRequests() bool {
-	var sizes, limited []float64
-	for _, a := range s.attempts {
-		if a.number == 1 && a.billed {
-			sizes, limited = append(sizes, float64(a.tokens)), append(limited, 0)
-			if a.status == http.StatusTooManyRequests {
-				limited[len(limited)-1] = 1
-			}
-		}
+// withoutRetryAfter is the share of the refusals that named no time to wait. Older records do not hold
+// that, so failing it goes by whether the client waited just its own back-off.
+func (f *fitter) withoutRetryAfter(status int) profile.Share {
+	refusals := where(f.attempts, func(a *attempt) bool { return refused(a) && a.status == status })
+	if silent := where(refusals, func(a *attempt) bool { return a.retryAfter == 0 }); len(silent) < len(refusals) {
+		return shareOf(len(silent), len(refusals))
 	}
-	// Sizes that barely differ may drift with time, as 429s do.
-	mean, deviation := stat.MeanStdDev(sizes, nil)
-	return deviation > 0.1*mean && stat.Correlation(sizes, limited, nil)*math.Sqrt(float64(len(sizes))) > 4
-}
-
-// withoutRetryAfter is the share of 429s after which the client waited just its own back-off. A record
-// holds no headers.
-func (f *fitter) withoutRetryAfter() profile.Share {
 	const slack = 50 * time.Millisecond
 	second := map[int64]time.Duration{} // when each request's second attempt began
-	for _, a := range f.attempts {
-		if a.number == 2 {
-			second[a.id] = a.arrival - a.connect
-		}
+	for _, a := range where(f.attempts, func(a *attempt) bool { return a.number == 2 }) {
+		second[a.id] = a.arrival - a.connect
 	}
 	c := f.run.Client
 	shortest, longest := time.Duration(float64(c.Backoff)*(1-c.Jitter))-slack, c.Backoff+slack
 	var own, known int
-	for _, a := range f.attempts {
+	for _, a := range refusals {
 		// A request that was given up during its wait counts too, or long waits would go unseen.
 		next, retried := second[a.id]
-		telling := retried || a.wantedUntil-a.end > longest
-		if a.number != 1 || a.status != http.StatusTooManyRequests || !telling {
-			continue
-		}
-		known++
-		if retried && next-a.end >= shortest && next-a.end <= longest {
-			own++
+		if a.number == 1 && (retried || a.wantedUntil-a.end > longest) {
+			known++
+			own += int(oneIf(retried && next-a.end >= shortest && next-a.end <= longest))
 		}
 	}
 	if own == known {
-		f.assume("No 429 is taken to carry Retry-After: the client never waited for one.")
 		return 1
 	}
 	return shareOf(own, known)

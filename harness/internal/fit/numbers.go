@@ -19,6 +19,22 @@ func quantile(values []float64, q float64) float64 {
 	return stat.Quantile(q, stat.Empirical, values, nil)
 }
 
+func where[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !keep(x) })
+}
+
+func each[T, V any](all []T, value func(T) V) []V {
+	values := make([]V, len(all))
+	for i, x := range all {
+		values[i] = value(x)
+	}
+	return values
+}
+
+// price is the log-likelihood that one more number must gain among n attempts.
+// It is twice what BIC asks, since many are tried.
+func price(n int) float64 { return math.Log(float64(max(n, 50))) }
+
 // durationOf keeps four digits, as shareOf does: a profile is for people to read and edit.
 func durationOf(nanoseconds float64) profile.Duration {
 	return profile.Duration(math.Round(stats.Significant(nanoseconds, 4)))

@@ -3,15 +3,14 @@ package fit
 import (
 	"fmt"
 	"io"
-	"math"
 	"strings"
+	"time"
 
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/internal/document"
-	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/internal/profile"
 )
 
 // YAML is the profile's file.
@@ -23,51 +22,48 @@ func (r *Result) YAML() ([]byte, error) {
 	return document.YAML(text)
 }
 
-// WriteText writes the run beside its simulation, what was found, and what the run could not show.
+// WriteText writes what was found, what the run could not show, and how near the profile comes.
 func (r *Result) WriteText(w io.Writer) error {
-	var b strings.Builder
-	for _, warning := range r.Warnings {
-		b.WriteString(present.Wrap("Warning: ", warning))
+	p := r.Profile
+	var doubts string
+	if p.Range.Doubts != nil {
+		doubts = present.Wrap("Warning: ", "No simulation on this profile will confirm or recommend anything: "+
+			strings.Join(p.Range.Doubts, "; ")+". A longer survey may settle that.")
 	}
-	b.WriteString(present.Wrap("", "A profile "+r.Profile.About+".") + "\n" + r.table().Text())
-	for _, list := range []struct {
-		title string
-		items []string
-	}{{"Found", r.Profile.Measured}, {"Not shown by this run", r.Profile.Assumed}} {
-		b.WriteString("\n" + list.title + ":\n")
-		for _, item := range list.items {
-			b.WriteString(present.Wrap("- ", item))
+	checked := "The run's own attempts, beside a simulation of them on the profile:"
+	if r.HeldOut {
+		checked = "The survey's last stretch, which was not fitted, beside the profile's prediction of it:"
+	}
+	return present.WriteBlocks(w, []string{
+		doubts + present.WrapAll("Warning: ", r.Warnings), present.Wrap("", "A profile "+p.About+"."),
+		"Found:\n" + present.WrapAll("- ", p.Measured), "Not shown by this run:\n" + present.WrapAll("- ", p.Assumed),
+		present.Wrap("", describeRange(p.Range)), present.Wrap("", checked) + r.table().Text(),
+	})
+}
+
+func describeRange(r *profile.Range) string {
+	span := func(s profile.Span) string {
+		if s.Least == s.Most {
+			return count(s.Most)
 		}
+		return count(s.Least) + " to " + count(s.Most)
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	peaks := each(r.Busiest, func(p profile.Peak) string { return count(p.Requests) + " in " + lasting(p.Per) })
+	return fmt.Sprintf("In %s the run had %s in flight, %s questions and %s tokens in a request, and up to %s. "+
+		"A simulation outside that range says so.", present.FormatDuration(time.Duration(r.Length)),
+		span(r.InFlight), span(r.Questions), span(r.Tokens), strings.Join(peaks, ", "))
 }
 
 func (r *Result) table() present.Table {
-	t := present.NewTable("", "", "calls", ">measured", ">95% interval", ">simulated", ">off by")
-	var missed []string
-	row := func(name string, unit present.Unit, measured stats.Bounded, simulated float64) {
-		off, tolerance := fmt.Sprintf("%+.1f%%", 100*(simulated/measured.Value-1)), 0.1*measured.Value
-		if unit == present.Share {
-			off, tolerance = fmt.Sprintf("%+.1f points", 100*(simulated-measured.Value)), 0.005
-		}
-		if math.IsNaN(simulated-measured.Value) || measured.Value == 0 && unit != present.Share {
+	t := present.NewTable("", "", "attempts", ">measured", ">simulated", ">off by")
+	for _, p := range r.Check {
+		unit, off := present.Milliseconds, fmt.Sprintf("%+.1f%%", 100*(p.Simulated/p.Measured-1))
+		if p.Figure == success {
+			unit, off = present.Share, fmt.Sprintf("%+.1f points", 100*(p.Simulated-p.Measured))
+		} else if !(p.Simulated / p.Measured).Known() {
 			off = "n/a"
 		}
-		if (simulated < measured.Low || simulated > measured.High) && math.Abs(simulated-measured.Value) > tolerance {
-			missed = append(missed, name)
-		}
-		t.Add(name, unit.Format(figure.Figure(measured.Value)),
-			unit.FormatInterval(figure.Of(measured).Interval), unit.Format(figure.Figure(simulated)), off)
-	}
-	for _, p := range []int{50, 90, 95, 99} {
-		q := float64(p) / 100
-		row(fmt.Sprint("p", p), present.Milliseconds, r.Measured.Latency.Estimate(q), r.Simulated.Latency.Quantile(q))
-	}
-	row("success", present.Share, r.Measured.Success, r.Simulated.Success.Value)
-	row("first try", present.Share, r.Measured.FirstTry, r.Simulated.FirstTry.Value)
-	if missed != nil {
-		t.Note = "The profile does not reproduce the run's " + strings.Join(missed, ", ") + "."
+		t.Add(p.Figure, unit.Format(p.Measured), unit.Format(p.Simulated), off)
 	}
 	return t
 }

@@ -1,109 +1,151 @@
 package fit
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
+
+	"github.com/jevprobe/probe/internal/profile"
 )
 
-// A timing is one account of where attempts' time went: the target slows with
-// its load, or it works on so many slots and queues the rest.
+// A timing is one account of where attempts' time went: what they waited for, and what the work depends on.
 type timing struct {
-	settle time.Duration
-	slots  int     // 0 for no queue
-	points []point // one for each attempt; its time is 0 if no work on it began
-	curve  *curve
+	cold profile.ColdStart // none if its Time is 0
+	pace float64           // attempts let through in a second; 0 for no such limit
+
+	slots    int           // 0 for no queue
+	transit  time.Duration // spent outside the slots
+	shuffled bool          // those that came together were not served in the order of their sending
+	hangsOff bool          // an attempt that was given up held no slot
+
+	settle time.Duration // when after its arrival an attempt's load is read
+	curve
+
+	cost float64 // the negative log-likelihood, with a price for each number
 }
 
-// excess is the logarithm of attempt i's time over the median for its load and questions.
-func (t *timing) excess(i int) float64 {
-	p := t.points[i]
-	return math.Log(max(p.time, 1) / t.curve.median(float64(p.load), float64(p.questions)))
+// A point is the work on one attempt, in nanoseconds. Its time is 0 or less if it ended before that could begin.
+type point struct {
+	*attempt
+	load int
+	time float64
+	cold float64 // the part of time that is a cold start's
 }
 
-// excesses lists the excess of the attempts that are chosen and were worked on.
-func (t *timing) excesses(chosen func(i int) bool) (list []float64) {
-	for i, p := range t.points {
-		if p.time > 0 && chosen(i) {
-			list = append(list, t.excess(i))
+// A timeline is the attempts that were not refused, with what every timing needs of them.
+type timeline struct {
+	attempts []*attempt
+	ends     []time.Duration
+	inFlight func(time.Duration) int
+	// shuffled orders those that came together by their ends. That freedom has a cost, as in a timing.
+	shuffled    []int
+	shuffleCost float64
+}
+
+func newTimeline(all []*attempt) *timeline {
+	const together = 3 * time.Millisecond
+	l := &timeline{attempts: where(all, admitted), inFlight: inFlight(all)}
+	l.ends = endsOf(l.attempts)
+	from := 0
+	for i, a := range l.attempts {
+		l.shuffled, l.shuffleCost = append(l.shuffled, i), l.shuffleCost+math.Log(float64(i-from+1))
+		if i+1 == len(l.attempts) || l.attempts[i+1].arrival-a.arrival > together {
+			slices.SortStableFunc(l.shuffled[from:], func(a, b int) int {
+				return cmp.Compare(l.attempts[a].end, l.attempts[b].end)
+			})
+			from = i + 1
 		}
 	}
-	return list
+	return l
 }
 
-// fit fits the curve to the chosen attempts. It reports false if the timing is
-// impossible, in that many of them ended before their work could begin.
-func (t *timing) fit(chosen []bool) bool {
-	var points []point
-	early := 0
-	for i, p := range t.points {
-		if chosen[i] && p.time > 0 {
-			points = append(points, p)
-		} else if chosen[i] {
-			early++
+// points gives the work on the chosen attempts, by their indexes.
+func (l *timeline) points(t *timing, chosen []int) []point {
+	starts, colds := l.waits(t)
+	if t.slots > 0 {
+		l.queue(t, starts)
+	}
+	return each(chosen, func(i int) point {
+		a := l.attempts[i]
+		p := point{attempt: a, cold: float64(colds[i]), time: took(a) - float64(starts[i]-a.arrival+t.transit-colds[i])}
+		if len(t.knots) > 1 {
+			p.load = l.inFlight(a.arrival + t.settle)
 		}
-	}
-	if early*50 > len(points) {
-		return false
-	}
-	t.curve = fitCurve(points)
-	t.curve.score *= float64(len(points)+early) / float64(len(points))
-	return true
+		return p
+	})
 }
 
-// bestTiming explains the times of the chosen attempts, of which there is at least one.
-func (s *sample) bestTiming(chosen []bool) *timing {
-	var times []float64
-	for i, a := range s.attempts {
-		if chosen[i] {
-			times = append(times, float64(a.end-a.arrival))
+// waits gives when each attempt was ready for a slot, and how much of its wait was a cold start.
+func (l *timeline) waits(t *timing) (ready, colds []time.Duration) {
+	ready, colds = make([]time.Duration, len(l.attempts)), make([]time.Duration, len(l.attempts))
+	warmth, ended := profile.Warmth{ColdStart: t.cold}, 0
+	for i, a := range l.attempts {
+		ready[i] = a.arrival
+		if t.pace > 0 && i > 0 {
+			ready[i] = max(a.arrival, ready[i-1]-colds[i-1]+time.Duration(1e9/t.pace))
+		}
+		if t.cold.Time > 0 {
+			for ; ended < i && l.ends[ended] <= a.arrival; ended++ {
+				warmth.Leave(l.ends[ended])
+			}
+			colds[i] = warmth.Arrive(a.arrival)
+			ready[i] += colds[i]
 		}
 	}
-	var best *timing
-	try := func(t *timing, margin float64) {
-		if t.fit(chosen) && (best == nil || t.curve.score < best.curve.score-margin) {
-			best = t
-		}
-	}
-	// Load is read a little after arrival unless the run shows otherwise: the first of a burst is not alone.
-	inFlight, n := s.inFlight(), float64(len(times))
-	for _, share := range []float64{0.1, 0, 0.3, 0.6, 0.9} {
-		try(s.slowing(time.Duration(share*quantile(times, 0.001)), inFlight), price(n))
-	}
-	peak := slices.MaxFunc(best.points, func(a, b point) int { return a.load - b.load }).load
-	for slots := 1; slots < min(peak, maxSlots+1); slots++ {
-		try(s.queueing(slots), price(n)+0.2*n)
-	}
-	return best
+	return ready, colds
 }
 
-const maxSlots = 128
-
-func (s *sample) slowing(settle time.Duration, inFlight func(time.Duration) int) *timing {
-	t := &timing{settle: settle, points: make([]point, len(s.attempts))}
-	for i, a := range s.attempts {
-		t.points[i] = point{inFlight(a.arrival + settle), a.questions, float64(max(a.end-a.arrival, time.Microsecond))}
-	}
-	return t
-}
-
-// queueing takes the attempts to be served in order of arrival, each from when a slot came free.
-func (s *sample) queueing(slots int) *timing {
-	t := &timing{slots: slots, points: make([]point, len(s.attempts))}
-	free := make([]time.Duration, slots) // soonest first
-	for i := range s.attempts {
-		a := &s.attempts[i]
-		t.points[i] = point{1, a.questions, float64(a.end - a.arrival)}
-		if refused(a) {
-			continue
+// queue moves each start to when a slot came free, taking the attempts to be served in turn.
+func (l *timeline) queue(t *timing, starts []time.Duration) {
+	free := make([]time.Duration, t.slots) // soonest first
+	for i := range l.attempts {
+		if t.shuffled {
+			i = l.shuffled[i]
 		}
-		work := max(a.end-max(a.arrival, free[0]), 0)
-		t.points[i].time = float64(work)
-		if work > 0 {
-			at, _ := slices.BinarySearch(free, a.end)
+		a := l.attempts[i]
+		starts[i] = max(starts[i], free[0])
+		end := a.end - t.transit
+		if end > free[0] && (!t.hangsOff || !givenUp(a)) {
+			at, _ := slices.BinarySearch(free, end)
 			copy(free, free[1:at])
-			free[at-1] = a.end
+			free[at-1] = end
 		}
 	}
-	return t
+}
+
+// judge fits the timing's curve to the chosen attempts, and sets its cost.
+func (l *timeline) judge(t *timing, chosen []int) {
+	points := l.points(t, chosen)
+	possible := where(points, func(p point) bool { return p.time > 0 })
+	t.cost = math.Inf(1)
+	if 10*len(possible) < 9*len(points) {
+		return
+	}
+	t.solve(possible)
+	// Excesses are taken to be two-sided exponential, apart from outliers. The logarithm of
+	// the time makes costs comparable between timings that leave different times to explain.
+	const outlier, impossible, leastScale = 5, 8, 0.015
+	sizes := each(possible, func(p point) float64 { return math.Abs(t.excess(p)) })
+	scale := max(quantile(slices.Clone(sizes), 0.5)/math.Ln2, leastScale)
+	t.cost = float64(t.numbers()) * price(len(points))
+	for _, p := range points {
+		t.cost += math.Log(took(p.attempt)) + impossible
+	}
+	for i, p := range possible {
+		t.cost += min(sizes[i]/scale+math.Log(2*scale*p.time/took(p.attempt)), outlier) - impossible
+	}
+	if t.shuffled {
+		t.cost += l.shuffleCost
+	}
+}
+
+func (t *timing) numbers() int {
+	n := len(t.values)
+	for _, used := range []bool{t.cold.Time > 0, t.cold.Time > 0, t.pace > 0, t.slots > 0, t.transit > 0, t.hangsOff} {
+		if used {
+			n++
+		}
+	}
+	return n
 }

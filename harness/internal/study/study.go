@@ -6,8 +6,10 @@ import (
 	"io"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
@@ -41,7 +43,11 @@ type Run struct {
 	FirstInput int64
 	Dir        string // for its record; empty for none
 	Sinks      record.Sinks
+	Drive      Drive // nil for the plan's load and scenario
 }
+
+// A Drive makes a run's calls itself, and returns the driver that it starts its iterations with.
+type Drive func(*loop.Loop, *dispatch.Client, record.Sink) *load.Driver
 
 // NthSeed is the seed of a study's nth run of some kind, small enough to retype.
 func NthSeed(seed uint64, kind string, n int) uint64 {

@@ -21,7 +21,7 @@ type Server struct {
 
 	Network time.Duration // the round trip, outside the workers
 	Workers int           // at work at once; the rest wait in turn, and are worked on even if the client has left
-	Room    int           // for so many waiting; beyond that, a 503
+	Room    int           // for so many waiting, or none if negative; beyond that, a 503
 
 	Limit     Limit
 	FailShare float64 // get a 500, each by its own chance
@@ -82,7 +82,7 @@ func (r *running) take(questions, tokens int, reply func(status, retryAfter int)
 	case r.chance.Float64() < r.FailShare:
 		send(http.StatusInternalServerError, 0)
 	case r.chance.Float64() < r.HangShare:
-	case r.Room > 0 && len(r.waiting) >= r.Room:
+	case r.Room != 0 && r.working == r.Workers && len(r.waiting) >= r.Room:
 		send(http.StatusServiceUnavailable, 0)
 	default:
 		boot, release := r.wake()

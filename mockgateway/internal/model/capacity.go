@@ -14,6 +14,7 @@ func limitCapacity(f *profile.Capacity) effect {
 	return func(x *Exchange, _ luck.Key) {
 		switch {
 		case x.queue != nil: // where the schedules of two limits overlap, the first holds
+		case x.stall > 0: // an earlier fault made it hang on its way there
 		case admitted >= f.Slots+f.Queue:
 			x.refuse(refusal)
 		default:

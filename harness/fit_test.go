@@ -1,0 +1,72 @@
+package harness_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/internal/testservers"
+	"github.com/jevprobe/probe/reports"
+)
+
+// surveyed surveys a server on the virtual clock, and returns the profile's file too.
+func surveyed(tb testing.TB, s testservers.Server, maxRate float64) (*harness.FitResult, string) {
+	tb.Helper()
+	plan, err := harness.SurveyAgainst(harness.Config{Seed: 1, Load: harness.Load{Rate: maxRate}}, s.Virtual)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	result, err := plan.Run(tb.Context())
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return result, profileFile(tb, result)
+}
+
+func profileFile(tb testing.TB, r *harness.FitResult) string {
+	path := filepath.Join(tb.TempDir(), "profile.yaml")
+	text, err := r.YAML()
+	if err == nil {
+		err = os.WriteFile(path, text, 0o600)
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return path
+}
+
+// actual is a run on the server itself, with other luck than its survey had.
+func actual(tb testing.TB, c harness.Config, s testservers.Server) *reports.Summary {
+	tb.Helper()
+	c.Simulate, s.Seed = true, s.Seed+1
+	plan, err := harness.Prepare(c)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	result, err := plan.Against(s.Virtual).Run(tb.Context())
+	if result == nil {
+		tb.Fatal(err)
+	}
+	return result.Summary
+}
+
+func predicted(tb testing.TB, c harness.Config, profile string) *reports.Summary {
+	tb.Helper()
+	c.Simulate, c.Mock.Profile = true, profile
+	result, err := harness.Run(tb.Context(), c)
+	if result == nil {
+		tb.Fatal(err)
+	}
+	return result.Summary
+}
+
+func capacityOn(tb testing.TB, c harness.Config, profile string) *harness.CapacityResult {
+	tb.Helper()
+	c.Simulate, c.Mock.Profile = true, profile
+	result, err := harness.Capacity(tb.Context(), harness.CapacityConfig{Config: c, MaxRate: 60})
+	if result == nil {
+		tb.Fatal(err)
+	}
+	return result
+}

@@ -1,0 +1,187 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/stats"
+)
+
+// A demand is an attempt as the cause of one status sees it.
+type demand struct {
+	*attempt
+	at        float64 // in seconds
+	hit       bool    // it got that status
+	undecided bool    // whether this cause would have refused it is not known
+}
+
+func hit(d demand) bool     { return d.hit && !d.undecided }
+func decided(d demand) bool { return !d.undecided }
+
+// fitRefusals explains each status by the first of these that does: a rate limit or a limit on attempts in flight,
+// bunches, or chance. It adds all but the limits in flight, which it returns to be joined with the slots.
+func (f *fitter) fitRefusals(ctx context.Context) (limits []*profile.RateLimit, room []profile.Fault) {
+	statuses := f.statuses(ctx)
+	for i, status := range statuses {
+		if status <= http.StatusNotFound || status == 413 || status == 422 || status > 599 {
+			f.assume("Attempts that got a %d are left out, as a matter of the run's key, URL or requests.", status)
+			continue
+		}
+		demands := f.demands(status, statuses[:i])
+		limit, most := f.fitLimits(ctx, demands, status)
+		if most > 0 {
+			f.found("With %s in flight, the next gets a %d.", count(most), status)
+			room = append(room, profile.Fault{Capacity: &profile.Capacity{Slots: most, Status: profile.Status(status)}})
+		}
+		if limit != nil {
+			f.inject(profile.Fault{RateLimit: limit})
+			limits = append(limits, limit)
+			continue
+		}
+		rest := f.fitBunches(where(demands, decided), status)
+		if slices.ContainsFunc(rest, hit) {
+			f.fitChance(rest, status)
+		}
+	}
+	return limits, room
+}
+
+// statuses lists those of refusals in the order in which their causes act. A 429's comes last, unless
+// its limit is better explained by counting the attempts that got another status too.
+func (f *fitter) statuses(ctx context.Context) []int {
+	const limited = http.StatusTooManyRequests
+	all := each(where(f.attempts, refused), func(a *attempt) int { return a.status })
+	all = slices.Compact(slices.Sorted(slices.Values(all)))
+	before, after := where(all, func(status int) bool { return status != limited }), []int{limited}
+	if len(before) == len(all) || len(before) == 0 {
+		return all
+	}
+	best := bestLimit(ctx, f.demands(limited, before), true).misfit
+	for _, status := range before {
+		rest := where(before, func(other int) bool { return other != status })
+		if misfit := bestLimit(ctx, f.demands(limited, rest), true).misfit; misfit < 0.6*best {
+			best, before, after = misfit, rest, append(after, status)
+		}
+	}
+	return append(before, after...)
+}
+
+// demands leaves out the attempts that got an earlier status.
+func (f *fitter) demands(status int, earlier []int) (demands []demand) {
+	refusal := time.Duration(f.profile.Latency.Error)
+	for _, a := range f.attempts {
+		if admitted(a) || !slices.Contains(earlier, a.status) {
+			tooSoon := givenUp(a) && !a.hung && (refusal == 0 || a.end-a.arrival <= refusal)
+			demands = append(demands, demand{a, a.arrival.Seconds(), refused(a) && a.status == status, tooSoon})
+		}
+	}
+	return demands
+}
+
+// fitRoom finds the number in flight at which the next is refused, and marks those demands undecided.
+// It is 0 if there is none.
+func (f *fitter) fitRoom(demands []demand) int {
+	// A refusal takes about the round trip, for which the target does not hold an attempt.
+	held := inFlight(each(where(f.attempts, admitted), func(a *attempt) *attempt {
+		trip := min(time.Duration(f.profile.Latency.Error), (a.end-a.arrival)/2)
+		return &attempt{arrival: a.arrival, end: a.end - trip}
+	}))
+	others := each(demands, func(d demand) int {
+		if admitted(d.attempt) {
+			return max(held(d.arrival)-1, 0)
+		}
+		// Those that came together may have reached the target in another order.
+		return max(held(d.arrival), held(min(d.end, d.arrival+20*time.Millisecond)))
+	})
+	gains := make([]int, slices.Max(others)+2) // of taking all with so many others, or more, to be refused
+	for i, d := range demands {
+		if hit(d) {
+			gains[others[i]]++
+		} else if admitted(d.attempt) {
+			gains[others[i]] -= 3
+		}
+	}
+	most, best := 0, 4
+	for n := len(gains) - 2; n > 0; n-- {
+		gains[n] += gains[n+1]
+		if gains[n] > best {
+			most, best = n, gains[n]
+		}
+	}
+	for i := range demands {
+		// The client's count is not quite the target's, which sees each attempt a little later.
+		near := others[i] >= most || demands[i].hit && others[i] >= most-max(most/8, min(most/4, 1))
+		demands[i].undecided = demands[i].undecided || most > 0 && near
+	}
+	return most
+}
+
+// fitChance gives the refusals a rate, which rises with the attempts in flight if that is beyond chance.
+func (f *fitter) fitChance(demands []demand, status int) {
+	hits := len(where(demands, hit))
+	errors := &profile.Errors{Status: profile.Status(status)}
+	errors.Rate = f.describeRate(fmt.Sprint("get a ", status), hits, len(demands))
+	f.inject(profile.Fault{Errors: errors})
+
+	held := inFlight(f.attempts)
+	others := each(demands, func(d demand) float64 { return float64(max(held(d.arrival)-1, 0)) })
+	outcomes := each(demands, func(d demand) float64 { return oneIf(d.hit) })
+	best := 3 * price(len(demands)) / float64(len(demands))
+	for knee := slices.Max(others); knee >= 2; knee /= 1.3 {
+		capped := each(others, func(x float64) float64 { return min(x, knee) })
+		rate, slope := stat.LinearRegression(capped, outcomes, nil, false)
+		explained := stat.RSquared(capped, outcomes, nil, rate, slope)
+		if slope > 0 && explained > best {
+			round := func(x float64) profile.Share { return profile.Share(stats.Significant(min(max(x, 0), 1), 3)) }
+			best, errors.Rate, errors.PerInFlight, errors.Max = explained, round(rate), round(slope), round(rate+slope*knee)
+		}
+	}
+	if errors.PerInFlight > 0 {
+		f.found("That share rises with the attempts in flight, from %s to %s.",
+			percent(float64(errors.Rate)), percent(float64(errors.Max)))
+	}
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// misfit is how far an account of the refusals is from them. It squares their difference over about the last
+// second, so it does not matter which of several neighbours was refused.
+type misfit struct {
+	recent, at float64
+	squares    float64
+	surplus    float64 // of refusals that the account gives
+}
+
+func (m *misfit) add(d demand, refusal float64) {
+	if d.undecided {
+		return
+	}
+	kept := 1 / (1 + d.at - m.at)
+	m.squares += m.recent * m.recent * (1 - kept)
+	miss := refusal - oneIf(d.hit)
+	m.recent, m.at, m.surplus = m.recent*kept+miss, d.at, m.surplus+miss
+}
+
+func (m *misfit) total() float64 { return m.squares + m.recent*m.recent/2 }
+
+// chanceMisfit is what is left if each attempt was refused by chance alone.
+func chanceMisfit(demands []demand) float64 {
+	rate := float64(len(where(demands, hit))) / math.Max(float64(len(where(demands, decided))), 1)
+	var m misfit
+	for _, d := range demands {
+		m.add(d, rate)
+	}
+	return m.total()
+}

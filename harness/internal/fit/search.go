@@ -1,0 +1,219 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/stats"
+)
+
+// A search changes one part of a timing at a time, for as long as that pays.
+type search struct {
+	*timeline
+	chosen  []int // the answered attempts that timings are judged on
+	loads   []int // theirs, sorted
+	fastest float64
+	best    timing
+}
+
+// bestTiming explains the times of the answered attempts, of which there is at least one.
+func (l *timeline) bestTiming(ctx context.Context) timing {
+	s := &search{timeline: l, chosen: l.telling(), best: timing{curve: curve{knots: []int{1}}}}
+	s.fastest = quantile(each(s.chosen, func(i int) float64 { return took(l.attempts[i]) }), 0.02)
+	s.loads = each(s.chosen, func(i int) int { return l.inFlight(l.attempts[i].arrival + time.Duration(s.fastest/10)) })
+	slices.Sort(s.loads)
+	l.judge(&s.best, s.chosen)
+	for pass := 0; pass < 8 && ctx.Err() == nil; pass++ {
+		before := s.best.cost
+		s.trySizes()
+		if pass < 2 {
+			s.tryColdStarts()
+			s.tryLoadCurves()
+			s.tryQueues()
+			s.tryPaces()
+		}
+		warm := s.best
+		warm.cold = profile.ColdStart{}
+		s.try(warm)
+		s.refineKnots()
+		if s.best.slots > 0 {
+			s.refineQueue()
+		}
+		if s.best.cost == before {
+			break
+		}
+	}
+	if s.best.slots == 0 {
+		s.best.transit = 0 // it only stood for the shape
+	}
+	return s.best
+}
+
+// telling picks enough answered attempts to judge by: the first, the most crowded, and some from all through.
+func (l *timeline) telling() []int {
+	const few = 400
+	all := l.indexes(answered)
+	if len(all) <= 3*few {
+		return all
+	}
+	chosen := slices.Clone(all[:few])
+	for i := range few {
+		chosen = append(chosen, all[i*len(all)/few])
+	}
+	loads := each(l.attempts, func(a *attempt) int { return l.inFlight(a.arrival) })
+	slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(loads[b], loads[a]) })
+	return slices.Compact(slices.Sorted(slices.Values(append(chosen, all[:few]...))))
+}
+
+func (l *timeline) indexes(keep func(*attempt) bool) (indexes []int) {
+	for i, a := range l.attempts {
+		if keep(a) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func (s *search) try(t timing) {
+	s.judge(&t, s.chosen)
+	if t.cost < s.best.cost-0.01 {
+		s.best = t
+	}
+}
+
+// unloaded is the best timing, less its account of load.
+func (s *search) unloaded() timing {
+	return timing{cold: s.best.cold, curve: curve{knots: []int{1}, above: s.best.above, byTokens: s.best.byTokens}}
+}
+
+func (s *search) trySizes() {
+	t := s.best
+	for _, t.above = range [][]int{nil, {0}, {0, 2}, {0, 4}, {0, 8}, {0, 16}, {0, 32}} {
+		for _, t.byTokens = range []bool{false, true} {
+			s.try(t)
+		}
+	}
+}
+
+// tryColdStarts takes the middle of the idle times that explain equally much.
+func (s *search) tryColdStarts() {
+	from := s.best
+	from.cold = profile.ColdStart{}
+	excesses := map[*attempt]float64{}
+	for _, p := range s.points(&from, s.chosen) {
+		excesses[p.attempt] = p.time - s.best.median(p)
+	}
+	for _, scope := range []profile.ColdScope{profile.WholeTarget, profile.EachInstance} {
+		var tried []timing
+		for idle := 1e9; idle < 300e9; idle *= 1.25 {
+			t := from
+			t.cold = profile.ColdStart{Time: 1, Idle: durationOf(stats.Significant(idle, 2)), Of: scope}
+			cold := where(s.points(&t, s.chosen), func(p point) bool { return p.cold > 0 })
+			if len(cold) < 2 || 2*len(cold) > len(s.chosen) {
+				continue
+			}
+			t.cold.Time = durationOf(quantile(each(cold, func(p point) float64 { return excesses[p.attempt] }), 0.5))
+			if float64(t.cold.Time) > s.fastest/2 {
+				s.judge(&t, s.chosen)
+				tried = append(tried, t)
+			}
+		}
+		if tried != nil {
+			least := slices.Min(each(tried, func(t timing) float64 { return t.cost }))
+			tried = where(tried, func(t timing) bool { return t.cost <= least+1 })
+			s.try(tried[len(tried)/2])
+		}
+	}
+}
+
+func (s *search) tryLoadCurves() {
+	const support = 10 // attempts between two knots, at least
+	t := s.unloaded()
+	for _, ratio := range []float64{8, 2, 1.4, 1.15} {
+		t.knots = []int{max(s.loads[0], 1)}
+		for i, from := 0, 0; i <= len(s.loads)-support/2 && len(t.knots) < maxKnots; i++ {
+			last := t.knots[len(t.knots)-1]
+			apart := float64(s.loads[i]) >= ratio*float64(last) || i == len(s.loads)-support/2
+			if apart && s.loads[i] > last && i-from >= support {
+				t.knots, from = append(t.knots, s.loads[i]), i
+			}
+		}
+		// Load is read a little after arrival unless the run shows otherwise: the first of a burst is not alone.
+		for _, share := range []float64{0.1, 0, 0.4, 0.8} {
+			t.settle = time.Duration(share * s.fastest)
+			s.try(t)
+		}
+	}
+}
+
+func (s *search) tryQueues() {
+	t := s.unloaded()
+	t.hangsOff = slices.ContainsFunc(s.attempts, givenUp)
+	for t.slots = 1; t.slots < s.loads[len(s.loads)-1]; t.slots += 1 + t.slots/20 {
+		for _, share := range []float64{0, 0.15, 0.35, 0.6} {
+			t.transit = time.Duration(share * s.fastest)
+			for _, t.shuffled = range []bool{false, true} {
+				s.try(t)
+			}
+		}
+	}
+}
+
+// tryPaces starts from the rate at which the most crowded attempts ended.
+func (s *search) tryPaces() {
+	const run = 6
+	crowded := s.loads[len(s.loads)-1] / 2
+	var rates []float64
+	for i := run; i < len(s.ends); i++ {
+		if s.inFlight(s.ends[i-run]) >= crowded && s.ends[i] > s.ends[i-run] {
+			rates = append(rates, run/(s.ends[i]-s.ends[i-run]).Seconds())
+		}
+	}
+	if len(rates) == 0 {
+		return
+	}
+	t, rate := s.unloaded(), quantile(rates, 0.5)
+	for step := -12.0; step <= 12; step++ {
+		t.pace = stats.Significant(rate*math.Pow(1.02, step), 2)
+		for _, t.pace = range []float64{t.pace, stats.Significant(t.pace*60, 2) / 60} {
+			s.try(t)
+		}
+	}
+}
+
+// refineKnots drops or moves each in turn.
+func (s *search) refineKnots() {
+	for i := len(s.best.knots) - 1; i >= 0 && len(s.best.knots) > 1; i-- {
+		t := s.best
+		t.knots = slices.Delete(slices.Clone(t.knots), i, i+1)
+		s.try(t)
+	}
+	for i := 0; i < len(s.best.knots) && len(s.best.knots) > 1; i++ {
+		t, knots := s.best, s.best.knots
+		for _, knot := range []int{knots[i] * 7 / 8, knots[i]*9/8 + 1} {
+			t.knots = slices.Replace(slices.Clone(knots), i, i+1, knot)
+			if knot > 0 && !slices.Contains(knots, knot) && slices.IsSorted(t.knots) {
+				s.try(t)
+			}
+		}
+	}
+}
+
+// refineQueue tries it with no slots too, since a transit can fit a skewed latency without any.
+func (s *search) refineQueue() {
+	from := s.best
+	t := from
+	t.hangsOff = !t.hangsOff
+	s.try(t)
+	t = s.best
+	for _, t.slots = range []int{0, from.slots - 1, from.slots, from.slots + 1} {
+		for _, share := range []float64{0, -0.01, 0.01, -0.03, 0.03, -0.08, 0.08} {
+			t.transit = max(from.transit+time.Duration(share*s.fastest), 0)
+			s.try(t)
+		}
+	}
+}
