@@ -94,7 +94,8 @@ func (t *table) namesColumn(i int) bool {
 		return false
 	}
 	below := slices.DeleteFunc(slices.Clone(t.Below), func(row sheet.Row) bool { return label.IsBlank(row.Cell(i)) })
-	headsValues := len(below) > 0 && !slices.ContainsFunc(below, func(row sheet.Row) bool { return !isValue(row.Cell(i)) })
+	isWord := func(row sheet.Row) bool { return !isValue(row.Cell(i)) }
+	headsValues := len(below) > 0 && !slices.ContainsFunc(below, isWord)
 	return headsValues || slices.Contains(usualNames, words[len(words)-1])
 }
 
