@@ -22,13 +22,22 @@ type Counts = summary.Counts
 // A Fold is a record.Sink that gathers what a Summary needs. The same events
 // always give the same summary. Its memory grows with the scenario and its
 // cases, and not with the length of the run. It is not safe for concurrent use.
-type Fold struct{ events fold.Fold }
+type Fold struct {
+	// Brief, if set before the first event, saves time where only the figures of load and cost are read.
+	// The summary then has no words, and nothing true of answers, nodes, the timeline or the series.
+	Brief bool
+
+	events fold.Fold
+}
 
 // NewFold returns a fold that has seen nothing.
 func NewFold() *Fold { return &Fold{} }
 
 // Add implements record.Sink.
-func (f *Fold) Add(e record.Event) { f.events.Add(e) }
+func (f *Fold) Add(e record.Event) {
+	f.events.Brief = f.Brief
+	f.events.Add(e)
+}
 
 // Counts is cheap enough to call at any time.
 func (f *Fold) Counts() Counts { return f.events.Counts() }
@@ -36,7 +45,9 @@ func (f *Fold) Counts() Counts { return f.events.Counts() }
 // Summary describes the events so far. The warnings, such as those from reading a record, join its own.
 func (f *Fold) Summary(warnings ...string) *Summary {
 	s, evidence := f.events.Figures()
-	wording.Describe(s, evidence, warnings)
+	if !f.Brief {
+		wording.Describe(s, evidence, warnings)
+	}
 	return s
 }
 

@@ -34,18 +34,21 @@ type Spool struct {
 
 	mu      sync.Mutex
 	drained sync.Cond
-	buffer  bytes.Buffer
+	buffer  *bytes.Buffer
 	err     error
 
 	kick chan struct{}
 	done chan struct{}
 }
 
+// buffers have grown already, which spares each of a study's short runs that work.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // New returns a Spool to out. At its first failure it calls onError, on any
 // goroutine, and from then on drops what it is given. The caller must Close it.
 func New(out io.Writer, onError func(error)) *Spool {
 	s := &Spool{out: out, onError: onError, kick: make(chan struct{}, 1), done: make(chan struct{})}
-	s.drained.L = &s.mu
+	s.buffer, s.drained.L = buffers.Get().(*bytes.Buffer), &s.mu
 	go s.drain()
 	return s
 }
@@ -99,7 +102,7 @@ func (s *Spool) drain() {
 	defer close(s.done)
 	ticker := time.NewTicker(flushEvery)
 	defer ticker.Stop()
-	var lines bytes.Buffer
+	lines := buffers.Get().(*bytes.Buffer)
 	for open := true; open; {
 		select {
 		case _, open = <-s.kick:
@@ -115,6 +118,12 @@ func (s *Spool) drain() {
 			return
 		}
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.buffer.Reset()
+	buffers.Put(lines)
+	buffers.Put(s.buffer)
+	s.buffer = new(bytes.Buffer) // for a Write that comes too late
 }
 
 func (s *Spool) fail(err error) {

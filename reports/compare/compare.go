@@ -65,6 +65,8 @@ type Evidence struct {
 	// Stored is set for results that were made apart. They get verdicts, and no recommendation.
 	Stored   bool
 	Warnings []string // from reading records
+	// Earlier, if set, judged the same arms with the same first rounds, and saves comparing those again.
+	Earlier *Comparison
 }
 
 // A Comparison is the verdict on each variant, and the advice. It marshals to summary.json.
@@ -96,7 +98,8 @@ type Comparison struct {
 
 	evidence Evidence
 	rules    rules
-	winner   *Variant // before confirmation
+	verdicts map[[2]*Arm]Outcome // between the first rounds of two arms
+	winner   *Variant            // before confirmation
 	headline string
 }
 
@@ -123,7 +126,10 @@ type Confirmation struct {
 // Judge compares the arms, of which at least one must have begun a round.
 func Judge(e Evidence) *Comparison {
 	c := &Comparison{evidence: e, rules: rulesFor(e), Seed: e.Seed, Rounds: e.Rounds}
-	c.Shown = c.rules.shown
+	c.Shown, c.verdicts = c.rules.shown, map[[2]*Arm]Outcome{}
+	if e.Earlier != nil {
+		c.verdicts = e.Earlier.verdicts
+	}
 	for _, m := range c.rules.by {
 		c.By = append(c.By, m.Name)
 	}
@@ -173,4 +179,16 @@ func (c *Comparison) judgeVariants() {
 // pair sets the first rounds of one variant against another's.
 func (c *Comparison) pair(base, other *Variant) *pairing {
 	return newPairing(c.rules, &base.arm.Rounds, &other.arm.Rounds)
+}
+
+// verdict is the decision of pair, made once.
+func (c *Comparison) verdict(base, other *Variant) Outcome {
+	arms := [2]*Arm{base.arm, other.arm}
+	o, known := c.verdicts[arms]
+	if !known {
+		o = c.pair(base, other).verdict()
+		o.Answers = nil // they name cases, and there is a verdict for every two variants
+		c.verdicts[arms] = o
+	}
+	return o
 }

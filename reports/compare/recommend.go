@@ -41,7 +41,7 @@ func (c *Comparison) standings(field []*Variant) map[*Variant]standing {
 			if rival == v {
 				continue
 			}
-			o := c.pair(rival, v).verdict()
+			o := c.verdict(rival, v)
 			if o.Verdict == Worse {
 				s.losesTo = append(s.losesTo, rival)
 			}
@@ -70,7 +70,7 @@ func (c *Comparison) choose(field []*Variant, standings map[*Variant]standing) *
 	field = slices.DeleteFunc(field, func(v *Variant) bool { return v.cost() > cheapest.cost()*(1+margin) })
 	chosen := slices.MinFunc(field, func(a, b *Variant) int { return cmp.Compare(a.window(), b.window()) })
 	// A saving is no reason to take other questions or another model, whose answers may be worse.
-	o := c.pair(first, chosen).verdict()
+	o := c.verdict(first, chosen)
 	if !o.sameAsking && o.answers == Inconclusive {
 		return first
 	}

@@ -44,6 +44,7 @@ type Run struct {
 	Dir        string // for its record; empty for none
 	Sinks      record.Sinks
 	Drive      Drive // nil for the plan's load and scenario
+	Brief      bool  // its summary need be only that of a brief reports.Fold
 }
 
 // A Drive makes a run's calls itself, and returns the driver that it starts its iterations with.

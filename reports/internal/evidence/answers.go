@@ -24,6 +24,9 @@ type answers struct {
 
 	all   []*answered // in the order in which they came, so that sums come out the same every time
 	index map[subject]*answered
+
+	groups    map[match][]*answered
+	groupedBy matching
 }
 
 // A subject is one question about one distinct case. Cases with other labels are other cases.
@@ -90,7 +93,7 @@ func (a *answers) add(e record.Event) {
 				continue
 			}
 			kept = &answered{subject: key, id: c.Case, digest: c.Digest, item: c.Item != 0}
-			a.index[key], a.all = kept, append(a.all, kept)
+			a.index[key], a.all, a.groupedBy = kept, append(a.all, kept), unmatched
 		}
 		kept.add(asking{answer, a.world, a.round, c.Iteration, c.ID, c.Node})
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -23,8 +24,9 @@ type Cases struct {
 func Pair(base, other *Series, sameList bool) Cases {
 	a, b := &base.answers, &other.answers
 	c := Cases{SameWorld: worldOf(&a.run) == worldOf(&b.run)}
-	if matchOf := matcher(a, b, sameList); matchOf != nil {
-		c.pairs = pairBy(a, b, matchOf)
+	by := matchingFor(a, b, sameList)
+	if by != unmatched {
+		c.pairs = pairBy(a, b, by)
 	}
 	c.Unpaired = len(a.all) > 0 && len(c.pairs) == 0
 	return c
@@ -50,26 +52,47 @@ type pair struct {
 
 func (p pair) labelled() bool { return p.base.label != jev.NoLabel && p.other.label != jev.NoLabel }
 
-// A match is equal for answers of two sides that are about the same thing.
-type match struct {
-	question string
-	place    place
-	digest   uint64
-	id       string
+// A match is a hash that is equal for answers of two sides that are about the same thing.
+type match = luck.Key
+
+// A matching is what shows that two answers are about the same case.
+type matching int
+
+const (
+	unmatched matching = iota
+	byPlace
+	byID
+	byDigest
+	byDigestAndID
+)
+
+func (by matching) of(k *answered) match {
+	question := luck.Key(0).For(k.question)
+	switch by {
+	case byPlace:
+		return question.With(uint64(k.round)).With(uint64(k.number))
+	case byID:
+		return question.For(k.id)
+	case byDigest:
+		return question.With(k.digest)
+	}
+	return question.With(k.digest).For(k.id)
 }
 
-func pairBy(base, other *answers, matchOf func(*answered) match) (pairs []pair) {
-	ours, theirs := group(base.all, matchOf), group(other.all, matchOf)
+func pairBy(base, other *answers, by matching) []pair {
+	ours, theirs := base.grouped(by), other.grouped(by)
 	from, to := base.questions(), other.questions()
+	pairs := make([]pair, 0, len(base.all))
 	for _, k := range base.all {
-		p, key := pair{base: k, from: from[k.question], to: to[k.question]}, matchOf(k)
+		p, key := pair{base: k, from: from[k.question], to: to[k.question]}, by.of(k)
 		if p.from == nil || p.to == nil {
 			p.from, p.to = new(record.Question), new(record.Question) // a question that was made during the run
 		}
-		if withLabel(ours[key], k.label) == nil || !alike(p.from, p.to) {
+		group := ours[key]
+		if withLabel(group, k.label) == nil || !alike(p.from, p.to) {
 			continue
 		}
-		p.other = p.counterpart(ours[key], theirs[key])
+		p.other = p.counterpart(group, theirs[key])
 		if p.other != nil {
 			pairs = append(pairs, p)
 		}
@@ -99,29 +122,25 @@ func withLabel(all []*answered, label int) *answered {
 	return all[i]
 }
 
-// matcher is nil if nothing shows which cases are the same.
-func matcher(base, other *answers, sameList bool) func(*answered) match {
+func matchingFor(base, other *answers, sameList bool) matching {
 	if len(base.all) == 0 || len(other.all) == 0 {
-		return nil
+		return unmatched
 	}
 	x, y := &base.run.Scenario, &other.run.Scenario
 	digests := base.all[0].digest != 0 && other.all[0].digest != 0
 	sameInputs := x.Inputs == y.Inputs || sameList && !digests
 	switch {
 	case sameInputs && x.Cases == y.Cases && x.States == y.States:
-		return func(k *answered) match { return match{question: k.question, place: k.place} }
+		return byPlace
 	case !digests && idsAgree(base, other):
 		return byID
 	case !digests:
-		return nil
+		return unmatched
 	case base.all[0].item || other.all[0].item:
-		// Where cases ask different things about one state, only their ids tell them apart.
-		return func(k *answered) match { return match{question: k.question, digest: k.digest, id: k.id} }
+		return byDigestAndID // where cases ask different things about one state, only their ids tell them apart
 	}
-	return func(k *answered) match { return match{question: k.question, digest: k.digest} }
+	return byDigest
 }
-
-func byID(k *answered) match { return match{question: k.question, id: k.id} }
 
 // idsAgree reports whether ids can stand in for the digests that the first release's records lack. Every case
 // must have an id of the user's, and labels must not show that the same ids were given to other cases.
@@ -130,17 +149,21 @@ func idsAgree(base, other *answers) bool {
 	if slices.ContainsFunc(base.all, nameless) || slices.ContainsFunc(other.all, nameless) {
 		return false
 	}
-	theirs := group(other.all, byID)
-	shared := slices.DeleteFunc(slices.Clone(base.all), func(k *answered) bool { return theirs[byID(k)] == nil })
+	theirs := other.grouped(byID)
+	shared := slices.DeleteFunc(slices.Clone(base.all), func(k *answered) bool { return theirs[byID.of(k)] == nil })
 	return 10*len(pairBy(base, other, byID)) >= 9*len(shared)
 }
 
-func group(all []*answered, matchOf func(*answered) match) map[match][]*answered {
-	groups := make(map[match][]*answered, len(all))
-	for _, k := range all {
-		groups[matchOf(k)] = append(groups[matchOf(k)], k)
+// grouped keeps its last result, since a series is paired with every other.
+func (a *answers) grouped(by matching) map[match][]*answered {
+	if a.groupedBy != by {
+		a.groupedBy, a.groups = by, make(map[match][]*answered, len(a.all))
+		for _, k := range a.all {
+			key := by.of(k)
+			a.groups[key] = append(a.groups[key], k)
+		}
 	}
-	return groups
+	return a.groups
 }
 
 // alike lets a choice gain, lose and reorder options, and a score reword its levels.

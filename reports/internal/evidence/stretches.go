@@ -36,8 +36,6 @@ func (p *splitter) add(e record.Event) {
 		iteration = e.CallStart.Iteration
 	case e.Call != nil:
 		iteration = e.Call.Iteration
-		e.Call = new(*e.Call)
-		e.Call.Answers = nil // they are judged by the case, and are slow to summarise
 	case e.Attempt != nil:
 		iteration = e.Attempt.Iteration
 	case e.Node != nil:
@@ -61,7 +59,7 @@ func (p *splitter) start(it *record.IterationStart) {
 			return
 		}
 	}
-	fold := reports.NewFold()
+	fold := &reports.Fold{Brief: true} // answers are judged by the case
 	fold.Add(record.Event{Run: p.run})
 	p.firsts, p.folds = append(p.firsts, it.ID), append(p.folds, fold)
 }

@@ -9,6 +9,8 @@ import (
 
 // A Fold gathers what a summary needs. Its zero value has seen nothing.
 type Fold struct {
+	Brief bool // leaves out the answers, the nodes, the timeline and the series
+
 	run    record.Run
 	end    *record.End
 	counts summary.Counts
@@ -46,7 +48,7 @@ func (f *Fold) Add(e record.Event) {
 	case e.Call != nil:
 		f.endCall(e.Call)
 	case e.Node != nil:
-		if !f.warmup.has(e.Node.Iteration) {
+		if !f.Brief && !f.warmup.has(e.Node.Iteration) {
 			f.nodes.addVisit(e.Node, f.position(e.Node.Iteration, e.Node.Start))
 		}
 	case e.Iteration != nil:
@@ -112,8 +114,10 @@ func (f *Fold) startCall(c *record.CallStart) {
 	f.clock.reach(c.Due)
 	f.calls.start(f.position(c.Iteration, c.Due))
 	f.series.at(c.Due).Calls++
-	f.timeline.start(c)
 	f.capture.add(c)
+	if !f.Brief {
+		f.timeline.start(c)
+	}
 }
 
 func (f *Fold) endCall(c *record.Call) {
@@ -136,16 +140,18 @@ func (f *Fold) endCall(c *record.Call) {
 	position := f.position(c.Iteration, c.Due)
 	f.calls.add(c, position)
 	f.sharing.add(c)
+	if c.Outcome == record.Failed {
+		f.failures.addCall(c)
+	}
+	if f.Brief {
+		return
+	}
 	node.addCall(c, position)
 	f.timeline.end(c)
 	f.series.addCall(c)
-	switch c.Outcome {
-	case record.OK:
+	if c.Outcome == record.OK {
 		f.questions.add(c)
-	case record.Failed:
-		f.failures.addCall(c)
-		fallthrough
-	default:
+	} else {
 		f.questions.addUnanswered(c)
 	}
 }
@@ -194,8 +200,10 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	s.CostPerMonth = costPerMonth(s)
 	s.Failures = f.failures.summary()
 	s.Quality = f.questions.summary(s)
-	s.Timeline = f.timeline.summary(clock.last)
-	s.Series = f.series.summary(s.Calls.Total)
+	if !f.Brief {
+		s.Timeline = f.timeline.summary(clock.last)
+		s.Series = f.series.summary(s.Calls.Total)
+	}
 	s.Capture = f.capture.summary(run.Capture, f.end)
 	s.Gaps = f.ranges.summary()
 	e := f.evidence(s)

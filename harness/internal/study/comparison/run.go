@@ -14,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
 )
 
@@ -54,6 +55,7 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	result := compare.Judge(c.evidence)
+	c.evidence.Earlier = result
 	// A lone variant is stored to be a baseline, whose noise a later comparison may need.
 	alone := len(all) == 1 && result.Variants[0].Summary.Calls.OK > 0
 	if err == nil && (result.WantsRepeat || alone) {
@@ -121,7 +123,7 @@ func (c *comparer) runRound(ctx context.Context, phase phase, variant, round int
 	}
 	r := study.Run{
 		Seed: study.NthSeed(plan.Info.Seed, string(luck), round),
-		Dir:  phase.dir(c.config.Out, variant, round), Sinks: record.Sinks{series},
+		Dir:  phase.dir(c.config.Out, variant, round), Sinks: record.Sinks{series}, Brief: !c.judgesAnswers(plan),
 	}
 	if !plan.Info.Load.Replayed() { // replayed arrivals belong to their own cases
 		r.FirstInput = int64(place) * c.stride
@@ -135,6 +137,11 @@ func (c *comparer) runRound(ctx context.Context, phase phase, variant, round int
 	}
 	series.EndRound(s)
 	return s.Calls.OK == 0 && s.Calls.Total > 0, err
+}
+
+// judgesAnswers reports whether a round's own figures of quality may be read. The series has those of all rounds.
+func (c *comparer) judgesAnswers(plan study.Plan) bool {
+	return slices.ContainsFunc(c.by, reports.Metric.OnQuality) || slices.ContainsFunc(plan.Gates, reports.Gate.OnQuality)
 }
 
 func (c *comparer) announce(now string) {
