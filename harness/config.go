@@ -4,6 +4,8 @@ package harness
 
 import (
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
@@ -57,4 +59,7 @@ type Config struct {
 	OnLongWait func(why string)
 	// Sink, if set, gets every event too. It runs on the loop, so it must be quick.
 	Sink record.Sink
+
+	// standIn takes the mock's place in a simulation, for tests that the mock cannot vouch for.
+	standIn func(*loop.Loop) gateway.Gateway
 }

@@ -16,8 +16,8 @@ import (
 func (s *session) connect(ctx context.Context) (gateway.Gateway, error) {
 	if s.run.Simulated {
 		s.loop = loop.NewVirtual()
-		if s.standIn != nil {
-			return s.standIn(s.loop), nil
+		if s.config.standIn != nil {
+			return s.config.standIn(s.loop), nil
 		}
 		return mockgateway.New(s.loop, s.profile, s.run.Seed, s.scenario.Truth), nil
 	}

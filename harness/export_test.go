@@ -1,23 +1,18 @@
 package harness
 
 import (
-	"github.com/jevprobe/probe/harness/internal/study/survey"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 )
 
 // Against makes a simulation meet another gateway in place of the mock, such as a test server's Virtual.
 func (p *Plan) Against(open func(*loop.Loop) gateway.Gateway) *Plan {
-	p.standIn = open
+	p.config.standIn = open
 	return p
 }
 
-// SurveyAgainst prepares a simulated survey of such a gateway.
-func SurveyAgainst(c Config, open func(*loop.Loop) gateway.Gateway) (*SurveyPlan, error) {
-	c.Simulate = true
-	p, err := prepareSurvey(c)
-	if err != nil {
-		return nil, err
-	}
-	return survey.Prepare(p.Against(open).forStudy(), c.Out, nil), nil
+// Against is the same for all the runs of a study or a survey.
+func (c Config) Against(open func(*loop.Loop) gateway.Gateway) Config {
+	c.Simulate, c.standIn = true, open
+	return c
 }

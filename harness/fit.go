@@ -27,14 +27,6 @@ type SurveyPlan = survey.Plan
 // the longest that it takes, five minutes by default. A survey has its own scenario and client, and writes only
 // its record in Out. If progress is set, it is called on the run's loop as each step begins.
 func PrepareSurvey(c Config, progress func(StudyProgress)) (*SurveyPlan, error) {
-	p, err := prepareSurvey(c)
-	if err != nil {
-		return nil, err
-	}
-	return survey.Prepare(p.forStudy(), c.Out, progress), nil
-}
-
-func prepareSurvey(c Config) (*Plan, error) {
 	rate, length := c.Load.Rate, cmp.Or(c.Load.Duration, survey.DefaultLength)
 	switch {
 	case rate == 0:
@@ -51,8 +43,9 @@ func prepareSurvey(c Config) (*Plan, error) {
 		return nil, err
 	}
 	p, err := Prepare(c)
-	if err == nil {
-		p.run.Load.Arrivals = shape.Survey
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	p.run.Load.Arrivals = shape.Survey
+	return survey.Prepare(p.forStudy(), c.Out, progress), nil
 }

@@ -54,6 +54,9 @@ func tunedSubjects() []subject {
 	}
 }
 
+// firstDrawn is to be changed whenever the fit is changed because of a drawn server.
+const firstDrawn = 200
+
 // drawnSubjects have mechanisms and parameters that are drawn from a seed, so that nothing is tuned to them.
 func drawnSubjects(seed uint64) (subjects []subject) {
 	for i := range uint64(10) {
@@ -85,7 +88,7 @@ func BenchmarkSurvey(b *testing.B) {
 	for _, clock := range []string{"virtual", "real"} {
 		b.Run(clock, func(b *testing.B) {
 			var all sync.WaitGroup
-			for _, s := range append(tunedSubjects(), drawnSubjects(100)...) {
+			for _, s := range append(tunedSubjects(), drawnSubjects(firstDrawn)...) {
 				switch {
 				case !regexp.MustCompile(os.Getenv("SERVER")).MatchString(s.name):
 				case clock == "real":
@@ -170,6 +173,9 @@ func (s subject) judge(b *testing.B, name string, got, want *reports.Summary) st
 	g, w := got.Calls, want.Calls
 	p50, p95 := float64(g.Latency.P50/w.Latency.P50-1), float64(g.Latency.P95/w.Latency.P95-1)
 	points := 100 * float64(g.Success.Value-w.Success.Value)
+	if want.Generator.Distorts {
+		name += " (late)" // the machine was too busy
+	}
 	return fmt.Sprintf("%-17s %-12s p50 %4.0f ms %+5.1f%%  p95 %5.0f ms %+6.1f%%  success %5.1f%% %+.1f  %s",
 		s.name, name, w.Latency.P50, 100*p50, w.Latency.P95, 100*p95, 100*w.Success.Value, points,
 		verdictOn(b, math.Abs(p50) <= 0.1 && math.Abs(p95) <= 0.1 && math.Abs(points) <= 2, got.Unfounded, got.Extrapolated))
@@ -187,7 +193,8 @@ func verdictOn(b *testing.B, near, unfounded bool, gaps []string) string {
 	return "ok"
 }
 
-// judgeCapacity finds the true capacity by bisection, in long runs of the server on the virtual clock.
+// judgeCapacity makes the same search on the profile and on the server itself, on the virtual clock.
+// The search reads rate limits from the named profile, so the server goes by one that has none.
 func (s subject) judgeCapacity(b *testing.B, file string) string {
 	if s.capacity == 0 || s.server == (testservers.Server{}) {
 		return ""
@@ -197,18 +204,9 @@ func (s subject) judgeCapacity(b *testing.B, file string) string {
 	if s.server.OutageEvery > 0 || s.server.FailShare > 0 {
 		c.Client.Retry = "ai-sdk" // or no rate would do
 	}
-	low, high := s.capacity/3, s.capacity*1.2
-	for high/low > 1.02 {
-		step := c
-		step.Load = harness.Load{Rate: math.Sqrt(low * high), Duration: 15 * time.Minute, Arrivals: harness.Poisson}
-		if gates := actual(b, step, s.server).Gates; gates[0].Passed && gates[1].Passed {
-			low = step.Load.Rate
-		} else {
-			high = step.Load.Rate
-		}
-	}
-	search := capacityOn(b, c, file)
-	off := float64(search.Rate)/low - 1
-	return fmt.Sprintf("%-17s capacity     %.1f/s %+.1f%%  %s", s.name, low, 100*off,
+	s.server.Seed++
+	search, want := capacityOn(b, c, file), float64(capacityOn(b, c.Against(s.server.Virtual), "openrouter").Rate)
+	off := float64(search.Rate)/want - 1
+	return fmt.Sprintf("%-17s capacity     %.1f/s %+.1f%%  %s", s.name, want, 100*off,
 		verdictOn(b, math.Abs(off) <= 0.1, search.Unfounded, search.Extrapolated))
 }

@@ -13,7 +13,7 @@ import (
 // surveyed surveys a server on the virtual clock, and returns the profile's file too.
 func surveyed(tb testing.TB, s testservers.Server, maxRate float64) (*harness.FitResult, string) {
 	tb.Helper()
-	plan, err := harness.SurveyAgainst(harness.Config{Seed: 1, Load: harness.Load{Rate: maxRate}}, s.Virtual)
+	plan, err := harness.PrepareSurvey(harness.Config{Seed: 1, Load: harness.Load{Rate: maxRate}}.Against(s.Virtual), nil)
 	if err != nil {
 		tb.Fatal(err)
 	}

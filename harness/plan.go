@@ -11,8 +11,6 @@ import (
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/dispatch"
-	"github.com/jevprobe/probe/internal/gateway"
-	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/threshold"
@@ -34,8 +32,6 @@ type Plan struct {
 	gates    []reports.Gate
 
 	firstInput int64 // the input of iteration 0, so that repeated runs can use other states
-	// standIn takes the mock's place in a simulation, for tests that the mock cannot vouch for.
-	standIn func(*loop.Loop) gateway.Gateway
 }
 
 // Prepare checks c and reads the files that it names.

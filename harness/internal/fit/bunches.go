@@ -28,7 +28,8 @@ func (f *fitter) fitBunches(demands []demand, status int) []demand {
 			out = append(out, d)
 		}
 	}
-	lasts, apart := stretches(demands, inside)
+	all := stretches(demands, inside)
+	lasts, apart := where(all, func(s stretch) bool { return s.inside }), where(all, func(s stretch) bool { return !s.inside })
 	b := &profile.Bunches{}
 	b.Lasts, b.LastsSigma = logNormalOf(lasts)
 	b.Apart, b.ApartSigma = logNormalOf(apart)
@@ -107,37 +108,38 @@ func likeliestPath(demands []demand, rates [2]float64, change float64) (inside [
 	return inside, min(costs[0], costs[1])
 }
 
-// stretches gives the seconds that each bunch lasted, and those between them. Time in which nothing was sent
-// is left out, since it could hide either.
-func stretches(demands []demand, inside []bool) (lasts, apart []float64) {
-	gaps := make([]float64, len(demands))
+// A stretch is a bunch, or the time between two.
+type stretch struct {
+	inside  bool
+	seconds float64
+	whole   bool // it had no time in which nothing was sent, which could hide a change
+}
+
+func stretches(demands []demand, inside []bool) []stretch {
+	longest := max(1, 5*(demands[len(demands)-1].at-demands[0].at)/float64(len(demands)))
+	all := []stretch{{inside: inside[0]}}
 	for i := 1; i < len(demands); i++ {
-		gaps[i] = demands[i].at - demands[i-1].at
-	}
-	longest, length := max(1, 5*stat.Mean(gaps, nil)), 0.0
-	for i := range demands {
-		var half float64
-		if i+1 < len(demands) {
-			half = min(gaps[i+1], longest) / 2
-		}
-		length += half
-		if i+1 == len(demands) || inside[i+1] != inside[i] {
-			if inside[i] {
-				lasts = append(lasts, length)
-			} else {
-				apart = append(apart, length)
+		gap := demands[i].at - demands[i-1].at
+		for half := range 2 {
+			if half == 1 && inside[i] != inside[i-1] {
+				all = append(all, stretch{inside: inside[i], whole: true})
 			}
-			length = 0
+			last := &all[len(all)-1]
+			last.seconds, last.whole = last.seconds+min(gap, longest)/2, last.whole && gap <= longest
 		}
-		length += half
 	}
-	return lasts, apart
+	all[len(all)-1].whole = false
+	return all
 }
 
 // logNormalOf keeps the mean, which decides the share of time, and takes sigma from the middle half.
-func logNormalOf(seconds []float64) (mean profile.Duration, sigma float64) {
+// It goes by the whole stretches, if most are.
+func logNormalOf(all []stretch) (mean profile.Duration, sigma float64) {
 	const middleHalf = 1.349 // standard deviations
-	logs := each(seconds, func(x float64) float64 { return math.Log(max(x, 1e-3)) })
-	sigma = (quantile(logs, 0.75) - quantile(logs, 0.25)) / middleHalf
-	return durationOf(1e9 * max(stat.Mean(seconds, nil), 1e-3)), stats.Significant(min(sigma, 2), 2)
+	if whole := where(all, func(s stretch) bool { return s.whole }); 2*len(whole) > len(all) {
+		all = whole
+	}
+	seconds := each(all, func(s stretch) float64 { return max(s.seconds, 1e-3) })
+	sigma = math.Log(quantile(seconds, 0.75)/quantile(seconds, 0.25)) / middleHalf
+	return durationOf(1e9 * stat.Mean(seconds, nil)), stats.Significant(min(sigma, 2), 2)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
 )
@@ -18,6 +20,7 @@ type limit struct {
 	ofTokens bool
 	pace     float64 // if set, the period follows from the size, at so many a second
 	misfit   float64
+	slowest  float64 // the least that any limit allows in a second, of those that explain as much
 }
 
 // fitLimits explains a status by a rate limit, by a limit on attempts in flight, by both or by neither.
@@ -53,26 +56,52 @@ func (f *fitter) fitLimits(ctx context.Context, demands []demand, status int) (_
 	if best.misfit > 0.3*chance && len(where(demands, hit)) > 20 {
 		f.doubt("no one rate limit explains the %ds well", status)
 	}
+	if rate := best.Size / best.Period; best.slowest < 0.9*rate && best.slowest < f.busiestMinute(best.ofTokens) {
+		f.doubt("the %ds fit several limits, from %.3g to %.3g a second", status, best.slowest, rate)
+	}
 	return f.describeLimit(best, status), most
+}
+
+// busiestMinute is the highest rate that lies in the profile's range for long.
+func (f *fitter) busiestMinute(ofTokens bool) float64 {
+	peaks := f.profile.Range.Busiest
+	peak := peaks[len(peaks)-1]
+	if ofTokens {
+		return float64(peak.Tokens) / time.Duration(peak.Per).Seconds()
+	}
+	return float64(peak.Requests) / time.Duration(peak.Per).Seconds()
 }
 
 // bestLimit tries every kind, by requests and by tokens. A later one must be clearly better than an earlier one.
 func bestLimit(ctx context.Context, demands []demand, windows bool) limit {
-	const enough = 10_000 // demands after the first refusal
+	const enough = 5000 // demands after the first refusal
 	best, first := limit{misfit: math.Inf(1)}, slices.IndexFunc(demands, hit)
 	if first < 0 {
 		return best
 	}
 	demands = demands[:min(len(demands), first+enough)]
+	mean, deviation := stat.PopMeanStdDev(each(demands, func(d demand) float64 { return float64(d.tokens) }), nil)
+	var candidates []limit
 	for _, ofTokens := range []bool{false, true} {
-		candidates := []limit{bestBucket(demands, ofTokens)}
-		if windows && ctx.Err() == nil {
-			candidates = append(candidates, bestWindows(demands, ofTokens)...)
+		if ofTokens && deviation < 0.1*mean {
+			break
 		}
-		for _, l := range candidates {
-			if l.misfit < 0.7*best.misfit-0.1 {
-				best = l
-			}
+		bucket := bestBucket(demands, ofTokens)
+		candidates = append(candidates, bucket)
+		// A bucket explains a part of what any window does.
+		if windows && bucket.misfit < 2*chanceMisfit(demands) && ctx.Err() == nil {
+			candidates = append(candidates, allWindows(demands, ofTokens)...)
+		}
+	}
+	for _, l := range candidates {
+		if l.misfit < 0.7*best.misfit-0.1 {
+			best = l
+		}
+	}
+	best.slowest = best.Size / best.Period
+	for _, l := range candidates {
+		if l.ofTokens == best.ofTokens && l.misfit < 1.5*best.misfit+1 && l.Period <= 120 {
+			best.slowest = min(best.slowest, l.Size/l.Period)
 		}
 	}
 	return best
@@ -101,23 +130,19 @@ func bestBucket(demands []demand, ofTokens bool) limit {
 	return best
 }
 
-// bestWindows gives the best of each kind of window. Their periods are whole seconds.
-func bestWindows(demands []demand, ofTokens bool) (windows []limit) {
+// allWindows gives each kind of window at each likely period.
+func allWindows(demands []demand, ofTokens bool) (windows []limit) {
 	phases := recoveries(demands)
-	for _, kind := range []profile.LimitKind{profile.Sliding, profile.Fixed, profile.Renewed} {
-		best := limit{misfit: math.Inf(1)}
-		for _, period := range []float64{60, 1, 10, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 20, 25, 30, 40, 45, 90, 120, 3600} {
-			for i, phase := range phases {
-				if i > 0 && kind != profile.Fixed {
-					break
-				}
-				l := limit{Allowance: profile.Allowance{Kind: kind, Period: period, Phase: phase}, ofTokens: ofTokens}
-				if l = l.sized(demands); l.misfit < best.misfit {
-					best = l
-				}
-			}
+	for _, period := range []float64{60, 1, 10, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 20, 25, 30, 40, 45, 90, 120, 3600} {
+		add := func(kind profile.LimitKind, phase float64) {
+			l := limit{Allowance: profile.Allowance{Kind: kind, Period: period, Phase: phase}, ofTokens: ofTokens}
+			windows = append(windows, l.sized(demands))
 		}
-		windows = append(windows, best)
+		add(profile.Sliding, 0)
+		for _, phase := range phases {
+			add(profile.Fixed, phase)
+		}
+		add(profile.Renewed, 0)
 	}
 	return windows
 }

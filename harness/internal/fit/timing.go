@@ -44,18 +44,21 @@ type timeline struct {
 }
 
 func newTimeline(all []*attempt) *timeline {
-	const together = 3 * time.Millisecond
+	const together, burst = 5 * time.Millisecond, 6
 	l := &timeline{attempts: where(all, admitted), inFlight: inFlight(all)}
 	l.ends = endsOf(l.attempts)
 	from := 0
 	for i, a := range l.attempts {
-		l.shuffled, l.shuffleCost = append(l.shuffled, i), l.shuffleCost+math.Log(float64(i-from+1))
-		if i+1 == len(l.attempts) || l.attempts[i+1].arrival-a.arrival > together {
-			slices.SortStableFunc(l.shuffled[from:], func(a, b int) int {
-				return cmp.Compare(l.attempts[a].end, l.attempts[b].end)
-			})
-			from = i + 1
+		l.shuffled = append(l.shuffled, i)
+		if i+1 < len(l.attempts) && l.attempts[i+1].arrival-a.arrival <= together {
+			continue
 		}
+		if group := l.shuffled[from:]; len(group) >= burst {
+			slices.SortStableFunc(group, func(a, b int) int { return cmp.Compare(l.attempts[a].end, l.attempts[b].end) })
+			orders, _ := math.Lgamma(float64(len(group) + 1))
+			l.shuffleCost += orders
+		}
+		from = i + 1
 	}
 	return l
 }

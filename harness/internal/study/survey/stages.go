@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/jevprobe/probe/harness/internal/fit"
 )
 
@@ -35,15 +37,13 @@ func (s *surveyor) stages() {
 
 	start := min(2, s.load.Rate, max(float64(answers(light))/s.loop.Now().Seconds()*2, 0.1))
 	climb := max(1.3, math.Pow(s.load.Rate/start, 1.0/12))
-	rate, overloaded := s.ramp("ramp", []size{smallest}, start, climb, smallEnds)
-	if overloaded || rate > start {
-		rate *= s.typical(smallest).Seconds() / s.meanTime(mixed)
-	}
-	rate, _ = s.ramp("mixed", mixed, max(rate, start/2), 1.2, mixedEnds)
+	rate := s.ramp("ramp", []size{smallest}, start, climb, smallEnds)
+	rate *= s.typical(smallest).Seconds() / s.meanTime(mixed)
+	rate = s.ramp("mixed", mixed, min(max(rate, start/2), s.load.Rate), 1.2, mixedEnds)
 
 	s.drain(s.length() / 50)
 	s.begin(fit.HeldOut, "a stretch to predict")
-	s.atRate(mixed, 0.6*rate, s.length())
+	s.atRate(mixed, 0.7*rate, s.length())
 }
 
 // oneByOne sends the sizes in turn, each when the last has ended. A 429 slows it down.
@@ -70,9 +70,12 @@ func (s *surveyor) oneByOne(sizes []size, until float64, most int) (all []reply)
 // bursts grow for as long as the target clears them soon. Each follows a rest, which shows a cold start.
 func (s *surveyor) bursts() {
 	const largest = 1000
-	rest, most := s.length()/35, min(s.perSecond(), largest)
+	rest, most := s.length()/50, min(s.perSecond(), largest)
 	for n := min(8, most); s.before(burstsEnd); rest /= 2 {
 		s.begin("burst", "a burst of %d", n)
+		if n == most {
+			rest = s.length() / 26 // so that a limit by ten seconds has its whole allowance
+		}
 		s.sleepUntil(max(s.loop.Now()+rest, s.room(n)))
 		began := s.loop.Now()
 		for range n {
@@ -80,7 +83,7 @@ func (s *surveyor) bursts() {
 		}
 		s.drain(s.length() / 25)
 		clears := float64(n) * float64(s.length()/28) / float64(s.loop.Now()-began+1)
-		if hung := s.inFlight; 10*hung < n && hung > 0 {
+		if s.inFlight > 0 && 10*s.inFlight < n { // a few hang, which is no queue
 			clears = largest
 		}
 		next := int(min(float64(4*n), float64(most), clears))
@@ -94,22 +97,25 @@ func (s *surveyor) bursts() {
 
 // ramp raises the rate in steps until the first sign of overload. From then on it keeps near that edge,
 // where a limit shows its period. It returns about the rate that the target kept up with.
-func (s *surveyor) ramp(stage string, sizes []size, rate, climb, until float64) (kept float64, overloaded bool) {
+func (s *surveyor) ramp(stage string, sizes []size, rate, climb, until float64) (kept float64) {
 	step := max(s.length()/70, 500*time.Millisecond)
+	var lately []float64 // answers a second in the last steps: about a minute's
 	for s.before(until) {
 		s.begin(stage, "%s, at %.3g a second", stage, rate)
 		s.atRate(sizes, rate, s.loop.Now()+step)
 		replies := s.take()
 		answered := float64(answers(replies)) / step.Seconds()
-		kept += (min(rate, answered*1.25) - kept) / 4
+		lately = append(lately[max(len(lately)-14, 0):], answered)
+		kept = stat.Mean(lately, nil)
 		if s.overloaded(replies, rate*s.meanTime(sizes)) {
-			rate, climb, overloaded = min(max(answered*0.9, rate/2), rate*0.85), 1.1, true
+			// While a window is used up nothing is answered, but it takes the mean rate to use up the next.
+			rate, climb = min(max(answered, kept)*0.9, rate*0.95), 1.1
 		} else {
 			rate = min(rate*climb, s.load.Rate)
 		}
 		rate = max(rate, min(1/step.Seconds(), s.load.Rate))
 	}
-	return kept, overloaded
+	return kept
 }
 
 // atRate sends independent arrivals.
