@@ -26,6 +26,7 @@ type bench struct {
 	out      io.Writer
 	rounds   int
 	duration time.Duration
+	released string // a commit
 
 	dir                  string
 	serverCore, toolCore string

@@ -24,6 +24,8 @@ var topics = []struct {
 	name    string
 	measure func(*bench) error
 }{
+	{"builds", (*bench).builds},
+	{"targets", (*bench).targets},
 	{"cpu", (*bench).cpu},
 	{"tls", (*bench).tls},
 	{"lateness", (*bench).lateness},
@@ -55,6 +57,7 @@ func measure(ctx context.Context) error {
 	b := &bench{ctx: ctx, out: os.Stdout}
 	pflag.IntVar(&b.rounds, "rounds", 3, "measure everything this many times")
 	pflag.DurationVar(&b.duration, "duration", 3*time.Second, "the length of a timed run, in whole seconds")
+	pflag.StringVar(&b.released, "released", "6684030", "the commit that builds and targets measure against")
 	only := pflag.StringSlice("only", names, "the topics to measure")
 	wanted := pflag.StringSlice("peers", slices.Sorted(maps.Keys(peers)), "the tools to measure beside probe")
 	pflag.Parse()

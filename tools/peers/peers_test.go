@@ -108,3 +108,19 @@ func TestAMissingPeerIsSkippedByName(t *testing.T) {
 		t.Errorf("got %q", &out)
 	}
 }
+
+func TestAGoalIsJudgedByTheMedianRatio(t *testing.T) {
+	var out bytes.Buffer
+	b := &bench{out: &out}
+	ours, theirs := []float64{30, 40, 10}, []float64{10, 20, 10}
+	b.judge(goal{"a", "x", 1.5, 2.5, false}, ours, theirs)
+	b.judge(goal{"b", "x", 1, 0, true}, ours, theirs)
+	b.judge(goal{"c", "x", 3, 2, true}, ours, theirs)
+	const want = `| a | 30 (10 to 40) | x | 10 (10 to 20) | 2 (1 to 3) | ≥ 1.5 | ≥ 2.5 | must |
+| b | 30 (10 to 40) | x | 10 (10 to 20) | 2 (1 to 3) | ≤ 1 |  | MISSED |
+| c | 30 (10 to 40) | x | 10 (10 to 20) | 2 (1 to 3) | ≤ 3 | ≤ 2 | aim |
+`
+	if out.String() != want {
+		t.Errorf("got\n%s", &out)
+	}
+}

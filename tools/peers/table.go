@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -29,7 +30,16 @@ type row struct {
 }
 
 func (b *bench) print(t table) error {
-	samples := make([][][]float64, len(t.rows)) // by row, column and round
+	samples, err := b.sample(t)
+	if err == nil {
+		_, err = fmt.Fprint(b.out, t.markdown(samples))
+	}
+	return err
+}
+
+// sample gives figures by row, column and round.
+func (b *bench) sample(t table) ([][][]float64, error) {
+	samples := make([][][]float64, len(t.rows))
 	for i := range samples {
 		samples[i] = make([][]float64, len(t.columns))
 	}
@@ -38,15 +48,14 @@ func (b *bench) print(t table) error {
 			i := (round + turn) % len(t.rows) // no row always goes first
 			figures, err := t.rows[i].measure()
 			if err != nil {
-				return fmt.Errorf("%s: %w", t.rows[i].name, err)
+				return nil, fmt.Errorf("%s: %w", t.rows[i].name, err)
 			}
 			for column, figure := range figures {
 				samples[i][column] = append(samples[i][column], figure)
 			}
 		}
 	}
-	_, err := fmt.Fprint(b.out, t.markdown(samples))
-	return err
+	return samples, nil
 }
 
 func (t table) markdown(samples [][][]float64) string {
@@ -57,24 +66,29 @@ func (t table) markdown(samples [][][]float64) string {
 			head = append(head, "over the first")
 		}
 	}
-	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
-	lines := []string{"### " + t.title + "\n\n", line(head), line(slices.Repeat([]string{"---"}, len(head)))}
+	lines := []string{markdownHead(t.title, head)}
 	for i, r := range t.rows {
 		cells := []string{r.name}
 		for column, figures := range samples[i] {
 			cells = append(cells, spread(figures))
-			if column >= t.ratios {
-				continue
+			if column < t.ratios {
+				cells = append(cells, spread(ratiosOf(figures, samples[0][column])))
 			}
-			var ratios []float64
-			for round, figure := range figures {
-				ratios = append(ratios, figure/samples[0][column][round])
-			}
-			cells = append(cells, spread(ratios))
 		}
-		lines = append(lines, line(cells))
+		lines = append(lines, markdownLine(cells))
 	}
 	return strings.Join(lines, "") + "\n"
+}
+
+func markdownHead(title string, columns []string) string {
+	return "### " + title + "\n\n" + markdownLine(columns) + markdownLine(slices.Repeat([]string{"---"}, len(columns)))
+}
+
+func markdownLine(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+
+// ratiosOf divides within each round.
+func ratiosOf(figures, by []float64) []float64 {
+	return floats.DivTo(make([]float64, len(figures)), figures, by)
 }
 
 // spread is the median and the range of the figures that are known.
