@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -105,6 +106,10 @@ func (p *standardPool) send(x *exchange, fresh bool) {
 
 // work stays for more jobs, since growing a new goroutine's stack costs several microseconds.
 func (p *standardPool) work(job func()) {
+	// Package http starts a goroutine for each request too, and Go sizes a new stack by the average of
+	// those in use. This raises that average to what such a goroutine needs.
+	var room [8 << 10]byte
+	defer runtime.KeepAlive(&room)
 	for {
 		job()
 		select {
@@ -117,9 +122,9 @@ func (p *standardPool) work(job func()) {
 
 func (p *standardPool) exchange(ctx context.Context, x *exchange, fresh bool) {
 	e := p.endpoint
-	body := e.Wire.AppendRequest(nil, x.Request)
+	body := e.Wire.AppendRequest(make([]byte, 0, 512), x.Request)
 	request := &http.Request{
-		Method: http.MethodPost, URL: e.url, Host: e.host, Header: e.header.Clone(),
+		Method: http.MethodPost, URL: e.url, Host: e.host, Header: e.header,
 		Body: io.NopCloser(bytes.NewReader(body)), ContentLength: int64(len(body)),
 	}
 	began := p.now()
