@@ -19,6 +19,7 @@ func compareCommand() *cobra.Command {
 	var out planOutput
 	var vary []string
 	var failOn string
+	var together bool
 	cmd := &cobra.Command{
 		Use:   "compare [BASELINE_DIR OTHER_DIR]",
 		Short: "Vary settings and say which to use, or compare two stored results",
@@ -52,7 +53,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 				return errors.Join(err, out.printComparison(cmd, result))
 			}
 			base.Target.KeyOptional = out.dryRun
-			if c.Variants, err = variants(base, f.set, vary); err != nil {
+			if c.Variants, err = variants(base, f.set, vary, together); err != nil {
 				return err
 			}
 			bar := newProgress(cmd.ErrOrStderr())
@@ -73,6 +74,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 	fs.SortFlags = false
 	group(fs, "Comparison", func() {
 		fs.StringArrayVar(&vary, "vary", nil, "try a run flag at each value: `FLAG=a,b,c` (several make a grid)")
+		fs.BoolVar(&together, "together", false, "no grid: try the first values of every --vary, then the second, and so on")
 		fs.Var(positive(&c.Rounds, parseWhole), "rounds",
 			"run each variant `N` times (10, or one pass if only questions or model vary)")
 		fs.StringSliceVar(&c.By, "by", nil,

@@ -20,6 +20,8 @@ func checkRuns(dirs []string) error {
 		case harness.FolderOf(dir).Capacity:
 			return fmt.Errorf("%s is a capacity search; give it alone to probe report, or name one of its runs, "+
 				"such as %s", dir, filepath.Join(dir, "step-01"))
+		case harness.FolderOf(dir).Tuning:
+			return fmt.Errorf("%s is a tuning, which has no records; give it alone to probe report", dir)
 		}
 	}
 	return nil

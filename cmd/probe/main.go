@@ -49,6 +49,7 @@ func rootCommand() *cobra.Command {
 		captureCommand,
 		compareCommand,
 		capacityCommand,
+		tuneCommand,
 		reportCommand,
 		replayCommand,
 		exportCommand,

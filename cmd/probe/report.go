@@ -77,6 +77,13 @@ func report(cmd *cobra.Command, out output, o harness.ReportOptions, dirs, forma
 			return err
 		}
 		return errors.Join(err, out.printStudy(cmd, r.Search, r.Dir), savePlots(cmd, out, r.Dir, formats, plots.SaveCapacity, r.Search))
+	case alone && harness.FolderOf(dirs[0]).Tuning:
+		r, err := harness.ReportTuning(o, dirs[0])
+		if r == nil {
+			return err
+		}
+		return errors.Join(err, out.printStudy(cmd, r.Tuning, r.Dir),
+			savePlots(cmd, out, r.Dir, formats, plots.SaveTuning, r.Tuning))
 	case !alone:
 		if err := checkRuns(dirs); err != nil {
 			return err

@@ -17,7 +17,8 @@ import (
 var wholeFlags = []string{"out", "require", "max-cost", "max-error", "yes"}
 
 // variants makes the grid that the --vary flags describe, in which the last varies fastest.
-func variants(base harness.Config, given *pflag.FlagSet, vary []string) ([]harness.Variant, error) {
+// If they go together, it is only the grid's diagonal.
+func variants(base harness.Config, given *pflag.FlagSet, vary []string, together bool) ([]harness.Variant, error) {
 	if len(vary) == 0 {
 		const ms = time.Millisecond
 		windows := []time.Duration{0, 5 * ms, 20 * ms, 50 * ms, base.Client.Window}
@@ -25,7 +26,7 @@ func variants(base harness.Config, given *pflag.FlagSet, vary []string) ([]harne
 		return harness.Windows(base, slices.Compact(windows)...), nil
 	}
 	grid := []harness.Variant{{Config: base}}
-	for _, text := range vary {
+	for n, text := range vary {
 		flag, values, err := parseVary(given, text)
 		if err != nil {
 			return nil, err
@@ -33,12 +34,20 @@ func variants(base harness.Config, given *pflag.FlagSet, vary []string) ([]harne
 		if slices.ContainsFunc(grid[0].Settings, func(s compare.Setting) bool { return s.Flag == flag }) {
 			return nil, fmt.Errorf("--vary %s is given twice; list all its values in one", flag)
 		}
-		if len(grid)*len(values) > harness.MaxVariants {
+		paired := together && n > 0
+		if paired && len(values) != len(grid) {
+			return nil, fmt.Errorf("--together needs as many values in each --vary: %s has %d, not %d",
+				flag, len(values), len(grid))
+		}
+		if !paired && len(grid)*len(values) > harness.MaxVariants {
 			return nil, fmt.Errorf("--vary makes more than %d variants", harness.MaxVariants)
 		}
 		var wider []harness.Variant
-		for _, v := range grid {
-			for _, value := range values {
+		for i, v := range grid {
+			for j, value := range values {
+				if paired && i != j {
+					continue
+				}
 				varied, err := with(v, flag, value)
 				if err != nil {
 					return nil, err

@@ -3,6 +3,7 @@ package present
 import (
 	"fmt"
 	"io"
+	"strings"
 )
 
 // A Brief is what a study of several runs has to say, as plain text for any renderer.
@@ -12,11 +13,23 @@ type Brief struct {
 	Setup    []Fact
 	Tables   []Table
 	Notes    []string
+	Listings []Listing
 	Finding  string
 	Headline string // how Finding begins
 }
 
-// A Study is the result of several runs: a comparison or a capacity search.
+// A Listing is code or a command, to be copied as it stands. Its Text ends in a newline.
+type Listing struct{ Title, Language, Text string }
+
+// plain is the text with nothing that a terminal would act on.
+func (l Listing) plain() (text string) {
+	for line := range strings.Lines(l.Text) {
+		text += Plain(strings.TrimSuffix(line, "\n")) + "\n"
+	}
+	return text
+}
+
+// A Study is the result of several runs: a comparison, a capacity search or a tuning.
 type Study interface {
 	// Brief is the study in words and tables. A narrow one suits a terminal.
 	Brief(narrow bool) Brief
@@ -28,6 +41,9 @@ func (b Brief) WriteText(w io.Writer) error {
 	for _, t := range b.Tables {
 		blocks = append(blocks, t.Text())
 	}
+	for _, l := range b.Listings {
+		blocks = append(blocks, Wrap("", l.Title+":"), l.plain())
+	}
 	return WriteBlocks(w, append(blocks, WrapAll("Note: ", b.Notes)))
 }
 
@@ -37,6 +53,10 @@ func (b Brief) WriteMarkdown(w io.Writer) error {
 	m.Heading(b.Title, b.Warnings)
 	fmt.Fprintf(&m, "**%s**\n\n", EscapeMarkdown(b.Finding))
 	m.Tables(b.Tables...)
+	for _, l := range b.Listings {
+		fence := "```" + strings.Repeat("`", strings.Count(l.Text, "```"))
+		fmt.Fprintf(&m, "%s:\n\n%s%s\n%s%[2]s\n\n", EscapeMarkdown(l.Title), fence, l.Language, l.plain())
+	}
 	m.Paragraphs("Note: ", b.Notes)
 	m.Facts(b.Setup)
 	_, err := io.WriteString(w, m.String())

@@ -25,6 +25,9 @@ type Profile struct {
 	// LongContext stands, in a simulation, for the header that raises the limits on a request's tokens.
 	LongContext bool `json:"-"`
 
+	// Canned gives each question one answer whatever the state, for a simulation that reads none.
+	Canned bool `json:"-"`
+
 	// BaseRates tell, by a boolean question's Digest, how often its label is true;
 	// one that is absent, half the time. Answers are calibrated on P(true) only if that is so.
 	BaseRates map[uint64]float64 `json:"-"`

@@ -44,6 +44,7 @@ const (
 	RetryMaxBackoff Name = "retry-max-backoff"
 	Timeout         Name = "timeout"
 	Hedge           Name = "hedge"
+	Together        Name = "together"
 )
 
 // The target.

@@ -9,18 +9,19 @@ import (
 
 // A section shows its fields in this order, and is left out when it has only a title.
 type section struct {
-	Title   string
-	Badge   badge
-	Lead    string
-	Tiles   []tile
-	Facts   []present.Fact
-	Figures []*chart.Plot
-	Tables  []table
-	Parts   []section // under headings of their own
+	Title    string
+	Badge    badge
+	Lead     string
+	Tiles    []tile
+	Facts    []present.Fact
+	Figures  []*chart.Plot
+	Tables   []table
+	Listings []present.Listing
+	Parts    []section // under headings of their own
 }
 
 func (s section) empty() bool {
-	return s.Lead == "" && len(s.Tiles)+len(s.Figures)+len(s.Facts)+len(s.Tables)+len(s.Parts) == 0
+	return s.Lead == "" && len(s.Tiles)+len(s.Figures)+len(s.Facts)+len(s.Tables)+len(s.Listings)+len(s.Parts) == 0
 }
 
 // contents is all of a report's figures and tables, to be dealt out to sections.

@@ -8,6 +8,7 @@ import (
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/reports/internal/draw"
+	"github.com/jevprobe/probe/reports/tune"
 )
 
 // WriteComparison writes the report of a comparison.
@@ -27,6 +28,17 @@ func WriteCapacity(w io.Writer, s *capacity.Search) error {
 	brief := s.Brief(false)
 	all := contents{draw.OfCapacity(s), brief.Tables}
 	return studyPage(brief, s.Steps[0].Summary.Run, s.Complete, all.section("Steps", present.StepsTopic, "")).write(w)
+}
+
+// WriteTuning writes the report of a tuning.
+func WriteTuning(w io.Writer, t *tune.Tuning) error {
+	brief := t.Brief(false)
+	all := contents{draw.OfTuning(t), brief.Tables}
+	return studyPage(brief, t.Run, t.Complete,
+		all.section("Choices", present.VerdictsTopic, ""),
+		all.section("In an outage", present.FailuresTopic, ""),
+		section{Title: "Apply it", Listings: brief.Listings},
+	).write(w)
 }
 
 // studyPage is the shell of a report on several runs, of which first was one.

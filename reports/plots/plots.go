@@ -8,6 +8,7 @@ import (
 	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/internal/draw"
 	"github.com/jevprobe/probe/reports/internal/wording"
+	"github.com/jevprobe/probe/reports/tune"
 )
 
 // Save writes each of a run's figures to a file in dir, which it makes if need
@@ -24,4 +25,9 @@ func SaveComparison(dir string, c *compare.Comparison, format string) ([]string,
 // SaveCapacity is Save for a capacity search.
 func SaveCapacity(dir string, s *capacity.Search, format string) ([]string, error) {
 	return chart.Save(dir, draw.OfCapacity(s), s.Brief(false).Title, format)
+}
+
+// SaveTuning is Save for a tuning.
+func SaveTuning(dir string, t *tune.Tuning, format string) ([]string, error) {
+	return chart.Save(dir, draw.OfTuning(t), t.Brief(false).Title, format)
 }

@@ -23,10 +23,12 @@ const (
 	// The manifests are written before any traffic, and say what a study's folder holds.
 	ComparisonFile = "comparison.json"
 	CapacityFile   = "capacity.json"
+	// TuningFile is written when a tuning ends, and holds all of it.
+	TuningFile = "tuning.json"
 )
 
 // NotRecords are the reports and the manifests.
-var NotRecords = []string{SummaryFile, ReportFile, ComparisonFile, CapacityFile}
+var NotRecords = []string{SummaryFile, ReportFile, ComparisonFile, CapacityFile, TuningFile}
 
 // files are all that a run or a study may write in its folder.
 var files = append([]string{recordfile.FileName, recordfile.GzippedName, traffic.FileName}, NotRecords...)

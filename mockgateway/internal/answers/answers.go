@@ -25,12 +25,17 @@ type Generator struct {
 	accuracy    float64
 	temperature float64
 	tops        map[topsKey]*tops
+	canned      map[uint64]jev.Answer // by question; nil unless the profile asks for them
 }
 
 // New returns a generator. The truth gives the labels, and may be nil.
 func New(p *profile.Profile, key luck.Key, truth func(jev.State, *jev.Question) int) *Generator {
+	var canned map[uint64]jev.Answer
+	if p.Canned {
+		canned = map[uint64]jev.Answer{}
+	}
 	return &Generator{
-		key: key, truth: truth, baseRates: p.BaseRates, tops: map[topsKey]*tops{},
+		key: key, truth: truth, baseRates: p.BaseRates, tops: map[topsKey]*tops{}, canned: canned,
 		accuracy:    cmp.Or(float64(p.Answers.Accuracy), defaultAccuracy),
 		temperature: cmp.Or(p.Answers.Temperature, 1),
 	}
@@ -39,6 +44,12 @@ func New(p *profile.Profile, key luck.Key, truth func(jev.State, *jev.Question) 
 // Answer answers each of r's questions.
 func (g *Generator) Answer(r *jev.Request) []jev.Answer {
 	answers := make([]jev.Answer, len(r.Questions))
+	if g.canned != nil {
+		for i, q := range r.Questions {
+			answers[i] = g.cannedAnswer(q.Question)
+		}
+		return answers
+	}
 	key := g.key.For(r.State.Canonical)
 	for i, q := range r.Questions {
 		label := jev.NoLabel
@@ -48,6 +59,18 @@ func (g *Generator) Answer(r *jev.Request) []jev.Answer {
 		answers[i] = g.answer(key.With(q.Digest), q.Question, label)
 	}
 	return answers
+}
+
+func (g *Generator) cannedAnswer(q *jev.Question) jev.Answer {
+	const mostKept = 1000
+	answer, ok := g.canned[q.Digest]
+	if !ok {
+		answer = g.answer(g.key.With(q.Digest), q, jev.NoLabel)
+	}
+	if !ok && len(g.canned) < mostKept {
+		g.canned[q.Digest] = answer
+	}
+	return answer
 }
 
 // The draws that make an answer.

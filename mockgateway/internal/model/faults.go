@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -121,6 +122,7 @@ func exceedRange(x *Exchange, k luck.Key) {
 	x.garbled = true
 	a := &x.Reply.Answers[k.Below(len(x.Reply.Answers))]
 	if a.Probabilities != nil {
+		a.Probabilities = slices.Clone(a.Probabilities) // a canned answer shares them
 		a.Probabilities[a.Pick] = impossible
 	} else {
 		a.Value = impossible

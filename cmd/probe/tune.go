@@ -1,0 +1,72 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/jevprobe/probe/harness"
+)
+
+func tuneCommand() *cobra.Command {
+	f := newRunFlags()
+	given := recordFlags(f.set)
+	var out output
+	cmd := &cobra.Command{
+		Use:   "tune",
+		Short: "Find the cheapest client settings that meet --require, as code to paste",
+		Long: `It searches the batch window, attempts, back-off, timeout, in-flight limit and hedge in simulation.
+--retry names your client, and the other client flags are your settings today. The default scenario is stagger.`,
+		Example: `  probe tune --retry typesafe-sdk --scenario parity --fail-rate 10% --require 'calls.p95<800ms'`,
+		Args:    noArguments,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			bar := newProgress(cmd.ErrOrStderr())
+			c := harness.TuneConfig{SameTick: f.set.Changed("batch-window"), Progress: bar.studyCallback()}
+			if c.Config, err = f.complete("tune"); err != nil {
+				return err
+			}
+			if err := passOn(&c, *given); err != nil {
+				return err
+			}
+			result, err := harness.Tune(cmd.Context(), c)
+			bar.clear()
+			if result == nil {
+				return err
+			}
+			return errors.Join(err, out.printStudy(cmd, result.Tuning, result.Dir))
+		},
+	}
+	fs := cmd.Flags()
+	fs.SortFlags = false
+	fs.AddFlagSet(f.set)
+	group(fs, resultFlags, func() { out.flags(cmd) })
+	fs.VisitAll(func(flag *pflag.Flag) { flag.Hidden = needsTarget(flag) || flag.Name == "simulate" })
+	fs.Lookup("require").Usage = "the settings must meet a `gate` like 'calls.p95<800ms' (repeatable)"
+	return cmd
+}
+
+// needsTarget reports whether a flag means nothing in a tuning.
+func needsTarget(f *pflag.Flag) bool {
+	useful := slices.Contains([]string{"price", "model"}, f.Name)
+	return f.Annotations[groupKey][0] == "Target" && !useful || f.Name == "max-error"
+}
+
+// passOn keeps the flags that the live comparison needs too.
+func passOn(c *harness.TuneConfig, given []givenFlag) error {
+	for _, g := range given {
+		typed := struct{ Name, Value string }{g.Name, g.text}
+		switch {
+		case g.Name == "target", g.Name == "out", g.Name == "seed", g.Name == "simulate":
+		case needsTarget(g.Flag):
+			return fmt.Errorf("--%s cannot go with tune, which only simulates", g.Name)
+		case g.Annotations[groupKey][0] == "Mock":
+			c.MockFlags = append(c.MockFlags, typed)
+		case g.Annotations[groupKey][0] != "Client":
+			c.Flags = append(c.Flags, typed)
+		}
+	}
+	return nil
+}

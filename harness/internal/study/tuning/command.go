@@ -1,0 +1,64 @@
+package tuning
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/setting"
+)
+
+// A Flag is a setting as it was typed.
+type Flag = struct{ Name, Value string }
+
+// liveRound is the longest that a round of the live comparison lasts, after any warm-up.
+const liveRound = time.Minute
+
+// command is the comparison of today's settings with the advice, in real time.
+func (p *Plan) command(advice dispatch.Settings, length time.Duration) string {
+	flags := slices.Clone(p.Flags)
+	if p.Target == "" {
+		flags = append(flags, p.MockFlags...)
+	} else {
+		flags = append(flags, Flag{string(setting.Target), p.Target})
+	}
+	if round := p.Info.Load.Warmup + liveRound; length > 2*round && p.Info.Load.Stages == "" {
+		flags = slices.DeleteFunc(flags, func(f Flag) bool { return f.Name == string(setting.Duration) })
+		flags = append(flags, Flag{string(setting.Duration), fmt.Sprintf("%.0fs", round.Seconds())})
+	}
+	today, advised := dispatch.Typed(p.Info.Client), dispatch.Typed(advice)
+	preset := dispatch.Typed(dispatch.Preset(advice.Retry))
+	var varied []Flag
+	for _, d := range dispatch.Declarations {
+		from, to := cmp.Or(today[d.Name], "24h"), cmp.Or(advised[d.Name], "24h") // a day is no cap on a back-off
+		switch {
+		case from != to:
+			varied = append(varied, Flag{string(setting.Vary), string(d.Name) + "=" + from + "," + to})
+		case d.Name == setting.BatchWindow && p.Info.Client == advice: // without any, compare would try its own
+			varied = append(varied, Flag{string(setting.Vary), string(d.Name) + "=" + to})
+		case advised[d.Name] != preset[d.Name] || d.Name == setting.Retry || d.Name == setting.BatchWindow:
+			flags = append(flags, Flag{string(d.Name), to})
+		}
+	}
+	words := []string{"probe compare"}
+	for _, f := range slices.Concat(flags, varied) {
+		words = append(words, fmt.Sprint(setting.Name(f.Name)), quote(f.Value))
+	}
+	if len(varied) > 1 {
+		words = append(words, fmt.Sprint(setting.Together))
+	}
+	return strings.Join(words, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w:/.,=@%+-]+$`)
+
+func quote(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,99 @@
+// Package tuning searches a client's settings in simulation. Package reports/tune judges and words what it finds.
+package tuning
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/jevprobe/probe/harness/internal/outcome"
+	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/harness/internal/study"
+	"github.com/jevprobe/probe/internal/clients"
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/html"
+	"github.com/jevprobe/probe/reports/tune"
+)
+
+// A Plan is a tuning that has been checked. Its study.Plan has today's settings.
+type Plan struct {
+	study.Plan
+	Simulate func(context.Context, Run) error
+	Out      string
+	Progress func(study.Progress)
+
+	// These go in the command that checks the advice: the flags that were given for the load and for the mock,
+	// and the target that the profile was fitted to, if any.
+	Flags, MockFlags []Flag
+	Target           string
+}
+
+// A Run is one simulation. It writes no record.
+type Run struct {
+	Client dispatch.Settings
+	Seed   uint64
+	Canned bool            // each question always gets the same answer, which is quicker
+	Faults []profile.Fault // before the profile's own
+	Sink   record.Sink
+}
+
+// A Result is a tuning, and the Dir where it was written.
+type Result struct {
+	*tune.Tuning
+	Dir string
+}
+
+// Run searches. If it is interrupted, it gives the best so far with the error.
+func (p *Plan) Run(ctx context.Context) (*Result, error) {
+	s := p.start(ctx)
+	if s.stopped() {
+		return nil, s.err
+	}
+	s.find()
+	s.Storms = len(s.storms)
+	s.Conclude()
+	if s.Settings != nil {
+		s.Command = p.command(s.Best().Client, s.length)
+	}
+	if err := results.WriteManifest(p.Out, results.TuningFile, stored{results.ManifestFormat, s.Run, s.Tuning}); err != nil {
+		return &Result{Tuning: s.Tuning}, err
+	}
+	return conclude(s.Tuning, p.Out)
+}
+
+// start measures today's settings.
+func (p *Plan) start(ctx context.Context) *search {
+	s := &search{
+		Tuning: &tune.Tuning{
+			Run: p.Info, Require: p.Gates, Seed: p.Info.Seed, Client: clients.Of(p.Info.Client.Retry).Preset,
+			Live: p.Target != "",
+		},
+		plan: p, ctx: ctx, tried: map[dispatch.Settings]*tune.Trial{},
+		confirmed: map[finalist]*tune.Trial{}, storms: map[dispatch.Settings]bool{},
+	}
+	s.pilot()
+	if !s.stopped() {
+		s.began, s.Today = time.Now(), s.NewTrial(p.Info.Client)
+		s.err = s.measure(s.Today, "search", s.runs, s.canned)
+	}
+	return s
+}
+
+// conclude writes the reports, and gives the error that the result calls for.
+func conclude(t *tune.Tuning, out string) (*Result, error) {
+	dir, err := study.Write(out, t, func(w io.Writer) error { return html.WriteTuning(w, t) })
+	var ending error
+	switch {
+	case !t.Complete:
+		ending = outcome.ErrInterrupted
+	case t.Unfounded:
+		ending = fmt.Errorf("%w: nothing can be confirmed on an extrapolation", outcome.ErrUnmet)
+	case !t.Confirmed:
+		ending = cmp.Or(outcome.UnmetGates(t.Summary), fmt.Errorf("%w with room to spare", outcome.ErrUnmet))
+	}
+	return &Result{t, dir}, cmp.Or(err, ending)
+}

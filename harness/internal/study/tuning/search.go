@@ -1,0 +1,125 @@
+package tuning
+
+import (
+	"slices"
+	"time"
+
+	"github.com/jevprobe/probe/internal/clients"
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/reports/tune"
+)
+
+// find searches the library's own options and then all settings, and confirms the best of each.
+func (s *search) find() {
+	library := clients.Of(s.Client)
+	own := newSpace(library.Own(s.Run.Client), library.Sets)
+	all := newSpace(dispatch.AsPreset(s.Run.Client, library.Preset), func(setting.Name) bool { return true })
+	var ranked [2][]*tune.Trial
+	for i, sp := range []space{own, all} {
+		ranked[i] = s.explore(sp, ranked[0])
+	}
+	s.Options, s.Wrapper = first(ranked[0]), first(ranked[1])
+	if s.stopped() {
+		return
+	}
+	today := s.fresh(s.Run.Client, 0)
+	if today == nil {
+		return
+	}
+	options, wrapper := s.confirm(own, ranked[0], today), s.confirm(all, ranked[1], today)
+	if s.stopped() {
+		return
+	}
+	s.Today, s.Options, s.Wrapper, s.Complete = today, options, wrapper, true
+	// The wider search may find, among the library's own options, what the narrow one missed.
+	if library.Own(wrapper.Client) == wrapper.Client && s.order(own)(wrapper, options) < 0 {
+		s.Options = wrapper
+	}
+}
+
+func first(trials []*tune.Trial) *tune.Trial {
+	if len(trials) == 0 {
+		return nil
+	}
+	return trials[0]
+}
+
+// explore descends from today's settings and from eager ones. It gives all that it tried and known, best first.
+func (s *search) explore(sp space, known []*tune.Trial) []*tune.Trial {
+	seen := slices.Clone(known)
+	// step tries some moves, and gives the best of them unless that is no better than where it stands.
+	step := func(at *tune.Trial, moves ...dispatch.Settings) *tune.Trial {
+		for _, t := range s.try(moves) {
+			if !slices.Contains(seen, t) {
+				seen = append(seen, t)
+			}
+			if at == nil || s.order(sp)(t, at) < 0 {
+				at = t
+			}
+		}
+		return at
+	}
+	descend := func(at *tune.Trial) *tune.Trial {
+		for before := (*tune.Trial)(nil); at != before; {
+			before = at
+			for _, a := range sp.axes {
+				at = step(at, along(at.Client, a)...)
+			}
+		}
+		return at
+	}
+	usual := time.Duration(float64(s.Today.Summary.Attempts.Warm.P50) * float64(ms))
+	descend(step(nil, calm(sp.start)))
+	descend(step(nil, calm(sp.eager(4*usual))))
+	for len(seen) > 0 {
+		best := slices.MinFunc(seen, s.order(sp))
+		moved := step(best, sp.diagonals(best.Client)...)
+		if moved == best {
+			break
+		}
+		descend(moved)
+	}
+	slices.SortStableFunc(seen, s.order(sp))
+	return seen
+}
+
+// calm takes attempts away until settings are no storm.
+func calm(s dispatch.Settings) dispatch.Settings {
+	for isStorm(s) {
+		s.Attempts--
+	}
+	return s
+}
+
+// mostFinalists bounds the tries on fresh seeds, each of which is a chance to pass by luck.
+const mostFinalists = 4
+
+// confirm gives the first of the ranked trials that holds on fresh seeds, or else the nearest.
+// After one that fails, only those with more room to spare are worth a try.
+func (s *search) confirm(sp space, ranked []*tune.Trial, today *tune.Trial) *tune.Trial {
+	var finalists []*tune.Trial
+	var last *tune.Trial
+	for _, t := range ranked {
+		if last != nil && (!t.Passed || t.Strain > 0.9*last.Strain) {
+			continue
+		}
+		fresh := s.fresh(t.Client, len(finalists))
+		if fresh == nil {
+			return nil
+		}
+		if fresh.Prolongs(today) {
+			s.storms[t.Client] = true
+			continue
+		}
+		finalists, last = append(finalists, fresh), t
+		if fresh.Verdict == stats.Yes || len(finalists) == mostFinalists {
+			break
+		}
+	}
+	if len(finalists) == 0 {
+		return today
+	}
+	return slices.MinFunc(finalists, s.order(sp))
+}

@@ -1,0 +1,218 @@
+package tuning
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/jevprobe/probe/harness/internal/study"
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/tune"
+)
+
+// A search is a tuning under way. It runs trials, each once.
+type search struct {
+	*tune.Tuning
+	plan *Plan
+	ctx  context.Context
+	err  error // the first, which ends the search
+
+	runs    int           // in a trial of the search
+	canned  bool          // the scenario's load does not depend on the answers
+	busiest time.Duration // when the most iterations come due
+	length  time.Duration // of a run's load
+
+	tried     map[dispatch.Settings]*tune.Trial
+	confirmed map[finalist]*tune.Trial
+	storms    map[dispatch.Settings]bool
+
+	began time.Time
+	mutex sync.Mutex
+	done  int // runs
+}
+
+type finalist struct {
+	dispatch.Settings
+	round int
+}
+
+func (s *search) stopped() bool { return s.err != nil }
+
+// pilot runs today's settings to learn how many runs a trial takes, and whether anything reads the answers.
+func (s *search) pilot() {
+	var both [2]*reports.Summary
+	for i := range both {
+		fold := reports.NewFold()
+		s.err = s.plan.Simulate(s.ctx, Run{Client: s.Run.Client, Seed: s.seed("search", 0), Canned: i == 1, Sink: fold})
+		if s.stopped() {
+			return
+		}
+		both[i] = fold.Summary()
+	}
+	full, canned := both[0], both[1]
+	s.canned = full.Tokens == canned.Tokens && full.Wall == canned.Wall && full.Iterations.OK == canned.Iterations.OK
+	s.runs = s.runsFor(full.Iterations.Total)
+	var most int64
+	for _, p := range full.Series.Points {
+		if p.Due > most {
+			most, s.busiest = p.Due, p.Start
+		}
+		if p.Due > 0 {
+			s.length = p.Start + full.Series.Step
+		}
+	}
+	s.busiest = max(min(s.busiest, s.length-2*outageLength), 0) // so that there is load after an outage
+}
+
+// runsFor is enough runs to bound a p99, and for each requirement on success to allow a dozen failures.
+func (s *search) runsFor(iterations int64) int {
+	const fewest, most, mostRuns = 2000.0, 100_000.0, 500
+	wanted, least := fewest, 1
+	for _, g := range s.Require {
+		if strings.HasSuffix(g.Name, ".success") && g.Limit < 1 {
+			wanted = max(wanted, min(12/float64(1-g.Limit), most))
+		}
+	}
+	if s.RunByRun() {
+		least = 4
+	}
+	return min(max(int(math.Ceil(wanted/float64(max(iterations, 1)))), least), mostRuns)
+}
+
+func (s *search) seed(kind string, n int) uint64 { return study.NthSeed(s.Seed, kind, n) }
+
+// together does n jobs on all cores, and reports whether all were done.
+func (s *search) together(n int, job func(i int) error) bool {
+	var group errgroup.Group
+	group.SetLimit(1)
+	if s.plan.Alongside {
+		group.SetLimit(runtime.GOMAXPROCS(0))
+	}
+	for i := 0; i < n && !s.stopped(); i++ {
+		group.Go(func() error { return job(i) })
+	}
+	s.err = cmp.Or(s.err, group.Wait())
+	return !s.stopped()
+}
+
+// try gives the trials of those settings that are no storm, all on the same seeds.
+func (s *search) try(settings []dispatch.Settings) (trials []*tune.Trial) {
+	var todo []*tune.Trial
+	for _, c := range settings {
+		queued := slices.ContainsFunc(todo, func(t *tune.Trial) bool { return t.Client == c })
+		switch {
+		case isStorm(c):
+			s.storms[c] = true
+		case s.tried[c] == nil && !queued && c.Hedge < c.Timeout:
+			todo = append(todo, s.NewTrial(c))
+		}
+	}
+	s.together(len(todo), func(i int) error { return s.measure(todo[i], "search", s.runs, s.canned) })
+	for _, t := range todo {
+		if t.Summary != nil {
+			s.tried[t.Client] = t
+			s.Note(t)
+		}
+	}
+	for _, c := range settings {
+		if s.tried[c] != nil {
+			trials = append(trials, s.tried[c])
+		}
+	}
+	return trials
+}
+
+// freshTimes is how many times longer than a trial of the search a confirmation is.
+const freshTimes = 5
+
+// fresh is a long trial on seeds that the search has not seen, with all answers, and with the outages.
+func (s *search) fresh(c dispatch.Settings, round int) *tune.Trial {
+	if t := s.confirmed[finalist{c, round}]; t != nil {
+		return t
+	}
+	t := s.NewTrial(c)
+	jobs := []func() error{
+		func() error { return s.measure(t, fmt.Sprint("fresh ", round), freshTimes*s.runs, false) },
+		func() error { return cmp.Or(s.suffer(t, false), s.suffer(t, true)) },
+	}
+	if !s.together(len(jobs), func(i int) error { return jobs[i]() }) {
+		return nil
+	}
+	s.confirmed[finalist{c, round}] = t
+	return t
+}
+
+func (s *search) measure(t *tune.Trial, seeds string, runs int, canned bool) error {
+	var sink record.Sink = t
+	if canned {
+		sink = withoutAnswers{t}
+	}
+	for n := range runs {
+		if err := s.plan.Simulate(s.ctx, Run{Client: t.Client, Seed: s.seed(seeds, n), Canned: canned, Sink: sink}); err != nil {
+			return err
+		}
+		s.advance(seeds != "search")
+	}
+	t.Judge()
+	return nil
+}
+
+// withoutAnswers spares a fold the scoring of canned answers.
+type withoutAnswers struct{ record.Sink }
+
+func (w withoutAnswers) Add(e record.Event) {
+	if e.Call != nil {
+		e.Call.Answers = e.Call.Answers[:0]
+	}
+	w.Sink.Add(e)
+}
+
+// suffer runs a trial's settings through an outage.
+func (s *search) suffer(t *tune.Trial, silent bool) error {
+	when := profile.Schedule{From: profile.Duration(s.busiest), For: profile.Duration(outageLength)}
+	fault := profile.Fault{Outage: &profile.Outage{Schedule: when}}
+	if silent {
+		fault = profile.Fault{Hang: &profile.Hang{Rate: 1, Schedule: when}}
+	}
+	return s.plan.Simulate(s.ctx, Run{
+		Client: t.Client, Seed: s.seed("outage", 0), Canned: s.canned, Faults: []profile.Fault{fault},
+		Sink: t.AddOutage(silent, s.busiest, outageLength),
+	})
+}
+
+// usualTrials is about how many a tuning makes, with a confirmation counted by its length.
+const usualTrials = 280
+
+// advance counts a run, and says how far the search has come.
+func (s *search) advance(confirming bool) {
+	if s.plan.Progress == nil {
+		return
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.done++
+	if s.done%s.runs != 0 {
+		return
+	}
+	trials, now := s.done/s.runs, "searching"
+	left := max(usualTrials-trials, 40)
+	if confirming {
+		left, now = 2*freshTimes, "confirming on fresh seeds"
+	}
+	rest := (time.Since(s.began) * time.Duration(left) / time.Duration(trials)).Truncate(time.Second) + time.Second
+	s.plan.Progress(study.Progress{
+		Done: float64(trials) / float64(trials+left), Now: now + ", about " + present.FormatDuration(rest) + " left",
+	})
+}

@@ -1,0 +1,147 @@
+package tuning
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/reports/internal/wording"
+)
+
+// A Choice is a trial that the report shows, and its name there.
+type Choice struct {
+	Name string
+	*Trial
+}
+
+// Choices are today's settings, and those that were found.
+func (t *Tuning) Choices() []Choice {
+	all := []Choice{{"today", t.Today}, {"own options", t.Options}, {"wrapper", t.Wrapper}}
+	return slices.DeleteFunc(all, func(c Choice) bool { return c.Trial == nil })
+}
+
+// Brief is the tuning in words and tables.
+func (t *Tuning) Brief(bool) present.Brief {
+	today := *t.Baseline
+	today.Run, today.Seed = t.Run, t.Seed
+	setup := append(wording.Setup(&today), present.Fact{Label: "search", Text: fmt.Sprintf(
+		"%s for %s; the best ran %s", present.Counted(len(t.Tried), "setting"), t.library().Name,
+		present.Counted(t.Best().Runs, "time"))})
+	return present.Brief{
+		Title: "Tuning of " + wording.Title(&today), Warnings: t.Warnings, Setup: setup, Notes: t.Notes,
+		Finding: t.Finding, Headline: t.finding().Headline(), Listings: t.listings(),
+		Tables: present.Filled(t.settingsTable(), t.resultsTable(), t.outageTable()),
+	}
+}
+
+func (t *Tuning) listings() (listings []present.Listing) {
+	if t.Options != nil && t.Options.Code != "" {
+		listings = append(listings, present.Listing{
+			Title: "With the options of " + t.library().Name, Language: "ts", Text: t.Options.Code})
+	}
+	if t.Wrapper != nil && t.Wrapper.Code != "" {
+		listings = append(listings, present.Listing{Title: "With a wrapper", Language: "ts", Text: t.Wrapper.Code})
+	}
+	title := "Check it live"
+	if !t.Live {
+		title = fmt.Sprintf("Check it in real time (for your gateway, put %s in place of any mock flags)", setting.Target)
+	}
+	if t.Command != "" {
+		listings = append(listings, present.Listing{Title: title, Language: "sh", Text: t.Command + "\n"})
+	}
+	return listings
+}
+
+// sideBySide is a table with a column for each choice, and a function that adds a row to it.
+func (t *Tuning) sideBySide(title string) (*present.Table, func(name string, cell func(*Trial) string)) {
+	columns := []string{""}
+	for _, c := range t.Choices() {
+		columns = append(columns, ">"+c.Name)
+	}
+	table := present.NewTable(present.VerdictsTopic, title, columns...)
+	return &table, func(name string, cell func(*Trial) string) {
+		row := []string{name}
+		for _, c := range t.Choices() {
+			row = append(row, cell(c.Trial))
+		}
+		table.Add(row...)
+	}
+}
+
+// searched are the settings that a tuning varies.
+var searched = []setting.Name{
+	setting.BatchWindow, setting.RetryAttempts, setting.RetryBackoff, setting.MaxInFlight, setting.Timeout, setting.Hedge,
+}
+
+func (t *Tuning) settingsTable() present.Table {
+	table, add := t.sideBySide("Settings")
+	for _, d := range dispatch.Declarations {
+		differs := func(c Choice) bool { return c.Settings[d.Name] != t.Today.Settings[d.Name] }
+		if !slices.Contains(searched, d.Name) && !slices.ContainsFunc(t.Choices(), differs) {
+			continue
+		}
+		add(fmt.Sprint(d.Name), func(trial *Trial) string {
+			if d.Name == setting.MaxInFlight && trial.Settings[d.Name] == "0" {
+				return "no limit"
+			}
+			return cmp.Or(trial.Settings[d.Name], "no limit")
+		})
+	}
+	return *table
+}
+
+var verdictWords = map[stats.Verdict]string{stats.Yes: "pass", stats.No: "FAIL", stats.CannotTell: "cannot tell"}
+
+func (t *Tuning) resultsTable() present.Table {
+	table, add := t.sideBySide("Results")
+	table.Note = "A pass has room to spare. The cost is of 1,000 iterations that succeed."
+	// JSON keeps no infinity, so a latency that is not known is one.
+	format := func(u present.Unit, value figure.Figure) string {
+		if u == present.Milliseconds && !value.Known() {
+			table.Note = "A pass has room to spare. The cost is of 1,000 iterations that succeed. ∞: too many failed."
+			value = figure.Figure(math.Inf(1))
+		}
+		return u.Format(value)
+	}
+	var required []string
+	for i, g := range t.Today.Gates {
+		required = append(required, g.Metric)
+		add(g.Gate, func(trial *Trial) string {
+			return format(g.Unit, trial.Gates[i].Value) + " " + verdictWords[trial.Gates[i].Verdict]
+		})
+	}
+	if !slices.Contains(required, t.LatencyMetric) {
+		add(t.LatencyMetric, func(trial *Trial) string { return format(present.Milliseconds, trial.Latency) })
+	}
+	if !slices.Contains(required, "iterations.success") {
+		add("iterations.success", func(trial *Trial) string { return present.Share.Format(trial.Success) })
+	}
+	add("attempts for a call", func(trial *Trial) string { return present.Ratio.Format(trial.Attempts) })
+	add("cost", func(trial *Trial) string { return present.Dollars.Format(trial.Cost) })
+	return *table
+}
+
+func (t *Tuning) outageTable() present.Table {
+	table := present.NewTable(present.FailuresTopic, "In an outage",
+		"the gateway", "settings", ">load", ">ok during", ">ok after", ">slowest")
+	for _, silent := range []bool{false, true} {
+		for _, c := range t.Choices() {
+			for _, o := range c.Outages {
+				if o.Silent != silent {
+					continue
+				}
+				table.Note = fmt.Sprintf("It lasts %s, from the busiest moment. Load is the attempts in it for each request.",
+					present.FormatDuration(o.For))
+				table.Add(map[bool]string{false: "refuses", true: "is silent"}[silent], c.Name, present.Ratio.Format(o.Load),
+					present.Share.Format(o.During), present.Share.Format(o.After), present.Milliseconds.Format(o.Slowest))
+			}
+		}
+	}
+	return table
+}

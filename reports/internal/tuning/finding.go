@@ -1,0 +1,164 @@
+package tuning
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/reports/internal/summary"
+)
+
+func (t *Tuning) finding() present.Finding {
+	best, flags := t.Best(), t.changes(t.Best())
+	switch {
+	case t.Unfounded:
+		return present.Because("No advice", "it would rest on more than the profile measured.").Then(t.Advice())
+	case !t.Complete && t.Settings != nil:
+		return present.Because("The best so far", "%s.", flags).
+			Then("The search was stopped, so this is not confirmed.", t.gain(), t.how())
+	case !t.Complete:
+		return present.Claim("The search was stopped before anything met the requirements.").Then(t.nearest())
+	case t.Confirmed && flags == unchanged:
+		return present.Claim("Keep your settings.").Then(
+			"They meet every requirement with room to spare, on fresh seeds too. Nothing tried is clearly cheaper.",
+			t.how())
+	case t.Confirmed:
+		return present.Claim("Use %s.", flags).
+			Then("That meets every requirement with room to spare, on fresh seeds too.", t.gain(), t.how())
+	case best.Passed:
+		return present.Claim("No settings surely meet %s.", unmet(best)).Then(t.nearest(), toSettle(best))
+	}
+	return present.Claim("No settings meet %s.", unmet(best)).Then(t.nearest())
+}
+
+const unchanged = "your settings"
+
+// changes spells the settings that differ from today's.
+func (t *Tuning) changes(trial *Trial) string {
+	var flags []string
+	for _, d := range dispatch.Declarations {
+		if value := trial.Settings[d.Name]; value != t.Today.Settings[d.Name] && value != "" {
+			flags = append(flags, fmt.Sprintf("%s %s", d.Name, value))
+		}
+	}
+	if flags == nil {
+		return unchanged
+	}
+	return strings.Join(flags, " ")
+}
+
+func doubted(trial *Trial) (gates []summary.GateResult) {
+	for _, g := range trial.Gates {
+		if g.Verdict != stats.Yes && g.Passed == trial.Passed {
+			gates = append(gates, g)
+		}
+	}
+	return gates
+}
+
+func unmet(trial *Trial) string {
+	var names []string
+	for _, g := range doubted(trial) {
+		names = append(names, g.Gate)
+	}
+	text := strings.Join(names, " and ")
+	if len(names) < len(trial.Gates) {
+		text += " along with the rest"
+	}
+	return text
+}
+
+// figures are those of the requirements that a trial does not surely meet.
+func figures(trial *Trial) string {
+	var p present.Phrases
+	for _, g := range doubted(trial) {
+		if g.Unit == present.Milliseconds && !g.Value.Known() {
+			p.Add("too many failures for %s to be finite", g.Metric)
+			continue
+		}
+		p.Add("%s of %s", g.Metric, g.Unit.Format(g.Value))
+	}
+	return strings.Join(p, " and ")
+}
+
+func (t *Tuning) nearest() string {
+	return fmt.Sprintf("The nearest is %s, with %s.", t.changes(t.Best()), figures(t.Best()))
+}
+
+func toSettle(trial *Trial) string {
+	g := doubted(trial)[0]
+	return fmt.Sprintf("That leaves no room to spare (%s).", strings.TrimPrefix(g.Note, "cannot tell: "))
+}
+
+func (t *Tuning) gain() string {
+	var said present.Sentences
+	switch {
+	case !t.Today.Passed:
+		said.Add("Today you have %s.", figures(t.Today))
+	case t.Today.Verdict != stats.Yes:
+		said.Add("Today you have %s, with no room to spare.", figures(t.Today))
+	}
+	change := t.Best().Cost/t.Today.Cost - 1
+	size := present.Share.Format(figure.Figure(math.Round(100*math.Abs(float64(change))) / 100))
+	switch {
+	case !change.Known():
+	case change <= -0.005:
+		said.Add("It costs %s less.", size)
+	case change >= 0.005:
+		said.Add("It costs %s more.", size)
+	default:
+		said.Add("It costs the same.")
+	}
+	return present.Join(said...)
+}
+
+// how says what applying the advice takes.
+func (t *Tuning) how() string {
+	name := t.library().Name
+	switch {
+	case t.Wrapper == nil && t.changes(t.Best()) == unchanged:
+		return ""
+	case t.Wrapper == nil:
+		return fmt.Sprintf("The options of %s can set it: see the code below.", name)
+	case t.Options.Verdict == stats.Yes:
+		return fmt.Sprintf("It takes the wrapper below. With only the options of %s, use %s.", name, t.changes(t.Options))
+	}
+	return fmt.Sprintf("It takes the wrapper below: the options of %s get no nearer than %s.", name, figures(t.Options))
+}
+
+func (t *Tuning) warnings() []string {
+	warnings := present.Sentences{}
+	if t.Warning() != "" {
+		warnings.Add("%s", t.Warning())
+	}
+	if t.Baseline.Unfounded && !t.Unfounded {
+		warnings.Add("Today's figures are an extrapolation, and so is any saving. The advice is not. %s",
+			t.Baseline.Advice())
+	}
+	if lost := t.Today.Success - t.Best().Success; t.Settings != nil && lost > 0.002 {
+		warnings.Add("Success falls from %s to %s, which your requirements allow. To keep it, require iterations.success.",
+			present.Share.Format(t.Today.Success), present.Share.Format(t.Best().Success))
+	}
+	return warnings
+}
+
+func (t *Tuning) notes() []string {
+	notes := present.Sentences{}
+	if t.Storms > 0 {
+		notes.Add("Left out as retry storms: %s that would multiply the load in an outage, or prolong it.",
+			present.Counted(t.Storms, "setting"))
+	}
+	if !t.Live {
+		notes.Add("The profile was not fitted to your gateway. Make one with probe fit, and give it as %s.",
+			setting.Profile)
+	}
+	if t.Settings != nil && t.Best().Client.Batching && !t.Today.Client.Batching {
+		notes.Add("Whether merged questions get the same answers shows only in a live comparison.")
+	}
+	return notes
+}

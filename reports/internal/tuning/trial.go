@@ -1,0 +1,153 @@
+package tuning
+
+import (
+	"math"
+	"regexp"
+
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/evidence"
+	"github.com/jevprobe/probe/reports/internal/gate"
+	"github.com/jevprobe/probe/reports/internal/summary"
+)
+
+// A Trial is one set of settings, and how it did. Give it the events of its runs, and then Judge it.
+type Trial struct {
+	Settings map[setting.Name]string `json:"settings"`
+	Runs     int                     `json:"runs"`
+	// Verdict is whether it meets every requirement with room to spare, and Passed whether its figures do.
+	Verdict stats.Verdict        `json:"verdict"`
+	Passed  bool                 `json:"passed"`
+	Gates   []summary.GateResult `json:"gates"`
+	// Cost is of 1,000 iterations that succeed, so that failing saves nothing.
+	Cost     figure.Figure `json:"cost_per_1000_ok_usd"`
+	Latency  figure.Figure `json:"latency_ms"` // the tuning's LatencyMetric
+	Success  figure.Figure `json:"success"`    // of iterations
+	Attempts figure.Figure `json:"attempts_per_call"`
+	Outages  []Outage      `json:"outages,omitempty"`
+	Code     string        `json:"code,omitempty"`
+
+	Client  dispatch.Settings `json:"-"`
+	Summary *reports.Summary  `json:"-"` // of its runs as one
+	// Strain is how near it comes to its tightest limit: under 1 is within it, and lower leaves more room.
+	Strain float64 `json:"-"`
+	// Shortfall is how far it is from meeting all with room to spare.
+	Shortfall float64 `json:"-"`
+
+	tuning  *Tuning
+	joined  *evidence.Joined
+	run     *reports.Fold // only if some gate is judged run by run
+	passes  []int         // for each such gate, the runs that met it
+	strains []float64     // and the worst of their strains
+}
+
+// NewTrial starts a trial of some settings.
+func (t *Tuning) NewTrial(s dispatch.Settings) *Trial {
+	n := len(t.Require)
+	return &Trial{
+		Settings: dispatch.Typed(s), Client: s, Gates: make([]summary.GateResult, n),
+		tuning: t, joined: new(evidence.Joined), passes: make([]int, n), strains: make([]float64, n),
+	}
+}
+
+// pooled matches the metrics that have an interval over many runs. The others must hold in each run.
+var pooled = regexp.MustCompile(`^(calls|iterations)\.(p\d+|success|first_try)$|^attempts\.failure_rate$`)
+
+// RunByRun reports whether some requirement must hold in each run.
+func (t *Tuning) RunByRun() bool {
+	for _, g := range t.Require {
+		if !pooled.MatchString(g.Name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Add implements record.Sink. It changes the event.
+func (t *Trial) Add(e record.Event) {
+	if e.Run != nil && t.tuning.RunByRun() {
+		t.run = reports.NewFold()
+	}
+	if t.run != nil {
+		t.run.Add(e)
+	}
+	t.joined.Add(e)
+	if e.End == nil {
+		return
+	}
+	t.Runs++
+	if t.run == nil {
+		return
+	}
+	s := t.run.Summary()
+	for i, g := range t.tuning.Require {
+		r := g.Judge(s)
+		if r.Passed {
+			t.passes[i]++
+		}
+		if strain := strainOf(g, r.Value, s); strain >= t.strains[i] {
+			t.strains[i], t.Gates[i] = strain, r
+		}
+	}
+}
+
+// Judge ends the trial.
+func (t *Trial) Judge() {
+	s := t.joined.Summary()
+	t.Summary, t.joined, t.run = s, nil, nil
+	t.Verdict, t.Passed = stats.Yes, true
+	for i, g := range t.tuning.Require {
+		strain := t.judge(i, g)
+		r := t.Gates[i]
+		t.Verdict, t.Passed = stats.All(t.Verdict, r.Verdict), t.Passed && r.Passed
+		t.Strain = max(t.Strain, strain)
+		if r.Verdict != stats.Yes {
+			t.Shortfall += math.Log(max(strain, 1))
+		}
+	}
+	s.Gates = t.Gates
+	t.Success = s.Iterations.Success.Value
+	t.Cost = s.CostPer1000Iterations / t.Success
+	t.Attempts = figure.Ratio(s.Attempts.Total, s.Calls.Total)
+	latency, _ := gate.ParseMetric(t.tuning.latencyMetric(), nil) // it is built in
+	t.Latency = latency.Measure(s).Value
+}
+
+// judge settles one gate, and gives the strain at the worse end of its interval.
+func (t *Trial) judge(i int, g gate.Gate) (strain float64) {
+	r, s := &t.Gates[i], t.Summary
+	if !pooled.MatchString(g.Name) { // r is that of the worst run
+		r.Passed = t.passes[i] == t.Runs
+		r.Verdict, r.Note = stats.Decide(r.Passed && !s.Unfounded, !r.Passed && !s.Unfounded), "in the worst run"
+		r.Settled = r.Verdict != stats.CannotTell
+		return t.strains[i]
+	}
+	*r = g.Judge(s)
+	bound := r.High
+	if g.HigherIsBetter {
+		bound = r.Low
+	}
+	// A bound that is far off or missing says little about which way to go, so the value leads.
+	value := strainOf(g, r.Value, s)
+	return min(strainOf(g, bound, s), 4*value+1)
+}
+
+// strainOf is a value over its limit, in the direction that fails. For a share of successes it is that of the failures.
+func strainOf(g gate.Gate, value figure.Figure, s *reports.Summary) float64 {
+	const dust, endless = 1e-9, 1000
+	x, limit := float64(value), float64(g.Limit)
+	switch {
+	case !value.Known(): // lost work made it infinite, so less of that is nearer
+		return endless * (1 + 100*float64(s.LostIterations())/float64(max(s.Iterations.Total, 1)))
+	case g.HigherIsBetter && g.Unit == present.Share:
+		x, limit = 1-x, 1-limit
+	case g.HigherIsBetter:
+		x, limit = limit, x
+	}
+	return x / (limit + dust)
+}
