@@ -16,7 +16,7 @@ var (
 // TestGuides runs each page's console blocks in order, and wants the output
 // that they show. A line of "..." stands for any lines.
 func TestGuides(t *testing.T) {
-	for _, name := range []string{"batch-window.md", "compare.md", "capacity.md", "choose-a-threshold.md", "gate-a-change.md"} {
+	for _, name := range []string{"batch-window.md", "compare.md", "capacity.md", "tune-your-client.md", "choose-a-threshold.md", "gate-a-change.md"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			page, err := os.ReadFile("../../docs/" + name)

@@ -65,18 +65,22 @@ func InOutage(s Settings, length time.Duration) int {
 	var refused, unanswered int
 	p, _ := policyOf(s)
 	var waited time.Duration
+	hedges, silence := s.Hedge > 0 && s.Hedge < s.Timeout, s.Timeout
+	if hedges {
+		silence += s.Hedge // the hedge has its own timeout
+	}
 	for n := range p.inRound() {
 		if n > 0 {
 			waited += time.Duration(float64(p.wait(n)) * (1 - s.Jitter))
 		}
-		start := waited + time.Duration(n)*s.Timeout
+		start := waited + time.Duration(n)*silence
 		if waited < length {
 			refused++
 		}
 		if start < length {
 			unanswered++
 		}
-		if s.Hedge > 0 && s.Hedge < s.Timeout && start+s.Hedge < length {
+		if hedges && start+s.Hedge < length {
 			unanswered++
 		}
 	}

@@ -98,6 +98,7 @@ func (c *Comparison) useFinding() present.Finding {
 		when(len(losses) > 0, "In return it has %s.", list(losses)),
 		when(c.whyNoBatches() != "", "Batching saves nothing here, because %s.", c.whyNoBatches()),
 		unsureLoss(o), c.answersCaveat(c.winner), c.limitCaveat(o), c.edgeCaveat(), c.cheaperCaveat(c.winner),
+		wrapperCaveat(base, c.winner),
 	)
 }
 

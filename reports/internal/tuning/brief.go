@@ -31,8 +31,8 @@ func (t *Tuning) Brief(bool) present.Brief {
 	today := *t.Baseline
 	today.Run, today.Seed = t.Run, t.Seed
 	setup := append(wording.Setup(&today), present.Fact{Label: "search", Text: fmt.Sprintf(
-		"%s for %s; the best ran %s", present.Counted(len(t.Tried), "setting"), t.library().Name,
-		present.Counted(t.Best().Runs, "time"))})
+		"%s for %s, and %s of the best", present.Counted(len(t.Tried), "trial"), t.library().Name,
+		present.Counted(t.Best().Runs, "run"))})
 	return present.Brief{
 		Title: "Tuning of " + wording.Title(&today), Warnings: t.Warnings, Setup: setup, Notes: t.Notes,
 		Finding: t.Finding, Headline: t.finding().Headline(), Listings: t.listings(),
@@ -136,12 +136,16 @@ func (t *Tuning) outageTable() present.Table {
 				if o.Silent != silent {
 					continue
 				}
-				table.Note = fmt.Sprintf("It lasts %s, from the busiest moment. Load is the attempts in it for each request.",
+				table.Note = fmt.Sprintf("In an outage of %s at a busy time. Load is the attempts in it for each request.",
 					present.FormatDuration(o.For))
+				var after string
+				if o.After.Known() {
+					after = present.Share.Format(o.After)
+				}
 				table.Add(map[bool]string{false: "refuses", true: "is silent"}[silent], c.Name, present.Ratio.Format(o.Load),
-					present.Share.Format(o.During), present.Share.Format(o.After), present.Milliseconds.Format(o.Slowest))
+					present.Share.Format(o.During), after, present.Milliseconds.Format(o.Slowest))
 			}
 		}
 	}
-	return table
+	return table.WithoutBlanks()
 }

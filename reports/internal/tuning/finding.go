@@ -150,11 +150,10 @@ func (t *Tuning) warnings() []string {
 func (t *Tuning) notes() []string {
 	notes := present.Sentences{}
 	if t.Storms > 0 {
-		notes.Add("Left out as retry storms: %s that would multiply the load in an outage, or prolong it.",
-			present.Counted(t.Storms, "setting"))
+		notes.Add("Settings that would cause a retry storm were left out: %s of them.", present.FormatCount(t.Storms))
 	}
 	if !t.Live {
-		notes.Add("The profile was not fitted to your gateway. Make one with probe fit, and give it as %s.",
+		notes.Add("The profile is not fitted to your gateway. Make one with probe fit, and give it as %s.",
 			setting.Profile)
 	}
 	if t.Settings != nil && t.Best().Client.Batching && !t.Today.Client.Batching {

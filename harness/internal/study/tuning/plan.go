@@ -57,9 +57,10 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	s.Storms = len(s.storms)
 	s.Conclude()
 	if s.Settings != nil {
-		s.Command = p.command(s.Best().Client, s.length)
+		s.Command = p.command(s.Best().Client, s.arrivals.last)
 	}
-	if err := results.WriteManifest(p.Out, results.TuningFile, stored{results.ManifestFormat, s.Run, s.Tuning}); err != nil {
+	file := stored{results.ManifestFormat, s.Run, s.Tuning}
+	if err := results.WriteManifest(p.Out, results.TuningFile, file); err != nil {
 		return &Result{Tuning: s.Tuning}, err
 	}
 	return conclude(s.Tuning, p.Out)

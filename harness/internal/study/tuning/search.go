@@ -109,7 +109,7 @@ func (s *search) confirm(sp space, ranked []*tune.Trial, today *tune.Trial) *tun
 		if fresh == nil {
 			return nil
 		}
-		if fresh.Prolongs(today) {
+		if floods(fresh) || fresh.Prolongs(today) {
 			s.storms[t.Client] = true
 			continue
 		}

@@ -116,6 +116,7 @@ var coupled = [][2]setting.Name{
 	{setting.RetryBackoff, setting.Timeout}, {setting.Timeout, setting.Hedge}, {setting.RetryBackoff, setting.Hedge},
 	{setting.BatchWindow, setting.MaxInFlight}, {setting.BatchWindow, setting.RetryBackoff},
 	{setting.BatchWindow, setting.Hedge}, {setting.MaxInFlight, setting.RetryAttempts},
+	{setting.RetryAttempts, setting.Hedge},
 }
 
 // diagonals move two coupled settings at once.

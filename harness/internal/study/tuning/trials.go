@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,7 +16,6 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/tune"
 )
 
@@ -29,10 +26,9 @@ type search struct {
 	ctx  context.Context
 	err  error // the first, which ends the search
 
-	runs    int           // in a trial of the search
-	canned  bool          // the scenario's load does not depend on the answers
-	busiest time.Duration // when the most iterations come due
-	length  time.Duration // of a run's load
+	runs     int  // in a trial of the search
+	canned   bool // the scenario's load does not depend on the answers
+	arrivals arrivals
 
 	tried     map[dispatch.Settings]*tune.Trial
 	confirmed map[finalist]*tune.Trial
@@ -49,47 +45,6 @@ type finalist struct {
 }
 
 func (s *search) stopped() bool { return s.err != nil }
-
-// pilot runs today's settings to learn how many runs a trial takes, and whether anything reads the answers.
-func (s *search) pilot() {
-	var both [2]*reports.Summary
-	for i := range both {
-		fold := reports.NewFold()
-		s.err = s.plan.Simulate(s.ctx, Run{Client: s.Run.Client, Seed: s.seed("search", 0), Canned: i == 1, Sink: fold})
-		if s.stopped() {
-			return
-		}
-		both[i] = fold.Summary()
-	}
-	full, canned := both[0], both[1]
-	s.canned = full.Tokens == canned.Tokens && full.Wall == canned.Wall && full.Iterations.OK == canned.Iterations.OK
-	s.runs = s.runsFor(full.Iterations.Total)
-	var most int64
-	for _, p := range full.Series.Points {
-		if p.Due > most {
-			most, s.busiest = p.Due, p.Start
-		}
-		if p.Due > 0 {
-			s.length = p.Start + full.Series.Step
-		}
-	}
-	s.busiest = max(min(s.busiest, s.length-2*outageLength), 0) // so that there is load after an outage
-}
-
-// runsFor is enough runs to bound a p99, and for each requirement on success to allow a dozen failures.
-func (s *search) runsFor(iterations int64) int {
-	const fewest, most, mostRuns = 2000.0, 100_000.0, 500
-	wanted, least := fewest, 1
-	for _, g := range s.Require {
-		if strings.HasSuffix(g.Name, ".success") && g.Limit < 1 {
-			wanted = max(wanted, min(12/float64(1-g.Limit), most))
-		}
-	}
-	if s.RunByRun() {
-		least = 4
-	}
-	return min(max(int(math.Ceil(wanted/float64(max(iterations, 1)))), least), mostRuns)
-}
 
 func (s *search) seed(kind string, n int) uint64 { return study.NthSeed(s.Seed, kind, n) }
 
@@ -113,7 +68,7 @@ func (s *search) try(settings []dispatch.Settings) (trials []*tune.Trial) {
 	for _, c := range settings {
 		queued := slices.ContainsFunc(todo, func(t *tune.Trial) bool { return t.Client == c })
 		switch {
-		case isStorm(c):
+		case isStorm(c) || s.storms[c]:
 			s.storms[c] = true
 		case s.tried[c] == nil && !queued && c.Hedge < c.Timeout:
 			todo = append(todo, s.NewTrial(c))
@@ -121,7 +76,11 @@ func (s *search) try(settings []dispatch.Settings) (trials []*tune.Trial) {
 	}
 	s.together(len(todo), func(i int) error { return s.measure(todo[i], "search", s.runs, s.canned) })
 	for _, t := range todo {
-		if t.Summary != nil {
+		switch {
+		case t.Summary == nil: // it was interrupted
+		case floods(t):
+			s.storms[t.Client] = true
+		default:
 			s.tried[t.Client] = t
 			s.Note(t)
 		}
@@ -160,7 +119,8 @@ func (s *search) measure(t *tune.Trial, seeds string, runs int, canned bool) err
 		sink = withoutAnswers{t}
 	}
 	for n := range runs {
-		if err := s.plan.Simulate(s.ctx, Run{Client: t.Client, Seed: s.seed(seeds, n), Canned: canned, Sink: sink}); err != nil {
+		run := Run{Client: t.Client, Seed: s.seed(seeds, n), Canned: canned, Sink: sink}
+		if err := s.plan.Simulate(s.ctx, run); err != nil {
 			return err
 		}
 		s.advance(seeds != "search")
@@ -181,19 +141,19 @@ func (w withoutAnswers) Add(e record.Event) {
 
 // suffer runs a trial's settings through an outage.
 func (s *search) suffer(t *tune.Trial, silent bool) error {
-	when := profile.Schedule{From: profile.Duration(s.busiest), For: profile.Duration(outageLength)}
+	when := profile.Schedule{From: profile.Duration(s.arrivals.outageFrom()), For: profile.Duration(outageLength)}
 	fault := profile.Fault{Outage: &profile.Outage{Schedule: when}}
 	if silent {
 		fault = profile.Fault{Hang: &profile.Hang{Rate: 1, Schedule: when}}
 	}
 	return s.plan.Simulate(s.ctx, Run{
 		Client: t.Client, Seed: s.seed("outage", 0), Canned: s.canned, Faults: []profile.Fault{fault},
-		Sink: t.AddOutage(silent, s.busiest, outageLength),
+		Sink: t.AddOutage(silent, s.arrivals.outageFrom(), outageLength),
 	})
 }
 
 // usualTrials is about how many a tuning makes, with a confirmation counted by its length.
-const usualTrials = 280
+const usualTrials = 230
 
 // advance counts a run, and says how far the search has come.
 func (s *search) advance(confirming bool) {
