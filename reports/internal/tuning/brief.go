@@ -20,10 +20,12 @@ type Choice struct {
 	*Trial
 }
 
-// Choices are today's settings, and those that were found.
+// Choices are today's settings, and those that were found if they differ.
 func (t *Tuning) Choices() []Choice {
 	all := []Choice{{"today", t.Today}, {"own options", t.Options}, {"wrapper", t.Wrapper}}
-	return slices.DeleteFunc(all, func(c Choice) bool { return c.Trial == nil })
+	return slices.DeleteFunc(all, func(c Choice) bool {
+		return c.Trial == nil || c.Name != "today" && t.changes(c.Trial) == unchanged
+	})
 }
 
 // Brief is the tuning in words and tables.
