@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/plots"
 )
 
@@ -18,7 +19,7 @@ func reportCommand() *cobra.Command {
 	var formats []string
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
-		Short: "Report again on a stored run, comparison or search; shards are merged",
+		Short: "Report again on a stored run or study; shards are merged",
 		Example: `  probe --simulate --out results
   probe report results --plots svg --require 'calls.p50<5s'
   probe --simulate --seed 1 --shard 0/2 --out shard-0
@@ -64,26 +65,28 @@ func reportCommand() *cobra.Command {
 
 func report(cmd *cobra.Command, out output, o harness.ReportOptions, dirs, formats []string) error {
 	alone := len(dirs) == 1
+	reportStudy := func(s present.Study, dir string) error {
+		return errors.Join(out.printStudy(cmd, s, dir), savePlots(cmd, out, dir, formats, plots.SaveStudy, s))
+	}
 	switch {
 	case alone && harness.FolderOf(dirs[0]).Comparison:
 		r, err := harness.ReportComparison(o, dirs[0])
 		if r == nil {
 			return err
 		}
-		return errors.Join(err, out.printStudy(cmd, r.Comparison, r.Dir), savePlots(cmd, out, r.Dir, formats, plots.SaveComparison, r.Comparison))
+		return errors.Join(err, reportStudy(r.Comparison, r.Dir))
 	case alone && harness.FolderOf(dirs[0]).Capacity:
 		r, err := harness.ReportCapacity(o, dirs[0])
 		if r == nil {
 			return err
 		}
-		return errors.Join(err, out.printStudy(cmd, r.Search, r.Dir), savePlots(cmd, out, r.Dir, formats, plots.SaveCapacity, r.Search))
+		return errors.Join(err, reportStudy(r.Search, r.Dir))
 	case alone && harness.FolderOf(dirs[0]).Tuning:
 		r, err := harness.ReportTuning(o, dirs[0])
 		if r == nil {
 			return err
 		}
-		return errors.Join(err, out.printStudy(cmd, r.Tuning, r.Dir),
-			savePlots(cmd, out, r.Dir, formats, plots.SaveTuning, r.Tuning))
+		return errors.Join(err, reportStudy(r.Tuning, r.Dir))
 	case !alone:
 		if err := checkRuns(dirs); err != nil {
 			return err

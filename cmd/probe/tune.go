@@ -19,8 +19,9 @@ func tuneCommand() *cobra.Command {
 		Use:   "tune",
 		Short: "Find the cheapest client settings that meet --require, as code to paste",
 		Long: `It searches the batch window, attempts, back-off, timeout, in-flight limit and hedge in simulation.
---retry names your client, and the other client flags are your settings today. The default scenario is stagger.`,
-		Example: `  probe tune --retry typesafe-sdk --scenario parity --fail-rate 10% --require 'calls.p95<800ms'`,
+--retry names your client, and the other client flags are your settings today.
+The default scenario is stagger.`,
+		Example: `  probe tune --retry typesafe-sdk --scenario parity -n 500 --fail-rate 10% --require 'calls.p95<2s'`,
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			bar := newProgress(cmd.ErrOrStderr())

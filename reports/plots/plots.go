@@ -2,6 +2,7 @@
 package plots
 
 import (
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/compare"
@@ -17,17 +18,16 @@ func Save(dir string, s *reports.Summary, format string) ([]string, error) {
 	return chart.Save(dir, draw.OfRun(s), wording.Title(s), format)
 }
 
-// SaveComparison is Save for a comparison.
-func SaveComparison(dir string, c *compare.Comparison, format string) ([]string, error) {
-	return chart.Save(dir, draw.OfComparison(c), c.Brief(false).Title, format)
-}
-
-// SaveCapacity is Save for a capacity search.
-func SaveCapacity(dir string, s *capacity.Search, format string) ([]string, error) {
-	return chart.Save(dir, draw.OfCapacity(s), s.Brief(false).Title, format)
-}
-
-// SaveTuning is Save for a tuning.
-func SaveTuning(dir string, t *tune.Tuning, format string) ([]string, error) {
-	return chart.Save(dir, draw.OfTuning(t), t.Brief(false).Title, format)
+// SaveStudy is Save for a comparison, a capacity search or a tuning.
+func SaveStudy(dir string, study present.Study, format string) ([]string, error) {
+	var figures []*chart.Plot
+	switch s := study.(type) {
+	case *compare.Comparison:
+		figures = draw.OfComparison(s)
+	case *capacity.Search:
+		figures = draw.OfCapacity(s)
+	case *tune.Tuning:
+		figures = draw.OfTuning(s)
+	}
+	return chart.Save(dir, figures, study.Brief(false).Title, format)
 }

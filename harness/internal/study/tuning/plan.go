@@ -76,6 +76,7 @@ func (p *Plan) start(ctx context.Context) *search {
 		plan: p, ctx: ctx, tried: map[dispatch.Settings]*tune.Trial{},
 		confirmed: map[finalist]*tune.Trial{}, storms: map[dispatch.Settings]bool{},
 	}
+	s.Run.Started = time.Now().UTC()
 	s.pilot()
 	if !s.stopped() {
 		s.began, s.Today = time.Now(), s.NewTrial(p.Info.Client)

@@ -40,7 +40,7 @@ var axes = []axis{
 		func(s dispatch.Settings) int64 { return int64(s.Attempts) },
 		func(s *dispatch.Settings, v int64) { s.Attempts = int(v) },
 	}, {
-		setting.RetryBackoff, millis(25, 50, 100, 250, 500, 1000, 2000, 4000),
+		setting.RetryBackoff, millis(50, 100, 250, 500, 1000, 2000, 4000),
 		func(s dispatch.Settings) int64 { return int64(s.Backoff) },
 		func(s *dispatch.Settings, v int64) {
 			s.Backoff = time.Duration(v)
