@@ -13,6 +13,9 @@ const (
 	flushEvery = 250 * time.Millisecond
 	// flushSize is written without waiting for the tick. On one core, a larger write would delay the loop.
 	flushSize = 64 << 10
+	// rest follows such a write in a real-time run. After each, Go's scheduler polls far more often
+	// for a while, which would take 5% of a saturated core.
+	rest = 10 * time.Millisecond
 )
 
 // Past these backlogs, in bytes, a simulation waits for the disk, and a real-time run fails.
@@ -26,7 +29,7 @@ var ErrBacklog = errors.New("the disk cannot keep up with the run")
 
 // A Spool is a bounded buffer that a goroutine drains.
 type Spool struct {
-	// Waits is for a simulated run: Write waits out a backlog. Set it on the goroutine that writes.
+	// Waits is for a simulated run: Write waits out a backlog. Set it before the first Write.
 	Waits bool
 
 	out     io.Writer
@@ -110,12 +113,16 @@ func (s *Spool) drain() {
 		}
 		s.mu.Lock()
 		lines, s.buffer = s.buffer, lines
+		rests := open && lines.Len() >= flushSize && !s.Waits
 		s.drained.Signal()
 		s.mu.Unlock()
 		if _, err := lines.WriteTo(s.out); err != nil {
 			// Nothing may follow a part of a line, or it would read as damage.
 			s.Fail(err)
 			return
+		}
+		if rests {
+			time.Sleep(rest)
 		}
 	}
 	s.mu.Lock()

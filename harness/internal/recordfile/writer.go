@@ -32,6 +32,9 @@ func NewWriter(out io.Writer, onError func(error)) *Writer {
 
 // Add implements Sink.
 func (w *Writer) Add(e record.Event) {
+	if e.Run != nil {
+		w.spool.Waits = e.Run.Simulated
+	}
 	// To encode the Event itself would cost a quarter more, for its seven empty fields.
 	key, value := member(&e)
 	w.line = append(append(append(w.line[:0], `{"`...), key...), `":`...)
@@ -42,7 +45,6 @@ func (w *Writer) Add(e record.Event) {
 	w.line = append(w.line[:len(w.line)-1], "}\n"...) // in place of the encoder's newline
 	_, _ = w.spool.Write(w.line)                      // onError has been told
 	if e.Run != nil {
-		w.spool.Waits = e.Run.Simulated
 		w.spool.Flush()
 	}
 }
