@@ -208,6 +208,8 @@ type Attempt struct {
 	Fault   string `json:"fault,omitempty"` // a gateway.Fault
 	Message string `json:"message,omitempty"`
 	Model   string `json:"model,omitempty"`
+	// MadeUp is set when the reply said that it came from the mock.
+	MadeUp bool `json:"made_up,omitempty"`
 	// RetryAfter is the wait that a refusal asked for.
 	RetryAfter time.Duration `json:"retry_after,omitempty"`
 

@@ -91,7 +91,7 @@ func (o *observer) AttemptEnded(a *dispatch.Attempt, reply *gateway.Reply) {
 		Questions: a.Questions, Start: a.Start, End: a.End, Connect: a.Connect, Provider: reply.Provider,
 		Status: reply.Status, Fault: string(reply.Fault), Message: reply.Message, Model: reply.Model,
 		InputTokens: int(a.InputTokens), OutputTokens: reply.Usage.Output, Estimated: a.Estimated,
-		Hedge: a.Hedge, Cost: o.costOf(a.Bill), RetryAfter: max(reply.RetryAfter, 0),
+		Hedge: a.Hedge, Cost: o.costOf(a.Bill), RetryAfter: max(reply.RetryAfter, 0), MadeUp: reply.MadeUp,
 	}
 	for _, c := range a.Calls {
 		e.Calls = append(e.Calls, c.ID)

@@ -62,6 +62,22 @@ func TestARecordWithoutConfidenceDerivesIt(t *testing.T) {
 	}
 }
 
+func TestAThresholdThatGetsARareLabelWrongSaysSo(t *testing.T) {
+	for missedAt, said := range map[float64]bool{0.05: true, 0.9: false} {
+		r := newRig(allowing(0.05))
+		for i := range 1000 {
+			answer := boolean(0.05, 0)
+			if i < 20 {
+				answer = boolean(missedAt, 1)
+			}
+			r.call(call{tries: ok(ms), state: i + 1, answers: []record.Answer{answer}})
+		}
+		finding := []string{r.finish().Finding}
+		says(t, finding, "act when P(true) ≤ 0.05", true)
+		says(t, finding, `acts wrongly on 20 of the 20 cases labelled "true" on "even"`, said)
+	}
+}
+
 func TestErrorsThatAccuracyHides(t *testing.T) {
 	mood := record.Question{Key: "mood", Type: jev.Score, Options: []string{"calm", "annoyed", "angry"}}
 	finish := func(changes ...func(*record.Run)) *reports.Summary {

@@ -41,6 +41,7 @@ type Reply struct {
 	RetryAfter    time.Duration // the wait that the server asked for, if HasRetryAfter; negative for a past date
 	HasRetryAfter bool
 
+	MadeUp  bool         // it has MockHeader
 	Model   string       // the model that answered
 	Answers []jev.Answer // one for each question, in the request's order, when OK
 
@@ -53,6 +54,9 @@ type Reply struct {
 	Connect  time.Duration // connection set-up; zero on a warm connection
 	Provider time.Duration // the provider's own time, where the gateway reports it
 }
+
+// MockHeader is on the mock's answers, so that they are known to be made up at any URL.
+const MockHeader = "X-Probe-Mock"
 
 // OK reports whether the reply holds answers. Each may still be invalid.
 func (r *Reply) OK() bool { return r.Fault == "" && r.Status/100 == 2 }

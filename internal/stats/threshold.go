@@ -81,31 +81,56 @@ type Promise struct {
 	Possible int64
 }
 
+// A start is where testing begins or begins again: at so many cases, with so much of the risk.
+type start struct {
+	cases int64
+	risk  float64
+}
+
+// starts divides the risk. The first start has just enough cases to pass, so one unlucky error fails it. Where there
+// are many more cases, it gives a fifth of the risk to later starts, at 4, 8, 16 and more times as many.
+func starts(cases int64, allowed, risk float64) []start {
+	list := []start{{FewestToPromise(allowed, risk), risk}}
+	for n := 4 * list[0].cases; n <= cases; n *= 2 {
+		list = append(list, start{cases: n})
+	}
+	later := list[1:]
+	for i := range later {
+		later[i].risk = 0.2 * risk / float64(len(later))
+	}
+	if len(later) > 0 {
+		list[0] = start{FewestToPromise(allowed, 0.8*risk), 0.8 * risk}
+	}
+	return list
+}
+
 // Promise finds the lowest level from which the error is at most allowed, and is wrong with the chance risk.
 //
-// It tests the levels from the highest that has enough cases to pass, and stops at the first failure. That order
-// does not depend on the labels, so the tests need no correction (Learn then Test, Angelopoulos et al., 2021).
+// It tests the levels from the highest down, in an order that does not depend on the labels (Learn then Test,
+// Angelopoulos et al., 2021). A level that passes hands its risk on to the next. One that fails loses it, and
+// nothing passes until the next start (the fallback procedure, Wiens, 2003).
 func (l *Levels) Promise(allowed, risk float64) Promise {
-	fewest := FewestToPromise(allowed, risk)
+	ahead := starts(l.From(0).Cases, allowed, risk)
 	var p Promise
-	stopped := false
+	var held float64
 	for level, kept := range l.Descending() {
 		if !kept.surelyBeyond(allowed, risk) {
 			p.Possible = kept.Cases
 		}
-		if stopped || kept.Cases < fewest {
-			continue
+		for len(ahead) > 0 && kept.Cases >= ahead[0].cases {
+			held, ahead = held+ahead[0].risk, ahead[1:]
 		}
-		stopped = !kept.surelyWithin(allowed, risk)
-		if !stopped {
+		if held > 0 && kept.surelyWithin(allowed, held) {
 			p.Level, p.Errors = level, kept
+		} else {
+			held = 0
 		}
 	}
 	p.Verdict = Decide(p.Cases > 0, p.Possible == 0 && l.From(0).Cases > 0)
 	return p
 }
 
-// GrowthToPromise is how many times as many cases would let the likeliest level pass, if its share
+// GrowthToPromise is how many times as many cases would give a promise, if the shares
 // of errors stayed. It is infinite where every level has too many errors.
 func (l *Levels) GrowthToPromise(allowed, risk float64) float64 {
 	var best Errors
@@ -119,12 +144,24 @@ func (l *Levels) GrowthToPromise(allowed, risk float64) float64 {
 		}
 	}
 	const most = 1e8
-	for n := float64(FewestToPromise(allowed, risk)); best.Cases > 0 && n < most; n = math.Ceil(1.05 * n) {
+	for n := float64(max(FewestToPromise(allowed, risk), best.Cases+1)); best.Cases > 0 && n < most; n = math.Ceil(1.05 * n) {
 		growth := n / float64(best.Cases)
 		grown := Errors{int64(n), int64(math.Ceil(growth * float64(best.Wrong)))}
-		if grown.surelyWithin(allowed, risk) {
+		if grown.surelyWithin(allowed, risk) && l.times(growth).Promise(allowed, risk).Verdict == Yes {
 			return growth
 		}
 	}
 	return math.Inf(1)
+}
+
+// times is so many times the cases, with the same shares of errors, rounded up.
+func (l *Levels) times(growth float64) *Levels {
+	var grown Levels
+	var above Errors
+	for level, kept := range l.Descending() {
+		cases := math.Round(growth * float64(kept.Cases))
+		all := Errors{int64(cases), int64(min(cases, math.Ceil(growth*float64(kept.Wrong))))}
+		grown[level], above = Errors{all.Cases - above.Cases, all.Wrong - above.Wrong}, all
+	}
+	return &grown
 }

@@ -22,17 +22,20 @@ const (
 type Cases struct {
 	Question string
 	Type     jev.Type
+	Options  []string
 	Answered float64 // the share of the calls that gave an answer; the rest are not automated
 	MadeUp   bool    // the answers are the mock's
 	Derived  bool    // some confidences were not recorded, and come from the probabilities
 
-	count int64
-	sides [2]stats.Levels
+	count    int64
+	sides    [2]stats.Levels
+	labelled []int64 // by option
+	mistakes map[mistake]int64
 }
 
 // Add takes a case, by its answer's probability of true or confidence.
-func (c *Cases) Add(quantity float64, wrong bool) {
-	c.count++
+func (c *Cases) Add(quantity float64, label int, wrong bool) {
+	c.Skip(label)
 	if c.Type != jev.Boolean {
 		quantity = math.Round(quantity*1e12) / 1e12 // as a scenario does before it compares
 	}
@@ -45,13 +48,23 @@ func (c *Cases) Add(quantity float64, wrong bool) {
 		hundredths++
 	}
 	side, level := c.place(float64(hundredths) / 100)
-	if side == c.sideOf(quantity) { // no threshold takes 0.495 and leaves 0.5, which says true
-		c.sides[side].Add(level, wrong)
+	if side != c.sideOf(quantity) { // no threshold takes 0.495 and leaves 0.5, which says true
+		return
+	}
+	c.sides[side].Add(level, wrong)
+	if wrong {
+		c.mistakes[mistake{label, side, level}]++
 	}
 }
 
 // Skip takes a case whose answer has nothing to compare, and so is never acted on.
-func (c *Cases) Skip() { c.count++ }
+func (c *Cases) Skip(label int) {
+	if c.count == 0 {
+		c.labelled, c.mistakes = make([]int64, len(c.Options)), map[mistake]int64{}
+	}
+	c.count++
+	c.labelled[label]++
+}
 
 func (c *Cases) sideOf(quantity float64) int {
 	if c.Type == jev.Boolean && quantity < 0.5 {

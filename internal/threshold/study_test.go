@@ -100,13 +100,13 @@ type trial struct {
 
 func (p *population) try(random *rand.Rand, cases, samples int, allowed float64) (t trial) {
 	for range samples {
-		all := threshold.Cases{Type: p.kind, Answered: 1}
+		all := threshold.Cases{Type: p.kind, Options: []string{"only"}, Answered: 1}
 		halves := [2]threshold.Cases{all, all}
 		for i := range cases {
 			a := p.answers[random.IntN(len(p.answers))]
 			wrong := random.Float64() < a.error
-			all.Add(float64(a.stated)/100, wrong)
-			halves[i%2].Add(float64(a.stated)/100, wrong)
+			all.Add(float64(a.stated)/100, 0, wrong)
+			halves[i%2].Add(float64(a.stated)/100, 0, wrong)
 		}
 		chosen := all.Choose(allowed)
 		above, errorAbove := p.truth(chosen.AtLeast)

@@ -55,6 +55,7 @@ func (r Report) Find(list *present.Sentences) {
 				name, t.Condition(), present.Share.Format(t.Coverage), allowed)
 		}
 	}
+	r.findBurdens(list)
 	if hopeless != nil {
 		list.Add("No threshold keeps %s within %s error: even the surest answers are wrong more often.",
 			present.FirstFew(hopeless, 3), allowed)
@@ -65,6 +66,21 @@ func (r Report) Find(list *present.Sentences) {
 	}
 	if r.any(func(c *Cases) bool { return c.MadeUp }) {
 		list.Add(madeUp)
+	}
+}
+
+func (r Report) findBurdens(list *present.Sentences) {
+	var found []string
+	for _, a := range r.Questions {
+		b := r.chosen(a).Burden
+		if b != nil {
+			found = append(found, fmt.Sprintf(`%s of the %s labelled "%s" on "%s"`, present.FormatCount(b.Wrong),
+				present.Counted(b.Cases, "case"), present.Clip(b.Label, 40), present.Clip(a.Evidence.Question, 40)))
+		}
+	}
+	if found != nil {
+		list.Add("But that acts wrongly on %s. If those matter, allow less error or reword the question.",
+			present.FirstFew(found, 3))
 	}
 }
 

@@ -36,6 +36,7 @@ type Threshold struct {
 	ErrorBound       figure.Figure   `json:"error_bound"` // of a boolean, the larger side's
 	Acted            int64           `json:"acted"`       // distinct cases
 	Wrong            int64           `json:"wrong"`       // among them
+	Burden           *Burden         `json:"burden,omitempty"`
 
 	// CasesNeeded is about how many in all would give a threshold, or a boolean's missing side.
 	CasesNeeded int64             `json:"cases_needed,omitempty"`
@@ -98,6 +99,7 @@ func (c *Cases) Choose(allowed float64) Threshold {
 	t.CoverageInterval = figure.Interval{Low: coverage.Low, High: c.coverage(possible).High}
 	if t.Verdict == stats.Yes {
 		t.ErrorBound, t.Scenario = figure.Figure(min(bound, allowed)), c.lines(t)
+		t.Burden = c.burden(t)
 	}
 	if !math.IsInf(growth, 1) {
 		t.CasesNeeded = int64(math.Ceil(growth*float64(c.count) - 1e-6))
@@ -117,9 +119,9 @@ func (t *Threshold) set(side int, threshold float64) {
 func (c *Cases) growth(side int, allowed float64) float64 {
 	levels := &c.sides[side]
 	growth := levels.GrowthToPromise(allowed, c.risk())
-	if growth > 1 && !math.IsInf(growth, 1) {
+	if !math.IsInf(growth, 1) {
 		return growth
 	}
-	// Its surest answers had errors, which may be bad luck.
+	// Every level had too many errors, which may be bad luck.
 	return max(2, float64(stats.FewestToPromise(allowed, c.risk()))/float64(levels.From(0).Cases))
 }

@@ -17,10 +17,10 @@ type group struct {
 }
 
 func casesOf(kind jev.Type, groups ...group) *threshold.Cases {
-	c := &threshold.Cases{Question: "q", Type: kind, Answered: 1}
+	c := &threshold.Cases{Question: "q", Type: kind, Options: []string{"only"}, Answered: 1}
 	for _, g := range groups {
 		for i := range g.cases {
-			c.Add(g.quantity, i < g.wrong)
+			c.Add(g.quantity, 0, i < g.wrong)
 		}
 	}
 	return c
@@ -41,8 +41,12 @@ func TestChoose(t *testing.T) {
 		"both sides":                      {jev.Boolean, []group{{0.5, 183, 0}, {0.49, 183, 0}}, "P(true) ≤ 0.49 or ≥ 0.5", 366, 0},
 		"one side cannot carry the other": {jev.Boolean, []group{{0.99, 20, 10}, {0.01, 5000, 0}}, "P(true) ≤ 0.01", 5000, 0},
 		"it starts with enough cases":     {jev.Score, []group{{1, 10, 1}, {0.8, 500, 0}}, "confidence ≥ 0.8", 510, 0},
-		"it stops at the first failure": {jev.Score, []group{{1, 200, 0}, {0.9, 10, 5}, {0.8, 5000, 0}},
+		"it stops at the first failure": {jev.Score, []group{{1, 200, 0}, {0.9, 10, 3}, {0.8, 380, 0}},
 			"confidence ≥ 1", 200, 0},
+		"it starts again with many more cases": {jev.Score, []group{{1, 200, 0}, {0.9, 10, 5}, {0.8, 5000, 0}},
+			"confidence ≥ 0.8", 5210, 0},
+		"one unlucky error among the surest": {jev.Choice, []group{{1, 160, 1}, {0.9, 1000, 4}, {0.8, 1800, 10}},
+			"confidence ≥ 0.8", 2960, 0},
 		"ties go together": {jev.Choice, []group{{0.9, 500, 0}, {0.9, 100, 50}}, "never", 0, 0},
 		"between hundredths": {jev.Boolean, []group{{0.9299, 200, 0}, {0.0701, 200, 0}, {0.495, 200, 0}},
 			"P(true) ≤ 0.08 or ≥ 0.92", 400, 0},
@@ -77,7 +81,10 @@ func TestChooseAgainstTheRuleWrittenOut(t *testing.T) {
 			}
 			groups = append(groups, g)
 		}
+		// 59 cases can pass at a risk of 5%, and 63 at 4%. The later starts are at 4 and 8 times 59.
+		risks := map[int]float64{63: 0.04, 236: 0.005, 472: 0.005}
 		var acted, wrong int
+		var risk float64
 		for h := 100; h >= 0; h-- {
 			var n, k int
 			for _, g := range groups {
@@ -85,11 +92,15 @@ func TestChooseAgainstTheRuleWrittenOut(t *testing.T) {
 					n, k = n+1, k+g.wrong
 				}
 			}
-			if atMostWrong(0, n, 0.05) > 0.05 {
-				continue
+			for from, more := range risks {
+				if n >= from {
+					risk += more
+					delete(risks, from)
+				}
 			}
-			if atMostWrong(k, n, 0.05) > 0.05 {
-				break
+			if atMostWrong(k, n, 0.05) > risk {
+				risk = 0
+				continue
 			}
 			acted, wrong = n, k
 		}
@@ -113,5 +124,23 @@ func TestTheCasesNeededGiveAThreshold(t *testing.T) {
 	needed := int(casesOf(jev.Choice, group{0.9, 100, 1}).Choose(0.02).CasesNeeded)
 	if casesOf(jev.Choice, group{0.9, needed, (needed + 99) / 100}).Choose(0.02).Verdict != stats.Yes || needed > 1000 {
 		t.Errorf("at 1%% error, %d cases are said to be needed", needed)
+	}
+}
+
+func TestAFailureLosesItsRisk(t *testing.T) {
+	// At most 6 wrong of 600 has the chance 0.044, which is more than the 0.01 of a later start.
+	got := casesOf(jev.Choice, group{1, 160, 1}, group{0.9, 440, 5}).Choose(0.02)
+	growth := float64(got.CasesNeeded) / 600
+	times := func(n float64) int { return int(math.Round(growth * n)) }
+	more := casesOf(jev.Choice, group{1, times(160), times(1)}, group{0.9, times(440), times(5)}).Choose(0.02)
+	if got.Verdict != stats.CannotTell || more.Verdict != stats.Yes || growth > 3 {
+		t.Errorf("%s, and %s on the %d cases that are needed", got.Condition(), more.Condition(), got.CasesNeeded)
+	}
+}
+
+func TestCasesAreNeededWhereTheSurestAreAllWrong(t *testing.T) {
+	got := casesOf(jev.Choice, group{1, 1, 1}, group{0.9, 99, 0}).Choose(0.02)
+	if got.CasesNeeded < 400 || got.CasesNeeded > 1000 {
+		t.Errorf("at 1%% error, %d cases are said to be needed", got.CasesNeeded)
 	}
 }

@@ -61,6 +61,7 @@ func (r *replyReader) read(x *exchange, asked *jev.Request) (reply gateway.Reply
 			reply.Fault = x.fault
 		}
 	}
+	reply.MadeUp = x.header.Get(gateway.MockHeader) != ""
 	if refused {
 		reply.RetryAfter, reply.HasRetryAfter = wire.ParseRetryAfter(
 			x.header.Get("Retry-After-Ms"), x.header.Get("Retry-After"), time.Now())

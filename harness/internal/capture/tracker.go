@@ -158,6 +158,7 @@ func (t *tracker) endAttempt(x *exchange, now time.Duration) {
 		Questions: len(c.request.Questions), Start: x.start, End: now, Connect: connect, Provider: reply.Provider,
 		Status: reply.Status, Fault: string(reply.Fault), Message: reply.Message, Model: reply.Model,
 		InputTokens: int(bill.InputTokens), OutputTokens: reply.Usage.Output, Estimated: bill.Estimated,
+		MadeUp: reply.MadeUp,
 	}
 	if bill.OffList && !x.unsent {
 		a.Cost = &bill.Cost

@@ -71,7 +71,7 @@ faults:
 			got[i].Message, want[i].Message = "", "" // the operating system's words
 		}
 	}
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(gateway.Reply{}, "Lag", "Connect")); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(gateway.Reply{}, "Lag", "Connect", "MadeUp")); diff != "" {
 		t.Error(diff)
 	}
 }

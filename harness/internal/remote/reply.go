@@ -108,6 +108,7 @@ func (r *replyReader) read(x *exchange, status int, header func(name string) str
 			reply.Fault = fault
 		}
 	}
+	reply.MadeUp = header(gateway.MockHeader) != ""
 	if failed {
 		reply.RetryAfter, reply.HasRetryAfter = wire.ParseRetryAfter(
 			header("Retry-After-Ms"), header("Retry-After"), time.Now())

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/harness/internal/output/journal"
+	"github.com/jevprobe/probe/internal/confusion"
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
@@ -34,6 +35,7 @@ type candidate struct {
 	fitted  int
 	usable  int // of those, the records with an answer
 	acting  threshold.Cases
+	options confusion.Counts
 	misfit  error // of the first label that cannot be about this question
 }
 
@@ -63,7 +65,8 @@ func newCalibrator(o *Options, p *policy.Policy) (c *calibrator, warnings []stri
 		if o.Option == "" || q.Type != jev.Boolean && option >= 0 {
 			c.candidates = append(c.candidates, &candidate{
 				Named: q, index: i, option: option, repeats: map[string]int64{},
-				acting: threshold.Cases{Question: q.ID, Type: q.Type},
+				acting:  threshold.Cases{Question: q.ID, Type: q.Type, Options: q.Options},
+				options: make(confusion.Counts, len(q.Options)),
 			})
 		}
 	}
@@ -114,8 +117,9 @@ func (q *candidate) score(record *journal.Record, a *jev.Answer, truth int) {
 		p, quantity = a.Probabilities[max(q.option, 0)], a.Confidence
 	}
 	q.add(p, truth == q.option, before)
+	q.options.Add(truth, a.Pick, before == 0)
 	if before == 0 {
-		q.acting.Add(quantity, a.Pick != truth)
+		q.acting.Add(quantity, truth, a.Pick != truth)
 	}
 	q.acting.MadeUp = q.acting.MadeUp || record.Provider == "mock"
 }
@@ -131,6 +135,7 @@ func (c *calibrator) conclude(r *Result) error {
 	}
 	q.acting.Answered = float64(q.usable) / float64(q.fitted)
 	r.MaxError, r.Advice = c.maxError, q.acting.Advise(c.maxError)
+	r.ByOption = q.options.Options(q.Options)
 	if q.option < 0 {
 		return nil
 	}

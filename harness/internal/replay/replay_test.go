@@ -54,7 +54,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
 	figures := cmp.Transformer("float", func(f figure.Figure) float64 { return float64(f) })
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-9), cmpopts.EquateEmpty(), cmpopts.EquateNaNs(), figures,
-		cmpopts.EquateComparable(threshold.Cases{})); diff != "" {
+		cmp.AllowUnexported(threshold.Cases{})); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
@@ -201,6 +201,17 @@ func TestLabelsOfAChoice(t *testing.T) {
 	c := run(t, o).Calibration
 	equal(t, "event", c.Question+" "+c.Option, "cause fan")
 	equal(t, "Brier", float64(c.Brier), (0.3*0.3+0.2*0.2)/2)
+}
+
+func TestPrecisionAndRecall(t *testing.T) {
+	var text strings.Builder
+	r := run(t, sample())
+	equal(t, "error", r.WriteText(&text), nil)
+	equal(t, "a table", strings.Contains(text.String(), "recall"), true)
+	yes := r.ByOption[1] // 8 of the 10 answers say true, and those hold the 5 that were
+	equal(t, "cases that were true", yes.Cases, 5)
+	equal(t, "recall", float64(yes.Recall.Value), 1)
+	equal(t, "precision", float64(yes.Precision.Value), 0.625)
 }
 
 func TestScoreWithNoElse(t *testing.T) {

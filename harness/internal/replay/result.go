@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"github.com/jevprobe/probe/internal/confusion"
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/internal/threshold"
 )
@@ -17,6 +18,8 @@ type Result struct {
 	Changes     []Change     `json:"changes"`
 	Calibration *Calibration `json:"calibration,omitempty"`
 	Warnings    []string     `json:"warnings"`
+
+	ByOption []confusion.Option `json:"by_option,omitempty"`
 
 	MaxError         float64 `json:"max_error,omitempty"`
 	threshold.Advice         // on the question that the labels are about

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jevprobe/probe/internal/confusion"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/threshold"
@@ -22,6 +23,7 @@ func (r *Result) WriteText(w io.Writer) error {
 		present.FactsText(r.facts()), r.outcomesTable().Text(), r.changesTable().Text()}
 	if r.Evidence != nil {
 		blocks = append(blocks, r.thresholds()...)
+		blocks = append(blocks, confusion.Table(r.ByOption).Text())
 	}
 	c := r.Calibration
 	if c != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/mockgateway/internal/model"
 )
@@ -45,6 +46,9 @@ func (c *conn) send(x *model.Exchange) {
 	if w.IDHeader != "" {
 		r.headers = append(r.headers, w.IDHeader...)
 		r.number(": req_mock", int64(id))
+	}
+	if r.status == fasthttp.StatusOK {
+		r.headers = append(r.headers, gateway.MockHeader+": 1\r\n"...)
 	}
 	if r.status == fasthttp.StatusMethodNotAllowed {
 		r.headers = append(r.headers, "Allow: "+cmp.Or(c.allow, "POST")+"\r\n"...)

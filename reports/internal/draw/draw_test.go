@@ -111,9 +111,9 @@ func TestTimelineNamesOnlyWhatItShows(t *testing.T) {
 }
 
 func TestTheChosenThresholdIsNamed(t *testing.T) {
-	cases := threshold.Cases{Question: "q", Type: jev.Choice, Answered: 1}
+	cases := threshold.Cases{Options: []string{"only"}, Question: "q", Type: jev.Choice, Answered: 1}
 	for i := range 1000 { // from 1 down to 0.51, and wrong under 0.83
-		cases.Add(float64(100-i/20)/100, i >= 360)
+		cases.Add(float64(100-i/20)/100, 0, i >= 360)
 	}
 	got := labels(t, coverage(&summary.Quality{Type: jev.Choice, Advice: cases.Advise(0.02)}, 0.02).SVG(900))
 	for _, want := range []string{"≥0.83", "2% allowed"} {

@@ -66,8 +66,8 @@ func coverage(q *summary.Quality, maxError float64) *chart.Plot {
 	y := chart.Axis{Label: "Wrong among those cases", Unit: present.Share, Max: top}
 	return &chart.Plot{
 		Name: "coverage", Title: "Error against coverage",
-		Caption: "Each dot is a threshold on " + quantity + ". A looser one automates more cases, " +
-			"and is safe while the top of the band stays under the error that you allow.",
+		Caption: "Each dot is a threshold on " + quantity + ". A looser one automates more cases. " +
+			"Take one from the table: the best-looking dot can be luck.",
 		Drawing: chart.New(chart.ShareAxis("Coverage: cases acted on"), keys,
 			chart.NewPanel(y, diagramHeight+chart.PanelGap+countsHeight,
 				append(marks, chart.Notes(chart.Ink, labels...))...)),

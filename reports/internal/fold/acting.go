@@ -3,7 +3,6 @@ package fold
 import (
 	"math"
 
-	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -26,22 +25,17 @@ func (f *questionFolds) addUnanswered(c *record.Call) {
 // addCase takes a case's first answer. Asking again is no new evidence.
 func (q *questionFold) addCase(a *record.Answer) {
 	wrong := a.Pick != a.Label
-	q.options[a.Label].labelled.Cases++
-	q.options[a.Pick].picked++
-	if wrong {
-		q.options[a.Label].labelled.Wrong++
-	}
 	switch {
 	case q.Type == jev.Boolean:
-		q.acting.Add(a.Value, wrong)
+		q.acting.Add(a.Value, a.Label, wrong)
 	case a.Confidence != nil:
-		q.acting.Add(*a.Confidence, wrong)
+		q.acting.Add(*a.Confidence, a.Label, wrong)
 	case len(a.Probabilities) > 0:
 		derived := wire.SpreadAnswer(q.Type, a.Probabilities).Confidence
-		q.acting.Add(math.Round(100*derived)/100, wrong) // as the service rounds it
+		q.acting.Add(math.Round(100*derived)/100, a.Label, wrong) // as the service rounds it
 		q.acting.Derived = true
 	default:
-		q.acting.Skip()
+		q.acting.Skip(a.Label)
 	}
 }
 
@@ -52,13 +46,7 @@ func (q *questionFold) advise(s *summary.Summary, named float64) threshold.Advic
 		return threshold.Advice{}
 	}
 	cases := q.acting
-	cases.Question, cases.MadeUp = q.Key, s.OnMock()
+	cases.Question, cases.MadeUp = q.Key, s.MadeUp
 	cases.Answered = named * float64(q.right.N) / float64(q.right.N+q.unanswered)
 	return cases.Advise(s.Run.MaxError)
-}
-
-// optionCases counts the distinct cases that have an option as their label, and as their first pick.
-type optionCases struct {
-	labelled stats.Errors
-	picked   int64
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jevprobe/probe/internal/confusion"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/jev"
@@ -40,7 +41,7 @@ type scoreFold struct {
 	right, firstTry, retried stats.Tally
 	confusion                [][]int64   // by label and pick; a row is made when it is needed
 	near                     stats.Tally // a score's picks that are within one level
-	options                  []optionCases
+	options                  confusion.Counts
 	acting                   threshold.Cases
 
 	// These leave out answers that have no probabilities.
@@ -125,8 +126,8 @@ func improbable(p float64) bool { return !(p >= 0 && p <= 1) }
 func (q *questionFold) score(c *record.Call, a *record.Answer, probabilities []float64) {
 	if q.scoreFold == nil {
 		q.scoreFold = &scoreFold{
-			confusion: make([][]int64, len(q.Options)), options: make([]optionCases, len(q.Options)),
-			acting: threshold.Cases{Type: q.Type},
+			confusion: make([][]int64, len(q.Options)), options: make(confusion.Counts, len(q.Options)),
+			acting: threshold.Cases{Type: q.Type, Options: q.Options},
 		}
 		if q.Type == jev.Boolean {
 			q.truth = new(stats.Reliability)
@@ -135,6 +136,7 @@ func (q *questionFold) score(c *record.Call, a *record.Answer, probabilities []f
 	before, right := q.countCase(cmp.Or(c.Item, c.State)), a.Pick == a.Label
 	q.right.Add(right, before)
 	q.near.Add(max(a.Pick-a.Label, a.Label-a.Pick) <= 1, before)
+	q.options.Add(a.Label, a.Pick, before == 0)
 	if before == 0 {
 		q.addCase(a)
 	}

@@ -16,6 +16,7 @@ type attemptFold struct {
 	total, stale, hedges, judged, failed int64
 	statuses                             [600]int64
 	faults, models                       names
+	madeUp                               bool
 
 	requests, packed, questions int64
 	maxBatch                    int
@@ -25,6 +26,7 @@ type attemptFold struct {
 }
 
 func (f *attemptFold) bill(a *record.Attempt) {
+	f.madeUp = f.madeUp || a.MadeUp
 	f.tokens.Input += int64(a.InputTokens)
 	f.tokens.Output += int64(a.OutputTokens)
 	f.spent.add(float64(a.InputTokens), a.Cost)
@@ -88,7 +90,7 @@ func (f *attemptFold) summarize(s *summary.Summary) {
 		calls, iterations = calls-s.Calls.Unfinished, iterations-s.Iterations.Unfinished
 	}
 	s.CostPer1000, s.CostPer1000Iterations = figure.Ratio(1000*cost, calls), figure.Ratio(1000*cost, iterations)
-	s.Models = f.models.counts()
+	s.Models, s.MadeUp = f.models.counts(), f.madeUp || s.OnMock()
 	s.Requests = summary.Requests{
 		Total: f.requests, PerCall: figure.Ratio(f.requests, calls), PerIteration: figure.Ratio(f.requests, iterations),
 		MeanBatch: figure.Ratio(f.packed, f.requests), MaxBatch: f.maxBatch,

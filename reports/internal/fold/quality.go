@@ -48,7 +48,7 @@ func (q *questionFold) summary(judged int) *summary.Quality {
 	r.Verdict = stats.Unstated
 	q.describeAccuracy(r)
 	q.describeErrors(r)
-	q.describeOptions(r)
+	r.ByOption = q.options.Options(q.Options)
 	stated := q.top.From(0)
 	if stated.N > 0 {
 		q.describeScores(r, stated.Effective())
@@ -142,26 +142,5 @@ func (q *questionFold) describeErrors(r *summary.Quality) {
 	for _, m := range q.mistakes {
 		r.Worst = append(r.Worst, summary.Mistake{Case: m.name(), Label: q.Options[m.label], Pick: q.Options[m.pick],
 			Probability: figure.Figure(m.probability)})
-	}
-}
-
-// describeOptions gives precision and recall over all answers, with the intervals of the distinct cases.
-func (q *questionFold) describeOptions(r *summary.Quality) {
-	recall, precision := make([]stats.Tally, len(q.Options)), make([]stats.Tally, len(q.Options))
-	for _, c := range r.Confusion {
-		recall[c.Label].N += c.Count
-		precision[c.Pick].N += c.Count
-		if c.Label == c.Pick {
-			recall[c.Label].Hits, precision[c.Pick].Hits = c.Count, c.Count
-		}
-	}
-	for i, cases := range q.options {
-		if recall[i].N+precision[i].N > 0 {
-			r.ByOption = append(r.ByOption, summary.Option{
-				Option: q.Options[i], Cases: cases.labelled.Cases, Missed: cases.labelled.Wrong,
-				Precision: figure.Of(precision[i].EstimateAs(float64(min(max(cases.picked, 1), precision[i].N)))),
-				Recall:    figure.Of(recall[i].EstimateAs(float64(cases.labelled.Cases))),
-			})
-		}
 	}
 }

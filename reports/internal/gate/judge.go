@@ -66,7 +66,7 @@ func (g Gate) explain(s *summary.Summary, m Measurement, r summary.GateResult) s
 		limit := s.Quality[g.Question].ECELimit
 		notes.AddIf(strings.HasSuffix(g.Name, ".ece") && !g.meets(limit),
 			"too small a run: a calibrated model shows up to %s, so gate on ece_excess", present.Score.Format(limit))
-		notes.AddIf(g.OnThreshold() && s.OnMock(), "of the mock's made-up answers")
+		notes.AddIf(g.OnThreshold() && s.MadeUp, "of the mock's made-up answers")
 		notes.AddIf(s.LostCalls() > 0, "%s gave no answer to score", present.Counted(s.LostCalls(), "call"))
 	}
 	return strings.Join(notes, "; ")

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/confusion"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/jev"
@@ -92,13 +93,7 @@ type Mistake struct {
 }
 
 // An Option is how well one option was told from the rest.
-type Option struct {
-	Option    string   `json:"option"`
-	Cases     int64    `json:"cases"`     // distinct ones with this label
-	Missed    int64    `json:"missed"`    // those of them whose first answer was wrong
-	Precision Estimate `json:"precision"` // right answers, over those that picked it
-	Recall    Estimate `json:"recall"`    // right answers, over those with this label
-}
+type Option = confusion.Option
 
 // Questions lists the questions that have scored answers, the least accurate first.
 func (s *Summary) Questions() []*Quality {

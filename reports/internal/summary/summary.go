@@ -64,6 +64,7 @@ type Summary struct {
 	Waste                 Waste  `json:"waste"`
 
 	Models  map[string]int64    `json:"models"`  // answered attempts, by the model that answered
+	MadeUp  bool                `json:"-"`       // the mock answered, whether built in or at a URL
 	Quality map[string]*Quality `json:"quality"` // by question key; Questions gives them in order
 	Nodes   []Node              `json:"nodes"`   // parents before their children
 	Gates   []GateResult        `json:"gates"`   // filled by gate.Check

@@ -17,7 +17,7 @@ func notes(s *summary.Summary, e fold.Evidence) []string {
 	list := present.Sentences{}
 	if s.Simulated {
 		list.Add("These figures come from a simulation of the mock on a virtual clock, not from Jev.")
-	} else if s.OnMock() {
+	} else if s.MadeUp {
 		list.Add("These figures come from the mock, not from Jev.")
 	}
 	ownStates := s.Capture == nil && s.Run.Scenario.OneCall && !e.Repeats

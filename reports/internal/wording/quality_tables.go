@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/confusion"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
@@ -162,20 +163,9 @@ func mistakesTable(q *summary.Quality) present.Table {
 }
 
 func optionsTable(q *summary.Quality) present.Table {
-	t := questionTable(q, "Precision and recall", "option", ">cases", ">precision", ">recall")
-	for _, o := range q.ByOption {
-		t.Add(optionRow(o)...)
-	}
-	t.Note = optionsNote
+	t := confusion.Table(q.ByOption)
+	t.Question = q.Key
 	return t
-}
-
-const optionsNote = "precision: of the answers that picked it, the share that was right. " +
-	"recall: of the cases with that label, the share that was found."
-
-func optionRow(o summary.Option) []string {
-	return []string{present.Clip(o.Option, 60), count(o.Cases),
-		present.Share.FormatEstimate(o.Precision), present.Share.FormatEstimate(o.Recall)}
 }
 
 // allOptionsTable is every question's options in one table, the most often missed first within each.
@@ -185,10 +175,10 @@ func allOptionsTable(questions []*summary.Quality) present.Table {
 	byRecall := func(a, b summary.Option) int { return cmp.Compare(a.Recall.Value, b.Recall.Value) }
 	for _, q := range questions {
 		for _, o := range slices.SortedStableFunc(slices.Values(q.ByOption), byRecall) {
-			t.Add(append([]string{q.Key}, optionRow(o)...)...)
+			t.Add(append([]string{q.Key}, o.Row()...)...)
 		}
 	}
-	t.Note = optionsNote
+	t.Note = confusion.Note
 	return t
 }
 
