@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/harness/internal/load"
+	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/harness/internal/study/search"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
@@ -115,6 +116,12 @@ func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
 	}
 	if o.MaxError != 0 {
 		return nil, setting.MaxError.Errorf("cannot go with a stored search; report on one of its steps")
+	}
+	if o.ShowStates {
+		return nil, setting.ShowStates.Errorf("cannot go with a stored search; report on one of its steps")
+	}
+	if err := study.CheckStates(false, o.Scenario); err != nil {
+		return nil, err
 	}
 	return search.Report(dir, o.Require, o.Out)
 }

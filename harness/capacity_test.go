@@ -161,21 +161,25 @@ func TestSimulatedSearchIsSmallAndIsRebuiltFromTheStepsThatItHas(t *testing.T) {
 	c := limited("calls.p99<300ms", "none", "rate_limit: {requests: 100}") // some latencies are infinite
 	c.Out = t.TempDir()
 	result := searched(t, c)
-	var size int64
+	var size, pages int64
 	files, _ := filepath.Glob(filepath.Join(c.Out, "*", "*"))
 	for _, file := range files {
 		info, err := os.Stat(file)
 		if err != nil {
 			t.Fatal(err)
 		}
-		size += info.Size()
+		if filepath.Ext(file) == ".html" {
+			pages += info.Size()
+		} else {
+			size += info.Size()
+		}
 	}
-	stored, err := harness.ReportCapacity(harness.ReportOptions{}, c.Out)
+	stored, err := harness.ReportCapacity(harness.ReportOptions{Out: c.Out}, c.Out)
 	if err != nil || studyJSON(t, stored) != studyJSON(t, result) || !reflect.DeepEqual(stored.Brief(false), result.Brief(false)) {
 		t.Errorf("the folder gives another result, or: %v", err)
 	}
-	if size > 2e6 {
-		t.Errorf("its steps take %d bytes", size)
+	if size > 2e6 || size+pages > 9e6 {
+		t.Errorf("its steps take %d bytes, and their pages %d", size, pages)
 	}
 	// As if it had been killed before its last step.
 	if err := os.RemoveAll(filepath.Dir(files[len(files)-1])); err != nil {

@@ -136,5 +136,6 @@ func ReportComparison(o ReportOptions, dir string) (*CompareResult, error) {
 	if err := o.checkStudy(); err != nil {
 		return nil, err
 	}
-	return comparison.Report(dir, o.Require, o.MaxError, o.Out)
+	j := Judging{MaxError: o.MaxError, Out: o.Out, ShowStates: o.ShowStates, Scenario: o.Scenario}
+	return comparison.Report(j, o.Require, dir)
 }

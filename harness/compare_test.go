@@ -158,18 +158,18 @@ func TestAdvice(t *testing.T) {
 		err      error
 	}{
 		"same":            {pair(same, same), compare.Equivalent, "Nothing differs", nil},
-		"faster":          {pair(same, faster), compare.Better, "Use variant 2: compared with variant 1, it has 50% lower p50 (100 ms to 50.0 ms)", nil},
-		"slower":          {pair(faster, same), compare.Worse, "Keep variant 1: variant 2 has 100% higher p50", nil},
+		"faster":          {pair(same, faster), compare.Better, "Use variant 2. Compared with variant 1, it has 50% lower p50 (100 ms to 50.0 ms)", nil},
+		"slower":          {pair(faster, same), compare.Worse, "Keep variant 1. variant 2 has 100% higher p50", nil},
 		"fast but lossy":  {pair(same, lossy(0.03)), compare.Worse, "points lower success", nil},
 		"mostly failing":  {pair(same, lossy(0.8)), compare.Worse, "points lower success", nil},
 		"from failing":    {pair(lossy(0.8), same), compare.Better, "Use variant 2", nil},
 		"same failures":   {pair(retrying("ai-sdk"), retrying("typesafe-sdk")), compare.Better, "lower p95", nil},
-		"one meets":       {require("calls.p50>80ms", pair(faster, same)), compare.Worse, "Use variant 2: compared with variant 1, which misses a requirement", nil},
-		"better misses":   {require("calls.p50>80ms", pair(same, faster)), compare.Better, "Keep variant 1: variant 2 is better, but it misses a requirement", nil},
+		"one meets":       {require("calls.p50>80ms", pair(faster, same)), compare.Worse, "Use variant 2. It meets the requirements, and variant 1 does not", nil},
+		"better misses":   {require("calls.p50>80ms", pair(same, faster)), compare.Better, "Keep variant 1. variant 2 is better, but it misses a requirement", nil},
 		"none meets":      {require("calls.p50<1ms", pair(same, faster)), compare.Better, "No variant meets", harness.ErrUnmet},
 		"totals by round": {require("requests.total<=100", pair(same, faster)), compare.Better, "Use variant 2", nil},
 		"all failing":     {pair(lossy(1), lossy(1)), compare.Inconclusive, "No call succeeded", harness.ErrNoSuccess},
-		"parity":          {harness.Windows(same, 0, 20*time.Millisecond), compare.Inconclusive, "batching saves nothing here, because no two calls share a state", nil},
+		"parity":          {harness.Windows(same, 0, 20*time.Millisecond), compare.Inconclusive, "Batching saves nothing here, because no two calls share a state", nil},
 	} {
 		result, err := harness.Compare(t.Context(), harness.CompareConfig{Variants: c.variants})
 		if !errors.Is(err, c.err) || result.Variants[1].Verdict != c.verdict || !strings.Contains(result.Finding, c.finding) {

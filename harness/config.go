@@ -51,6 +51,8 @@ type Config struct {
 	// Out is the folder for record.jsonl, summary.json and report.html. It must
 	// not hold an earlier run. If it is empty, nothing is written.
 	Out string
+	// ShowStates puts the text of wrong, fixed and broken cases in the pages. No other file of Out ever has a state.
+	ShowStates bool
 	// Outputs are the journal, the trace and any that are plugged in.
 	Outputs Outputs
 	// Progress, if set, is called about ten times a second, on a goroutine of its own.

@@ -8,10 +8,12 @@ import (
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/scenarios"
 )
 
 // ReportOptions say what to do with a stored run.
@@ -20,6 +22,9 @@ type ReportOptions struct {
 	MaxError  float64       // if not 0, in place of the run's
 	WorstOver time.Duration // likewise
 	Out       string        // where summary.json and report.html are written anew; empty for nowhere
+	// ShowStates puts the text of wrong, fixed and broken cases in the pages. Scenario names the cases that were run.
+	ShowStates bool
+	Scenario   scenarios.Options
 }
 
 // Report computes a stored run's figures again, from its folder or from those
@@ -28,8 +33,14 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 	if err := cmp.Or(threshold.CheckAllowance(o.MaxError), results.CheckRebuild(o.Out, dirs...)); err != nil {
 		return nil, err
 	}
-	if err := load.CheckWorstOver(o.WorstOver); err != nil {
+	if err := cmp.Or(load.CheckWorstOver(o.WorstOver), study.CheckStates(o.ShowStates, o.Scenario)); err != nil {
 		return nil, err
+	}
+	part, err := o.readPart(dirs)
+	if err != nil {
+		return nil, err
+	} else if part != nil {
+		return o.reportPart(part, dirs[0])
 	}
 	fold := reports.NewFold()
 	warnings, err := recordfile.Read(adjusted{fold, o}, dirs...)
@@ -41,7 +52,7 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 		o.Require = summary.Run.Require
 	}
 	gates, err := outcome.ParseGates(o.Require, &summary.Run)
-	if err != nil {
+	if err = cmp.Or(err, o.showStates(summary)); err != nil {
 		return nil, err
 	}
 	return conclude(summary, gates, o.Out)

@@ -23,6 +23,9 @@ func conclude(summary *reports.Summary, gates []reports.Gate, dir string) (*Resu
 	dir, unwritten := results.WriteReports(dir,
 		func(w io.Writer) error { return reports.WriteJSON(w, summary) },
 		func(w io.Writer) error { return html.Write(w, summary) })
-	result := &Result{Summary: summary, Dir: dir}
-	return result, cmp.Or(outcome.StopError(summary.Stop, summary.StopMessage), unwritten, outcome.Of(summary))
+	return &Result{Summary: summary, Dir: dir}, ending(summary, unwritten)
+}
+
+func ending(summary *reports.Summary, unwritten error) error {
+	return cmp.Or(outcome.StopError(summary.Stop, summary.StopMessage), unwritten, outcome.Of(summary))
 }

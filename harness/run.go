@@ -39,6 +39,6 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 		// A share of the load would miss a gate on the whole, such as one on the rate.
 		gates, warnings = nil, append(warnings, fmt.Sprintf(shardUnjudged, setting.Require))
 	}
-	result, ending := conclude(s.fold.Summary(warnings...), gates, p.config.Out)
-	return result, cmp.Or(err, ending)
+	result, ended := conclude(s.summary(warnings...), gates, p.config.Out)
+	return result, cmp.Or(err, ended)
 }

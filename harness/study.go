@@ -33,7 +33,7 @@ func checkRepeatable(c *Config) error {
 // forStudy is the plan as a study sees it.
 func (p *Plan) forStudy() study.Plan {
 	alongside := p.run.Simulated && p.config.Sink == nil && !p.scenario.HasFunc()
-	return study.Plan{Info: p.run, Gates: p.gates, Alongside: alongside, Runner: studyRunner{p}}
+	return study.Plan{Info: p.run, Gates: p.gates, Alongside: alongside, State: p.states(), Runner: studyRunner{p}}
 }
 
 // A studyRunner is a study.Runner.
@@ -60,7 +60,7 @@ func (p studyRunner) Fire(
 	if s.driver == nil {
 		return nil, 0, err
 	}
-	return s.fold.Summary(), s.spent, cmp.Or(err, outcome.StopError(s.end.Stop, s.end.Message))
+	return s.summary(), s.spent, cmp.Or(err, outcome.StopError(s.end.Stop, s.end.Message))
 }
 
 // LikelyLength is about how long a real-time run takes. It simulates the start of one to find out.

@@ -86,8 +86,10 @@ type Scenario struct {
 	Options map[string]string `json:"options,omitempty"` // by flag
 	// Inputs is equal for runs on the same cases.
 	Inputs string `json:"inputs"`
-	Cases  int    `json:"cases,omitempty"`  // how many there are; 0 when inputs are generated without end
-	States int    `json:"states,omitempty"` // distinct inputs; 0 when each iteration has its own
+	// StateList is equal for runs on the same states in the same order, whatever they were asked. Only cases have it.
+	StateList string `json:"state_list,omitempty"`
+	Cases     int    `json:"cases,omitempty"`  // how many there are; 0 when inputs are generated without end
+	States    int    `json:"states,omitempty"` // distinct inputs; 0 when each iteration has its own
 	// OneCall is set when an iteration makes a single call, with its input as the state.
 	OneCall   bool       `json:"one_call,omitempty"`
 	Nodes     []NodeInfo `json:"nodes"` // parents before their children
@@ -109,4 +111,6 @@ type Question struct {
 	Key     string   `json:"key"` // its id, or <node>.<id> where the id is not unique
 	Type    jev.Type `json:"type"`
 	Options []string `json:"options"`
+	// Wording is the start of its instructions and criteria. It is empty where each case words it differently.
+	Wording string `json:"wording,omitempty"`
 }

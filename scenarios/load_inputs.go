@@ -39,13 +39,16 @@ func (s *Scenario) loadInputs(o *Options, f *file, c *compiler) error {
 	return s.generate(cmp.Or(f.generate, "parity"), o.States)
 }
 
+// generated starts the Inputs of a record whose inputs were made up.
+const generated = "generated:"
+
 func (s *Scenario) generate(name string, states int) error {
 	f, err := readFile(name)
 	if err != nil {
 		return err
 	}
 	_, c, err := f.compile(&Options{})
-	s.inputs, s.info.Inputs, s.info.States = inputs.Generate(name, states, c.asked), "generated:"+name, states
+	s.inputs, s.info.Inputs, s.info.States = inputs.Generate(name, states, c.asked), generated+name, states
 	return err
 }
 
@@ -73,6 +76,7 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 	}
 	s.inputs, s.arrivals, s.info.Inputs = l, l.Arrivals, set.Digest
 	s.info.Cases, s.info.States = l.Count()
+	s.info.StateList = l.StateList()
 	s.info.Notes = append(s.info.Notes, set.Notes...)
 	s.sources.Cases, s.sources.Questions, s.sources.StateFiles = files.Cases, files.Questions, set.StateFiles
 	s.sources.FirstCase = set.First
@@ -84,7 +88,7 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 	}
 	others := slices.DeleteFunc(slices.Clone(set.Questions), func(q jev.Named) bool { return own[q.ID] })
 	if open {
-		s.describe(others)
+		s.describe(others, set.Reworded)
 	} else if len(others) > 0 {
 		s.note("the scenario does not ask %d of the cases' questions, such as %q", len(others), others[0].ID)
 	}

@@ -6,6 +6,7 @@ package scenarios
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jevprobe/probe/cases"
@@ -82,7 +83,7 @@ func Load(o Options) (*Scenario, error) {
 	}
 	a, isAsk := root.behaviour.(*ask)
 	s.info.OneCall = isAsk && a.query.state == nil
-	s.describe(c.asked)
+	s.describe(c.asked, nil)
 	if err := s.loadInputs(&o, f, c); err != nil {
 		return nil, err
 	}
@@ -104,9 +105,16 @@ func (f *file) compile(o *Options) (*node, *compiler, error) {
 	return root, c, err
 }
 
-func (s *Scenario) describe(questions jev.Questions) {
+// describe lists questions for the record. Those that are reworded have no one wording.
+func (s *Scenario) describe(questions jev.Questions, reworded map[string]bool) {
+	const longest = 1000
 	for _, q := range questions {
-		s.info.Questions = append(s.info.Questions, record.Question{Key: q.ID, Type: q.Type, Options: q.Options})
+		info := record.Question{Key: q.ID, Type: q.Type, Options: q.Options}
+		if !reworded[q.ID] {
+			wording := present.Readable(q.Instructions) + "\n" + present.Readable(q.Criteria)
+			info.Wording = present.Clip(strings.TrimSpace(wording), longest)
+		}
+		s.info.Questions = append(s.info.Questions, info)
 	}
 }
 

@@ -47,7 +47,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 				if err := refuseRunFlags(cmd.Flags()); err != nil {
 					return err
 				}
-				c.MaxError = base.MaxError
+				c.MaxError, c.ShowStates, c.Scenario = base.MaxError, base.ShowStates, base.Scenario
 				result, err := harness.CompareStored(c.Judging, base.Require,
 					harness.FolderOf(dirs[0]).Source, harness.FolderOf(dirs[1]).Source)
 				return errors.Join(err, out.printComparison(cmd, result))
@@ -89,8 +89,12 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 
 // refuseRunFlags keeps a flag that would change nothing from seeming to.
 func refuseRunFlags(fs *pflag.FlagSet) (err error) {
+	allowed := []string{
+		"by", "fail-on", "max-error", "require", "out", "json", "markdown",
+		"show-states", "scenario", "cases", "questions", "state", "label", "one-based", "zero-based",
+	}
 	fs.Visit(func(f *pflag.Flag) {
-		if !slices.Contains([]string{"by", "fail-on", "max-error", "require", "out", "json", "markdown"}, f.Name) {
+		if !slices.Contains(allowed, f.Name) {
 			err = fmt.Errorf("--%s cannot go with stored results, which are not run again", f.Name)
 		}
 	})

@@ -37,6 +37,7 @@ func newRunFlags() *runFlags {
 	group(f.set, resultFlags, func() {
 		maxErrorFlag(f.set, &c.MaxError)
 		requireFlag(f.set, &c.Require)
+		showStatesFlag(f.set, &c.ShowStates)
 		f.set.StringVar(&c.Out, "out", "", "the `folder` for the results (a new one in probe-results)")
 	})
 	return f
@@ -51,6 +52,10 @@ func priceFlag(fs *pflag.FlagSet, price **float64) {
 
 func requireFlag(fs *pflag.FlagSet, require *[]string) {
 	fs.StringArrayVar(require, "require", nil, "exit 1 unless a `gate` like 'calls.p95<800ms' holds (repeatable)")
+}
+
+func showStatesFlag(fs *pflag.FlagSet, show *bool) {
+	fs.BoolVar(show, "show-states", false, "put the text of wrong, fixed and broken cases in the page")
 }
 
 func maxErrorFlag(fs *pflag.FlagSet, maxError *float64) {

@@ -52,8 +52,9 @@ var fileFlags = []string{"scenario", "cases", "questions", "profile", "ca"}
 
 // notForPods says what takes the place of a flag.
 var notForPods = map[string]string{
-	"env-file": "pods read the key from a Secret: kubectl create secret generic probe --from-env-file=FILE",
-	"out":      "records go to the folder --name on the volume --claim",
+	"env-file":    "pods read the key from a Secret: kubectl create secret generic probe --from-env-file=FILE",
+	"out":         "records go to the folder --name on the volume --claim",
+	"show-states": "give it to probe report, with --cases, when that merges the pods' records",
 }
 
 // check refuses a flag that names a place which pods cannot have.

@@ -60,6 +60,11 @@ func reportCommand() *cobra.Command {
 	fs.StringSliceVar(&formats, "plots", nil, "write each plot as a file too, in these `formats`: png, svg")
 	fs.StringVar(&o.Out, "out", "", "the reports' `folder` (DIR; a new one for shards or other settings)")
 	out.flags(cmd)
+	group(fs, "The cases' text", func() {
+		showStatesFlag(fs, &o.ShowStates)
+		casesFlags(fs, &o.Scenario.Cases)
+		fs.StringVar(&o.Scenario.Scenario, "scenario", "", "the run's scenario `file`, where that names the cases")
+	})
 	return cmd
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // wholeFlags are the run flags that belong to a comparison as a whole.
-var wholeFlags = []string{"out", "require", "max-cost", "max-error", "yes"}
+var wholeFlags = []string{"out", "require", "max-cost", "max-error", "show-states", "yes"}
 
 // variants makes the grid that the --vary flags describe, in which the last varies fastest.
 // If they go together, it is only the grid's diagonal.

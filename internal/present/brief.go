@@ -16,7 +16,13 @@ type Brief struct {
 	Listings []Listing
 	Finding  string
 	Headline string // how Finding begins
+	Caveats  []string
+	// Only a page shows these.
+	Questions, Cases []Quote
 }
+
+// A Quote is a user's text, such as a question's wording or a case's state. Its lines are kept.
+type Quote struct{ Name, About, Text string }
 
 // A Listing is code or a command, to be copied as it stands. Its Text ends in a newline.
 type Listing struct{ Title, Language, Text string }
@@ -35,11 +41,28 @@ type Study interface {
 	Brief(narrow bool) Brief
 }
 
-// WriteText writes the brief for a terminal, with the finding first.
+// opening is the finding's headline, and the rest of it.
+func (b Brief) opening() (headline, rest string) {
+	rest, ok := strings.CutPrefix(b.Finding, b.Headline+" ")
+	if !ok {
+		return b.Finding, ""
+	}
+	return b.Headline, rest
+}
+
+// WriteText writes the brief for a terminal, with the advice first.
 func (b Brief) WriteText(w io.Writer) error {
-	blocks := []string{WrapAll("Warning: ", b.Warnings), Wrap("", b.Finding), Wrap("", b.Title) + FactsText(b.Setup)}
+	advice := Wrap("", b.Finding)
+	if headline, rest := b.opening(); rest != "" && strings.HasSuffix(headline, ".") {
+		advice = Wrap("", headline) + Wrap("", rest)
+	}
+	blocks := []string{
+		WrapAll("Warning: ", b.Warnings), advice + WrapAll("- ", b.Caveats), Wrap("", b.Title) + FactsText(b.Setup),
+	}
 	for _, t := range b.Tables {
-		blocks = append(blocks, t.Text())
+		if len(t.Rows) > 0 {
+			blocks = append(blocks, Wrap("", t.Heading())+t.Text())
+		}
 	}
 	for _, l := range b.Listings {
 		blocks = append(blocks, Wrap("", l.Title+":"), l.plain())
@@ -51,7 +74,9 @@ func (b Brief) WriteText(w io.Writer) error {
 func (b Brief) WriteMarkdown(w io.Writer) error {
 	var m Markdown
 	m.Heading(b.Title, b.Warnings)
-	fmt.Fprintf(&m, "**%s**\n\n", EscapeMarkdown(b.Finding))
+	headline, rest := b.opening()
+	fmt.Fprintf(&m, "%s\n\n", Join("**"+EscapeMarkdown(headline)+"**", EscapeMarkdown(rest)))
+	m.List(b.Caveats)
 	m.Tables(b.Tables...)
 	for _, l := range b.Listings {
 		fence := "```" + strings.Repeat("`", strings.Count(l.Text, "```"))

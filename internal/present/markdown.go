@@ -21,6 +21,16 @@ func (m *Markdown) Paragraphs(label string, texts []string) {
 	}
 }
 
+// List writes a list of sentences, none of which starts with a user's text.
+func (m *Markdown) List(items []string) {
+	for _, item := range items {
+		fmt.Fprintf(m, "- %s\n", EscapeMarkdown(item))
+	}
+	if len(items) > 0 {
+		m.WriteString("\n")
+	}
+}
+
 // Facts writes a list.
 func (m *Markdown) Facts(facts []Fact) {
 	for _, f := range facts {

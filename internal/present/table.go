@@ -27,6 +27,10 @@ type Table struct {
 	Note     string // to go under it
 	// Shares is set in a confusion matrix: for each numeric cell, its share of its row's answers.
 	Shares [][]float64
+	// Links has, by row, the folder of the page that the row leads to.
+	Links map[int]string
+	// Chosen is the recommended row, counted from 1, or 0.
+	Chosen int
 }
 
 // A Column heads a table's column.
@@ -68,7 +72,7 @@ func Filled(tables ...Table) []Table {
 
 // NewTable takes the columns' names. One that starts with ">" is numeric.
 func NewTable(topic Topic, title string, columns ...string) Table {
-	t := Table{Topic: topic, Title: Plain(title)}
+	t := Table{Topic: topic, Title: Plain(title), Links: map[int]string{}}
 	for _, column := range columns {
 		name, numeric := strings.CutPrefix(column, ">")
 		t.Columns = append(t.Columns, Column{Name: name, Numeric: numeric})
@@ -94,15 +98,45 @@ func (t Table) Limit(n int) Table {
 	return t
 }
 
+// Choose marks a row as the recommended one, with a word such as "use" in one of its cells.
+func (t *Table) Choose(row, column int, word string) {
+	t.Chosen = row + 1
+	t.Rows[row][column] = Join(t.Rows[row][column], "← "+word)
+}
+
 // WithoutBlanks drops the columns in which no row has anything to say.
 func (t Table) WithoutBlanks() Table {
 	for i := range slices.Backward(t.Columns) {
 		if !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[i] != "" }) {
-			t.Columns = slices.Delete(t.Columns, i, i+1)
-			for r := range t.Rows {
-				t.Rows[r] = slices.Delete(t.Rows[r], i, i+1)
-			}
+			t.drop(i)
 		}
 	}
 	return t
+}
+
+// WithoutConstants drops the columns after the first few that are the same in every row. The note gives their values.
+func (t Table) WithoutConstants(keep int) Table {
+	if len(t.Rows) < 2 {
+		return t
+	}
+	var same Phrases
+	for i := len(t.Columns) - 1; i >= keep; i-- {
+		first := t.Rows[0][i]
+		if !slices.ContainsFunc(t.Rows, func(row []string) bool { return row[i] != first }) {
+			same.AddIf(first != "", "%s %s", t.Columns[i].Name, first)
+			t.drop(i)
+		}
+	}
+	if len(same) > 0 {
+		slices.Reverse(same)
+		t.Note = Join("The same in every row: "+same.String()+".", t.Note)
+	}
+	return t
+}
+
+func (t *Table) drop(column int) {
+	t.Columns = slices.Delete(t.Columns, column, column+1)
+	for r := range t.Rows {
+		t.Rows[r] = slices.Delete(t.Rows[r], column, column+1)
+	}
 }

@@ -80,14 +80,15 @@ const (
 
 // Results and outputs.
 const (
-	Format   Name = "format"
-	Journal  Name = "journal"
-	MaxError Name = "max-error"
-	Metrics  Name = "metrics"
-	OTLP     Name = "otlp"
-	Out      Name = "out"
-	Require  Name = "require"
-	Trace    Name = "trace"
+	Format     Name = "format"
+	Journal    Name = "journal"
+	MaxError   Name = "max-error"
+	ShowStates Name = "show-states"
+	Metrics    Name = "metrics"
+	OTLP       Name = "otlp"
+	Out        Name = "out"
+	Require    Name = "require"
+	Trace      Name = "trace"
 )
 
 // Captures.

@@ -2,6 +2,7 @@ package capacity
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
@@ -17,48 +18,78 @@ func (s *Search) Brief(bool) present.Brief {
 	setup := wording.SetupAt(&first, "up to "+perSecond(s.Max))
 	return present.Brief{
 		Title: "Capacity of " + wording.Title(&first), Warnings: s.Warnings, Setup: setup,
-		Tables: []present.Table{s.table()}, Notes: s.Notes, Finding: s.Finding, Headline: s.headline,
+		Tables:  []present.Table{s.table()},
+		Finding: s.advice.Lead(), Headline: s.advice.Headline(), Caveats: append(s.advice.Caveats(), s.Notes...),
 	}
 }
 
 func (s *Search) table() present.Table {
-	const note = "Attempts are for each request."
-	t := present.Table{Topic: present.StepsTopic, Title: "Steps, by rate", Note: note}
-	scaled := s.Steps[0].Summary.Run.Load.Traffic != ""
-	if scaled {
-		t.Columns = []present.Column{{Name: "scale", Numeric: true}}
+	t := present.NewTable(present.StepsTopic, "Steps, by rate", ">rate", "result")
+	metrics := s.judgedFirst()
+	for _, m := range metrics {
+		t.Columns = append(t.Columns, present.Column{Name: present.Plain(m.Name), Numeric: true})
 	}
-	for _, name := range []string{"rate", "for", "call p50", "call p95", "call p99", "success", "attempts"} {
-		t.Columns = append(t.Columns, present.Column{Name: name, Numeric: true})
-	}
-	t.Columns = append(t.Columns, present.Column{Name: "result"})
-	for _, step := range s.Sorted() {
-		row := []string{perSecond(step.Rate), present.FormatDuration(step.length())}
-		if scaled {
-			row = append([]string{times(step)}, row...)
+	t.Columns = append(t.Columns, present.Column{Name: "scale", Numeric: true},
+		present.Column{Name: "ran for", Numeric: true}, present.Column{Name: "why"})
+	var infinite, failed, passedAbove bool
+	for i, step := range s.Sorted() {
+		result, why := s.result(step)
+		row := []string{perSecond(step.Rate), result}
+		for _, m := range metrics {
+			row = append(row, m.Unit.Format(step.Figures[m.Name]))
+			infinite = infinite || math.IsInf(float64(step.Figures[m.Name]), 1)
 		}
-		for _, name := range tableMetrics {
-			metric, _ := gate.ParseMetric(name, nil) // these are built in
-			row = append(row, metric.Unit.Format(step.Figures[name]))
-			if math.IsInf(float64(step.Figures[name]), 1) {
-				t.Note = note + " ∞: failed calls rank as infinitely slow."
-			}
+		scale := ""
+		if step.Summary.Run.Load.Traffic != "" {
+			scale = times(step)
 		}
-		t.Rows = append(t.Rows, append(row, s.result(step)))
+		t.Add(append(row, scale, present.FormatDuration(step.length()), why)...)
+		t.Links[i] = step.Dir
+		if result == "confirmed" {
+			t.Choose(i, 1, "use")
+		}
+		failed, passedAbove = failed || !step.Passed, passedAbove || failed && step.Passed
 	}
-	return t
+	if passedAbove {
+		t.Note = "A short step can pass at a rate that does not last."
+	}
+	if infinite {
+		t.Note = present.Join(t.Note, "∞: failed calls rank as infinitely slow.")
+	}
+	return t.WithoutBlanks().WithoutConstants(3)
 }
 
-func (s *Search) result(step *Step) string {
+// judgedFirst lists the metrics of the requirements, and then as many of the usual ones as a terminal has room for.
+func (s *Search) judgedFirst() (metrics []gate.Metric) {
+	const room = 3
+	var names []string
+	for _, g := range s.gates {
+		if !slices.Contains(names, g.Name) {
+			names, metrics = append(names, g.Name), append(metrics, g.Metric)
+		}
+	}
+	for _, name := range tableMetrics {
+		m, _ := gate.ParseMetric(name, nil) // these are built in
+		first := m.Unit.Format(s.Steps[0].Figures[name])
+		varies := slices.ContainsFunc(s.Steps, func(step *Step) bool { return m.Unit.Format(step.Figures[name]) != first })
+		if varies && len(metrics) < room && !slices.Contains(names, name) {
+			metrics = append(metrics, m)
+		}
+	}
+	return metrics
+}
+
+// result is a step's verdict in a word or two, and the reason for one that is no pass.
+func (s *Search) result(step *Step) (result, why string) {
 	switch {
 	case !step.Summary.Complete:
-		return step.Why // a stop says nothing about the rate
+		return "stopped", step.Why // a stop says nothing about the rate
 	case s.Confirmed && step == s.confirmation():
-		return "confirmed"
+		return "confirmed", ""
 	case !step.Passed:
-		return "FAIL: " + step.Why
+		return "FAIL", step.Why
 	case step.Kind == long && step.Verdict != stats.Yes:
-		return step.Why
+		return "unsure", step.Why
 	}
-	return "pass"
+	return "pass", ""
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/measured"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/gate"
@@ -48,8 +49,8 @@ type Search struct {
 	Complete bool     `json:"complete"`
 	Steps    []*Step  `json:"steps"` // in the order in which they ran
 
-	gates    []gate.Gate
-	headline string
+	gates  []gate.Gate
+	advice present.Finding
 }
 
 // New begins a search with no steps.

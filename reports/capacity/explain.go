@@ -3,6 +3,7 @@ package capacity
 import (
 	"cmp"
 	"fmt"
+	"strings"
 )
 
 // explain names what gave way, from the lowest failure above a rate that shows a cause.
@@ -45,9 +46,5 @@ func (s *Search) name(cause Cause, evidence string) string {
 	if cause != retryStorm {
 		cause = "the " + cause
 	}
-	text := fmt.Sprintf("What gave way is %s: %s.", cause, evidence)
-	if s.Assumed {
-		text += " The profile only assumes that limit, so check it at the real target."
-	}
-	return text
+	return fmt.Sprintf("What gave way is %s. %s.", cause, strings.ToUpper(evidence[:1])+evidence[1:])
 }

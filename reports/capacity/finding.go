@@ -34,7 +34,10 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 		s.Verdict, finding = stats.CannotTell, present.Because(unconfirmed,
 			"the search ends at %s, outside the range that the profile measured.", perSecond(basis.Rate)).Then(s.Advice())
 	}
-	s.Finding, s.headline, s.Confirmed = finding.String(), finding.Headline(), s.Verdict == stats.Yes
+	if s.Assumed && !s.Unfounded {
+		finding = finding.But("The profile only assumes that limit, so check it at the real target.")
+	}
+	s.Finding, s.advice, s.Confirmed = finding.String(), finding, s.Verdict == stats.Yes
 	if s.Confirmed {
 		step := s.confirmation()
 		s.Rate, s.Bounded = figure.Figure(step.Rate), step.Rate == s.Max
@@ -78,13 +81,13 @@ func (s *Search) decide() (stats.Verdict, present.Finding) {
 
 func (s *Search) decideHeld(step *Step) (stats.Verdict, present.Finding) {
 	require, length := strings.Join(s.Require, " and "), present.FormatDuration(step.length())
+	load, mean := step.load()
+	met := fmt.Sprintf("It met %s, confirmed over %s.", require, length)
 	if step.Rate == s.Max {
-		return stats.Yes, present.Claim("The capacity is at least %s with %s, confirmed over %s.",
-			step.load(), require, length).
-			Then(fmt.Sprintf("That is the upper bound, so raise %s to look further.", setting.MaxRate))
+		return stats.Yes, present.Claim("The capacity is at least %s.", load).Then(mean, met).
+			But(fmt.Sprintf("That is the upper bound, so raise %s to look further.", setting.MaxRate))
 	}
-	return stats.Yes, present.Claim("The capacity is %s with %s, confirmed over %s.", step.load(), require, length).
-		Then(s.explain(step.Rate))
+	return stats.Yes, present.Claim("The capacity is %s.", load).Then(mean, met, s.explain(step.Rate))
 }
 
 func (s *Search) decideNonePassed() (stats.Verdict, present.Finding) {
@@ -165,16 +168,17 @@ func times(step *Step) string {
 	return present.Ratio.Format(figure.Figure(step.Summary.Run.Load.Scale))
 }
 
-func (step *Step) load() string {
+// load words the rate. If it is a multiple of some traffic, a sentence on its mean follows.
+func (step *Step) load() (load, mean string) {
 	text, run := strings.TrimSuffix(perSecond(step.Rate), "/s")+" iterations a second", step.Summary
 	if run.Calls.Total > run.Iterations.Total {
 		calls := step.Rate * float64(run.Calls.Total) / float64(run.Iterations.Total)
 		text += fmt.Sprintf(" (%s calls)", present.Ratio.Format(figure.Figure(calls)))
 	}
 	if run.Run.Load.Traffic != "" {
-		return fmt.Sprintf("%s times today's traffic, or a mean of %s,", times(step), text)
+		return times(step) + " times today's traffic", "That is a mean of " + text + "."
 	}
-	return text
+	return text, ""
 }
 
 // failure is Why, with the figure that missed.

@@ -37,12 +37,14 @@ type Step struct {
 	// Throughput is the attempts answered in a second, towards the end.
 	Throughput figure.Figure    `json:"answered_per_second"`
 	Summary    *reports.Summary `json:"summary"`
+	// Dir is the folder of its page, below the search's. It is empty if it has none.
+	Dir string `json:"-"`
 
 	overLimit bool // it asks for more than a known rate limit allows
 }
 
 // tableMetrics are kept for every step, beside those of the requirements.
-var tableMetrics = []string{"calls.p50", "calls.p95", "calls.p99", "calls.success", "attempts.per_request"}
+var tableMetrics = []string{"calls.success", "calls.p50", "calls.p95", "calls.p99", "attempts.per_request"}
 
 // Add judges a run as the next step. A run of no known kind counts as a short one.
 func (s *Search) Add(kind Kind, run *reports.Summary) *Step {

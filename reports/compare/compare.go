@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/measured"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/internal/evidence"
 	"github.com/jevprobe/probe/reports/internal/gate"
 )
@@ -34,6 +35,8 @@ type Arm struct {
 	Settings []Setting
 	Gates    []gate.Gate
 	Against  int // the index of its baseline, which for a baseline is its own
+	// States, if set, puts the text of wrong, fixed and broken cases in the pages.
+	States evidence.States
 
 	Rounds Series
 	Fresh  Series // the rounds that confirm a winner
@@ -88,7 +91,7 @@ type Comparison struct {
 	Seed     uint64   `json:"seed"`
 	Complete bool     `json:"complete"`
 
-	Shown []gate.Metric `json:"-"` // the metrics of each variant's Changes
+	Shown []gate.Metric `json:"-"` // the metrics that differ between variants, with those judged first
 	// Unmet is set when the requirements leave no variant to recommend.
 	Unmet bool `json:"-"`
 	// WantsRepeat is set when answers moved, and only the baseline's repeat can tell whether that is noise.
@@ -100,7 +103,7 @@ type Comparison struct {
 	rules    rules
 	verdicts map[[2]*Arm]Outcome // between the first rounds of two arms
 	winner   *Variant            // before confirmation
-	headline string
+	advice   present.Finding
 }
 
 // A Variant is one setting's result.
@@ -110,6 +113,9 @@ type Variant struct {
 	Baseline string    `json:"baseline"` // the name of the variant that it is judged against
 	Outcome
 	Drift *Drift `json:"drift"` // over all answers; nil for a baseline, and where none pair up
+
+	Index int    `json:"-"` // of its arm
+	Dir   string `json:"-"` // the folder of its page, below the comparison's; empty if it has none
 
 	arm  *Arm
 	base *Variant
@@ -126,7 +132,7 @@ type Confirmation struct {
 // Judge compares the arms, of which at least one must have begun a round.
 func Judge(e Evidence) *Comparison {
 	c := &Comparison{evidence: e, rules: rulesFor(e), Seed: e.Seed, Rounds: e.Rounds}
-	c.Shown, c.verdicts = c.rules.shown, map[[2]*Arm]Outcome{}
+	c.verdicts = map[[2]*Arm]Outcome{}
 	if e.Earlier != nil {
 		c.verdicts = e.Earlier.verdicts
 	}
@@ -142,10 +148,11 @@ func Judge(e Evidence) *Comparison {
 		c.recommend()
 	}
 	c.weighGaps()
+	c.Shown = c.varying()
 	c.Unmet = c.Unmet || !slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Meets })
 	c.Warnings, c.Notes = c.warnings(), c.notes()
-	finding := c.finding()
-	c.Finding, c.headline = finding.String(), finding.Headline()
+	c.advice = c.finding()
+	c.Finding = c.advice.String()
 	c.Complete = c.Complete && !slices.ContainsFunc(e.Arms, func(arm *Arm) bool { return arm.Fresh.Stop != "" })
 	return c
 }
@@ -157,7 +164,7 @@ func (c *Comparison) judgeVariants() {
 		if arm.Rounds.Summary() == nil {
 			continue
 		}
-		v := &Variant{Name: arm.Name, Settings: arm.Settings, Baseline: arms[arm.Against].Name, arm: arm}
+		v := &Variant{Name: arm.Name, Settings: arm.Settings, Baseline: arms[arm.Against].Name, Index: i, arm: arm}
 		variants[i], c.Variants = v, append(c.Variants, v)
 		v.base = variants[arm.Against]
 		if v.base == nil { // it stopped before the baseline's first round
@@ -166,6 +173,9 @@ func (c *Comparison) judgeVariants() {
 		p := c.pair(v.base, v)
 		p.repeat = &v.base.arm.Repeat
 		v.Outcome = p.outcome(arm.Gates)
+		if arm.States != nil {
+			arm.Rounds.ShowStates(arm.States)
+		}
 		switch {
 		case v.base != v:
 			v.Drift = p.drift(p.cases)

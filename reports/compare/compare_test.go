@@ -38,9 +38,9 @@ func TestAChangeIsEquivalentBeforeItIsBetterOrWorse(t *testing.T) {
 
 func TestWinnerMustHoldOnFreshSeeds(t *testing.T) {
 	for fresh, want := range map[float64]string{
-		80:  "Use new: compared with old, it has 20% lower p50",
-		100: "Keep old: new looked better, but that did not hold",
-		120: "Keep old: new looked better, but that did not hold",
+		80:  "Use new. Compared with old, it has 20% lower p50",
+		100: "Keep old. new looked better, but that did not hold",
+		120: "Keep old. new looked better, but that did not hold",
 	} {
 		e := against100(50, 50)
 		if c := compare.Judge(e); c.Recommended != nil || c.Unconfirmed != 1 {
@@ -48,7 +48,7 @@ func TestWinnerMustHoldOnFreshSeeds(t *testing.T) {
 		}
 		play(&e.Arms[0].Fresh, 100, 100)
 		play(&e.Arms[1].Fresh, fresh, fresh)
-		if c := compare.Judge(e); !strings.HasPrefix(c.Finding, want) || !strings.Contains(want, " "+*c.Recommended+":") {
+		if c := compare.Judge(e); !strings.HasPrefix(c.Finding, want) || !strings.Contains(want, " "+*c.Recommended+".") {
 			t.Errorf("%v ms on fresh seeds: %s is recommended: %s", fresh, *c.Recommended, c.Finding)
 		}
 	}

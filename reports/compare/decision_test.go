@@ -68,7 +68,7 @@ func TestSuccessDecidesFirstAndNeedsEnoughCalls(t *testing.T) {
 		if v := got.Variants[1]; v.Verdict != c.want || (v.RoundsToSettle > c.rounds) != (c.want == compare.Inconclusive) {
 			t.Errorf("%s: %s, settled in %d rounds: %s", name, v.Verdict, v.RoundsToSettle, got.Finding)
 		}
-		if strings.HasPrefix(got.Finding, "Nothing differs") != (c.want == compare.Equivalent) {
+		if strings.Contains(got.Finding, "Nothing differs") != (c.want == compare.Equivalent) {
 			t.Errorf("%s: %s", name, got.Finding)
 		}
 	}

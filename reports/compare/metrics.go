@@ -48,9 +48,37 @@ func metric(name string) gate.Metric {
 
 var headings = map[string]string{
 	p50.Name: "p50", p95.Name: "p95", success.Name: "success", requests.Name: "requests/call",
-	batch.Name: "mean batch", wait.Name: "added wait", cost.Name: "cost/1,000",
+	batch.Name: "mean batch", wait.Name: "added wait", cost.Name: "cost/1,000 calls",
 	iterationRequests.Name: "requests/iteration", iterationCost.Name: "cost/1,000 iterations",
 }
 
 // Heading is a metric's short name in a comparison.
 func Heading(metric string) string { return cmp.Or(headings[metric], present.Plain(metric)) }
+
+// meanings explain the headings that do not explain themselves.
+var meanings = map[string]string{
+	p50.Name: "the median iteration's time", p95.Name: "95% take no longer",
+	batch.Name: "calls in a request", wait.Name: "a call's mean wait for its batch",
+}
+
+// varying lists the metrics whose figures are not the same in every variant. Those that are judged come first.
+func (c *Comparison) varying() []gate.Metric {
+	return slices.DeleteFunc(c.judgedFirst(), func(m gate.Metric) bool {
+		first := m.Unit.Format(c.Variants[0].Change(m.Name).Value)
+		return !slices.ContainsFunc(c.rows(), func(r row) bool { return m.Unit.Format(r.Change(m.Name).Value) != first })
+	})
+}
+
+// judgedFirst is all the metrics, led by success where that decides, and else by those of --by.
+func (c *Comparison) judgedFirst() (ordered []gate.Metric) {
+	all := slices.Concat(c.rules.by, []gate.Metric{success}, c.rules.shown)
+	if len(c.where(func(v *Variant) bool { return v.DecidedBy == onSuccess })) > 0 {
+		all = slices.Insert(all, 0, success)
+	}
+	for _, m := range all {
+		if !slices.ContainsFunc(ordered, func(other gate.Metric) bool { return other.Name == m.Name }) {
+			ordered = append(ordered, m)
+		}
+	}
+	return ordered
+}

@@ -31,6 +31,7 @@ type Answers struct {
 	Broken []string `json:"broken"`
 
 	accuracy, brier Change
+	right           evidence.Scores
 }
 
 // scoreName is the last part of a quality metric's name, and empty for other metrics.
@@ -70,7 +71,7 @@ func (p *pairing) answersTo(question string) *Answers {
 	accuracy := p.scoreChange(gate.Metric{Unit: present.Share, HigherIsBetter: true}, right)
 	brier := p.scoreChange(gate.Metric{Unit: present.Score}, p.cases.Score(question, "brier"))
 	a := &Answers{
-		Verdict: accuracy.Verdict, Cases: len(right.Differences), accuracy: accuracy, brier: brier,
+		Verdict: accuracy.Verdict, Cases: len(right.Differences), accuracy: accuracy, brier: brier, right: right,
 		Accuracy: accuracy.Value, BaselineAccuracy: accuracy.from, AccuracyChange: accuracy.Change,
 		Brier: brier.Value, BaselineBrier: brier.from, BrierChange: brier.Change,
 	}

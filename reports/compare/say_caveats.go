@@ -128,5 +128,5 @@ func (c *Comparison) cheaperCaveat(chosen *Variant) string {
 	if saving.Verdict != Better || len(losses) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s would cost %s less than that, but with %s.", cheapest.flags(), saving.size(), losses[0])
+	return fmt.Sprintf("Taking %s would cost %s less, but with %s.", cheapest.flags(), saving.size(), losses[0])
 }

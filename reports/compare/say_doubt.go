@@ -19,7 +19,7 @@ func (c *Comparison) adviceIsInDoubt() bool {
 }
 
 // doubt says what the inconclusive verdicts leave open, and what would settle it.
-func (c *Comparison) doubt() string {
+func (c *Comparison) doubt() []string {
 	open := c.judgedAs(Inconclusive)
 	var topics []string
 	rounds, load := 0, false
@@ -38,10 +38,10 @@ func (c *Comparison) doubt() string {
 			most = v
 		}
 	}
-	return present.Join(
-		fmt.Sprintf("For %s, the evidence does not settle %s.", names(open), list(topics)),
-		c.seen(most), settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
-	)
+	return []string{
+		fmt.Sprintf("For %s, the evidence does not settle %s.", names(open), list(topics)), c.seen(most),
+		settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
+	}
 }
 
 // seen says what did happen to the answers and the success that a verdict leaves in doubt.

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -48,13 +49,24 @@ func (a *Answers) phrase(question string) string {
 		question, a.accuracy.fromTo(), present.Counted(len(a.Broken), "case"), len(a.Fixed))
 }
 
-// effect says what a variant gains and what it loses.
+// effect says what a variant gains, to follow its name or a comma, and then what it loses.
 func (c *Comparison) effect(o *Outcome) (gain, inReturn string) {
 	gains, losses := c.moves(o)
-	if len(gains) == 0 {
-		return "it shows no clear gain.", ""
+	return cmp.Or(inPairs("it has", gains), "it shows no clear gain."), inPairs("In return it has", losses)
+}
+
+// inPairs words differences two to a sentence, or one if they are long. Past the first six, it only counts them.
+func inPairs(opening string, moves []string) (text string) {
+	const most, short = 6, 90
+	left := moves[:min(len(moves), most)]
+	for len(left) > 0 {
+		n := min(len(left), 2)
+		if len(list(left[:n])) > short {
+			n = 1
+		}
+		text, opening, left = present.Join(text, opening+" "+list(left[:n])+"."), "It also has", left[n:]
 	}
-	return "it has " + list(gains) + ".", when(len(losses) > 0, "In return it has %s.", list(losses))
+	return present.Join(text, when(len(moves) > most, "The tables have %d more.", len(moves)-most))
 }
 
 // harm says why a variant is worse or changed, in a sentence that follows its name, and any more.
@@ -66,8 +78,8 @@ func (c *Comparison) harm(v *Variant) (first, more string) {
 				mostNoise, setting.Iterations))
 	}
 	gains, losses := c.moves(&v.Outcome)
-	return "has " + losses[0] + ".", present.Join(when(len(losses) > 1, "It also has %s.", firstFew(losses[1:], 4)),
-		when(len(gains) > 0, "That outweighs %s.", firstFew(gains, 4)), allowedGain(&v.Outcome))
+	return "has " + losses[0] + ".", present.Join(inPairs("It also has", losses[1:]),
+		inPairs("That outweighs", gains[:min(len(gains), 2)]), allowedGain(&v.Outcome))
 }
 
 // allowedGain names a rise in success that did not count, because a requirement allows the lower figure.
@@ -81,7 +93,7 @@ func allowedGain(o *Outcome) string {
 func unsureLoss(o *Outcome) string {
 	c := o.Change(success.Name)
 	return when(c.Verdict == Inconclusive && c.Change.Value < -successMargin,
-		"Its success was lower (%s), which may be luck: longer rounds would tell.", c.fromTo())
+		"Its success was lower (%s), which may be chance: longer rounds would tell.", c.fromTo())
 }
 
 func (d *Drift) flips() string {

@@ -35,8 +35,8 @@ func (c *Comparison) finding() present.Finding {
 	case c.Recommended == &c.winner.Name:
 		return c.useFinding()
 	case c.Recommended != nil:
-		return present.Because("Keep "+base.flags(), "%s looked better, but that did not hold on fresh seeds.",
-			c.winner.flags())
+		return present.Claim("Keep %s.", base.flags()).
+			Then(c.winner.flags() + " looked better, but that did not hold on fresh seeds.")
 	}
 	return present.Because("No variant can be recommended", "%s looked best, but that did not hold on fresh seeds.",
 		c.winner.flags()).Then("More rounds, or longer ones, would settle it.")
@@ -75,27 +75,25 @@ func (c *Comparison) trade(field []*Variant) string {
 }
 
 func (c *Comparison) useFinding() present.Finding {
-	base, o, confirmed := c.Variants[0], &c.winner.Outcome, ""
+	base, o := c.Variants[0], &c.winner.Outcome
 	if c.Confirmation != nil {
-		o, confirmed = &c.Confirmation.Outcome, " (confirmed on fresh seeds)"
+		o = &c.Confirmation.Outcome
 	}
 	against := base.flags()
-	if len(base.Settings) == 1 {
-		against = base.Label()
-	}
-	if !base.Meets {
-		against += ", which misses a requirement"
-	}
 	gains, losses := c.moves(o)
-	effect := "it has " + list(gains) + confirmed
-	if len(gains) == 0 {
-		effect = "it gains nothing else"
-		if base.usable() {
-			effect = "it waits less for a batch, and shows no loss"
-		}
+	gain := inPairs("it has", gains)
+	switch {
+	case gain != "":
+	case base.usable():
+		gain = "it waits less for a batch, and shows no loss."
+	default:
+		gain = "it shows no clear gain."
 	}
-	return present.Because("Use "+c.winner.flags(), "compared with %s, %s.", against, effect).Then(
-		when(len(losses) > 0, "In return it has %s.", list(losses)),
+	return present.Claim("Use %s.", c.winner.flags()).Then(
+		when(!base.Meets, "It meets the requirements, and %s does not.", against),
+		"Compared with "+against+",", gain, inPairs("In return it has", losses),
+		when(c.Confirmation != nil, "More rounds, on fresh seeds, confirmed this."),
+	).But(
 		when(c.whyNoBatches() != "", "Batching saves nothing here, because %s.", c.whyNoBatches()),
 		unsureLoss(o), c.answersCaveat(c.winner), c.limitCaveat(o), c.edgeCaveat(), c.cheaperCaveat(c.winner),
 		wrapperCaveat(base, c.winner),
@@ -108,28 +106,27 @@ func (c *Comparison) keepFinding() present.Finding {
 		return v.Verdict == Equivalent && v.Cost().Verdict == Equivalent && v.Meets
 	})
 	better, harmful := c.judgedAs(Better), c.judgedAs(Worse, Changed)
-	keep := "Keep " + base.flags()
-	var why present.Finding
+	why := present.Claim("Keep %s.", base.flags())
 	switch {
 	case c.whyNoBatches() != "":
-		why = present.Because(keep, "batching saves nothing here, because %s.", c.whyNoBatches()).
-			Then("A window only adds wait.")
+		why = why.Then("Batching saves nothing here, because "+c.whyNoBatches()+".", "A window only adds wait.")
 	case len(same) == len(rivals):
-		return present.Because("Nothing differs", "every variant is equivalent to %s in %s.", base.flags(), c.judged()).
-			Then("They cost the same too, so keep it.")
+		return why.Then(fmt.Sprintf("Nothing differs: every variant is equivalent to it in %s.", c.judged()),
+			"They cost the same too.")
 	case len(better) > 0 && !better[0].Meets:
-		why = present.Because(keep, "%s is better, but it misses a requirement.", better[0].flags())
+		why = why.Then(better[0].flags() + " is better, but it misses a requirement.")
 	case len(better) > 0:
-		why = present.Because(keep, "%s is better than it, but worse than another.", better[0].flags())
+		why = why.Then(better[0].flags() + " is better than it, but worse than another.")
 	case len(harmful) > 0:
 		harm, more := c.harm(harmful[0])
-		why = present.Because(keep, "%s %s", harmful[0].flags(), harm).Then(more)
+		why = why.Then(harmful[0].flags(), harm, more)
 	case c.adviceIsInDoubt():
-		why = present.Because(keep+" for now", "no other variant is surely better or worse.").Then(c.doubt())
+		why = present.Claim("Keep %s for now.", base.flags()).
+			Then("No other variant is surely better or worse.").But(c.doubt()...)
 	default:
-		why = present.Because(keep, "no other variant is better in %s.", c.judged())
+		why = why.Then("No other variant is better in " + c.judged() + ".")
 	}
-	return why.Then(c.cheaperCaveat(base))
+	return why.But(c.cheaperCaveat(base))
 }
 
 func (c *Comparison) storedFinding() present.Finding {
@@ -139,21 +136,22 @@ func (c *Comparison) storedFinding() present.Finding {
 		if v.Verdict == Changed {
 			return present.Claim("Against %s, %s %s", v.Baseline, v.Name, harm).Then(more)
 		}
-		return present.Because(v.Name+" is worse than "+v.Baseline, "it %s", harm).Then(more)
+		return present.Claim("%s is worse than %s.", v.Name, v.Baseline).Then("It", harm, more)
 	}
 	if c.adviceIsInDoubt() {
 		v := c.judgedAs(Inconclusive)[0]
 		return present.Because("Inconclusive", "%s is not surely better or worse than %s.", v.Name, v.Baseline).
-			Then(c.doubt())
+			But(c.doubt()...)
 	}
 	if better := c.judgedAs(Better); len(better) > 0 {
 		v := better[0]
-		gain, inReturn := c.effect(&v.Outcome)
-		return present.Because(v.Name+" is better than "+v.Baseline, "%s", gain).
-			Then(inReturn, unsureLoss(&v.Outcome), c.answersCaveat(v))
+		gains, losses := c.moves(&v.Outcome)
+		return present.Claim("%s is better than %s.", v.Name, v.Baseline).
+			Then(inPairs("It has", gains), inPairs("In return it has", losses)).
+			But(unsureLoss(&v.Outcome), c.answersCaveat(v))
 	}
 	if v := c.Variants[1]; len(c.Variants) == 2 {
-		return present.Claim("%s is equivalent to %s in %s.", v.Name, v.Baseline, c.judged()).Then(c.answersCaveat(v))
+		return present.Claim("%s is equivalent to %s in %s.", v.Name, v.Baseline, c.judged()).But(c.answersCaveat(v))
 	}
 	return present.Claim("Every variant is equivalent to its baseline in %s.", c.judged())
 }

@@ -47,7 +47,7 @@ func (v *Variant) metAnotherMock() bool {
 func (c *Comparison) notes() []string {
 	var doubt string
 	if len(c.judgedAs(Inconclusive)) > 0 && c.Complete && !c.Unfounded && !c.adviceIsInDoubt() {
-		doubt = c.doubt()
+		doubt = present.Join(c.doubt()...)
 	}
 	infinite := c.where(func(v *Variant) bool {
 		return slices.ContainsFunc(v.Changes, func(change Change) bool { return change.FiniteOnly })

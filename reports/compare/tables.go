@@ -22,7 +22,8 @@ func (c *Comparison) Brief(narrow bool) present.Brief {
 	}
 	b := present.Brief{
 		Title: present.Plain(title), Warnings: c.Warnings, Setup: c.setup(), Notes: c.Notes,
-		Finding: c.Finding, Headline: c.headline,
+		Finding: c.advice.Lead(), Headline: c.advice.Headline(), Caveats: c.advice.Caveats(),
+		Questions: c.wordings(), Cases: c.flippedCases(),
 		Tables: present.Filled(c.valuesTable(), c.changesTable(narrow),
 			c.accuracyTable(), c.casesTable(), c.driftTable(), c.gatesTable()),
 	}
@@ -33,7 +34,7 @@ func (c *Comparison) Brief(narrow bool) present.Brief {
 }
 
 var abbreviations = strings.NewReplacer(
-	"requests/iteration", "req/iter", "requests/", "req/", "1,000 iterations", "1k iter")
+	"requests/iteration", "req/iter", "requests/", "req/", "1,000 iterations", "1k iter", "1,000 calls", "1k calls")
 
 // narrow shortens headings, and numbers the variants if their labels would be clipped, perhaps to the same text.
 func (c *Comparison) narrow(b *present.Brief) {
@@ -55,6 +56,8 @@ func (c *Comparison) narrow(b *present.Brief) {
 		}
 	}
 }
+
+const pointsNote = "pt: percentage points."
 
 // again marks the row of a confirmation.
 const again = " again"
@@ -103,21 +106,24 @@ func (c *Comparison) setup() []present.Fact {
 	return append(facts, present.Fact{Label: "rounds", Text: rounds + "; judged by " + c.judged()})
 }
 
-func (c *Comparison) metricColumns(first string) []present.Column {
-	columns := []present.Column{{Name: first}}
-	for _, m := range c.Shown {
+func metricColumns(metrics []gate.Metric) (columns []present.Column) {
+	for _, m := range metrics {
 		columns = append(columns, present.Column{Name: Heading(m.Name), Numeric: true})
 	}
 	return columns
 }
 
 func (c *Comparison) valuesTable() present.Table {
-	t := present.Table{Topic: present.VerdictsTopic, Title: "Variants", Columns: c.metricColumns(c.Varied())}
-	t.Columns = slices.Insert(t.Columns, 1, present.Column{Name: "verdict"})
+	t, metrics := present.NewTable(present.VerdictsTopic, "Variants", c.Varied(), "verdict", "meets"), c.judgedFirst()
+	t.Columns = append(t.Columns, metricColumns(metrics)...)
+	missed := len(c.where(func(v *Variant) bool { return !v.Meets })) > 0
 	add := func(label string, verdict Judgement, o *Outcome, pick func(Change) figure.Figure) {
-		row := []string{label, string(verdict)}
-		for _, change := range o.Changes {
-			row = append(row, change.Unit.Format(pick(change)))
+		row := []string{label, string(verdict), ""}
+		if missed && len(t.Rows) != len(c.Variants) { // the baseline's fresh rounds are not checked
+			row[2] = map[bool]string{true: "yes", false: "NO"}[o.Meets]
+		}
+		for _, m := range metrics {
+			row = append(row, m.Unit.Format(pick(o.Change(m.Name))))
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -127,14 +133,40 @@ func (c *Comparison) valuesTable() present.Table {
 		}
 		add(row.label, row.Verdict, row.Outcome, func(c Change) figure.Figure { return c.Value })
 	}
-	return t
+	for i, v := range c.Variants {
+		t.Links[i] = v.Dir
+		switch {
+		case c.Recommended != &v.Name:
+		case i == 0:
+			t.Choose(i, 1, "keep")
+		default:
+			t.Choose(i, 1, "use")
+		}
+	}
+	t.Note = present.Join(when(missed, "meets: every requirement."), c.glossary(t))
+	return t.WithoutBlanks().WithoutConstants(2)
+}
+
+// glossary explains the terms in the table of variants.
+func (c *Comparison) glossary(t present.Table) (text string) {
+	for _, m := range c.Shown {
+		text = present.Join(text, when(meanings[m.Name] != "", "%s: %s.", Heading(m.Name), meanings[m.Name]))
+	}
+	infinite := slices.ContainsFunc(t.Rows, func(row []string) bool { return slices.Contains(row[1:], "∞") })
+	byCost := t.Chosen > 1 && c.winner.Verdict != Better && c.Variants[0].Meets
+	return present.Join(text,
+		when(infinite, "∞: too many failed, which ranks as infinitely slow."),
+		when(c.Confirmation != nil, "again: more rounds on fresh seeds, to confirm the advice."),
+		when(byCost, "Where no verdict sets variants apart, the cost and then the wait decide."))
 }
 
 func (c *Comparison) changesTable(narrow bool) present.Table {
-	t := present.Table{
-		Topic: present.VerdictsTopic, Title: "Change from the baseline", Columns: c.metricColumns("change"),
-		Note: "In brackets, the 95% interval where rounds differ.",
+	t := present.NewTable(present.VerdictsTopic, "Change from the baseline", "variant")
+	if len(c.Shown) == 0 {
+		return t
 	}
+	t.Columns = append(t.Columns, metricColumns(c.Shown)...)
+	t.Note = "In brackets, the 95% interval where rounds differ."
 	if c.Rounds == 1 {
 		t.Note = "In brackets, the range over the tenths of the runs; for success, the 95% interval."
 		if slices.ContainsFunc(c.rules.by, gate.Metric.OnThreshold) {
@@ -143,8 +175,8 @@ func (c *Comparison) changesTable(narrow bool) present.Table {
 	}
 	add := func(label string, o *Outcome) {
 		row, under := []string{label}, []string{""}
-		for _, change := range o.Changes {
-			value, interval := change.format()
+		for _, m := range c.Shown {
+			value, interval := o.Change(m.Name).format()
 			if !narrow {
 				value = strings.TrimSpace(value + " " + interval)
 			}
@@ -160,12 +192,13 @@ func (c *Comparison) changesTable(narrow bool) present.Table {
 			add(row.label, row.Outcome)
 		}
 	}
-	t.Note += when(c.Confirmation != nil, " \"Again\" is on fresh seeds.")
+	shares := slices.ContainsFunc(c.Shown, func(m gate.Metric) bool { return m.Unit == present.Share })
+	t.Note += when(shares, " "+pointsNote)
 	return t
 }
 
 func (c *Comparison) gatesTable() present.Table {
-	t := present.NewTable(present.GatesTopic, "Requirements", "requirements", "gate", "result", "measured")
+	t := present.NewTable(present.GatesTopic, "Requirements", "variant", "requirement", "result", "measured")
 	for _, v := range c.Variants {
 		for _, g := range v.Summary.Gates {
 			measured := g.Unit.FormatEstimate(g.Estimate)

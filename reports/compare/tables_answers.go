@@ -14,9 +14,16 @@ func count(n int) string { return present.FormatCount(int64(n)) }
 // some of the baseline's cases, the baseline's figures on those come just above it.
 func (c *Comparison) accuracyTable() present.Table {
 	t := present.NewTable(present.QualityTopic, "Answers against their labels",
-		"labelled", "question", "verdict", ">cases", ">accuracy", ">change", ">Brier", ">fixed", ">broken")
-	t.Note = "Each distinct case counts once. A lower Brier score, the squared error of the probabilities, is better."
+		"variant", "question", "verdict", ">cases", ">accuracy", ">change", ">Brier", ">fixed", ">broken")
+	const note = "Each distinct case counts once. Brier: the squared error of the probabilities; lower is better."
+	t.Note = note
 	for _, question := range c.rules.questions {
+		if c.answeredAlike(question) {
+			a := c.Variants[0].Answers[question]
+			t.Rows = append(t.Rows, a.cells("all", question, "", a.Accuracy, a.Brier))
+			continue
+		}
+		t.Note = note + " " + pointsNote
 		var shown []string // the baseline's figures that were given last
 		for i, row := range c.rows() {
 			a := row.Answers[question]
@@ -35,7 +42,18 @@ func (c *Comparison) accuracyTable() present.Table {
 			}
 		}
 	}
-	return t
+	return t.WithoutBlanks()
+}
+
+// answeredAlike reports whether every variant has the first one's figures on a question, and none is in doubt.
+func (c *Comparison) answeredAlike(question string) bool {
+	first := c.Variants[0].Answers[question]
+	return len(c.Variants) > 1 && !slices.ContainsFunc(c.Variants[1:], func(v *Variant) bool {
+		a := v.Answers[question]
+		flipped := len(a.Fixed)+len(a.Broken) > 0
+		sameFigures := a.Cases == first.Cases && present.Score.Format(a.Brier) == present.Score.Format(first.Brier)
+		return a.Verdict != Equivalent || flipped || !sameFigures
+	})
 }
 
 // cells is a row of the accuracy table, with the change and the cases that flipped left blank.
@@ -46,14 +64,16 @@ func (a *Answers) cells(label, question string, verdict Judgement, accuracy, bri
 	}
 }
 
+// namedCases is how many a report names, of those that one variant fixed or broke on one question.
+const namedCases = 10
+
 func (c *Comparison) casesTable() present.Table {
-	t := present.NewTable(present.QualityTopic, "Cases fixed and broken", "flipped", "question", "now", "cases")
-	const most = 10
+	t := present.NewTable(present.QualityTopic, "Cases fixed and broken", "variant", "question", "now", "cases")
 	add := func(v *Variant, question, now string, cases []string) {
 		if len(cases) > 0 {
-			t.Add(v.Label(), question, now, present.FirstFew(cases, most))
+			t.Add(v.Label(), question, now, present.FirstFew(cases, namedCases))
 		}
-		if len(cases) > most {
+		if len(cases) > namedCases {
 			t.Note = "summary.json names them all."
 		}
 	}
@@ -68,8 +88,9 @@ func (c *Comparison) casesTable() present.Table {
 
 func (c *Comparison) driftTable() present.Table {
 	t := present.NewTable(present.QualityTopic, "Answers against the baseline's",
-		"answers", ">pairs", ">drift", ">asked twice", ">flipped", ">asked twice", "verdict")
-	t.Note = "Drift is the mean probability that moved, for the same case and question."
+		"variant", ">pairs", ">drift", ">drift by chance", ">flipped", ">flipped by chance", "verdict")
+	t.Note = "drift: the mean probability that moved, for the same case and question. " +
+		"flipped: answers that picked another option. by chance: when the baseline is asked twice."
 	probability := func(f figure.Figure) string {
 		if !f.Known() {
 			return "n/a"

@@ -101,13 +101,17 @@ func (b *browser) check(t *testing.T, page []byte, texts ...string) {
 	}
 }
 
+func addressOf(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
 func (b *browser) faults(t *testing.T, page []byte, texts ...string) (faults []string) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := os.WriteFile(path, page, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	address := (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+	address := addressOf(path)
 	if err := chromedp.Do(b.ctx, chromedp.Navigate(address)); err != nil {
 		t.Fatal(err)
 	}

@@ -19,10 +19,12 @@ import (
 // A page is the shell of any report: the finding, headline figures, then sections.
 type page struct {
 	Title    string
+	Back     bool // it links to the study in the folder above
 	Badges   []badge
 	Warnings []string
 	Finding  string
 	Headline string // how Finding begins
+	Caveats  []string
 	Tiles    []tile
 	Facts    []present.Fact // what was run
 	Notes    []string

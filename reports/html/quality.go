@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/draw"
 	"github.com/jevprobe/probe/reports/internal/summary"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 func qualitySection(s *reports.Summary, all contents) section {
@@ -35,9 +36,33 @@ func qualitySection(s *reports.Summary, all contents) section {
 		case stats.TooFew:
 			part.Badge = badge{"judging calibration takes about " + present.Counted(q.CasesNeeded, "case"), neutral}
 		}
-		out.Parts = append(out.Parts, part)
+		if q.Wording != "" {
+			part.Quotes = quotesOf([]present.Quote{{Name: "The question", Text: q.Wording}}, len(shown))
+		}
+		cases := wrongCases(q)
+		if len(cases) == 0 {
+			out.Parts = append(out.Parts, part)
+			continue
+		}
+		part.Tables = slices.DeleteFunc(part.Tables, func(t table) bool { return t.Title == wording.MistakesTitle })
+		out.Parts = append(out.Parts, part, section{
+			Title: "Wrong cases of " + q.Key, Lead: "Those with the most confident answers.",
+			Quotes: quotesOf(cases, len(cases)*len(shown)),
+		})
 	}
 	return out
+}
+
+// wrongCases has the most confident mistakes, if their states are to be shown.
+func wrongCases(q *summary.Quality) (quotes []present.Quote) {
+	for _, m := range q.Worst {
+		if m.State != "" {
+			about := fmt.Sprintf("Labelled “%s”, but answered “%s” with a probability of %.2f.",
+				shorten(m.Label, 40), shorten(m.Pick, 40), m.Probability)
+			quotes = append(quotes, present.Quote{Name: m.Case, About: about, Text: present.Readable([]byte(m.State))})
+		}
+	}
+	return quotes
 }
 
 func qualityTiles(q *summary.Quality) []tile {
@@ -48,7 +73,7 @@ func qualityTiles(q *summary.Quality) []tile {
 		{"Within one level", share.Format(q.WithinOne.Value), likely(share, q.WithinOne.Interval)},
 		{"Brier score", score.Format(q.Brier), likely(score, q.BrierInterval)},
 		{"Log loss", score.Format(q.LogLoss), likely(score, q.LogLossInterval)},
-		{"ECE", score.Format(q.ECE), "floor " + score.Format(q.ECEFloor) + ", limit " + score.Format(q.ECELimit)},
+		{"Calibration error (ECE)", score.Format(q.ECE), "chance alone gives up to " + score.Format(q.ECELimit)},
 	}
 	return slices.DeleteFunc(tiles, func(t tile) bool { return t.Value == share.Format(figure.None()) })
 }

@@ -16,7 +16,10 @@ import (
 
 // Write writes the report of one run.
 func Write(w io.Writer, s *reports.Summary) error {
-	all := contents{draw.OfRun(s), wording.Tables(s)}
+	all := contents{tables: wording.Tables(s)}
+	if s.Part.NoPlots == "" {
+		all.figures = draw.OfRun(s)
+	}
 	tiles, answers := headlines(s), []section{qualitySection(s, all)}
 	load := []section{
 		all.section("Latency", present.LatencyTopic, ""),
@@ -42,7 +45,7 @@ func Write(w io.Writer, s *reports.Summary) error {
 		Notes:    s.Notes,
 		Sections: slices.Concat([]section{gatesSection(s, all)}, body, []section{totals}),
 		Footer:   footer(s.Run),
-	}.write(w)
+	}.asPart(s.Part).write(w)
 }
 
 func gatesSection(s *reports.Summary, all contents) section {

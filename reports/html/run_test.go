@@ -155,6 +155,11 @@ func TestLargestPageIsUnder2MB(t *testing.T) {
 		Calls: 600, Gap: ms, Latency: ms, Spread: ms, FailRate: 0.95, Attempts: 100,
 		Questions: 210, Options: 10, Children: 300, Name: strings.Repeat("&", 300),
 	}.Summary()
+	long := strings.Repeat("&", 5000)
+	s.ShowStates(func(int64) string { return `"` + long + `"` })
+	for _, q := range s.Quality {
+		q.Wording = long
+	}
 	if size := len(render(t, s)); size >= 2_000_000 {
 		t.Errorf("the page has %d bytes", size)
 	}

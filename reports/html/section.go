@@ -12,6 +12,7 @@ type section struct {
 	Title    string
 	Badge    badge
 	Lead     string
+	Quotes   []present.Quote
 	Tiles    []tile
 	Facts    []present.Fact
 	Figures  []*chart.Plot
@@ -21,7 +22,8 @@ type section struct {
 }
 
 func (s section) empty() bool {
-	return s.Lead == "" && len(s.Tiles)+len(s.Figures)+len(s.Facts)+len(s.Tables)+len(s.Listings)+len(s.Parts) == 0
+	blocks := len(s.Quotes) + len(s.Tiles) + len(s.Facts) + len(s.Figures) + len(s.Tables) + len(s.Listings)
+	return s.Lead == "" && blocks+len(s.Parts) == 0
 }
 
 // contents is all of a report's figures and tables, to be dealt out to sections.

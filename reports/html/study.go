@@ -8,6 +8,7 @@ import (
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/reports/internal/draw"
+	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/tune"
 )
 
@@ -17,8 +18,11 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 	all := contents{draw.OfComparison(c), brief.Tables}
 	return studyPage(brief, c.Variants[0].Summary.Run, c.Complete,
 		all.section("Verdicts", present.VerdictsTopic, ""),
-		all.section("Answers", present.QualityTopic, ""),
 		all.section("Requirements", present.GatesTopic, ""),
+		all.section("Latency", present.LatencyTopic, ""),
+		all.section("Answers", present.QualityTopic, ""),
+		quoteSection("Questions", brief.Questions),
+		quoteSection("Broken and fixed cases", brief.Cases),
 		all.section("Each metric", present.MetricsTopic, "").captionedOnce(),
 	).write(w)
 }
@@ -27,7 +31,10 @@ func WriteComparison(w io.Writer, c *compare.Comparison) error {
 func WriteCapacity(w io.Writer, s *capacity.Search) error {
 	brief := s.Brief(false)
 	all := contents{draw.OfCapacity(s), brief.Tables}
-	return studyPage(brief, s.Steps[0].Summary.Run, s.Complete, all.section("Steps", present.StepsTopic, "")).write(w)
+	return studyPage(brief, s.Steps[0].Summary.Run, s.Complete,
+		all.section("Steps", present.StepsTopic, ""),
+		all.section("Latency", present.LatencyTopic, ""),
+	).write(w)
 }
 
 // WriteTuning writes the report of a tuning.
@@ -45,11 +52,23 @@ func WriteTuning(w io.Writer, t *tune.Tuning) error {
 func studyPage(b present.Brief, first record.Run, complete bool, sections ...section) page {
 	p := page{
 		Title: b.Title, Badges: sourceBadges(first), Warnings: b.Warnings, Notes: b.Notes,
-		Finding: b.Finding, Headline: b.Headline,
+		Finding: b.Finding, Headline: b.Headline, Caveats: b.Caveats,
 		Sections: append(sections, section{Title: "Set-up", Facts: b.Setup}), Footer: footer(first),
 	}
 	if !complete {
 		p.Badges = append(p.Badges, badge{"incomplete", bad})
+	}
+	return p
+}
+
+// asPart names the variant or step that a run's page is about, if it is about one, and leads back to its study.
+func (p page) asPart(part summary.Part) page {
+	if part.Name != "" {
+		p.Title = part.Name + ": " + p.Title
+	}
+	p.Back = part.Linked
+	if part.NoPlots != "" {
+		p.Notes = append([]string{part.NoPlots}, p.Notes...)
 	}
 	return p
 }

@@ -2,6 +2,7 @@ package html
 
 import (
 	"fmt"
+	"html/template"
 	"math"
 	"slices"
 	"strings"
@@ -16,14 +17,18 @@ type table struct {
 	Class       string
 	Columns     []present.Column
 	Rows        [][]cell
+	Chosen      int // the recommended row, or -1
 }
 
-type cell struct{ Text, Class string }
+type cell struct {
+	Text, Class string
+	Link        string // the folder of a page
+}
 
 // These bound the size of a page.
 const (
 	maxRows      = 200
-	maxTableText = 20_000 // bytes, before escaping
+	maxTableText = 20_000 // bytes, after escaping
 )
 
 // Wide reports whether the table would be cramped in half of the page.
@@ -46,7 +51,7 @@ func (t table) width() (characters int) {
 }
 
 func tableOf(t present.Table) table {
-	out := table{Title: t.Title, Note: t.Note, Columns: t.Columns}
+	out := table{Title: t.Title, Note: t.Note, Columns: t.Columns, Chosen: t.Chosen - 1}
 	size := 0
 	for shown, row := range t.Rows {
 		if shown == maxRows || size > maxTableText {
@@ -57,11 +62,12 @@ func tableOf(t present.Table) table {
 		cells := make([]cell, len(row))
 		for i, text := range row {
 			cells[i].Text = shorten(text, shortText)
-			size += len(cells[i].Text)
+			size += len(template.HTMLEscapeString(cells[i].Text))
 			if t.Columns[i].Numeric {
 				cells[i].Class = "n"
 			}
 		}
+		cells[0].Link = t.Links[shown]
 		out.Rows = append(out.Rows, cells)
 	}
 	if t.Shares != nil {

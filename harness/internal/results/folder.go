@@ -64,12 +64,17 @@ func CheckUnused(dir string) error {
 
 // CheckRebuild lets reports be written again to the folder that they come from, and over no other results.
 func CheckRebuild(out string, from ...string) error {
-	if to, err := os.Stat(out); err == nil && len(from) == 1 {
-		if own, err := os.Stat(FolderOf(from[0])); err == nil && os.SameFile(own, to) {
-			return nil
-		}
+	if len(from) == 1 && SameFolder(out, FolderOf(from[0])) {
+		return nil
 	}
 	return CheckUnused(out)
+}
+
+// SameFolder reports whether two paths lead to one folder.
+func SameFolder(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
 }
 
 // FolderOf is path, or the folder that holds it if it is a file.

@@ -12,8 +12,10 @@ import (
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/scenarios"
 )
 
 // A Plan is a checked configuration, which a study runs many times.
@@ -22,6 +24,8 @@ type Plan struct {
 	Gates []reports.Gate
 	// Alongside is set if its runs can go on at the same time as others.
 	Alongside bool
+	// State gives the JSON of the input that has a number. It is nil unless the pages are to show states.
+	State func(number int64) string
 	Runner
 }
 
@@ -64,4 +68,18 @@ type Progress struct {
 // Write writes a study's reports, and returns dir if they are there.
 func Write(dir string, s present.Study, page func(io.Writer) error) (string, error) {
 	return results.WriteReports(dir, func(w io.Writer) error { return present.WriteJSON(w, s) }, page)
+}
+
+// CheckStates refuses half of what it takes to show the states of stored results.
+func CheckStates(show bool, from scenarios.Options) error {
+	named := from.Cases.Cases != "" || from.Scenario != "" || from.Root != nil
+	switch {
+	case show && !named:
+		return setting.ShowStates.Errorf("needs %s with the file that was run, since a record holds no state",
+			setting.Cases)
+	case !show && named:
+		return setting.Cases.Errorf("and %s cannot go with stored results but for %s",
+			setting.Scenario, setting.ShowStates)
+	}
+	return from.Cases.Check()
 }

@@ -2,9 +2,11 @@ package chart
 
 import (
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/palette"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -44,13 +46,17 @@ func Dashed(c color.Color) draw.LineStyle {
 	return draw.LineStyle{Color: c, Width: 1.25, Dashes: []vg.Length{5, 4}}
 }
 
-// SeriesStyle tells the ith of several lines from the others, by dashes too once
-// the colours have run out.
+// SeriesStyle tells the ith of several lines from the others. No two have one colour. Once the palette has run out,
+// hues step round the wheel by the golden angle, in two shades, and dashes help.
 func SeriesStyle(i int) draw.LineStyle {
-	colours := []color.NRGBA{Blue, Orange, green, Vermillion, Sky, Purple, Ink}
-	dashes := [][]vg.Length{nil, {6, 3}, {2, 2}}
-	style := Solid(colours[i%len(colours)])
-	style.Dashes = dashes[i/len(colours)%len(dashes)]
+	colours := []color.NRGBA{Blue, Orange, green, Vermillion, Sky, Purple}
+	if i < len(colours) {
+		return Solid(colours[i])
+	}
+	const goldenTurn = 0.381966
+	shade := palette.HSVA{H: math.Mod(float64(i)*goldenTurn+0.45, 1), S: 0.6, V: 0.85 - 0.2*float64(i%2), A: 1}
+	style := Solid(color.NRGBAModel.Convert(shade))
+	style.Dashes = [][]vg.Length{nil, {6, 3}, {2, 2}}[i/len(colours)%3]
 	return style
 }
 

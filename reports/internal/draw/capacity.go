@@ -24,7 +24,8 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 	var keys chart.Legend
 	var latency []chart.Mark
 	var seen []figure.Figure
-	for i, metric := range latencyMetrics(s) {
+	metrics := latencyMetrics(s)
+	for i, metric := range metrics {
 		points := againstRate(steps, metric)
 		for _, p := range points {
 			seen = append(seen, figure.Figure(p.Y))
@@ -41,19 +42,16 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 				chart.Notes(chart.Slate, chart.Note{At: chart.XY(x.ValueAt(0.2), limit), Text: g.String()}))
 		}
 	}
-	var passed, failed []plotter.XY
-	for _, step := range steps {
-		at := chart.XY(step.Rate, float64(step.Figures["iterations.success"]))
-		if step.Passed {
-			passed = append(passed, at)
-		} else if !math.IsNaN(at.Y) {
-			failed = append(failed, at)
-		}
+	// Where success never varies it gets no panel, and the steps' results are marked on the last latency.
+	differs := func(step *capacity.Step) bool { return step.Figures[successMetric] != steps[0].Figures[successMetric] }
+	varies := slices.ContainsFunc(steps, differs)
+	success := []chart.Mark{chart.Line(chart.Thin(chart.Slate), againstRate(steps, successMetric)...)}
+	if varies {
+		success = append(success, resultMarks(steps, successMetric)...)
+	} else {
+		latency = append(latency, resultMarks(steps, metrics[len(metrics)-1])...)
 	}
-	success := []chart.Mark{chart.Line(chart.Thin(chart.Slate), againstRate(steps, "iterations.success")...),
-		chart.Dots(chart.Dot(chart.Vermillion, 4.5), failed...), chart.Dots(chart.Dot(chart.Sky, 3), passed...)}
-	keys = append(keys, chart.DotKey("step passed", chart.Dot(chart.Sky, 3)),
-		chart.DotKey("step failed", chart.Dot(chart.Vermillion, 4.5)))
+	keys = append(keys, chart.DotKey("step passed", passedDot), chart.DotKey("step failed", failedDot))
 	rate := float64(s.Rate)
 	if s.Rate.Known() {
 		rule := chart.Segments(chart.Thin(chart.Ink), chart.Rect(rate, 0, rate, math.Inf(1)))
@@ -65,13 +63,29 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 	if slices.Contains(seen, figure.Figure(math.Inf(1))) {
 		caption += " A latency at the very top is infinite, because failed work ranks as infinitely slow."
 	}
-	return []*chart.Plot{{
-		Name: "capacity", Title: "Latency and success against rate", Topic: present.StepsTopic, Wide: true,
-		Caption: caption,
-		Drawing: chart.New(x, keys,
-			chart.NewPanel(chart.LatencyAxis("Latency", lo, hi*1.15), chart.PanelHeight, latency...),
-			chart.NewPanel(chart.ShareAxis("Success"), 110, success...)),
-	}}
+	panel := chart.NewPanel(chart.LatencyAxis("Latency", lo, hi*1.15), chart.PanelHeight, latency...)
+	plot := &chart.Plot{
+		Name: "capacity", Title: "Latency against rate", Topic: present.LatencyTopic, Wide: true,
+		Caption: caption, Drawing: chart.New(x, keys, panel),
+	}
+	if varies {
+		plot.Title = "Latency and success against rate"
+		plot.Drawing = chart.New(x, keys, panel, chart.NewPanel(chart.ShareAxis("Success"), 110, success...))
+	}
+	return []*chart.Plot{plot}
+}
+
+const successMetric = "iterations.success"
+
+var passedDot, failedDot = chart.Dot(chart.Sky, 3), chart.Dot(chart.Vermillion, 4.5)
+
+// resultMarks shows on a metric's line which steps passed.
+func resultMarks(steps []*capacity.Step, metric string) []chart.Mark {
+	only := func(passed bool) []plotter.XY {
+		others := func(step *capacity.Step) bool { return step.Passed != passed }
+		return againstRate(slices.DeleteFunc(slices.Clone(steps), others), metric)
+	}
+	return []chart.Mark{chart.Dots(failedDot, only(false)...), chart.Dots(passedDot, only(true)...)}
 }
 
 // latencyMetrics are calls' p50 and p95, and any other that a requirement names.

@@ -16,9 +16,12 @@ import (
 
 // OfComparison lists a comparison's figures, without those that would have nothing to show.
 func OfComparison(c *compare.Comparison) []*chart.Plot {
-	figures := []*chart.Plot{overlaidPercentiles(c), tradeOff(c)}
-	for i, m := range c.Shown {
-		figures = append(figures, metricByVariant(c, i, m))
+	figures := []*chart.Plot{overlaidPercentiles(c)}
+	if slices.ContainsFunc(c.Shown, func(m gate.Metric) bool { return m.Name == c.Variants[0].Cost().Metric }) {
+		figures = append(figures, tradeOff(c))
+	}
+	for _, m := range c.Shown {
+		figures = append(figures, metricByVariant(c, m))
 	}
 	return slices.DeleteFunc(figures, func(f *chart.Plot) bool { return f == nil })
 }
@@ -44,6 +47,10 @@ func overlaidPercentiles(c *compare.Comparison) *chart.Plot {
 			curves[i], _, _ = percentileCurve(it.Latency.Distribution.WithLost(it.Total-it.Latency.Count), x)
 		}
 	}
+	differs := func(curve []plotter.XY) bool { return !slices.Equal(curve, curves[0]) }
+	if len(curves) > 1 && !slices.ContainsFunc(curves, differs) {
+		return nil
+	}
 	var marks []chart.Mark
 	var keys chart.Legend
 	caption := "Each curve covers all of a variant's rounds; lower is faster, " +
@@ -63,7 +70,7 @@ func overlaidPercentiles(c *compare.Comparison) *chart.Plot {
 		marks = append(marks, chart.Line(style, curve...))
 	}
 	return &chart.Plot{
-		Name: "percentiles", Title: "Percentiles", Topic: present.VerdictsTopic,
+		Name: "percentiles", Title: "Percentiles", Topic: present.LatencyTopic,
 		Caption: caption + widened,
 		Drawing: chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, marks...)),
 	}
@@ -80,23 +87,19 @@ func hides(over, under []plotter.XY, y chart.Axis) bool {
 	return 4*near > 3*len(under)
 }
 
-func metricByVariant(c *compare.Comparison, index int, m gate.Metric) *chart.Plot {
+func metricByVariant(c *compare.Comparison, m gate.Metric) *chart.Plot {
 	var names []string
-	var bars, baselines, intervals []chart.Box
+	var bars []chart.Mark
+	var intervals []chart.Box
 	var values []chart.Tag
 	var smallest, largest float64
 	for i, v := range c.Variants {
-		change, row := v.Changes[index], float64(i)
+		change, row := v.Change(m.Name), float64(i)
 		names = append(names, shortLabel(v))
 		end := 0.0
 		if change.Value.Known() {
 			end = float64(change.Value)
-			bar := chart.Rect(0, row-0.3, end, row+0.3)
-			if v.Verdict == compare.Baseline {
-				baselines = append(baselines, bar)
-			} else {
-				bars = append(bars, bar)
-			}
+			bars = append(bars, chart.Boxes(chart.SeriesStyle(i).Color, chart.Rect(0, row-0.3, end, row+0.3)))
 		}
 		smallest = min(smallest, end)
 		bounds := change.Range()
@@ -107,20 +110,19 @@ func metricByVariant(c *compare.Comparison, index int, m gate.Metric) *chart.Plo
 		note := chart.Note{At: chart.XY(max(end, 0), row), Text: m.Unit.Format(change.Value)}
 		largest, values = max(largest, end), append(values, chart.Tag{Note: note})
 	}
-	if len(bars)+len(baselines) == 0 {
+	if len(bars) == 0 {
 		return nil
 	}
-	x := chart.FromZero(m.Name, m.Unit, largest*1.2)
+	x := chart.FromZero(compare.Heading(m.Name), m.Unit, largest*1.2)
 	x.Min = smallest
 	if m.Unit == present.Share {
 		x.Max = min(x.Max, 1.19) // room for a label, and none for a tick past 100%
 	}
-	marks := []chart.Mark{chart.Boxes(chart.Grey, baselines...), chart.Boxes(chart.Sky, bars...),
-		chart.Segments(chart.Solid(chart.Ink), intervals...), chart.Tags(values...)}
+	marks := slices.Concat(bars, []chart.Mark{chart.Segments(chart.Solid(chart.Ink), intervals...), chart.Tags(values...)})
 	return &chart.Plot{
 		Name: "metric-" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(),
 		Topic:   present.MetricsTopic,
-		Caption: "The grey bar is the baseline; a black line is the interval of the change from it.",
+		Caption: "A line at a bar's end is the 95% interval of its change from the baseline.",
 		Drawing: chart.New(x, nil,
 			chart.NewPanel(chart.RowAxis("", names), max(80, 24*vg.Length(len(names))), marks...)),
 	}

@@ -57,7 +57,7 @@ func tradeOff(c *compare.Comparison) *chart.Plot {
 		caption += " Variants in one place are rings around one dot."
 	}
 	return &chart.Plot{
-		Name: "latency-against-cost", Title: "Latency against cost", Topic: present.VerdictsTopic, Caption: caption,
+		Name: "latency-against-cost", Title: "Latency against cost", Topic: present.LatencyTopic, Caption: caption,
 		Drawing: chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, pileMarks(piles)...)),
 	}
 }

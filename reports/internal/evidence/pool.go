@@ -18,6 +18,7 @@ type pool struct {
 	end    time.Duration
 	// shift is added to this round's numbers, and next to the next one's.
 	shift, next offsets
+	firsts      []int64 // each round's first iteration
 
 	held   []record.Event
 	kept   bool             // some round has been
@@ -27,7 +28,7 @@ type pool struct {
 func (p *pool) add(e record.Event) {
 	switch {
 	case e.Run != nil:
-		p.shift, p.held = p.next, p.held[:0]
+		p.shift, p.held, p.firsts = p.next, p.held[:0], append(p.firsts, p.next.iteration)
 		if p.fold == nil {
 			p.fold, p.warmup = reports.NewFold(), e.Run.Load.Warmup
 			p.fold.Add(e)

@@ -63,7 +63,7 @@ type Scores struct {
 	From, To    float64   // the sums on each side
 	Differences []float64 // one for each case
 	Moved       bool      // some answer is not the baseline's
-	rose, fell  []*answered
+	rose, fell  []pair
 }
 
 // Score rates the answers to a question by a score that HasScore knows.
@@ -85,9 +85,9 @@ func (c Cases) Score(question, name string) (s Scores) {
 		case math.IsNaN(from + to):
 			continue
 		case to > from+Dust:
-			s.rose = append(s.rose, p.other)
+			s.rose = append(s.rose, p)
 		case to < from-Dust:
-			s.fell = append(s.fell, p.other)
+			s.fell = append(s.fell, p)
 		}
 		s.From, s.To, s.Differences = s.From+from, s.To+to, append(s.Differences, to-from)
 		s.Moved = s.Moved || math.Abs(to-from) > Dust || p.moved()
@@ -105,13 +105,13 @@ func (s Scores) Flips(tests int) stats.Flips {
 // Flipped names those cases, in the order of the inputs.
 func (s Scores) Flipped() (rose, fell []string) { return names(s.rose), names(s.fell) }
 
-func names(cases []*answered) []string {
-	slices.SortFunc(cases, func(a, b *answered) int {
-		return cmp.Or(cmp.Compare(a.round, b.round), cmp.Compare(a.number, b.number))
+func names(pairs []pair) []string {
+	slices.SortFunc(pairs, func(a, b pair) int {
+		return cmp.Or(cmp.Compare(a.other.round, b.other.round), cmp.Compare(a.other.number, b.other.number))
 	})
-	all := make([]string, len(cases))
-	for i, k := range cases {
-		all[i] = k.name()
+	all := make([]string, len(pairs))
+	for i, p := range pairs {
+		all[i] = p.other.name()
 	}
 	return all
 }

@@ -32,7 +32,8 @@ func (f *questionFolds) summary(s *summary.Summary) map[string]*summary.Quality 
 func (q *questionFold) summary(judged int) *summary.Quality {
 	none, unknown := figure.None(), figure.Of(stats.Unknown())
 	r := &summary.Quality{
-		Key: q.Key, Type: q.Type, Options: q.Options, Pooled: q.pooled, Answered: q.answered, Order: q.order,
+		Key: q.Key, Type: q.Type, Options: q.Options, Wording: q.Wording,
+		Pooled: q.pooled, Answered: q.answered, Order: q.order,
 		Calibrated: stats.CannotTell, Verdict: stats.Unscored, Excess: unknown,
 		MAEInterval: unknown.Interval, ECEInterval: unknown.Interval,
 		Accuracy: none, Baseline: none, Brier: none, LogLoss: none, MAE: none,
@@ -141,6 +142,6 @@ func (q *questionFold) describeErrors(r *summary.Quality) {
 	r.Baseline = figure.Ratio(commonest, r.Scored)
 	for _, m := range q.mistakes {
 		r.Worst = append(r.Worst, summary.Mistake{Case: m.name(), Label: q.Options[m.label], Pick: q.Options[m.pick],
-			Probability: figure.Figure(m.probability)})
+			Probability: figure.Figure(m.probability), Number: m.number})
 	}
 }

@@ -17,6 +17,7 @@ type Quality struct {
 	Key      string   `json:"-"`
 	Type     jev.Type `json:"type"`
 	Options  []string `json:"options"`
+	Wording  string   `json:"wording,omitempty"`
 	Pooled   int      `json:"pooled_questions,omitempty"` // how many it stands for, if it is a pool
 	Answered int64    `json:"answered"`                   // with a label or without
 	Scored   int64    `json:"scored"`
@@ -90,6 +91,18 @@ type Mistake struct {
 	Label       string `json:"label"`
 	Pick        string `json:"pick"`
 	Probability Figure `json:"probability"` // of the pick
+
+	Number int64  `json:"-"` // of its input, from 1
+	State  string `json:"-"` // its JSON, once ShowStates has given it
+}
+
+// ShowStates gives each mistake the state that has its number. Only the page shows them.
+func (s *Summary) ShowStates(state func(number int64) string) {
+	for _, q := range s.Quality {
+		for i, m := range q.Worst {
+			q.Worst[i].State = state(m.Number)
+		}
+	}
 }
 
 // An Option is how well one option was told from the rest.

@@ -72,6 +72,7 @@ type Summary struct {
 	Capture *Capture `json:"capture,omitempty"` // set when the calls were an application's own
 
 	Run      record.Run `json:"-"` // the configuration
+	Part     Part       `json:"-"` // set in a study
 	Timeline Timeline   `json:"-"`
 	Series   Series     `json:"-"`
 }

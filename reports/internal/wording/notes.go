@@ -25,7 +25,7 @@ func notes(s *summary.Summary, e fold.Evidence) []string {
 		list.Add("In this run no two calls shared a state, so batching had nothing to merge.")
 	}
 	if s.Run.Load.Closed() {
-		list.Add("A closed loop waits for the target, so stalls thin the load. Use %s to see them in full.",
+		list.Add("A closed loop waits for the target, so stalls lighten the load. Use %s to see them in full.",
 			setting.Rate)
 	}
 	if s.Iterations.Warmup > 0 {

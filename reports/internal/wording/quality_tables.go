@@ -153,8 +153,11 @@ func confusionList(q *summary.Quality) present.Table {
 	return t.Limit(15)
 }
 
+// MistakesTitle heads the table of a question's wrong cases.
+const MistakesTitle = "Most confident wrong cases"
+
 func mistakesTable(q *summary.Quality) present.Table {
-	t := questionTable(q, "Most confident wrong cases", "case", "label", "pick", ">probability")
+	t := questionTable(q, MistakesTitle, "case", "label", "pick", ">probability")
 	for _, m := range q.Worst {
 		t.Add(present.Clip(m.Case, 120), present.Clip(m.Label, 60), present.Clip(m.Pick, 60),
 			fmt.Sprintf("%.2f", m.Probability))

@@ -36,6 +36,8 @@ type Set struct {
 	Cases []Case
 	// Questions has one question for each id that the cases use.
 	Questions jev.Questions
+	// Reworded has the ids of those that the cases word differently.
+	Reworded map[string]bool
 	// Digest is equal for sets that hold the same, however their files are written.
 	Digest string
 	// Notes tell the user what was read in a way that they may not expect.

@@ -65,7 +65,7 @@ func (l *loader) nameOwnQuestions() error {
 	if len(names.uses) >= manyQuestions+widest {
 		least = max(fewRows, l.labelCount/mostScored)
 	}
-	l.set.Questions = nil
+	l.set.Questions, l.set.Reworded = nil, map[string]bool{}
 	places := map[string]int{}
 	for i, c := range l.set.Cases {
 		for j := range c.Questions {
@@ -80,7 +80,12 @@ func (l *loader) nameOwnQuestions() error {
 			if !seen {
 				places[q.ID] = len(l.set.Questions)
 				l.set.Questions = append(l.set.Questions, *q)
-			} else if err := pool(&l.set.Questions[at], q.Question); err != nil {
+				continue
+			}
+			if q.Digest != l.set.Questions[at].Digest {
+				l.set.Reworded[q.ID] = true
+			}
+			if err := pool(&l.set.Questions[at], q.Question); err != nil {
 				return l.errorf(l.lines[i], "%w", err)
 			}
 		}

@@ -60,6 +60,8 @@ func (g *generated) At(n int64) Input {
 	return in
 }
 
+func (g *generated) Numbered(number int64) string { return g.At(number - 1).JSON }
+
 func (g *generated) label(in *Input, _ string, q *jev.Question) int {
 	if key, ok := g.keys[q.Digest]; ok {
 		return g.generator.label(in.number, key)

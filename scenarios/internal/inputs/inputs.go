@@ -11,6 +11,8 @@ import (
 type Source interface {
 	// At returns the nth input, cycling if there are fewer.
 	At(n int64) Input
+	// Numbered is the JSON of the input that a record knows by a number from 1: its item, its state or else its place.
+	Numbered(number int64) string
 	// MostTokens is the size of the largest state and of the largest case's questions.
 	MostTokens() (state, questions int)
 	// Samples yields the JSON of enough inputs to show every member that any has.

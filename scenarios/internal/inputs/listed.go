@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -159,6 +160,39 @@ func (l *Listed) At(n int64) Input {
 		in.JSON = l.texts[n]
 	}
 	return in
+}
+
+// recorded has the number by which a record knows each case.
+func (l *Listed) recorded() []int32 {
+	if l.items != nil {
+		return l.items
+	}
+	return l.numbers
+}
+
+// Numbered implements Source.
+func (l *Listed) Numbered(number int64) string {
+	numbers := l.recorded()
+	for i := max(number-1, 0); i < int64(len(numbers)); i++ { // no case has a number above its place
+		if int64(numbers[i]) == number {
+			return l.At(i).JSON
+		}
+	}
+	return ""
+}
+
+// StateList is as in record.Scenario.
+func (l *Listed) StateList() string {
+	hash, seen := xxhash.New(), int32(0)
+	var buf []byte
+	for i, number := range l.recorded() {
+		buf = binary.AppendUvarint(binary.AppendUvarint(buf[:0], uint64(number)), uint64(l.numbers[i]))
+		if l.numbers[i] > seen {
+			seen, buf = l.numbers[i], append(append(buf, l.cases[i].State.Canonical...), 0)
+		}
+		_, _ = hash.Write(buf) // it cannot fail
+	}
+	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
 func (l *Listed) isShared(questions jev.Questions) bool {

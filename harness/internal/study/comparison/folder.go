@@ -73,9 +73,9 @@ const (
 
 func (p phase) dir(out string, variant, round int) string {
 	if p == repeating && round == 0 {
-		return results.Under(out, "variant-%d/%s", variant+1, p)
+		return results.Under(out, "%s/%s", variantDir(variant), p)
 	}
-	return results.Under(out, "variant-%d/%s-%02d", variant+1, p, round+1)
+	return results.Under(out, "%s/%s-%02d", variantDir(variant), p, round+1)
 }
 
 func (p phase) series(arm *compare.Arm) *compare.Series {
@@ -105,15 +105,23 @@ func (p phase) read(dir string, variant int, e *compare.Evidence) error {
 	return nil
 }
 
-// readComparison reads a comparison's folder, with the rounds of the given phases. by is what it was judged by.
-func readComparison(dir string, phases ...phase) (e compare.Evidence, by []string, err error) {
+func readManifest(dir string) (manifest, error) {
 	m, err := results.ReadManifest[manifest](dir, results.ComparisonFile)
 	if err != nil {
-		return e, nil, err
+		return m, err
 	}
 	if len(m.Variants) < 1 || len(m.Variants) > MaxVariants || m.Rounds < 1 || m.Rounds > compare.MaxRounds {
-		return e, nil, fmt.Errorf("%s is damaged: it lists %d variants and %d rounds",
+		return m, fmt.Errorf("%s is damaged: it lists %d variants and %d rounds",
 			filepath.Join(dir, results.ComparisonFile), len(m.Variants), m.Rounds)
+	}
+	return m, nil
+}
+
+// readComparison reads a comparison's folder, with the rounds of the given phases. by is what it was judged by.
+func readComparison(dir string, phases ...phase) (e compare.Evidence, by []string, err error) {
+	m, err := readManifest(dir)
+	if err != nil {
+		return e, nil, err
 	}
 	e = m.evidence()
 	for variant := range e.Arms {
@@ -130,13 +138,14 @@ func readComparison(dir string, phases ...phase) (e compare.Evidence, by []strin
 }
 
 // Report judges a stored comparison again. With no options, it gives what the comparison did.
-func Report(dir string, require []string, maxError float64, out string) (*Result, error) {
-	if err := results.CheckRebuild(out, dir); err != nil {
+func Report(j Judging, require []string, dir string) (*Result, error) {
+	if err := results.CheckRebuild(j.Out, dir); err != nil {
 		return nil, err
 	}
 	e, by, err := readComparison(dir, measuring, repeating, confirming)
 	if err != nil {
 		return nil, err
 	}
-	return Judging{By: by, MaxError: maxError, Out: out}.judge(e, require)
+	j.By = by
+	return j.judge(e, require)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/reports/html"
+	"github.com/jevprobe/probe/scenarios"
 )
 
 // Judging says how variants are judged, and where the reports go.
@@ -26,6 +27,9 @@ type Judging struct {
 	// MaxError, if not 0, replaces that of stored runs in the metric of coverage.
 	MaxError float64
 	Out      string // the folder; empty for none
+	// For stored results, ShowStates and Scenario are as in ReportOptions. Live ones go by each variant's Config.
+	ShowStates bool
+	Scenario   scenarios.Options
 }
 
 // metrics checks j against a run.
@@ -52,9 +56,16 @@ func (j Judging) metrics(run record.Run) (by []reports.Metric, err error) {
 }
 
 // conclude writes a comparison's reports, and gives the error that its verdicts call for.
-func (j Judging) conclude(c *compare.Comparison, stored bool) (*Result, error) {
+func (j Judging) conclude(c *compare.Comparison, e compare.Evidence) (*Result, error) {
+	var parts []study.Part
+	for _, v := range c.Variants {
+		if j.Out != "" {
+			v.Dir = variantDir(v.Index)
+			parts = append(parts, partOf(v.Dir, v.Name, *v.Summary, e.Arms[v.Index].Rounds.Rounds()))
+		}
+	}
 	dir, err := study.Write(j.Out, c, func(w io.Writer) error { return html.WriteComparison(w, c) })
-	return &Result{c, dir}, cmp.Or(err, j.unmet(c, stored))
+	return &Result{c, dir}, cmp.Or(err, study.WriteParts(dir, parts, 0), j.unmet(c, e.Stored))
 }
 
 func (j Judging) unmet(c *compare.Comparison, stored bool) error {
@@ -79,7 +90,7 @@ func (j Judging) unmet(c *compare.Comparison, stored bool) error {
 
 // judge is for evidence from records. require replaces the runs' own gates.
 func (j Judging) judge(e compare.Evidence, require []string) (_ *Result, err error) {
-	if err := threshold.CheckAllowance(j.MaxError); err != nil {
+	if err := cmp.Or(threshold.CheckAllowance(j.MaxError), j.readStates(e.Arms)); err != nil {
 		return nil, err
 	}
 	for _, arm := range e.Arms {
@@ -101,5 +112,5 @@ func (j Judging) judge(e compare.Evidence, require []string) (_ *Result, err err
 			return nil, err
 		}
 	}
-	return j.conclude(compare.Judge(e), e.Stored)
+	return j.conclude(compare.Judge(e), e)
 }

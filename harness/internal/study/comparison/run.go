@@ -50,6 +50,9 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 		all, c.evidence.Arms[i].Gates = append(all, i), plan.Gates
 		c.stride = max(c.stride, cmp.Or(plan.MostIterations(), 1_000_000))
 	}
+	for i, plan := range p.plans {
+		c.evidence.Arms[i].States = statesOf(plan.State, c.stride)
+	}
 	err := c.rounds(ctx, measuring, p.manifest.Rounds, all)
 	if !slices.ContainsFunc(c.evidence.Arms, begun) {
 		return nil, err
@@ -66,7 +69,7 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 		err = c.rounds(ctx, confirming, p.manifest.Rounds, []int{0, result.Unconfirmed})
 		result = compare.Judge(c.evidence)
 	}
-	concluded, unmet := p.config.conclude(result, false)
+	concluded, unmet := p.config.conclude(result, c.evidence)
 	return concluded, cmp.Or(err, unmet)
 }
 

@@ -23,7 +23,9 @@ type manifest struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-func stepDir(out string, step int) string { return results.Under(out, "step-%02d", step+1) }
+const stepPattern = "step-%02d"
+
+func stepDir(out string, step int) string { return results.Under(out, stepPattern, step+1) }
 
 // stepFile is in a step's folder once the step has ended. The searches of the first release have none.
 const stepFile = "step.json"
@@ -57,6 +59,12 @@ func readStep(dir string) (stored storedStep, warnings []string, err error) {
 			return stored, nil, fmt.Errorf("%s is damaged: it holds no step", filepath.Join(dir, stepFile))
 		}
 		stored.Step.Summary.Run = stored.Run
+		for key, q := range stored.Step.Summary.Quality {
+			if q == nil {
+				return stored, nil, fmt.Errorf("%s is damaged: %q has no figures", filepath.Join(dir, stepFile), key)
+			}
+			q.Key = key
+		}
 	}
 	summary, warnings, err := results.ReadRun(dir)
 	if summary != nil {
@@ -82,6 +90,7 @@ func Report(dir string, require []string, out string) (*Result, error) {
 	}
 	var search *capacity.Search
 	var more bool
+	storedIn := map[*capacity.Step]string{}
 	for n := 0; ; n++ {
 		stored, warnings, err := readStep(stepDir(dir, n))
 		switch {
@@ -90,7 +99,7 @@ func Report(dir string, require []string, out string) (*Result, error) {
 		case stored.Step == nil && n == 0:
 			return nil, fmt.Errorf("%s holds no step's record", dir)
 		case stored.Step == nil:
-			return concludeSearch(search, !more, m.Warnings, out)
+			return concludeSearch(search, !more, m.Warnings, out, storedIn)
 		case n == 0:
 			run := &stored.Step.Summary.Run
 			gates, err := outcome.ParseGates(run.Require, run)
@@ -103,6 +112,7 @@ func Report(dir string, require []string, out string) (*Result, error) {
 			search.Add(stored.Step.Kind, stored.Step.Summary)
 		} else {
 			search.Restore(stored.Step)
+			storedIn[stored.Step] = stepDir(dir, n)
 		}
 		more, m.Warnings = stored.More, append(m.Warnings, warnings...)
 	}

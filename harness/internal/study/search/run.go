@@ -43,7 +43,7 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	_, more := p.schedule.Next(search)
-	result, unmet := concludeSearch(search, !more, p.warnings, out)
+	result, unmet := concludeSearch(search, !more, p.warnings, out, nil)
 	return result, cmp.Or(err, unmet)
 }
 
@@ -96,10 +96,17 @@ func (p *Plan) showProgress(done []capacity.Trial, now capacity.Trial) {
 	})
 }
 
-func concludeSearch(s *capacity.Search, over bool, warnings []string, out string) (*Result, error) {
+// concludeSearch writes the reports. storedIn has the folders of the steps that were read without a record.
+func concludeSearch(
+	s *capacity.Search, over bool, warnings []string, out string, storedIn map[*capacity.Step]string,
+) (*Result, error) {
 	s.Conclude(over, warnings...)
+	var parts []study.Part
+	if out != "" {
+		parts = linkSteps(s, storedIn)
+	}
 	dir, err := study.Write(out, s, func(w io.Writer) error { return html.WriteCapacity(w, s) })
-	return &Result{s, dir}, cmp.Or(err, searchError(s))
+	return &Result{s, dir}, cmp.Or(err, study.WriteParts(dir, parts, roomForPages(s, dir)), searchError(s))
 }
 
 // searchError is the error that a concluded search calls for.

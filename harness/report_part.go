@@ -1,0 +1,45 @@
+package harness
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/harness/internal/study"
+	"github.com/jevprobe/probe/harness/internal/study/comparison"
+	"github.com/jevprobe/probe/harness/internal/study/search"
+	"github.com/jevprobe/probe/internal/setting"
+)
+
+// readPart reads a comparison's variant or a search's step. It gives nil for what is to be read as a plain run.
+func (o ReportOptions) readPart(dirs []string) (*study.Part, error) {
+	if len(dirs) != 1 {
+		return nil, nil
+	}
+	variant, err := comparison.ReadVariant(dirs[0], o.Require)
+	switch {
+	case variant != nil && o.foldsAnew():
+		return nil, fmt.Errorf("%s holds a variant's rounds, and these settings are for one run; name one, such as %s",
+			dirs[0], filepath.Join(dirs[0], "round-01"))
+	case variant != nil || err != nil:
+		return variant, err
+	case o.foldsAnew() || len(o.Require) > 0:
+		return nil, nil
+	}
+	step, err := search.ReadStep(dirs[0])
+	if step != nil && step.StoredIn != "" && o.ShowStates {
+		return nil, setting.ShowStates.Errorf("needs a record, and %s has only its figures; search again with it", dirs[0])
+	}
+	return step, err
+}
+
+// foldsAnew reports whether the options change the figures, and not only how they are judged.
+func (o ReportOptions) foldsAnew() bool { return o.MaxError != 0 || o.WorstOver != 0 }
+
+func (o ReportOptions) reportPart(part *study.Part, from string) (*Result, error) {
+	if err := o.showStates(part.Summary); err != nil {
+		return nil, err
+	}
+	dir, unwritten := part.WriteAlone(o.Out, results.SameFolder(o.Out, from))
+	return &Result{Summary: part.Summary, Dir: dir}, ending(part.Summary, unwritten)
+}
