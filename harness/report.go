@@ -25,12 +25,15 @@ type ReportOptions struct {
 	// ShowStates puts the text of wrong, fixed and broken cases in the pages. Scenario names the cases that were run.
 	ShowStates bool
 	Scenario   scenarios.Options
+	// From and To narrow the report to the iterations that were due between them. A To of 0 is the end of the run.
+	From, To time.Duration
 }
 
 // Report computes a stored run's figures again, from its folder or from those
 // of all its shards. With the Result comes the error that the run gave, or would have by these gates.
 func Report(o ReportOptions, dirs ...string) (*Result, error) {
-	if err := cmp.Or(threshold.CheckAllowance(o.MaxError), results.CheckRebuild(o.Out, dirs...)); err != nil {
+	err := cmp.Or(threshold.CheckAllowance(o.MaxError), o.checkPeriod(), results.CheckRebuild(o.Out, dirs...))
+	if err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(load.CheckWorstOver(o.WorstOver), study.CheckStates(o.ShowStates, o.Scenario)); err != nil {
@@ -48,6 +51,9 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 		return nil, err
 	}
 	summary := fold.Summary(warnings...)
+	if summary.Period != nil && summary.Iterations.Total == 0 {
+		return nil, o.narrowedBy().Errorf("leaves no iteration to report on: none was due then, warm-up apart")
+	}
 	if len(o.Require) == 0 {
 		o.Require = summary.Run.Require
 	}
@@ -58,9 +64,31 @@ func Report(o ReportOptions, dirs ...string) (*Result, error) {
 	return conclude(summary, gates, o.Out)
 }
 
+func (o ReportOptions) checkPeriod() error {
+	switch {
+	case o.From < 0:
+		return setting.From.Errorf("must not be negative")
+	case o.To != 0 && o.To <= o.From:
+		return setting.To.Errorf("must be later than %s", setting.From)
+	}
+	return nil
+}
+
+// narrowedBy is the setting to blame for a period that is wrong.
+func (o ReportOptions) narrowedBy() setting.Name {
+	if o.From != 0 {
+		return setting.From
+	}
+	return setting.To
+}
+
 func (o ReportOptions) checkStudy() error {
-	if o.WorstOver != 0 {
-		return setting.WorstOver.Errorf("cannot go with a stored comparison or search; report on one of its runs")
+	const refusal = "cannot go with a stored comparison or search; report on one of its runs"
+	switch {
+	case o.WorstOver != 0:
+		return setting.WorstOver.Errorf(refusal)
+	case o.From != 0 || o.To != 0:
+		return o.narrowedBy().Errorf(refusal)
 	}
 	return nil
 }
@@ -76,6 +104,7 @@ func (a adjusted) Add(e record.Event) {
 		e.Run = new(*e.Run)
 		e.Run.MaxError = cmp.Or(a.MaxError, e.Run.MaxError)
 		e.Run.Load.WorstOver = cmp.Or(a.WorstOver, e.Run.Load.WorstOver)
+		e.Run.From, e.Run.To = a.From, a.To
 	}
 	a.sink.Add(e)
 }

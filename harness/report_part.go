@@ -34,7 +34,9 @@ func (o ReportOptions) readPart(dirs []string) (*study.Part, error) {
 }
 
 // foldsAnew reports whether the options change the figures, and not only how they are judged.
-func (o ReportOptions) foldsAnew() bool { return o.MaxError != 0 || o.WorstOver != 0 }
+func (o ReportOptions) foldsAnew() bool {
+	return o.MaxError != 0 || max(o.WorstOver, o.From, o.To) != 0
+}
 
 func (o ReportOptions) reportPart(part *study.Part, from string) (*Result, error) {
 	if err := o.showStates(part.Summary); err != nil {

@@ -31,6 +31,9 @@ type Run struct {
 	Require   []string          `json:"require,omitempty"`
 	Shard     Shard             `json:"shard,omitzero"`
 	Capture   *Capture          `json:"capture,omitempty"` // set when the calls were an application's own
+
+	// From and To are in no record. They narrow a report to the iterations due between them; a To of 0 is the end.
+	From, To time.Duration `json:"-"`
 }
 
 // MaxShards is the most shards that a run can have.

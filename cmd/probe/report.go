@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,7 @@ func reportCommand() *cobra.Command {
 		Short: "Report again on a stored run or study; shards are merged",
 		Example: `  probe --simulate --out results
   probe report results --plots svg --require 'calls.p50<5s'
+  probe report results --from 0:00 --to 0:10
   probe --simulate --seed 1 --shard 0/2 --out shard-0
   probe --simulate --seed 1 --shard 1/2 --out shard-1
   probe report shard-0 shard-1 --out merged`,
@@ -43,7 +45,7 @@ func reportCommand() *cobra.Command {
 			case o.Out != "":
 			case len(dirs) > 1:
 				o.Out = newFolder("merged")
-			case len(o.Require) > 0 || o.MaxError > 0 || o.WorstOver > 0:
+			case len(o.Require) > 0 || o.MaxError > 0 || max(o.WorstOver, o.From, o.To) > 0:
 				// The run's own reports keep its own gates and thresholds.
 				o.Out = newFolder("report")
 			default:
@@ -54,6 +56,8 @@ func reportCommand() *cobra.Command {
 	}
 	fs := cmd.Flags()
 	fs.SortFlags = false
+	fs.Var(parsed(&o.From, parseInstant), "from", "report only on the iterations due from this `time` on, such as 5m or 5:00")
+	fs.Var(positive(&o.To, parseInstant), "to", "and before this `time` (the end)")
 	maxErrorFlag(fs, &o.MaxError)
 	worstOverFlag(fs, &o.WorstOver)
 	requireFlag(fs, &o.Require)
@@ -66,6 +70,18 @@ func reportCommand() *cobra.Command {
 		fs.StringVar(&o.Scenario.Scenario, "scenario", "", "the run's scenario `file`, where that names the cases")
 	})
 	return cmd
+}
+
+// parseInstant reads a time into a run: a duration, or 5:10 and 1:05:10 as reports write them.
+func parseInstant(text string) (time.Duration, error) {
+	parts := strings.Split(text, ":")
+	switch len(parts) {
+	case 2:
+		text = parts[0] + "m" + parts[1] + "s"
+	case 3:
+		text = parts[0] + "h" + parts[1] + "m" + parts[2] + "s"
+	}
+	return parseDuration(text)
 }
 
 func report(cmd *cobra.Command, out output, o harness.ReportOptions, dirs, formats []string) error {

@@ -4,6 +4,7 @@ package figure
 import (
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/jevprobe/probe/internal/stats"
 )
@@ -69,3 +70,9 @@ func Ratio[A, B ~int | ~int64 | ~float64](a A, b B) Figure {
 	}
 	return Figure(float64(a) / float64(b))
 }
+
+// Millis is a duration in milliseconds.
+func Millis(d time.Duration) Figure { return Figure(stats.Millis(d)) }
+
+// Duration is the inverse of Millis, for a figure that is known.
+func (f Figure) Duration() time.Duration { return time.Duration(math.Round(float64(f) * 1e6)) }

@@ -44,17 +44,18 @@ type Topic string
 
 // The topics.
 const (
-	GatesTopic    Topic = "gates"
-	LatencyTopic  Topic = "latency"
-	TailTopic     Topic = "tail"
-	TimeTopic     Topic = "time"
-	RetriesTopic  Topic = "retries"
-	FailuresTopic Topic = "failures"
-	QualityTopic  Topic = "quality"
-	NodesTopic    Topic = "nodes"
-	StepsTopic    Topic = "steps"
-	VerdictsTopic Topic = "verdicts"
-	MetricsTopic  Topic = "metrics"
+	GatesTopic     Topic = "gates"
+	LatencyTopic   Topic = "latency"
+	IncidentsTopic Topic = "incidents"
+	TailTopic      Topic = "tail"
+	TimeTopic      Topic = "time"
+	RetriesTopic   Topic = "retries"
+	FailuresTopic  Topic = "failures"
+	QualityTopic   Topic = "quality"
+	NodesTopic     Topic = "nodes"
+	StepsTopic     Topic = "steps"
+	VerdictsTopic  Topic = "verdicts"
+	MetricsTopic   Topic = "metrics"
 )
 
 // Heading is the title, with the question where the table is about one.

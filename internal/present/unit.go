@@ -65,6 +65,8 @@ func (u Unit) FormatInterval(i figure.Interval) string {
 		return ""
 	case !i.High.Known():
 		return u.Format(i.Low) + " or more"
+	case u == Share && i.High < 1 && i.High > 1-1e-7: // a bound may round outward, and so many nines say nothing
+		i.High = 1
 	}
 	return u.Format(i.Low) + " to " + u.Format(i.High)
 }
@@ -87,13 +89,13 @@ func FormatDuration(d time.Duration) string {
 	return trimZeros(number) + " " + unit
 }
 
-// FormatClock writes an instant of a run as 5:10 or 13:05:10, to the second below.
+// FormatClock writes an instant of a run as 5:10 or 13:05:10, and a part of a second as 0:02.25.
 func FormatClock(d time.Duration) string {
-	seconds := int64(d / time.Second)
+	seconds := trimZeros(fmt.Sprintf("%06.3f", (d % time.Minute).Truncate(time.Millisecond).Seconds()))
 	if d < time.Hour {
-		return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+		return fmt.Sprintf("%d:%s", d/time.Minute, seconds)
 	}
-	return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+	return fmt.Sprintf("%d:%02d:%s", d/time.Hour, d%time.Hour/time.Minute, seconds)
 }
 
 func formatMillis(ms float64) string {

@@ -89,6 +89,8 @@ const (
 	Out        Name = "out"
 	Require    Name = "require"
 	Trace      Name = "trace"
+	From       Name = "from"
+	To         Name = "to"
 )
 
 // Captures.

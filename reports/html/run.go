@@ -22,6 +22,7 @@ func Write(w io.Writer, s *reports.Summary) error {
 	}
 	tiles, answers := headlines(s), []section{qualitySection(s, all)}
 	load := []section{
+		all.section("Incidents", present.IncidentsTopic, ""),
 		all.section("Latency", present.LatencyTopic, ""),
 		all.section("Slow and failed calls", present.TailTopic, ""),
 		all.section("Over time", present.TimeTopic, ""),

@@ -3,12 +3,14 @@ package html_test
 import (
 	"bytes"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/html"
 	"github.com/jevprobe/probe/reports/internal/summary"
@@ -91,6 +93,19 @@ func TestLabelsKeepApartInAnotherFont(t *testing.T) {
 	newBrowser(t).check(t, other)
 }
 
+func TestASearchShowsItsResultsOnAPhone(t *testing.T) {
+	result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: harness.Config{Simulate: true, Seed: 1,
+		Mock: mockgateway.Options{Profile: "direct", RequestLimit: new(10.0)}, Require: []string{"calls.p95<1s"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var page bytes.Buffer
+	if err := html.WriteCapacity(&page, result.Search); err != nil {
+		t.Fatal(err)
+	}
+	newBrowser(t).check(t, page.Bytes(), "pass", "FAIL")
+}
+
 func wantAll(t *testing.T, page []byte, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -160,7 +175,15 @@ func TestLargestPageIsUnder2MB(t *testing.T) {
 	for _, q := range s.Quality {
 		q.Wording = long
 	}
-	if size := len(render(t, s)); size >= 2_000_000 {
+	outage := simulate(t, harness.Config{Load: harness.Load{Rate: 20, Duration: time.Minute},
+		Mock: mockgateway.Options{Faults: []string{"outage: {from: 20s, for: 20s}"}}}).Incidents[0]
+	s.Incidents = slices.Repeat([]summary.Incident{outage}, 500)
+	for i := 3; i < len(s.Incidents); i++ {
+		s.Incidents[i].CloseUp = summary.Series{}
+	}
+	size := len(render(t, s))
+	t.Log(size, "bytes")
+	if size >= 2_000_000 {
 		t.Errorf("the page has %d bytes", size)
 	}
 }

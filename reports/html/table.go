@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"html/template"
 	"math"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -28,16 +27,16 @@ type cell struct {
 // These bound the size of a page.
 const (
 	maxRows      = 200
+	maxCards     = 60
 	maxTableText = 20_000 // bytes, after escaping
 )
 
 // Wide reports whether the table would be cramped in half of the page.
 func (t table) Wide() bool { return t.width() > 74 }
 
-// Cards reports whether the table has words, such as a verdict, that a phone would leave out of view.
-func (t table) Cards() bool {
-	return t.width() > 44 && slices.ContainsFunc(t.Columns[1:], func(c present.Column) bool { return !c.Numeric })
-}
+// Cards reports whether a phone would leave some of the table, such as a verdict or a p95, out of view.
+// Cards repeat the columns' names, so a long table scrolls instead.
+func (t table) Cards() bool { return t.width() > 48 && len(t.Rows) <= maxCards && t.Class != "matrix" }
 
 func (t table) width() (characters int) {
 	for i, column := range t.Columns {

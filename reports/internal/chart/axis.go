@@ -4,12 +4,14 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // An Axis is a range of some quantity. Its ticks are chosen when it is drawn,
@@ -49,6 +51,34 @@ func RowAxis(label string, names []string) Axis {
 		a.Ticks = append(a.Ticks, plot.Tick{Value: float64(i), Label: name})
 	}
 	return a
+}
+
+// TimeAxis holds a part of a run, in milliseconds. It reads as a clock does, unless the run has only just begun.
+func TimeAxis(label string, from, to time.Duration) Axis {
+	a := Axis{Label: label, Min: stats.Millis(from), Max: stats.Millis(to + (to-from)/100)}
+	if to < time.Minute {
+		a.Unit = present.Elapsed
+	} else {
+		a.Ticks = ClockTicks(from, to)
+	}
+	return a
+}
+
+// clockSteps are in seconds.
+var clockSteps = []time.Duration{1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200}
+
+// ClockTicks are up to a dozen or so round instants of a run.
+func ClockTicks(from, to time.Duration) (ticks []plot.Tick) {
+	least := (to - from) / 12
+	step := (least + 3*time.Hour).Truncate(3 * time.Hour)
+	i, _ := slices.BinarySearch(clockSteps, least/time.Second)
+	if i < len(clockSteps) {
+		step = clockSteps[i] * time.Second
+	}
+	for t := (from + step - 1).Truncate(step); from <= t && t <= to; t += step {
+		ticks = append(ticks, plot.Tick{Value: stats.Millis(t), Label: present.FormatClock(t)})
+	}
+	return ticks
 }
 
 // LatencyAxis holds latencies from lo to hi milliseconds: from zero, or on a log

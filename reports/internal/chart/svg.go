@@ -5,6 +5,7 @@ import (
 	"html"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/font"
@@ -57,6 +58,19 @@ func drawSVG(d Drawing, width vg.Length) *svgCanvas {
 	c := &svgCanvas{Canvas: vgsvg.New(width, d.Height(width))}
 	d.Draw(draw.New(c))
 	return c
+}
+
+func (c *svgCanvas) Fill(path vg.Path)   { c.Canvas.Fill(rounded(path)) }
+func (c *svgCanvas) Stroke(path vg.Path) { c.Canvas.Stroke(rounded(path)) }
+
+// rounded keeps tenths of a pixel, since no reader sees the digits after them.
+func rounded(path vg.Path) vg.Path {
+	tenths := func(l vg.Length) vg.Length { return vg.Length(math.Round(10*float64(l)) / 10) }
+	path = slices.Clone(path)
+	for i, step := range path {
+		path[i].Pos = vg.Point{X: tenths(step.Pos.X), Y: tenths(step.Pos.Y)}
+	}
+	return path
 }
 
 // FillString holds a label to the width by which it was placed, whatever font the reader has.

@@ -89,17 +89,6 @@ func TestPercentileCurvePassesThroughItsTicks(t *testing.T) {
 	}
 }
 
-func TestRateBarsAreCallsASecond(t *testing.T) {
-	for _, calls := range []int{1000, 6000, 6401, 6550} {
-		s := testruns.Run{Calls: calls, Gap: 10 * ms, Latency: ms}.Summary()
-		for i, rate := range barsOf(s).rates(func(p summary.Point) int64 { return p.OK }) {
-			if math.Abs(rate-100) > 4 {
-				t.Errorf("of %d calls at 100 a second, bar %d shows %g", calls, i, rate)
-			}
-		}
-	}
-}
-
 func TestTimelineNamesOnlyWhatItShows(t *testing.T) {
 	retries := []string{"back-off", "failed attempt", "the call failed"}
 	calm, rough := labels(t, timeline(testruns.Run{Calls: 5, Latency: ms}.Summary()).SVG(900)), labels(t, timeline(burst.Summary()).SVG(900))

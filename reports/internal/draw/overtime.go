@@ -1,10 +1,11 @@
 package draw
 
 import (
+	"fmt"
 	"slices"
+	"time"
 
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
@@ -16,123 +17,116 @@ import (
 )
 
 func overTime(s *reports.Summary) *chart.Plot {
-	points := s.Series.Points
-	if len(points) == 0 || s.Calls.Total == 0 {
+	series := s.Series
+	if len(series.Points) == 0 || s.Calls.Total == 0 {
 		return nil
 	}
 	// In a burst of single calls, every latency belongs to the first step.
-	atOnce := points[0].Calls == s.Calls.Total
-	rates, keys, end := ratePanel(s, atOnce)
-	start := stats.Millis(points[0].Start)
-	f := &chart.Plot{Name: "over-time", Title: "Rate and latency over time", Topic: present.TimeTopic, Wide: true}
-	x := chart.Axis{Label: "Time since the run began", Unit: present.Elapsed, Min: start, Max: end + (end-start)/100}
-	ch := chart.New(x, keys, rates)
+	atOnce := series.Points[0].Calls == s.Calls.Total
+	b, width := barsOf(s)
+	rates := ratesOf(s, b, atOnce)
+	ch := chart.New(b.axis(), rates.keys, rates.panel())
+	caption := fmt.Sprintf("Bars are the mean rate at which calls ended, over %s each. ", present.FormatDuration(width))
 	switch {
 	case s.Calls.OK == 0:
-		f.Caption = "Bars are the rate at which calls ended; none succeeded, so there is no latency to show."
+		caption += "As none succeeded, there is no latency to show."
 	case atOnce:
-		f.Caption = "Bars are the rate at which calls ended, and dots are their latencies, which can only rise, " +
-			"as all were due together."
-		ch.Panels = append(ch.Panels, endingsPanel(s.Timeline.Rows))
+		caption += "Dots are their latencies, which can only rise, as all were due together."
+		ch.Panels = append(ch.Panels, endingsPanel(slices.Concat(s.Timeline.Rows, s.Timeline.Tail())))
 	default:
-		f.Caption = "Above, bars that fall short of the calls due mean a backlog; " +
-			"below is the latency of the ok calls that came due at each moment."
-		latencies, more := latencyPanel(s.Series)
-		ch.Panels, ch.Legend = append(ch.Panels, latencies), append(ch.Legend, more...)
+		caption += fmt.Sprintf("Bars that fall short of the calls due mean a backlog. "+
+			"Below is the latency of the ok calls that came due in each %s.", present.FormatDuration(series.Step))
+		latencies, keys := latencyPanel(series.Step, wholeSteps(series),
+			curve{"p50", chart.SeriesStyle(0), func(p summary.Point) figure.Figure { return p.P50 }},
+			curve{"p95", chart.SeriesStyle(1), func(p summary.Point) figure.Figure { return p.P95 }}, slowest)
+		ch.Panels, ch.Legend = append(ch.Panels, latencies), append(ch.Legend, keys...)
 	}
-	f.Drawing = ch
-	return f
-}
-
-// rateBars are a series' steps, joined until each bar holds enough calls to be more than noise.
-type rateBars struct {
-	points []summary.Point
-	join   int
-	edges  []float64
-}
-
-// barsOf gives the steps left over to the last bar, and stops it where the run did:
-// a bar that the run only partly filled would show a fall in the rate that never was.
-func barsOf(s *reports.Summary) rateBars {
-	points := s.Series.Points
-	wanted := int(min(max(s.Calls.Total/25, 24), 64))
-	b := rateBars{points: points, join: (len(points) + wanted - 1) / wanted}
-	for i := range max(1, (len(points)-1)/b.join) {
-		b.edges = append(b.edges, stats.Millis(points[i*b.join].Start))
+	shade(&ch, s.Incidents...)
+	return &chart.Plot{
+		Name: "over-time", Title: "Rate and latency over time", Topic: present.TimeTopic, Wide: true,
+		Caption: caption, Drawing: ch,
 	}
-	end := max(stats.Millis(points[len(points)-1].Start), b.edges[0]+float64(s.Wall))
-	if end == b.edges[0] {
-		end += stats.Millis(s.Series.Step)
-	}
-	b.edges = append(b.edges, end)
-	return b
 }
 
-// edge is the time at which a bar starts, or a fraction of the way through it.
-func (b rateBars) edge(at float64) float64 {
-	i := min(int(at), len(b.edges)-2)
-	return b.edges[i] + (at-float64(i))*(b.edges[i+1]-b.edges[i])
-}
-
-// rates is each bar's count a second.
-func (b rateBars) rates(count func(summary.Point) int64) []float64 {
-	rates := make([]float64, len(b.edges)-1)
-	for i, p := range b.points {
-		bar := min(i/b.join, len(rates)-1)
-		rates[bar] += float64(count(p)) * 1000 / (b.edges[bar+1] - b.edges[bar])
-	}
-	return rates
-}
-
-func ratePanel(s *reports.Summary, atOnce bool) (p chart.Panel, keys chart.Legend, end float64) {
-	bars := barsOf(s)
-	rate, edge := bars.rates, bars.edge
-	marks, keys, tallest := chart.Stack([]chart.Layer{
-		{Name: "ended ok", Colour: chart.Sky, Values: rate(func(p summary.Point) int64 { return p.OK })},
-		{Name: "failed", Colour: chart.Vermillion, Values: rate(func(p summary.Point) int64 { return p.Failed })},
-	}, edge)
-	steps := func(name string, style draw.LineStyle, rates []float64) {
-		var corners []plotter.XY
-		for i, r := range rates {
-			corners = append(corners, chart.XY(edge(float64(i)), r), chart.XY(edge(float64(i+1)), r))
+// wholeSteps leaves out the stragglers at the end of the load, whose few calls would give percentiles
+// a spike or a dip that never was. The step before them takes their slowest.
+func wholeSteps(series summary.Series) []summary.Point {
+	points := slices.Clone(series.Points)
+	for i := 1; i < len(points); i++ {
+		before := &points[i-1]
+		if points[i].Start+series.Step > series.Drain.Start && points[i].Calls <= before.Calls/2 {
+			for _, p := range points[i:] {
+				if p.Max > before.Max {
+					before.Max = p.Max
+				}
+			}
+			return points[:i]
 		}
-		marks, keys = append(marks, chart.Line(style, corners...)), append(keys, chart.LineKey(name, style))
-		tallest = max(tallest, slices.Max(rates))
 	}
+	return points
+}
+
+// barsOf joins steps until each bar holds enough calls to be more than noise. One bar ends just where the load did:
+// a bar that the load only partly filled would show a fall in the rate that never was.
+func barsOf(s *reports.Summary) (b bars, width time.Duration) {
+	points, drain := s.Series.Points, s.Series.Drain
+	wanted := int(min(max(s.Calls.Total/25, 24), 64))
+	join := (len(points) + wanted - 1) / wanted
+	width = s.Series.Step * time.Duration(join)
+	for steps := range slices.Chunk(points, join) {
+		start := steps[0].Start
+		if len(b.points) == 0 || (start-drain.Start).Abs() > width/2 {
+			b.points, b.edges = append(b.points, summary.Point{}), append(b.edges, start)
+		}
+		for _, p := range steps {
+			b.points[len(b.points)-1].Add(p, 1)
+		}
+	}
+	if drain.Start-b.edges[0] >= width/2 {
+		before, _ := slices.BinarySearch(b.edges[1:], drain.Start)
+		next := before + 1
+		for _, later := range b.points[next:] {
+			drain.Add(later, -1)
+		}
+		b.points[before].Add(drain, -1)
+		b.points, b.edges = slices.Insert(b.points, next, drain), slices.Insert(b.edges, next, drain.Start)
+	}
+	last := b.edges[len(b.edges)-1]
+	b.edges = append(b.edges, max(last+width, points[len(points)-1].Start+s.Series.Step))
+	return b, width
+}
+
+func ratesOf(s *reports.Summary, b bars, atOnce bool) *ratePlot {
+	r := b.stack(count{"ended ok", chart.Sky, func(p summary.Point) int64 { return p.OK }},
+		count{"failed", chart.Vermillion, func(p summary.Point) int64 { return p.Failed }})
 	if !atOnce {
-		steps("calls due", chart.Thin(chart.Ink), rate(func(p summary.Point) int64 { return p.Calls }))
+		due := b.rates(func(p summary.Point) int64 { return p.Calls })
+		r.line("calls due", chart.Thin(chart.Ink), due)
+		over := s.Series.PeakOver
+		r.line("calls due in the busiest "+present.FormatDuration(over), chart.Thin(chart.Purple), peaks(b, due, over))
 		// The attempts of unfinished calls are not in the record, and would show as a fall.
 		if s.Attempts.Total != s.Calls.Total && s.Calls.Unfinished == 0 {
-			steps("attempts", chart.Dashed(chart.Slate), rate(func(p summary.Point) int64 { return p.Attempts }))
+			r.line("attempts", chart.Dashed(chart.Slate), b.rates(func(p summary.Point) int64 { return p.Attempts }))
 		}
 	}
-	if s.Iterations.Dropped > 0 {
-		steps("iterations dropped", chart.Dashed(chart.Vermillion),
-			rate(func(p summary.Point) int64 { return p.Dropped }))
-	}
-	p = chart.NewPanel(chart.FromZero("Per second", present.Count, tallest), 140, marks...)
-	return p, keys, slices.Max(bars.edges)
+	r.line("iterations dropped", chart.Dashed(chart.Vermillion),
+		b.rates(func(p summary.Point) int64 { return p.Dropped }))
+	return r
 }
 
-func latencyPanel(series summary.Series) (chart.Panel, chart.Legend) {
-	var p50, p95, longest []plotter.XY
-	var all []figure.Figure
-	for _, p := range series.Points {
-		if p.Calls == 0 {
-			continue // a line breaks where calls were lost, not where none was due
+// peaks are each bar's highest rate over so long, or all zero where none is much above its mean.
+func peaks(b bars, means []float64, over time.Duration) []float64 {
+	rates, stand := make([]float64, len(means)), false
+	for i, p := range b.points {
+		if p.PeakCalls > 0 {
+			rates[i] = float64(p.PeakCalls) / over.Seconds()
+			stand = stand || float64(p.PeakCalls-1) > 1.1*means[i]*over.Seconds()
 		}
-		at := stats.Millis(p.Start + series.Step/2)
-		p50 = append(p50, chart.XY(at, float64(p.P50)))
-		p95 = append(p95, chart.XY(at, float64(p.P95)))
-		longest = append(longest, chart.XY(at, float64(p.Max)))
-		all = append(all, p.P50, p.Max)
 	}
-	lo, hi := chart.Extent(all...)
-	marks := []chart.Mark{chart.Line(chart.Thin(chart.Grey), longest...), chart.Line(chart.SeriesStyle(1), p95...),
-		chart.Line(chart.SeriesStyle(0), p50...)}
-	return chart.NewPanel(chart.LatencyAxis("Latency", lo, hi), 150, marks...),
-		chart.Legend{chart.LineKey("p50", chart.SeriesStyle(0)), chart.LineKey("p95", chart.SeriesStyle(1)),
-			chart.LineKey("max", chart.Thin(chart.Grey))}
+	if !stand {
+		clear(rates)
+	}
+	return rates
 }
 
 // endingsPanel has a dot for each row's call, at the time that it ended.

@@ -155,9 +155,7 @@ func (v view) samplePanel(rows []summary.Row) chart.Panel {
 
 // dueTicks give round times to the first rows that were due from then on.
 func dueTicks(rows []summary.Row) (ticks []plot.Tick) {
-	due := chart.Axis{Unit: present.Elapsed, Min: stats.Millis(rows[0].Due), Max: stats.Millis(rows[len(rows)-1].Due)}
-	due.Max = max(due.Max, due.Min+1)
-	for _, tick := range due.LinearTicks(0) {
+	for _, tick := range chart.ClockTicks(rows[0].Due, rows[len(rows)-1].Due) {
 		row := float64(sort.Search(len(rows)-1, func(i int) bool { return stats.Millis(rows[i].Due) >= tick.Value }))
 		last := len(ticks) - 1
 		if last >= 0 && ticks[last].Value == row {

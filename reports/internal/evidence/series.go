@@ -55,6 +55,7 @@ func partOf(s *reports.Summary) part {
 	}
 	var none summary.Latency
 	p.Timeline, p.Series, p.RetryTail, p.Nodes = summary.Timeline{}, summary.Series{}, summary.RetryTail{}, nil
+	p.Incidents = nil
 	p.Attempts = summary.Attempts{
 		Total: s.Attempts.Total, PerRequest: s.Attempts.PerRequest, FailureRate: s.Attempts.FailureRate,
 	}

@@ -14,7 +14,8 @@ type Fold struct {
 	run    record.Run
 	end    *record.End
 	counts summary.Counts
-	warmup warmup
+	warmup idSet
+	period period
 	clock  clock
 
 	iterations iterationFold
@@ -26,6 +27,7 @@ type Fold struct {
 	nodes      nodeFolds
 	timeline   timelineFold
 	series     seriesFold
+	grid       grid
 	worst      worstFold
 	sharing    sharingFold
 	throughput throughputFold
@@ -39,6 +41,7 @@ func (f *Fold) Counts() summary.Counts { return f.counts }
 // Add implements record.Sink.
 func (f *Fold) Add(e record.Event) {
 	switch {
+	case f.period.leavesOut(e, &f.run):
 	case e.IterationStart != nil:
 		f.startIteration(e.IterationStart)
 	case e.CallStart != nil:
@@ -56,7 +59,7 @@ func (f *Fold) Add(e record.Event) {
 	case e.Run != nil:
 		f.run = *e.Run
 		f.ranges.declare(f.run.Target)
-		f.series.origin = f.run.Load.Warmup
+		f.series.origin, f.grid.origin = f.origin(), f.origin()
 		f.nodes.declare(f.run.Scenario.Nodes)
 		f.questions.declare(f.run.Scenario.Questions)
 	case e.End != nil:
@@ -74,7 +77,8 @@ func (f *Fold) startIteration(it *record.IterationStart) {
 	}
 	f.clock.due(it.Due, f.iterations.Total == 0)
 	f.iterations.start(f.position(it.ID, it.Due))
-	f.series.at(it.Due).Due++
+	f.series.count(it.Due, summary.Point{Due: 1})
+	f.grid.at(it.Due).due++
 	f.worst.at(it.Due, f.run.Load.WorstOver).due++
 }
 
@@ -95,9 +99,10 @@ func (f *Fold) endIteration(it *record.Iteration) {
 	f.clock.reach(it.End)
 	f.iterations.add(it, f.position(it.ID, it.Due))
 	f.worst.end(it, f.run.Load.WorstOver)
+	f.grid.addIteration(it)
 	switch it.Outcome {
 	case record.Dropped:
-		f.series.at(it.Due).Dropped++
+		f.series.count(it.Due, summary.Point{Dropped: 1})
 	case record.Failed, record.Cancelled:
 		f.failures.addIteration(it)
 		if node, ok := f.nodes.byPath[it.Node]; ok {
@@ -113,7 +118,7 @@ func (f *Fold) startCall(c *record.CallStart) {
 	}
 	f.clock.reach(c.Due)
 	f.calls.start(f.position(c.Iteration, c.Due))
-	f.series.at(c.Due).Calls++
+	f.series.count(c.Due, summary.Point{Calls: 1})
 	f.capture.add(c)
 	if !f.Brief {
 		f.timeline.start(c)
@@ -143,6 +148,7 @@ func (f *Fold) endCall(c *record.Call) {
 	if c.Outcome == record.Failed {
 		f.failures.addCall(c)
 	}
+	f.grid.addCall(c)
 	if f.Brief {
 		return
 	}
@@ -172,6 +178,7 @@ func (f *Fold) endAttempt(a *record.Attempt) {
 	f.clock.reach(a.End)
 	f.attempts.add(a, f.position(a.Iteration, a.Start))
 	f.series.addAttempt(a)
+	f.grid.addAttempt(a)
 }
 
 // Figures describes the events so far, without words.
@@ -181,7 +188,7 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	s := &summary.Summary{
 		Target: run.Target.Name, Profile: run.Target.Profile, Scenario: run.Scenario.Name, Retry: run.Client.Retry,
 		Simulated: run.Simulated, Seed: run.Seed, Stop: record.CutShort, Gates: []summary.GateResult{}, Run: run,
-		ProfileChanges: run.Target.ProfileChanges, MaxError: run.MaxError,
+		ProfileChanges: run.Target.ProfileChanges, MaxError: run.MaxError, Period: periodOf(&run),
 	}
 	clock := f.clock
 	if f.end != nil {
@@ -196,13 +203,16 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	f.nodes.summarize(s, f.sharing.iterations.mean())
 	clock.summarize(s)
 	f.throughput.summarize(s, clock)
-	f.worst.summarize(s, f.sharing.iterations.mean())
+	finder := f.grid.finder(clock.lastDue, f.sharing.iterations.mean())
+	f.worst.summarize(s, finder)
+	s.Incidents = finder.incidents(s)
 	s.CostPerMonth = costPerMonth(s)
 	s.Failures = f.failures.summary()
 	s.Quality = f.questions.summary(s)
 	if !f.Brief {
 		s.Timeline = f.timeline.summary(clock.last)
 		s.Series = f.series.summary(s.Calls.Total)
+		f.grid.findPeaks(&s.Series)
 	}
 	s.Capture = f.capture.summary(run.Capture, f.end)
 	s.Gaps = f.ranges.summary()

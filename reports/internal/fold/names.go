@@ -51,8 +51,10 @@ func CommonestFirst(counts map[string]int64) []summary.Taken {
 	for name, count := range counts {
 		list = append(list, summary.Taken{Name: name, Count: count})
 	}
-	slices.SortFunc(list, func(a, b summary.Taken) int {
-		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name))
-	})
+	slices.SortFunc(list, commonerFirst)
 	return list
+}
+
+func commonerFirst(a, b summary.Taken) int {
+	return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name))
 }

@@ -19,6 +19,7 @@ type seriesFold struct {
 	origin    time.Duration
 	doublings uint
 	steps     []stepFold
+	drain     summary.Point // starts afresh at each later due time
 	// Doubling leaves histograms to merge. One is merged for each call, so that the loop never stalls.
 	merges []merge
 }
@@ -42,6 +43,17 @@ func (f *seriesFold) at(t time.Duration) *stepFold {
 	return &f.steps[i]
 }
 
+// count adds to the step that holds an instant.
+func (f *seriesFold) count(t time.Duration, counts summary.Point) {
+	if counts.Due > 0 && t > f.drain.Start {
+		f.drain = summary.Point{Start: t}
+	}
+	f.at(t).Add(counts, 1)
+	if t >= f.drain.Start {
+		f.drain.Add(counts, 1)
+	}
+}
+
 func (f *seriesFold) double() {
 	f.doublings++
 	for i, from := range f.steps {
@@ -50,7 +62,7 @@ func (f *seriesFold) double() {
 			*into = from
 			continue
 		}
-		absorb(&into.Point, from.Point)
+		into.Add(from.Point, 1)
 		if into.latency == nil {
 			into.latency = from.latency
 		} else if from.latency != nil {
@@ -58,16 +70,6 @@ func (f *seriesFold) double() {
 		}
 	}
 	f.steps = f.steps[:(len(f.steps)+1)/2]
-}
-
-func absorb(p *summary.Point, other summary.Point) {
-	p.Due += other.Due
-	p.Dropped += other.Dropped
-	p.Calls += other.Calls
-	p.OK += other.OK
-	p.Failed += other.Failed
-	p.Attempts += other.Attempts
-	p.FailedAttempts += other.FailedAttempts
 }
 
 func (f *seriesFold) mergeOne() {
@@ -82,24 +84,23 @@ func (f *seriesFold) addCall(c *record.Call) {
 	}
 	switch c.Outcome {
 	case record.OK:
-		f.at(c.End).OK++
+		f.count(c.End, summary.Point{OK: 1})
 		step := f.at(c.Due)
 		if step.latency == nil {
 			step.latency = &stats.Histogram{Coarse: true}
 		}
 		step.latency.Add(c.End - c.Due)
 	case record.Failed:
-		f.at(c.End).Failed++
+		f.count(c.End, summary.Point{Failed: 1})
 	}
 }
 
 func (f *seriesFold) addAttempt(a *record.Attempt) {
-	step := f.at(a.Start)
-	step.Attempts++
-	class := a.Class()
+	counts, class := summary.Point{Attempts: 1}, a.Class()
 	if class.Judged && !class.Answered {
-		step.FailedAttempts++
+		counts.FailedAttempts = 1
 	}
+	f.count(a.Start, counts)
 }
 
 // summary widens the steps of a small run, in which narrow ones would show only noise.
@@ -111,12 +112,12 @@ func (f *seriesFold) summary(calls int64) summary.Series {
 	for len(f.steps) > width*int(min(max(calls/8, 32), maxPoints)) {
 		width *= 2
 	}
-	series := summary.Series{Step: firstStep << f.doublings * time.Duration(width)}
+	series := summary.Series{Step: firstStep << f.doublings * time.Duration(width), Drain: f.drain}
 	for first := 0; first < len(f.steps); first += width {
 		point := summary.Point{Start: f.origin + series.Step*time.Duration(first/width)}
 		latency := stats.Histogram{Coarse: true}
 		for _, step := range f.steps[first:min(first+width, len(f.steps))] {
-			absorb(&point, step.Point)
+			point.Add(step.Point, 1)
 			if step.latency != nil {
 				latency.Merge(step.latency)
 			}

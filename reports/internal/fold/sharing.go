@@ -11,7 +11,7 @@ func (f *Fold) position(iteration int64, at time.Duration) int64 {
 	if f.run.Load.AtOnce() {
 		return iteration
 	}
-	return int64(at - f.run.Load.Warmup)
+	return int64(at - f.origin())
 }
 
 // The classes in which a fold counts its work by stretch.

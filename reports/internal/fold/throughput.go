@@ -37,7 +37,8 @@ func (c clock) throughput(s *summary.Summary, ends *stats.Flow, ok int64, succes
 		return time.Duration(f * figure.Figure(time.Millisecond))
 	}
 	gap, middle := span/time.Duration(it.Total-1), c.firstDue+span/2
-	from := max(c.firstDue, min(c.firstDue-load.Warmup+took(it.Latency.P99), middle))
+	warmup := max(load.Warmup-s.Run.From, 0)
+	from := max(c.firstDue, min(c.firstDue-warmup+took(it.Latency.P99), middle))
 	rate := figure.Of(ends.Rate(from, c.lastDue, gap+took(it.Latency.P50)))
 	switch {
 	case rate.Value.Known() && ends.First() <= middle && ok > 0:

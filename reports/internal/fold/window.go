@@ -99,11 +99,11 @@ func (w *window) look(first int64) {
 			w.slowest = s
 		}
 	}
-	if w.looks == 1 || s.ok*w.leastOK.due < w.leastOK.ok*s.due {
+	if w.looks == 1 || s.ok*w.leastOK.due <= w.leastOK.ok*s.due && s.lost() > 0 {
 		w.leastOK = s
 	}
 	kept, seen := w.byLost[s.lost()]
-	if !seen || s.due < kept.due {
+	if !seen || s.due <= kept.due { // the last of equals begins where the losses do
 		w.byLost[s.lost()] = s
 	}
 	w.lookAtTail(s)

@@ -68,8 +68,8 @@ func (f *worstFold) describe(s stretch) summary.Stretch {
 	return d
 }
 
-// summarize needs s.Iterations and s.Rate. sharing is how many iterations have their fate decided by one request.
-func (f *worstFold) summarize(s *summary.Summary, sharing float64) {
+// summarize needs s.Iterations and s.Rate. It goes by what the finder of incidents takes for usual.
+func (f *worstFold) summarize(s *summary.Summary, usual *finder) {
 	none := figure.None()
 	s.Rate.Peak = none
 	s.Worst = summary.Worst{
@@ -89,9 +89,10 @@ func (f *worstFold) summarize(s *summary.Summary, sharing float64) {
 	worst.P95WithLost, worst.Lost = f.millis(w.slowestWithLost.p95), w.slowestWithLost.lost()
 
 	// Stretches that overlap are nearly one look, and the bound on a surprise is loose enough to cover the rest.
-	part := stats.Part{Looks: max(1, 2*float64(w.looks)/slotsInStretch), Sharing: sharing}
+	part := stats.Part{Looks: max(1, 2*float64(w.looks)/slotsInStretch), Sharing: usual.sharing}
 	f.addFailing(worst, w, part, s.Iterations.Total-s.Iterations.Unfinished)
-	f.addSlow(worst, w, part)
+	part.Sharing *= usual.clumping // retries after one overflow of a queue are slow together
+	f.addSlow(worst, w, part, usual.slow)
 }
 
 // addFailing names the stretch that most surely loses more iterations than the rest, if that is sure.
@@ -114,7 +115,7 @@ func (f *worstFold) addFailing(worst *summary.Worst, w *window, part stats.Part,
 
 // addSlow names the slowest stretch if more of it is slow than chance explains. In a steady queue neighbours are slow
 // together, so its p95 must also stand out from those of the other stretches.
-func (f *worstFold) addSlow(worst *summary.Worst, w *window, part stats.Part) {
+func (f *worstFold) addSlow(worst *summary.Worst, w *window, part stats.Part, slowFrom float64) {
 	if w.tail.ok == 0 {
 		return
 	}
@@ -125,7 +126,7 @@ func (f *worstFold) addSlow(worst *summary.Worst, w *window, part stats.Part) {
 	part.AllHits, part.AllTrials = float64(w.all.Above(slow)), float64(w.all.Count)
 	named := f.describe(w.tail)
 	steady := stats.HighestOfSteady(float64(quartile), float64(usual), part.Looks)
-	if part.StandsOut() == stats.Yes && float64(named.P95) > max(steady, slowFactor*float64(usual)) {
+	if part.StandsOut() == stats.Yes && float64(named.P95) > max(steady, slowFrom, slowFactor*float64(usual)) {
 		named.By, named.Usual = summary.ByP95, usual
 		worst.Stretches = append(worst.Stretches, named)
 	}
@@ -134,7 +135,7 @@ func (f *worstFold) addSlow(worst *summary.Worst, w *window, part stats.Part) {
 // costPerMonth needs s.Rate and the costs. It is None for a load that has no rate.
 func costPerMonth(s *summary.Summary) figure.Figure {
 	rate, l := s.Rate.Asked, s.Run.Load
-	ranItsTime := s.Complete && l.Iterations == 0 && l.Duration > l.Warmup
+	ranItsTime := s.Complete && s.Period == nil && l.Iterations == 0 && l.Duration > l.Warmup
 	if ranItsTime && rate.Known() && !l.Steady() { // it may begin or end with a pause
 		rate = figure.Ratio(s.Iterations.Total, (l.Duration - l.Warmup).Seconds())
 	}

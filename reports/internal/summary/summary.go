@@ -36,7 +36,8 @@ type Summary struct {
 	StopMessage    string   `json:"stop_message,omitempty"`
 	ProfileChanges []string `json:"profile_changes,omitempty"` // how the mock differed from Profile
 
-	measured.Gaps // Extrapolated lists what lay outside the measured range of the mock's profile
+	measured.Gaps         // Extrapolated lists what lay outside the measured range of the mock's profile
+	Period        *Period `json:"period,omitempty"` // set when the figures are of only a part of the run
 
 	Warnings []string `json:"warnings"` // reasons to doubt the figures, gravest first; print them before the rest
 	Finding  string   `json:"finding"`  // the result in plain words
@@ -50,6 +51,8 @@ type Summary struct {
 	RetryTail  RetryTail  `json:"retry_tail"`
 	Worst      Worst      `json:"worst"`
 	Failures   []Failure  `json:"failures"` // commonest first
+
+	Incidents []Incident `json:"incidents"` // gravest first
 
 	Wall      Figure    `json:"wall_ms"` // from the first due time to the last end
 	Rate      Rate      `json:"rate"`
@@ -75,6 +78,12 @@ type Summary struct {
 	Part     Part       `json:"-"` // set in a study
 	Timeline Timeline   `json:"-"`
 	Series   Series     `json:"-"`
+}
+
+// A Period is the iterations that were due from From up to To. To is null for the end of the run.
+type Period struct {
+	From Figure `json:"from_ms"`
+	To   Figure `json:"to_ms"`
 }
 
 // Iterations counts iterations. The five outcomes add up to Total.

@@ -22,6 +22,10 @@ import (
 func Describe(s *summary.Summary, e fold.Evidence, given []string) {
 	var list present.Sentences
 	findLatency(s, &list)
+	if s.Period != nil {
+		list.Add("This report covers only the iterations due %s.", periodText(s.Period))
+	}
+	findIncidents(s, &list)
 	findWorst(s, &list)
 	if !e.MayHaveHeld {
 		findQueue(s, &list)

@@ -18,7 +18,17 @@ func Title(s *summary.Summary) string {
 	} else if s.OnMock() {
 		target = "the mock"
 	}
+	if s.Period != nil {
+		target += ", " + periodText(s.Period)
+	}
 	return present.Plain(s.Scenario + " against " + target)
+}
+
+func periodText(p *summary.Period) string {
+	if !p.To.Known() {
+		return "from " + present.FormatClock(p.From.Duration()) + " on"
+	}
+	return between(p.From, p.To)
 }
 
 // Setup says what was run: target, load and client.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
@@ -18,7 +17,7 @@ import (
 // storySteps is the most steps of a story: five attempts, and a wait before each.
 const storySteps = 10
 
-func took(d time.Duration) string { return millis(figure.Figure(stats.Millis(d))) }
+func took(d time.Duration) string { return millis(figure.Millis(d)) }
 
 func tailTable(s *summary.Summary) present.Table {
 	t := present.NewTable(present.TailTopic, "What happened to each", "call", "result", ">took", ">due at", "node",
@@ -29,7 +28,7 @@ func tailTable(s *summary.Summary) present.Table {
 			ending = "slowest ok"
 		}
 		if !s.Run.Load.AtOnce() {
-			due = present.FormatClock(r.Due)
+			due = present.FormatClock(r.Due.Truncate(time.Second))
 		}
 		if len(s.Nodes) > 1 {
 			node = nodeAt(s, r.Node)

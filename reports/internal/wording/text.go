@@ -69,7 +69,7 @@ func Tables(s *summary.Summary) []present.Table {
 	questions := s.Questions()
 	tables := []present.Table{
 		gatesTable(s), latencyTable(s), intervalsTable(s), partsTable(s), wireTable(s), retriesTable(s), statusTable(s),
-		tailTable(s), failuresTable(s), nodesTable(s, len(s.Nodes)+1), windowsTable(s),
+		incidentsTable(s), tailTable(s), failuresTable(s), nodesTable(s, len(s.Nodes)+1), windowsTable(s),
 	}
 	tables = append(append(tables, answerTables(s)...), calibrationTable(questions), retriedTable(questions))
 	for _, q := range questions {

@@ -2,18 +2,16 @@ package wording
 
 import (
 	"fmt"
-	"math"
-	"time"
 
-	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
-// findWorst names the stretches that are surely worse than the rest.
+// findWorst names the stretches that are surely worse than the rest: no more of them than there are incidents.
 func findWorst(s *summary.Summary, list *present.Sentences) {
-	for _, w := range s.Worst.Stretches {
-		when := fmt.Sprintf("from %s to %s", intoRun(w.From), intoRun(w.To))
+	stretches := s.Worst.Stretches
+	for _, w := range stretches[:min(len(stretches), len(s.Incidents))] {
+		when := between(w.From, w.To)
 		if w.By == summary.BySuccess {
 			list.Add("In the worst stretch, %s, %s of %s succeeded, against %s in the rest.",
 				when, percent(w.Success), present.Counted(w.Iterations, "iteration"), percent(w.Usual))
@@ -24,14 +22,11 @@ func findWorst(s *summary.Summary, list *present.Sentences) {
 	}
 }
 
-// intoRun writes an instant in full, as 1h2m10s: rounding would lose a short stretch in a long run.
-func intoRun(ms figure.Figure) string { return time.Duration(math.Round(float64(ms) * 1e6)).String() }
-
 // peakText says nothing of a load whose peak is near its mean, or comes only of chance.
 func peakText(s *summary.Summary) string {
 	if s.Run.Load.Steady() || !(s.Rate.Peak > 1.05*s.Rate.Asked) {
 		return ""
 	}
 	return fmt.Sprintf("%s in the busiest %s, against a mean of %s",
-		perSecond(s.Rate.Peak), intoRun(s.Worst.Over), perSecond(s.Rate.Asked))
+		perSecond(s.Rate.Peak), present.FormatDuration(s.Worst.Over.Duration()), perSecond(s.Rate.Asked))
 }
