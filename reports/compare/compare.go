@@ -40,16 +40,16 @@ type Arm struct {
 
 	Rounds Series
 	Fresh  Series // the rounds that confirm a winner
-	Repeat Series // a baseline's rounds asked again, each starting RepeatOffset inputs on
+	Repeat Series // a baseline's rounds asked again, each starting repeatOffset inputs on
 }
 
-// RepeatOffset makes a repeat a second asking on the mock too, whose luck follows the iteration.
-const RepeatOffset = 1
+// repeatOffset makes a repeat a second asking on the mock too, whose luck follows the iteration.
+const repeatOffset = 1
 
 // NewArm returns an arm that is to have so many rounds.
 func NewArm(name string, settings []Setting, rounds int) *Arm {
 	arm := &Arm{Name: name, Settings: settings}
-	arm.Repeat.StartAt(RepeatOffset)
+	arm.Repeat.StartAt(repeatOffset)
 	if rounds == 1 {
 		arm.Rounds.Split()
 		arm.Fresh.Split()

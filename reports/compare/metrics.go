@@ -1,10 +1,8 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
@@ -45,15 +43,6 @@ func metric(name string) gate.Metric {
 	}
 	return m
 }
-
-var headings = map[string]string{
-	p50.Name: "p50", p95.Name: "p95", success.Name: "success", requests.Name: "requests/call",
-	batch.Name: "mean batch", wait.Name: "added wait", cost.Name: "cost/1,000 calls",
-	iterationRequests.Name: "requests/iteration", iterationCost.Name: "cost/1,000 iterations",
-}
-
-// Heading is a metric's short name in a comparison.
-func Heading(metric string) string { return cmp.Or(headings[metric], present.Plain(metric)) }
 
 // meanings explain the headings that do not explain themselves.
 var meanings = map[string]string{

@@ -8,6 +8,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports/internal/gate"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 // adviceIsInDoubt reports whether the inconclusive verdicts are the finding, and not just a note under it.
@@ -28,7 +29,7 @@ func (c *Comparison) doubt() []string {
 	}
 	for _, m := range append([]gate.Metric{success}, c.rules.by...) {
 		if slices.ContainsFunc(open, func(v *Variant) bool { return v.Change(m.Name).Verdict == Inconclusive }) {
-			topics, load = append(topics, Heading(m.Name)), load || !m.OnQuality()
+			topics, load = append(topics, wording.Heading(m.Name)), load || !m.OnQuality()
 		}
 	}
 	most := open[0]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 // finding is the advice: what to do and why, and then what qualifies it.
@@ -163,7 +164,7 @@ func (c *Comparison) judged() string {
 		all = append(all, "answers")
 	}
 	for _, name := range c.By {
-		all = append(all, Heading(name))
+		all = append(all, wording.Heading(name))
 	}
 	return list(all)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 // format writes "-12%" and "[-14,-9.5]". The interval is in the value's unit, and empty if it has no width.
@@ -47,9 +48,9 @@ func (c Change) phrase() string {
 		return c.size() + " " + c.direction() + " cost"
 	}
 	if !c.from.Known() || !c.Value.Known() {
-		return fmt.Sprintf("a %s %s (%s)", c.direction(), Heading(c.Metric), c.fromTo())
+		return fmt.Sprintf("a %s %s (%s)", c.direction(), wording.Heading(c.Metric), c.fromTo())
 	}
-	return fmt.Sprintf("%s %s %s (%s)", c.size(), c.direction(), Heading(c.Metric), c.fromTo())
+	return fmt.Sprintf("%s %s %s (%s)", c.size(), c.direction(), wording.Heading(c.Metric), c.fromTo())
 }
 
 func (c Change) direction() string {

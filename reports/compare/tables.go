@@ -108,7 +108,7 @@ func (c *Comparison) setup() []present.Fact {
 
 func metricColumns(metrics []gate.Metric) (columns []present.Column) {
 	for _, m := range metrics {
-		columns = append(columns, present.Column{Name: Heading(m.Name), Numeric: true})
+		columns = append(columns, present.Column{Name: wording.Heading(m.Name), Numeric: true})
 	}
 	return columns
 }
@@ -150,7 +150,7 @@ func (c *Comparison) valuesTable() present.Table {
 // glossary explains the terms in the table of variants.
 func (c *Comparison) glossary(t present.Table) (text string) {
 	for _, m := range c.Shown {
-		text = present.Join(text, when(meanings[m.Name] != "", "%s: %s.", Heading(m.Name), meanings[m.Name]))
+		text = present.Join(text, when(meanings[m.Name] != "", "%s: %s.", wording.Heading(m.Name), meanings[m.Name]))
 	}
 	infinite := slices.ContainsFunc(t.Rows, func(row []string) bool { return slices.Contains(row[1:], "∞") })
 	byCost := t.Chosen > 1 && c.winner.Verdict != Better && c.Variants[0].Meets

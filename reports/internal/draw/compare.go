@@ -12,6 +12,7 @@ import (
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/internal/gate"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 // OfComparison lists a comparison's figures, without those that would have nothing to show.
@@ -113,14 +114,14 @@ func metricByVariant(c *compare.Comparison, m gate.Metric) *chart.Plot {
 	if len(bars) == 0 {
 		return nil
 	}
-	x := chart.FromZero(compare.Heading(m.Name), m.Unit, largest*1.2)
+	x := chart.FromZero(wording.Heading(m.Name), m.Unit, largest*1.2)
 	x.Min = smallest
 	if m.Unit == present.Share {
 		x.Max = min(x.Max, 1.19) // room for a label, and none for a tick past 100%
 	}
 	marks := slices.Concat(bars, []chart.Mark{chart.Segments(chart.Solid(chart.Ink), intervals...), chart.Tags(values...)})
 	return &chart.Plot{
-		Name: "metric-" + slug(m.Name), Title: compare.Heading(m.Name) + " by " + c.Varied(),
+		Name: "metric-" + slug(m.Name), Title: wording.Heading(m.Name) + " by " + c.Varied(),
 		Topic:   present.MetricsTopic,
 		Caption: "A line at a bar's end is the 95% interval of its change from the baseline.",
 		Drawing: chart.New(x, nil,

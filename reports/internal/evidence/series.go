@@ -34,6 +34,9 @@ func (s *Series) IsSplit() bool { return s.stretches != nil }
 // StartAt says which input of a round each run's first iteration has.
 func (s *Series) StartAt(input int64) { s.answers.offset = input }
 
+// Start is what StartAt set.
+func (s *Series) Start() int64 { return s.answers.offset }
+
 // Rounds counts those that ran to their end.
 func (s *Series) Rounds() int { return len(s.rounds) }
 
