@@ -25,11 +25,9 @@ func (b *bench) targets() error {
 			return err
 		}
 	}
-	return b.withNginx(func(n *nginx) error {
-		b.heading("Targets")
-		defer fmt.Fprintln(b.out)
-		return errors.Join(b.requestGoals(n), b.pacedGoals(), b.studyGoals())
-	})
+	b.heading("Targets")
+	defer fmt.Fprintln(b.out)
+	return errors.Join(b.withNginx(b.requestGoals), b.pacedGoals(), b.studyGoals())
 }
 
 // beside has probe and others take turns, and judges each goal by the tool that it is against.
