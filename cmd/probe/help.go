@@ -25,6 +25,17 @@ var commonFlags = []string{
 	"batch-window", "retry", "target", "fail-rate", "simulate", "require", "json",
 }
 
+// jobs arrange the commands in the help, in the order in which a user comes to them.
+var jobs = []struct {
+	heading  string
+	commands []string
+}{
+	{"From your application to its settings", []string{"capture", "fit", "tune", "compare"}},
+	{"Test a load or your cases, and plan for a launch", []string{"run", "capacity"}},
+	{"Use stored results", []string{"report", "replay", "export"}},
+	{"Set up", []string{"scenarios", "profiles", "mock", "completion", "k8s"}},
+}
+
 // group gives the flags that define adds a heading in the help.
 func group(fs *pflag.FlagSet, heading string, define func()) {
 	define()
@@ -49,14 +60,10 @@ func printHelp(cmd *cobra.Command, _ []string) {
 		section("", cmd.Long)
 		section("Usage: ", cmd.UseLine())
 	}
-	var commands strings.Builder
-	for _, sub := range cmd.Commands() {
-		if sub.IsAvailableCommand() {
-			fmt.Fprintf(&commands, "  %-11s %s\n", sub.Name(), sub.Short)
-		}
-	}
-	section("Commands:\n", commands.String())
 	if !cmd.HasParent() {
+		for _, job := range jobs {
+			section(job.heading+":\n", commandList(cmd, job.commands))
+		}
 		section("Common flags (\"probe run --help\" has them all, and the metrics for --require):\n",
 			usages(cmd.Flags(), func(f *pflag.Flag) bool { return slices.Contains(commonFlags, f.Name) }))
 	} else {
@@ -68,6 +75,15 @@ func printHelp(cmd *cobra.Command, _ []string) {
 		}
 	}
 	fmt.Fprint(cmd.OutOrStdout(), b.String())
+}
+
+func commandList(root *cobra.Command, names []string) string {
+	var b strings.Builder
+	for _, name := range names {
+		cmd, _, _ := root.Find([]string{name}) // a test holds the names to the commands
+		fmt.Fprintf(&b, "  %-11s %s\n", cmd.Name(), cmd.Short)
+	}
+	return b.String()
 }
 
 func headingOf(f *pflag.Flag) string {
@@ -95,5 +111,6 @@ func usages(fs *pflag.FlagSet, keep func(*pflag.Flag) bool) string {
 		}
 	})
 	// pflag marks the flags whose value may be left out. Blanks keep the columns.
-	return optionalValue.ReplaceAllStringFunc(kept.FlagUsagesWrapped(helpWidth), func(mark string) string { return strings.Repeat(" ", len(mark)) })
+	blank := func(mark string) string { return strings.Repeat(" ", len(mark)) }
+	return optionalValue.ReplaceAllStringFunc(kept.FlagUsagesWrapped(helpWidth), blank)
 }

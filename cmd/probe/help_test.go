@@ -36,6 +36,27 @@ func TestHelpExamplesWork(t *testing.T) {
 	}
 }
 
+func TestHelpListsEachCommandUnderOneJob(t *testing.T) {
+	help, err := probeIn(t, t.TempDir(), "--help").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(help), "\nFrom your application to its settings:\n")
+	rest, _, _ = strings.Cut(rest, "\nCommon flags")
+	var listed, all []string
+	for line := range strings.Lines(rest) {
+		if strings.HasPrefix(line, "  ") {
+			listed = append(listed, strings.Fields(line)[0])
+		}
+	}
+	for _, cmd := range rootCommand().Commands() {
+		all = append(all, cmd.Name())
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(listed)), slices.Sorted(slices.Values(all))) {
+		t.Errorf("the help lists %v of %v", listed, all)
+	}
+}
+
 func runExample(t *testing.T, dir, example string) {
 	example, _, _ = strings.Cut(example, " # ")
 	example, _, _ = strings.Cut(example, " | ")
