@@ -36,16 +36,19 @@ func needApplication(tb testing.TB) {
 	}
 }
 
-// A runningCapture is probe capture on a free port.
-type runningCapture struct {
+// A runningServer is probe capture or probe mock on a free port.
+type runningServer struct {
 	*exec.Cmd
 	url string
 	out *bufio.Reader
 }
 
-func startCapture(tb testing.TB, dir string, args ...string) runningCapture {
-	cmd := exec.CommandContext(tb.Context(), "probe", append([]string{"capture", "--listen", "127.0.0.1:0"},
-		args...)...)
+func startCapture(tb testing.TB, dir string, args ...string) runningServer {
+	return startServer(tb, dir, "capture", args...)
+}
+
+func startServer(tb testing.TB, dir, command string, args ...string) runningServer {
+	cmd := exec.CommandContext(tb.Context(), "probe", append([]string{command, "--listen", "127.0.0.1:0"}, args...)...)
 	cmd.Dir = dir
 	pipe, err := cmd.StdoutPipe()
 	if err = cmp.Or(err, cmd.Start()); err != nil {
@@ -54,13 +57,13 @@ func startCapture(tb testing.TB, dir string, args ...string) runningCapture {
 	out := bufio.NewReader(pipe)
 	first, err := out.ReadString('\n')
 	if err != nil {
-		tb.Fatalf("probe capture %v: %v", args, cmd.Wait())
+		tb.Fatalf("probe %s %v: %v", command, args, cmd.Wait())
 	}
-	return runningCapture{cmd, regexp.MustCompile(`http://[\d.:]+`).FindString(first), out}
+	return runningServer{cmd, regexp.MustCompile(`http://[\d.:]+`).FindString(first), out}
 }
 
 // stop sends a signal, and gives the rest of the output and the exit code.
-func (c runningCapture) stop(signal os.Signal) (string, int) {
+func (c runningServer) stop(signal os.Signal) (string, int) {
 	_ = c.Process.Signal(signal) // the code tells of an earlier end
 	rest, _ := io.ReadAll(c.out)
 	_ = c.Wait()
