@@ -3,10 +3,15 @@
 package probe_test
 
 import (
+	"bufio"
+	"cmp"
+	"encoding/json"
 	"flag"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -44,33 +49,82 @@ func outputIn(t *testing.T, dir string, command ...string) string {
 	return string(out)
 }
 
-// checkInstalled runs the program from an empty folder.
-func checkInstalled(t *testing.T, program, version string) {
+// shellBlock is the first block of shell commands on a page that holds some text.
+func shellBlock(t *testing.T, page, text string) string {
+	t.Helper()
+	content, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(content), -1) {
+		if strings.Contains(block[1], text) {
+			return block[1]
+		}
+	}
+	t.Fatalf("%s does not show %q", page, text)
+	return ""
+}
+
+// checkInstalled goes from a first run to checked settings in an empty folder, with the program in bin.
+func checkInstalled(t *testing.T, bin, version string) {
 	t.Helper()
 	dir := t.TempDir()
-	if got := outputIn(t, dir, program, "--version"); !strings.Contains(got, version) {
-		t.Errorf("--version gives %q, without %q", got, version)
+	shell := func(command, want string) string {
+		t.Helper()
+		out := outputIn(t, dir, "env", "PATH="+bin+":"+os.Getenv("PATH"), "sh", "-c", command)
+		if !strings.Contains(out, want) {
+			t.Fatalf("%s printed no %q:\n%s", command, want, out)
+		}
+		return out
 	}
-	out := outputIn(t, dir, program, "-n", "50")
-	if pages, _ := filepath.Glob(filepath.Join(dir, "probe-results/*/report.html")); len(pages) != 1 || !strings.Contains(out, " of 50 ok") {
-		t.Errorf("wrote %q and printed:\n%s", pages, out)
+	shell("probe --version", version)
+	shell("probe -n 50 && ls probe-results/*/report.html", " of 50 ok")
+
+	capture := exec.CommandContext(t.Context(), filepath.Join(bin, "probe"),
+		"capture", "--listen", "127.0.0.1:0", "--out", "app", "--latency", "20ms")
+	capture.Dir = dir
+	pipe, err := capture.StdoutPipe()
+	if err = cmp.Or(err, capture.Start()); err != nil {
+		t.Fatal(err)
 	}
+	out := bufio.NewReader(pipe)
+	first, _ := out.ReadString('\n') // without a URL the next command fails
+	url := regexp.MustCompile(`http://[\d.:]+`).FindString(first)
+	shell("probe --scenario tribunal --batch-window off --rate 10 -n 12 --target "+url+"/v1/evaluate", "36 of 36 ok")
+	if err := capture.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	report, err := io.ReadAll(out)
+	if err = cmp.Or(err, capture.Wait()); err != nil || !strings.Contains(string(report), "36 of 36 ok") {
+		t.Fatalf("the capture: %v\n%s", err, report)
+	}
+
+	shell("probe fit --target mock --profile direct --simulate --seed 1 --max-rate 60 --out gateway.yaml", "Wrote")
+	shell("probe tune --traffic app --profile gateway.yaml --seed 1 --require 'iterations.p95<2s' --json >tuned.json", "")
+	var tuning struct{ Code, Command string }
+	if err := json.Unmarshal([]byte(shell("cat tuned.json", "")), &tuning); err != nil || tuning.Code == "" {
+		t.Fatalf("%v: tune gave %+v", err, tuning)
+	}
+	shell(tuning.Command+" --simulate", "Varying batch-window: app")
 }
 
 func TestArchiveRunsAnywhere(t *testing.T) {
 	needs(t, "sh", "tar")
-	dist := t.TempDir()
+	script, err := filepath.Abs("scripts/release")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, platform := t.TempDir(), runtime.GOOS+"-"+runtime.GOARCH
+	commands := strings.NewReplacer("scripts/release", `"$0"`, "linux/amd64", runtime.GOOS+"/"+runtime.GOARCH,
+		"linux-amd64", platform).Replace(shellBlock(t, "docs/install.md", "scripts/release"))
 	// A plain build finds its packages compiled already. In CI, every build has a release's flags.
-	outputIn(t, ".", "env", "BUILD=go build", "VERSION=v9.8.7", "DIST="+dist,
-		"scripts/release", runtime.GOOS+"/"+runtime.GOARCH)
-	name := "probe-v9.8.7-" + runtime.GOOS + "-" + runtime.GOARCH
-	outputIn(t, dist, "tar", "-xzf", name+".tar.gz")
-	checkInstalled(t, filepath.Join(dist, name, "probe"), "probe version v9.8.7\n")
+	outputIn(t, dir, "env", "BUILD=go build", "VERSION=v9.8.7", "DIST=dist", "sh", "-ec", commands, script)
+	checkInstalled(t, filepath.Join(dir, "dist", "probe-v9.8.7-"+platform), "probe version v9.8.7\n")
 }
 
 // TestInstallFromAGitURL sees only what is committed.
 func TestInstallFromAGitURL(t *testing.T) {
-	needs(t, "git")
+	needs(t, "sh", "git")
 	if _, err := os.Stat(".git"); err != nil {
 		skipOutsideCI(t, err)
 	}
@@ -81,11 +135,14 @@ func TestInstallFromAGitURL(t *testing.T) {
 	clone, bin := t.TempDir(), t.TempDir()
 	outputIn(t, clone, "git", "clone", "--depth=1", "--no-tags", "file://"+root, ".")
 	commit := outputIn(t, clone, "git", "rev-parse", "HEAD")[:12]
-	outputIn(t, clone, "env", "GOBIN="+bin, "go", "install", "-buildvcs=true", "./cmd/probe")
+	flags := strings.TrimSpace(outputIn(t, clone, "go", "env", "GOFLAGS")) + " -buildvcs=true"
+	firstRun, _, _ := strings.Cut(shellBlock(t, "README.md", "go run"), "go test") // which would never end here
+	outputIn(t, clone, "env", "GOBIN="+bin, "PATH="+bin+":"+os.Getenv("PATH"), "GOFLAGS="+flags,
+		"sh", "-ec", shellBlock(t, "docs/install.md", "go install")+firstRun)
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
-	checkInstalled(t, filepath.Join(bin, "probe"), commit)
+	checkInstalled(t, bin, commit)
 }
 
 func TestAnotherModuleImportsTheAPI(t *testing.T) {
