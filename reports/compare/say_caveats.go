@@ -36,6 +36,32 @@ func (c *Comparison) limitCaveat(o *Outcome) string {
 		present.Counted(limit, "request"), setting.MaxInFlight)
 }
 
+// lossCaveat says when the variant that is advised still loses much of its work, since being best is not being good.
+func lossCaveat(v *Variant) string {
+	s := v.Summary
+	if 20*s.LostIterations() <= s.Iterations.Total {
+		return ""
+	}
+	const fails = "Even so, over one iteration in 20 fails"
+	limited := 2*s.Attempts.ByStatus["429"] > s.Attempts.Total-s.Attempts.ByStatus["200"]
+	switch {
+	case limited && s.OnMock():
+		return fails + ": this load is over the profile's rate limit, so check the real target's."
+	case limited:
+		return fails + ": this load is over the target's rate limit."
+	}
+	return fails + "."
+}
+
+// tickCaveat is for a window of 0 on a capture, which shows only that calls came close together.
+func tickCaveat(v *Variant) string {
+	run := v.Summary.Run
+	sameTick := run.Client.Batching && run.Client.Window == 0
+	return when(sameTick && run.Scenario.Inputs == "traffic" && v.Summary.Requests.MaxBatch > 1,
+		"That merges only calls that your code starts together, as in Promise.all, which a capture cannot see. "+
+			"If your code awaits anything between them, use 5ms.")
+}
+
 // whyNoBatches is empty unless only the window was varied, and no window merged any calls.
 func (c *Comparison) whyNoBatches() string {
 	merged := c.where(func(v *Variant) bool { return v.Summary.Requests.MaxBatch > 1 })

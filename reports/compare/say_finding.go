@@ -95,6 +95,7 @@ func (c *Comparison) useFinding() present.Finding {
 		"Compared with "+against+",", gain, inPairs("In return it has", losses),
 		when(c.Confirmation != nil, "More rounds, on fresh seeds, confirmed this."),
 	).But(
+		lossCaveat(c.winner), tickCaveat(c.winner),
 		when(c.whyNoBatches() != "", "Batching saves nothing here, because %s.", c.whyNoBatches()),
 		unsureLoss(o), c.answersCaveat(c.winner), c.limitCaveat(o), c.edgeCaveat(), c.cheaperCaveat(c.winner),
 		wrapperCaveat(base, c.winner),
@@ -127,7 +128,7 @@ func (c *Comparison) keepFinding() present.Finding {
 	default:
 		why = why.Then("No other variant is better in " + c.judged() + ".")
 	}
-	return why.But(c.cheaperCaveat(base))
+	return why.But(lossCaveat(base), tickCaveat(base), c.cheaperCaveat(base))
 }
 
 func (c *Comparison) storedFinding() present.Finding {
