@@ -8,10 +8,11 @@ import (
 	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/harness/internal/study/comparison"
 	"github.com/jevprobe/probe/harness/internal/study/search"
+	"github.com/jevprobe/probe/harness/internal/study/tuning"
 	"github.com/jevprobe/probe/internal/setting"
 )
 
-// readPart reads a comparison's variant or a search's step. It gives nil for what is to be read as a plain run.
+// readPart reads a study's variant, step or choice. It gives nil for what is to be read as a plain run.
 func (o ReportOptions) readPart(dirs []string) (*study.Part, error) {
 	if len(dirs) != 1 {
 		return nil, nil
@@ -26,11 +27,14 @@ func (o ReportOptions) readPart(dirs []string) (*study.Part, error) {
 	case o.foldsAnew() || len(o.Require) > 0:
 		return nil, nil
 	}
-	step, err := search.ReadStep(dirs[0])
-	if step != nil && step.StoredIn != "" && o.ShowStates {
-		return nil, setting.ShowStates.Errorf("needs a record, and %s has only its figures; search again with it", dirs[0])
+	part, err := search.ReadStep(dirs[0])
+	if part == nil && err == nil {
+		part, err = tuning.ReadChoice(dirs[0])
 	}
-	return step, err
+	if part != nil && part.StoredIn != "" && o.ShowStates {
+		return nil, setting.ShowStates.Errorf("needs a record, and %s has only its figures", dirs[0])
+	}
+	return part, err
 }
 
 // foldsAnew reports whether the options change the figures, and not only how they are judged.

@@ -53,6 +53,9 @@ func prepareTune(c TuneConfig) (*tuning.Plan, error) {
 		return nil, fmt.Errorf("tune needs %w",
 			setting.Require.Errorf("to say what the settings must meet, such as 'calls.p95<800ms'"))
 	}
+	if run.ShowStates {
+		return nil, setting.ShowStates.Errorf("is about answers, which a simulation makes up")
+	}
 	for _, g := range p.gates {
 		if g.OnQuality() {
 			return nil, setting.Require.Errorf("%q is about answers, which a simulation makes up", g)
@@ -87,6 +90,9 @@ func ReportTuning(o ReportOptions, dir string) (*tuning.Result, error) {
 	if len(o.Require) > 0 || o.MaxError != 0 {
 		return nil, setting.Require.Errorf("and %s cannot go with a stored tuning, which has no records; tune again",
 			setting.MaxError)
+	}
+	if o.ShowStates {
+		return nil, setting.ShowStates.Errorf("cannot go with a stored tuning, which has no records")
 	}
 	return tuning.Report(dir, o.Out)
 }

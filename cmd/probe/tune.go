@@ -45,6 +45,7 @@ The default scenario is stagger.`,
 	fs.AddFlagSet(f.set)
 	group(fs, resultFlags, func() { out.flags(cmd) })
 	fs.VisitAll(func(flag *pflag.Flag) { flag.Hidden = needsTarget(flag) || flag.Name == "simulate" })
+	fs.Lookup("show-states").Hidden = true
 	fs.Lookup("require").Usage = "the settings must meet a `gate` like 'calls.p95<800ms' (repeatable)"
 	return cmd
 }

@@ -1,5 +1,11 @@
 package summary
 
+import (
+	"maps"
+
+	"github.com/jevprobe/probe/record"
+)
+
 // A Part places a summary in a study, as one of its variants, steps or candidates.
 type Part struct {
 	Name string
@@ -7,4 +13,13 @@ type Part struct {
 	Linked bool
 	// NoPlots says why the page has none. It is empty if it has them.
 	NoPlots string
+}
+
+// Restore gives a summary that was read from its JSON what that leaves out and a page needs, plots apart.
+func (s *Summary) Restore(run record.Run) {
+	s.Run = run
+	maps.DeleteFunc(s.Quality, func(_ string, q *Quality) bool { return q == nil })
+	for key, q := range s.Quality {
+		q.Key = key
+	}
 }

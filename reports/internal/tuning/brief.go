@@ -29,7 +29,7 @@ func (t *Tuning) Choices() []Choice {
 }
 
 // Brief is the tuning in words and tables.
-func (t *Tuning) Brief(bool) present.Brief {
+func (t *Tuning) Brief(narrow bool) present.Brief {
 	today := *t.Baseline
 	today.Run, today.Seed = t.Run, t.Seed
 	setup := append(wording.Setup(&today), present.Fact{Label: "search", Text: fmt.Sprintf(
@@ -38,8 +38,24 @@ func (t *Tuning) Brief(bool) present.Brief {
 	return present.Brief{
 		Title: "Tuning of " + wording.Title(&today), Warnings: t.Warnings, Setup: setup, Notes: t.Notes,
 		Finding: t.Finding, Headline: t.finding().Headline(), Listings: t.listings(),
-		Tables: present.Filled(t.settingsTable(), t.resultsTable(), t.outageTable()),
+		Tables: present.Filled(t.choicesTable(narrow), t.settingsTable(), t.resultsTable(), t.outageTable()),
 	}
+}
+
+// choicesTable leads to each choice's page. A terminal has no links, and the finding says the rest.
+func (t *Tuning) choicesTable(narrow bool) present.Table {
+	table := present.NewTable(present.VerdictsTopic, "Choices", "choice", "result", "settings")
+	if narrow {
+		return table
+	}
+	for i, c := range t.Choices() {
+		table.Add(c.Name, verdictWords[c.Verdict], t.changes(c.Trial))
+		table.Links[i] = c.Dir
+		if t.Confirmed && t.changes(c.Trial) == t.changes(t.Best()) {
+			table.Choose(i, 1, map[bool]string{true: "keep", false: "use"}[i == 0])
+		}
+	}
+	return table
 }
 
 func (t *Tuning) listings() (listings []present.Listing) {

@@ -34,6 +34,8 @@ type Trial struct {
 
 	Client  dispatch.Settings `json:"-"`
 	Summary *reports.Summary  `json:"-"` // of its runs as one
+	// Dir is the folder of its page, below the tuning's. It is empty if it has none.
+	Dir string `json:"-"`
 	// Strain is how near it comes to its tightest limit: under 1 is within it, and lower leaves more room.
 	Strain float64 `json:"-"`
 	// Shortfall is how far it is from meeting all with room to spare.

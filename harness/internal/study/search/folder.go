@@ -58,13 +58,7 @@ func readStep(dir string) (stored storedStep, warnings []string, err error) {
 		if stored.Step == nil || stored.Step.Summary == nil || !(stored.Step.Rate > 0) {
 			return stored, nil, fmt.Errorf("%s is damaged: it holds no step", filepath.Join(dir, stepFile))
 		}
-		stored.Step.Summary.Run = stored.Run
-		for key, q := range stored.Step.Summary.Quality {
-			if q == nil {
-				return stored, nil, fmt.Errorf("%s is damaged: %q has no figures", filepath.Join(dir, stepFile), key)
-			}
-			q.Key = key
-		}
+		stored.Step.Summary.Restore(stored.Run)
 	}
 	summary, warnings, err := results.ReadRun(dir)
 	if summary != nil {

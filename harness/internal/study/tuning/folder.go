@@ -27,5 +27,9 @@ func Report(dir, out string) (*Result, error) {
 		return nil, fmt.Errorf("%s is damaged: it holds no whole tuning", filepath.Join(dir, results.TuningFile))
 	}
 	s.Tuning.Run = s.Run
-	return conclude(s.Tuning, out)
+	parts, err := readChoices(s.Tuning, dir)
+	if err != nil {
+		return nil, err
+	}
+	return conclude(s.Tuning, out, parts)
 }

@@ -63,7 +63,11 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	if err := results.WriteManifest(p.Out, results.TuningFile, file); err != nil {
 		return &Result{Tuning: s.Tuning}, err
 	}
-	return conclude(s.Tuning, p.Out)
+	parts, err := storeChoices(s.Tuning, p.Out)
+	if err != nil {
+		return &Result{Tuning: s.Tuning}, err
+	}
+	return conclude(s.Tuning, p.Out, parts)
 }
 
 // start measures today's settings.
@@ -86,7 +90,7 @@ func (p *Plan) start(ctx context.Context) *search {
 }
 
 // conclude writes the reports, and gives the error that the result calls for.
-func conclude(t *tune.Tuning, out string) (*Result, error) {
+func conclude(t *tune.Tuning, out string, parts []study.Part) (*Result, error) {
 	dir, err := study.Write(out, t, func(w io.Writer) error { return html.WriteTuning(w, t) })
 	var ending error
 	switch {
@@ -97,5 +101,5 @@ func conclude(t *tune.Tuning, out string) (*Result, error) {
 	case !t.Confirmed:
 		ending = cmp.Or(outcome.UnmetGates(t.Summary), fmt.Errorf("%w with room to spare", outcome.ErrUnmet))
 	}
-	return &Result{t, dir}, cmp.Or(err, ending)
+	return &Result{t, dir}, cmp.Or(err, study.WriteParts(dir, parts, 0), ending)
 }
