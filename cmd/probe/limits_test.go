@@ -11,9 +11,18 @@ import (
 	"testing"
 )
 
+// measuresMemory skips a test under -short, which is how the race detector runs: its own memory would pass any cap.
+func measuresMemory(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("measures the program's memory")
+	}
+}
+
 // capped is the program with at most 4 GB of data and a minute of CPU time, on a scenario with this root.
 func capped(t *testing.T, root, args string) *exec.Cmd {
 	t.Helper()
+	measuresMemory(t)
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", "ulimit -d 4000000 && ulimit -t 60 && exec probe --simulate "+args)
 	cmd.Dir = t.TempDir()
 	if err := os.WriteFile(filepath.Join(cmd.Dir, "s.yaml"), []byte("root: "+root), 0o666); err != nil {

@@ -45,6 +45,7 @@ func rawTarget(t *testing.T, reply func(conn net.Conn)) string {
 }
 
 func TestNoReplyFillsMemoryOrOutlastsASignal(t *testing.T) {
+	measuresMemory(t)
 	const ok = "HTTP/1.1 200 OK\r\n"
 	spaces := strings.Repeat(" ", 4_000_000)
 	var bomb bytes.Buffer

@@ -72,10 +72,11 @@ func (s *till) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel
 }
 
 func TestTheCapHoldsAndTheCostIsTheServersOwn(t *testing.T) {
-	var capped, exact int
+	var trials, capped, exact int
 	rapid.Check(t, func(rt *rapid.T) {
 		seed := rapid.Uint64().Draw(rt, "seed")
 		for trial := range uint64(3) {
+			trials++
 			random := rand.New(rand.NewPCG(seed, trial))
 			oneOf := func(values ...float64) float64 { return values[random.IntN(len(values))] }
 			s := &till{loop: loop.NewVirtual(), random: random, tariff: tariff{
@@ -132,7 +133,7 @@ func TestTheCapHoldsAndTheCostIsTheServersOwn(t *testing.T) {
 			}
 		}
 	})
-	if capped < 100 || exact < 50 {
-		t.Errorf("the trials test too little: %d reached the cap, and %d had every bill", capped, exact)
+	if capped < trials/3 || exact < trials/6 {
+		t.Errorf("%d trials test too little: %d reached the cap, and %d had every bill", trials, capped, exact)
 	}
 }
