@@ -56,7 +56,7 @@ func reportCommand() *cobra.Command {
 	}
 	fs := cmd.Flags()
 	fs.SortFlags = false
-	fs.Var(parsed(&o.From, parseInstant), "from", "report only on the iterations due from this `time` on, such as 5m or 5:00")
+	fs.Var(parsed(&o.From, parseInstant), "from", "cover only what was due from this `time` on, such as 5:00")
 	fs.Var(positive(&o.To, parseInstant), "to", "and before this `time` (the end)")
 	maxErrorFlag(fs, &o.MaxError)
 	worstOverFlag(fs, &o.WorstOver)

@@ -124,7 +124,8 @@ func latencyPanel(step time.Duration, points []summary.Point, curves ...curve) (
 		}
 		var values present.Phrases
 		for i, c := range curves {
-			lines[i], all = append(lines[i], chart.XY(stats.Millis(p.Start+step/2), float64(c.of(p)))), append(all, c.of(p))
+			lines[i] = append(lines[i], chart.XY(stats.Millis(p.Start+step/2), float64(c.of(p))))
+			all = append(all, c.of(p))
 			values.AddIf(c.of(p).Known(), "%s %s", c.name, present.Milliseconds.Format(c.of(p)))
 		}
 		hovers = append(hovers, timeHover(p.Start, p.Start+step, values))
@@ -132,7 +133,8 @@ func latencyPanel(step time.Duration, points []summary.Point, curves ...curve) (
 	marks := []chart.Mark{chart.Hovers(hovers...)}
 	var keys chart.Legend
 	for i, c := range curves {
-		marks, keys = slices.Insert(marks, 0, chart.Line(c.style, lines[i]...)), append(keys, chart.LineKey(c.name, c.style))
+		marks = slices.Insert(marks, 0, chart.Line(c.style, lines[i]...))
+		keys = append(keys, chart.LineKey(c.name, c.style))
 	}
 	lo, hi := chart.Extent(all...)
 	return chart.NewPanel(chart.LatencyAxis("Latency", lo, hi), 150, marks...), keys

@@ -51,7 +51,8 @@ func binHovers(layers []chart.Layer, x chart.Axis) chart.Mark {
 		from, to := x.ValueAt(float64(i)/bins), x.ValueAt(float64(i+1)/bins)
 		span := figure.Interval{Low: figure.Figure(from), High: figure.Figure(to)}
 		if len(counts) > 0 {
-			hovers = append(hovers, chart.Column(from, to, present.Milliseconds.FormatInterval(span)+": "+counts.String()))
+			text := present.Milliseconds.FormatInterval(span) + ": " + counts.String()
+			hovers = append(hovers, chart.Column(from, to, text))
 		}
 	}
 	return chart.Hovers(hovers...)

@@ -51,7 +51,8 @@ type finder struct {
 func (g *grid) finder(lastDue time.Duration, sharing float64) *finder {
 	loaded := g.during(span{g.origin, lastDue + 1})
 	f := &finder{grid: g, loaded: loaded, sharing: sharing, slow: slowFrom(loaded, sharing)}
-	f.refusals, f.clumping = f.episodes(failedAttempts, 1, func(c *cell) stats.Count { return tally(c.refused, c.judged) })
+	f.refusals, f.clumping = f.episodes(failedAttempts, 1,
+		func(c *cell) stats.Count { return tally(c.refused, c.judged) })
 	return f
 }
 

@@ -15,7 +15,7 @@ type leader struct {
 	rank int64
 }
 
-// offer keeps a copy of row if it is among the first so many. Once there are that many, it reuses the last one's memory.
+// offer keeps a copy of row if it is among the first so many. It reuses the memory of one that drops out.
 func (list *leaders) offer(row *summary.Row, rank int64, most int) {
 	kept := *list
 	leads := func(i int) bool { return rank > kept[i].rank || rank == kept[i].rank && row.Call < kept[i].row.Call }

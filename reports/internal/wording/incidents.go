@@ -67,7 +67,8 @@ func incidentEffects(in summary.Incident) string {
 	default:
 		p.Add("no iteration was lost")
 	}
-	p.AddIf(in.Slowest.Known() && (in.Lost == 0 || in.By == summary.ByLatency), "the slowest took %s", millis(in.Slowest))
+	delayed := in.Lost == 0 || in.By == summary.ByLatency
+	p.AddIf(delayed && in.Slowest.Known(), "the slowest took %s", millis(in.Slowest))
 	if len(p) == 1 {
 		return p[0]
 	}
