@@ -16,3 +16,6 @@ func (c Config) Against(open func(*loop.Loop) gateway.Gateway) Config {
 	c.Simulate, c.standIn = true, open
 	return c
 }
+
+// PrepareTune gives a benchmark the simulations that a tuning makes.
+var PrepareTune = prepareTune

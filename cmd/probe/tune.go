@@ -60,6 +60,9 @@ func needsTarget(f *pflag.Flag) bool {
 func passOn(c *harness.TuneConfig, given []givenFlag) error {
 	for _, g := range given {
 		typed := struct{ Name, Value string }{g.Name, g.text}
+		if g.NoOptDefVal != "" { // a switch takes no word after it
+			typed.Name, typed.Value = g.Name+"="+g.text, ""
+		}
 		switch {
 		case g.Name == "target", g.Name == "out", g.Name == "seed", g.Name == "simulate":
 		case needsTarget(g.Flag):

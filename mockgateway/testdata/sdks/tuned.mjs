@@ -8,7 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 const [file, base, tickets, rate] = process.argv.slice(2);
 Object.assign(process.env, { TYPESAFE_BASE_URL: base, TYPESAFE_API_KEY: "app-key-5f2c81d7" });
 const code = await import(file);
-const model = code.connect?.({ baseURL: `${base}/v4/ai`, apiKey: "app-key-5f2c81d7" }).evaluationModel("typesafe-ai/jev");
+const connect = code.ask && (code.connect ?? (await import("ai")).createGateway);
+const model = connect?.({ baseURL: `${base}/v4/ai`, apiKey: "app-key-5f2c81d7" }).evaluationModel("typesafe-ai/jev");
 
 // Code for a client that is not installed replaces the global fetch.
 async function plain(request, headers) {

@@ -118,11 +118,12 @@ var verdictWords = map[stats.Verdict]string{stats.Yes: "pass", stats.No: "FAIL",
 
 func (t *Tuning) resultsTable() present.Table {
 	table, add := t.sideBySide("Results")
-	table.Note = "A pass has room to spare. The cost is of 1,000 iterations that succeed."
+	const note = "A pass has room to spare. The cost is of 1,000 iterations that succeed."
+	table.Note = note
 	// JSON keeps no infinity, so a latency that is not known is one.
 	format := func(u present.Unit, value figure.Figure) string {
 		if u == present.Milliseconds && !value.Known() {
-			table.Note = "A pass has room to spare. The cost is of 1,000 iterations that succeed. ∞: too many failed."
+			table.Note = note + " ∞: too many failed."
 			value = figure.Figure(math.Inf(1))
 		}
 		return u.Format(value)
@@ -130,7 +131,11 @@ func (t *Tuning) resultsTable() present.Table {
 	var required []string
 	for i, g := range t.Today.Gates {
 		required = append(required, g.Metric)
-		add(g.Gate, func(trial *Trial) string {
+		name := g.Gate
+		if !pooled.MatchString(g.Metric) {
+			name += ", worst run"
+		}
+		add(name, func(trial *Trial) string {
 			return format(g.Unit, trial.Gates[i].Value) + " " + verdictWords[trial.Gates[i].Verdict]
 		})
 	}

@@ -98,6 +98,7 @@ func toSettle(trial *Trial) string {
 func (t *Tuning) gain() string {
 	var said present.Sentences
 	switch {
+	case t.Today.Unfounded: // a warning says so
 	case !t.Today.Passed:
 		said.Add("Today you have %s.", figures(t.Today))
 	case t.Today.Verdict != stats.Yes:
@@ -125,10 +126,14 @@ func (t *Tuning) how() string {
 		return ""
 	case t.Wrapper == nil:
 		return fmt.Sprintf("The options of %s can set it: see the code below.", name)
+	case t.Options.Unfounded:
+		return fmt.Sprintf("It takes the wrapper below. What the options of %s can do is beyond the profile.", name)
 	case t.Options.Verdict == stats.Yes:
-		return fmt.Sprintf("It takes the wrapper below. With only the options of %s, use %s.", name, t.changes(t.Options))
+		return fmt.Sprintf("It takes the wrapper below. With only the options of %s, use %s.",
+			name, t.changes(t.Options))
 	}
-	return fmt.Sprintf("It takes the wrapper below: the options of %s get no nearer than %s.", name, figures(t.Options))
+	return fmt.Sprintf("It takes the wrapper below: the options of %s get no nearer than %s.",
+		name, figures(t.Options))
 }
 
 func (t *Tuning) warnings() []string {

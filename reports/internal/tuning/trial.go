@@ -24,6 +24,8 @@ type Trial struct {
 	Verdict stats.Verdict        `json:"verdict"`
 	Passed  bool                 `json:"passed"`
 	Gates   []summary.GateResult `json:"gates"`
+	// Unfounded is set if its load lay beyond what the profile measured.
+	Unfounded bool `json:"unfounded,omitempty"`
 	// Cost is of 1,000 iterations that succeed, so that failing saves nothing.
 	Cost     figure.Figure `json:"cost_per_1000_ok_usd"`
 	Latency  figure.Figure `json:"latency_ms"` // the tuning's LatencyMetric
@@ -112,7 +114,7 @@ func (t *Trial) Judge() {
 			t.Shortfall += math.Log(max(strain, 1))
 		}
 	}
-	s.Gates = t.Gates
+	s.Gates, t.Unfounded = t.Gates, s.Unfounded
 	t.Success = s.Iterations.Success.Value
 	t.Cost = s.CostPer1000Iterations / t.Success
 	t.Attempts = figure.Ratio(s.Attempts.Total, s.Calls.Total)

@@ -106,7 +106,7 @@ func (t *Tuning) Conclude() {
 		t.Verdict = stats.CannotTell
 	}
 	t.Confirmed = t.Verdict == stats.Yes
-	for _, trial := range []*Trial{t.Options, t.Wrapper} {
+	for _, trial := range []*Trial{t.Options, best} {
 		if trial != nil && trial.Verdict == stats.Yes {
 			trial.Code = t.library().Code(trial.Client)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/jevprobe/probe/internal/setting"
 )
 
-// A Flag is a setting as it was typed.
+// A Flag is a setting as it was typed. A switch has its value in its Name, after "=".
 type Flag = struct{ Name, Value string }
 
 // liveRound is the longest that a round of the live comparison lasts, after any warm-up.
@@ -46,7 +46,10 @@ func (p *Plan) command(advice dispatch.Settings, length time.Duration) string {
 	}
 	words := []string{"probe compare"}
 	for _, f := range slices.Concat(flags, varied) {
-		words = append(words, fmt.Sprint(setting.Name(f.Name)), quote(f.Value))
+		words = append(words, fmt.Sprint(setting.Name(f.Name)))
+		if !strings.Contains(f.Name, "=") {
+			words = append(words, quote(f.Value))
+		}
 	}
 	if len(varied) > 1 {
 		words = append(words, fmt.Sprint(setting.Together))

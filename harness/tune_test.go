@@ -1,0 +1,128 @@
+package harness_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/internal/testservers"
+	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/mockgateway"
+)
+
+// optionsOf gives a run the settings that a tuning found.
+func optionsOf(s dispatch.Settings) client.Options {
+	return client.Options{
+		NoBatching: !s.Batching, Window: s.Window, Retry: s.Retry, Attempts: s.Attempts, Backoff: &s.Backoff,
+		MaxInFlight: &s.MaxInFlight, Timeout: s.Timeout, Hedge: s.Hedge,
+	}
+}
+
+func toTune(scenario string, rate float64, require ...string) harness.Config {
+	c := harness.Config{Seed: 1, Require: require}
+	c.Scenario.Scenario, c.Client.Retry = scenario, "ai-sdk"
+	c.Load = harness.Load{Rate: rate, Arrivals: harness.Poisson, Duration: 4 * time.Minute}
+	return c
+}
+
+func on(preset string, c harness.Config) harness.Config {
+	c.Client.Retry = preset
+	return c
+}
+
+// tunings are loads that a client, as it comes, fails on servers unlike the mock.
+var tunings = []struct {
+	name   string
+	server testservers.Server
+	config harness.Config
+}{
+	{"long tail", testservers.LongTail, toTune("parity", 10, "calls.p95<650ms", "calls.success>=99%")},
+	{"outages", testservers.Outages, on("jevchain", toTune("parity", 10, "calls.p95<5s", "calls.success>=99%"))},
+	{"workers by size", testservers.WorkersBySize, toTune("stagger", 5, "calls.p95<900ms")},
+	{"far workers", testservers.FarWorkers, toTune("stagger", 6, "calls.p95<1200ms")},
+}
+
+func tuneOn(tb testing.TB, server testservers.Server, c harness.Config) harness.Config {
+	_, profile := surveyed(tb, server, 40)
+	fitted := c
+	fitted.Mock.Profile = profile
+	tuned, err := harness.Tune(tb.Context(), harness.TuneConfig{Config: fitted})
+	if tuned == nil {
+		tb.Fatal(err)
+	}
+	if tb.Log(tuned.Finding); err != nil {
+		tb.Fatal(err)
+	}
+	if !strings.Contains(tuned.Command, " target ") {
+		tb.Errorf("the command has no target: %s", tuned.Command)
+	}
+	c.Client = optionsOf(tuned.Best().Client)
+	return c
+}
+
+func TestTunedSettingsHoldOnAnotherServer(t *testing.T) {
+	t.Parallel()
+	c := tunings[0]
+	if before := actual(t, c.config, c.server); before.Gates[0].Passed {
+		t.Errorf("there is nothing to tune: %+v", before.Gates)
+	}
+	for _, g := range actual(t, tuneOn(t, c.server, c.config), c.server).Gates {
+		if !g.Passed {
+			t.Errorf("%+v", g)
+		}
+	}
+}
+
+func TestTuneAdvisesNothingOnAnExtrapolation(t *testing.T) {
+	t.Parallel()
+	c := toTune("parity", 200, "calls.p95<1s")
+	c.Load.Duration = 10 * time.Second
+	_, c.Mock.Profile = surveyed(t, testservers.PerQuestion, 5)
+	tuned, err := harness.Tune(t.Context(), harness.TuneConfig{Config: c})
+	if !errors.Is(err, harness.ErrUnmet) || tuned.Settings != nil || tuned.Code != "" {
+		t.Fatalf("%v: %+v", err, tuned)
+	}
+	if !strings.HasPrefix(tuned.Finding, "No advice") || !strings.Contains(tuned.Finding, "probe fit") {
+		t.Error(tuned.Finding)
+	}
+}
+
+func TestTuneHandsOutNoRetryStorm(t *testing.T) {
+	t.Parallel()
+	// Half of all attempts fail, so p99 takes a seventh attempt: more than an outage of 10 s may draw.
+	c := toTune("parity", 10, "calls.p99<9s")
+	c.Mock = mockgateway.Options{FailRate: new(0.5), Latency: new(50 * time.Millisecond)}
+	tuned, err := harness.Tune(t.Context(), harness.TuneConfig{Config: c})
+	if !errors.Is(err, harness.ErrUnmet) || tuned.Settings != nil || tuned.Storms == 0 {
+		t.Fatalf("%v: %+v", err, tuned)
+	}
+	c.Simulate, c.Client.Attempts, c.Client.Backoff = true, 8, new(50*time.Millisecond)
+	if _, err := harness.Run(t.Context(), c); err != nil {
+		t.Errorf("a storm should have met the requirement: %v", err)
+	}
+}
+
+func TestAnInterruptedTuningGivesTheBestSoFar(t *testing.T) {
+	t.Parallel()
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	c := toTune("parity", 10, "calls.success>=99%")
+	c.Mock.FailRate, c.Out = new(0.3), t.TempDir()
+	tuned, err := harness.Tune(ctx, harness.TuneConfig{Config: c, Progress: func(p harness.StudyProgress) {
+		if p.Done > 0.1 {
+			interrupt()
+		}
+	}})
+	if !errors.Is(err, harness.ErrInterrupted) || tuned.Confirmed || tuned.Settings[setting.RetryAttempts] <= "3" {
+		t.Fatalf("%v: %+v", err, tuned)
+	}
+	again, err := harness.ReportTuning(harness.ReportOptions{}, c.Out)
+	if !errors.Is(err, harness.ErrInterrupted) || !strings.HasPrefix(again.Finding, "The best so far") {
+		t.Errorf("%v: %+v", err, again)
+	}
+}
