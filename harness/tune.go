@@ -65,7 +65,8 @@ func prepareTune(c TuneConfig) (*tuning.Plan, error) {
 		client.Batching = client.Batching && clients.Of(client.Retry).Defaults().Batching
 	}
 	plan := &tuning.Plan{
-		Plan: p.forStudy(), Simulate: p.simulate, Out: run.Out, Progress: c.Progress, Flags: c.Flags, MockFlags: c.MockFlags,
+		Plan: p.forStudy(), Simulate: p.simulate, Out: run.Out, Progress: c.Progress,
+		Flags: c.Flags, MockFlags: c.MockFlags,
 	}
 	if p.profile.Range != nil {
 		plan.Target = p.profile.Range.Target

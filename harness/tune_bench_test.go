@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -129,7 +130,8 @@ func BenchmarkTuneSpeed(b *testing.B) {
 				r.Sink = record.Sinks{&calls, r.Sink}
 				return simulate(ctx, r)
 			}
-			defer runtime.KeepAlive(make([]byte, 16<<20)) // the program calms the collector so
+			defer runtime.KeepAlive(make([]byte, 16<<20)) // the command sets the collector so
+			defer debug.SetGCPercent(debug.SetGCPercent(400))
 			began := secondsOfCPU()
 			if _, err := plan.Run(b.Context()); err != nil {
 				b.Fatal(err)

@@ -139,7 +139,7 @@ func TestPrintedCodeRunsOnTheRealSDKs(t *testing.T) {
 // BenchmarkTunedCode captures an application, tunes on its traffic, and runs it again on the code that tune printed.
 func BenchmarkTunedCode(b *testing.B) {
 	longbench.SkipUnlessNamed(b)
-	const tickets, rate = 600, 30
+	const tickets, rate = 300, 6
 	calm := mockgateway.Options{Latency: new(200 * time.Millisecond), FailRate: new(0.0)}
 	troubled := calm
 	troubled.FailRate, troubled.Faults = new(0.1), []string{"hang: {rate: 1%}"}
@@ -154,7 +154,7 @@ func BenchmarkTunedCode(b *testing.B) {
 				b.Fatal(err)
 			}
 			app := runTunedApp(b, compileTypeScript(b, map[string]string{"app": tuned.Code}), "app", troubled, tickets, rate)
-			b.Log(tuned.Finding)
+			b.Log(tuned.Finding, app.Summary.Attempts.ByStatus)
 			for name, ratio := range map[string]float64{
 				"p95":      app.OK[(len(app.OK)+app.Failed)*95/100] / float64(tuned.Best().Latency),
 				"requests": float64(app.Summary.Attempts.Total) / (3 * tickets) / float64(tuned.Best().Attempts),

@@ -68,7 +68,7 @@ func (t *Tuning) listings() (listings []present.Listing) {
 	}
 	title := "Check it live"
 	if !t.Live {
-		title = fmt.Sprintf("Check it in real time (for your gateway, put %s in place of any mock flags)", setting.Target)
+		title = fmt.Sprintf("Check it in real time (for your gateway, give %s and no mock flags)", setting.Target)
 	}
 	if t.Command != "" {
 		listings = append(listings, present.Listing{Title: title, Language: "sh", Text: t.Command + "\n"})
@@ -94,7 +94,8 @@ func (t *Tuning) sideBySide(title string) (*present.Table, func(name string, cel
 
 // searched are the settings that a tuning varies.
 var searched = []setting.Name{
-	setting.BatchWindow, setting.RetryAttempts, setting.RetryBackoff, setting.MaxInFlight, setting.Timeout, setting.Hedge,
+	setting.BatchWindow, setting.RetryAttempts, setting.RetryBackoff,
+	setting.MaxInFlight, setting.Timeout, setting.Hedge,
 }
 
 func (t *Tuning) settingsTable() present.Table {
@@ -153,22 +154,21 @@ func (t *Tuning) resultsTable() present.Table {
 func (t *Tuning) outageTable() present.Table {
 	table := present.NewTable(present.FailuresTopic, "In an outage",
 		"the gateway", "settings", ">load", ">ok during", ">ok after", ">slowest")
-	for _, silent := range []bool{false, true} {
-		for _, c := range t.Choices() {
-			for _, o := range c.Outages {
-				if o.Silent != silent {
-					continue
-				}
-				table.Note = fmt.Sprintf("In an outage of %s at a busy time. Load is the attempts in it for each request.",
-					present.FormatDuration(o.For))
-				var after string
-				if o.After.Known() {
-					after = present.Share.Format(o.After)
-				}
-				table.Add(map[bool]string{false: "refuses", true: "is silent"}[silent], c.Name, present.Ratio.Format(o.Load),
-					present.Share.Format(o.During), after, present.Milliseconds.Format(o.Slowest))
+	for _, c := range t.Choices() {
+		for _, o := range c.Outages {
+			kind, after := "refuses", ""
+			if o.Silent {
+				kind = "is silent"
 			}
+			if o.After.Known() {
+				after = present.Share.Format(o.After)
+			}
+			table.Add(kind, c.Name, present.Ratio.Format(o.Load), present.Share.Format(o.During), after,
+				present.Milliseconds.Format(o.Slowest))
+			table.Note = "In an outage of " + present.FormatDuration(o.For) +
+				" at a busy time. Load is the attempts in it for each request."
 		}
 	}
+	slices.SortStableFunc(table.Rows, func(a, b []string) int { return cmp.Compare(b[0], a[0]) })
 	return table.WithoutBlanks()
 }

@@ -132,8 +132,7 @@ func (t *Tuning) how() string {
 		return fmt.Sprintf("It takes the wrapper below. With only the options of %s, use %s.",
 			name, t.changes(t.Options))
 	}
-	return fmt.Sprintf("It takes the wrapper below: the options of %s get no nearer than %s.",
-		name, figures(t.Options))
+	return fmt.Sprintf("It takes the wrapper below. At best, the options of %s give %s.", name, figures(t.Options))
 }
 
 func (t *Tuning) warnings() []string {
@@ -146,7 +145,7 @@ func (t *Tuning) warnings() []string {
 			t.Baseline.Advice())
 	}
 	if lost := t.Today.Success - t.Best().Success; t.Settings != nil && lost > 0.002 {
-		warnings.Add("Success falls from %s to %s, which your requirements allow. To keep it, require iterations.success.",
+		warnings.Add("Success falls from %s to %s, as your requirements allow. To keep it, require more success.",
 			present.Share.Format(t.Today.Success), present.Share.Format(t.Best().Success))
 	}
 	return warnings

@@ -115,8 +115,8 @@ func (s *search) fresh(c dispatch.Settings, round int) *tune.Trial {
 
 func (s *search) measure(t *tune.Trial, seeds string, runs int, canned bool) error {
 	var sink record.Sink = t
-	if canned {
-		sink = withoutAnswers{t}
+	if seeds == "search" {
+		sink = lean{t}
 	}
 	for n := range runs {
 		run := Run{Client: t.Client, Seed: s.seed(seeds, n), Canned: canned, Sink: sink}
@@ -129,14 +129,19 @@ func (s *search) measure(t *tune.Trial, seeds string, runs int, canned bool) err
 	return nil
 }
 
-// withoutAnswers spares a fold the scoring of canned answers.
-type withoutAnswers struct{ record.Sink }
+// lean spares a fold what no requirement of a search reads: answers, nodes, and the provider's share of the time.
+type lean struct{ trial *tune.Trial }
 
-func (w withoutAnswers) Add(e record.Event) {
-	if e.Call != nil {
+func (l lean) Add(e record.Event) {
+	switch {
+	case e.Node != nil:
+		return
+	case e.Call != nil:
 		e.Call.Answers = e.Call.Answers[:0]
+	case e.Attempt != nil:
+		e.Attempt.Provider, e.Attempt.Model = 0, ""
 	}
-	w.Sink.Add(e)
+	l.trial.Add(e)
 }
 
 // suffer runs a trial's settings through an outage.
