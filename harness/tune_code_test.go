@@ -147,7 +147,7 @@ func BenchmarkTunedCode(b *testing.B) {
 		b.Run(preset, func(b *testing.B) {
 			library := clients.Of(preset)
 			before := compileTypeScript(b, map[string]string{"app": library.Code(library.Defaults())})
-			c := harness.Config{Mock: troubled, Seed: 1, Require: []string{"calls.p95<700ms", "calls.success>=99.5%"}}
+			c := harness.Config{Mock: troubled, Seed: 1, Require: []string{"calls.p95<700ms", "calls.max<9s"}}
 			c.Load.Traffic, c.Client.Retry = runTunedApp(b, before, "app", calm, tickets, rate).Dir, preset
 			tuned, err := harness.Tune(b.Context(), harness.TuneConfig{Config: c})
 			if err != nil {
