@@ -30,7 +30,8 @@ func PrepareSurvey(c Config, progress func(StudyProgress)) (*SurveyPlan, error) 
 	rate, length := c.Load.Rate, cmp.Or(c.Load.Duration, survey.DefaultLength)
 	switch {
 	case rate == 0:
-		return nil, fmt.Errorf("a survey needs %w", setting.MaxRate.Errorf("as the most requests a second that it may send"))
+		return nil, fmt.Errorf("a survey needs %w",
+			setting.MaxRate.Errorf("as the most requests a second that it may send"))
 	case !(rate > 0 && rate <= load.MaxRate):
 		return nil, setting.MaxRate.Errorf("must be above 0 and at most %.0f, not %v", load.MaxRate, rate)
 	case length < survey.LeastLength:

@@ -46,8 +46,8 @@ func (w *Watch) Gaps() Gaps {
 		}
 		if share := float64(m.below+m.above) / float64(w.total); share > material {
 			g.Extrapolated = append(g.Extrapolated, m.describe(share))
-			g.OnlyHeavier = g.OnlyHeavier && !m.ofSize && m.above > m.below
-			surveyable = surveyable && (!m.ofSize || m.seen.Most <= m.surveyed())
+			g.OnlyHeavier = g.OnlyHeavier && m.surveyed == 0 && m.above > m.below
+			surveyable = surveyable && (m.surveyed == 0 || m.seen.Most <= m.surveyed)
 		}
 	}
 	g.Unfounded = len(g.Extrapolated) > 0
@@ -71,13 +71,6 @@ func (w *Watch) Gaps() Gaps {
 	return g
 }
 
-func (m *measure) surveyed() int {
-	if strings.HasPrefix(m.name, "questions") {
-		return SurveyQuestions
-	}
-	return SurveyTokens
-}
-
 func (m *measure) describe(share float64) string {
 	simulated, bound := "up to "+present.FormatCount(m.seen.Most), "up to "+present.FormatCount(m.span.Most)
 	if m.below > m.above {
@@ -94,7 +87,8 @@ func cover(target string, rate float64, duration time.Duration, surveyable bool)
 		target = "'" + strings.ReplaceAll(target, "'", "%27") + "'"
 	}
 	if !surveyable {
-		return fmt.Sprintf("this run with %s %s in place of the mock, then probe fit on its folder", setting.Target, target)
+		return fmt.Sprintf("this run with %s %s in place of the mock, then probe fit on its folder",
+			setting.Target, target)
 	}
 	command := fmt.Sprintf("probe fit %s %s %s %.0f", setting.Target, target,
 		setting.MaxRate, stats.Significant(math.Ceil(rate), 2))

@@ -27,7 +27,7 @@ type measure struct {
 	of        func([]Attempt) []int
 	span      profile.Span
 	low, high float64 // the span with its slack
-	ofSize    bool    // it is about a request, and not about the load
+	surveyed  int     // the most that a survey has of it, if it is about a request's size and not about the load
 	// perRate is how much of it a survey covers for each request a second, or 0 if that does not depend on the rate.
 	perRate float64
 
@@ -42,6 +42,8 @@ const (
 	surveyMeanSize  = 800    // tokens, at least, in the average request of its mixed stage
 )
 
+const largestBatch = 1 << 20
+
 // NewWatch returns a watch that has seen nothing.
 func NewWatch(r *profile.Range) *Watch {
 	w := &Watch{rng: r, from: -1, size: max(4096, 64*r.InFlight.Most)}
@@ -53,20 +55,22 @@ func NewWatch(r *profile.Range) *Watch {
 	const slack = 1.25
 	add(measure{name: "attempts in flight", span: r.InFlight, perRate: 1}, slack,
 		func(a []Attempt) []int { return inFlight(admitted(a)) })
-	add(measure{name: "questions in a request", span: r.Questions, ofSize: true}, slack,
+	add(measure{name: "questions in a request", span: r.Questions, surveyed: SurveyQuestions}, slack,
 		func(a []Attempt) []int { return each(admitted(a), questions) })
-	add(measure{name: "tokens in a request", span: r.Tokens, ofSize: true}, slack,
+	add(measure{name: "tokens in a request", span: r.Tokens, surveyed: SurveyTokens}, slack,
 		func(a []Attempt) []int { return each(admitted(a), tokens) })
 	for _, peak := range r.Busiest {
-		per := time.Duration(peak.Per)
+		per := max(time.Duration(peak.Per), 1)
 		// At one rate, a count varies by its square root.
 		slack, in := 1.1+1/math.Sqrt(float64(max(peak.Requests, 1))), " in "+present.FormatDuration(per)
 		add(measure{name: "requests" + in, span: profile.Span{Most: peak.Requests}, perRate: per.Seconds()}, slack,
 			func(a []Attempt) []int { return requestsWithin(a, per) })
-		add(measure{name: "tokens" + in, span: profile.Span{Most: peak.Tokens}, perRate: surveyMeanSize * per.Seconds()},
+		perRate := surveyMeanSize * per.Seconds()
+		add(measure{name: "tokens" + in, span: profile.Span{Most: peak.Tokens}, perRate: perRate},
 			slack, func(a []Attempt) []int { return within(admitted(a), per, tokens) })
 		w.size = max(w.size, 8*peak.Requests)
 	}
+	w.size = min(w.size, largestBatch)
 	return w
 }
 

@@ -32,7 +32,8 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 	}
 	if s.Unfounded && s.Complete {
 		s.Verdict, finding = stats.CannotTell, present.Because(unconfirmed,
-			"the search ends at %s, outside the range that the profile measured.", perSecond(basis.Rate)).Then(s.Advice())
+			"the search ends at %s, outside the range that the profile measured.", perSecond(basis.Rate)).
+			Then(s.Advice())
 	}
 	if s.Assumed && !s.Unfounded {
 		finding = finding.But("The profile only assumes that limit, so check it at the real target.")

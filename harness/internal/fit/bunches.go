@@ -29,7 +29,8 @@ func (f *fitter) fitBunches(demands []demand, status int) []demand {
 		}
 	}
 	all := stretches(demands, inside)
-	lasts, apart := where(all, func(s stretch) bool { return s.inside }), where(all, func(s stretch) bool { return !s.inside })
+	lasts := where(all, func(s stretch) bool { return s.inside })
+	apart := where(all, func(s stretch) bool { return !s.inside })
 	b := &profile.Bunches{}
 	b.Lasts, b.LastsSigma = logNormalOf(lasts)
 	b.Apart, b.ApartSigma = logNormalOf(apart)

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -45,7 +46,7 @@ func (o *outcome) add(ok bool, took time.Duration) {
 
 func (o *outcome) figures() [3]float64 {
 	if len(o.times) == 0 {
-		return [3]float64{math.NaN(), math.NaN(), 0 / o.judged}
+		return [3]float64{math.NaN(), math.NaN(), float64(len(o.times)) / o.judged}
 	}
 	return [3]float64{quantile(o.times, 0.5), quantile(o.times, 0.95), float64(len(o.times)) / o.judged}
 }
@@ -54,23 +55,25 @@ func (o *outcome) figures() [3]float64 {
 func (s *Sample) check(ctx context.Context, p *profile.Profile, heldOut bool) (predictions []Prediction) {
 	const most, inAll = 10_000, 40_000
 	attempts := s.attempts
-	if first := slices.IndexFunc(attempts, func(a *attempt) bool { return a.heldOut }); heldOut {
+	if heldOut {
+		first := slices.IndexFunc(attempts, func(a *attempt) bool { return a.heldOut })
 		// Those of the minute before set the state of any limit.
-		from := slices.IndexFunc(attempts, func(a *attempt) bool { return a.arrival >= attempts[first].arrival-time.Minute })
+		since := attempts[first].arrival - time.Minute
+		from := slices.IndexFunc(attempts, func(a *attempt) bool { return a.arrival >= since })
 		attempts = attempts[max(from, first-most/2):]
 	}
 	r := s.newReplay(attempts[:min(len(attempts), most)], heldOut)
-	var real outcome
+	var seen outcome
 	for _, a := range where(r.attempts, r.counts) {
-		real.add(answered(a), a.end-a.arrival)
+		seen.add(answered(a), a.end-a.arrival)
 	}
 	var rounds [][3]float64
 	for round := 0; round < min(max(inAll/len(r.attempts), 6), 20) && ctx.Err() == nil; round++ {
 		rounds = append(rounds, r.play(p, uint64(luck.Key(s.run.Seed).For("fit").With(uint64(round)))).figures())
 	}
 	for i, name := range []string{"p50", "p95", success} {
-		values := where(each(rounds, func(r [3]float64) float64 { return r[i] }), func(x float64) bool { return x >= 0 })
-		measured, simulated, margin := real.figures()[i], math.NaN(), 0.02
+		values := slices.DeleteFunc(each(rounds, func(r [3]float64) float64 { return r[i] }), math.IsNaN)
+		measured, simulated, margin := seen.figures()[i], math.NaN(), 0.02
 		if len(values) > 0 {
 			simulated = quantile(values, 0.5)
 		}
@@ -93,7 +96,8 @@ type replay struct {
 }
 
 func (s *Sample) newReplay(attempts []*attempt, heldOut bool) *replay {
-	r := &replay{attempts: attempts, heldOut: heldOut, timeout: s.run.Client.Timeout, atOnce: len(attempts)}
+	r := &replay{attempts: attempts, heldOut: heldOut, atOnce: len(attempts)}
+	r.timeout = cmp.Or(s.run.Client.Timeout, profile.MaxDuration)
 	if s.run.Load.Closed() || s.run.Client.MaxInFlight > 0 {
 		held := inFlight(attempts)
 		r.atOnce = max(slices.Max(each(attempts, func(a *attempt) int { return held(a.arrival) })), 1)
@@ -108,7 +112,8 @@ func (s *Sample) newReplay(attempts []*attempt, heldOut bool) *replay {
 	r.requests = each(attempts, func(a *attempt) *jev.Request {
 		request := &jev.Request{Questions: pool[:a.questions]}
 		digits := int(math.Round(digitsPerToken * float64(a.tokens-request.EstimateTokens())))
-		request.State = jev.State{JSON: filler[:min(max(digits, 1), len(filler))], Canonical: strconv.FormatInt(a.id, 10)}
+		request.State.JSON = filler[:min(max(digits, 1), len(filler))]
+		request.State.Canonical = strconv.FormatInt(a.id, 10)
 		return request
 	})
 	return r

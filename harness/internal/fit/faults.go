@@ -87,6 +87,11 @@ func (f *fitter) addQueue(room []profile.Fault) []profile.Fault {
 func (f *fitter) addColdStart() {
 	cold := f.timing.cold
 	if cold.Time == 0 {
+		first, rest := took(f.attempts[0]), quantile(each(f.attempts, took), 0.95)
+		if first > 2*rest+float64(200*time.Millisecond) {
+			f.assume("The first attempt took %s, which may be a cold start. The profile has none.",
+				lasting(durationOf(first)))
+		}
 		return
 	}
 	f.inject(profile.Fault{ColdStart: &cold})
@@ -116,7 +121,9 @@ func (f *fitter) hangTime() profile.Duration {
 
 // fitRefusalTime gives refusals a time of their own, unless they take as long as answers.
 func (f *fitter) fitRefusalTime() {
-	failed := where(f.attempts, func(a *attempt) bool { return refused(a) || a.fault == gateway.Broken && a.status == 0 })
+	failed := where(f.attempts, func(a *attempt) bool {
+		return refused(a) || a.fault == gateway.Broken && a.status == 0
+	})
 	if len(failed) == 0 {
 		return
 	}

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -111,7 +112,8 @@ func bestLimit(ctx context.Context, demands []demand, windows bool) limit {
 func bestBucket(demands []demand, ofTokens bool) limit {
 	best := limit{misfit: math.Inf(1)}
 	try := func(period, leeway float64) {
-		l := limit{Allowance: profile.Allowance{Kind: profile.Bucket, Period: period}, ofTokens: ofTokens}.sized(demands)
+		bucket := profile.Allowance{Kind: profile.Bucket, Period: period}
+		l := limit{Allowance: bucket, ofTokens: ofTokens}.sized(demands)
 		if l.misfit < best.misfit*leeway {
 			best = l
 		}
@@ -159,7 +161,7 @@ func recoveries(demands []demand) []float64 {
 			all, run = append(all, recovery{(before + d.at) / 2, (d.at - before + 0.005) / min(run, 5)}), 0
 		}
 	}
-	slices.SortStableFunc(all, func(a, b recovery) int { return int(oneIf(a.doubt > b.doubt) - oneIf(a.doubt < b.doubt)) })
+	slices.SortStableFunc(all, func(a, b recovery) int { return cmp.Compare(a.doubt, b.doubt) })
 	return each(all[:min(len(all), 3)], func(r recovery) float64 { return r.at })
 }
 
@@ -214,7 +216,8 @@ func (l limit) sized(demands []demand) limit {
 
 func (f *fitter) describeLimit(l limit, status int) *profile.RateLimit {
 	size, unit := stats.Significant(l.Size, 4), "requests"
-	fault := &profile.RateLimit{Requests: size, Per: durationOf(l.Period * 1e9), NoRetryAfter: f.withoutRetryAfter(status)}
+	fault := &profile.RateLimit{Requests: size, Per: durationOf(l.Period * 1e9)}
+	fault.NoRetryAfter = f.withoutRetryAfter(status)
 	if l.ofTokens {
 		fault.Requests, fault.Tokens, unit = 0, size, "tokens"
 	}
@@ -230,33 +233,4 @@ func (f *fitter) describeLimit(l limit, status int) *profile.RateLimit {
 	}
 	f.found("The %ds fit a limit of %s.", status, rule)
 	return fault
-}
-
-// withoutRetryAfter is the share of the refusals that named no time to wait. Older records do not hold
-// that, so failing it goes by whether the client waited just its own back-off.
-func (f *fitter) withoutRetryAfter(status int) profile.Share {
-	refusals := where(f.attempts, func(a *attempt) bool { return refused(a) && a.status == status })
-	if silent := where(refusals, func(a *attempt) bool { return a.retryAfter == 0 }); len(silent) < len(refusals) {
-		return shareOf(len(silent), len(refusals))
-	}
-	const slack = 50 * time.Millisecond
-	second := map[int64]time.Duration{} // when each request's second attempt began
-	for _, a := range where(f.attempts, func(a *attempt) bool { return a.number == 2 }) {
-		second[a.id] = a.arrival - a.connect
-	}
-	c := f.run.Client
-	shortest, longest := time.Duration(float64(c.Backoff)*(1-c.Jitter))-slack, c.Backoff+slack
-	var own, known int
-	for _, a := range refusals {
-		// A request that was given up during its wait counts too, or long waits would go unseen.
-		next, retried := second[a.id]
-		if a.number == 1 && (retried || a.wantedUntil-a.end > longest) {
-			known++
-			own += int(oneIf(retried && next-a.end >= shortest && next-a.end <= longest))
-		}
-	}
-	if own == known {
-		return 1
-	}
-	return shareOf(own, known)
 }

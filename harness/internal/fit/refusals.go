@@ -140,7 +140,8 @@ func (f *fitter) fitChance(demands []demand, status int) {
 		explained := stat.RSquared(capped, outcomes, nil, rate, slope)
 		if slope > 0 && explained > best {
 			round := func(x float64) profile.Share { return profile.Share(stats.Significant(min(max(x, 0), 1), 3)) }
-			best, errors.Rate, errors.PerInFlight, errors.Max = explained, round(rate), round(slope), round(rate+slope*knee)
+			best = explained
+			errors.Rate, errors.PerInFlight, errors.Max = round(rate), round(slope), round(rate+slope*knee)
 		}
 	}
 	if errors.PerInFlight > 0 {

@@ -54,7 +54,9 @@ func newTimeline(all []*attempt) *timeline {
 			continue
 		}
 		if group := l.shuffled[from:]; len(group) >= burst {
-			slices.SortStableFunc(group, func(a, b int) int { return cmp.Compare(l.attempts[a].end, l.attempts[b].end) })
+			slices.SortStableFunc(group, func(a, b int) int {
+				return cmp.Compare(l.attempts[a].end, l.attempts[b].end)
+			})
 			orders, _ := math.Lgamma(float64(len(group) + 1))
 			l.shuffleCost += orders
 		}

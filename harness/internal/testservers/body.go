@@ -29,7 +29,8 @@ func answer(body []byte) (reply []byte, questions, tokens int, err error) {
 		var levels []any
 		if q.Type == "choice" && json.Unmarshal(q.Criteria, &named) == nil && len(named) > 0 {
 			options := slices.Sorted(maps.Keys(named))
-			answers[id] = object{"type": "choice", "choice": options[0], "confidence": 1, "probabilities": sure(options)}
+			answers[id] = object{"type": "choice", "choice": options[0], "confidence": 1,
+				"probabilities": sure(options)}
 		} else if q.Type == "score" && json.Unmarshal(q.Criteria, &levels) == nil {
 			var options []string
 			for i := range levels {

@@ -12,10 +12,12 @@ var (
 	Outages       = Server{Base: 150 * ms, Jitter: 0.2, OutageEvery: 10 * time.Second, OutageLasts: 2 * time.Second}
 	SlidingWindow = Server{Base: 150 * ms, Jitter: 0.2, Limit: Limit{Count: 100, Per: 10 * time.Second}}
 	FixedWindow   = Server{Base: 150 * ms, Jitter: 0.2, Limit: Limit{Count: 600, Per: time.Minute, Fixed: true}}
-	TokenBucket   = Server{Base: 150 * ms, Tail: 0.3, Limit: Limit{Count: 12, Per: time.Second, Burst: 30, RetryAfter: 1}}
-	ScaleToZero   = Server{Base: 150 * ms, Jitter: 0.2, ColdStart: 2 * time.Second, KeepWarm: 5 * time.Second}
-	Serverless    = Server{Base: 150 * ms, Jitter: 0.2, ColdStart: time.Second, KeepWarm: 5 * time.Second, Serverless: true}
-	LongTail      = Server{Base: 150 * ms, Jitter: 0.2, SlowShare: 0.08, SlowTimes: 6, HangShare: 0.01}
+	TokenBucket   = Server{
+		Base: 150 * ms, Tail: 0.3, Limit: Limit{Count: 12, Per: time.Second, Burst: 30, RetryAfter: 1},
+	}
+	ScaleToZero = Server{Base: 150 * ms, Jitter: 0.2, ColdStart: 2 * time.Second, KeepWarm: 5 * time.Second}
+	Serverless  = Server{Base: 150 * ms, Jitter: 0.2, ColdStart: 1000 * ms, KeepWarm: 5000 * ms, Serverless: true}
+	LongTail    = Server{Base: 150 * ms, Jitter: 0.2, SlowShare: 0.08, SlowTimes: 6, HangShare: 0.01}
 )
 
 // Mixes of them.

@@ -32,7 +32,7 @@ var Questions = sync.OnceValue(func() jev.Questions {
 	questions := make(jev.Questions, measured.SurveyQuestions)
 	for i := range questions {
 		questions[i].ID = fmt.Sprint("divisible", i+2)
-		questions[i].Question, _ = jev.NewQuestion(jev.Boolean, fmt.Sprintf("Is n divisible by %d?", i+2)) // it is valid
+		questions[i].Question, _ = jev.NewQuestion(jev.Boolean, fmt.Sprintf("Is n divisible by %d?", i+2)) // valid
 	}
 	return questions
 })

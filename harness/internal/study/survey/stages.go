@@ -109,7 +109,7 @@ func (s *surveyor) ramp(stage string, sizes []size, rate, climb, until float64) 
 		kept = stat.Mean(lately, nil)
 		if s.overloaded(replies, rate*s.meanTime(sizes)) {
 			// While a window is used up nothing is answered, but it takes the mean rate to use up the next.
-			rate, climb = min(max(answered, kept)*0.9, rate*0.95), 1.1
+			rate, climb = min(max(0.9*answered, 1.2*kept), 0.9*rate), 1.1
 		} else {
 			rate = min(rate*climb, s.load.Rate)
 		}

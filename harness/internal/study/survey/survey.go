@@ -46,7 +46,7 @@ func (p *Plan) Estimate() study.Total {
 	load := p.run.Info.Load
 	var e study.Total
 	e.Add(p.run, 1, load.Duration)
-	requests := min(int64(math.Ceil(max(load.Rate, 1/load.Duration.Seconds())*load.Duration.Seconds())), fit.MaxAttempts)
+	requests := min(int64(math.Ceil(load.Rate*load.Duration.Seconds())), fit.MaxAttempts)
 	perThousand := cmp.Or(e.Price, new(gateway.ListPrice)).Of(1000 * meanTokens)
 	e.Iterations, e.Requests, e.Attempts = &requests, &requests, &requests
 	e.Cost, e.CostPer1000 = new(perThousand*float64(requests)/1000), perThousand

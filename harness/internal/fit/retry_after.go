@@ -1,0 +1,36 @@
+package fit
+
+import (
+	"time"
+
+	"github.com/jevprobe/probe/internal/profile"
+)
+
+// withoutRetryAfter is the share of the refusals that named no time to wait. Older records do not hold
+// that, so failing it goes by whether the client waited just its own back-off.
+func (f *fitter) withoutRetryAfter(status int) profile.Share {
+	refusals := where(f.attempts, func(a *attempt) bool { return refused(a) && a.status == status })
+	if silent := where(refusals, func(a *attempt) bool { return a.retryAfter == 0 }); len(silent) < len(refusals) {
+		return shareOf(len(silent), len(refusals))
+	}
+	const slack = 50 * time.Millisecond
+	second := map[int64]time.Duration{} // when each request's second attempt began
+	for _, a := range where(f.attempts, func(a *attempt) bool { return a.number == 2 }) {
+		second[a.id] = a.arrival - a.connect
+	}
+	c := f.run.Client
+	shortest, longest := time.Duration(float64(c.Backoff)*(1-c.Jitter))-slack, c.Backoff+slack
+	var own, known int
+	for _, a := range refusals {
+		// A request that was given up during its wait counts too, or long waits would go unseen.
+		next, retried := second[a.id]
+		if a.number == 1 && (retried || a.wantedUntil-a.end > longest) {
+			known++
+			own += int(oneIf(retried && next-a.end >= shortest && next-a.end <= longest))
+		}
+	}
+	if own == known {
+		return 1
+	}
+	return shareOf(own, known)
+}
