@@ -100,14 +100,20 @@ func (s *surveyor) bursts() {
 func (s *surveyor) ramp(stage string, sizes []size, rate, climb, until float64) (kept float64) {
 	step := max(s.length()/70, 500*time.Millisecond)
 	var lately []float64 // answers a second in the last steps: about a minute's
+	waits := 3           // steps in which a limit may still be used up by the stage before
 	for s.before(until) {
 		s.begin(stage, "%s, at %.3g a second", stage, rate)
 		s.atRate(sizes, rate, s.loop.Now()+step)
 		replies := s.take()
 		answered := float64(answers(replies)) / step.Seconds()
+		overloaded := s.overloaded(replies, rate*s.meanTime(sizes))
+		if overloaded && lately == nil && waits > 0 {
+			waits--
+			continue
+		}
 		lately = append(lately[max(len(lately)-14, 0):], answered)
 		kept = stat.Mean(lately, nil)
-		if s.overloaded(replies, rate*s.meanTime(sizes)) {
+		if overloaded {
 			// While a window is used up nothing is answered, but it takes the mean rate to use up the next.
 			rate, climb = min(max(0.9*answered, 1.2*kept), 0.9*rate), 1.1
 		} else {
