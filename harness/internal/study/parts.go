@@ -6,6 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/reports"
@@ -35,18 +39,23 @@ func WriteParts(dir string, parts []Part, room int) error {
 	if dir == "" {
 		return nil
 	}
-	taken := 0
-	for _, part := range parts {
-		page, err := part.page(true, room > 0 && taken >= room)
-		if err != nil {
-			return err
-		}
-		taken += len(page)
-		if err := results.WriteFile(filepath.Join(dir, part.Dir), results.ReportFile, contentsOf(page)); err != nil {
-			return err
-		}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	if room > 0 {
+		group.SetLimit(1) // so that the same pages have plots every time
 	}
-	return nil
+	var taken atomic.Int64
+	for _, part := range parts {
+		group.Go(func() error {
+			page, err := part.page(true, room > 0 && taken.Load() >= int64(room))
+			if err != nil {
+				return err
+			}
+			taken.Add(int64(len(page)))
+			return results.WriteFile(filepath.Join(dir, part.Dir), results.ReportFile, contentsOf(page))
+		})
+	}
+	return group.Wait()
 }
 
 // WriteAlone writes a part's summary and page to dir, and returns dir if they are there.
