@@ -54,6 +54,8 @@ func (c *CapacityConfig) check() error {
 			"choose constant or poisson", l.Arrivals)
 	case l.Stages != "":
 		return setting.Stages.Errorf("cannot go with capacity, which sets the rate of each step")
+	case c.Config.ShowStates && c.Config.Simulate:
+		return setting.ShowStates.Errorf("cannot go with a simulated search, whose answers are made up")
 	case c.MaxRate == 0 && !c.Config.Target.IsMock():
 		return fmt.Errorf("capacity needs %w",
 			setting.MaxRate.Errorf("against a real target, as the most iterations a second that it may send"))

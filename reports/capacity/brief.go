@@ -71,8 +71,8 @@ func (s *Search) judgedFirst() (metrics []gate.Metric) {
 	for _, name := range tableMetrics {
 		m, _ := gate.ParseMetric(name, nil) // these are built in
 		first := m.Unit.Format(s.Steps[0].Figures[name])
-		varies := slices.ContainsFunc(s.Steps, func(step *Step) bool { return m.Unit.Format(step.Figures[name]) != first })
-		if varies && len(metrics) < room && !slices.Contains(names, name) {
+		differs := func(step *Step) bool { return m.Unit.Format(step.Figures[name]) != first }
+		if slices.ContainsFunc(s.Steps, differs) && len(metrics) < room && !slices.Contains(names, name) {
 			metrics = append(metrics, m)
 		}
 	}

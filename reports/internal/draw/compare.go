@@ -119,7 +119,8 @@ func metricByVariant(c *compare.Comparison, m gate.Metric) *chart.Plot {
 	if m.Unit == present.Share {
 		x.Max = min(x.Max, 1.19) // room for a label, and none for a tick past 100%
 	}
-	marks := slices.Concat(bars, []chart.Mark{chart.Segments(chart.Solid(chart.Ink), intervals...), chart.Tags(values...)})
+	marks := slices.Concat(bars,
+		[]chart.Mark{chart.Segments(chart.Solid(chart.Ink), intervals...), chart.Tags(values...)})
 	return &chart.Plot{
 		Name: "metric-" + slug(m.Name), Title: wording.Heading(m.Name) + " by " + c.Varied(),
 		Topic:   present.MetricsTopic,

@@ -67,7 +67,7 @@ func coverage(q *summary.Quality, maxError float64) *chart.Plot {
 	return &chart.Plot{
 		Name: "coverage", Title: "Error against coverage",
 		Caption: "Each dot is a threshold on " + quantity + ". A looser one automates more cases. " +
-			"Take one from the table: the best-looking dot can be luck.",
+			"Take one from the table: the best-looking dot can be chance.",
 		Drawing: chart.New(chart.ShareAxis("Coverage: cases acted on"), keys,
 			chart.NewPanel(y, diagramHeight+chart.PanelGap+countsHeight,
 				append(marks, chart.Notes(chart.Ink, labels...))...)),

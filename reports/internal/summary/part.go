@@ -2,6 +2,7 @@ package summary
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/jevprobe/probe/record"
 )
@@ -18,6 +19,9 @@ type Part struct {
 // Restore gives a summary that was read from its JSON what that leaves out and a page needs, plots apart.
 func (s *Summary) Restore(run record.Run) {
 	s.Run = run
+	if first, _, more := strings.Cut(s.Finding, ". "); more {
+		s.Headline = first + "."
+	}
 	maps.DeleteFunc(s.Quality, func(_ string, q *Quality) bool { return q == nil })
 	for key, q := range s.Quality {
 		q.Key = key
