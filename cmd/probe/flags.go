@@ -27,7 +27,7 @@ func newRunFlags() *runFlags {
 		targetFlags(f.set, &c.Target)
 		f.set.Var(positive(&c.MaxCost, parseNumber), "max-cost", "stop before spending more than `USD` (1 where the target may bill)")
 		priceFlag(f.set, &c.Price)
-		f.set.BoolVar(&c.Yes, "yes", false, "allow vercel or typesafe over 100 at once or 20 a second")
+		f.set.BoolVar(&c.Yes, "yes", false, "allow over 100 at once or 20 a second at a named target")
 	})
 	group(f.set, "Mock", func() {
 		f.set.BoolVar(&c.Simulate, "simulate", false, "run on a virtual clock: no waiting, and exact figures for a seed")
