@@ -70,8 +70,14 @@ func inFrontOf(t *testing.T, handler http.HandlerFunc) harness.CaptureConfig {
 	return harness.CaptureConfig{Target: transport.Options{Target: server.URL}, Out: t.TempDir()}
 }
 
+// A replyHead is a reply without its body.
+type replyHead struct {
+	StatusCode int
+	Header     http.Header
+}
+
 // sendRaw sends a request's head as it is written, so that no client adds to it.
-func sendRaw(t *testing.T, url, head string, body []byte) (*http.Response, []byte, error) {
+func sendRaw(t *testing.T, url, head string, body []byte) (*replyHead, []byte, error) {
 	conn, err := net.Dial("tcp", strings.TrimPrefix(url, "http://"))
 	if err != nil {
 		t.Fatal(err)
@@ -82,8 +88,9 @@ func sendRaw(t *testing.T, url, head string, body []byte) (*http.Response, []byt
 	if err != nil {
 		return nil, nil, err
 	}
+	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
-	return response, reply, err
+	return &replyHead{response.StatusCode, response.Header}, reply, err
 }
 
 const appHead = "POST /v1/evaluate HTTP/1.1\r\nHost: app\r\nAuthorization: Bearer " + appKey
@@ -161,7 +168,9 @@ func TestCaptureReachesOnlyItsTarget(t *testing.T) {
 		t.Error("another was reached")
 	}))
 	defer other.Close()
-	c := inFrontOf(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, other.URL+r.URL.Path, 307) })
+	c := inFrontOf(t, func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, other.URL+r.URL.Path, http.StatusTemporaryRedirect)
+	})
 	c.Target.Target += "/team/v1/evaluate"
 	url, stop := capturing(t, c)
 	defer stop()
@@ -377,9 +386,11 @@ func TestCaptureOutlivesTheTargetsIdleConnection(t *testing.T) {
 	defer conn.Close()
 	for in, i := bufio.NewReader(conn), 0; i < 3; i++ {
 		fmt.Fprint(conn, "GET / HTTP/1.1\r\nHost: app\r\n\r\n")
-		if _, err := http.ReadResponse(in, nil); err != nil {
+		response, err := http.ReadResponse(in, nil)
+		if err != nil {
 			t.Fatalf("request %d: %v", i, err)
 		}
+		response.Body.Close()
 		<-closed
 	}
 }

@@ -45,20 +45,14 @@ func actual(tb testing.TB, c harness.Config, s testservers.Server) *reports.Summ
 		tb.Fatal(err)
 	}
 	result, err := plan.Against(s.Virtual).Run(tb.Context())
-	if result == nil {
-		tb.Fatal(err)
-	}
-	return result.Summary
+	return resultOf(tb, result, err).Summary
 }
 
 func predicted(tb testing.TB, c harness.Config, profile string) *reports.Summary {
 	tb.Helper()
 	c.Simulate, c.Mock.Profile = true, profile
 	result, err := harness.Run(tb.Context(), c)
-	if result == nil {
-		tb.Fatal(err)
-	}
-	return result.Summary
+	return resultOf(tb, result, err).Summary
 }
 
 func capacityOn(tb testing.TB, c harness.Config, profile string) *harness.CapacityResult {

@@ -52,10 +52,8 @@ func tuneOn(tb testing.TB, server testservers.Server, c harness.Config) harness.
 	fitted := c
 	fitted.Mock.Profile = profile
 	tuned, err := harness.Tune(tb.Context(), harness.TuneConfig{Config: fitted})
-	if tuned == nil {
-		tb.Fatal(err)
-	}
-	if tb.Log(tuned.Finding); err != nil {
+	tb.Log(resultOf(tb, tuned, err).Finding)
+	if err != nil {
 		tb.Fatal(err)
 	}
 	if !strings.Contains(tuned.Command, " target ") {

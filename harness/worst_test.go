@@ -23,10 +23,16 @@ func (l *iterationList) Add(e record.Event) {
 func summaryOf(tb testing.TB, c harness.Config) *reports.Summary {
 	c.Simulate = true
 	r, err := harness.Run(tb.Context(), c)
-	if r == nil {
+	return resultOf(tb, r, err).Summary
+}
+
+// resultOf is a result, which may come with an error such as an unmet gate. The test ends if there is none.
+func resultOf[T any](tb testing.TB, result *T, err error) *T {
+	tb.Helper()
+	if result == nil {
 		tb.Fatal(err)
 	}
-	return r.Summary
+	return result
 }
 
 func TestTheWorstStretchIsThatOfTryingEveryOne(t *testing.T) {

@@ -1,10 +1,11 @@
 package capacity
 
 import (
-	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/reports"
 	"net/http"
 	"strconv"
+
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/reports"
 )
 
 // A refusal is the HTTP status with which a target turns load away.

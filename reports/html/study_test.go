@@ -102,7 +102,7 @@ func TestMadeUpCasesHaveTheirOwnStatesInEveryRound(t *testing.T) {
 				continue // a question
 			}
 			checked++
-			if label := fmt.Sprintf("Labelled “%v”", strings.Contains("02468", digit[1])); !strings.Contains(q[2], label) {
+			if label := fmt.Sprintf("Labelled “%v”", strings.ContainsAny(digit[1], "02468")); !strings.Contains(q[2], label) {
 				t.Errorf("in %s: %q", dir, q[1:])
 			}
 		}

@@ -115,10 +115,11 @@ func (l *link) handle(ctx context.Context, in *http.Request) bool {
 	if spoken == nil || in.Method != http.MethodPost {
 		x.finished = true
 		l.other.Add(1)
-	} else if l.readBody(x) == nil {
-		l.queue.begin(x)
 	} else {
-		return false
+		if err := l.readBody(x); err != nil {
+			return false
+		}
+		l.queue.begin(x)
 	}
 	switch {
 	case in.Method == http.MethodConnect:

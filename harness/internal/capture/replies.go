@@ -52,6 +52,8 @@ func (l *link) passReplies() {
 }
 
 // readReply reads a reply to its end, and keeps the start of an attempt's. It reports whether no other can follow.
+//
+//nolint:bodyclose // the body is the link's own connection, and is read to its end
 func (l *link) readReply(x *exchange, in *bufio.Reader, head *io.LimitedReader) (last bool, err error) {
 	reply, err := http.ReadResponse(in, x.request)
 	for err == nil && reply.StatusCode < 200 && reply.StatusCode != http.StatusSwitchingProtocols {

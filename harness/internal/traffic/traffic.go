@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
@@ -65,7 +66,10 @@ func Open(path string) (*Traffic, error) {
 	}
 	t := &Traffic{Name: filepath.Base(path), Notes: log.Notes}
 	t.each = func(yield func(*iteration) bool) error {
-		for i := 0; i < len(log.Times) && yield(&iteration{at: log.Times[i]}); i++ {
+		for _, at := range log.Times {
+			if !yield(&iteration{at: at}) {
+				break
+			}
 		}
 		return nil
 	}
@@ -157,8 +161,7 @@ func OfCalls(name string, calls iter.Seq2[string, dispatch.Call]) *Traffic {
 		it.add(step{Call: Call{At: c.Due, State: state, Questions: c.Questions}, logged: &c}, together)
 	}
 	t := &Traffic{Name: name, each: func(yield func(*iteration) bool) error {
-		for i := 0; i < len(all) && yield(all[i]); i++ {
-		}
+		slices.Values(all)(yield)
 		return nil
 	}}
 	_ = t.count() // it reads nothing

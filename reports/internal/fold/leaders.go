@@ -28,9 +28,10 @@ func (list *leaders) offer(row *summary.Row, rank int64, most int) {
 	default:
 		return
 	}
-	segments := append(into.Segments[:0], row.Segments...)
+	spare := into.Segments[:0]
 	*into = *row
-	into.Segments = segments
+	into.Segments = spare
+	into.Segments = append(into.Segments, row.Segments...)
 	*list = slices.Insert(kept, sort.Search(len(kept), leads), leader{into, rank})
 }
 

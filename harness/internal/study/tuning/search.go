@@ -61,14 +61,13 @@ func (s *search) explore(sp space, known []*tune.Trial) []*tune.Trial {
 		}
 		return at
 	}
-	descend := func(at *tune.Trial) *tune.Trial {
+	descend := func(at *tune.Trial) {
 		for before := (*tune.Trial)(nil); at != before; {
 			before = at
 			for _, a := range sp.axes {
 				at = step(at, along(at.Client, a)...)
 			}
 		}
-		return at
 	}
 	usual := time.Duration(float64(s.Today.Summary.Attempts.Warm.P50) * float64(ms))
 	descend(step(nil, calm(sp.start)))
