@@ -17,8 +17,8 @@ import (
 var runElsewhere = []string{
 	// release_test.go
 	"go run ./cmd/probe -n 50", "go install ./cmd/probe", "scripts/release ", "tar ", "dist/probe-",
-	"go test ./...",         // .ci/run
-	"go run ./tools/peers ", // by hand, on a quiet machine
+	"go test ./...",        // .ci/run
+	"go run ./tools/peers", // by hand, on a quiet machine
 }
 
 func checkOtherProgram(t *testing.T, line string) {
