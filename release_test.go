@@ -100,9 +100,9 @@ func checkInstalled(t *testing.T, bin, version string) {
 	}
 
 	shell("probe fit --target mock --profile direct --simulate --seed 1 --max-rate 60 --out gateway.yaml", "Wrote")
-	shell("probe tune --traffic app --profile gateway.yaml --seed 1 --require 'iterations.p95<2s' --json >tuned.json", "")
+	shell("probe tune --traffic app --profile gateway.yaml --seed 1 --require 'iterations.p95<2s' --json >tuned", "")
 	var tuning struct{ Code, Command string }
-	if err := json.Unmarshal([]byte(shell("cat tuned.json", "")), &tuning); err != nil || tuning.Code == "" {
+	if err := json.Unmarshal([]byte(shell("cat tuned", "")), &tuning); err != nil || tuning.Code == "" {
 		t.Fatalf("%v: tune gave %+v", err, tuning)
 	}
 	shell(tuning.Command+" --simulate", "Varying batch-window: app")
@@ -154,8 +154,10 @@ func TestAnotherModuleImportsTheAPI(t *testing.T) {
 	dir := t.TempDir()
 	outputIn(t, ".", "cp", "testdata/importer/main.go", "testdata/importer/manual.go", "go.sum", dir)
 	outputIn(t, dir, "go", "mod", "init", "importer")
-	outputIn(t, dir, "go", "mod", "edit", "-require=github.com/jevprobe/probe@v0.0.0", "-replace=github.com/jevprobe/probe="+root)
-	if out := outputIn(t, dir, "go", "run", "-mod=mod", "."); !strings.HasSuffix(out, "50 calls ok, 50 attempts served\n") {
+	outputIn(t, dir, "go", "mod", "edit", "-require=github.com/jevprobe/probe@v0.0.0",
+		"-replace=github.com/jevprobe/probe="+root)
+	out := outputIn(t, dir, "go", "run", "-mod=mod", ".")
+	if !strings.HasSuffix(out, "50 calls ok, 50 attempts served\n") {
 		t.Error(out)
 	}
 }

@@ -159,7 +159,8 @@ func serveBriefly(t *testing.T, dir string, args []string) {
 	replaceValue(args, "--target", "mock")
 	server := startServer(t, dir, args[0], args[1:]...)
 	// However they bunch, eight calls stay within what the manual's surveys measure.
-	application := "--scenario stagger --asks 2 --batch-window off --rate 3 -n 4 --target " + server.url + "/v1/evaluate"
+	application := "--scenario stagger --asks 2 --batch-window off --rate 3 -n 4 --target " +
+		server.url + "/v1/evaluate"
 	if out, err := probeIn(t, t.TempDir(), strings.Fields(application)...).CombinedOutput(); err != nil {
 		t.Errorf("at %v: %v\n%s", args, err, out)
 	}

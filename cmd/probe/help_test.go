@@ -65,7 +65,8 @@ func runExample(t *testing.T, dir, example string) {
 	switch {
 	case args[0] == "mock", args[0] == "capture":
 		args = append(args, "--help") // it would serve for ever, so this checks only its flags
-	case slices.Contains(args, "1h"), args[0] == "-n", args[0] == "capacity", args[0] == "compare" && args[1] == "--simulate" && !slices.Contains(args, "--out"):
+	case slices.Contains(args, "1h"), args[0] == "-n", args[0] == "capacity",
+		args[0] == "compare" && args[1] == "--simulate" && !slices.Contains(args, "--out"):
 		args = append(args, "--dry-run") // to keep the test short
 	}
 	cmd := probeIn(t, dir, args...)
