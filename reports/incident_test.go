@@ -164,3 +164,40 @@ func TestIncidentsHaveTheirOwnTimesAndCauses(t *testing.T) {
 		}), want)
 	}
 }
+
+func TestABriefAndHarmlessRiseOfWhatHappensAnywayIsNoIncident(t *testing.T) {
+	retried := call{tries: append(refused(503, ms), ok(100*ms)...)}
+	// In five seconds of six, every call is retried once. Perhaps that happened earlier too.
+	flurry := func(length, earlier int) func(int) call {
+		return func(second int) call {
+			if second == earlier || second >= 200 && second < 200+length && second%6 != 0 {
+				return retried
+			}
+			return call{}
+		}
+	}
+	equal(t, "a flurry", incidentsIn(flurry(12, 50)), "")
+	equal(t, "one that lasts", incidentsIn(flurry(30, 50)), "failures, 503, 200 to 230, 0 lost")
+	equal(t, "the only failures", incidentsIn(flurry(12, -1)), "failures, 503, 200 to 212, 0 lost")
+
+	stall := func(queued time.Duration) func(int) call {
+		return func(second int) call {
+			if second >= 60 && second < 66 {
+				return call{queued: queued}
+			}
+			return call{}
+		}
+	}
+	equal(t, "a mild queue", incidentsIn(stall(200*ms)), "")
+	equal(t, "a stall", incidentsIn(stall(time.Second)), "latency, queueing in the client, 60 to 66, 0 lost")
+}
+
+// On these seeds the retries after one overflow keep the queue full for minutes.
+func TestARetryStormIsNamedWhole(t *testing.T) {
+	for _, seed := range []uint64{6, 198} {
+		s := steadyRuns(5 * time.Minute)["full queue"](t, seed)
+		if s.Calls.Failed < 500 || len(s.Incidents) == 0 || 10*s.Incidents[0].Lost < 9*s.Calls.Failed {
+			t.Errorf("seed %d: %d calls failed, and the incidents are %+v", seed, s.Calls.Failed, s.Incidents)
+		}
+	}
+}

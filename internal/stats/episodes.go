@@ -31,7 +31,7 @@ func Episodes(steps []Count, sharing float64) (episodes []Episode, clumping floa
 	if all.Hits == 0 {
 		return nil, clumping
 	}
-	usual := all
+	usual := calmest(steps, leastUsual*all.Trials) // going by the whole would find only the worst of a long episode
 	for range 3 {
 		price := clumping * math.Log(float64(len(steps))/falseAlarm)
 		raised = likeliestRaised(steps, (usual.Hits+0.5)/(usual.Trials+1), price)
@@ -51,6 +51,21 @@ func Episodes(steps []Count, sharing float64) (episodes []Episode, clumping floa
 		}
 	}
 	return episodes, clumping
+}
+
+// calmest is the run of steps with the lowest share of hits, among those that just hold so many trials.
+func calmest(steps []Count, trials float64) Count {
+	best, sum, from := Count{1, 0}, Count{}, 0
+	for _, s := range steps {
+		sum.Hits, sum.Trials = sum.Hits+s.Hits, sum.Trials+s.Trials
+		for ; sum.Trials-steps[from].Trials >= trials; from++ {
+			sum.Hits, sum.Trials = sum.Hits-steps[from].Hits, sum.Trials-steps[from].Trials
+		}
+		if sum.Trials >= trials && sum.Hits*best.Trials < best.Hits*sum.Trials {
+			best = sum
+		}
+	}
+	return best
 }
 
 func sumOutside(steps []Count, raised []bool) (sum Count) {

@@ -203,7 +203,7 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 	f.nodes.summarize(s, f.sharing.iterations.mean())
 	clock.summarize(s)
 	f.throughput.summarize(s, clock)
-	finder := f.grid.finder(clock.lastDue, f.sharing.iterations.mean())
+	finder := f.grid.finder(s.Run.Load, clock.lastDue, f.sharing.iterations.mean())
 	f.worst.summarize(s, finder)
 	s.Incidents = finder.incidents(s)
 	s.CostPerMonth = costPerMonth(s)

@@ -44,28 +44,32 @@ type finder struct {
 	sharing   float64 // iterations whose fate one request decides
 	slow      float64 // milliseconds from which a cell is slow
 	refusals  []episode
+	flurries  []episode // of failed attempts, and no incidents
+	busy      []episode
 	clumping  float64 // attempts that count as one, going by how their failures bunch
 	usualLoad float64 // iterations in a cell
 }
 
-func (g *grid) finder(lastDue time.Duration, sharing float64) *finder {
+func (g *grid) finder(load record.Load, lastDue time.Duration, sharing float64) *finder {
 	loaded := g.during(span{g.origin, lastDue + 1})
 	f := &finder{grid: g, loaded: loaded, sharing: sharing, slow: slowFrom(loaded, sharing)}
+	f.busy = f.busyEpisodes(load)
 	f.refusals, f.clumping = f.episodes(failedAttempts, 1,
 		func(c *cell) stats.Count { return tally(c.refused, c.judged) })
+	f.setFlurriesAside()
 	return f
 }
 
 // incidents lists them gravest first. It needs s.Worst: a stretch that is named there is always in an incident.
 func (f *finder) incidents(s *summary.Summary) []summary.Incident {
 	losses, _ := f.episodes(lostIterations, f.sharing, func(c *cell) stats.Count { return tally(c.lost, c.lost+c.ok) })
-	all := slices.Concat(f.refusals, losses, f.slowEpisodes(), f.busyEpisodes(s.Run.Load))
+	all := slices.Concat(f.refusals, losses, f.slowEpisodes(), f.busy)
 	for _, worst := range s.Worst.Stretches {
 		e := episode{span{worst.From.Duration(), worst.To.Duration()}, slowness}
 		if worst.By == summary.BySuccess {
 			e.sign = lostIterations
 		}
-		sameKind := func(other episode) bool { return other.sign <= e.sign && other.from < e.to && e.from < other.to }
+		sameKind := func(other episode) bool { return other.sign <= e.sign && other.overlaps(e.span) }
 		if !slices.ContainsFunc(all, sameKind) {
 			all = append(all, e)
 		}
@@ -112,7 +116,7 @@ func (f *finder) slowEpisodes() []episode {
 	found, _ := f.episodes(slowness, 1, func(c *cell) stats.Count {
 		return whether(c.typical() > f.slow, min(float64(c.ok)/f.sharing, cellTrials))
 	})
-	return found
+	return slices.DeleteFunc(found, f.isWandering)
 }
 
 // slowFrom is the latency that the run would seldom keep up if it were steady. It goes by blocks of

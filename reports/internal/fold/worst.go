@@ -92,7 +92,10 @@ func (f *worstFold) summarize(s *summary.Summary, usual *finder) {
 	part := stats.Part{Looks: max(1, 2*float64(w.looks)/slotsInStretch), Sharing: usual.sharing}
 	f.addFailing(worst, w, part, s.Iterations.Total-s.Iterations.Unfinished)
 	part.Sharing *= usual.clumping // retries after one overflow of a queue are slow together
-	f.addSlow(worst, w, part, usual.slow)
+	tail := f.describe(w.tail)
+	if !(span{tail.From.Duration(), tail.To.Duration()}).touches(usual.flurries) {
+		f.addSlow(worst, w, part, usual.slow)
+	}
 }
 
 // addFailing names the stretch that most surely loses more iterations than the rest, if that is sure.
