@@ -11,6 +11,7 @@ func TestBucketsEndWhereTheLibrarySays(t *testing.T) {
 		for d := time.Duration(0); d < 100*time.Hour; d += 1 + d/300 {
 			h.Add(d)
 		}
+		h.spill()
 		var want Distribution
 		for _, bar := range h.many.Distribution() {
 			want.push(min(time.Duration(bar.To), h.max), bar.Count)

@@ -118,10 +118,19 @@ func (d Distribution) tailBound(q, worth float64) float64 {
 // binomialQuantile is the least k with P(X <= k) >= p, for n trials of chance q.
 func binomialQuantile(n int64, q, p float64) int64 {
 	d := distuv.Binomial{N: float64(n), P: q}
+	k := math.Ceil(distuv.Normal{Mu: d.Mean(), Sigma: d.StdDev()}.Quantile(p) - 0.5)
 	if d.Variance() > manyEvents {
-		return int64(math.Ceil(distuv.Normal{Mu: d.Mean(), Sigma: d.StdDev()}.Quantile(p) - 0.5))
+		return int64(k)
 	}
-	return int64(sort.Search(int(n), func(k int) bool { return d.CDF(float64(k)) >= p }))
+	// The normal curve is right to within a step or two.
+	k = min(max(k, 0), d.N)
+	for k > 0 && d.CDF(k-1) >= p {
+		k--
+	}
+	for k < d.N && d.CDF(k) < p {
+		k++
+	}
+	return int64(k)
 }
 
 // SamplesToBound is the fewest samples that give the quantile q an upper bound.

@@ -18,7 +18,7 @@ type Histogram struct {
 
 	count     int64
 	min, max  time.Duration
-	few       []time.Duration
+	few       []time.Duration // those not in many, which takes them in batches: one at a time, each would miss the cache
 	many      *hdr.Histogram
 	stretches Stretches // of those that AddAt took
 }
@@ -27,12 +27,10 @@ type Histogram struct {
 func (h *Histogram) Add(d time.Duration) {
 	d = max(d, 0)
 	h.widen(d, d, 1)
-	if h.many == nil && len(h.few) < h.exact() {
-		h.few = append(h.few, d)
-	} else if h.many == nil || h.many.RecordValue(int64(d)) != nil {
-		h.grow()
-		_ = h.many.RecordValue(int64(d)) // grow made room
+	if len(h.few) == h.exact() {
+		h.spill()
 	}
+	h.few = append(h.few, d)
 }
 
 // AddAt is Add for a duration at a position in a run, so that intervals can allow for neighbours being alike.
@@ -48,8 +46,8 @@ func (h *Histogram) Merge(other *Histogram) {
 		h.Add(d)
 	}
 	if other.many != nil {
-		h.widen(other.min, other.max, other.count)
-		h.grow()
+		h.widen(other.min, other.max, other.many.TotalCount())
+		h.spill()
 		h.many.Merge(other.many)
 	}
 }
@@ -73,7 +71,16 @@ func (h *Histogram) widen(low, high time.Duration, count int64) {
 	h.count += count
 }
 
-// grow moves the values to an HDR histogram whose range holds the maximum.
+// spill moves the few to the many.
+func (h *Histogram) spill() {
+	h.grow()
+	for _, d := range h.few {
+		_ = h.many.RecordValue(int64(d)) // none is above the maximum
+	}
+	h.few = h.few[:0]
+}
+
+// grow makes an HDR histogram whose range holds the maximum.
 func (h *Histogram) grow() {
 	if h.many != nil && h.many.HighestTrackableValue() >= int64(h.max) {
 		return
@@ -89,10 +96,7 @@ func (h *Histogram) grow() {
 	if h.many != nil {
 		wider.Merge(h.many)
 	}
-	for _, d := range h.few {
-		_ = wider.RecordValue(int64(d)) // none is above the maximum
-	}
-	h.few, h.many = nil, wider
+	h.many = wider
 }
 
 // bucketEnd is the highest duration in the bucket that starts at lowest. A bucket's values share their leading bits.
@@ -111,6 +115,7 @@ func (h *Histogram) Distribution() Distribution { return h.SharedDistribution(1)
 func (h *Histogram) SharedDistribution(sharing float64) Distribution {
 	d := Distribution{min: h.min, dependence: dependenceOf(&h.stretches, sharing)}
 	if h.many != nil {
+		h.spill()
 		// Only a packed histogram can list its buckets without the empty ones, which are most.
 		filled := hdr.NewPacked(1, h.many.HighestTrackableValue(), int(h.many.SignificantFigures()))
 		filled.MergeFrom(h.many)

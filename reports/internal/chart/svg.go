@@ -78,7 +78,7 @@ func (c *svgCanvas) FillString(face font.Face, at vg.Point, s string) {
 	c.Canvas.FillString(face, at, "")
 	var length string
 	if !strings.ContainsFunc(s, func(r rune) bool { return !hasGlyph(face, r) }) {
-		length = fmt.Sprintf(` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, face.Width(s))
+		length = fmt.Sprintf(` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, widthOf(face, s))
 	}
 	c.labels = append(c.labels, length+">"+html.EscapeString(s)+"</text>")
 }

@@ -28,7 +28,7 @@ func measure(style text.Style, s string) vg.Length {
 	face := style.Handler.Cache().Lookup(style.Font, style.Font.Size)
 	for _, r := range s {
 		if hasGlyph(face, r) {
-			width += face.Width(string(r))
+			width += widthOf(face, string(r))
 		} else {
 			width += style.Font.Size * 1.25
 		}

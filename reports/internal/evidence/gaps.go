@@ -30,11 +30,18 @@ func distance(a, b asking, from, to *record.Question) float64 {
 
 // moved reports whether the variant gave an answer that the baseline, in the same world, never did.
 func (p pair) moved() bool {
-	return slices.ContainsFunc(p.other.askings, func(b asking) bool {
-		met := func(a asking) bool { return a.world == b.world }
-		same := func(a asking) bool { return met(a) && distance(a, b, p.from, p.to) < Dust }
-		return slices.ContainsFunc(p.base.askings, met) && !slices.ContainsFunc(p.base.askings, same)
-	})
+	for _, b := range p.other.askings {
+		var met, same bool
+		for _, a := range p.base.askings {
+			if a.world == b.world && !same {
+				met, same = true, distance(a, b, p.from, p.to) < Dust
+			}
+		}
+		if met && !same {
+			return true
+		}
+	}
+	return false
 }
 
 // A gap sums how far apart answers are, and how often their picks differ.
