@@ -45,6 +45,7 @@ func Capacity(ctx context.Context, c CapacityConfig) (*CapacityResult, error) {
 
 func (c *CapacityConfig) check() error {
 	l, highest := c.Config.Load, cmp.Or(c.MaxRate, defaultMaxRate)
+	outOfRange := load.CheckRate(setting.MaxRate, c.MaxRate)
 	switch {
 	case l.Iterations != 0 || l.Concurrency != 0:
 		return setting.Iterations.Errorf("and %s cannot go with capacity, which sets the rate of each step; "+
@@ -59,8 +60,8 @@ func (c *CapacityConfig) check() error {
 	case c.MaxRate == 0 && !c.Config.Target.IsMock():
 		return fmt.Errorf("capacity needs %w",
 			setting.MaxRate.Errorf("against a real target, as the most iterations a second that it may send"))
-	case !(c.MaxRate >= 0 && c.MaxRate <= load.MaxRate):
-		return setting.MaxRate.Errorf("must be above 0 and at most %.0f, not %v", load.MaxRate, c.MaxRate)
+	case outOfRange != nil:
+		return outOfRange
 	case l.Rate > highest:
 		return setting.Rate.Errorf("%v, where the search starts, is above %s %v", l.Rate, setting.MaxRate, highest)
 	}

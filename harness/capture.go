@@ -89,8 +89,8 @@ func Capture(ctx context.Context, c CaptureConfig) (*Result, error) {
 	err = capture.Serve(ctx, listener, proxy)
 	stopWatching()
 	err = errors.Join(err, folder.Close())
-	result, outcome := conclude(fold.Summary(), gates, c.Out)
-	return result, cmp.Or(err, outcome)
+	result, ended := conclude(fold.Summary(), gates, c.Out)
+	return result, cmp.Or(err, ended)
 }
 
 // prepare checks the configuration, and starts the mock if that is the target. Call stop even if it fails.

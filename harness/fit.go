@@ -9,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/fit"
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/study/survey"
+	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/scenarios"
@@ -27,13 +28,14 @@ type SurveyPlan = survey.Plan
 // the longest that it takes, five minutes by default. A survey has its own scenario and client, and writes only
 // its record in Out. If progress is set, it is called on the run's loop as each step begins.
 func PrepareSurvey(c Config, progress func(StudyProgress)) (*SurveyPlan, error) {
-	rate, length := c.Load.Rate, cmp.Or(c.Load.Duration, survey.DefaultLength)
+	rate, length := c.Load.Rate, cmp.Or(c.Load.Duration, measured.SurveyLength)
+	if err := load.CheckRate(setting.MaxRate, rate); err != nil {
+		return nil, err
+	}
 	switch {
 	case rate == 0:
 		return nil, fmt.Errorf("a survey needs %w",
 			setting.MaxRate.Errorf("as the most requests a second that it may send"))
-	case !(rate > 0 && rate <= load.MaxRate):
-		return nil, setting.MaxRate.Errorf("must be above 0 and at most %.0f, not %v", load.MaxRate, rate)
 	case length < survey.LeastLength:
 		return nil, setting.Duration.Errorf("must be at least %v for a survey, not %v", survey.LeastLength, length)
 	}

@@ -56,7 +56,8 @@ func readWork(c Config, usual string) (w work, err error) {
 
 // followsCases reports whether a load leaves the times to its cases.
 func followsCases(l Load) bool {
-	return l.Rate == 0 && l.Concurrency == 0 && l.Traffic+l.Stages == "" && (l.Arrivals == "" || l.Replayed())
+	paced := l.Rate != 0 || l.Concurrency != 0 || l.Traffic+l.Stages != ""
+	return !paced && (l.Arrivals == "" || l.Replayed())
 }
 
 // captured reports whether the calls are a capture's.

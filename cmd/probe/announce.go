@@ -4,12 +4,15 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strconv"
 	"time"
 
 	json "github.com/goccy/go-json"
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // planOutput is the output of a command that sends load, and so can print its plan instead.
@@ -92,3 +95,30 @@ func printLength(w io.Writer, e harness.StudyForecast) {
 	}
 	fmt.Fprintf(w, "Time:     it will take about %v, for up to %d runs%s\n", max(length, time.Second), e.Runs, hint)
 }
+
+func printEstimate(w io.Writer, e harness.Forecast) {
+	fmt.Fprintln(w, "Target:  ", present.Plain(e.Target))
+	if e.Profile != "" {
+		fmt.Fprintln(w, "Profile: ", present.Plain(e.Profile))
+	}
+	if e.Iterations == nil {
+		fmt.Fprintln(w, "Requests: as many as the target answers in the time")
+		fmt.Fprintf(w, "Cost:     about %s for 1,000 iterations", dollars(e.CostPer1000))
+	} else {
+		fmt.Fprintf(w, "Requests: at most %s; with every retry, %s\n", present.FormatCount(*e.Requests), present.FormatCount(*e.Attempts))
+		price := "list price"
+		if e.Price != nil {
+			price = fmt.Sprintf("$%g a million tokens", *e.Price)
+		}
+		fmt.Fprintf(w, "Cost:     about %s at %s", dollars(*e.Cost), price)
+	}
+	if e.MaxCost > 0 {
+		fmt.Fprintf(w, "; the run stops before it passes $%s", strconv.FormatFloat(e.MaxCost, 'f', -1, 32))
+	}
+	fmt.Fprintln(w)
+	for _, note := range e.Notes {
+		fmt.Fprintln(w, "Note:    ", present.Plain(note))
+	}
+}
+
+func dollars(x float64) string { return present.Dollars.Format(figure.Figure(x)) }

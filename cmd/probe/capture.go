@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -62,13 +61,13 @@ Every request goes on to the target unchanged, with the application's own key.`,
 		priceFlag(fs, &c.Price)
 	})
 	group(fs, "Mock (its faults and limits work in front of any target)", func() {
-		fs.Var(parsed(&c.Seed, parseSeed), "seed", "fix the answers and the faults by this `number` (1)")
+		serverSeedFlag(fs, &c.Seed)
 		mockFlags(fs, &c.Mock)
 	})
 	group(fs, resultFlags, func() {
 		worstOverFlag(fs, &c.WorstOver)
 		requireFlag(fs, &c.Require)
-		fs.StringVar(&c.Out, "out", "", "the `folder` for the results (a new one in probe-results)")
+		outFlag(fs, &c.Out)
 		out.flags(cmd)
 	})
 	return cmd
@@ -95,33 +94,3 @@ Plain HTTP            POST %[1]s/v1/evaluate
 Use the application, then press Ctrl-C.
 
 `
-
-// liveCounts is one line that a terminal redraws. Elsewhere it is a new line now and then, if anything has changed.
-type liveCounts struct {
-	w        io.Writer
-	terminal bool
-	last     string
-	next     time.Duration
-}
-
-func newLiveCounts(w io.Writer) *liveCounts {
-	return &liveCounts{w: w, terminal: newProgress(w) != nil, last: countsText(harness.Progress{})}
-}
-
-func (l *liveCounts) show(now harness.Progress) {
-	const logEvery = 5 * time.Second
-	text, elapsed := countsText(now), now.Elapsed.Round(time.Second)
-	if l.terminal {
-		l.clear()
-		fmt.Fprintf(l.w, "%v  %s", elapsed, text)
-	} else if text != l.last && now.Elapsed >= l.next {
-		l.last, l.next = text, now.Elapsed+logEvery
-		fmt.Fprintf(l.w, "%v  %s\n", elapsed, text)
-	}
-}
-
-func (l *liveCounts) clear() {
-	if l.terminal {
-		fmt.Fprint(l.w, "\r\x1b[K")
-	}
-}

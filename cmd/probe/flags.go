@@ -38,12 +38,16 @@ func newRunFlags() *runFlags {
 		maxErrorFlag(f.set, &c.MaxError)
 		requireFlag(f.set, &c.Require)
 		showStatesFlag(f.set, &c.ShowStates)
-		f.set.StringVar(&c.Out, "out", "", "the `folder` for the results (a new one in probe-results)")
+		outFlag(f.set, &c.Out)
 	})
 	return f
 }
 
 const resultFlags = "Results"
+
+func outFlag(fs *pflag.FlagSet, dir *string) {
+	fs.StringVar(dir, "out", "", "the `folder` for the results (a new one in probe-results)")
+}
 
 func priceFlag(fs *pflag.FlagSet, price **float64) {
 	fs.Var(optional(price, parseNumber), "price",

@@ -18,3 +18,7 @@ func mockFlags(fs *pflag.FlagSet, o *mockgateway.Options) {
 	fs.Var(optional(&o.Temperature, parseNumber), "temperature", "the mock's miscalibration: at a `T` above 1 it is overconfident")
 	fs.Var(optional(&o.RepeatNoise, parseNumber), "repeat-noise", "move the mock's probabilities by about this `size` on a repeat")
 }
+
+func serverSeedFlag(fs *pflag.FlagSet, seed *uint64) {
+	fs.Var(parsed(seed, parseSeed), "seed", "fix the answers and the faults by this `number` (1)")
+}

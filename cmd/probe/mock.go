@@ -43,7 +43,7 @@ func mockCommand() *cobra.Command {
 	fs.SortFlags = false
 	group(fs, "Server", func() {
 		fs.Var(notEmpty(&c.listen), "listen", "the `address` to serve at; port 0 is any free one ("+c.listen+")")
-		fs.Var(parsed(&c.seed, parseSeed), "seed", "fix the answers and the faults by this `number` (1)")
+		serverSeedFlag(fs, &c.seed)
 	})
 	group(fs, "Behaviour", func() { mockFlags(fs, &c.mock) })
 	group(fs, "Labels to answer by", func() {

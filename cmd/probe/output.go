@@ -3,12 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
 )
@@ -55,29 +53,23 @@ func (o output) remarks(cmd *cobra.Command) io.Writer {
 	return cmd.OutOrStdout()
 }
 
-func printEstimate(w io.Writer, e harness.Forecast) {
-	fmt.Fprintln(w, "Target:  ", present.Plain(e.Target))
-	if e.Profile != "" {
-		fmt.Fprintln(w, "Profile: ", present.Plain(e.Profile))
+func (o output) printStudy(cmd *cobra.Command, s present.Study, dir string) (err error) {
+	w := cmd.OutOrStdout()
+	switch {
+	case o.json:
+		err = present.WriteJSON(w, s)
+	case o.markdown:
+		err = s.Brief(false).WriteMarkdown(w)
+	default:
+		err = s.Brief(true).WriteText(w)
 	}
-	if e.Iterations == nil {
-		fmt.Fprintln(w, "Requests: as many as the target answers in the time")
-		fmt.Fprintf(w, "Cost:     about %s for 1,000 iterations", dollars(e.CostPer1000))
-	} else {
-		fmt.Fprintf(w, "Requests: at most %s; with every retry, %s\n", present.FormatCount(*e.Requests), present.FormatCount(*e.Attempts))
-		price := "list price"
-		if e.Price != nil {
-			price = fmt.Sprintf("$%g a million tokens", *e.Price)
-		}
-		fmt.Fprintf(w, "Cost:     about %s at %s", dollars(*e.Cost), price)
-	}
-	if e.MaxCost > 0 {
-		fmt.Fprintf(w, "; the run stops before it passes $%s", strconv.FormatFloat(e.MaxCost, 'f', -1, 32))
-	}
-	fmt.Fprintln(w)
-	for _, note := range e.Notes {
-		fmt.Fprintln(w, "Note:    ", present.Plain(note))
-	}
+	o.nameReport(cmd, dir)
+	return exitWith(exitRunFailed, err)
 }
 
-func dollars(x float64) string { return present.Dollars.Format(figure.Figure(x)) }
+func (o output) printComparison(cmd *cobra.Command, result *harness.CompareResult) error {
+	if result == nil {
+		return nil
+	}
+	return o.printStudy(cmd, result.Comparison, result.Dir)
+}

@@ -19,8 +19,13 @@ const progressSteps = 1000
 // progress is a bar with live counts. It is nil, and does nothing, away from a terminal.
 type progress struct{ bar *progressbar.ProgressBar }
 
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 func newProgress(w io.Writer) *progress {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !isTerminal(w) {
 		return nil
 	}
 	return &progress{progressbar.NewOptions(progressSteps,
@@ -72,9 +77,39 @@ var longWaitNoted sync.Once
 // noteLongWait speaks once, however many runs a study has.
 func noteLongWait(why string) {
 	longWaitNoted.Do(func() {
-		if term.IsTerminal(int(os.Stderr.Fd())) {
+		if isTerminal(os.Stderr) {
 			fmt.Fprint(os.Stderr, "\r") // over the bar
 		}
 		fmt.Fprintf(os.Stderr, "Note: %s. Ctrl-C stops and reports.\n", why)
 	})
+}
+
+// liveCounts is one line that a terminal redraws. Elsewhere it is a new line now and then, if anything has changed.
+type liveCounts struct {
+	w        io.Writer
+	terminal bool
+	last     string
+	next     time.Duration
+}
+
+func newLiveCounts(w io.Writer) *liveCounts {
+	return &liveCounts{w: w, terminal: isTerminal(w), last: countsText(harness.Progress{})}
+}
+
+func (l *liveCounts) show(now harness.Progress) {
+	const logEvery = 5 * time.Second
+	text, elapsed := countsText(now), now.Elapsed.Round(time.Second)
+	if l.terminal {
+		l.clear()
+		fmt.Fprintf(l.w, "%v  %s", elapsed, text)
+	} else if text != l.last && now.Elapsed >= l.next {
+		l.last, l.next = text, now.Elapsed+logEvery
+		fmt.Fprintf(l.w, "%v  %s\n", elapsed, text)
+	}
+}
+
+func (l *liveCounts) clear() {
+	if l.terminal {
+		fmt.Fprint(l.w, "\r\x1b[K")
+	}
 }

@@ -31,8 +31,7 @@ const (
 	// material is the share of attempts outside the range that makes an extrapolation: enough to decide a p95.
 	material = 0.05
 	// longEnough shows a limit by the minute twice over.
-	longEnough   = 2 * time.Minute
-	surveyLength = 5 * time.Minute
+	longEnough = 2 * time.Minute
 )
 
 // Gaps judges the attempts so far.
@@ -92,7 +91,7 @@ func cover(target string, rate float64, duration time.Duration, surveyable bool)
 	}
 	command := fmt.Sprintf("probe fit %s %s %s %.0f", setting.Target, target,
 		setting.MaxRate, stats.Significant(math.Ceil(rate), 2))
-	if duration > surveyLength {
+	if duration > SurveyLength {
 		command += fmt.Sprintf(" %s %.0fm", setting.Duration, math.Ceil(duration.Minutes()))
 	}
 	return command
@@ -113,6 +112,11 @@ func (g Gaps) Warning() string {
 
 // Advice says how to close the gaps.
 func (g Gaps) Advice() string { return "To measure it, run: " + present.Plain(g.Cover) }
+
+// NoAdvice is the finding of a study that is Unfounded.
+func (g Gaps) NoAdvice() present.Finding {
+	return present.Because("No advice", "it would rest on more than the profile measured.").Then(g.Advice())
+}
 
 // Merge gives the gaps of a conclusion that rests on two runs.
 func Merge(g, other Gaps) Gaps {

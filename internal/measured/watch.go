@@ -42,6 +42,9 @@ const (
 	surveyMeanSize  = 800    // tokens, at least, in the average request of its mixed stage
 )
 
+// SurveyLength is how long a survey takes by default.
+const SurveyLength = 5 * time.Minute
+
 const largestBatch = 1 << 20
 
 // NewWatch returns a watch that has seen nothing.

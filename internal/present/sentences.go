@@ -47,3 +47,12 @@ func FirstFew(items []string, most int) string {
 	}
 	return strings.Join(items, ", ")
 }
+
+// List writes "a, b and c".
+func List(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}

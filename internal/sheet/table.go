@@ -67,7 +67,8 @@ func (t *Table) findHeader(countKnown func([]string) int) {
 		}
 		// One known word may be a value, unless all that is above it looks like a title.
 		known := countKnown(row.Cells)
-		if known > t.Known && (known > 1 || row.width() > widest || row.AfterGap && t.Known == 0) {
+		standsOut := known > 1 || row.width() > widest || row.AfterGap && t.Known == 0
+		if known > t.Known && standsOut {
 			t.Above, t.Known = len(rows), known
 		}
 		rows, widest = append(rows, row), max(widest, row.width())

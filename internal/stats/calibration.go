@@ -12,8 +12,7 @@ const (
 	// model has a small ECE even when it is wrong twice as often as it says, so that margin is not enough.
 	stretchMargin = 1.5
 
-	zBound = 1.959964 // the normal deviate of a 95% interval
-	zPower = 1.281552 // and of nine times in ten
+	zPower = 1.281552 // the normal deviate of nine times in ten
 )
 
 // A Standing says whether probabilities can be taken at their word, and if not, which way they err.
@@ -84,21 +83,19 @@ func direction(top Bin, ece float64) Standing {
 func (r *Reliability) slack() float64 {
 	all := r.From(0)
 	var variance float64
-	for i := range Bins {
-		if b := r.Bin(i); b.N > 0 {
-			weight, seen := float64(b.N)/float64(all.N), float64(b.Hits)/float64(b.N)
-			variance += weight * weight * max(seen*(1-seen), b.Stated*(1-b.Stated)) / b.Effective()
-		}
+	for _, b := range r.Filled {
+		weight, seen := float64(b.N)/float64(all.N), float64(b.Hits)/float64(b.N)
+		variance += weight * weight * max(seen*(1-seen), b.Stated*(1-b.Stated)) / b.Effective()
 	}
-	unseen := zBound * zBound / (2 * all.Effective())
-	return unseen + math.Hypot(zBound*math.Sqrt(variance), unseen)
+	unseen := z95 * z95 / (2 * all.Effective())
+	return unseen + math.Hypot(z95*math.Sqrt(variance), unseen)
 }
 
 // stretchIsSmall reports whether the true log odds are surely within stretchMargin of the stated ones.
 func (r *Reliability) stretchIsSmall() bool {
 	overconfident, _ := r.stretchTest(1 / stretchMargin)
 	underconfident, _ := r.stretchTest(stretchMargin)
-	return overconfident > zBound && underconfident < -zBound
+	return overconfident > z95 && underconfident < -z95
 }
 
 // stretchTest is the score test of the true log odds being factor times the stated ones. It gives the
@@ -127,21 +124,19 @@ func (r *Reliability) stretchTest(factor float64) (seen, expected float64) {
 func (r *Reliability) casesNeeded() float64 {
 	all := r.From(0)
 	var deviations, variance float64 // summed over the bins, for one case
-	for i := range Bins {
-		if b := r.Bin(i); b.N > 0 {
-			v := float64(b.N) / float64(all.N) * b.Stated * (1 - b.Stated)
-			deviations, variance = deviations+math.Sqrt(v), variance+v
-		}
+	for _, b := range r.Filled {
+		v := float64(b.N) / float64(all.N) * b.Stated * (1 - b.Stated)
+		deviations, variance = deviations+math.Sqrt(v), variance+v
 	}
 	// On n cases the upper bound is about a/√n + z²/n. A gap's size is half-normal, with this mean and deviation.
 	const halfMean, halfDeviation = 0.8, 0.6
-	a := halfMean*deviations + (zPower*halfDeviation+zBound)*math.Sqrt(variance)
+	a := halfMean*deviations + (zPower*halfDeviation+z95)*math.Sqrt(variance)
 	toBound := func(margin float64) float64 {
-		root := (a + math.Sqrt(a*a+4*margin*zBound*zBound)) / (2 * margin)
+		root := (a + math.Sqrt(a*a+4*margin*z95*z95)) / (2 * margin)
 		return root * root
 	}
 	_, over := r.stretchTest(1 / stretchMargin)
 	_, under := r.stretchTest(stretchMargin)
-	growth := (zBound + zPower) / min(math.Abs(over), math.Abs(under))
+	growth := (z95 + zPower) / min(math.Abs(over), math.Abs(under))
 	return min(toBound(logFloor), max(toBound(eceMargin), all.Effective()*growth*growth))
 }

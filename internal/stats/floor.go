@@ -31,12 +31,10 @@ func (r *Reliability) Floor(questions int) (mean, limit float64) {
 	// One seed for all samples would make the error of the draws a bias.
 	random := rand.New(rand.NewPCG(uint64(all.N), uint64(math.Round(all.Stated*meanScale))))
 	errors, gaps := make([]float64, floorDraws), make([]float64, floorDraws)
-	for i := range Bins {
-		if b := r.Bin(i); b.N > 0 {
-			drawGaps(gaps, r.span(i), b)
-			random.Shuffle(floorDraws, func(i, j int) { gaps[i], gaps[j] = gaps[j], gaps[i] })
-			floats.AddScaled(errors, float64(b.N)/total, gaps)
-		}
+	for i, b := range r.Filled {
+		drawGaps(gaps, r.span(i), b)
+		random.Shuffle(floorDraws, func(i, j int) { gaps[i], gaps[j] = gaps[j], gaps[i] })
+		floats.AddScaled(errors, float64(b.N)/total, gaps)
 	}
 	slices.Sort(errors)
 	return tidy(floats.Sum(errors) / floorDraws), tidy(sharedLimit(errors, max(questions, 1)))

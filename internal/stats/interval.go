@@ -40,14 +40,19 @@ func proportion(hits, n, risk float64) Bounded {
 	if n <= 0 {
 		return Unknown()
 	}
-	e := Bounded{Value: hits / n, Low: 0, High: 1}
+	low, high := clopperPearson(hits, n, risk)
+	return Bounded{hits / n, low, high}
+}
+
+func clopperPearson(hits, n, risk float64) (low, high float64) {
+	low, high = 0, 1
 	if hits > 0 {
-		e.Low = betaQuantile(hits, n-hits+1, risk)
+		low = betaQuantile(hits, n-hits+1, risk)
 	}
 	if hits < n {
-		e.High = betaQuantile(hits+1, n-hits, 1-risk)
+		high = betaQuantile(hits+1, n-hits, 1-risk)
 	}
-	return e
+	return low, high
 }
 
 // manyEvents is the count past which the incomplete beta function's continued

@@ -15,23 +15,11 @@ func (f Flips) Estimate() Bounded {
 	if f.Pairs == 0 {
 		return Unknown()
 	}
-	fewest, most := f.bounds(f.Up+f.Down, f.Pairs)
-	leastUp, mostUp := f.bounds(f.Up, f.Up+f.Down)
+	risk := tail / float64(max(f.Tests, 1))
+	fewest, most := clopperPearson(f.Up+f.Down, f.Pairs, risk)
+	leastUp, mostUp := clopperPearson(f.Up, f.Up+f.Down, risk)
 	low, high := 2*leastUp-1, 2*mostUp-1
 	return Bounded{(f.Up - f.Down) / f.Pairs, min(low*fewest, low*most), max(high*fewest, high*most)}
-}
-
-// bounds is the Clopper-Pearson interval, with its chance to miss shared among the tests.
-func (f Flips) bounds(hits, n float64) (low, high float64) {
-	miss := tail / float64(max(f.Tests, 1))
-	low, high = 0, 1
-	if hits > 0 {
-		low = betaQuantile(hits, n-hits+1, miss)
-	}
-	if hits < n {
-		high = betaQuantile(hits+1, n-hits, 1-miss)
-	}
-	return low, high
 }
 
 // PairsToSettle is how many pairs like these would give an interval that either

@@ -91,6 +91,16 @@ func (r *Reliability) span(bin int) []level {
 // Bin is one of the Bins, from 0.
 func (r *Reliability) Bin(i int) Bin { return binOf(r.span(i)) }
 
+// Filled yields the bins that have trials, with their numbers.
+func (r *Reliability) Filled(yield func(int, Bin) bool) {
+	for i := range Bins {
+		b := r.Bin(i)
+		if b.N > 0 && !yield(i, b) {
+			return
+		}
+	}
+}
+
 // From is the trials stated at so many hundredths or more.
 func (r *Reliability) From(hundredths int) Bin { return binOf(r.levels[hundredths:]) }
 
@@ -98,11 +108,9 @@ func (r *Reliability) From(hundredths int) Bin { return binOf(r.levels[hundredth
 // between their bin's stated probability and its share of hits.
 func (r *Reliability) ECE() float64 {
 	var gaps, n float64
-	for i := range Bins {
-		if b := r.Bin(i); b.N > 0 {
-			gaps += math.Abs(float64(b.Hits) - b.Stated*float64(b.N))
-			n += float64(b.N)
-		}
+	for _, b := range r.Filled {
+		gaps += math.Abs(float64(b.Hits) - b.Stated*float64(b.N))
+		n += float64(b.N)
 	}
 	return tidy(gaps / n)
 }

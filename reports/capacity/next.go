@@ -3,7 +3,6 @@ package capacity
 import (
 	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/jevprobe/probe/internal/stats"
@@ -157,7 +156,4 @@ func (p Schedule) confirming(s *Search, rate, iterations float64) Trial {
 }
 
 // round keeps three significant digits.
-func round(rate float64) float64 {
-	rate, _ = strconv.ParseFloat(strconv.FormatFloat(rate, 'g', 3, 64), 64) // it was just written
-	return rate
-}
+func round(rate float64) float64 { return stats.Significant(rate, 3) }

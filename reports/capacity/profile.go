@@ -10,50 +10,42 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/reports"
 )
 
-// A profile is what a search reads of the mock's, from a run's configuration.
-type profile struct {
-	Measured []string  `json:"measured"`
-	Assumed  []string  `json:"assumed"`
-	Range    *struct{} `json:"range"` // a fitted profile has only the limits that were measured
-	Faults   []struct {
-		Errors    *struct{} `json:"errors"`
-		RateLimit struct {
-			Requests float64 `json:"requests"`
-			Tokens   float64 `json:"tokens"`
-			Per      string  `json:"per"`
-			For      string  `json:"for"`
-			Status   int     `json:"status"`
-		} `json:"rate_limit"`
-	} `json:"faults"`
+// A mockProfile is what a search reads of the mock's profile, from a run's configuration.
+type mockProfile struct {
+	Measured []string        `json:"measured"`
+	Assumed  []string        `json:"assumed"`
+	Range    *struct{}       `json:"range"` // a fitted profile has only the limits that were measured
+	Faults   []profile.Fault `json:"faults"`
 }
 
 // profileOf is nil for any target but the run's own mock.
-func profileOf(run *reports.Summary) (p *profile) {
+func profileOf(run *reports.Summary) (p *mockProfile) {
 	if json.Unmarshal(run.Run.Target.ProfileSpec, &p) != nil {
 		return nil
 	}
 	return p
 }
 
-func (p *profile) limits() (limits []limit) {
+func (p *mockProfile) limits() (limits []limit) {
 	if p == nil {
 		return nil
 	}
 	for i, fault := range p.Faults {
 		f := fault.RateLimit
-		per, err := time.ParseDuration(cmp.Or(f.Per, "1s"))
-		if err != nil {
+		if f == nil {
 			continue
 		}
-		status := refusal(strconv.Itoa(cmp.Or(f.Status, http.StatusTooManyRequests)))
+		per := f.Per.Or(time.Second)
+		status := refusal(strconv.Itoa(cmp.Or(int(f.Status), http.StatusTooManyRequests)))
 		last := true
 		for _, later := range p.Faults[i+1:] {
 			last = last && later.Errors == nil
 		}
-		hidden := per > time.Second && f.For == ""
+		hidden := per > time.Second && f.For == 0
 		if f.Requests > 0 {
 			limits = append(limits, limit{rateLimit, f.Requests / per.Seconds(), status, profileMargin, hidden, last})
 		}
@@ -76,7 +68,7 @@ var mentions = map[Cause]*regexp.Regexp{
 }
 
 // assumes reports whether a cause lies in the target, and the profile lists it as assumed or not as measured.
-func (p *profile) assumes(cause Cause) bool {
+func (p *mockProfile) assumes(cause Cause) bool {
 	about := mentions[cause]
 	if p == nil || p.Range != nil || about == nil {
 		return false

@@ -40,7 +40,7 @@ func (c *Comparison) doubt() []string {
 		}
 	}
 	return []string{
-		fmt.Sprintf("For %s, the evidence does not settle %s.", names(open), list(topics)), c.seen(most),
+		fmt.Sprintf("For %s, the evidence does not settle %s.", names(open), present.List(topics)), c.seen(most),
 		settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
 	}
 }
@@ -84,7 +84,7 @@ func settleAnswers(v *Variant) string {
 		return "The answers are too near the margin for any likely number of cases to settle."
 	case v.CasesToSettle > cases:
 		return fmt.Sprintf("About %s would settle the answers: %s more than now.",
-			present.Counted(v.CasesToSettle, "case"), present.FormatCount(int64(v.CasesToSettle-cases)))
+			present.Counted(v.CasesToSettle, "case"), present.FormatCount(v.CasesToSettle-cases))
 	}
 	return "To settle the answers, give both sides more cases with the same labels and question ids."
 }

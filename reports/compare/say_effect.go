@@ -61,10 +61,10 @@ func inPairs(opening string, moves []string) (text string) {
 	left := moves[:min(len(moves), most)]
 	for len(left) > 0 {
 		n := min(len(left), 2)
-		if len(list(left[:n])) > short {
+		if len(present.List(left[:n])) > short {
 			n = 1
 		}
-		text, opening, left = present.Join(text, opening+" "+list(left[:n])+"."), "It also has", left[n:]
+		text, opening, left = present.Join(text, opening+" "+present.List(left[:n])+"."), "It also has", left[n:]
 	}
 	return present.Join(text, when(len(moves) > most, "The tables have %d more.", len(moves)-most))
 }
@@ -97,5 +97,5 @@ func unsureLoss(o *Outcome) string {
 }
 
 func (d *Drift) flips() string {
-	return fmt.Sprintf("%s of %s flipped", present.FormatCount(int64(d.Flipped)), present.Counted(d.Pairs, "decision"))
+	return fmt.Sprintf("%s of %s flipped", present.FormatCount(d.Flipped), present.Counted(d.Pairs, "decision"))
 }

@@ -16,7 +16,7 @@ func (c *Comparison) finding() present.Finding {
 	case len(c.where(func(v *Variant) bool { return v.Summary.Calls.OK > 0 })) == 0:
 		return present.Claim("No call succeeded, so there is nothing to compare.")
 	case c.Unfounded:
-		return present.Because("No advice", "it would rest on more than the profile measured.").Then(c.Advice())
+		return c.NoAdvice()
 	case c.evidence.Stored:
 		return c.storedFinding()
 	case !c.Complete:
@@ -167,7 +167,7 @@ func (c *Comparison) judged() string {
 	for _, name := range c.By {
 		all = append(all, wording.Heading(name))
 	}
-	return list(all)
+	return present.List(all)
 }
 
 func (c *Comparison) where(holds func(*Variant) bool) []*Variant {

@@ -108,12 +108,3 @@ func (c Change) points() string {
 	}
 	return strings.TrimSuffix(present.Share.Format(figure.Figure(size)), "%")
 }
-
-// list writes "a, b and c".
-func list(items []string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
-}

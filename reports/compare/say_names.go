@@ -58,5 +58,5 @@ func firstFew(items []string, most int) string {
 	if len(items) > most {
 		items = append(items[:most:most], fmt.Sprintf("%d more", len(items)-most))
 	}
-	return list(items)
+	return present.List(items)
 }

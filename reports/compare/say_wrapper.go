@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/jevprobe/probe/internal/clients"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 // wrapperCaveat says when the advice is more than the client's own options can set.
@@ -15,5 +16,5 @@ func wrapperCaveat(base, winner *Variant) string {
 		lacking = append(lacking, fmt.Sprint(name))
 	}
 	return when(len(lacking) > 0, "The options of %s cannot set %s, so that takes a wrapper: probe tune prints one.",
-		library.Name, list(lacking))
+		library.Name, present.List(lacking))
 }

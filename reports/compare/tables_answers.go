@@ -8,7 +8,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 )
 
-func count(n int) string { return present.FormatCount(int64(n)) }
+var count = present.FormatCount[int]
 
 // accuracyTable has a row for each question and variant. Where a variant shares only
 // some of the baseline's cases, the baseline's figures on those come just above it.

@@ -12,6 +12,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // A table is measured in rounds, in each of which every row has a turn.
@@ -109,10 +111,7 @@ func spread(figures []float64) string {
 }
 
 // digits writes three significant ones.
-func digits(x float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
-}
+func digits(x float64) string { return strconv.FormatFloat(stats.Significant(x, 3), 'f', -1, 64) }
 
 // quantile is by nearest rank.
 func quantile(values []float64, q float64) float64 {

@@ -109,10 +109,16 @@ func checkNumbers(l record.Load) error {
 		return setting.Iterations.Errorf("must be at least 1, not %d", l.Iterations)
 	case l.Concurrency < 0 || l.Concurrency > MaxUnfinished:
 		return setting.Concurrency.Errorf("must be from 1 to %d, not %d", MaxUnfinished, l.Concurrency)
-	case !(l.Rate >= 0 && l.Rate <= MaxRate):
-		return setting.Rate.Errorf("must be above 0 and at most %.0f, not %v", MaxRate, l.Rate)
 	}
-	return nil
+	return CheckRate(setting.Rate, l.Rate)
+}
+
+// CheckRate refuses a rate that is out of range. Zero is none.
+func CheckRate(name setting.Name, rate float64) error {
+	if rate >= 0 && rate <= MaxRate {
+		return nil
+	}
+	return name.Errorf("must be above 0 and at most %.0f, not %v", MaxRate, rate)
 }
 
 func checkArrivals(l record.Load) error {

@@ -89,6 +89,3 @@ func readerOf(file *os.File) (*Reader, error) {
 	}
 	return NewReader(plain, file.Name())
 }
-
-// CountShards is how many records Read merges for these folders.
-func CountShards(dirs ...string) int { return len(withShards(dirs)) }

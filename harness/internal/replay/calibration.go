@@ -71,13 +71,11 @@ func (s *scores) calibration() *Calibration {
 }
 
 func binsOf(r *stats.Reliability) (bins []Bin) {
-	for i := range stats.Bins {
-		if b := r.Bin(i); b.N > 0 {
-			bins = append(bins, Bin{
-				Low: float64(i) / stats.Bins, High: float64(i+1) / stats.Bins, N: b.N,
-				Stated: figure.Figure(b.Stated), Observed: figure.Figure(b.Estimate().Value),
-			})
-		}
+	for i, b := range r.Filled {
+		bins = append(bins, Bin{
+			Low: float64(i) / stats.Bins, High: float64(i+1) / stats.Bins, N: b.N,
+			Stated: figure.Figure(b.Stated), Observed: figure.Figure(b.Estimate().Value),
+		})
 	}
 	return bins
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
+	"github.com/jevprobe/probe/reports/internal/fold"
 )
 
 // Dust is more than rounding leaves, and less than any real difference.
@@ -28,15 +29,10 @@ var scores = map[string]score{
 	},
 	"brier": func(t jev.Type, a asking) float64 {
 		p := a.spread(t)
-		switch {
-		case len(p) == 0:
+		if len(p) == 0 {
 			return math.NaN()
-		case t == jev.Boolean:
-			return stats.Brier(p, a.Label) / 2
-		case t == jev.Score:
-			return stats.RankedProbability(p, a.Label)
 		}
-		return stats.Brier(p, a.Label)
+		return fold.Brier(t, p, a.Label)
 	},
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/fold"
 )
 
 const stretchCount = 10
@@ -17,31 +18,21 @@ type splitter struct {
 }
 
 func (p *splitter) add(e record.Event) {
-	var iteration int64
 	switch {
 	case e.Run != nil:
 		p.run = e.Run
 		return
 	case e.End != nil:
-		for _, fold := range p.folds {
-			fold.Add(e)
+		for _, f := range p.folds {
+			f.Add(e)
 		}
 		return
 	case e.IterationStart != nil:
 		p.start(e.IterationStart)
-		iteration = e.IterationStart.ID
-	case e.Iteration != nil:
-		iteration = e.Iteration.ID
-	case e.CallStart != nil:
-		iteration = e.CallStart.Iteration
-	case e.Call != nil:
-		iteration = e.Call.Iteration
-	case e.Attempt != nil:
-		iteration = e.Attempt.Iteration
-	case e.Node != nil:
-		iteration = e.Node.Iteration
 	}
-	if later := sort.Search(len(p.firsts), func(i int) bool { return p.firsts[i] > iteration }); later > 0 {
+	iteration, _ := fold.IterationOf(e)
+	later := sort.Search(len(p.firsts), func(i int) bool { return p.firsts[i] > iteration })
+	if later > 0 {
 		p.folds[later-1].Add(e)
 	}
 }
@@ -59,16 +50,16 @@ func (p *splitter) start(it *record.IterationStart) {
 			return
 		}
 	}
-	fold := &reports.Fold{Brief: true} // answers are judged by the case
-	fold.Add(record.Event{Run: p.run})
-	p.firsts, p.folds = append(p.firsts, it.ID), append(p.folds, fold)
+	f := &reports.Fold{Brief: true} // answers are judged by the case
+	f.Add(record.Event{Run: p.run})
+	p.firsts, p.folds = append(p.firsts, it.ID), append(p.folds, f)
 }
 
 // summaries is empty for a run that was too short to fill every stretch.
 func (p *splitter) summaries() (all []part) {
 	if len(p.folds) == stretchCount {
-		for _, fold := range p.folds {
-			all = append(all, partOf(fold.Summary()))
+		for _, f := range p.folds {
+			all = append(all, partOf(f.Summary()))
 		}
 	}
 	p.firsts, p.folds = nil, nil

@@ -169,15 +169,12 @@ func (q *questionFold) scoreProbabilities(a *record.Answer, probabilities []floa
 	q.top.Add(max(picked, rival), a.Pick == a.Label, before)
 	q.temperature.Add(probabilities, a.Label)
 	q.logLoss.Add(stats.LogLoss(probabilities[a.Label]))
+	q.brier.Add(Brier(q.Type, probabilities, a.Label))
 	switch q.Type {
 	case jev.Boolean:
 		q.truth.Add(a.Value, a.Label == 1, before)
-		q.brier.Add(stats.Brier(probabilities, a.Label) / 2)
 	case jev.Score:
-		q.brier.Add(stats.RankedProbability(probabilities, a.Label))
 		q.distance.Add(math.Abs(a.Value - float64(a.Label)))
-	default:
-		q.brier.Add(stats.Brier(probabilities, a.Label))
 	}
 	if before == 0 {
 		q.stated++
@@ -188,6 +185,17 @@ func (q *questionFold) scoreProbabilities(a *record.Answer, probabilities []floa
 	if probabilities[a.Label] == 0 {
 		q.zeros++
 	}
+}
+
+// Brier is the Brier score that suits a type of question. A score's is the ranked probability score.
+func Brier(t jev.Type, probabilities []float64, label int) float64 {
+	switch t {
+	case jev.Boolean:
+		return stats.Brier(probabilities, label) / 2
+	case jev.Score:
+		return stats.RankedProbability(probabilities, label)
+	}
+	return stats.Brier(probabilities, label)
 }
 
 // countCase returns how many times the input has been scored before.

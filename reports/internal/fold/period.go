@@ -11,32 +11,36 @@ import (
 // A period is the iterations that were due from a run's From up to its To, when a report is on those alone.
 type period struct{ kept idSet }
 
-// leavesOut reports whether an event is of another iteration. A request goes with its first call.
+// leavesOut reports whether an event is of another iteration.
 func (p *period) leavesOut(e record.Event, run *record.Run) bool {
-	var iteration int64
-	switch {
-	case run.From == 0 && run.To == 0:
-		return false
-	case e.IterationStart != nil:
-		iteration = e.IterationStart.ID
-		due := e.IterationStart.Due
-		if due >= run.From && (due < run.To || run.To == 0) {
-			p.kept.add(iteration)
-		}
-	case e.CallStart != nil:
-		iteration = e.CallStart.Iteration
-	case e.Attempt != nil:
-		iteration = e.Attempt.Iteration
-	case e.Call != nil:
-		iteration = e.Call.Iteration
-	case e.Node != nil:
-		iteration = e.Node.Iteration
-	case e.Iteration != nil:
-		iteration = e.Iteration.ID
-	default:
+	if run.From == 0 && run.To == 0 {
 		return false
 	}
-	return !p.kept.has(iteration)
+	start := e.IterationStart
+	if start != nil && start.Due >= run.From && (start.Due < run.To || run.To == 0) {
+		p.kept.add(start.ID)
+	}
+	iteration, ok := IterationOf(e)
+	return ok && !p.kept.has(iteration)
+}
+
+// IterationOf gives the iteration that an event belongs to, if any. A request goes with its first call.
+func IterationOf(e record.Event) (id int64, ok bool) {
+	switch {
+	case e.IterationStart != nil:
+		return e.IterationStart.ID, true
+	case e.CallStart != nil:
+		return e.CallStart.Iteration, true
+	case e.Attempt != nil:
+		return e.Attempt.Iteration, true
+	case e.Call != nil:
+		return e.Call.Iteration, true
+	case e.Node != nil:
+		return e.Node.Iteration, true
+	case e.Iteration != nil:
+		return e.Iteration.ID, true
+	}
+	return 0, false
 }
 
 func periodOf(run *record.Run) *summary.Period {

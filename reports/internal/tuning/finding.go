@@ -17,7 +17,7 @@ func (t *Tuning) finding() present.Finding {
 	best, flags := t.Best(), t.changes(t.Best())
 	switch {
 	case t.Unfounded:
-		return present.Because("No advice", "it would rest on more than the profile measured.").Then(t.Advice())
+		return t.NoAdvice()
 	case !t.Complete && t.Settings != nil:
 		return present.Because("The best so far", "%s.", flags).
 			Then("The search was stopped, so this is not confirmed.", t.gain(), t.how())

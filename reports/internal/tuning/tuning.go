@@ -120,7 +120,8 @@ func (t *Tuning) Conclude() {
 
 // Whole reports whether a tuning that was read from a file has all that its reports need.
 func (t *Tuning) Whole() bool {
-	if t.Today == nil || t.Summary == nil || t.Baseline == nil || t.Wrapper != nil && t.Options == nil {
+	lacksOptions := t.Wrapper != nil && t.Options == nil
+	if t.Today == nil || t.Summary == nil || t.Baseline == nil || lacksOptions {
 		return false
 	}
 	return !slices.ContainsFunc(t.Choices(), func(c Choice) bool { return len(c.Gates) != len(t.Today.Gates) })

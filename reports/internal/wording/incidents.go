@@ -69,10 +69,7 @@ func incidentEffects(in summary.Incident) string {
 	}
 	delayed := in.Lost == 0 || in.By == summary.ByLatency
 	p.AddIf(delayed && in.Slowest.Known(), "the slowest took %s", millis(in.Slowest))
-	if len(p) == 1 {
-		return p[0]
-	}
-	return strings.Join(p[:len(p)-1], ", ") + " and " + p[len(p)-1]
+	return present.List(p)
 }
 
 func incidentsTable(s *summary.Summary) present.Table {

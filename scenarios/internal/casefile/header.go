@@ -27,7 +27,8 @@ func (l *loader) countKnown(cells []string) int {
 		}
 		f := l.field(name)
 		isNamed := isOneOf(name, l.State...) || l.isFlagged(name)
-		if isNamed || f.reserved || f.bare || isOneOf(name, "case_id", "type", "question") || l.common.labelledBy(f) >= 0 {
+		isKey := f.reserved || f.bare || isOneOf(name, "case_id", "type", "question")
+		if isNamed || isKey || l.common.labelledBy(f) >= 0 {
 			known[name] = true
 		}
 	}

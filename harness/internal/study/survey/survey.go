@@ -15,11 +15,8 @@ import (
 	"github.com/jevprobe/probe/record"
 )
 
-// The lengths of a survey.
-const (
-	DefaultLength = 5 * time.Minute
-	LeastLength   = 10 * time.Second
-)
+// LeastLength is that of the shortest survey.
+const LeastLength = 10 * time.Second
 
 // Timeout is that of each attempt. A survey stops sending so long before its end.
 func Timeout(length time.Duration) time.Duration {
