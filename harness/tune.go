@@ -80,6 +80,7 @@ func (p *Plan) simulate(ctx context.Context, r tuning.Run) error {
 	mock.Faults, mock.Canned = slices.Concat(r.Faults, mock.Faults), r.Canned
 	plan.profile, plan.config.Out = &mock, ""
 	plan.run.Seed, plan.run.Client, plan.settings.Settings = r.Seed, r.Client, r.Client
+	plan.settings.Reach = r.Reach
 	s := plan.newSession()
 	s.sinks = record.Sinks{r.Sink}
 	err := s.fire(ctx)

@@ -49,6 +49,9 @@ func (a *Attempt) abandon(now time.Duration) {
 // end frees the slot, settles the bill and reports the attempt.
 func (a *Attempt) end(now time.Duration, reply *gateway.Reply) {
 	c, began := a.request.client, a.Start
+	if c.config.Reach != nil {
+		c.config.Reach.see(a, reply, now, c.inFlight.Len())
+	}
 	c.inFlight.Remove(a.place)
 	a.time(c, now, reply)
 	c.refusals.see(a.request, reply)

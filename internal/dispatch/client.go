@@ -27,6 +27,7 @@ type Config struct {
 	Price   *gateway.Price // where a reply states no cost; nil for the list price
 	Mock    bool           // the target is the run's own mock, whose stated costs give way to Price
 	Rates   *Rates         // from earlier runs on the target, which this one adds to; nil for none
+	Reach   *Reach         // which this run adds to; nil for none
 }
 
 // A Client belongs to its loop.

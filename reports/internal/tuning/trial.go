@@ -122,6 +122,14 @@ func (t *Trial) Judge() {
 	t.Latency = latency.Measure(s).Value
 }
 
+// Repeat ends the trial with the figures of another, whose runs its own would have repeated.
+func (t *Trial) Repeat(other *Trial) {
+	settings, client, s := t.Settings, t.Client, *other.Summary
+	*t = *other
+	s.Run.Client = client
+	t.Settings, t.Client, t.Summary = settings, client, &s
+}
+
 // judge settles one gate, and gives the strain at the worse end of its interval.
 func (t *Trial) judge(i int, g gate.Gate) (strain float64) {
 	r, s := &t.Gates[i], t.Summary

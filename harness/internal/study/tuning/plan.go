@@ -39,6 +39,7 @@ type Run struct {
 	Canned bool            // each question always gets the same answer, which is quicker
 	Faults []profile.Fault // before the profile's own
 	Sink   record.Sink
+	Reach  *dispatch.Reach // if set, the run adds to it
 }
 
 // A Result is a tuning, and the Dir where it was written.
@@ -84,7 +85,7 @@ func (p *Plan) start(ctx context.Context) *search {
 	s.pilot()
 	if !s.stopped() {
 		s.began, s.Today = time.Now(), s.NewTrial(p.Info.Client)
-		s.err = s.measure(s.Today, "search", s.runs, s.canned)
+		s.err = s.measureOnce(s.Today)
 	}
 	return s
 }

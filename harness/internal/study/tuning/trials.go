@@ -37,6 +37,7 @@ type search struct {
 	began time.Time
 	mutex sync.Mutex
 	done  int // runs
+	made  []made
 }
 
 type finalist struct {
@@ -74,7 +75,7 @@ func (s *search) try(settings []dispatch.Settings) (trials []*tune.Trial) {
 			todo = append(todo, s.NewTrial(c))
 		}
 	}
-	s.together(len(todo), func(i int) error { return s.measure(todo[i], "search", s.runs, s.canned) })
+	s.together(len(todo), func(i int) error { return s.measureOnce(todo[i]) })
 	for _, t := range todo {
 		switch {
 		case t.Summary == nil: // it was interrupted
@@ -103,7 +104,7 @@ func (s *search) fresh(c dispatch.Settings, round int) *tune.Trial {
 	}
 	t := s.NewTrial(c)
 	jobs := []func() error{
-		func() error { return s.measure(t, fmt.Sprint("fresh ", round), freshTimes*s.runs, false) },
+		func() error { return s.measure(t, fmt.Sprint("fresh ", round), freshTimes*s.runs, Run{Sink: t}) },
 		func() error { return cmp.Or(s.suffer(t, false), s.suffer(t, true)) },
 	}
 	if !s.together(len(jobs), func(i int) error { return jobs[i]() }) {
@@ -113,13 +114,41 @@ func (s *search) fresh(c dispatch.Settings, round int) *tune.Trial {
 	return t
 }
 
-func (s *search) measure(t *tune.Trial, seeds string, runs int, canned bool) error {
-	var sink record.Sink = t
-	if seeds == "search" {
-		sink = lean{t}
+// made is a trial of the search that was simulated.
+type made struct {
+	trial *tune.Trial
+	reach dispatch.Reach
+}
+
+// measureOnce measures a trial of the search, unless an earlier one differs only in limits that it never reached.
+func (s *search) measureOnce(t *tune.Trial) error {
+	s.mutex.Lock()
+	earlier := s.made
+	s.mutex.Unlock()
+	for _, m := range earlier {
+		if m.reach.Alike(m.trial.Client, t.Client) {
+			t.Repeat(m.trial)
+			for range s.runs {
+				s.advance(false)
+			}
+			return nil
+		}
 	}
+	m := made{trial: t}
+	if err := s.measure(t, "search", s.runs, Run{Canned: s.canned, Sink: lean{t}, Reach: &m.reach}); err != nil {
+		return err
+	}
+	// Nodes are half of a summary's memory, and lean has left them partial.
+	t.Summary.Nodes = slices.Delete(t.Summary.Nodes, 0, len(t.Summary.Nodes))
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.made = append(s.made, m)
+	return nil
+}
+
+func (s *search) measure(t *tune.Trial, seeds string, runs int, run Run) error {
 	for n := range runs {
-		run := Run{Client: t.Client, Seed: s.seed(seeds, n), Canned: canned, Sink: sink}
+		run.Client, run.Seed = t.Client, s.seed(seeds, n)
 		if err := s.plan.Simulate(s.ctx, run); err != nil {
 			return err
 		}
