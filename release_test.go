@@ -15,6 +15,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/jevprobe/probe/internal/need"
 )
 
 // needs skips a slow test, and one whose programs are missing outside CI.
@@ -25,17 +27,8 @@ func needs(t *testing.T, programs ...string) {
 	}
 	t.Parallel()
 	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil {
-			skipOutsideCI(t, err)
-		}
+		need.Program(t, program)
 	}
-}
-
-func skipOutsideCI(t *testing.T, err error) {
-	if os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	}
-	t.Skip(err)
 }
 
 func outputIn(t *testing.T, dir string, command ...string) string {
@@ -125,9 +118,8 @@ func TestArchiveRunsAnywhere(t *testing.T) {
 // TestInstallFromAGitURL sees only what is committed.
 func TestInstallFromAGitURL(t *testing.T) {
 	needs(t, "sh", "git")
-	if _, err := os.Stat(".git"); err != nil {
-		skipOutsideCI(t, err)
-	}
+	_, err := os.Stat(".git")
+	need.NoError(t, err)
 	root, err := os.Getwd()
 	if err != nil {
 		t.Fatal(err)

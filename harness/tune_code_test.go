@@ -16,6 +16,7 @@ import (
 	"github.com/jevprobe/probe/internal/clients"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/longbench"
+	"github.com/jevprobe/probe/internal/need"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 )
@@ -24,13 +25,8 @@ import (
 func compileTypeScript(tb testing.TB, texts map[string]string) string {
 	modules, _ := filepath.Abs("../mockgateway/testdata/sdks/node_modules")
 	tsc := filepath.Join(modules, "typescript/bin/tsc")
-	_, err := exec.LookPath("node")
-	if err == nil {
-		_, err = os.Stat(tsc)
-	}
-	if err != nil && os.Getenv("CI") != "true" {
-		tb.Skipf("needs Node.js and .ci/sdks: %v", err)
-	}
+	need.Program(tb, "node")
+	need.File(tb, tsc, ".ci/sdks")
 	dir := tb.TempDir()
 	if err := os.Symlink(modules, filepath.Join(dir, "node_modules")); err != nil {
 		tb.Fatal(err)

@@ -14,22 +14,14 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/internal/need"
 	"github.com/jevprobe/probe/jev"
 )
 
 const sdks = "testdata/sdks"
 
 func needSDKs(t *testing.T) {
-	_, err := exec.LookPath("node")
-	if err == nil {
-		_, err = os.Stat(filepath.Join(sdks, "node_modules"))
-	}
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatalf("run .ci/sdks first: %v", err)
-	}
-	if err != nil {
-		t.Skipf("needs Node.js and .ci/sdks: %v", err)
-	}
+	need.SDKs(t, sdks)
 	t.Parallel()
 }
 

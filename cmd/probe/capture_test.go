@@ -20,21 +20,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/jevprobe/probe/internal/longbench"
+	"github.com/jevprobe/probe/internal/need"
 )
 
 const sdkFolder = "../../mockgateway/testdata/sdks"
-
-func needApplication(tb testing.TB) {
-	_, err := exec.LookPath("node")
-	if err == nil {
-		_, err = os.Stat(filepath.Join(sdkFolder, "node_modules"))
-	}
-	if err != nil && os.Getenv("CI") == "true" {
-		tb.Fatalf("run .ci/sdks first: %v", err)
-	} else if err != nil {
-		tb.Skipf("needs Node.js and .ci/sdks: %v", err)
-	}
-}
 
 // A runningServer is probe capture or probe mock on a free port.
 type runningServer struct {
@@ -110,7 +99,7 @@ func figuresOf(tb testing.TB, dir, command string) (f figures, text string, code
 }
 
 func TestACaptureCountsAsTheApplicationDoes(t *testing.T) {
-	needApplication(t)
+	need.SDKs(t, sdkFolder)
 	t.Parallel()
 	dir := t.TempDir()
 	capture := startCapture(t, dir, "--out", "app", "--latency", "40ms", "--fail-rate", "0.2",
@@ -182,7 +171,7 @@ func TestAKilledCaptureKeepsItsCalls(t *testing.T) {
 
 // TestTheGuideToCapturing runs the page's commands in order, with the application behind each capture.
 func TestTheGuideToCapturing(t *testing.T) {
-	needApplication(t)
+	need.SDKs(t, sdkFolder)
 	t.Parallel()
 	page, err := os.ReadFile("../../docs/test-your-application.md")
 	if err != nil {
@@ -215,7 +204,7 @@ func TestTheGuideToCapturing(t *testing.T) {
 // that was written by hand. It needs a quiet machine.
 func BenchmarkCaptureFidelity(b *testing.B) {
 	longbench.SkipUnlessNamed(b)
-	needApplication(b)
+	need.SDKs(b, sdkFolder)
 	within := func(name string, got, want, share float64) {
 		b.ReportMetric(100*(got/want-1), "%-"+name)
 		if !(math.Abs(got/want-1) <= share) {

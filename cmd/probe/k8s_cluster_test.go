@@ -18,6 +18,8 @@ import (
 	"time"
 
 	json "github.com/goccy/go-json"
+
+	"github.com/jevprobe/probe/internal/need"
 )
 
 // A testCluster is etcd, kube-apiserver and kube-controller-manager, with no node.
@@ -38,12 +40,7 @@ func startCluster(t *testing.T, bin string) *testCluster {
 	}
 	bin, err := filepath.Abs(bin)
 	mustSucceed(t, err)
-	if _, err := os.Stat(filepath.Join(bin, "kube-apiserver")); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		}
-		t.Skip("run .ci/kubernetes to install the control plane")
-	}
+	need.File(t, filepath.Join(bin, "kube-apiserver"), ".ci/kubernetes")
 	c := &testCluster{t: t, bin: bin, dir: t.TempDir(), Claims: t.TempDir()}
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	mustSucceed(t, err)

@@ -22,13 +22,13 @@ import (
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/need"
 	"github.com/jevprobe/probe/transport"
 )
 
 // nginx puts a real server, speaking HTTP/2 over TLS, in front of upstream.
 func nginx(t *testing.T, upstream, directives string) transport.Options {
-	_, err := exec.LookPath("nginx")
-	need(t, err)
+	need.Program(t, "nginx")
 	certificate, authority := privateCertificate()
 	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))})
 	ca, dir := writeFile(t, authority), t.TempDir()

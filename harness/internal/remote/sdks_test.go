@@ -22,6 +22,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/need"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/transport"
 )
@@ -243,21 +244,8 @@ func sdkConduct(t *testing.T, all []script, sdk, preset string) []conduct {
 	return got
 }
 
-// need skips a test that lacks something, except in CI.
-func need(t *testing.T, err error) {
-	t.Helper()
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	}
-	if err != nil {
-		t.Skip(err)
-	}
-}
-
 func TestPresetsDoWhatTheirSDKsDo(t *testing.T) {
-	_, noNode := exec.LookPath("node")
-	_, noSDKs := os.Stat(sdkFolder + "/node_modules") // .ci/sdks installs them
-	need(t, cmp.Or(noNode, noSDKs))
+	need.SDKs(t, sdkFolder)
 	all := scripts()
 	var running sync.WaitGroup
 	for _, sdk := range sdks {

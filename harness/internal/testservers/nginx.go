@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/jevprobe/probe/internal/need"
 )
 
 const nginxConfig = `daemon off;
@@ -30,9 +32,7 @@ http {
 // BehindNginx is Listen with real nginx in front. Its directives may use the
 // zones "requests", which has this rate a second, and "connections".
 func (s Server) BehindNginx(tb testing.TB, rate int, directives string) string {
-	if _, err := exec.LookPath("nginx"); err != nil && os.Getenv("CI") == "" {
-		tb.Skip("nginx is not installed")
-	}
+	need.Program(tb, "nginx")
 	upstream := strings.TrimSuffix(s.Listen(tb), Path)
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
