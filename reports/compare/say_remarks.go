@@ -50,7 +50,7 @@ func (c *Comparison) notes() []string {
 		doubt = present.Join(c.doubt()...)
 	}
 	infinite := c.where(func(v *Variant) bool {
-		return slices.ContainsFunc(v.Changes, func(change Change) bool { return change.FiniteOnly })
+		return slices.ContainsFunc(v.Changes, func(ch Change) bool { return ch.FiniteOnly && ch.Change.Value.Known() })
 	})
 	mocks := len(c.where(func(v *Variant) bool { return v.Summary.Profile != "" }))
 	return said(

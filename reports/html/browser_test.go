@@ -151,6 +151,7 @@ func TestBrowserFindsEachKindOfFault(t *testing.T) {
 		"label is cut off": fmt.Sprintf(svg, `<text x="190" y="20">outside</text>`),
 		"too small":        fmt.Sprintf(svg, `<text x="10" y="20" font-size="5">tiny</text>`),
 		"spills":           `<table style="table-layout:fixed;width:20px"><tr><td>unbreakable</table>`,
+		"spills from its":  `<pre style="width:20px;overflow:auto">a long command</pre>`,
 		"active element":   `<script></script>`,
 		"console: ":        `<svg><path d="MNaN,0"/></svg>`,
 		"requests: ":       `<p style="background:url(absent.png)">text</p>`,

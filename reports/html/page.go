@@ -30,6 +30,7 @@ type page struct {
 	Notes    []string
 	Sections []section
 	Footer   string
+	Room     *room
 }
 
 // Opening is the finding as its headline and the rest, or else whole.
@@ -119,6 +120,8 @@ func shorten(text string, most int) string {
 
 func (p page) write(w io.Writer) error {
 	p.Sections = slices.DeleteFunc(p.Sections, section.empty)
+	p.Room = new(room(pageRoom))
+	p.Room.giveTo(p.Sections)
 	if err := pageTemplate().Execute(w, p); err != nil {
 		return fmt.Errorf("writing the HTML report: %w", err)
 	}

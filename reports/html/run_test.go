@@ -181,10 +181,16 @@ func TestLargestPageIsUnder2MB(t *testing.T) {
 	for i := 3; i < len(s.Incidents); i++ {
 		s.Incidents[i].CloseUp = summary.Series{}
 	}
-	size := len(render(t, s))
-	t.Log(size, "bytes")
-	if size >= 2_000_000 {
-		t.Errorf("the page has %d bytes", size)
+	for _, more := range []int{0, 50, 1000} {
+		s.Notes, s.Warnings = slices.Repeat([]string{long}, more), slices.Repeat([]string{long}, more)
+		page := render(t, s)
+		t.Log(len(page), "bytes")
+		if len(page) >= 2_000_000 {
+			t.Errorf("with %d long notes, the page has %d bytes", more, len(page))
+		}
+		if more > 0 {
+			wantAll(t, page, "A part is left out here", "</html>")
+		}
 	}
 }
 

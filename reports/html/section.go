@@ -19,6 +19,7 @@ type section struct {
 	Tables   []table
 	Listings []present.Listing
 	Parts    []section // under headings of their own
+	Room     *room     // the page's
 }
 
 func (s section) empty() bool {

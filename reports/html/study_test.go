@@ -153,3 +153,31 @@ func TestStatesAndWordingsAddLittleToAPage(t *testing.T) {
 		t.Errorf("they add %d bytes", added)
 	}
 }
+
+func TestAnInfinitePercentileIsNotDrawnAsTheBest(t *testing.T) {
+	var variants []harness.Variant
+	for _, retry := range []string{"none", "huncho"} {
+		c := harness.Config{Simulate: true, Seed: 1, Scenario: scenarios.Options{Scenario: "parity"}}
+		c.Client.Retry = retry
+		variants = append(variants, harness.Variant{Settings: []compare.Setting{{Flag: "retry", Value: retry}}, Config: c})
+	}
+	result, err := harness.Compare(t.Context(),
+		harness.CompareConfig{Variants: variants, Rounds: 3, Judging: harness.Judging{Out: t.TempDir()}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := pageIn(t, result.Dir)
+	newBrowser(t).check(t, page, "A stem that meets the top has no end")
+	_, plot, _ := strings.Cut(string(page), "<h4>p95 by retry</h4>")
+	plot, _, _ = strings.Cut(plot, "</svg>")
+	x := func(label string) (at float64) {
+		_, _ = fmt.Sscan(regexp.MustCompile(`<text x="([\d.]+)"[^>]*>` + label + `<`).FindStringSubmatch(plot)[1], &at)
+		return at
+	}
+	if x("∞") <= x(`\d\.\d\d s`) {
+		t.Errorf("the infinite bar is the shorter:\n%s", plot)
+	}
+	if strings.Contains(string(page), "marked *") {
+		t.Error("a note explains a mark that no change has")
+	}
+}

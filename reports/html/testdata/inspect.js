@@ -7,7 +7,7 @@
   for (const e of document.querySelectorAll("script, img, iframe, object, embed, link, form, [onerror], [onload]")) {
     faults.push(`active element: ${e.outerHTML.slice(0, 80)}`);
   }
-  for (const e of document.querySelectorAll("h1, h2, h3, h4, p, li, dt, dd, th, td")) {
+  for (const e of document.querySelectorAll("h1, h2, h3, h4, p, li, dt, dd, th, td, pre")) {
     if (e.scrollWidth > e.clientWidth + 1) faults.push(`text spills from its box: ${e.textContent.slice(0, 40)}`);
   }
 

@@ -90,3 +90,17 @@ func TestALongNameKeepsItsEnd(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestATagStaysClearOfOtherPoints(t *testing.T) {
+	tag := func(x float64, text string) Tag { return Tag{Note: Note{At: XY(x, 50), Text: text}} }
+	a := Axis{Max: 100}
+	tags := Tags(tag(97, "a long name with no room"), tag(70, "before"), tag(74, "after"), tag(10, "alone"))
+	p := look(New(a, nil, NewPanel(a, 100, tags)), 400)
+	if _, written := p.labels["a long name with no room"]; written || len(p.labels) == 0 {
+		t.Errorf("a tag lies over others' points: %v", p.labels)
+	}
+	if alone, before := p.labels["alone"].X, p.labels["before"].X; alone == 0 || before <= alone ||
+		p.labels["after"].X < before+50 {
+		t.Errorf("want neighbours' tags on their outer sides: %v", p.labels)
+	}
+}

@@ -39,22 +39,28 @@ type Tag struct {
 	Clear vg.Length // what its mark takes beyond a plain dot
 }
 
-// Tags writes each tag to the right of its point, or to the left where it lacks room and has more there.
+// Tags writes each tag to the right of its point, or else to the left.
+// It leaves out one that would touch another or come near another's point, which it would seem to name.
 func Tags(all ...Tag) Mark {
+	const apart = 16
 	style := textStyle(smallText, Ink)
 	return func(f frame) {
-		var taken places
+		var taken, points places
 		for _, t := range all {
+			at := f.at(t.At)
+			points = append(points, rectangle(at.X-apart-t.Clear, at.Y-3, at.X+apart+t.Clear, at.Y+3))
+		}
+		for i, t := range all {
 			at, gap := f.at(t.At), 8+t.Clear
 			left, right := at.X-gap-f.Min.X, f.Max.X+inset-at.X-gap
 			words := fit(style, t.Text, max(left, right))
-			width := measure(style, words)
-			if width > right {
-				gap = -gap - width
-			}
-			at.X += gap
-			if taken.claim(rectangle(at.X, at.Y-smallText/2, at.X+width, at.Y+smallText/2)) {
-				write(f.Canvas, style, text.XLeft, at, words)
+			width, others := measure(style, words), slices.Concat(points[:i], points[i+1:])
+			for _, side := range []struct{ x, room vg.Length }{{at.X + gap, right}, {at.X - gap - width, left}} {
+				r := rectangle(side.x, at.Y-smallText/2, side.x+width, at.Y+smallText/2)
+				if width <= side.room && !others.touch(r) && taken.claim(r) {
+					write(f.Canvas, style, text.XLeft, vg.Point{X: side.x, Y: at.Y}, words)
+					break
+				}
 			}
 		}
 	}
@@ -63,11 +69,15 @@ func Tags(all ...Tag) Mark {
 // places are where notes have been written.
 type places []vg.Rectangle
 
+func (p *places) touch(r vg.Rectangle) bool {
+	return slices.ContainsFunc(*p, func(t vg.Rectangle) bool {
+		return r.Min.X < t.Max.X && t.Min.X < r.Max.X && r.Min.Y < t.Max.Y && t.Min.Y < r.Max.Y
+	})
+}
+
 // claim takes r, and reports whether it was free.
 func (p *places) claim(r vg.Rectangle) bool {
-	if slices.ContainsFunc(*p, func(t vg.Rectangle) bool {
-		return r.Min.X < t.Max.X && t.Min.X < r.Max.X && r.Min.Y < t.Max.Y && t.Min.Y < r.Max.Y
-	}) {
+	if p.touch(r) {
 		return false
 	}
 	*p = append(*p, r)

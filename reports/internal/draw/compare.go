@@ -114,6 +114,13 @@ func metricByVariant(c *compare.Comparison, m gate.Metric) *chart.Plot {
 	if len(bars) == 0 {
 		return nil
 	}
+	for i, v := range c.Variants {
+		if math.IsInf(float64(v.Change(m.Name).Value), 1) { // no bar would look like the best
+			values[i].At.X = largest * 1.13
+			bars = append(bars,
+				chart.Boxes(chart.SeriesStyle(i).Color, chart.Rect(0, float64(i)-0.3, values[i].At.X, float64(i)+0.3)))
+		}
+	}
 	x := chart.FromZero(wording.Heading(m.Name), m.Unit, largest*1.2)
 	x.Min = smallest
 	if m.Unit == present.Share {

@@ -36,13 +36,14 @@ func tradeOff(c *compare.Comparison) *chart.Plot {
 		o := offer{chart.XY(float64(cost), float64(p50)), float64(p95), shortLabel(v), chart.SeriesStyle(i).Color}
 		dearest = max(dearest, o.at.X)
 		latencies = append(latencies, p50, p95)
-		keys = append(keys, chart.DotKey(v.Label(), chart.Dot(o.colour, 4.5)))
+		key := v.Label()
 		if c.Recommended != nil && *c.Recommended == v.Name {
-			o.name += " (recommended)"
+			key, o.name = key+" (recommended)", o.name+" (recommended)"
 			offers = slices.Insert(offers, 0, o)
 		} else {
 			offers = append(offers, o)
 		}
+		keys = append(keys, chart.DotKey(key, chart.Dot(o.colour, 4.5)))
 	}
 	if len(offers) == 0 {
 		return nil
@@ -52,6 +53,9 @@ func tradeOff(c *compare.Comparison) *chart.Plot {
 		present.Dollars, dearest*1.15)
 	y := chart.LatencyAxis("Latency of an iteration", lo, hi*1.1)
 	caption := "A dot is p50, and its stem reaches p95; lower is faster, and further left is cheaper."
+	if slices.ContainsFunc(offers, func(o offer) bool { return math.IsInf(o.p95, 1) }) {
+		caption += " A stem that meets the top has no end: too many failed."
+	}
 	piles := pile(offers, x, y)
 	if len(piles) < len(offers) {
 		caption += " Variants in one place are rings around one dot."
@@ -85,8 +89,10 @@ func pileMarks(piles [][]offer) []chart.Mark {
 		ring := min(2.5, 10/vg.Length(len(p)))
 		names := make([]string, len(p))
 		for i, o := range slices.Backward(p) {
-			stems = append(stems, chart.Segments(chart.Thin(o.colour), chart.Rect(o.at.X, o.at.Y, o.at.X, o.p95)),
-				chart.Dots(chart.Dot(o.colour, 2), chart.XY(o.at.X, o.p95)))
+			stems = append(stems, chart.Segments(chart.Thin(o.colour), chart.Rect(o.at.X, o.at.Y, o.at.X, o.p95)))
+			if !math.IsInf(o.p95, 1) {
+				stems = append(stems, chart.Dots(chart.Dot(o.colour, 2), chart.XY(o.at.X, o.p95)))
+			}
 			points, names[i] = append(points, chart.Dots(chart.Dot(o.colour, 4.5+ring*vg.Length(i)), p[0].at)), o.name
 		}
 		labels = append(labels, chart.Tag{Note: chart.Note{At: p[0].at, Text: strings.Join(names, ", ")},

@@ -45,7 +45,10 @@ func OfTuning(t *tuning.Tuning) []*chart.Plot {
 	if left := len(t.Tried) - len(dots[true]) - len(dots[false]); left > 0 {
 		caption += fmt.Sprintf(" Not shown: %s, far slower or dearer.", present.FormatCount(left))
 	}
-	keys := chart.Legend{chart.DotKey("meets the requirements", meets), chart.DotKey("does not surely", misses)}
+	keys := chart.Legend{chart.DotKey("surely meets the requirements", meets), chart.DotKey("may not", misses)}
+	for _, o := range offers {
+		keys = append(keys, chart.DotKey(o.name, chart.Dot(o.colour, 4.5)))
+	}
 	return []*chart.Plot{{
 		Name: "latency-against-cost", Title: "Latency against cost", Topic: present.VerdictsTopic, Caption: caption,
 		Wide: true, Drawing: chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, marks...)),
