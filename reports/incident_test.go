@@ -201,3 +201,14 @@ func TestARetryStormIsNamedWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestFailedCallsThatAreAllAlikeAreShownFromAllOverTheRun(t *testing.T) {
+	r := newRig(loaded(record.Load{Shape: shape.OpenLoop, Rate: 1}))
+	for i := range 600 {
+		r.call(call{due: time.Duration(i) * time.Second, tries: refused(503, ms)})
+	}
+	failed := r.finish().Timeline.Failed
+	if first, last := failed[0].Due, failed[len(failed)-1].Due; last-first < 5*time.Minute {
+		t.Errorf("the rows are from %s to %s of ten minutes", first, last)
+	}
+}

@@ -38,10 +38,17 @@ func (f *finder) setFlurriesAside() {
 
 // isFlurry reports whether failures were brief, left most attempts answered, and were made good by retries.
 func (f *finder) isFlurry(e episode) bool {
-	if e.to-e.from > longestFlurry || e.touches(f.busy) {
+	cells := f.during(e.span)
+	var failing time.Duration // a few flurries can make one episode, with calm between them
+	for i := range cells {
+		if cells[i].refused > 0 {
+			failing += f.width()
+		}
+	}
+	if failing > longestFlurry || e.touches(f.busy) {
 		return false
 	}
-	sum := sumOf(f.during(e.span))
+	sum := sumOf(cells)
 	return 2*sum.refused < sum.judged && float64(sum.lost) <= harmlessLoss*float64(sum.due)
 }
 

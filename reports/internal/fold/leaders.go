@@ -7,7 +7,8 @@ import (
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
-// leaders are the rows that rank highest, in order. Of two that tie the earlier call leads, whichever ended first.
+// leaders are the rows that rank highest, in order.
+// A hash settles ties, so that calls that are all alike come from all over a run.
 type leaders []leader
 
 type leader struct {
@@ -18,7 +19,9 @@ type leader struct {
 // offer keeps a copy of row if it is among the first so many. It reuses the memory of one that drops out.
 func (list *leaders) offer(row *summary.Row, rank int64, most int) {
 	kept := *list
-	leads := func(i int) bool { return rank > kept[i].rank || rank == kept[i].rank && row.Call < kept[i].row.Call }
+	leads := func(i int) bool {
+		return rank > kept[i].rank || rank == kept[i].rank && sampleRank(row.Call) > sampleRank(kept[i].row.Call)
+	}
 	var into *summary.Row
 	switch {
 	case len(kept) < most:
