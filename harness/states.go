@@ -19,7 +19,8 @@ func (s *session) summary(warnings ...string) *reports.Summary {
 	if s.run.Scenario.States > 0 {
 		first = 0 // inputs that repeat have their own numbers
 	}
-	if state := s.states(); state != nil {
+	state := s.states()
+	if state != nil {
 		summary.ShowStates(func(number int64) string { return state(first + number) })
 	}
 	return summary

@@ -70,7 +70,8 @@ func (p studyRunner) LikelyLength() time.Duration {
 	}
 	const sample = 500
 	iterations, model := p.mostIterations(), *p.Plan
-	if load := p.run.Load; load.Duration > 0 && (load.Iterations == 0 || load.Ramped()) {
+	load := p.run.Load
+	if load.Duration > 0 && (load.Iterations == 0 || load.Ramped()) {
 		return load.Duration
 	}
 	if p.traffic != nil {

@@ -61,7 +61,8 @@ func prepareTune(c TuneConfig) (*tuning.Plan, error) {
 			return nil, setting.Require.Errorf("%q is about answers, which a simulation makes up", g)
 		}
 	}
-	if client := &p.run.Client; client.Window == 0 && !c.SameTick {
+	client := &p.run.Client
+	if client.Window == 0 && !c.SameTick {
 		client.Batching = client.Batching && clients.Of(client.Retry).Defaults().Batching
 	}
 	plan := &tuning.Plan{

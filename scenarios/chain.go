@@ -25,7 +25,8 @@ type chain struct{ plain }
 func (*chain) start(f *frame) { f.enter(f.node.children[0], f.input) }
 
 func (*chain) resume(f, child *frame) {
-	if next := child.node.index + 1; next < len(f.node.children) {
+	next := child.node.index + 1
+	if next < len(f.node.children) {
 		f.enter(f.node.children[next], child.output)
 	} else {
 		f.finish(child.output)

@@ -89,7 +89,8 @@ func (d *decision) proceed(w *deciding) {
 		return
 	}
 	for i, q := range d.policy.Questions {
-		if why := w.answers[i].Invalid; why != "" {
+		why := w.answers[i].Invalid
+		if why != "" {
 			w.fail(dispatch.CauseOf(&w.answers[i]), q.ID+": "+why)
 			return
 		}

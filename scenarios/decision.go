@@ -60,7 +60,8 @@ func (d *Decision) compile(c *compiler, n *node) behaviour {
 	b.policy = c.policy(n, d)
 	for _, spec := range d.Branches {
 		c.find(n, in("branch", spec.Name), "it branches on %q, which is none of its outcomes", spec.Name, b.policy.Outcomes)
-		if child := c.optional(n, spec.Name, spec.Node, "branch", spec.Name); child != nil {
+		child := c.optional(n, spec.Name, spec.Node, "branch", spec.Name)
+		if child != nil {
 			below, _ := child.behaviour.(*decision)
 			b.branches[spec.Name] = &branch{node: child, decision: below}
 		}
@@ -160,7 +161,8 @@ func (c *compiler) speculate(d *decision) {
 // boundOf is what running child adds to d's own call.
 func (d *decision) boundOf(child *node) bound {
 	most := child.most
-	if b := d.branches[child.Edge]; b.to > 0 {
+	b := d.branches[child.Edge]
+	if b.to > 0 {
 		most.calls--
 		most.tokens -= callBound(b.decision.query.questions).tokens
 	}

@@ -117,7 +117,8 @@ func (r *reader) inputs(n *document.Node, f *file) {
 // checkExamples refuses one that is written as a case, since all of an example is sent.
 func (f *file) checkExamples(asked jev.Questions) error {
 	for _, example := range f.exampleNodes {
-		if labels := casefile.LabelsMember(example, asked); labels != nil {
+		labels := casefile.LabelsMember(example, asked)
+		if labels != nil {
 			return labels.Errorf(`all of an example is sent, so %.60q would be too; `+
 				`put labelled cases in a file of their own, and name it under "cases"`, labels.Key)
 		}

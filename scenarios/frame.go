@@ -133,7 +133,8 @@ func (f *frame) close(outcome record.Outcome) {
 	if d, ok := f.work.(*deciding); ok {
 		d.release()
 	}
-	if r := f.it.runner; f.node.recorded {
+	r := f.it.runner
+	if f.node.recorded {
 		r.event = record.Node{Iteration: f.it.id, Path: f.node.Path, Start: f.start, End: f.now(), Outcome: outcome,
 			Taken: f.taken, Flap: f.flap}
 		r.sink.Add(record.Event{Node: &r.event})

@@ -31,7 +31,8 @@ func follow(v any, path script.Path, from int) (last any, next int) {
 // noMember explains that follow stopped at last.
 func noMember(last any, path script.Path, next int) string {
 	text := fmt.Sprintf("%.200q has no member %.60q", strings.Join(path[:next], "."), path[next])
-	if keys := value.Keys(last); len(keys) > 0 {
+	keys := value.Keys(last)
+	if len(keys) > 0 {
 		text += "; " + present.Suggest(path[next], keys)
 	}
 	return text
@@ -92,7 +93,8 @@ func (c *compiler) checkInputReads(all inputs.Source) error {
 		var last any
 		next := -1
 		for text := range all.Samples {
-			if v, n := follow(&value.Raw{JSON: text}, r.path, r.from); n > next {
+			v, n := follow(&value.Raw{JSON: text}, r.path, r.from)
+			if n > next {
 				last, next = v, n
 			}
 			if next == len(r.path) {

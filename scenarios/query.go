@@ -73,7 +73,8 @@ func (c *compiler) nameQuestions() {
 			}
 			key := c.keyPrefix + candidates[0]
 			q.keys = append(q.keys, key)
-			if first := asker[key]; first != nil {
+			first := asker[key]
+			if first != nil {
 				first.shares, q.shares = true, true
 			} else {
 				asker[key] = q

@@ -56,7 +56,8 @@ func (r *reader) checkHoles(n *document.Node) {
 
 // expression is template for a key at which a string with no hole is an expression.
 func (r *reader) expression(n *document.Node) Code {
-	if text, _ := n.Text(); n.Is(document.String) && !strings.Contains(text, "{{") {
+	text, _ := n.Text()
+	if n.Is(document.String) && !strings.Contains(text, "{{") {
 		return Expr(text)
 	}
 	return r.template(n)

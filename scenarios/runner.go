@@ -108,7 +108,8 @@ func (it *Iteration) end(at *frame, outcome record.Outcome, cause, message strin
 		}
 		it.runner.options.Observe(it.trace)
 	}
-	if done := it.runner.options.Done; done != nil {
+	done := it.runner.options.Done
+	if done != nil {
 		done(result)
 	}
 	if outcome == record.OK && it.trace == nil {

@@ -135,7 +135,8 @@ func (s *Scenario) Sources() Sources { return s.sources }
 
 // Locate puts the file and line before an error about a gate or the profile of Defaults.
 func (s *Scenario) Locate(text string, err error) error {
-	if n := s.written[text]; n != nil && err != nil {
+	n := s.written[text]
+	if n != nil && err != nil {
 		return n.Errorf("%w", err)
 	}
 	return err

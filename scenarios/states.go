@@ -24,7 +24,8 @@ func ReadStates(o Options, ran record.Scenario) (func(number int64) string, erro
 			"give it to the run itself")
 	}
 	o.States, _ = strconv.Atoi(ran.Options[string(setting.States)])
-	if _, builtin := builtinText(ran.Name); builtin && ran.StateList == "" {
+	_, builtin := builtinText(ran.Name)
+	if builtin && ran.StateList == "" {
 		o.Scenario = cmp.Or(o.Scenario, ran.Name)
 	}
 	same := func(inputs, states string) bool {
@@ -44,7 +45,8 @@ func ReadStates(o Options, ran record.Scenario) (func(number int64) string, erro
 	var unread error
 	for _, asked := range []jev.Questions{nil, questionsOf(ran)} {
 		var set *casefile.Set
-		if set, unread = casefile.Load(o.Cases, asked); unread != nil {
+		set, unread = casefile.Load(o.Cases, asked)
+		if unread != nil {
 			continue
 		}
 		if l, err := inputs.Cases(set, o.States, nil, false); err == nil && same(set.Digest, l.StateList()) {

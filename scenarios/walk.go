@@ -86,7 +86,8 @@ func (*built) compile(*compiler, *node) behaviour { return nil }
 
 func (d *decision) deepestOutcomes() (outcomes []string) {
 	for _, outcome := range d.policy.Outcomes {
-		if b := d.branches[outcome]; b != nil && b.decision != nil {
+		b := d.branches[outcome]
+		if b != nil && b.decision != nil {
 			outcomes = append(outcomes, b.decision.deepestOutcomes()...)
 		} else {
 			outcomes = append(outcomes, outcome)

@@ -141,7 +141,8 @@ func (f *fitFlags) write(cmd *cobra.Command, result *harness.FitResult, dir stri
 	}
 	path := cmp.Or(f.out, filepath.Join(dir, profileFile))
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if old, _ := os.ReadFile(path); !bytes.Equal(old, text) {
+		old, _ := os.ReadFile(path)
+		if !bytes.Equal(old, text) {
 			return fmt.Errorf("%s exists and holds something else; remove it, or name another file with --out", path)
 		}
 	}

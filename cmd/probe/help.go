@@ -87,7 +87,8 @@ func commandList(root *cobra.Command, names []string) string {
 }
 
 func headingOf(f *pflag.Flag) string {
-	if heading := f.Annotations[groupKey]; heading != nil {
+	heading := f.Annotations[groupKey]
+	if heading != nil {
 		return heading[0]
 	}
 	return "Flags"
@@ -95,7 +96,8 @@ func headingOf(f *pflag.Flag) string {
 
 func headings(fs *pflag.FlagSet) (list []string) {
 	fs.VisitAll(func(f *pflag.Flag) {
-		if heading := headingOf(f); !slices.Contains(list, heading) {
+		heading := headingOf(f)
+		if !slices.Contains(list, heading) {
 			list = append(list, heading)
 		}
 	})

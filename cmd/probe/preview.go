@@ -20,7 +20,8 @@ func printFirstCase(w io.Writer, c *cases.Preview) {
 		return
 	}
 	state := fmt.Sprintf("%.*s", longest, c.State)
-	if more := utf8.RuneCount(c.State) - longest; more > 0 {
+	more := utf8.RuneCount(c.State) - longest
+	if more > 0 {
 		state += fmt.Sprintf("... and %d more characters", more)
 	}
 	var labels []string

@@ -15,7 +15,8 @@ import (
 
 // explainFlagError adds to the parser's error what to type instead.
 func explainFlagError(cmd *cobra.Command, err error) error {
-	if name := withOneDash(cmd.Flags(), os.Args[1:]); name != "" {
+	name := withOneDash(cmd.Flags(), os.Args[1:])
+	if name != "" {
 		return fmt.Errorf("-%s needs two dashes; did you mean \"--%[1]s\"?", name)
 	}
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
@@ -59,7 +60,8 @@ func bothNames(f *pflag.Flag) string {
 func ownersOf(root *cobra.Command, flag string) string {
 	var owners []string
 	for _, cmd := range root.Commands() {
-		if f := cmd.Flags().Lookup(flag); f != nil && !f.Hidden {
+		f := cmd.Flags().Lookup(flag)
+		if f != nil && !f.Hidden {
 			owners = append(owners, cmd.CommandPath())
 		}
 	}
@@ -84,7 +86,8 @@ func nearestFlag(fs *pflag.FlagSet, typed string) string {
 	if longer != nil {
 		return fmt.Sprintf("did you mean %q?", longer[0])
 	}
-	if hint := present.Suggest("--"+typed, names); strings.HasPrefix(hint, "did you mean") {
+	hint := present.Suggest("--"+typed, names)
+	if strings.HasPrefix(hint, "did you mean") {
 		return hint
 	}
 	return ""
@@ -97,7 +100,8 @@ func noArguments(cmd *cobra.Command, args []string) error {
 		return nil
 	}
 	cmd.SuggestionsMinimumDistance = 2
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+	near := cmd.SuggestionsFor(args[0])
+	if len(near) > 0 {
 		return fmt.Errorf("there is no command %q; did you mean %q?", args[0], near[0])
 	}
 	return fmt.Errorf("%q is neither a command nor a flag; %s", args[0], seeHelp(cmd))

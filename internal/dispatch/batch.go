@@ -37,7 +37,8 @@ func (b *batcher) add(call *Call) {
 	if window > 0 {
 		call.asked = b.client.loop.Now()
 	}
-	if newest := len(b.groups) - 1; newest >= b.closed {
+	newest := len(b.groups) - 1
+	if newest >= b.closed {
 		key, newestKey := keyOf(call), keyOf(b.groups[newest][0])
 		if key == newestKey {
 			b.join(newest, call)

@@ -132,7 +132,8 @@ func (c *Call) settle(now time.Duration, reply *gateway.Reply, answers []jev.Ans
 		c.result.Cause, c.result.Message = reply.Cause(), reply.Message
 	}
 	for i := 0; i < len(answers)-c.Spare && c.result.OK; i++ {
-		if why := answers[i].Invalid; why != "" {
+		why := answers[i].Invalid
+		if why != "" {
 			c.result.OK, c.result.Cause, c.result.Message = false, CauseOf(&answers[i]), c.Key(i)+": "+why
 		}
 	}
@@ -142,7 +143,8 @@ func (c *Call) settle(now time.Duration, reply *gateway.Reply, answers []jev.Ans
 func (c *Call) end(now time.Duration) {
 	c.ended, c.result.End = true, now
 	result, parts, closed := &c.result, &c.result.Parts, now
-	if r := c.request; r != nil {
+	r := c.request
+	if r != nil {
 		r.account(now)
 		closed, *parts, result.Unread = r.closed, r.parts, r.unread
 		result.Request, result.Batch, result.Attempts = r.id, r.batch, r.attempts

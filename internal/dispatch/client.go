@@ -98,7 +98,8 @@ func (c *Client) Spent() float64 { return c.budget.most(exposure{}) }
 
 // Waits gives how long the oldest attempt in flight has had no reply, and the longest back-off begun so far.
 func (c *Client) Waits() (reply, backoff time.Duration) {
-	if oldest := c.inFlight.Front(); oldest != nil {
+	oldest := c.inFlight.Front()
+	if oldest != nil {
 		sent, now := oldest.Value.(*Attempt).sent(), c.loop.Now()
 		reply = now - sent - c.loop.Paused(sent, now)
 	}

@@ -58,7 +58,8 @@ func (c *Client) watch() {
 	}
 	c.watching = true
 	c.loop.Timeout(c.inFlight.Front().Value.(*Attempt).sent(), c.config.Timeout, func() {
-		if oldest := c.inFlight.Front(); oldest != nil {
+		oldest := c.inFlight.Front()
+		if oldest != nil {
 			oldest.Value.(*Attempt).expire(c, c.loop.Now())
 		}
 		c.watching = false

@@ -167,7 +167,8 @@ func (r *request) finish(now time.Duration, last *Attempt, reply *gateway.Reply)
 	rest := reply.Answers
 	for _, call := range r.calls {
 		var answers []jev.Answer
-		if n := len(call.Questions); reply.OK() {
+		n := len(call.Questions)
+		if reply.OK() {
 			answers, rest = rest[:n:n], rest[n:]
 		}
 		if !call.ended {

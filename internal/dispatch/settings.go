@@ -66,7 +66,8 @@ func (d Declaration) check(s Settings) error {
 	if d.limits.text == "" {
 		return nil
 	}
-	if x := d.In(s).Convert(reflect.TypeFor[float64]()).Float(); x >= d.limits.least && x <= d.limits.most {
+	x := d.In(s).Convert(reflect.TypeFor[float64]()).Float()
+	if x >= d.limits.least && x <= d.limits.most {
 		return nil
 	}
 	return d.Name.Errorf("must be %s, not %v", d.limits.text, d.In(s))
@@ -82,7 +83,8 @@ func Resolve(options any, defaultPreset string) (Settings, error) {
 	s := p.Settings
 	s.Attempts = p.inRound()
 	for _, d := range Declarations {
-		if v := d.In(options); !v.IsZero() {
+		v := d.In(options)
+		if !v.IsZero() {
 			d.In(&s).Set(reflect.Indirect(v))
 		}
 		if err := d.check(s); err != nil {

@@ -89,7 +89,8 @@ func (p *jsonParser) value() (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.values++; p.values > maxValues {
+	p.values++
+	if p.values > maxValues {
 		return nil, textfile.Errorf(p.file, line, "one JSON value holds more than the limit of %d values", maxValues)
 	}
 	n := &Node{File: p.file, Line: line}
@@ -151,7 +152,8 @@ func (p *jsonParser) syntaxError(err error) error {
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		p.lineAt(int(syntax.ByteOffset))
-		if mistake := JSONMistake(p.text, int(syntax.ByteOffset)); mistake != "" {
+		mistake := JSONMistake(p.text, int(syntax.ByteOffset))
+		if mistake != "" {
 			return textfile.Errorf(p.file, p.line, "not valid JSON: %s", mistake)
 		}
 		err = syntax.Err

@@ -56,7 +56,8 @@ func (n *Node) Member(key string) *Node {
 
 // Get is Member, with a null taken as absent.
 func (n *Node) Get(key string) *Node {
-	if m := n.Member(key); !m.Is(Null) {
+	m := n.Member(key)
+	if !m.Is(Null) {
 		return m
 	}
 	return nil
@@ -65,7 +66,8 @@ func (n *Node) Get(key string) *Node {
 // First is Get for the first of these keys that n has.
 func (n *Node) First(keys ...string) *Node {
 	for _, key := range keys {
-		if m := n.Get(key); m != nil {
+		m := n.Get(key)
+		if m != nil {
 			return m
 		}
 	}
@@ -77,7 +79,8 @@ func (n *Node) Need(key string) (*Node, error) {
 	if n.Kind != Object {
 		return nil, n.Want(fmt.Sprintf("an object with the key %q", key))
 	}
-	if m := n.Get(key); m != nil {
+	m := n.Get(key)
+	if m != nil {
 		return m, nil
 	}
 	return nil, n.Errorf("%q is missing", key)

@@ -55,7 +55,8 @@ func JSONMistake(text []byte, offset int) string {
 func yamlMistake(text []byte, line int) string {
 	var previous []byte
 	for current := range bytes.Lines(text) {
-		if line--; line == 0 {
+		line--
+		if line == 0 {
 			return cmp.Or(findMistake(yamlMistakes, current), findMistake([]mistake{noBreakSpace}, previous))
 		}
 		previous = current

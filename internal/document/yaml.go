@@ -145,7 +145,8 @@ func (b *yamlBuilder) alias(source *yaml.Node, depth int) (*Node, error) {
 		return nil, textfile.Errorf(b.file, source.Line, "the alias %.60q is inside its own anchor", source.Value)
 	}
 	b.size += a.size
-	if b.aliased += a.size; b.aliased > maxSize {
+	b.aliased += a.size
+	if b.aliased > maxSize {
 		return nil, textfile.Errorf(b.file, source.Line, "aliases expand to more than the limit of %v", maxSize)
 	}
 	n := *a.node
@@ -180,7 +181,8 @@ func (b *yamlBuilder) object(n *Node, content []*yaml.Node, depth int) error {
 		if err != nil {
 			return err
 		}
-		if first := own[m.Key]; first != nil {
+		first := own[m.Key]
+		if first != nil {
 			return duplicateError(m, first)
 		}
 		if m.Key == "<<" && pair[0].Style == 0 {

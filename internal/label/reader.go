@@ -139,7 +139,8 @@ func (r *Reader) indexOptions() {
 			r.indexNumber(i)
 		}
 		// A level is often written as "Name: description".
-		if head, _, cut := strings.Cut(option, ":"); cut && r.Type == jev.Score {
+		head, _, cut := strings.Cut(option, ":")
+		if cut && r.Type == jev.Score {
 			name, _, isNumber = labelName(head)
 			add(name, i)
 		}

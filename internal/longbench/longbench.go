@@ -12,7 +12,8 @@ import (
 func SkipUnlessNamed(b *testing.B) {
 	b.Helper()
 	pattern, _, _ := strings.Cut(flag.Lookup("test.bench").Value.String(), "/")
-	if all, _ := regexp.MatchString(pattern, "Benchmark_"); all {
+	all, _ := regexp.MatchString(pattern, "Benchmark_")
+	if all {
 		b.Skipf("it is long, so ask for it by name: -bench %s", strings.TrimPrefix(b.Name(), "Benchmark"))
 	}
 }

@@ -194,7 +194,8 @@ func (l *Loop) sleep() {
 	if len(l.timers) > 0 {
 		// An alarm that rings too early costs one empty wake-up, which is
 		// cheaper than a system call each time that a timeout is stopped.
-		if at, now := l.timers[0].at, l.Now(); at < l.alarmAt || l.alarmAt <= now {
+		at, now := l.timers[0].at, l.Now()
+		if at < l.alarmAt || l.alarmAt <= now {
 			l.alarmAt = at
 			l.alarm.set(max(at-now, 1))
 		}

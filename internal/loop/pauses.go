@@ -60,7 +60,8 @@ func (g *pauseLog) notice(now time.Time) {
 	if g.alive.IsZero() || now.Before(g.alive) {
 		return
 	}
-	if gap := now.Sub(g.alive); gap >= shortestPause {
+	gap := now.Sub(g.alive)
+	if gap >= shortestPause {
 		if len(g.latest) == keptPauses {
 			g.latest = slices.Delete(g.latest, 0, 1)
 		}

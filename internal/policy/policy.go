@@ -48,7 +48,8 @@ type Clause struct {
 
 // CheckThresholds refuses those that are off the scale, or the wrong way round.
 func (cl *Clause) CheckThresholds() error {
-	if sum := cl.Enter + cl.Exit; math.IsNaN(sum) || math.IsInf(sum, 0) {
+	sum := cl.Enter + cl.Exit
+	if math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return errors.New("enter and exit must be finite")
 	}
 	if err := cmp.Or(cl.Gauge.Check("enter", cl.Enter), cl.Gauge.Check("exit", cl.Exit)); err != nil {

@@ -53,7 +53,8 @@ func (b Brief) opening() (headline, rest string) {
 // WriteText writes the brief for a terminal, with the advice first.
 func (b Brief) WriteText(w io.Writer) error {
 	advice := Wrap("", b.Finding)
-	if headline, rest := b.opening(); rest != "" && strings.HasSuffix(headline, ".") {
+	headline, rest := b.opening()
+	if rest != "" && strings.HasSuffix(headline, ".") {
 		advice = Wrap("", headline) + Wrap("", rest)
 	}
 	blocks := []string{

@@ -19,7 +19,8 @@ const (
 )
 
 func (k *LimitKind) check() error {
-	if kinds := []LimitKind{Bucket, Paced, Sliding, Fixed, Renewed}; !slices.Contains(kinds, *k) {
+	kinds := []LimitKind{Bucket, Paced, Sliding, Fixed, Renewed}
+	if !slices.Contains(kinds, *k) {
 		return fmt.Errorf("the kind is %.40q; want one of %v", *k, kinds)
 	}
 	return nil

@@ -75,7 +75,8 @@ func (f *Flow) Rate(from, to, slack time.Duration) Bounded {
 	rate := between(start, end)
 	var relative Mean
 	for part := range int64(parts) {
-		if next := f.edge(first+(last-first)*(part+1)/parts, slack); next.first > start.first {
+		next := f.edge(first+(last-first)*(part+1)/parts, slack)
+		if next.first > start.first {
 			relative.Add(between(start, next) / rate)
 			start = next
 		}

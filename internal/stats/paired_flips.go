@@ -26,7 +26,8 @@ func (f Flips) Estimate() Bounded {
 // leaves out zero or lies within margin of it. It is at most limit, and 0 without pairs.
 func (f Flips) PairsToSettle(margin float64, limit int) int {
 	for f.Pairs > 0 && f.Pairs < float64(limit) {
-		if e := f.Estimate(); e.Low > 0 || e.High < 0 || e.Within(margin) == Yes {
+		e := f.Estimate()
+		if e.Low > 0 || e.High < 0 || e.Within(margin) == Yes {
 			break
 		}
 		more := math.Ceil(1.05*f.Pairs) / f.Pairs

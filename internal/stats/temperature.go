@@ -54,7 +54,8 @@ func (t *TemperatureFit) Add(probabilities []float64, label int) {
 	for i, p := range probabilities {
 		h := int(p*100 + 0.5)
 		if h == 0 && i != label {
-			if zeros++; zeros > maxZeros {
+			zeros++
+			if zeros > maxZeros {
 				continue
 			}
 		}

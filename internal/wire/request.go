@@ -40,7 +40,8 @@ func (d *RequestDecoder) Decode(w *Wire, header func(name string) string, body [
 	}
 	in := new(jsonWalker)
 	in.reset(body)
-	if refusal := d.read(in, w, r); refusal != nil {
+	refusal := d.read(in, w, r)
+	if refusal != nil {
 		return nil, refusal
 	}
 	switch {

@@ -9,19 +9,22 @@ import (
 // explain names what gave way, from the lowest failure above a rate that shows a cause.
 func (s *Search) explain(rate float64) string {
 	// A search stops short of a limit that it knows, so no step need have failed by it.
-	if top := s.top(); top < s.Max && rate*precision >= top {
+	top := s.top()
+	if top < s.Max && rate*precision >= top {
 		return s.name(s.diagnoseLimit(s.where(func(step *Step) bool { return step.Rate >= rate })[0]))
 	}
 	failures := s.where(func(step *Step) bool { return !step.Passed && step.Rate > rate })
 	for _, step := range failures {
-		if cause := s.blame(step); cause != "" {
+		cause := s.blame(step)
+		if cause != "" {
 			return cause
 		}
 	}
 	if len(failures) == 0 {
 		return ""
 	}
-	if g := failures[0].decisiveGate(); g != nil && asMeasured(*g) {
+	g := failures[0].decisiveGate()
+	if g != nil && asMeasured(*g) {
 		return fmt.Sprintf("Above that, %s %s.", perSecond(failures[0].Rate), failures[0].failure())
 	}
 	return fmt.Sprintf("Nothing gave way that the figures show: %s %s, much as a lighter load might by chance.",

@@ -109,10 +109,12 @@ func (s *Search) decideNonePassed() (stats.Verdict, present.Finding) {
 	}
 	finding := present.Because("No rate that was tried meets the requirements", "even %s %s.",
 		perSecond(lowest.Rate), lowest.failure())
-	if cause := s.blame(lowest); cause != "" {
+	cause := s.blame(lowest)
+	if cause != "" {
 		return stats.No, finding.Then(cause, fmt.Sprintf("To look lower, give a lower %s.", start))
 	}
-	if failed := lowest.Summary.Attempts.FailureRate.Value; failed > maxLoss {
+	failed := lowest.Summary.Attempts.FailureRate.Value
+	if failed > maxLoss {
 		return stats.No, finding.Then(present.Share.Format(failed) + " of attempts fail even at that load.")
 	}
 	return stats.No, finding.Then("No limit shows in its figures.")

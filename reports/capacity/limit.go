@@ -138,7 +138,8 @@ func (s *Search) diagnoseLimit(step *Step) (cause Cause, evidence string) {
 		what += " and " + present.Count.Format(amount*tokens) + " input tokens"
 	}
 	evidence = "it lets " + what + " a second through"
-	if refused := figure.Figure(l.refusal.attempts(run)); refused > 0 && !step.Passed {
+	refused := figure.Figure(l.refusal.attempts(run))
+	if refused > 0 && !step.Passed {
 		evidence += fmt.Sprintf(", and at %s, %s of attempts got a %s",
 			perSecond(step.Rate), present.Share.Format(refused), l.refusal)
 	}

@@ -74,7 +74,8 @@ func usual(share float64, n int64) float64 {
 // refusals counts a run's attempts that got any status of failure.
 func refusals(run *reports.Summary) (n int64) {
 	for cause, attempts := range run.Attempts.ByStatus {
-		if status, _ := strconv.Atoi(cause); status >= http.StatusBadRequest {
+		status, _ := strconv.Atoi(cause)
+		if status >= http.StatusBadRequest {
 			n += attempts
 		}
 	}

@@ -47,7 +47,8 @@ var unknown = figure.Of(stats.Unknown())
 
 // change takes its evidence from where the metric has it: distinct cases, or else rounds.
 func (p *pairing) change(m gate.Metric) Change {
-	if name := scoreName(m.Name); evidence.HasScore(name) {
+	name := scoreName(m.Name)
+	if evidence.HasScore(name) {
 		return p.scoreChange(m, p.cases.Score(m.Question, name))
 	}
 	c := newChange(m, p.base.Value(m), p.other.Value(m))

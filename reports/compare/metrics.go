@@ -26,7 +26,8 @@ const costColumn = 6
 func shownFor(arms []*Arm) []gate.Metric {
 	var calls []float64 // in an iteration
 	for _, arm := range arms {
-		if s := arm.Rounds.Summary(); s != nil && s.Requests.Total > 0 {
+		s := arm.Rounds.Summary()
+		if s != nil && s.Requests.Total > 0 {
 			calls = append(calls, float64(s.Requests.PerIteration/s.Requests.PerCall))
 		}
 	}

@@ -30,7 +30,8 @@ type Outcome struct {
 
 // Change finds a metric by its name. It is the zero Change if the comparison does not show it.
 func (o *Outcome) Change(metric string) Change {
-	if i := slices.IndexFunc(o.Changes, func(c Change) bool { return c.Metric == metric }); i >= 0 {
+	i := slices.IndexFunc(o.Changes, func(c Change) bool { return c.Metric == metric })
+	if i >= 0 {
 		return o.Changes[i]
 	}
 	return Change{}

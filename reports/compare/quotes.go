@@ -11,7 +11,8 @@ import (
 func (c *Comparison) wordings() (quotes []present.Quote) {
 	for _, question := range c.rules.questions {
 		wording := func(v *Variant) string {
-			if q := v.Summary.Quality[question]; q != nil {
+			q := v.Summary.Quality[question]
+			if q != nil {
 				return q.Wording
 			}
 			return ""

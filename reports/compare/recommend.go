@@ -13,7 +13,8 @@ func (o *Outcome) usable() bool {
 
 // window orders variants by their batch window, with batching off first.
 func (v *Variant) window() time.Duration {
-	if client := v.Summary.Run.Client; client.Batching {
+	client := v.Summary.Run.Client
+	if client.Batching {
 		return client.Window
 	}
 	return -1

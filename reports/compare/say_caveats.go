@@ -114,7 +114,8 @@ func (c *Comparison) cannotMergeMore(flag setting.Name) bool {
 	s := c.winner.Summary
 	iterations := float64(s.Iterations.Total) / float64(c.Rounds)
 	states := iterations
-	if shared := s.Run.Scenario.States; shared > 0 {
+	shared := s.Run.Scenario.States
+	if shared > 0 {
 		states = min(states, float64(shared))
 	}
 	// These are for each state in a round.

@@ -19,7 +19,8 @@ func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 			losses = append(losses, phrase)
 		}
 	}
-	if s := o.Change(success.Name); s.Verdict == Equivalent && s.Change.High < -successMargin {
+	s := o.Change(success.Name)
+	if s.Verdict == Equivalent && s.Change.High < -successMargin {
 		losses = append(losses, s.phrase()) // a requirement allows it, but it is still a price
 	} else {
 		add(s, s.phrase())

@@ -132,7 +132,8 @@ func (c *Comparison) keepFinding() present.Finding {
 }
 
 func (c *Comparison) storedFinding() present.Finding {
-	if harmful := c.judgedAs(Worse, Changed); len(harmful) > 0 {
+	harmful := c.judgedAs(Worse, Changed)
+	if len(harmful) > 0 {
 		v := harmful[0]
 		harm, more := c.harm(v)
 		if v.Verdict == Changed {
@@ -145,7 +146,8 @@ func (c *Comparison) storedFinding() present.Finding {
 		return present.Because("Inconclusive", "%s is not surely better or worse than %s.", v.Name, v.Baseline).
 			But(c.doubt()...)
 	}
-	if better := c.judgedAs(Better); len(better) > 0 {
+	better := c.judgedAs(Better)
+	if len(better) > 0 {
 		v := better[0]
 		gains, losses := c.moves(&v.Outcome)
 		return present.Claim("%s is better than %s.", v.Name, v.Baseline).

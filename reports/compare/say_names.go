@@ -39,7 +39,8 @@ func (v *Variant) join(separator string, write func(Setting) string) string {
 
 // Varied names what differs between the variants, such as "batch-window".
 func (c *Comparison) Varied() string {
-	if first := c.Variants[0]; len(first.Settings) > 0 {
+	first := c.Variants[0]
+	if len(first.Settings) > 0 {
 		return first.join(", ", func(s Setting) string { return s.Flag })
 	}
 	return "variant"

@@ -99,7 +99,8 @@ func (c *Comparison) driftTable() present.Table {
 	}
 	for _, v := range c.Variants {
 		// Where labels judge every answer, drift without its noise would only raise a doubt.
-		if d := v.Drift; d != nil && !c.sameAnswers() && (d.Noise.Known() || v.unlabelled != nil) {
+		d := v.Drift
+		if d != nil && !c.sameAnswers() && (d.Noise.Known() || v.unlabelled != nil) {
 			t.Rows = append(t.Rows, []string{
 				v.Label(), count(d.Pairs), probability(d.Moved), probability(d.Noise),
 				count(d.Flipped), present.Count.Format(d.NoiseFlipped), d.Verdict,

@@ -127,7 +127,8 @@ func (l *link) handle(ctx context.Context, in *http.Request) bool {
 	case forbidden != nil:
 		return l.refuse(x, wire.NewRefusal(403, "probe capture: "+forbidden.Error()))
 	case l.faults != nil && x.body != nil:
-		if dealt, goOn := l.inject(ctx, x); dealt {
+		dealt, goOn := l.inject(ctx, x)
+		if dealt {
 			return goOn
 		}
 	}

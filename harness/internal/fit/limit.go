@@ -42,7 +42,8 @@ func (f *fitter) fitLimits(ctx context.Context, demands []demand, status int) (_
 	}
 	best := bestLimit(ctx, demands, windows)
 	rest := slices.Clone(demands)
-	if most = f.fitRoom(rest); most > 0 {
+	most = f.fitRoom(rest)
+	if most > 0 {
 		beside, restChance := bestLimit(ctx, rest, windows), chanceMisfit(rest)
 		if best.misfit < min(enough*chance, 2*beside.misfit+1, restChance) {
 			most = 0
@@ -57,7 +58,8 @@ func (f *fitter) fitLimits(ctx context.Context, demands []demand, status int) (_
 	if best.misfit > 0.3*chance && len(where(demands, hit)) > 20 {
 		f.doubt("no one rate limit explains the %ds well", status)
 	}
-	if rate := best.Size / best.Period; best.slowest < 0.9*rate && best.slowest < f.busiestMinute(best.ofTokens) {
+	rate := best.Size / best.Period
+	if best.slowest < 0.9*rate && best.slowest < f.busiestMinute(best.ofTokens) {
 		f.doubt("the %ds fit several limits, from %.3g to %.3g a second", status, best.slowest, rate)
 	}
 	return f.describeLimit(best, status), most
@@ -207,7 +209,8 @@ func (l limit) sized(demands []demand) limit {
 	best := limit{misfit: math.Inf(1)}
 	for _, l.Size = range []float64{stats.Significant(high, 2), math.Round(high), math.Ceil(high), high} {
 		m := l.try(demands)
-		if l.misfit = m.total(); l.misfit < 0.9*best.misfit {
+		l.misfit = m.total()
+		if l.misfit < 0.9*best.misfit {
 			best = l
 		}
 	}

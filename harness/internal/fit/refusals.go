@@ -66,7 +66,8 @@ func (f *fitter) statuses(ctx context.Context) []int {
 	best := bestLimit(ctx, f.demands(limited, before), true).misfit
 	for _, status := range before {
 		rest := where(before, func(other int) bool { return other != status })
-		if misfit := bestLimit(ctx, f.demands(limited, rest), true).misfit; misfit < 0.6*best {
+		misfit := bestLimit(ctx, f.demands(limited, rest), true).misfit
+		if misfit < 0.6*best {
 			best, before, after = misfit, rest, append(after, status)
 		}
 	}

@@ -10,7 +10,8 @@ import (
 // that, so failing it goes by whether the client waited just its own back-off.
 func (f *fitter) withoutRetryAfter(status int) profile.Share {
 	refusals := where(f.attempts, func(a *attempt) bool { return refused(a) && a.status == status })
-	if silent := where(refusals, func(a *attempt) bool { return a.retryAfter == 0 }); len(silent) < len(refusals) {
+	silent := where(refusals, func(a *attempt) bool { return a.retryAfter == 0 })
+	if len(silent) < len(refusals) {
 		return shareOf(len(silent), len(refusals))
 	}
 	const slack = 50 * time.Millisecond

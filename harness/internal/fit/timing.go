@@ -53,7 +53,8 @@ func newTimeline(all []*attempt) *timeline {
 		if i+1 < len(l.attempts) && l.attempts[i+1].arrival-a.arrival <= together {
 			continue
 		}
-		if group := l.shuffled[from:]; len(group) >= burst {
+		group := l.shuffled[from:]
+		if len(group) >= burst {
 			slices.SortStableFunc(group, func(a, b int) int {
 				return cmp.Compare(l.attempts[a].end, l.attempts[b].end)
 			})

@@ -58,7 +58,8 @@ func NewRelay(o transport.Options, mockURL string) (*Relay, error) {
 		e.name = mockName
 	}
 	r.endpoint, r.base = e, strings.TrimRight(e.url.EscapedPath(), "/")
-	if w := wireEnding(r.base); w != nil {
+	w := wireEnding(r.base)
+	if w != nil {
 		r.base = strings.TrimSuffix(r.base, w.Path)
 	}
 	for _, t := range namedTargets {
@@ -96,7 +97,8 @@ func (r *Relay) Route(in *http.Request) (*url.URL, *wire.Wire, error) {
 	if r.chosen != nil && to.Path == e.url.Path {
 		w = r.chosen
 	}
-	if t := r.foreign[in.Header.Get("Authorization")]; t != nil {
+	t := r.foreign[in.Header.Get("Authorization")]
+	if t != nil {
 		return to, w, fmt.Errorf("this is the key of %s, and is not sent to %s", t.name, e.vendor.name)
 	}
 	if !e.private() && len(credentials(in)) > 0 {

@@ -44,7 +44,8 @@ func (r *Relay) reach(ctx context.Context) (net.Conn, error) {
 	ask := &http.Request{
 		Method: http.MethodConnect, URL: &url.URL{Opaque: e.address()}, Host: e.address(), Header: http.Header{},
 	}
-	if user := e.proxy.User; user != nil {
+	user := e.proxy.User
+	if user != nil {
 		ask.Header.Set("Proxy-Authorization", "Basic "+basicCredentials(user.Username(), password(user)))
 	}
 	_ = ask.Write(conn)                                         // the read tells of a failure

@@ -94,7 +94,8 @@ func (o *Options) override(p *policy.Policy) (*policy.Policy, error) {
 	}
 	changed, err := p.With(outcome, o.Enter, o.Exit)
 	if err != nil {
-		if _, other := p.With(outcome, o.Enter, o.Enter); o.Exit == nil && other == nil {
+		_, other := p.With(outcome, o.Enter, o.Enter)
+		if o.Exit == nil && other == nil {
 			err = fmt.Errorf("%w; give %s too, at %v or less", err, setting.Exit, *o.Enter)
 		}
 		return nil, setting.Enter.Errorf("and %s: %w", setting.Exit, err)

@@ -56,7 +56,8 @@ func newReplayer(o *Options) (*replayer, error) {
 }
 
 func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) error {
-	if i := slices.IndexFunc(answers, func(a jev.Answer) bool { return a.Invalid != "" }); i >= 0 {
+	i := slices.IndexFunc(answers, func(a jev.Answer) bool { return a.Invalid != "" })
+	if i >= 0 {
 		r.result.Skipped++
 		if r.unusable == nil {
 			r.unusable = textfile.Errorf(r.journal, line, "the scenario's question %q has no usable answer here: %s",

@@ -72,7 +72,8 @@ func (r *Result) changesTable() present.Table {
 	for _, c := range r.Changes[:min(len(r.Changes), shownChanges)] {
 		t.Add(strconv.Itoa(c.Line), c.Time, c.Key, c.Recorded, c.Outcome, string(c.Via))
 	}
-	if more := int64(len(r.Changes) - shownChanges); more > 0 {
+	more := int64(len(r.Changes) - shownChanges)
+	if more > 0 {
 		t.Note = fmt.Sprintf("%s has %s more.", setting.Name("json"), present.FormatCount(more))
 	}
 	return t

@@ -19,7 +19,8 @@ func Draw(seed uint64) (s Server, capacity float64) {
 	}
 	capacity = between(8, 25)
 	per := []time.Duration{2, 5, 10, 30, 60}[chance.IntN(5)] * time.Second
-	switch kind := seed % 5; kind {
+	kind := seed % 5
+	switch kind {
 	case 0, 1:
 		work := (s.Base + s.PerQuestion + s.PerThousandTokens*275/1000).Seconds() * (1 + s.Tail)
 		s.Workers = max(int(capacity*work), 2)

@@ -76,7 +76,8 @@ func group(r *Reader, span time.Duration, yield func(*iteration) bool) error {
 		for len(queue) > 0 && (ended || c.At-queue[0].at > span) {
 			it := queue[0]
 			queue[0], queue = nil, queue[1:]
-			if name := it.steps[0].Iteration; open[name] == it {
+			name := it.steps[0].Iteration
+			if open[name] == it {
 				delete(open, name)
 			}
 			if !yield(it) {

@@ -20,7 +20,8 @@ func distance(a, b asking, from, to *record.Question) float64 {
 		sum += q
 	}
 	for i, p := range a.Probabilities {
-		if j := translate(i, from, to); j >= 0 && j < len(b.Probabilities) {
+		j := translate(i, from, to)
+		if j >= 0 && j < len(b.Probabilities) {
 			sum -= 2 * min(p, b.Probabilities[j])
 		}
 		sum += p
@@ -93,7 +94,8 @@ func (c Cases) Gaps(repeat *Series) (between, noise Gaps) {
 	between.index, noise.index = map[place]int{}, map[place]int{}
 	for _, p := range c.pairs {
 		base := p.base.askings
-		if again := repeat.answers.index[p.base.subject]; again != nil {
+		again := repeat.answers.index[p.base.subject]
+		if again != nil {
 			base = slices.Concat(base, again.askings)
 		}
 		twice := gapBetween(base, p.base.askings, p.from, p.from, false)

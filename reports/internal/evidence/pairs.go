@@ -179,7 +179,8 @@ func translate(option int, from, to *record.Question) int {
 	if option < len(to.Options) && to.Options[option] == from.Options[option] {
 		return option
 	}
-	if i := slices.Index(to.Options, from.Options[option]); i >= 0 {
+	i := slices.Index(to.Options, from.Options[option])
+	if i >= 0 {
 		return i
 	}
 	return jev.NoLabel
@@ -195,7 +196,8 @@ func (p pair) matched(shared bool) (base, other []asking) {
 	}
 	left := slices.Clone(p.other.askings)
 	for _, a := range p.base.askings {
-		if i := slices.IndexFunc(left, func(b asking) bool { return inStep(a, b) }); i >= 0 {
+		i := slices.IndexFunc(left, func(b asking) bool { return inStep(a, b) })
+		if i >= 0 {
 			base, other = append(base, a), append(other, left[i])
 			left = slices.Delete(left, i, i+1)
 		}

@@ -22,7 +22,8 @@ var scores = map[string]score{
 	"wrong":    func(_ jev.Type, a asking) float64 { return oneIf(a.Pick != a.Label) },
 	"mae":      func(_ jev.Type, a asking) float64 { return math.Abs(a.Value - float64(a.Label)) },
 	"log_loss": func(t jev.Type, a asking) float64 {
-		if p := a.spread(t); uint(a.Label) < uint(len(p)) {
+		p := a.spread(t)
+		if uint(a.Label) < uint(len(p)) {
 			return stats.LogLoss(p[a.Label])
 		}
 		return math.NaN()

@@ -43,7 +43,8 @@ func (p *splitter) start(it *record.IterationStart) {
 	if load.IsWarmup(it) || len(p.folds) == stretchCount {
 		return
 	}
-	if n := int64(len(p.firsts)); n > 0 {
+	n := int64(len(p.firsts))
+	if n > 0 {
 		byCount := load.Iterations > 0 && (it.ID-p.firsts[0])*stretchCount >= n*(load.Iterations-p.firsts[0])
 		byTime := load.Duration > 0 && int64(it.Due-load.Warmup)*stretchCount >= n*int64(load.Duration-load.Warmup)
 		if !byCount && !byTime || it.ID <= p.firsts[n-1] {

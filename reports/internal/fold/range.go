@@ -28,7 +28,8 @@ func (f *rangeFold) add(a *record.Attempt) {
 	if f.watch == nil {
 		return
 	}
-	if class := a.Class(); !class.Local && !class.Unconnected {
+	class := a.Class()
+	if !class.Local && !class.Unconnected {
 		f.watch.Add(measured.Attempt{
 			Arrival: min(a.Start+a.Connect, a.End), End: a.End, Questions: a.Questions, Tokens: a.InputTokens,
 			Refused: class.Refused || a.InputTokens == 0,

@@ -19,7 +19,8 @@ type Part struct {
 // Restore gives a summary that was read from its JSON what that leaves out and a page needs, plots apart.
 func (s *Summary) Restore(run record.Run) {
 	s.Run = run
-	if first, _, more := strings.Cut(s.Finding, ". "); more {
+	first, _, more := strings.Cut(s.Finding, ". ")
+	if more {
 		s.Headline = first + "."
 	}
 	maps.DeleteFunc(s.Quality, func(_ string, q *Quality) bool { return q == nil })

@@ -42,7 +42,8 @@ const unchanged = "your settings"
 func (t *Tuning) changes(trial *Trial) string {
 	var flags []string
 	for _, d := range dispatch.Declarations {
-		if value := trial.Settings[d.Name]; value != t.Today.Settings[d.Name] && value != "" {
+		value := trial.Settings[d.Name]
+		if value != t.Today.Settings[d.Name] && value != "" {
 			flags = append(flags, fmt.Sprintf("%s %s", d.Name, value))
 		}
 	}
@@ -144,7 +145,8 @@ func (t *Tuning) warnings() []string {
 		warnings.Add("Today's figures are an extrapolation, and so is any saving. The advice is not. %s",
 			t.Baseline.Advice())
 	}
-	if lost := t.Today.Success - t.Best().Success; t.Settings != nil && lost > 0.002 {
+	lost := t.Today.Success - t.Best().Success
+	if t.Settings != nil && lost > 0.002 {
 		warnings.Add("Success falls from %s to %s, as your requirements allow. To keep it, require more success.",
 			present.Share.Format(t.Today.Success), present.Share.Format(t.Best().Success))
 	}

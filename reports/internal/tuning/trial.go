@@ -94,7 +94,8 @@ func (t *Trial) Add(e record.Event) {
 		if r.Passed {
 			t.passes[i]++
 		}
-		if strain := strainOf(g, r.Value, s); strain >= t.strains[i] {
+		strain := strainOf(g, r.Value, s)
+		if strain >= t.strains[i] {
 			t.strains[i], t.Gates[i] = strain, r
 		}
 	}

@@ -99,7 +99,8 @@ func (l *loader) checkTimes(order []int) error {
 		return l.errorf(l.lines[odd], "at_ms is over a year from that on line %d; give all times one unit and origin",
 			l.lines[first+last-odd])
 	}
-	if unit := otherUnit(cases[first].At, cases[last].At); unit != "" {
+	unit := otherUnit(cases[first].At, cases[last].At)
+	if unit != "" {
 		return l.errorf(l.lines[first], "every at_ms could be %s; write dates or milliseconds, "+
 			"and if these are milliseconds, count them from the first case", unit)
 	}

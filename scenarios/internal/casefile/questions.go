@@ -28,7 +28,8 @@ func readQuestions(path string) (jev.Questions, error) {
 
 // questionsIn reads the questions of a file: under "questions" or "question", or at its top.
 func questionsIn(root *document.Node) (jev.Questions, error) {
-	if inner := root.Get("questions"); inner != nil && !isQuestion(inner) {
+	inner := root.Get("questions")
+	if inner != nil && !isQuestion(inner) {
 		return parseQuestions(inner)
 	}
 	lone := root
@@ -137,10 +138,12 @@ func questionJSON(n *document.Node, inRow bool) ([]byte, error) {
 		}
 	}
 	text := append(append([]byte(`{"type":"`), t...), '"')
-	if instructions := n.First(instructionKeys...); instructions != nil {
+	instructions := n.First(instructionKeys...)
+	if instructions != nil {
 		text = instructions.AppendJSON(append(text, `,"instructions":`...))
 	}
-	if criteria := n.First(criteriaKeys...); criteria != nil {
+	criteria := n.First(criteriaKeys...)
+	if criteria != nil {
 		text, err = appendCriteria(append(text, `,"criteria":`...), t, criteria, inRow)
 	}
 	return append(text, '}'), err

@@ -74,7 +74,8 @@ func (l *Listed) tally(byDigest map[uint64]*tally) {
 		}
 	}
 	for digest, i := range l.digests {
-		if t := byID[l.shared[i].ID]; t != nil {
+		t := byID[l.shared[i].ID]
+		if t != nil {
 			byDigest[digest] = t
 		}
 	}

@@ -43,7 +43,8 @@ func (l *Labels) Of(in *Input, call *dispatch.Call, room []int) []int {
 	for i, label := range labels {
 		// The first label stands, so that the answer about a state does not depend on when it is asked.
 		key := labelKey{state, call.Questions[i].Digest}
-		if _, known := l.derived.Get(key); !known && label != jev.NoLabel {
+		_, known := l.derived.Get(key)
+		if !known && label != jev.NoLabel {
 			l.derived.Add(key, label)
 		}
 	}

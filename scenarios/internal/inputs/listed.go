@@ -124,7 +124,8 @@ func (l *Listed) numberItems() {
 	items, numbers := make([]int32, len(l.cases)), map[luck.Key]int32{}
 	for i := range l.cases {
 		key := luck.Key(l.numbers[i])
-		if questions := l.cases[i].Questions; !l.isShared(questions) {
+		questions := l.cases[i].Questions
+		if !l.isShared(questions) {
 			for _, q := range questions {
 				key = key.With(q.Digest)
 			}

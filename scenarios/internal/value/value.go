@@ -67,7 +67,8 @@ func Member(v any, name string) (any, bool) {
 	}
 	switch v := open(v).(type) {
 	case *Object:
-		if i := slices.Index(v.Keys, name); i >= 0 {
+		i := slices.Index(v.Keys, name)
+		if i >= 0 {
 			return v.Values[i], true
 		}
 	case string:

@@ -11,7 +11,8 @@ import (
 // Estimate covers the rounds, the baseline's repeat, and a confirmation of the dearest variant.
 func (p *Plan) Estimate() study.Total {
 	runs := slices.Repeat([]int{p.manifest.Rounds}, len(p.plans))
-	if rivals := p.plans[1:]; len(rivals) > 0 && !p.manifest.OnePass {
+	rivals := p.plans[1:]
+	if len(rivals) > 0 && !p.manifest.OnePass {
 		dearest := slices.MaxFunc(rivals, func(a, b study.Plan) int {
 			x, y := a.Estimate(), b.Estimate()
 			return cmp.Compare(*cmp.Or(x.Cost, &x.CostPer1000), *cmp.Or(y.Cost, &y.CostPer1000))
@@ -24,7 +25,8 @@ func (p *Plan) Estimate() study.Total {
 	var targets []string
 	for i, plan := range p.plans {
 		e.Add(plan, runs[i], plan.LikelyLength())
-		if name := plan.Info.Target.Name; !slices.Contains(targets, name) {
+		name := plan.Info.Target.Name
+		if !slices.Contains(targets, name) {
 			targets = append(targets, name)
 		}
 	}

@@ -80,7 +80,8 @@ func (p *Plan) Allowed() error {
 
 func (p *Plan) maxCost() (limit float64) {
 	for _, plan := range p.plans {
-		if own := plan.Info.MaxCost; own > 0 && (limit == 0 || own < limit) {
+		own := plan.Info.MaxCost
+		if own > 0 && (limit == 0 || own < limit) {
 			limit = own
 		}
 	}

@@ -46,7 +46,8 @@ func Stored(j Judging, require []string, baseline, other string) (*Result, error
 	}
 	for _, base := range a.Arms {
 		arm := b.Arms[slices.IndexFunc(b.Arms, func(arm *compare.Arm) bool { return alone || arm.Name == base.Name })]
-		if what := differs(&base.Rounds, &arm.Rounds); what != "" {
+		what := differs(&base.Rounds, &arm.Rounds)
+		if what != "" {
 			return nil, fmt.Errorf("%s and %s cannot be compared: they were made with different %s",
 				baseline, other, present.Plain(what))
 		}

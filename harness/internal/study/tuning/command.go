@@ -26,7 +26,8 @@ func (p *Plan) command(advice dispatch.Settings, length time.Duration) string {
 	} else {
 		flags = append(flags, Flag{string(setting.Target), p.Target})
 	}
-	if round := p.Info.Load.Warmup + liveRound; length > 2*round && p.Info.Load.Stages == "" {
+	round := p.Info.Load.Warmup + liveRound
+	if length > 2*round && p.Info.Load.Stages == "" {
 		flags = slices.DeleteFunc(flags, func(f Flag) bool { return f.Name == string(setting.Duration) })
 		flags = append(flags, Flag{string(setting.Duration), fmt.Sprintf("%.0fs", round.Seconds())})
 	}
