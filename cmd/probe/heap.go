@@ -9,15 +9,15 @@ import (
 // garbage at the least. It is never touched, and so is never resident.
 var ballast []byte
 
-// calmCollector spares a run with a small heap some twenty collections a second.
-func calmCollector() {
+// addBallast spares a run with a small heap some twenty collections a second.
+func addBallast() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		ballast = make([]byte, 16<<20)
 	}
 }
 
-// spareCollector trades some tens of megabytes for a search's speed, unless the user has set the collector.
-func spareCollector() {
+// collectLess trades some tens of megabytes for a search's speed, unless the user has set the collector.
+func collectLess() {
 	if ballast != nil {
 		debug.SetGCPercent(400)
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 func main() {
-	calmCollector()
+	addBallast()
 	log.SetOutput(io.Discard) // package http logs stray bytes from a server, which may echo a key
 	ctx := context.Background()
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup

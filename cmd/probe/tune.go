@@ -32,7 +32,7 @@ The default scenario is stagger.`,
 			if err := passOn(&c, *given); err != nil {
 				return err
 			}
-			spareCollector()
+			collectLess()
 			result, err := harness.Tune(cmd.Context(), c)
 			bar.clear()
 			if result == nil {

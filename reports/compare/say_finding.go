@@ -154,7 +154,8 @@ func (c *Comparison) storedFinding() present.Finding {
 			Then(inPairs("It has", gains), inPairs("In return it has", losses)).
 			But(unsureLoss(&v.Outcome), c.answersCaveat(v))
 	}
-	if v := c.Variants[1]; len(c.Variants) == 2 {
+	if len(c.Variants) == 2 {
+		v := c.Variants[1]
 		return present.Claim("%s is equivalent to %s in %s.", v.Name, v.Baseline, c.judged()).But(c.answersCaveat(v))
 	}
 	return present.Claim("Every variant is equivalent to its baseline in %s.", c.judged())

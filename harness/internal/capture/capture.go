@@ -46,9 +46,10 @@ func Listen(address string) (net.Listener, error) {
 	if err != nil {
 		return nil, setting.Listen.Errorf("is %q; want a host and a port, such as 127.0.0.1:8788", address)
 	}
+	ip, _ := netip.ParseAddr(host) // what is no address is not loopback
 	if host == "" || host == "localhost" {
 		address = "127.0.0.1" + address[len(host):]
-	} else if ip, _ := netip.ParseAddr(host); !ip.IsLoopback() {
+	} else if !ip.IsLoopback() {
 		return nil, setting.Listen.Errorf("is %q; want a loopback address such as 127.0.0.1:8788, "+
 			"since the application sends its key there in plain HTTP", address)
 	}

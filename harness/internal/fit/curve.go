@@ -24,14 +24,15 @@ const (
 
 // weights fills w, which is all zero, with what each of the curve's values is multiplied by.
 func (c *curve) weights(w []float64, p point) {
-	switch i, _ := slices.BinarySearch(c.knots, p.load); i {
+	next, _ := slices.BinarySearch(c.knots, p.load)
+	switch next {
 	case 0:
 		w[0] = 1
 	case len(c.knots):
-		w[i-1] = 1
+		w[next-1] = 1
 	default:
-		w[i] = float64(p.load-c.knots[i-1]) / float64(c.knots[i]-c.knots[i-1])
-		w[i-1] = 1 - w[i]
+		w[next] = float64(p.load-c.knots[next-1]) / float64(c.knots[next]-c.knots[next-1])
+		w[next-1] = 1 - w[next]
 	}
 	questions := p.questions
 	for i, above := range slices.Backward(c.above) {

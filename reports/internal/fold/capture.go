@@ -8,7 +8,6 @@ import (
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
-	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
@@ -96,7 +95,7 @@ func (f *captureFold) summary(run *record.Capture, end *record.End) *summary.Cap
 	for i, batcher := range f.batchers {
 		requests := batcher.Requests()
 		c.Windows = append(c.Windows, summary.Window{
-			Length: figure.Figure(stats.Millis(windows[i])), Requests: requests + c.Unreadable, Saved: f.batched - requests,
+			Length: figure.Millis(windows[i]), Requests: requests + c.Unreadable, Saved: f.batched - requests,
 		})
 	}
 	return &c

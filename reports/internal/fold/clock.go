@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/figure"
-	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
@@ -43,7 +42,7 @@ func (c *clock) summarize(s *summary.Summary) {
 		return
 	}
 	wall := c.last - c.firstDue
-	s.Wall = figure.Figure(stats.Millis(wall))
+	s.Wall = figure.Millis(wall)
 	if load.AtOnce() || load.Closed() {
 		return
 	}

@@ -2,7 +2,6 @@ package fold
 
 import (
 	"github.com/jevprobe/probe/internal/figure"
-	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
@@ -35,7 +34,7 @@ func (f *Fold) evidence(s *summary.Summary) Evidence {
 		Unbalanced: lostStarts || lostAttempts, Misfits: f.questions.misfits,
 	}
 	if f.end != nil {
-		e.Held, e.MayHaveHeld, e.Paused = f.end.Held, f.end.Held > 0, figure.Figure(stats.Millis(f.end.Paused))
+		e.Held, e.MayHaveHeld, e.Paused = f.end.Held, f.end.Held > 0, figure.Millis(f.end.Paused)
 	}
 	return e
 }

@@ -51,12 +51,12 @@ func (f *worstFold) millis(b stats.Bucket) figure.Figure {
 	if b == lostBucket {
 		return figure.Figure(math.Inf(1))
 	}
-	return figure.Figure(stats.Millis(f.longest[b]))
+	return figure.Millis(f.longest[b])
 }
 
 func (f *worstFold) describe(s stretch) summary.Stretch {
 	instant := func(slot int64) figure.Figure {
-		return figure.Figure(stats.Millis(time.Duration(slot) * f.slots.width))
+		return figure.Millis(time.Duration(slot) * f.slots.width)
 	}
 	d := summary.Stretch{
 		From: instant(s.first), To: instant(s.first + slotsInStretch),
@@ -73,7 +73,7 @@ func (f *worstFold) summarize(s *summary.Summary, usual *finder) {
 	none := figure.None()
 	s.Rate.Peak = none
 	s.Worst = summary.Worst{
-		Over: figure.Figure(stats.Millis(cmp.Or(s.Run.Load.WorstOver, defaultWorstOver))), Stretches: []summary.Stretch{},
+		Over: figure.Millis(cmp.Or(s.Run.Load.WorstOver, defaultWorstOver)), Stretches: []summary.Stretch{},
 		Success: none, SuccessFrom: none, P95: none, P95From: none, P95WithLost: none,
 	}
 	w, worst := f.window.finished(f.slots.open), &s.Worst

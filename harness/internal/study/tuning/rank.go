@@ -20,9 +20,9 @@ const (
 
 func isStorm(s dispatch.Settings) bool { return dispatch.InOutage(s, outageLength) > mostInOutage }
 
-// floods reports whether a trial was a storm after all: it hedged over a third of its attempts even with no outage,
+// wasStorm reports whether a trial turned out a storm: it hedged over a third of its attempts even with no outage,
 // or its simulated outage drew too many. The half allows for retries of requests from before the outage.
-func floods(t *tune.Trial) bool {
+func wasStorm(t *tune.Trial) bool {
 	for _, o := range t.Outages {
 		if o.Load > mostInOutage+0.5 {
 			return true

@@ -70,8 +70,8 @@ func (s *search) explore(sp space, known []*tune.Trial) []*tune.Trial {
 		}
 	}
 	usual := time.Duration(float64(s.Today.Summary.Attempts.Warm.P50) * float64(ms))
-	descend(step(nil, calm(sp.start)))
-	descend(step(nil, calm(sp.eager(4*usual))))
+	descend(step(nil, withoutStorm(sp.start)))
+	descend(step(nil, withoutStorm(sp.eager(4*usual))))
 	for len(seen) > 0 {
 		best := slices.MinFunc(seen, s.order(sp))
 		moved := step(best, sp.diagonals(best.Client)...)
@@ -84,8 +84,8 @@ func (s *search) explore(sp space, known []*tune.Trial) []*tune.Trial {
 	return seen
 }
 
-// calm takes attempts away until settings are no storm.
-func calm(s dispatch.Settings) dispatch.Settings {
+// withoutStorm takes attempts away until settings are no storm.
+func withoutStorm(s dispatch.Settings) dispatch.Settings {
 	for isStorm(s) {
 		s.Attempts--
 	}
@@ -108,7 +108,7 @@ func (s *search) confirm(sp space, ranked []*tune.Trial, today *tune.Trial) *tun
 		if fresh == nil {
 			return nil
 		}
-		if floods(fresh) || fresh.Prolongs(today) {
+		if wasStorm(fresh) || fresh.Prolongs(today) {
 			s.storms[t.Client] = true
 			continue
 		}

@@ -79,7 +79,7 @@ func (s *search) try(settings []dispatch.Settings) (trials []*tune.Trial) {
 	for _, t := range todo {
 		switch {
 		case t.Summary == nil: // it was interrupted
-		case floods(t):
+		case wasStorm(t):
 			s.storms[t.Client] = true
 		default:
 			s.tried[t.Client] = t
@@ -99,13 +99,14 @@ const freshTimes = 5
 
 // fresh is a long trial on seeds that the search has not seen, with all answers, and with the outages.
 func (s *search) fresh(c dispatch.Settings, round int) *tune.Trial {
-	if t := s.confirmed[finalist{c, round}]; t != nil {
+	t := s.confirmed[finalist{c, round}]
+	if t != nil {
 		return t
 	}
-	t := s.NewTrial(c)
+	t = s.NewTrial(c)
 	jobs := []func() error{
 		func() error { return s.measure(t, fmt.Sprint("fresh ", round), freshTimes*s.runs, Run{Sink: t}) },
-		func() error { return cmp.Or(s.suffer(t, false), s.suffer(t, true)) },
+		func() error { return cmp.Or(s.runOutage(t, false), s.runOutage(t, true)) },
 	}
 	if !s.together(len(jobs), func(i int) error { return jobs[i]() }) {
 		return nil
@@ -173,8 +174,8 @@ func (l lean) Add(e record.Event) {
 	l.trial.Add(e)
 }
 
-// suffer runs a trial's settings through an outage.
-func (s *search) suffer(t *tune.Trial, silent bool) error {
+// runOutage runs a trial's settings through an outage.
+func (s *search) runOutage(t *tune.Trial, silent bool) error {
 	when := profile.Schedule{From: profile.Duration(s.arrivals.outageFrom()), For: profile.Duration(outageLength)}
 	fault := profile.Fault{Outage: &profile.Outage{Schedule: when}}
 	if silent {
