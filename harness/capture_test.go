@@ -414,3 +414,35 @@ func TestCapturePassesAnUpgrade(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestAReplaySaysWhatItsCaptureLacks(t *testing.T) {
+	c := inFrontOf(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, appReply) })
+	url, stop := capturing(t, c)
+	for _, body := range []string{appAsk, "not JSON", "nor this"} {
+		_, _, _ = sendRaw(t, url, appHead, []byte(body))
+	}
+	stop()
+	path := filepath.Join(c.Out, "traffic.jsonl")
+	whole := string(contentOf(t, path))
+	calls, _, _ := strings.Cut(whole, `{"end"`)
+	for text, want := range map[string]string{
+		whole:                           "left out 2 calls that it could not read",
+		calls:                           "cut short or is still running",
+		calls + `{"call":{"id`:          "cut short: its last line",
+		calls + `{"end":{"missed":40}}`: "left out 40 attempts that came too fast",
+		calls + `{"end":{}}`:            "",
+	} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, scenario := range []string{"", "parity"} {
+			replay := harness.Config{Load: harness.Load{Traffic: c.Out}}
+			replay.Scenario.Scenario = scenario
+			s, _ := replayCalls(t, replay)
+			notes := strings.Join(s.Notes, "\n")
+			if !strings.Contains(notes, want) || strings.Contains(notes, "left out") != (want != "") {
+				t.Errorf("want %q in the notes:\n%s", want, notes)
+			}
+		}
+	}
+}

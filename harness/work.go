@@ -72,9 +72,10 @@ func (w work) info() record.Scenario {
 	switch {
 	case w.traffic == nil:
 	case w.replays || w.traffic.Calls == 0:
-		s.Notes = slices.Concat(s.Notes, w.traffic.Notes)
+		s.Notes = slices.Concat(s.Notes, w.traffic.Gaps, w.traffic.Notes)
 	default:
-		s.Notes = append(slices.Clip(s.Notes), "the scenario runs at the capture's times, in place of its calls")
+		s.Notes = append(slices.Concat(s.Notes, w.traffic.Gaps),
+			"the scenario runs at the capture's times, in place of its calls")
 	}
 	if w.replays {
 		s.OneCall = w.traffic.MostCalls == 1 && !w.captured()

@@ -28,7 +28,7 @@ type tracker struct {
 	unended    map[int64]*iteration
 	groupsHold bool // two attempts have had one value of the header, so it is not new for each
 
-	calls, iterations int64 // how many so far
+	calls, iterations, unread int64 // how many so far
 }
 
 // A call is the attempts that the application made for one ask.
@@ -119,6 +119,8 @@ func (t *tracker) beginCall(x *exchange, identity, group uint64) *call {
 	if r != unreadable {
 		t.Traffic.SetClient(traffic.Client{Wire: x.wire.Name, Model: r.Model, Retry: c.client})
 		t.Traffic.Add(c.asTraffic(state))
+	} else {
+		t.unread++
 	}
 	return c
 }
@@ -215,4 +217,5 @@ func (t *tracker) finish(end record.End) {
 		}
 	}
 	t.Sink.Add(record.Event{End: &end})
+	t.Traffic.End(traffic.End{Unreadable: t.unread, Missed: end.Missed})
 }

@@ -5,6 +5,7 @@
 // Each line is an object of one member. The first is "traffic", with the format's version. A "call" is written when
 // it begins, so the calls are in order of time, and a file that was cut short lacks nothing before the cut.
 // "questions" defines a set before the first call that asks it. The last "client" stands.
+// A capture that is stopped in good order ends with "end".
 // Instants count from the start of the capture. They and all durations are whole nanoseconds.
 package traffic
 
@@ -66,11 +67,18 @@ type State struct {
 	Text   jsontext.Value `json:"text,omitempty"`
 }
 
+// An End counts what the application sent and the file lacks.
+type End struct {
+	Unreadable int64 `json:"unreadable,omitempty"` // calls whose request could not be read
+	Missed     int64 `json:"missed,omitempty"`     // attempts that came faster than they could be recorded
+}
+
 type line struct {
 	Traffic   *header   `json:"traffic,omitempty"`
 	Client    *Client   `json:"client,omitempty"`
 	Questions *set      `json:"questions,omitempty"`
 	Call      *callLine `json:"call,omitempty"`
+	End       *End      `json:"end,omitempty"`
 }
 
 type header struct {

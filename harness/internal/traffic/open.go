@@ -97,7 +97,7 @@ func openCapture(path string, size int64) (*Traffic, error) {
 		_, err := read(t.span, yield)
 		return err
 	}
-	t.Client = r.Client
+	t.Client, t.Gaps = r.Client, gapsOf(r)
 	t.noteCapture(r)
 	return t, nil
 }
@@ -114,7 +114,24 @@ func (t *Traffic) noteCapture(r *Reader) {
 	note(t.merged > 0, "the application had already merged %s, and each stays one call",
 		present.Counted(t.merged, "request"))
 	note(r.sized > 0, "the questions of %s are made up too, with their sizes", present.Counted(r.sized, "call"))
-	note(r.CutOff, "the capture's last line is cut off, and is left out")
+}
+
+func gapsOf(r *Reader) (gaps []string) {
+	if r.CutOff {
+		return []string{"the capture was cut short: its last line is cut off, and is left out with all that came later"}
+	}
+	if r.End == nil {
+		return []string{"the capture was cut short or is still running, so later calls are left out"}
+	}
+	if r.End.Unreadable > 0 {
+		gaps = append(gaps, fmt.Sprintf("the capture left out %s that it could not read, so this load is lighter",
+			present.Counted(r.End.Unreadable, "call")))
+	}
+	if r.End.Missed > 0 {
+		gaps = append(gaps, fmt.Sprintf("the capture left out %s that came too fast to record, so this load is lighter",
+			present.Counted(r.End.Missed, "attempt")))
+	}
+	return gaps
 }
 
 // OfCalls makes traffic of a log's calls, each with the name of its iteration or none. They come in order of Due.

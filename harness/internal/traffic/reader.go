@@ -28,6 +28,8 @@ type Reader struct {
 	Client Client
 	// CutOff is set once the last line has been skipped for being only part of one.
 	CutOff bool
+	// End is nil until it has been read.
+	End *End
 
 	name    string
 	lines   *bufio.Scanner
@@ -102,6 +104,9 @@ func (r *Reader) take(l line) error {
 		return r.addSet(l.Questions)
 	case l.Client != nil:
 		r.Client = *l.Client
+		return nil
+	case l.End != nil:
+		r.End = l.End
 		return nil
 	}
 	return errors.New("it is not a call, a set of questions or a client")

@@ -13,6 +13,7 @@ type Traffic struct {
 	Name   string
 	Client Client
 	Notes  []string
+	Gaps   []string // what a capture lacks, which matters even if only its times are used
 
 	Iterations int64
 	Length     time.Duration // from the first to the last

@@ -68,6 +68,9 @@ func (w *Writer) Add(c Call) {
 	w.write(line{Call: &w.call})
 }
 
+// End writes the last line.
+func (w *Writer) End(e End) { w.write(line{End: &e}) }
+
 // setOf gives the number of a set, which it writes if it is new. It is 0 past the limits on sets.
 func (w *Writer) setOf(questions jev.Questions) int {
 	var h maphash.Hash
