@@ -26,7 +26,7 @@ The default scenario is tribunal.`,
 				return err
 			}
 			bar := newProgress(cmd.ErrOrStderr())
-			c.Config.Target.KeyOptional, c.Progress = out.dryRun, bar.studyCallback()
+			c.Config.Target.KeyOptional, c.Progress = out.dryRun, bar.studyCallback("about")
 			plan, err := prepare(cmd.Context(), harness.PrepareCapacity, c)
 			if err != nil {
 				return err

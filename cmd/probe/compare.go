@@ -57,7 +57,7 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 				return err
 			}
 			bar := newProgress(cmd.ErrOrStderr())
-			c.Progress = bar.studyCallback()
+			c.Progress = bar.studyCallback("up to")
 			plan, err := prepare(cmd.Context(), harness.PrepareCompare, c)
 			if err != nil {
 				return err

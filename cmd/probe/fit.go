@@ -94,7 +94,7 @@ func (f *fitFlags) survey(cmd *cobra.Command) error {
 	}
 	bar := newProgress(cmd.ErrOrStderr())
 	c.Target.KeyOptional = f.dryRun
-	plan, err := harness.PrepareSurvey(c, bar.studyCallback())
+	plan, err := harness.PrepareSurvey(c, bar.studyCallback("up to"))
 	if err != nil {
 		return err
 	}

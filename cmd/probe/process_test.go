@@ -70,6 +70,21 @@ func TestInterruptOnATerminalStillReports(t *testing.T) {
 	}
 }
 
+func TestStudiesShowTheTimeLeftOnATerminal(t *testing.T) {
+	for _, args := range [][]string{
+		{"fit", "--target", "mock", "--max-rate", "10"},
+		{"compare", "--rate", "10", "--duration", "1s", "--latency", "1ms", "--fail-rate", "0"},
+	} {
+		t.Run(args[0], func(t *testing.T) {
+			t.Parallel()
+			cmd := probe(t, args...)
+			startOnTerminal(t, cmd, " left ")
+			_ = cmd.Process.Kill()
+			_ = cmd.Wait()
+		})
+	}
+}
+
 func TestKilledRunKeepsAllButItsLastSecond(t *testing.T) {
 	cmd := probe(t, "--rate", "500", "--duration", "1m", "--latency", "100ms", "--fail-rate", "0", "--out", "run")
 	startOnTerminal(t, cmd, " 3s ") // from 2.5 s on

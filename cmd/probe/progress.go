@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"sync"
 	"time"
@@ -68,8 +69,24 @@ func (p *progress) clear() {
 	}
 }
 
-func (p *progress) studyCallback() func(harness.StudyProgress) {
-	return func(now harness.StudyProgress) { p.show(now.Done, present.Plain(now.Now)) }
+// studyCallback adds the time left at the pace so far, after a word for how sure that is, such as "about".
+func (p *progress) studyCallback(roughly string) func(harness.StudyProgress) {
+	began := sync.OnceValue(time.Now)
+	return func(now harness.StudyProgress) {
+		p.show(now.Done, timeLeft(roughly, time.Since(began()), now.Done)+present.Plain(now.Now))
+	}
+}
+
+// timeLeft is empty until there is a pace to go by.
+func timeLeft(roughly string, spent time.Duration, done float64) string {
+	if done <= 0 || spent < time.Second {
+		return ""
+	}
+	seconds := math.Ceil(spent.Seconds() * max(1-done, 0) / done)
+	if seconds < 100 {
+		return fmt.Sprintf("%s %.0f s left  ", roughly, seconds)
+	}
+	return fmt.Sprintf("%s %.0f min left  ", roughly, seconds/60)
 }
 
 var longWaitNoted sync.Once

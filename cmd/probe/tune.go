@@ -25,7 +25,7 @@ The default scenario is stagger.`,
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			bar := newProgress(cmd.ErrOrStderr())
-			c := harness.TuneConfig{SameTick: f.set.Changed("batch-window"), Progress: bar.studyCallback()}
+			c := harness.TuneConfig{SameTick: f.set.Changed("batch-window"), Progress: bar.studyCallback("about")}
 			if c.Config, err = f.complete("tune"); err != nil {
 				return err
 			}

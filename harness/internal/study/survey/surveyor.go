@@ -19,6 +19,8 @@ type surveyor struct {
 	load     record.Load
 	seed     uint64
 	progress func(study.Progress)
+	doing    string
+	shown    time.Duration // when progress was last told
 
 	loop   *loop.Loop
 	client *dispatch.Client
@@ -84,9 +86,14 @@ func (s *surveyor) done() float64 {
 }
 
 func (s *surveyor) begin(stage, format string, args ...any) {
-	s.stage = stage
+	s.stage, s.doing = stage, fmt.Sprintf(format, args...)
+	s.show()
+}
+
+func (s *surveyor) show() {
+	s.shown = s.loop.Now()
 	if s.progress != nil && !s.closed {
-		s.progress(study.Progress{Done: s.done(), Now: fmt.Sprintf(format, args...)})
+		s.progress(study.Progress{Done: s.done(), Now: s.doing})
 	}
 }
 
@@ -125,6 +132,9 @@ func (s *surveyor) send(z size) {
 	}
 	now := s.loop.Now()
 	s.recent = append(s.recent[max(len(s.recent)+1-s.perSecond(), 0):], now)
+	if now >= s.shown+time.Second {
+		s.show()
+	}
 	s.sent++
 	s.inFlight++
 	s.driver.Start(now, func(id int64, due time.Duration) load.Iteration {

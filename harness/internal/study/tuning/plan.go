@@ -84,7 +84,7 @@ func (p *Plan) start(ctx context.Context) *search {
 	s.Run.Started = time.Now().UTC()
 	s.pilot()
 	if !s.stopped() {
-		s.began, s.Today = time.Now(), s.NewTrial(p.Info.Client)
+		s.Today = s.NewTrial(p.Info.Client)
 		s.err = s.measureOnce(s.Today)
 	}
 	return s

@@ -7,13 +7,11 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/dispatch"
-	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/tune"
@@ -34,7 +32,6 @@ type search struct {
 	confirmed map[finalist]*tune.Trial
 	storms    map[dispatch.Settings]bool
 
-	began time.Time
 	mutex sync.Mutex
 	done  int // runs
 	made  []made
@@ -206,8 +203,5 @@ func (s *search) advance(confirming bool) {
 	if confirming {
 		left, now = 2*freshTimes, "confirming on fresh seeds"
 	}
-	rest := (time.Since(s.began) * time.Duration(left) / time.Duration(trials)).Truncate(time.Second) + time.Second
-	s.plan.Progress(study.Progress{
-		Done: float64(trials) / float64(trials+left), Now: now + ", about " + present.FormatDuration(rest) + " left",
-	})
+	s.plan.Progress(study.Progress{Done: float64(trials) / float64(trials+left), Now: now})
 }
