@@ -94,7 +94,7 @@ func (h *head) advance() (err error) {
 		h.at = e.End.At
 	}
 	if h.at < 0 { // the delay overflowed
-		return h.reader.errorf("this shard's start, %s, is centuries after another's",
+		return h.reader.lines.Errorf("this shard's start, %s, is centuries after another's",
 			h.reader.Run.Started.Format(time.DateOnly))
 	}
 	return nil

@@ -39,7 +39,7 @@ func Read(sink record.Sink, dirs ...string) (warnings []string, err error) {
 	}
 	for _, r := range readers {
 		if r.CutOff {
-			warnings = append(warnings, fmt.Sprintf("The last line of %s was cut off, and is skipped.", r.name))
+			warnings = append(warnings, fmt.Sprintf("The last line of %s was cut off, and is skipped.", r.lines.File))
 		}
 	}
 	return append(warnings, shardWarnings(readers)...), nil

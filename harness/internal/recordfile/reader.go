@@ -1,7 +1,6 @@
 package recordfile
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -10,6 +9,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/record"
 )
@@ -24,10 +24,7 @@ type Reader struct {
 	// CutOff is set once the last line has been skipped for being only part of one.
 	CutOff bool
 
-	name      string
-	lines     *bufio.Scanner
-	line      int
-	partial   bool // the line has no newline after it
+	lines     *textfile.Lines
 	ended     bool
 	questions map[string]record.Question // by key
 
@@ -43,14 +40,8 @@ type Reader struct {
 
 // NewReader reads the first line of a record. Errors call the record name.
 func NewReader(in io.Reader, name string) (*Reader, error) {
-	r := &Reader{name: name, lines: bufio.NewScanner(in), questions: map[string]record.Question{}}
-	r.lines.Buffer(make([]byte, 256<<10), maxLine)
-	r.lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		n, line, err := bufio.ScanLines(data, atEOF)
-		r.partial = n > 0 && data[n-1] != '\n'
-		return n, line, err
-	})
-	line, err := r.scan()
+	r := &Reader{lines: textfile.NewLines(in, name, maxLine), questions: map[string]record.Question{}}
+	line, err := r.lines.Next()
 	if errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s is empty: the run ended before it sent anything", name)
 	} else if err != nil {
@@ -59,19 +50,19 @@ func NewReader(in io.Reader, name string) (*Reader, error) {
 	// The version first, and alone: in a newer format the rest may not decode.
 	var version struct{ Run struct{ Format int } }
 	if err := json.Unmarshal(line, &version); err != nil || version.Run.Format < 1 {
-		return nil, r.errorf("this is not the first line of a probe record")
+		return nil, r.lines.Errorf("this is not the first line of a probe record")
 	}
 	if version.Run.Format > record.Format {
-		return nil, r.errorf("the record has format version %d and this probe reads up to %d; use a newer probe",
+		return nil, r.lines.Errorf("the record has format version %d and this probe reads up to %d; use a newer probe",
 			version.Run.Format, record.Format)
 	}
 	var first record.Event
 	if err := json.Unmarshal(line, &first); err != nil {
-		return nil, r.errorf("the line is damaged: %w", err)
+		return nil, r.lines.Errorf("the line is damaged: %w", err)
 	}
 	r.Run = first.Run
 	if err := r.checkRun(); err != nil {
-		return nil, r.errorf("the line is damaged: %w", err)
+		return nil, r.lines.Errorf("the line is damaged: %w", err)
 	}
 	r.Run.Target.Wire = cmp.Or(wiresByLetter[r.Run.Target.Wire], r.Run.Target.Wire)
 	return r, nil
@@ -83,12 +74,12 @@ var wiresByLetter = map[string]string{"C": wire.Vercel.Name, "D": wire.VercelTyp
 // Next returns the next event after the first line, which is good until the
 // next call, or io.EOF.
 func (r *Reader) Next() (record.Event, error) {
-	line, err := r.scan()
+	line, err := r.lines.Next()
 	if err != nil {
 		return record.Event{}, err
 	}
 	if r.ended {
-		return record.Event{}, r.errorf("there is more after the run's end")
+		return record.Event{}, r.lines.Errorf("there is more after the run's end")
 	}
 	if err = r.decode(line); err == nil {
 		r.ended = r.event.End != nil
@@ -96,26 +87,13 @@ func (r *Reader) Next() (record.Event, error) {
 	}
 	failed := r.lines.Err()
 	if failed != nil { // as in a compressed record that is cut off
-		return record.Event{}, r.errorf("%w", failed)
+		return record.Event{}, r.lines.Errorf("%w", failed)
 	}
-	if r.partial {
+	if r.lines.Partial {
 		r.CutOff = true
 		return record.Event{}, io.EOF
 	}
-	return record.Event{}, r.errorf("the line is damaged: %w", err)
-}
-
-func (r *Reader) scan() ([]byte, error) {
-	for r.line++; r.lines.Scan(); r.line++ {
-		line := bytes.TrimSpace(r.lines.Bytes())
-		if len(line) > 0 {
-			return line, nil
-		}
-	}
-	if err := r.lines.Err(); err != nil {
-		return nil, r.errorf("%w", err)
-	}
-	return nil, io.EOF
+	return record.Event{}, r.lines.Errorf("the line is damaged: %w", err)
 }
 
 // decode points the event at the struct that the line's key names, so that decoding need not allocate one.
@@ -157,8 +135,4 @@ func emptied[T any](p *T) *T {
 	var zero T
 	*p = zero
 	return p
-}
-
-func (r *Reader) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", r.name, r.line, fmt.Errorf(format, args...))
 }

@@ -26,16 +26,17 @@ func wholeRun(readers []*Reader) (*record.Run, error) {
 		shard := r.Run.Shard
 		if shard.Count <= 1 && len(readers) > 1 {
 			return nil, fmt.Errorf("%s is a whole run, and only shards of one run can be merged; "+
-				"to set runs side by side use probe compare", r.name)
+				"to set runs side by side use probe compare", r.lines.File)
 		}
 		what := difference(first.Run, r.Run)
 		if what != "" {
-			return nil, fmt.Errorf("%s is not from the same run as %s: they differ in %s", r.name, first.name, what)
+			return nil, fmt.Errorf("%s is not from the same run as %s: they differ in %s",
+				r.lines.File, first.lines.File, what)
 		}
 		twin := byIndex[shard.Index]
 		if twin != nil {
 			return nil, fmt.Errorf("shard %d/%d is repeated: in %s and in %s",
-				shard.Index, shard.Count, twin.name, r.name)
+				shard.Index, shard.Count, twin.lines.File, r.lines.File)
 		}
 		byIndex[shard.Index] = r
 		if r.Run.Started.Before(run.Started) {

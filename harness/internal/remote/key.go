@@ -133,10 +133,11 @@ func readKey(variable, envFile string) (string, error) {
 	return cmp.Or(strings.TrimSpace(os.Getenv(variable)), strings.TrimSpace(inFile[variable])), nil
 }
 
+var errKeyInPlainHTTP = errors.New("a key or password is never sent over plain HTTP beyond loopback; use https")
+
 func (e *Endpoint) checkSecretsAreSafe() error {
 	if e.Keyed && !e.private() {
-		return setting.Target.Wrap(
-			errors.New("a key or password is never sent over plain HTTP beyond loopback; use https"))
+		return setting.Target.Wrap(errKeyInPlainHTTP)
 	}
 	return nil
 }

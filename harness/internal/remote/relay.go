@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/http/httpproxy"
-
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/wire"
@@ -68,16 +66,10 @@ func NewRelay(o transport.Options, mockURL string) (*Relay, error) {
 			r.foreign["Bearer "+key] = t
 		}
 	}
-	return r, r.configure(o)
-}
-
-func (r *Relay) configure(o transport.Options) (err error) {
-	e := r.endpoint
-	e.proxy, err = httpproxy.FromEnvironment().ProxyFunc()(e.url)
-	if err != nil {
-		return fmt.Errorf("the proxy's setting: %w", err)
+	if err := e.findProxy(); err != nil {
+		return nil, err
 	}
-	return e.configure(o)
+	return r, e.configure(o)
 }
 
 // Info is as for an Endpoint.
@@ -102,7 +94,7 @@ func (r *Relay) Route(in *http.Request) (*url.URL, *wire.Wire, error) {
 		return to, w, fmt.Errorf("this is the key of %s, and is not sent to %s", t.name, e.vendor.name)
 	}
 	if !e.private() && len(credentials(in)) > 0 {
-		return to, w, errors.New("a key or password is never sent over plain HTTP beyond loopback; use https")
+		return to, w, errKeyInPlainHTTP
 	}
 	return to, w, nil
 }

@@ -18,8 +18,8 @@ func Resolve(o transport.Options) (*Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.proxy, err = httpproxy.FromEnvironment().ProxyFunc()(e.url); err != nil {
-		return nil, fmt.Errorf("the proxy's setting: %w", err)
+	if err := e.findProxy(); err != nil {
+		return nil, err
 	}
 	if err := e.authorize(o); err != nil {
 		return nil, err
@@ -49,6 +49,13 @@ func ResolveMock(o transport.Options, baseURL string) (*Endpoint, error) {
 	}
 	e := &Endpoint{Wire: w, name: mockName, url: u, mock: true}
 	return e, e.configure(o)
+}
+
+func (e *Endpoint) findProxy() (err error) {
+	if e.proxy, err = httpproxy.FromEnvironment().ProxyFunc()(e.url); err != nil {
+		return fmt.Errorf("the proxy's setting: %w", err)
+	}
+	return nil
 }
 
 // configure applies the options that every target takes.

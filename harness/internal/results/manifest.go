@@ -11,7 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/textfile"
 )
 
-// ManifestFormat is the version of both manifests, and of the layout of their folders.
+// ManifestFormat is the version of the manifests, and of the layout of their folders.
 const ManifestFormat = 1
 
 const maxManifestSize textfile.Size = 1 << 20

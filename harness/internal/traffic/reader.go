@@ -1,7 +1,6 @@
 package traffic
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -31,32 +30,23 @@ type Reader struct {
 	// End is nil until it has been read.
 	End *End
 
-	name    string
-	lines   *bufio.Scanner
-	line    int
-	partial bool // the line has no newline after it
-	sets    []jev.Questions
-	sized   int64 // calls whose questions were made up
-	lastID  int64
-	lastAt  time.Duration
+	lines  *textfile.Lines
+	sets   []jev.Questions
+	sized  int64 // calls whose questions were made up
+	lastID int64
+	lastAt time.Duration
 }
 
 // NewReader reads the first line. Errors call the file name.
 func NewReader(in io.Reader, name string) (*Reader, error) {
-	r := &Reader{name: name, lines: bufio.NewScanner(in), lastID: -1}
-	r.lines.Buffer(make([]byte, 64<<10), maxLine)
-	r.lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		n, text, err := bufio.ScanLines(data, atEOF)
-		r.partial = n > 0 && data[n-1] != '\n'
-		return n, text, err
-	})
-	text, _ := r.scan() // no line has no format
+	r := &Reader{lines: textfile.NewLines(in, name, maxLine), lastID: -1}
+	text, _ := r.lines.Next() // no line has no format
 	format := formatOf(text)
 	if format < 1 {
-		return nil, r.errorf("this is not the first line of a capture's traffic")
+		return nil, r.lines.Errorf("this is not the first line of a capture's traffic")
 	}
 	if format > Format {
-		return nil, r.errorf("the traffic has format version %d and this probe reads up to %d; use a newer probe",
+		return nil, r.lines.Errorf("the traffic has format version %d and this probe reads up to %d; use a newer probe",
 			format, Format)
 	}
 	return r, nil
@@ -74,13 +64,13 @@ func formatOf(firstLine []byte) int {
 // Next returns the next call, or io.EOF.
 func (r *Reader) Next() (Call, error) {
 	for {
-		text, err := r.scan()
+		text, err := r.lines.Next()
 		if err != nil {
 			return Call{}, err
 		}
 		var l line
 		err = json.Unmarshal(text, &l)
-		if err != nil && r.partial {
+		if err != nil && r.lines.Partial {
 			r.CutOff = true
 			return Call{}, io.EOF
 		}
@@ -88,7 +78,7 @@ func (r *Reader) Next() (Call, error) {
 			err = r.take(l)
 		}
 		if err != nil {
-			return Call{}, r.errorf("the line is damaged: %w", err)
+			return Call{}, r.lines.Errorf("the line is damaged: %w", err)
 		}
 		if l.Call != nil {
 			return l.Call.Call, nil
@@ -150,21 +140,4 @@ func (r *Reader) complete(c *callLine) (err error) {
 	}
 	r.lastID, r.lastAt = c.ID, c.At
 	return err
-}
-
-func (r *Reader) scan() ([]byte, error) {
-	for r.line++; r.lines.Scan(); r.line++ {
-		text := bytes.TrimSpace(r.lines.Bytes())
-		if len(text) > 0 {
-			return text, nil
-		}
-	}
-	if err := r.lines.Err(); err != nil {
-		return nil, r.errorf("%w", err)
-	}
-	return nil, io.EOF
-}
-
-func (r *Reader) errorf(format string, args ...any) error {
-	return textfile.Errorf(r.name, r.line, format, args...)
 }
