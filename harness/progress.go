@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/reports"
 )
 
@@ -62,6 +63,7 @@ func (s *session) explainLongWait(c *dispatch.Client) {
 	}
 	reply, backoff := c.Waits()
 	switch {
+	case s.run.Load.Arrivals == shape.Survey: // it goes on without the reply
 	case reply > longWait:
 		go tell(fmt.Sprintf("an attempt has had no reply for %v. Each may take %v; %s shortens that",
 			longWait, s.settings.Timeout, setting.Timeout))

@@ -93,7 +93,10 @@ func printLength(w io.Writer, e harness.StudyForecast) {
 	if e.Target == "mock" && length > 30*time.Second {
 		hint = "; --simulate takes a moment"
 	}
-	fmt.Fprintf(w, "Time:     it will take about %v, for up to %d runs%s\n", max(length, time.Second), e.Runs, hint)
+	if e.Runs > 1 {
+		hint = fmt.Sprintf(", for up to %d runs%s", e.Runs, hint)
+	}
+	fmt.Fprintf(w, "Time:     it will take about %v%s\n", max(length, time.Second), hint)
 }
 
 func printEstimate(w io.Writer, e harness.Forecast) {
