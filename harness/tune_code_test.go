@@ -130,6 +130,18 @@ func TestPrintedCodeRunsOnTheRealSDKs(t *testing.T) {
 	check("typesafe-sdk-own", failing(1), func(app tunedApp, _, attempts int64) bool {
 		return attempts == 5*calls && app.Failed == calls
 	})
+
+	const cancels = `globalThis.fetch = async () => Response.json({ answers: {} });
+		await import("./huncho-merges.mjs");
+		const stop = new AbortController();
+		const call = fetch("/v1/systemone", { body: '{"questions":{"a":1}}', signal: stop.signal });
+		stop.abort();
+		process.exit(await call.then(() => 1, (error) => (error.name === "AbortError" ? 0 : 2)));`
+	cmd := exec.CommandContext(t.Context(), "node", "--input-type=module", "-e", cancels)
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("a call that waits for its batch was not cancelled: %v\n%s", err, out)
+	}
 }
 
 // BenchmarkTunedCode captures an application, tunes on its traffic, and runs it again on the code that tune printed.
