@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
@@ -21,6 +22,11 @@ func (s *search) pilot() {
 		return
 	}
 	full, canned := folds[0].Summary(), folds[1].Summary()
+	for _, g := range s.Require {
+		if g.Name == "cost.per_month" && full.Iterations.Total > 0 && !full.Rate.Asked.Known() {
+			s.err = setting.Require.Errorf("%q needs a load with a rate, such as %s gives", g, setting.Rate)
+		}
+	}
 	s.canned = full.Tokens == canned.Tokens && full.Wall == canned.Wall && full.Iterations.OK == canned.Iterations.OK
 	s.runs = s.runsFor(full.Iterations.Total)
 }
