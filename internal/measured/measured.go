@@ -24,7 +24,7 @@ func RangeOf(target string, attempts []Attempt) *profile.Range {
 	taken := admitted(attempts)
 	r := &profile.Range{
 		Target: target, Length: profile.Duration((last.End - attempts[0].Arrival).Round(time.Millisecond)),
-		InFlight:  spanOf(inFlight(taken)),
+		Attempts: len(attempts), InFlight: spanOf(inFlight(taken)),
 		Questions: spanOf(each(taken, questions)), Tokens: spanOf(each(taken, tokens)),
 	}
 	for _, per := range []time.Duration{time.Second, 10 * time.Second, time.Minute} {

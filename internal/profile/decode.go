@@ -61,6 +61,10 @@ func fill(n *document.Node, v reflect.Value) error {
 		text, err := n.Text()
 		v.SetString(text)
 		return err
+	case reflect.Bool:
+		on, err := n.Bool()
+		v.SetBool(on)
+		return err
 	case reflect.Float64:
 		f, err := n.Float()
 		if err != nil || f < 0 {

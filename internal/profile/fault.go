@@ -132,6 +132,8 @@ type Capacity struct {
 	Slots  int    `json:"slots" range:"positive"`
 	Queue  int    `json:"queue"`
 	Status Status `json:"status,omitempty"`
+	// WorksOn makes an attempt keep its place, and take its time, even if its client has left.
+	WorksOn bool `json:"works_on,omitempty"`
 	Schedule
 }
 
@@ -139,7 +141,17 @@ type Capacity struct {
 type Hang struct {
 	Rate Share    `json:"rate"`
 	Time Duration `json:"time,omitempty" range:"positive"` // zero means five minutes
+	// Bunches, if set, are the only times at which any hang. UntilEnd holds them to the end of theirs, not for Time.
+	Bunches  *Bunches `json:"bunches,omitempty"`
+	UntilEnd bool     `json:"until_end,omitempty"`
 	Schedule
+}
+
+func (f *Hang) check() error {
+	if f.UntilEnd && (f.Bunches == nil || f.Time > 0) {
+		return errors.New("until_end needs bunches, and cannot go with time")
+	}
+	return nil
 }
 
 // An occasional fault strikes a share of the attempts, and has no other setting.

@@ -6,6 +6,7 @@ import "time"
 type Range struct {
 	Target    string   `json:"target"`
 	Length    Duration `json:"length"` // of the run
+	Attempts  int      `json:"attempts,omitempty"`
 	InFlight  Span     `json:"in_flight"`
 	Questions Span     `json:"questions"` // in a request
 	Tokens    Span     `json:"tokens"`    // likewise

@@ -28,22 +28,28 @@ func (f *fitter) fitBunches(demands []demand, status int) []demand {
 			out = append(out, d)
 		}
 	}
-	all := stretches(demands, inside)
-	lasts := where(all, func(s stretch) bool { return s.inside })
-	apart := where(all, func(s stretch) bool { return !s.inside })
-	b := &profile.Bunches{}
-	b.Lasts, b.LastsSigma = logNormalOf(lasts)
-	b.Apart, b.ApartSigma = logNormalOf(apart)
+	b, n := bunchesOf(demands, inside)
 	rate := shareOf(len(where(in, hit)), len(in))
 	f.inject(profile.Fault{Errors: &profile.Errors{Status: profile.Status(status), Rate: rate, Bunches: b}})
 	f.found("The %ds came in %s, lasting %s and %s apart on average. In one, %s of attempts are refused.",
-		status, counted(len(lasts), "bunch", "bunches"), lasting(b.Lasts), lasting(b.Apart), percent(float64(rate)))
+		status, counted(n, "bunch", "bunches"), lasting(b.Lasts), lasting(b.Apart), percent(float64(rate)))
 	if status == http.StatusTooManyRequests {
 		f.doubt("the 429s fit no rate limit that a profile can describe")
-	} else if len(lasts) < fewestBunches {
-		f.doubt("%s of %ds cannot show how often they come", counted(len(lasts), "bunch", "bunches"), status)
+	} else if n < fewestBunches {
+		f.doubt("%s of %ds cannot show how often they come", counted(n, "bunch", "bunches"), status)
 	}
 	return out
+}
+
+// bunchesOf measures the bunches, and counts them. Some demands must lie inside, and some outside.
+func bunchesOf(demands []demand, inside []bool) (b *profile.Bunches, n int) {
+	all := stretches(demands, inside)
+	lasts := where(all, func(s stretch) bool { return s.inside })
+	apart := where(all, func(s stretch) bool { return !s.inside })
+	b = &profile.Bunches{}
+	b.Lasts, b.LastsSigma = logNormalOf(lasts)
+	b.Apart, b.ApartSigma = logNormalOf(apart)
+	return b, len(lasts)
 }
 
 func counted(n int, one, many string) string {
@@ -116,8 +122,13 @@ type stretch struct {
 	whole   bool // it had no time in which nothing was sent, which could hide a change
 }
 
+// longestGap is the most seconds between two demands that is no rest.
+func longestGap(demands []demand) float64 {
+	return max(1, 5*(demands[len(demands)-1].at-demands[0].at)/float64(len(demands)))
+}
+
 func stretches(demands []demand, inside []bool) []stretch {
-	longest := max(1, 5*(demands[len(demands)-1].at-demands[0].at)/float64(len(demands)))
+	longest := longestGap(demands)
 	all := []stretch{{inside: inside[0]}}
 	for i := 1; i < len(demands); i++ {
 		gap := demands[i].at - demands[i-1].at

@@ -19,12 +19,14 @@ func (f *fitter) fitFaults(ctx context.Context) {
 	before := len(f.profile.Faults)
 	limits, room := f.fitRefusals(ctx)
 	f.addPace(limits)
+	f.addStalls()
 	room = f.addQueue(room)
 	if !f.timing.hangsOff {
 		f.profile.Faults = append(f.profile.Faults, room...)
 	}
 
 	left := where(f.attempts, func(a *attempt) bool { return a.hung || admitted(a) && !givenUp(a) })
+	left = slices.DeleteFunc(left, func(a *attempt) bool { return a.stalled })
 	take := func(what string, is func(*attempt) bool, fault func(profile.Share) profile.Fault) {
 		if hits := len(where(left, is)); hits > 0 {
 			f.inject(fault(f.describeRate(what, hits, len(left))))
@@ -39,8 +41,12 @@ func (f *fitter) fitFaults(ctx context.Context) {
 		func(rate share) fault { return fault{CutOff: &profile.CutOff{Rate: rate}} })
 	take("get a response that cannot be read", func(a *attempt) bool { return a.fault == gateway.BadResponse },
 		func(rate share) fault { return fault{NotJSON: &profile.NotJSON{Rate: rate}} })
-	take("hang", func(a *attempt) bool { return a.hung },
-		func(rate share) fault { return fault{Hang: &profile.Hang{Rate: rate, Time: f.hangTime()}} })
+	hang := func(what string, is func(*attempt) bool) {
+		hung := where(left, is)
+		take(what, is, func(rate share) fault { return fault{Hang: &profile.Hang{Rate: rate, Time: f.hangTime(hung)}} })
+	}
+	hang("hang", func(a *attempt) bool { return a.hung && !answered(a) })
+	hang("hang, and are answered in the end", func(a *attempt) bool { return a.hung })
 	take("have an answer out of range", func(a *attempt) bool { return a.outOfRange },
 		func(rate share) fault { return fault{OutOfRange: &profile.OutOfRange{Rate: rate}} })
 	take("lack a usable answer", func(a *attempt) bool { return a.invalid },
@@ -75,12 +81,13 @@ func (f *fitter) addQueue(room []profile.Fault) []profile.Fault {
 		return room
 	}
 	f.found("The target works on %s at a time, and queues the rest.", count(slots))
+	f.assume("It is taken to finish an attempt that was given up, as most servers do.")
 	if len(room) == 0 {
 		f.assume("The queue is taken to hold any number.")
-		return []profile.Fault{{Capacity: &profile.Capacity{Slots: slots, Queue: MaxAttempts}}}
+		return []profile.Fault{{Capacity: &profile.Capacity{Slots: slots, Queue: MaxAttempts, WorksOn: true}}}
 	}
 	c := room[0].Capacity
-	c.Slots, c.Queue = min(slots, c.Slots), max(c.Slots-slots, 0)
+	c.Slots, c.Queue, c.WorksOn = min(slots, c.Slots), max(c.Slots-slots, 0), true
 	return room
 }
 
@@ -107,8 +114,7 @@ func (f *fitter) describeRate(what string, hits, n int) profile.Share {
 }
 
 // hangTime is the median hang, if most of them ended.
-func (f *fitter) hangTime() profile.Duration {
-	hung := where(f.attempts, func(a *attempt) bool { return a.hung })
+func (f *fitter) hangTime(hung []*attempt) profile.Duration {
 	if ended := where(hung, answered); 2*len(ended) > len(hung) {
 		return durationOf(quantile(each(ended, took), 0.5) - float64(f.profile.Latency.Median))
 	}

@@ -85,6 +85,7 @@ type fitter struct {
 	attempts []*attempt // by arrival
 	profile  *profile.Profile
 	timing   timing
+	stalls   []stall
 }
 
 func (f *fitter) fitRange() *profile.Range {

@@ -31,16 +31,14 @@ func (f *fitter) fitConnect() {
 // fitLatency finds the timing, marks the attempts that hung, and fits the spread of the rest.
 func (f *fitter) fitLatency(ctx context.Context) {
 	line := newTimeline(f.attempts)
+	f.markStalls(ctx, line)
 	f.timing = line.bestTiming(ctx)
 	t := &f.timing
 	points := where(line.points(t, line.indexes(admitted)), func(p point) bool { return p.time > 0 })
-	whole := func(p point) bool { return answered(p.attempt) && !p.hung && p.cold == 0 }
+	whole := func(p point) bool { return answered(p.attempt) && !p.hung && !p.stalled && p.cold == 0 }
 	t.solve(where(points, whole))
 
-	// The spread of the fast half is one that hangs cannot widen.
-	excesses := each(where(points, whole), t.excess)
-	middle := quantile(excesses, 0.5)
-	spread := middle - quantile(excesses, 0.16)
+	middle, spread := middleAndSpread(each(where(points, whole), t.excess))
 	for _, p := range points {
 		over := t.excess(p) - middle
 		if p.fault == gateway.Timeout {
@@ -49,10 +47,19 @@ func (f *fitter) fitLatency(ctx context.Context) {
 			p.hung = over > max(math.Log(10), 5*spread) && p.time > float64(time.Second)
 		}
 	}
-	excesses = each(where(points, whole), t.excess)
+	for _, a := range line.attempts {
+		a.hung = a.hung || a.stalled
+	}
+	excesses := each(where(points, whole), t.excess)
 	cut := each(where(points, func(p point) bool { return givenUp(p.attempt) && !p.hung }), t.excess)
 	f.setLatency(f.fitSpread(excesses, cut, spread))
 	f.describeLatency(len(excesses), len(cut))
+}
+
+// middleAndSpread takes the spread from the fast half, which hangs cannot widen.
+func middleAndSpread(excesses []float64) (middle, spread float64) {
+	middle = quantile(excesses, 0.5)
+	return middle, middle - quantile(excesses, 0.16)
 }
 
 // fitSpread matches the median and the 95th percentile, and gives the shape too if it is not log-normal.

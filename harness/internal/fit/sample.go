@@ -39,7 +39,8 @@ type attempt struct {
 	fault               gateway.Fault
 	arrival, end        time.Duration
 	connect, retryAfter time.Duration
-	hung                bool // the fit of the latency sets it
+	// The fit of the latency sets these. One that stalled counts as hung too.
+	hung, inStall, stalled bool
 }
 
 type request struct {

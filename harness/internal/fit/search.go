@@ -20,13 +20,19 @@ type search struct {
 	best    timing
 }
 
-// bestTiming explains the times of the answered attempts, of which there is at least one.
-func (l *timeline) bestTiming(ctx context.Context) timing {
-	s := &search{timeline: l, chosen: l.telling(), best: timing{curve: curve{knots: []int{1}}}}
+// newSearch starts from one time for all attempts.
+func (l *timeline) newSearch(chosen []int) *search {
+	s := &search{timeline: l, chosen: chosen, best: timing{curve: curve{knots: []int{1}}}}
 	s.fastest = quantile(each(s.chosen, func(i int) float64 { return took(l.attempts[i]) }), 0.02)
 	s.loads = each(s.chosen, func(i int) int { return l.inFlight(l.attempts[i].arrival + time.Duration(s.fastest/10)) })
 	slices.Sort(s.loads)
 	l.judge(&s.best, s.chosen)
+	return s
+}
+
+// bestTiming explains the times of the answered attempts outside stalls, of which there is at least one.
+func (l *timeline) bestTiming(ctx context.Context) timing {
+	s := l.newSearch(l.telling())
 	for pass := 0; pass < 8 && ctx.Err() == nil; pass++ {
 		before := s.best.cost
 		s.trySizes()
@@ -56,7 +62,7 @@ func (l *timeline) bestTiming(ctx context.Context) timing {
 // telling picks enough answered attempts to judge by: the first, the most crowded, and some from all through.
 func (l *timeline) telling() []int {
 	const few = 400
-	all := l.indexes(answered)
+	all := l.indexes(func(a *attempt) bool { return answered(a) && !a.inStall })
 	if len(all) <= 3*few {
 		return all
 	}
@@ -67,6 +73,14 @@ func (l *timeline) telling() []int {
 	loads := each(l.attempts, func(a *attempt) int { return l.inFlight(a.arrival) })
 	slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(loads[b], loads[a]) })
 	return slices.Compact(slices.Sorted(slices.Values(append(chosen, all[:few]...))))
+}
+
+// uncrowded picks the answered attempts that came when the fewest were in flight.
+func (l *timeline) uncrowded() []int {
+	const enough = 600
+	all, loads := l.indexes(answered), each(l.attempts, func(a *attempt) int { return l.inFlight(a.arrival) })
+	slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(loads[a], loads[b]) })
+	return all[:min((len(all)+1)/2, enough)]
 }
 
 func (l *timeline) indexes(keep func(*attempt) bool) (indexes []int) {

@@ -27,6 +27,9 @@ type Server struct {
 	FailShare float64 // get a 500, each by its own chance
 	// An outage refuses all with a 503. One begins about every OutageEvery, give or take a fifth.
 	OutageEvery, OutageLasts time.Duration
+	// In place of that it may never answer them, hold them until it is over, or answer them so much later.
+	Silent, Pauses bool
+	Lag            time.Duration
 
 	// After KeepWarm without a request, all wait ColdStart. If Serverless, so does any that finds no idle instance.
 	ColdStart, KeepWarm time.Duration
@@ -74,8 +77,15 @@ func (r *running) scaled(d time.Duration, low, high float64) time.Duration {
 // take handles a request, and calls reply with a status and the seconds of any Retry-After, unless it hangs.
 func (r *running) take(questions, tokens int, reply func(status, retryAfter int)) {
 	send := func(status, retryAfter int) { r.after(r.Network, func() { reply(status, retryAfter) }) }
+	down, held := r.down(), time.Duration(0)
+	if down && r.Pauses {
+		held = r.outageAt + r.OutageLasts - r.now()
+	} else if down {
+		held = r.Lag
+	}
 	switch {
-	case r.down():
+	case down && r.Silent:
+	case down && held == 0:
 		send(http.StatusServiceUnavailable, 0)
 	case !r.limit.admit(r.now(), tokens):
 		send(http.StatusTooManyRequests, r.Limit.RetryAfter)
@@ -87,7 +97,7 @@ func (r *running) take(questions, tokens int, reply func(status, retryAfter int)
 	default:
 		boot, release := r.wake()
 		length := r.workFor(questions, tokens)
-		r.after(boot, func() { r.work(length, func() { release(); send(http.StatusOK, 0) }) })
+		r.after(held+boot, func() { r.work(length, func() { release(); send(http.StatusOK, 0) }) })
 	}
 }
 

@@ -8,11 +8,15 @@ import (
 	"github.com/jevprobe/probe/internal/profile"
 )
 
-// inBunch returns whether a bunch is on at an instant, which never goes back.
-func inBunch(b *profile.Bunches, key luck.Key) func(time.Duration) bool {
+// restOfBunch returns how much longer a bunch is on at an instant, which never goes back. That is 0 between bunches.
+// With no bunches, it is on for ever.
+func restOfBunch(b *profile.Bunches, key luck.Key) func(time.Duration) time.Duration {
+	if b == nil {
+		return func(time.Duration) time.Duration { return profile.MaxDuration }
+	}
 	// The bunches began long ago, so a run starts anywhere among them.
 	turn, ends := uint64(0), -(10+10*key.Uniform())*float64(b.Lasts+b.Apart)
-	return func(now time.Duration) bool {
+	return func(now time.Duration) time.Duration {
 		for ends <= float64(now) {
 			turn++
 			mean, sigma := b.Apart, b.ApartSigma
@@ -21,6 +25,9 @@ func inBunch(b *profile.Bunches, key luck.Key) func(time.Duration) bool {
 			}
 			ends += float64(mean) * math.Exp(sigma*key.With(turn).Normal()-sigma*sigma/2)
 		}
-		return turn%2 == 1
+		if turn%2 == 0 {
+			return 0
+		}
+		return time.Duration(min(math.Ceil(ends-float64(now)), float64(profile.MaxDuration)))
 	}
 }

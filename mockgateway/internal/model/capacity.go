@@ -8,7 +8,7 @@ import (
 )
 
 func limitCapacity(f *profile.Capacity) effect {
-	q, refusal := &queue{free: f.Slots}, refusalOf(f.Status)
+	q, refusal := &queue{free: f.Slots, worksOn: f.WorksOn}, refusalOf(f.Status)
 	admitted := 0
 	release := func(bool) { admitted-- }
 	return func(x *Exchange, _ luck.Key) {
@@ -26,6 +26,7 @@ func limitCapacity(f *profile.Capacity) effect {
 
 type queue struct {
 	free    int
+	worksOn bool
 	waiting list.List // of *Exchange
 }
 

@@ -29,6 +29,7 @@ type Exchange struct {
 
 	model   *Model
 	key     luck.Key
+	asked   int // questions; the Request may be another's once this is abandoned
 	arrived time.Duration
 	began   time.Duration // when the work on it started
 	timer   *loop.Timer
@@ -114,7 +115,7 @@ func (x *Exchange) begin() {
 
 func (x *Exchange) work() {
 	m := x.model
-	d := m.latency.Draw(x.key.With(drawLatency), m.inFlight, len(x.Request.Questions), x.Reply.Usage.Input)
+	d := m.latency.Draw(x.key.With(drawLatency), m.inFlight, x.asked, x.Reply.Usage.Input)
 	x.endAfter(max(d, time.Duration(m.latency.Settle)))
 }
 
@@ -125,14 +126,22 @@ func (x *Exchange) endAfter(d time.Duration) {
 }
 
 func (x *Exchange) finish() {
+	wanted := !x.over
 	x.leave(!x.failed())
-	x.Done()
+	if wanted {
+		x.Done()
+	}
 }
 
 // Abandon ends the exchange without a reply. It reports false if that was over already.
 func (x *Exchange) Abandon() bool {
 	if x.over {
 		return false
+	}
+	x.over = true
+	sent := x.model.loop.Now() >= x.arrived+x.Reply.Connect
+	if x.queue != nil && x.queue.worksOn && sent && x.stall == 0 {
+		return true
 	}
 	x.timer.Stop()
 	x.leave(false)

@@ -37,7 +37,7 @@ func effectOf(kind profile.Kind, key luck.Key) effect {
 	case *profile.Capacity:
 		return limitCapacity(f)
 	case *profile.Hang:
-		return sometimes(f.Rate, func(x *Exchange, _ luck.Key) { x.stall += f.Time.Or(5 * time.Minute) })
+		return sometimes(f.Rate, hang(f, key))
 	case *profile.Reset:
 		return sometimes(f.Rate, breakOff(Reset, 0, "connection reset by peer"))
 	case *profile.CutOff:
@@ -72,19 +72,26 @@ func sometimes(rate profile.Share, apply effect) effect {
 func refusalOf(s profile.Status) *wire.Refusal { return wire.RefusalOf(int(cmp.Or(s, 503))) }
 
 func refuseSome(f *profile.Errors, key luck.Key) effect {
-	refusal := refusalOf(f.Status)
-	on := func(time.Duration) bool { return true }
-	if f.Bunches != nil {
-		on = inBunch(f.Bunches, key)
-	}
+	refusal, rest := refusalOf(f.Status), restOfBunch(f.Bunches, key)
 	return func(x *Exchange, k luck.Key) {
 		if f.Streak > 0 {
 			k = key.With(uint64(x.elapsed() / time.Duration(f.Streak)))
 		}
 		others, tokens := profile.Share(x.model.inFlight-1), profile.Share(x.Reply.Usage.Input)
 		rate := f.Rate + f.PerInFlight*others + f.PerThousandTokens*tokens/1000
-		if on(x.elapsed()) && k.Uniform() < float64(min(rate, cmp.Or(f.Max, 1))) {
+		if rest(x.elapsed()) > 0 && k.Uniform() < float64(min(rate, cmp.Or(f.Max, 1))) {
 			x.refuse(refusal)
+		}
+	}
+}
+
+func hang(f *profile.Hang, key luck.Key) effect {
+	rest := restOfBunch(f.Bunches, key)
+	return func(x *Exchange, _ luck.Key) {
+		if f.UntilEnd {
+			x.delay += rest(x.elapsed())
+		} else if rest(x.elapsed()) > 0 {
+			x.stall += f.Time.Or(5 * time.Minute)
 		}
 	}
 }

@@ -98,6 +98,7 @@ func (m *Model) Admit(x *Exchange, attemptLuck uint64) {
 	m.arrivals++
 	m.inFlight++
 	x.model, x.arrived, x.key = m, m.loop.Now(), m.key.With(cmp.Or(attemptLuck, m.arrivals))
+	x.asked = len(x.Request.Questions)
 	if tooLong(x.Request, x.LongContext) {
 		x.refuse(wire.TooManyTokens)
 	} else {

@@ -32,12 +32,31 @@ func (g Gate) Judge(s *summary.Summary) summary.GateResult {
 	case m.Lost > 0 && !m.Survivors.Known():
 		r.Estimate, r.Note = figure.Exactly(figure.None()), "no samples: nothing succeeded"
 		r.Verdict = stats.Decide(false, g.verdict(m) == stats.No)
+	case s.FittedTo > 0 && g.verdict(m) == stats.Yes && int64(s.FittedTo) < g.attemptsToShow(s, m):
+		r.Passed = true
+		r.Note = fmt.Sprintf("cannot tell: the profile is fitted to %s, and this takes %s; measure for longer",
+			present.Counted(s.FittedTo, "attempt"), present.FormatCount(g.attemptsToShow(s, m)))
 	default:
 		r.Passed, r.Verdict = g.meets(m.Value), g.verdict(m)
 		r.Note = g.explain(s, m, r)
 	}
 	r.Settled = r.Verdict != stats.CannotTell
 	return r
+}
+
+// attemptsToShow is how many attempts a profile must be fitted to, for what it missed to be too rare to break the gate.
+// Retries get past most faults of under one in a hundred.
+func (g Gate) attemptsToShow(s *summary.Summary, m Measurement) int64 {
+	limit := float64(g.Limit)
+	switch {
+	case g.OnQuality():
+		return 0
+	case !strings.HasSuffix(g.Name, ".success") || limit >= 1:
+		return m.needed
+	case s.Run.Client.Attempts > 1:
+		limit = min(limit, 0.99)
+	}
+	return stats.SamplesToBound(limit)
 }
 
 // verdict judges the claim that the true value meets the gate. It never contradicts the measured value.

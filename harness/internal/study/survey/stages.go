@@ -150,7 +150,7 @@ func (s *surveyor) overloaded(replies []reply, expected float64) bool {
 	n, ok := float64(len(replies)), answers(replies)
 	usual := s.failures * n
 	refusing := float64(limited) > 0.03*n || float64(scattered(replies)) > usual+3*math.Sqrt(usual)+0.03*n+1
-	queueing := slow > 2 && 2*slow > ok || float64(s.inFlight) > 4*expected+10
+	queueing := slow > 2 && 2*slow > ok || float64(s.waiting()) > 4*expected+10
 	return refusing || queueing || ok == 0 && n > 0
 }
 

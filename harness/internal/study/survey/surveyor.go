@@ -32,6 +32,7 @@ type surveyor struct {
 	stage    string
 	sent     int
 	inFlight int
+	newest   int             // the number of the last request sent that has been answered
 	recent   []time.Duration // when the last requests were sent: as many as a second allows
 	replies  []reply         // since they were last taken
 	draws    uint64
@@ -111,6 +112,9 @@ func (s *surveyor) drain(longest time.Duration) {
 	}
 }
 
+// waiting leaves out the requests that a later one has overtaken: they hang, and are in no queue.
+func (s *surveyor) waiting() int { return min(s.inFlight, s.sent-s.newest) }
+
 // perSecond is the most requests in any second, or in longer at under one a second.
 func (s *surveyor) perSecond() int { return max(int(s.load.Rate), 1) }
 
@@ -137,6 +141,7 @@ func (s *surveyor) send(z size) {
 	}
 	s.sent++
 	s.inFlight++
+	number := s.sent
 	s.driver.Start(now, func(id int64, due time.Duration) load.Iteration {
 		call := z.call(s.stage, s.draw())
 		call.Iteration, call.Due = id, due
@@ -144,7 +149,9 @@ func (s *surveyor) send(z size) {
 			s.inFlight--
 			s.replies = append(s.replies, reply{z, r.OK, r.Status, r.Parts.Wire})
 			end := record.Iteration{ID: id, Due: due, End: r.End, Outcome: record.OK}
-			if !r.OK {
+			if r.OK {
+				s.newest = max(s.newest, number)
+			} else {
 				end.Outcome, end.Node, end.Cause = record.Failed, call.Node, r.Cause
 			}
 			s.driver.Finished(end)

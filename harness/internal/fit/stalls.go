@@ -1,0 +1,112 @@
+package fit
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/jevprobe/probe/internal/profile"
+)
+
+// A stall is a time in which the target holds up what it is sent, whatever its load. Taken for a long tail,
+// it would promise that a hedge or a quick retry escapes it. It is the demands of one bunch of late attempts.
+type stall []demand
+
+// markStalls finds the bunches of late attempts whose beginnings no account of the other attempts explains.
+// A queue makes such bunches too, but it grows by degrees, and so the other attempts show it.
+func (f *fitter) markStalls(ctx context.Context, line *timeline) {
+	const onset = 3 // attempts
+	plain := line.newSearch(line.uncrowded())
+	plain.trySizes()
+	demands := line.lateness(&plain.best)
+	suspects := bunchesIn(demands)
+	if len(suspects) == 0 {
+		return
+	}
+	mark := func(stalls []stall, stalled bool) {
+		for _, d := range slices.Concat(stalls...) {
+			d.stalled, d.inStall = stalled && d.hit, stalled
+		}
+	}
+	mark(suspects, true)
+	unexplained := map[*attempt]bool{}
+	if len(line.telling()) > 0 {
+		rest := line.bestTiming(ctx)
+		for _, d := range line.lateness(&rest) {
+			unexplained[d.attempt] = d.hit
+		}
+	}
+	mark(suspects, false)
+	stalls := where(suspects, func(s stall) bool {
+		return len(s) >= onset && !slices.ContainsFunc(s[:onset], func(d demand) bool { return !unexplained[d.attempt] })
+	})
+	// What only follows a rest is a cold start, and a rare stall decides no percentile.
+	busy := func(s stall) bool {
+		at := slices.Index(line.attempts, s[0].attempt)
+		return at > 0 && s[0].at-demands[at-1].at <= longestGap(demands)
+	}
+	rare := len(stalls) < fewestBunches && 100*len(slices.Concat(stalls...)) < len(demands)
+	if slices.ContainsFunc(stalls, busy) && !rare {
+		mark(stalls, true)
+		f.stalls = stalls
+	}
+}
+
+// lateness gives every attempt as a demand that is hit if it took far longer than the timing expects.
+func (l *timeline) lateness(t *timing) []demand {
+	points := l.points(t, l.indexes(admitted))
+	middle, spread := middleAndSpread(each(where(points, func(p point) bool { return answered(p.attempt) }), t.excess))
+	return each(points, func(p point) demand {
+		return demand{attempt: p.attempt, at: p.arrival.Seconds(), hit: t.excess(p)-middle > max(math.Ln2, 4*spread)}
+	})
+}
+
+// bunchesIn leaves out those that were sent all at once, which say nothing of time.
+func bunchesIn(demands []demand) (bunches []stall) {
+	const atOnce = 0.1 // seconds
+	inside := findBunches(demands)
+	for i := range inside {
+		if inside[i] && (i == 0 || !inside[i-1]) {
+			bunches = append(bunches, nil)
+		}
+		if inside[i] {
+			bunches[len(bunches)-1] = append(bunches[len(bunches)-1], demands[i])
+		}
+	}
+	return where(bunches, func(s stall) bool { return s[len(s)-1].at-s[0].at > atOnce })
+}
+
+// isPause reports whether its attempts ended together, and not each after a like wait.
+func (s stall) isPause() bool {
+	deviation := func(of func(d demand) float64) float64 { return stat.PopStdDev(each(where(s, hit), of), nil) }
+	return deviation(func(d demand) float64 { return float64(d.end) }) <
+		deviation(func(d demand) float64 { return took(d.attempt) })
+}
+
+func (f *fitter) addStalls() {
+	if f.stalls == nil {
+		return
+	}
+	demands := each(f.attempts, func(a *attempt) demand { return demand{attempt: a, at: a.arrival.Seconds()} })
+	demands = where(demands, func(d demand) bool { return admitted(d.attempt) })
+	b, n := bunchesOf(demands, each(demands, func(d demand) bool { return d.inStall }))
+	stalled := where(f.attempts, func(a *attempt) bool { return a.stalled })
+	hang := &profile.Hang{Rate: shareOf(len(stalled), len(slices.Concat(f.stalls...))), Bunches: b}
+	var how string
+	if hang.UntilEnd = 2*len(where(f.stalls, stall.isPause)) > len(f.stalls); hang.UntilEnd {
+		// Those that came in its last moments were not late enough to be seen.
+		unseen := min(f.profile.Latency.Median, b.Apart/2)
+		b.Lasts, b.Apart, how = durationOf(float64(b.Lasts+unseen)), durationOf(float64(b.Apart-unseen)), "until it ends"
+	} else {
+		hang.Time = f.hangTime(stalled)
+		how = "for " + lasting(hang.Time)
+	}
+	f.inject(profile.Fault{Hang: hang})
+	f.found("The target stalled %s, lasting %s and %s apart on average. In one, %s of attempts are held %s.",
+		counted(n, "time", "times"), lasting(b.Lasts), lasting(b.Apart), percent(float64(hang.Rate)), how)
+	if n < fewestBunches {
+		f.doubt("%s cannot show how often they come", counted(n, "stall", "stalls"))
+	}
+}
