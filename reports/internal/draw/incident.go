@@ -40,7 +40,8 @@ func closeUp(in summary.Incident, number int) *chart.Plot {
 	}
 	shade(&ch, in)
 	caption := fmt.Sprintf("Each bar is %s. Latency is that of the ok iterations that came due in it. "+
-		"For a report on this part alone, give probe report %s %s %s %s.", present.FormatDuration(in.CloseUp.Step),
+		"For this part alone, give probe report the run's folder and %s %s %s %s.",
+		present.FormatDuration(in.CloseUp.Step),
 		setting.From, present.FormatClock(in.From.Duration()), setting.To, present.FormatClock(in.To.Duration()))
 	return &chart.Plot{
 		Name: fmt.Sprint("incident-", number), Title: wording.IncidentTitle(in),
