@@ -19,6 +19,8 @@ type Outcome struct {
 	CasesToSettle  int                 `json:"cases_to_settle,omitempty"`
 	Changes        []Change            `json:"changes"`
 	Answers        map[string]*Answers `json:"answers"` // by question, where there are labels
+	// Overall is set where there are several such questions, and one's accuracy is in doubt.
+	Overall *Overall `json:"over_all_questions,omitempty"`
 	// Meets is set when every requirement holds. The summary has each one's result.
 	Meets   bool             `json:"meets_requirements"`
 	Summary *reports.Summary `json:"summary"` // of all rounds as one run
@@ -59,6 +61,10 @@ func (p *pairing) verdict() Outcome {
 	for _, question := range p.questions {
 		o.Answers[question] = p.answersTo(question)
 		answers = append(answers, o.Answers[question].Verdict)
+	}
+	o.Overall = p.overall(o.Answers)
+	if o.Overall.differs() {
+		answers = append(answers, o.Overall.Verdict)
 	}
 	if p.repeat != nil {
 		o.unlabelled = p.drift(p.cases.Unlabelled())
@@ -107,7 +113,7 @@ func (o *Outcome) settle(c Change) {
 }
 
 func (o *Outcome) markBaseline() {
-	o.Verdict, o.DecidedBy = Baseline, ""
+	o.Verdict, o.DecidedBy, o.Overall = Baseline, "", nil
 	for i := range o.Changes {
 		c := &o.Changes[i]
 		c.Change, c.Verdict, c.FiniteOnly = unknown, Baseline, false

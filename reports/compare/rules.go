@@ -68,12 +68,15 @@ func successMarginFor(arms []*Arm) float64 {
 }
 
 // The 5% chance of a false verdict is split evenly among the variants. Success, answers and metrics each
-// get a fifth of a variant's share, to split among their tests. The rest allows for intervals that are not exact.
+// get a fifth of a variant's share, to split among their tests, and so does the exact test over all questions.
+// The rest allows for intervals that are not exact.
 const fifths = 5
 
 func (r rules) successTests() int { return fifths * r.rivals }
 
 // answerTests counts accuracy and the Brier score for each question, and drift.
 func (r rules) answerTests() int { return fifths * r.rivals * (2*len(r.questions) + 1) }
+
+func (r rules) overallTests() int { return fifths * r.rivals }
 
 func (r rules) metricTests() int { return fifths * r.rivals * len(r.by) }

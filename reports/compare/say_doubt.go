@@ -22,27 +22,32 @@ func (c *Comparison) adviceIsInDoubt() bool {
 // doubt says what the inconclusive verdicts leave open, and what would settle it.
 func (c *Comparison) doubt() []string {
 	open := c.judgedAs(Inconclusive)
-	var topics []string
-	rounds, load := 0, false
-	if slices.ContainsFunc(open, func(v *Variant) bool { return v.answers == Inconclusive }) {
-		topics = append(topics, "answers")
-	}
-	for _, m := range append([]gate.Metric{success}, c.rules.by...) {
-		if slices.ContainsFunc(open, func(v *Variant) bool { return v.Change(m.Name).Verdict == Inconclusive }) {
-			topics, load = append(topics, wording.Heading(m.Name)), load || !m.OnQuality()
-		}
-	}
-	most := open[0]
+	var outcomes []*Outcome
+	rounds, most := 0, open[0]
 	for _, v := range open {
-		rounds = max(rounds, v.RoundsToSettle)
+		outcomes, rounds = append(outcomes, &v.Outcome), max(rounds, v.RoundsToSettle)
 		if v.CasesToSettle > most.CasesToSettle {
 			most = v
 		}
 	}
+	topics, load := c.unsettled(outcomes...)
 	return []string{
 		fmt.Sprintf("For %s, the evidence does not settle %s.", names(open), present.List(topics)), c.seen(most),
 		settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
 	}
+}
+
+// unsettled lists what is judged and that some outcome leaves in doubt, and reports whether a load figure is among it.
+func (c *Comparison) unsettled(open ...*Outcome) (topics []string, load bool) {
+	if slices.ContainsFunc(open, func(o *Outcome) bool { return o.answers == Inconclusive }) {
+		topics = append(topics, "answers")
+	}
+	for _, m := range append([]gate.Metric{success}, c.rules.by...) {
+		if slices.ContainsFunc(open, func(o *Outcome) bool { return o.Change(m.Name).Verdict == Inconclusive }) {
+			topics, load = append(topics, wording.Heading(m.Name)), load || !m.OnQuality()
+		}
+	}
+	return topics, load
 }
 
 // seen says what did happen to the answers and the success that a verdict leaves in doubt.
@@ -76,8 +81,8 @@ func settleAnswers(v *Variant) string {
 	}
 	switch {
 	case v.unlabelled.lacksNoise():
-		return fmt.Sprintf("Answers without labels moved, and the noise of asking twice is not known. "+
-			"To settle that, label the cases, or run both sides with %s at twice their number.", setting.Iterations)
+		return fmt.Sprintf("Answers without labels moved, and too few were asked twice to judge that. "+
+			"To settle it, label the cases, or run both sides with %s at twice their number.", setting.Iterations)
 	case v.answers != Inconclusive && v.CasesToSettle == 0:
 		return ""
 	case v.CasesToSettle >= maxCases:

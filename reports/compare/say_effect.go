@@ -25,6 +25,10 @@ func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 	} else {
 		add(s, s.phrase())
 	}
+	if o.onlyOverall() {
+		add(Change{Verdict: o.Overall.Verdict},
+			fmt.Sprintf("%s answers over all questions together (%s)", o.Overall.Verdict, o.Overall.counts()))
+	}
 	for _, question := range c.rules.questions {
 		a := o.Answers[question]
 		add(a.accuracy, a.phrase(question))
@@ -43,6 +47,31 @@ func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 		}
 	}
 	return gains, losses
+}
+
+// onlyOverall reports whether the questions together show a difference in accuracy that none shows alone.
+func (o *Outcome) onlyOverall() bool {
+	if !o.Overall.differs() {
+		return false
+	}
+	for _, a := range o.Answers {
+		if a.accuracy.Verdict == o.Overall.Verdict {
+			return false
+		}
+	}
+	return true
+}
+
+func (o *Overall) counts() string {
+	return fmt.Sprintf("%s of %s worse, %s better", count(o.Worse), present.Counted(o.Cases, "case"), count(o.Better))
+}
+
+// unsureOverall gives the count of cases where more got worse than better, though it may be luck.
+func unsureOverall(o *Overall) string {
+	if o == nil || o.Worse <= o.Better {
+		return ""
+	}
+	return fmt.Sprintf("Over all questions it has %s, which may be chance.", o.counts())
 }
 
 func (a *Answers) phrase(question string) string {

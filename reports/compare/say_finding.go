@@ -93,13 +93,36 @@ func (c *Comparison) useFinding() present.Finding {
 	return present.Claim("Use %s.", c.winner.flags()).Then(
 		when(!base.Meets, "It meets the requirements, and %s does not.", against),
 		"Compared with "+against+",", gain, inPairs("In return it has", losses),
-		when(c.Confirmation != nil, "More rounds, on fresh seeds, confirmed this."),
+		c.confirmed(),
 	).But(
 		lossCaveat(c.winner), tickCaveat(c.winner),
 		when(c.whyNoBatches() != "", "Batching saves nothing here, because %s.", c.whyNoBatches()),
 		unsureLoss(o), c.answersCaveat(c.winner), c.limitCaveat(o), c.edgeCaveat(), c.cheaperCaveat(c.winner),
 		wrapperCaveat(base, c.winner),
 	)
+}
+
+// confirmed says what the fresh rounds showed. A saving can hold while their verdict stays in doubt.
+func (c *Comparison) confirmed() string {
+	if c.Confirmation == nil {
+		return ""
+	}
+	const more = "More rounds, on fresh seeds, confirmed "
+	o := &c.Confirmation.Outcome
+	if o.Verdict != Inconclusive {
+		return more + "this."
+	}
+	held := "that it can be used"
+	switch {
+	case !c.Variants[0].Meets:
+		held = "that it meets the requirements"
+	case o.Cost().Verdict == Better:
+		held = "the lower cost"
+	case o.Cost().Verdict == Equivalent:
+		held = "that it costs the same"
+	}
+	topics, _ := c.unsettled(o)
+	return fmt.Sprintf("%s%s. They did not settle %s.", more, held, present.List(topics))
 }
 
 func (c *Comparison) keepFinding() present.Finding {
@@ -144,7 +167,7 @@ func (c *Comparison) storedFinding() present.Finding {
 	if c.adviceIsInDoubt() {
 		v := c.judgedAs(Inconclusive)[0]
 		return present.Because("Inconclusive", "%s is not surely better or worse than %s.", v.Name, v.Baseline).
-			But(c.doubt()...)
+			Then(unsureOverall(v.Overall)).But(c.doubt()...)
 	}
 	better := c.judgedAs(Better)
 	if len(better) > 0 {

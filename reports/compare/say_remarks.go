@@ -25,8 +25,12 @@ func (c *Comparison) warnings() []string {
 			remade[0].Baseline, remade[0].Name))
 	}
 	drifted := c.where(func(v *Variant) bool { return v.Drift.isChanged() && v.DecidedBy != onAnswers })
+	noise := "the noise of asking twice"
+	if slices.ContainsFunc(drifted, func(v *Variant) bool { return v.Drift.lacksNoise() }) {
+		noise = fmt.Sprint("a drift of ", mostNoise, ", the most that is put down to chance")
+	}
 	warnings = append(warnings, when(len(drifted) > 0,
-		"Answers differ from the baseline's by more than the noise of asking twice, with %s.", names(drifted)))
+		"Answers differ from the baseline's by more than %s, with %s.", noise, names(drifted)))
 	// One variant's warnings stand for those of the rest, which are mostly alike.
 	warned := c.where(func(v *Variant) bool { return v.Summary.Complete && len(v.Summary.Warnings) > 0 })
 	if len(warned) > 0 {

@@ -66,18 +66,11 @@ type Scores struct {
 // Score rates the answers to a question by a score that HasScore knows.
 func (c Cases) Score(question, name string) (s Scores) {
 	rate := scores[name]
-	mean := func(t jev.Type, askings []asking) (sum float64) {
-		for _, a := range askings {
-			sum += rate(t, a)
-		}
-		return sum / float64(len(askings))
-	}
 	for _, p := range c.pairs {
 		if p.base.question != question || !p.labelled() {
 			continue
 		}
-		base, other := p.matched(c.SameWorld)
-		from, to := mean(p.from.Type, base), mean(p.to.Type, other)
+		from, to := p.means(rate, c.SameWorld)
 		switch {
 		case math.IsNaN(from + to):
 			continue
@@ -90,6 +83,18 @@ func (c Cases) Score(question, name string) (s Scores) {
 		s.Moved = s.Moved || math.Abs(to-from) > Dust || p.moved()
 	}
 	return s
+}
+
+// means is each side's score, over the askings that match.
+func (p pair) means(rate score, shared bool) (from, to float64) {
+	mean := func(t jev.Type, askings []asking) (sum float64) {
+		for _, a := range askings {
+			sum += rate(t, a)
+		}
+		return sum / float64(len(askings))
+	}
+	base, other := p.matched(shared)
+	return mean(p.from.Type, base), mean(p.to.Type, other)
 }
 
 // Flips counts the cases whose score rose and fell.
