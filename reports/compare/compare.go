@@ -151,7 +151,7 @@ func Judge(e Evidence) *Comparison {
 	c.Shown = c.varying()
 	c.Unmet = c.Unmet || !slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Meets })
 	c.Warnings, c.Notes = c.warnings(), c.notes()
-	c.advice = c.finding()
+	c.advice = c.finding().But(c.baselineCaveat())
 	c.Finding = c.advice.String()
 	c.Complete = c.Complete && !slices.ContainsFunc(e.Arms, func(arm *Arm) bool { return arm.Fresh.Stop != "" })
 	return c

@@ -39,7 +39,7 @@ func (c *Comparison) limitCaveat(o *Outcome) string {
 // lossCaveat says when the variant that is advised still loses much of its work, since being best is not being good.
 func lossCaveat(v *Variant) string {
 	s := v.Summary
-	if 20*s.LostIterations() <= s.Iterations.Total {
+	if !losesMuch(s) {
 		return ""
 	}
 	const fails = "Even so, over one iteration in 20 fails"

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 func (c *Comparison) warnings() []string {
@@ -54,7 +55,7 @@ func (c *Comparison) notes() []string {
 		doubt = present.Join(c.doubt()...)
 	}
 	infinite := c.where(func(v *Variant) bool {
-		return slices.ContainsFunc(v.Changes, func(ch Change) bool { return ch.FiniteOnly && ch.Change.Value.Known() })
+		return c.hasMark(&v.Outcome) || v == c.winner && c.Confirmation != nil && c.hasMark(&c.Confirmation.Outcome)
 	})
 	mocks := len(c.where(func(v *Variant) bool { return v.Summary.Profile != "" }))
 	return said(
@@ -70,6 +71,14 @@ func (c *Comparison) notes() []string {
 		when(c.evidence.Stored && mocks < len(c.Variants),
 			"These results were not interleaved, so a change in the target between them counts as a difference too."),
 	)
+}
+
+// hasMark reports whether the table of changes marks one of an outcome's with a star.
+func (c *Comparison) hasMark(o *Outcome) bool {
+	return slices.ContainsFunc(c.Shown, func(m gate.Metric) bool {
+		change := o.Change(m.Name)
+		return change.FiniteOnly && change.Change.Value.Known()
+	})
 }
 
 // sameAnswers reports whether every variant's answers pair up with the baseline's, and none moved.

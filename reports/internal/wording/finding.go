@@ -96,17 +96,23 @@ func outOf(part, whole int64, noun string) string {
 }
 
 func mainCause(s *summary.Summary) string {
+	_, reason := MainCause(s)
+	return reason
+}
+
+// MainCause is the commonest cause of failed calls, and the words for it that follow "failed".
+func MainCause(s *summary.Summary) (cause, reason string) {
 	var main summary.Failure
 	for _, f := range s.Failures {
 		if f.Calls > main.Calls {
 			main = f
 		}
 	}
-	reason := cmp.Or(reasons[main.Cause], "with "+describeCause(main.Cause))
+	reason = cmp.Or(reasons[main.Cause], "with "+describeCause(main.Cause))
 	if main.Calls < s.Calls.Failed {
-		return "most often " + reason
+		reason = "most often " + reason
 	}
-	return reason
+	return main.Cause, reason
 }
 
 // reasons say why calls failed, for the causes that are not an HTTP status.
