@@ -1,6 +1,7 @@
 package main
 
 import (
+	"net/http"
 	"os"
 	"os/exec"
 	"path"
@@ -33,8 +34,25 @@ func checkOtherProgram(t *testing.T, line string) {
 		}
 	case strings.HasPrefix(line, "go test "):
 		checkGoTest(t, words)
+	case words[0] == "curl":
+		checkPost(t, words[1], words[len(words)-1])
 	default:
 		t.Errorf("no test runs %s", line)
+	}
+}
+
+// checkPost wants a capture to answer a body that the manual posts to its usual address.
+func checkPost(t *testing.T, address, body string) {
+	server := startServer(t, t.TempDir(), "capture")
+	defer server.stop(os.Kill)
+	address = server.url + strings.TrimPrefix(address, "http://127.0.0.1:8788")
+	reply, err := http.Post(address, "application/json", strings.NewReader(body))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	if reply.StatusCode != http.StatusOK {
+		t.Errorf("%s: %s", body, reply.Status)
 	}
 }
 
