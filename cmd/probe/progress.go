@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -18,7 +19,10 @@ import (
 const progressSteps = 1000
 
 // progress is a bar with live counts. It is nil, and does nothing, away from a terminal.
-type progress struct{ bar *progressbar.ProgressBar }
+type progress struct {
+	bar  *progressbar.ProgressBar
+	room int // for text beside it: a line that wraps cannot be drawn over
+}
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
@@ -29,7 +33,9 @@ func newProgress(w io.Writer) *progress {
 	if !isTerminal(w) {
 		return nil
 	}
-	return &progress{progressbar.NewOptions(progressSteps,
+	const barColumns, usualColumns = 32, 80
+	columns, _, _ := term.GetSize(int(w.(*os.File).Fd()))
+	return &progress{room: max(cmp.Or(columns, usualColumns)-barColumns, 0), bar: progressbar.NewOptions(progressSteps,
 		progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(20), progressbar.OptionShowDescriptionAtLineEnd(),
 		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
 	)}
@@ -59,7 +65,7 @@ func (p *progress) show(done float64, text string) {
 	if p != nil {
 		// A full bar would count as finished, and draw no more.
 		_ = p.bar.Set(min(int(done*progressSteps), progressSteps-1))
-		p.bar.Describe(text)
+		p.bar.Describe(fmt.Sprintf("%.*s", p.room, text))
 	}
 }
 

@@ -88,12 +88,26 @@ func (p *Plan) showProgress(done []capacity.Trial, now capacity.Trial) {
 	if p.config.Progress == nil {
 		return
 	}
-	spent, usual := secondsOf(done), secondsOf(p.schedule.Usual())
 	p.config.Progress(study.Progress{
-		Done: spent / max(usual, spent+now.Duration.Seconds()),
+		Done: p.shareDone(done, now),
 		Now: fmt.Sprintf("step %d at %s for %s",
 			len(done)+1, present.PerSecond.Format(figure.Figure(now.Rate)), present.FormatDuration(now.Duration)),
 	})
+}
+
+// shareDone is a guess, since nobody knows how many close calls a search will meet.
+func (p *Plan) shareDone(done []capacity.Trial, now capacity.Trial) float64 {
+	if !p.schedule.Simulated {
+		spent := secondsOf(done)
+		return spent / max(secondsOf(p.schedule.Usual()), spent+now.Duration.Seconds())
+	}
+	// A simulation takes its time by iterations, and nearly all go on a few long steps.
+	const usual = 400_000
+	var spent float64
+	for _, t := range done {
+		spent += t.Rate * t.Duration.Seconds()
+	}
+	return spent / max(usual, spent+now.Rate*now.Duration.Seconds())
 }
 
 // concludeSearch writes the reports. storedIn has the folders of the steps that were read without a record.

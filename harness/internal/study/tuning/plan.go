@@ -82,6 +82,9 @@ func (p *Plan) start(ctx context.Context) *search {
 		confirmed: map[finalist]*tune.Trial{}, storms: map[dispatch.Settings]bool{},
 	}
 	s.Run.Started = time.Now().UTC()
+	if p.Progress != nil {
+		p.Progress(study.Progress{Now: "measuring today's settings"})
+	}
 	s.pilot()
 	if !s.stopped() {
 		s.Today = s.NewTrial(p.Info.Client)
