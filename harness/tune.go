@@ -67,7 +67,7 @@ func prepareTune(c TuneConfig) (*tuning.Plan, error) {
 	}
 	plan := &tuning.Plan{
 		Plan: p.forStudy(), Simulate: p.simulate, Out: run.Out, Progress: c.Progress,
-		Flags: c.Flags, MockFlags: c.MockFlags,
+		Flags: c.Flags, MockFlags: c.MockFlags, AssumedClient: p.captured() && p.config.Client.Retry == "",
 	}
 	if p.profile.Range != nil {
 		plan.Target = p.profile.Range.Target

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 )
 
@@ -37,5 +38,30 @@ func TestTunesAdviceWorksAsPrinted(t *testing.T) {
 	probe(&comparison, append(shellWords(tuning.Command)[1:], "--simulate", "--seed", "3", "--rounds", "3")...)
 	if v := comparison.Variants; len(v) != 2 || comparison.Recommended != v[1].Name {
 		t.Errorf("%s gave %+v", tuning.Command, comparison)
+	}
+}
+
+// A window makes every call slower, and is advised for its cost alone.
+func TestTunesCheckJudgesByCost(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	probe := func(line string) (result struct{ Finding, Command string }) {
+		t.Helper()
+		out, err := probeIn(t, dir, shellWords(line+" --seed 1 --json")...).Output()
+		if err != nil || json.Unmarshal(out, &result) != nil {
+			t.Fatalf("probe %s: %v\n%s", line, err, out)
+		}
+		return result
+	}
+	tuned := probe("tune --retry none --scenario stagger --asks 2 --rate 20 --duration 100s --latency 100ms " +
+		"--fail-rate 0 --require 'calls.p95<1s'")
+	checked := probe(strings.TrimPrefix(tuned.Command, "probe ") + " --simulate --rounds 3")
+	for _, finding := range []string{tuned.Finding, checked.Finding} {
+		if !strings.HasPrefix(finding, "Use --batch-window") || strings.Contains(finding, "--retry ") {
+			t.Errorf("%s\nThe check is %s", finding, tuned.Command)
+		}
+	}
+	if !strings.Contains(tuned.Finding, "Without it, keep your settings") {
+		t.Error(tuned.Finding)
 	}
 }

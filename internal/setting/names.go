@@ -62,6 +62,7 @@ const (
 	Target     Name = "target"
 	Wire       Name = "wire"
 	Yes        Name = "yes"
+	DryRun     Name = "dry-run"
 )
 
 // The mock.

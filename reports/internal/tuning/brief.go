@@ -59,16 +59,17 @@ func (t *Tuning) choicesTable(narrow bool) present.Table {
 }
 
 func (t *Tuning) listings() (listings []present.Listing) {
-	if t.Options != nil && t.Options.Code != "" {
+	if t.Options != nil && t.Options.Code != "" && t.changes(t.Options) != unchanged {
 		listings = append(listings, present.Listing{
 			Title: "With the options of " + t.library().Name, Language: "ts", Text: t.Options.Code})
 	}
 	if t.Wrapper != nil && t.Wrapper.Code != "" {
 		listings = append(listings, present.Listing{Title: "With a wrapper", Language: "ts", Text: t.Wrapper.Code})
 	}
-	title := "Check it live"
+	title := fmt.Sprintf("Check it (%s gives its time and cost)", setting.DryRun)
 	if !t.Live {
-		title = fmt.Sprintf("Check it in real time (for your gateway, give %s and no mock flags)", setting.Target)
+		title = fmt.Sprintf("Check it (for your gateway, give %s and no mock flags; %s gives its time and cost)",
+			setting.Target, setting.DryRun)
 	}
 	if t.Command != "" {
 		listings = append(listings, present.Listing{Title: title, Language: "sh", Text: t.Command + "\n"})

@@ -116,7 +116,21 @@ func (t *Tuning) gain() string {
 	default:
 		said.Add("It costs the same.")
 	}
-	return present.Join(said...)
+	return present.Join(append(said, t.outageLoss())...)
+}
+
+// outageLoss says by how much more fails in an outage than today, at the worst, if that is enough to matter.
+func (t *Tuning) outageLoss() (said string) {
+	worst := figure.Figure(0.05)
+	for i, o := range t.Best().Outages[:min(len(t.Best().Outages), len(t.Today.Outages))] {
+		today := t.Today.Outages[i].During
+		if today-o.During > worst {
+			worst = today - o.During
+			said = fmt.Sprintf("But during an outage of %s, success falls from %s to %s.",
+				present.FormatDuration(o.For), present.Share.Format(today), present.Share.Format(o.During))
+		}
+	}
+	return said
 }
 
 // how says what applying the advice takes.
@@ -129,6 +143,8 @@ func (t *Tuning) how() string {
 		return fmt.Sprintf("The options of %s can set it: see the code below.", name)
 	case t.Options.Unfounded:
 		return fmt.Sprintf("It takes the wrapper below. What the options of %s can do is beyond the profile.", name)
+	case t.Options.Verdict == stats.Yes && t.changes(t.Options) == unchanged:
+		return "It takes the wrapper below. Without it, keep your settings, which meet the requirements too."
 	case t.Options.Verdict == stats.Yes:
 		return fmt.Sprintf("It takes the wrapper below. With only the options of %s, use %s.",
 			name, t.changes(t.Options))
@@ -145,6 +161,11 @@ func (t *Tuning) warnings() []string {
 		warnings.Add("Today's figures are an extrapolation, and so is any saving. The advice is not. %s",
 			t.Baseline.Advice())
 	}
+	if t.AssumedClient {
+		warnings.Add("The capture shows no known client library, so the retries of %s are assumed. "+
+			"Give your own: %s none if you never retry, or else %s, %s and %s.",
+			t.library().Name, setting.Retry, setting.RetryAttempts, setting.RetryBackoff, setting.Timeout)
+	}
 	lost := t.Today.Success - t.Best().Success
 	if t.Settings != nil && lost > 0.002 {
 		warnings.Add("Success falls from %s to %s, as your requirements allow. To keep it, require more success.",
@@ -157,6 +178,10 @@ func (t *Tuning) notes() []string {
 	notes := present.Sentences{}
 	if t.Storms > 0 {
 		notes.Add("Settings that would cause a retry storm were left out: %s of them.", present.FormatCount(t.Storms))
+	}
+	noLibrary := t.AssumedClient || t.Run.Client.Retry == noRetries
+	if noLibrary && t.Wrapper != nil && t.Wrapper.Code != "" {
+		notes.Add("With no SDK, drop the wrapper's import and exports, and call tunedFetch where you called fetch.")
 	}
 	if !t.Live {
 		notes.Add("The profile is not fitted to your gateway. Make one with probe fit, and give it as %s.",

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/clients"
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/present"
@@ -33,6 +34,8 @@ type Tuning struct {
 
 	Client string `json:"client"` // the library's preset
 	Seed   uint64 `json:"seed"`
+	// AssumedClient is set if a capture did not show the library, and none was named.
+	AssumedClient bool `json:"client_assumed,omitempty"`
 	// Today has the settings that were given, and Options the best that the library's own options can give.
 	// Wrapper is null unless code around the library does clearly better.
 	Today   *Trial `json:"today"`
@@ -69,6 +72,27 @@ func (t *Tuning) Note(trial *Trial) {
 func (t *Tuning) Best() *Trial { return cmp.Or(t.Wrapper, t.Options, t.Today) }
 
 func (t *Tuning) library() clients.Library { return clients.Of(t.Client) }
+
+// noRetries is the preset of an application that tries once. It has the rules of the AI SDK.
+const noRetries = "none"
+
+// AsGiven is s under today's preset, where that differs from the library's only by name.
+func (t *Tuning) AsGiven(s dispatch.Settings) dispatch.Settings {
+	if t.Run.Client.Retry == noRetries {
+		s.Retry = noRetries
+	}
+	return s
+}
+
+// Reason is the metric that decides between today's settings and the Best, where both meet the requirements.
+// That is the cost, unless the Best was chosen only for its room to spare.
+func (t *Tuning) Reason() string {
+	tight := doubted(t.Today)
+	if t.Today.Passed && len(tight) > 0 && t.Best().Cost >= clearlyCheaper*t.Today.Cost {
+		return tight[0].Metric
+	}
+	return "cost.per_1000_calls"
+}
 
 func (t *Tuning) latencyMetric() string {
 	for _, g := range t.Require {

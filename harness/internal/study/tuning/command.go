@@ -10,6 +10,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/reports/tune"
 )
 
 // A Flag is a setting as it was typed. A switch has its value in its Name, after "=".
@@ -18,9 +19,10 @@ type Flag = struct{ Name, Value string }
 // liveRound is the longest that a round of the live comparison lasts, after any warm-up.
 const liveRound = time.Minute
 
-// command is the comparison of today's settings with the advice, in real time.
-func (p *Plan) command(advice dispatch.Settings, length time.Duration) string {
-	flags := slices.Clone(p.Flags)
+// command is the comparison of today's settings with the advice, in real time. It judges as the tuning did.
+func (p *Plan) command(t *tune.Tuning, length time.Duration) string {
+	advice := t.AsGiven(t.Best().Client)
+	flags := append(slices.Clone(p.Flags), Flag{string(setting.By), t.Reason()})
 	if p.Target == "" {
 		flags = append(flags, p.MockFlags...)
 	} else {

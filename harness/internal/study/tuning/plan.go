@@ -30,6 +30,8 @@ type Plan struct {
 	// and the target that the profile was fitted to, if any.
 	Flags, MockFlags []Flag
 	Target           string
+
+	AssumedClient bool // a capture did not show the library, and none was named
 }
 
 // A Run is one simulation. It writes no record.
@@ -58,7 +60,7 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	s.Storms = len(s.storms)
 	s.Conclude()
 	if s.Settings != nil {
-		s.Command = p.command(s.Best().Client, s.arrivals.last)
+		s.Command = p.command(s.Tuning, s.arrivals.last)
 	}
 	file := stored{results.ManifestFormat, s.Run, s.Tuning}
 	if err := results.WriteManifest(p.Out, results.TuningFile, file); err != nil {
@@ -76,7 +78,7 @@ func (p *Plan) start(ctx context.Context) *search {
 	s := &search{
 		Tuning: &tune.Tuning{
 			Run: p.Info, Require: p.Gates, Seed: p.Info.Seed, Client: clients.Of(p.Info.Client.Retry).Preset,
-			Live: p.Target != "",
+			Live: p.Target != "", AssumedClient: p.AssumedClient,
 		},
 		plan: p, ctx: ctx, tried: map[dispatch.Settings]*tune.Trial{},
 		confirmed: map[finalist]*tune.Trial{}, storms: map[dispatch.Settings]bool{},
