@@ -109,6 +109,7 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 			return nil, err
 		}
 	}
+	top.searchesRate = true
 	return search.Prepare(top.forStudy(), options), nil
 }
 

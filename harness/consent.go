@@ -2,6 +2,7 @@ package harness
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/jevprobe/probe/internal/setting"
 )
@@ -20,10 +21,14 @@ func (p *Plan) Allowed() error {
 	if heavy == "" || !p.endpoint.Named || p.config.Yes {
 		return nil
 	}
+	light := fmt.Sprintf("a burst of %d, %s %d or %s %d",
+		lightAtOnce, setting.Rate, lightRate, setting.Concurrency, lightClosedLoop)
+	if p.searchesRate {
+		calls, _ := p.bounds()
+		light = fmt.Sprintf("%s %g", setting.MaxRate, math.Floor(100*lightRate/float64(max(calls, 1)))/100)
+	}
 	return setting.Yes.Faultf("this sends %s to %s, whose terms reportedly forbid exceeding its limits; "+
-		"keep to a burst of %d, %s %d or %s %d, or add %s",
-		heavy, p.run.Target.Name, lightAtOnce, setting.Rate, lightRate, setting.Concurrency, lightClosedLoop,
-		setting.Yes)
+		"keep to %s, or add %s", heavy, p.run.Target.Name, light, setting.Yes)
 }
 
 // heavy describes the load if it is heavy. It counts no saving from batching, which is not certain.

@@ -49,6 +49,7 @@ func PrepareSurvey(c Config, progress func(StudyProgress)) (*SurveyPlan, error) 
 	if err != nil {
 		return nil, err
 	}
-	p.run.Load.Arrivals = shape.Survey
+	p.run.Load.Arrivals, p.searchesRate = shape.Survey, true
+	p.run.Target.Profile = cmp.Or(c.Mock.Profile, p.run.Target.Profile) // a file's path, for the next survey
 	return survey.Prepare(p.forStudy(), c.Out, progress), nil
 }

@@ -29,7 +29,9 @@ type Plan struct {
 	settings dispatch.Config
 	endpoint *remote.Endpoint     // for the mock, a stand-in until it listens
 	profile  *mockgateway.Profile // nil unless the target is the mock
-	gates    []reports.Gate
+
+	searchesRate bool // it is a survey or a capacity search, whose rate the user only bounds
+	gates        []reports.Gate
 
 	firstInput int64 // the input of iteration 0, so that repeated runs can use other states
 }

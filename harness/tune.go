@@ -9,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/study/tuning"
 	"github.com/jevprobe/probe/internal/clients"
+	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
 )
@@ -70,7 +71,7 @@ func prepareTune(c TuneConfig) (*tuning.Plan, error) {
 		Flags: c.Flags, MockFlags: c.MockFlags, AssumedClient: p.captured() && p.config.Client.Retry == "",
 	}
 	if p.profile.Range != nil {
-		plan.Target = p.profile.Range.Target
+		plan.Target, _ = measured.TargetFlags(p.profile.Range)
 	}
 	return plan, nil
 }

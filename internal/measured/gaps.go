@@ -3,13 +3,13 @@ package measured
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
 )
@@ -21,7 +21,7 @@ type Gaps struct {
 	// Unfounded is set if nothing may be confirmed or recommended on the figures. It is not set for merely
 	// outlasting a long measurement, since a simulation is made long to average its luck out.
 	Unfounded bool `json:"unfounded,omitempty"`
-	// Cover is the live command that would measure what is missing.
+	// Cover is the live command that would measure what is missing, or the next step towards it.
 	Cover string `json:"cover,omitempty"`
 	// OnlyHeavier is set if it is unfounded only by more load. A limit that was never met can only make that worse.
 	OnlyHeavier bool `json:"-"`
@@ -34,6 +34,8 @@ const (
 	material = 0.05
 	// longEnough shows a limit by the minute twice over.
 	longEnough = 2 * time.Minute
+	// nextStep is the most times the measured rate that the next survey is advised to send.
+	nextStep = 3
 )
 
 // Gaps judges the attempts so far.
@@ -67,7 +69,7 @@ func (w *Watch) Gaps() Gaps {
 		duration = max(duration, 3*length)
 	}
 	if len(g.Extrapolated) > 0 {
-		g.Cover = cover(w.rng.Target, rate, duration, surveyable)
+		g.Cover = cover(w.rng, rate, duration, surveyable)
 	}
 	g.OnlyHeavier = g.OnlyHeavier && g.Unfounded
 	return g
@@ -82,18 +84,18 @@ func (m *measure) describe(share float64) string {
 		simulated, m.name, present.Share.Format(figure.Figure(stats.Significant(share, 2))), bound)
 }
 
-var shellWord = regexp.MustCompile(`^[\w:/.@-]+$`)
-
-func cover(target string, rate float64, duration time.Duration, surveyable bool) string {
-	if !shellWord.MatchString(target) {
-		target = "'" + strings.ReplaceAll(target, "'", "%27") + "'"
+// cover is the next survey. Its rate is a modest step from what was measured, even if that leaves a gap.
+func cover(r *profile.Range, rate float64, duration time.Duration, surveyable bool) string {
+	target, takesFlags := TargetFlags(r)
+	if !surveyable || !takesFlags {
+		return fmt.Sprintf("this run with %s in place of the profile, then probe fit on its folder", target)
 	}
-	if !surveyable {
-		return fmt.Sprintf("this run with %s %s in place of the mock, then probe fit on its folder",
-			setting.Target, target)
+	for _, peak := range r.Busiest {
+		if time.Duration(peak.Per) == time.Second {
+			rate = min(rate, nextStep*float64(max(peak.Requests, 1)))
+		}
 	}
-	command := fmt.Sprintf("probe fit %s %s %s %.0f", setting.Target, target,
-		setting.MaxRate, stats.Significant(math.Ceil(rate), 2))
+	command := fmt.Sprintf("probe fit %s %s %.0f", target, setting.MaxRate, stats.Significant(math.Ceil(rate), 2))
 	if duration > SurveyLength {
 		command += fmt.Sprintf(" %s %.0fm", setting.Duration, math.Ceil(duration.Minutes()))
 	}
@@ -114,7 +116,9 @@ func (g Gaps) Warning() string {
 }
 
 // Advice says how to close the gaps.
-func (g Gaps) Advice() string { return "To measure it, run: " + present.Plain(g.Cover) }
+func (g Gaps) Advice() string {
+	return "To measure more, within your account's limit, run: " + present.Plain(g.Cover)
+}
 
 // NoAdvice is the finding of a study that is Unfounded.
 func (g Gaps) NoAdvice() present.Finding {

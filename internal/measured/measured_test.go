@@ -30,6 +30,7 @@ func TestGaps(t *testing.T) {
 		"ten times longer":   {fitted: long, simulated: steady(10, 30*minute, 4)},
 		"a few large ones":   {fitted: long, simulated: append(steady(10, 2*time.Second, 60), long[20:]...)},
 		"twice the rate":     {long, steady(20, minute, 4), "up to 20 requests in 1 s", "probe fit --target 'http://a/?b' --max-rate 24", true, true},
+		"far beyond":         {long, steady(200, minute, 4), "up to 200 requests in 1 s", "max-rate 30", true, true},
 		"smaller requests":   {long, steady(10, minute, 1), "down to 1 questions", "probe fit", true, false},
 		"too large to probe": {long, steady(10, minute, 100), "up to 100 questions", "this run with", true, false},
 		"past a short run":   {short, steady(10, 2*minute, 4), "a run of", "probe fit", true, true},
@@ -60,5 +61,19 @@ func TestRoundsAreJudgedApart(t *testing.T) {
 	}
 	if g := w.Gaps(); len(g.Extrapolated) > 0 {
 		t.Errorf("got %+v", g)
+	}
+}
+
+func TestTargetFlagsReachTheSameMock(t *testing.T) {
+	r := measured.RangeOf("mock", steady(10, time.Second, 1))
+	r.Mock = append(measured.MockSettings("vercel", []string{"fault hang: {rate: 1%}"}, true), "yes")
+	got, surveyable := measured.TargetFlags(r)
+	if got != "target mock profile vercel fault 'hang: {rate: 1%}' simulate" || !surveyable {
+		t.Errorf("got %s, %v", got, surveyable)
+	}
+	r.Mock = measured.MockSettings("own", []string{"fail-rate 0.1 in place of its faults and limits"}, false)
+	got, surveyable = measured.TargetFlags(r)
+	if got != "target mock profile own.yaml fail-rate 0.1" || surveyable {
+		t.Errorf("got %s, %v", got, surveyable)
 	}
 }

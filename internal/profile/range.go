@@ -11,6 +11,8 @@ type Range struct {
 	Questions Span     `json:"questions"` // in a request
 	Tokens    Span     `json:"tokens"`    // likewise
 	Busiest   []Peak   `json:"busiest"`
+	// Mock is set if the target was the mock. It has the mock's settings, each with any value after a space.
+	Mock []string `json:"mock,omitempty"`
 	// Doubts are reasons not to rely on the profile even inside the range.
 	Doubts []string `json:"doubts,omitempty"`
 }

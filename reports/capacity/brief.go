@@ -48,7 +48,7 @@ func (s *Search) table() present.Table {
 		if result == "confirmed" {
 			t.Choose(i, 1, "use")
 		}
-		failed, passedAbove = failed || !step.Passed, passedAbove || failed && step.Passed
+		failed, passedAbove = failed || !step.Passed, passedAbove || failed && result == "pass"
 	}
 	if passedAbove {
 		t.Note = "A short step can pass at a rate that does not last."
@@ -86,6 +86,8 @@ func (s *Search) result(step *Step) (result, why string) {
 		return "stopped", step.Why // a stop says nothing about the rate
 	case s.Confirmed && step == s.confirmation():
 		return "confirmed", ""
+	case step.extrapolated():
+		return "cannot tell", step.Why
 	case !step.Passed:
 		return "FAIL", step.Why
 	case step.Kind == long && step.Verdict != stats.Yes:

@@ -26,14 +26,15 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 	var finding present.Finding
 	s.Verdict, finding = s.decide()
 	basis := cmp.Or(s.confirmation(), s.Sorted()[0])
+	if s.leftProfile() {
+		basis = s.last()
+	}
 	s.Gaps = basis.Summary.Gaps
 	if len(s.Extrapolated) > 0 {
 		s.Warnings = slices.Insert(s.Warnings, 0, s.Warning())
 	}
 	if s.Unfounded && s.Complete {
-		s.Verdict, finding = stats.CannotTell, present.Because(unconfirmed,
-			"the search ends at %s, outside the range that the profile measured.", perSecond(basis.Rate)).
-			Then(s.Advice())
+		s.Verdict, finding = stats.CannotTell, s.outsideProfile(basis)
 	}
 	if s.Assumed && !s.Unfounded {
 		finding = finding.But("The profile only assumes that limit, so check it at the real target.")
@@ -47,6 +48,7 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 		}
 		s.qualify(step)
 	}
+	s.doubtExtrapolations()
 }
 
 const unconfirmed = "No rate is confirmed"

@@ -25,7 +25,7 @@ func (p Schedule) Next(s *Search) (t Trial, more bool) {
 	}
 	last := s.last()
 	switch {
-	case !last.Summary.Complete || s.dead():
+	case !last.Summary.Complete || s.dead() || s.leftProfile():
 		return t, false
 	case p.needsDrain(s):
 		return p.drain(min(round(1.25*last.Rate), p.Max)), true

@@ -30,6 +30,8 @@ type Step struct {
 	// Passed is set when it met the requirements as measured. Verdict allows for chance too.
 	Passed  bool          `json:"passed"`
 	Verdict stats.Verdict `json:"verdict"`
+	// Beyond is set if its load was heavier than any that the profile measured.
+	Beyond bool `json:"beyond_profile,omitempty"`
 	// Why says what it missed, or what is in doubt.
 	Why string `json:"why,omitempty"`
 	// Figures are the metrics that the table and the plot show.
@@ -53,7 +55,7 @@ func (s *Search) Add(kind Kind, run *reports.Summary) *Step {
 	}
 	step := &Step{
 		Rate: run.Run.Load.Rate, Kind: kind, Confirming: kind == long, Passed: true, Verdict: stats.Yes,
-		Figures: map[string]figure.Figure{}, Throughput: throughput(run), Summary: run,
+		Figures: map[string]figure.Figure{}, Throughput: throughput(run), Summary: run, Beyond: run.OnlyHeavier,
 	}
 	for _, name := range append([]string{"iterations.success"}, tableMetrics...) {
 		metric, _ := gate.ParseMetric(name, nil) // these are built in

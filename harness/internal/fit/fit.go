@@ -95,7 +95,9 @@ func (f *fitter) fitRange() *profile.Range {
 			Arrival: a.arrival, End: a.end, Questions: a.questions, Tokens: a.tokens, Refused: !answered(a),
 		})
 	}
-	return measured.RangeOf(present.Plain(f.run.Target.Name), all)
+	r := measured.RangeOf(present.Plain(f.run.Target.Name), all)
+	r.Mock = measured.MockSettings(f.run.Target.Profile, f.run.Target.ProfileChanges, f.run.Simulated)
+	return r
 }
 
 func (f *fitter) found(format string, args ...any) {

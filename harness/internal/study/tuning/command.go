@@ -3,12 +3,12 @@ package tuning
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/reports/tune"
 )
@@ -23,10 +23,11 @@ const liveRound = time.Minute
 func (p *Plan) command(t *tune.Tuning, length time.Duration) string {
 	advice := t.AsGiven(t.Best().Client)
 	flags := append(slices.Clone(p.Flags), Flag{string(setting.By), t.Reason()})
+	words := []string{"probe compare"}
 	if p.Target == "" {
 		flags = append(flags, p.MockFlags...)
 	} else {
-		flags = append(flags, Flag{string(setting.Target), p.Target})
+		words = append(words, p.Target)
 	}
 	round := p.Info.Load.Warmup + liveRound
 	if length > 2*round && p.Info.Load.Stages == "" {
@@ -47,24 +48,14 @@ func (p *Plan) command(t *tune.Tuning, length time.Duration) string {
 			flags = append(flags, Flag{string(d.Name), to})
 		}
 	}
-	words := []string{"probe compare"}
 	for _, f := range slices.Concat(flags, varied) {
 		words = append(words, fmt.Sprint(setting.Name(f.Name)))
 		if !strings.Contains(f.Name, "=") {
-			words = append(words, quote(f.Value))
+			words = append(words, measured.Quote(f.Value))
 		}
 	}
 	if len(varied) > 1 {
 		words = append(words, fmt.Sprint(setting.Together))
 	}
 	return strings.Join(words, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w:/.,=@%+-]+$`)
-
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

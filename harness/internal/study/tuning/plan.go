@@ -27,7 +27,7 @@ type Plan struct {
 	Progress func(study.Progress)
 
 	// These go in the command that checks the advice: the flags that were given for the load and for the mock,
-	// and the target that the profile was fitted to, if any.
+	// and those of the target that the profile was fitted to, if any.
 	Flags, MockFlags []Flag
 	Target           string
 
