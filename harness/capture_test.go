@@ -446,3 +446,18 @@ func TestAReplaySaysWhatItsCaptureLacks(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplaySaysWhenItsClientIsAssumed(t *testing.T) {
+	c := inFrontOf(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, appReply) })
+	url, stop := capturing(t, c)
+	_, _, _ = sendRaw(t, url, appHead, []byte(appAsk))
+	stop()
+	for _, preset := range []string{"", "none"} {
+		replay := harness.Config{Load: harness.Load{Traffic: c.Out}}
+		replay.Client.Retry = preset
+		s, _ := replayCalls(t, replay)
+		if strings.Contains(strings.Join(s.Notes, " "), "no known client library") != (preset == "") {
+			t.Errorf("with the preset %q, the notes are %q", preset, s.Notes)
+		}
+	}
+}

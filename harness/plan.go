@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/remote"
+	"github.com/jevprobe/probe/internal/clients"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
@@ -163,5 +164,8 @@ func (p *Plan) resolveClient() (err error) {
 	}
 	p.settings.Model = p.endpoint.Model
 	p.run.Client = p.settings.Settings
+	if p.assumesClient() {
+		p.run.Scenario.Notes = append(slices.Clone(p.run.Scenario.Notes), clients.Of(p.run.Client.Retry).Assumed())
+	}
 	return nil
 }

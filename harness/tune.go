@@ -68,7 +68,7 @@ func prepareTune(c TuneConfig) (*tuning.Plan, error) {
 	}
 	plan := &tuning.Plan{
 		Plan: p.forStudy(), Simulate: p.simulate, Out: run.Out, Progress: c.Progress,
-		Flags: c.Flags, MockFlags: c.MockFlags, AssumedClient: p.captured() && p.config.Client.Retry == "",
+		Flags: c.Flags, MockFlags: c.MockFlags, AssumedClient: p.assumesClient(),
 	}
 	if p.profile.Range != nil {
 		plan.Target, _ = measured.TargetFlags(p.profile.Range)

@@ -98,6 +98,12 @@ func (w work) mostAtOnce() int {
 	return w.scenario.MostAtOnce()
 }
 
+// assumesClient reports whether neither a capture nor the Config says how the application retries.
+func (p *Plan) assumesClient() bool {
+	given := p.config.Client
+	return p.captured() && given.Retry == "" && given.Attempts == 0
+}
+
 // adoptClient starts from the captured application's own settings, wherever the Config leaves them open.
 // Its wire is taken only for the mock, and its model only where the target speaks that wire.
 func (p *Plan) adoptClient() {

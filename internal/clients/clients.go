@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/jevprobe/probe/internal/dispatch"
@@ -29,6 +30,13 @@ var libraries = []Library{
 // Of is the library behind a retry preset. The presets that are no library's are ways to use the AI SDK.
 func Of(preset string) Library {
 	return libraries[max(slices.IndexFunc(libraries, func(l Library) bool { return l.Preset == preset }), 0)]
+}
+
+// Assumed says that the library stands in for a captured client that is not known.
+func (l Library) Assumed() string {
+	return fmt.Sprintf("The capture shows no known client library, so the retries of %s are assumed. "+
+		"Give your own: %s none if you never retry, or else %s, %s and %s.",
+		l.Name, setting.Retry, setting.RetryAttempts, setting.RetryBackoff, setting.Timeout)
 }
 
 // Sets reports whether the library has an option for a setting.

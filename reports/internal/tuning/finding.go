@@ -162,9 +162,7 @@ func (t *Tuning) warnings() []string {
 			t.Baseline.Advice())
 	}
 	if t.AssumedClient {
-		warnings.Add("The capture shows no known client library, so the retries of %s are assumed. "+
-			"Give your own: %s none if you never retry, or else %s, %s and %s.",
-			t.library().Name, setting.Retry, setting.RetryAttempts, setting.RetryBackoff, setting.Timeout)
+		warnings.Add("%s", t.library().Assumed())
 	}
 	lost := t.Today.Success - t.Best().Success
 	if t.Settings != nil && lost > 0.002 {
