@@ -24,7 +24,8 @@ type Counts = summary.Counts
 // cases, and not with the length of the run. It is not safe for concurrent use.
 type Fold struct {
 	// Brief, if set before the first event, saves time where only the figures of load and cost are read.
-	// The summary then has no words, and nothing true of answers, nodes, the timeline or the series.
+	// The summary then has no words, and nothing true of answers, nodes, attempts' latencies,
+	// the timeline or the series.
 	Brief bool
 
 	events fold.Fold

@@ -68,6 +68,10 @@ func (f *attemptFold) add(a *record.Attempt, position int64) {
 	if a.Model != "" {
 		f.models.add(a.Model)
 	}
+}
+
+// addLatency takes an attempt that was answered.
+func (f *attemptFold) addLatency(a *record.Attempt, position int64) {
 	took := a.End - a.Start
 	if a.Connect > 0 {
 		f.cold.AddAt(took, position)

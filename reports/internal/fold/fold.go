@@ -9,7 +9,7 @@ import (
 
 // A Fold gathers what a summary needs. Its zero value has seen nothing.
 type Fold struct {
-	Brief bool // leaves out the answers, the nodes, the timeline and the series
+	Brief bool // leaves out the answers, the nodes, the attempts' latencies, the timeline and the series
 
 	run    record.Run
 	end    *record.End
@@ -165,7 +165,8 @@ func (f *Fold) endCall(c *record.Call) {
 func (f *Fold) endAttempt(a *record.Attempt) {
 	f.counts.Attempts++
 	f.counts.InputTokens += int64(a.InputTokens)
-	if a.Class().Retry {
+	class := a.Class()
+	if class.Retry {
 		f.counts.Retries++
 	}
 	f.attempts.bill(a)
@@ -176,9 +177,16 @@ func (f *Fold) endAttempt(a *record.Attempt) {
 		return
 	}
 	f.clock.reach(a.End)
-	f.attempts.add(a, f.position(a.Iteration, a.Start))
-	f.series.addAttempt(a)
+	position := f.position(a.Iteration, a.Start)
+	f.attempts.add(a, position)
 	f.grid.addAttempt(a)
+	if f.Brief {
+		return
+	}
+	f.series.addAttempt(a)
+	if class.Judged && class.Answered {
+		f.attempts.addLatency(a, position)
+	}
 }
 
 // Figures describes the events so far, without words.
