@@ -21,6 +21,12 @@ type Histogram struct {
 	few       []time.Duration // those not in many, which takes them in batches: one at a time, each would miss the cache
 	many      *hdr.Histogram
 	stretches Stretches // of those that AddAt took
+	unplaced  []placing // not yet in stretches, for the same reason
+}
+
+type placing struct {
+	class    int
+	position int64
 }
 
 // Add takes one duration. A negative one counts as zero.
@@ -36,12 +42,25 @@ func (h *Histogram) Add(d time.Duration) {
 // AddAt is Add for a duration at a position in a run, so that intervals can allow for neighbours being alike.
 func (h *Histogram) AddAt(d time.Duration, position int64) {
 	h.Add(d)
-	h.stretches.Add(classOf(max(d, 0)), position)
+	const batch = 512
+	if len(h.unplaced) == batch {
+		h.placed()
+	}
+	h.unplaced = append(h.unplaced, placing{classOf(max(d, 0)), position})
+}
+
+// placed is the stretches, up to date. The latest go in first, so that stretches widen while they are few.
+func (h *Histogram) placed() *Stretches {
+	for _, p := range slices.Backward(h.unplaced) {
+		h.stretches.Add(p.class, p.position)
+	}
+	h.unplaced = h.unplaced[:0]
+	return &h.stretches
 }
 
 // Merge adds all that other holds. Both are coarse, or neither.
 func (h *Histogram) Merge(other *Histogram) {
-	h.stretches.merge(&other.stretches)
+	h.stretches.merge(other.placed())
 	for _, d := range other.few {
 		h.Add(d)
 	}
@@ -113,7 +132,7 @@ func (h *Histogram) Distribution() Distribution { return h.SharedDistribution(1)
 
 // SharedDistribution is Distribution for durations of which so many, on average, are known to share a fate.
 func (h *Histogram) SharedDistribution(sharing float64) Distribution {
-	d := Distribution{min: h.min, dependence: dependenceOf(&h.stretches, sharing)}
+	d := Distribution{min: h.min, dependence: dependenceOf(h.placed(), sharing)}
 	if h.many != nil {
 		h.spill()
 		// Only a packed histogram can list its buckets without the empty ones, which are most.

@@ -99,10 +99,11 @@ func (m *Model) Admit(x *Exchange, attemptLuck uint64) {
 	m.inFlight++
 	x.model, x.arrived, x.key = m, m.loop.Now(), m.key.With(cmp.Or(attemptLuck, m.arrivals))
 	x.asked = len(x.Request.Questions)
-	if tooLong(x.Request, x.LongContext) {
+	tokens := x.Request.EstimateTokens()
+	if tokens > maxQuestionTokens && tooLong(x.Request, x.LongContext) { // that is the lowest limit
 		x.refuse(wire.TooManyTokens)
 	} else {
-		m.answer(x)
+		m.answer(x, tokens)
 	}
 	for i, f := range m.faults {
 		if !x.failed() && f.Covers(x.elapsed()) {
@@ -131,13 +132,13 @@ func tooLong(r *jev.Request, longContext bool) bool {
 	return state+longest > maxQuestionTokens || state+all > maxRequestTokens
 }
 
-func (m *Model) answer(x *Exchange) {
+func (m *Model) answer(x *Exchange, tokens int) {
 	r := x.Request
 	x.Reply = gateway.Reply{
 		Status:  200,
 		Model:   r.Model,
 		Answers: m.answers.Answer(r),
-		Usage:   gateway.Usage{Input: r.EstimateTokens(), Output: outputTokens(r.Questions)},
+		Usage:   gateway.Usage{Input: tokens, Output: outputTokens(r.Questions)},
 	}
 	x.Reply.Cost, x.Reply.HasCost = gateway.ListPrice.Of(float64(x.Reply.Usage.Input)), true
 	if m.noise > 0 {
