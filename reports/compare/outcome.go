@@ -20,7 +20,7 @@ type Outcome struct {
 	Changes        []Change            `json:"changes"`
 	Answers        map[string]*Answers `json:"answers"` // by question, where there are labels
 	// Overall is set where there are several such questions, and one's accuracy is in doubt.
-	Overall *Overall `json:"over_all_questions,omitempty"`
+	Overall *overall `json:"over_all_questions,omitempty"`
 	// Meets is set when every requirement holds. The summary has each one's result.
 	Meets   bool             `json:"meets_requirements"`
 	Summary *reports.Summary `json:"summary"` // of all rounds as one run

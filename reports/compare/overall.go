@@ -1,8 +1,8 @@
 package compare
 
-// Overall sets the labelled cases that got better against those that got worse, over all questions.
+// overall sets the labelled cases that got better against those that got worse, over all questions.
 // It finds a change that is spread too thinly for any one question to show.
-type Overall struct {
+type overall struct {
 	// Verdict is better, worse or inconclusive. Only the questions, each by its margin, can show equivalence.
 	Verdict Judgement `json:"verdict"`
 	Cases   int       `json:"cases"`
@@ -11,7 +11,7 @@ type Overall struct {
 }
 
 // overall is nil where it has nothing to add: with one question, or where each one's accuracy is settled.
-func (p *pairing) overall(answers map[string]*Answers) *Overall {
+func (p *pairing) overall(answers map[string]*Answers) *overall {
 	open := false
 	for _, a := range answers {
 		open = open || a.accuracy.Verdict == Inconclusive
@@ -20,7 +20,7 @@ func (p *pairing) overall(answers map[string]*Answers) *Overall {
 		return nil
 	}
 	flips, net := p.cases.Overall(p.overallTests())
-	o := &Overall{Verdict: Inconclusive, Cases: int(flips.Pairs), Better: int(flips.Up), Worse: int(flips.Down)}
+	o := &overall{Verdict: Inconclusive, Cases: int(flips.Pairs), Better: int(flips.Up), Worse: int(flips.Down)}
 	verdict := judge(flips.Estimate(), shareMargin, 0, true)
 	if verdict == Better && net > dust || verdict == Worse && net < -dust {
 		o.Verdict = verdict
@@ -28,4 +28,4 @@ func (p *pairing) overall(answers map[string]*Answers) *Overall {
 	return o
 }
 
-func (o *Overall) differs() bool { return o != nil && o.Verdict != Inconclusive }
+func (o *overall) differs() bool { return o != nil && o.Verdict != Inconclusive }

@@ -62,12 +62,12 @@ func (o *Outcome) onlyOverall() bool {
 	return true
 }
 
-func (o *Overall) counts() string {
+func (o *overall) counts() string {
 	return fmt.Sprintf("%s of %s worse, %s better", count(o.Worse), present.Counted(o.Cases, "case"), count(o.Better))
 }
 
 // unsureOverall gives the count of cases where more got worse than better, though it may be luck.
-func unsureOverall(o *Overall) string {
+func unsureOverall(o *overall) string {
 	if o == nil || o.Worse <= o.Better {
 		return ""
 	}
