@@ -97,7 +97,12 @@ func (r *running) take(questions, tokens int, reply func(status, retryAfter int)
 	default:
 		boot, release := r.wake()
 		length := r.workFor(questions, tokens)
-		r.after(held+boot, func() { r.work(length, func() { release(); send(http.StatusOK, 0) }) })
+		begin := func() { r.work(length, func() { release(); send(http.StatusOK, 0) }) }
+		if held+boot > 0 {
+			r.after(held+boot, begin)
+		} else {
+			begin() // at once, or a whole burst would find room
+		}
 	}
 }
 
