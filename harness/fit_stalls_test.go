@@ -14,7 +14,10 @@ import (
 func TestSecondAttemptsInAStall(t *testing.T) {
 	paused, silent, slow := testservers.Outages, testservers.Outages, testservers.Outages
 	paused.Pauses, silent.Silent, slow.Lag = true, true, 800*time.Millisecond
-	for name, server := range map[string]testservers.Server{"paused": paused, "silent": silent, "slow": slow} {
+	brief := paused
+	brief.Base, brief.Jitter, brief.OutageLasts = 250*time.Millisecond, 0.45, 1300*time.Millisecond
+	servers := map[string]testservers.Server{"paused": paused, "briefly paused": brief, "silent": silent, "slow": slow}
+	for name, server := range servers {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			result, file := surveyed(t, server, 40)

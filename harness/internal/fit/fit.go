@@ -105,7 +105,9 @@ func (f *fitter) found(format string, args ...any) {
 }
 
 func (f *fitter) assume(format string, args ...any) {
-	f.profile.Assumed = append(f.profile.Assumed, fmt.Sprintf(format, args...))
+	if text := fmt.Sprintf(format, args...); !slices.Contains(f.profile.Assumed, text) {
+		f.profile.Assumed = append(f.profile.Assumed, text)
+	}
 }
 
 // doubt makes every simulation on the profile an extrapolation.

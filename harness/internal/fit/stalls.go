@@ -59,7 +59,7 @@ func (l *timeline) lateness(t *timing) []demand {
 	points := l.points(t, l.indexes(admitted))
 	middle, spread := middleAndSpread(each(where(points, func(p point) bool { return answered(p.attempt) }), t.excess))
 	return each(points, func(p point) demand {
-		return demand{attempt: p.attempt, at: p.arrival.Seconds(), hit: t.excess(p)-middle > max(math.Ln2, 4*spread)}
+		return demand{attempt: p.attempt, at: p.arrival.Seconds(), hit: t.excess(p)-middle > max(math.Ln2, 2.5*spread)}
 	})
 }
 
