@@ -21,7 +21,8 @@ func (f *fitter) markStalls(ctx context.Context, line *timeline) {
 	plain := line.newSearch(line.uncrowded())
 	plain.trySizes()
 	demands := line.lateness(&plain.best)
-	suspects := bunchesIn(demands)
+	usual := quantile(each(plain.chosen, func(i int) float64 { return took(line.attempts[i]) }), 0.5)
+	suspects := bunchesIn(demands, usual/1e9)
 	if len(suspects) == 0 {
 		return
 	}
@@ -64,18 +65,28 @@ func (l *timeline) lateness(t *timing) []demand {
 }
 
 // bunchesIn leaves out those that were sent all at once, which say nothing of time.
-func bunchesIn(demands []demand) (bunches []stall) {
+// An answer usually takes so many seconds.
+func bunchesIn(demands []demand, usual float64) (bunches []stall) {
 	const atOnce = 0.1 // seconds
 	inside := findBunches(demands)
-	for i := range inside {
-		if inside[i] && (i == 0 || !inside[i-1]) {
-			bunches = append(bunches, nil)
+	for i := 0; i < len(inside); i++ {
+		from := i
+		for i < len(inside) && inside[i] {
+			i++
 		}
-		if inside[i] {
-			bunches[len(bunches)-1] = append(bunches[len(bunches)-1], demands[i])
+		s := stall(demands[from:i])
+		if len(s) == 0 || s[len(s)-1].at-s[0].at <= atOnce {
+			continue
 		}
+		if s.isPause() { // those that came in its last moments were not late enough to be seen
+			over := quantile(each(s, func(d demand) float64 { return d.end.Seconds() }), 0.5) - usual
+			for ; i < len(demands) && demands[i].at < over; i++ {
+				demands[i].hit = true
+			}
+		}
+		bunches = append(bunches, demands[from:i])
 	}
-	return where(bunches, func(s stall) bool { return s[len(s)-1].at-s[0].at > atOnce })
+	return bunches
 }
 
 // isPause reports whether its attempts ended together, and not each after a like wait.
@@ -94,12 +105,9 @@ func (f *fitter) addStalls() {
 	b, n := bunchesOf(demands, each(demands, func(d demand) bool { return d.inStall }))
 	stalled := where(f.attempts, func(a *attempt) bool { return a.stalled })
 	hang := &profile.Hang{Rate: shareOf(len(stalled), len(slices.Concat(f.stalls...))), Bunches: b}
-	var how string
-	if hang.UntilEnd = 2*len(where(f.stalls, stall.isPause)) > len(f.stalls); hang.UntilEnd {
-		// Those that came in its last moments were not late enough to be seen.
-		unseen := min(f.profile.Latency.Median, b.Apart/2)
-		b.Lasts, b.Apart, how = durationOf(float64(b.Lasts+unseen)), durationOf(float64(b.Apart-unseen)), "until it ends"
-	} else {
+	hang.UntilEnd = 2*len(where(f.stalls, stall.isPause)) > len(f.stalls)
+	how := "until it ends"
+	if !hang.UntilEnd {
 		hang.Time = f.hangTime(stalled)
 		how = "for " + lasting(hang.Time)
 	}
