@@ -72,7 +72,7 @@ func everyFault(b *testing.B, l harness.Load) mockgateway.Options {
 		fmt.Sprintf("capacity: {slots: %v, queue: 4}", 1+l.Rate/10),
 		"errors: {rate: 5%}", "hang: {rate: 1%}", "reset: {rate: 2%}", "cut_off: {rate: 2%}", "not_json: {rate: 2%}",
 		"missing_answer: {rate: 2%}", "out_of_range: {rate: 2%}", "slow_connect: {time: 20ms}",
-		"cache: {}", "crosstalk: {size: 0.01}",
+		"cold_start: {time: 20ms, idle: 1s}", "cache: {}", "crosstalk: {size: 0.01}",
 	}
 	if kinds := reflect.TypeFor[profile.Fault]().NumField(); len(faults) != kinds {
 		b.Fatalf("the mock has %d kinds of fault, and the soak turns on %d", kinds, len(faults))
@@ -104,8 +104,8 @@ func soak(b *testing.B, c harness.Config, answers bool) *reports.Summary {
 	equal(b, "attempts and their statuses", s.Attempts.Total, byStatus)
 	if c.Out != "" {
 		stored, err := harness.Report(harness.ReportOptions{}, c.Out)
-		if err != nil {
-			b.Fatal(err)
+		if stored == nil || (err == nil) != answers {
+			b.Fatalf("the report ended with: %v", err)
 		}
 		equal(b, "calls and the record's", s.Calls.Total, stored.Summary.Calls.Total)
 		equal(b, "attempts and the record's", s.Attempts.Total, stored.Summary.Attempts.Total)
