@@ -63,7 +63,9 @@ func (b *bench) cpu() error {
 		// Its retry preset allows 8 in flight, which is fewer than the others' connections.
 		for _, flags := range []string{"--scenario tribunal", fmt.Sprint("--scenario tribunal --max-in-flight ", connections)} {
 			t.rows = append(t.rows, row{"probe `" + flags + "`", func() ([]float64, error) {
-				return b.costs(n, probeWith("", flags), load{url: endpoint("http://" + n.plain + "/tribunal")}, 3)
+				// An unusual path may hold a key, so probe would stop at $1.
+				tribunal := load{url: endpoint("http://" + n.plain + "/tribunal")}
+				return b.costs(n, probeWith("", flags+" --max-cost 1000"), tribunal, 3)
 			}})
 		}
 		if slices.Contains(b.tools, vegeta) {

@@ -35,11 +35,6 @@ var (
 
 func (l load) secure() bool { return strings.HasPrefix(l.url, "https:") }
 
-// capped reports whether probe would stop at $1, as it does when a URL's path may hold a key.
-func (l load) capped() bool {
-	return strings.Count(l.url, "/") > strings.Count(endpoint("http://"), "/")
-}
-
 // requests is how many a load at a rate has.
 func (l load) requests() int { return int(time.Duration(l.rate) * l.duration / time.Second) }
 
@@ -66,7 +61,6 @@ func probeWith(name, flags string) *tool {
 		}
 		return fmt.Sprintf("./probe --target %s --out %s --require calls.first_try>=100%% %s %s",
 			l.url, out, shape, flags) +
-			when(l.capped(), "--max-cost 1000") +
 			when(l.secure(), "--ca cert.pem") + when(l.http2, "--http2")
 	}}
 }
