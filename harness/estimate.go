@@ -24,10 +24,7 @@ func (p *Plan) Estimate() Forecast {
 		n := p.load().Share(most)
 		requests := n * int64(calls)
 		e.Iterations, e.Requests, e.Cost = &n, &requests, new(float64(n)*cost)
-		e.Attempts = new(requests * int64(p.settings.Attempts))
-		if p.settings.Hedge > 0 {
-			*e.Attempts *= 2
-		}
+		e.Attempts = new(requests * int64(p.settings.MostAttempts()))
 	}
 	return e
 }

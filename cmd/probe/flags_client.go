@@ -24,8 +24,8 @@ func clientFlags(fs *pflag.FlagSet, o *client.Options) {
 				return want(err, "off, 0, or a time with its unit, such as 5ms")
 			}}
 		}
-		if d.Name == setting.Hedge {
-			flag = parsed(&o.Hedge, parseDurationOrOff)
+		if d.CanBeOff() {
+			flag = parsed(d.In(o).Addr().Interface().(*time.Duration), parseDurationOrOff)
 		}
 		fs.Var(flag, string(d.Name), d.Help)
 	}

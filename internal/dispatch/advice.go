@@ -28,6 +28,9 @@ func Typed(s Settings) map[setting.Name]string {
 	typed := map[setting.Name]string{}
 	for _, d := range Declarations {
 		typed[d.Name] = fmt.Sprint(d.In(s))
+		if d.CanBeOff() && d.In(s).IsZero() {
+			typed[d.Name] = "off"
+		}
 	}
 	if s.Timeout%time.Second == 0 {
 		typed[setting.Timeout] = fmt.Sprintf("%ds", s.Timeout/time.Second)
@@ -37,9 +40,6 @@ func Typed(s Settings) map[setting.Name]string {
 	}
 	if !s.Batching {
 		typed[setting.BatchWindow] = "off"
-	}
-	if s.Hedge == 0 {
-		typed[setting.Hedge] = "off"
 	}
 	if s.MaxBackoff == 0 {
 		delete(typed, setting.RetryMaxBackoff)

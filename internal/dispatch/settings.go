@@ -25,6 +25,14 @@ type Settings struct {
 	Hedge        time.Duration `json:"hedge,omitempty"` // 0 for none
 }
 
+// MostAttempts is the most that one request can make, hedges included.
+func (s Settings) MostAttempts() int {
+	if s.Hedge > 0 {
+		return 2 * s.Attempts
+	}
+	return s.Attempts
+}
+
 // A Declaration gives a setting its flag, its check and its place in a report.
 type Declaration struct {
 	Name   setting.Name
@@ -36,26 +44,37 @@ type Declaration struct {
 type limits struct {
 	least, most float64
 	text        string
+	off         bool // zero is typed as "off"
 }
 
-var upToADay = limits{0, float64(longestWait), "from 0 to 24h"}
+var (
+	upToADay      = limits{most: float64(longestWait), text: "from 0 to 24h"}
+	offOrUpToADay = limits{most: upToADay.most, text: upToADay.text, off: true}
+)
+
+func between(least, most float64, text string) limits {
+	return limits{least: least, most: most, text: text}
+}
 
 // Declarations has a row for each setting.
 var Declarations = []Declaration{
 	{setting.BatchWindow, "Window", upToADay, "merge calls on one state within this `time`: off, 0 (same tick), 5ms"},
-	{setting.MaxQuestions, "MaxQuestions", limits{1, math.MaxInt, "at least 1"},
+	{setting.MaxQuestions, "MaxQuestions", between(1, math.MaxInt, "at least 1"),
 		"at most `N` questions in a merged request (64)"},
 	{setting.Retry, "Retry", limits{}, "`preset`: " + strings.Join(Presets(), ", ")},
-	{setting.RetryAttempts, "Attempts", limits{1, 100, "from 1 to 100"},
+	{setting.RetryAttempts, "Attempts", between(1, 100, "from 1 to 100"),
 		"make up to `N` attempts, in place of the preset's"},
 	{setting.RetryBackoff, "Backoff", upToADay, "the `time` before the first retry, which then doubles"},
 	{setting.RetryMaxBackoff, "MaxBackoff", upToADay, "the longest `time` between attempts"},
-	{setting.RetryJitter, "Jitter", limits{0, 1, "from 0 to 1"}, "the largest `share` that chance takes off a wait"},
-	{setting.MaxInFlight, "MaxInFlight", limits{0, math.MaxInt, "at least 1, or 0 for no limit"},
+	{setting.RetryJitter, "Jitter", between(0, 1, "from 0 to 1"), "the largest `share` that chance takes off a wait"},
+	{setting.MaxInFlight, "MaxInFlight", between(0, math.MaxInt, "at least 1, or 0 for no limit"),
 		"at most `N` attempts at once; 0 for no limit (the preset's)"},
 	{setting.Timeout, "Timeout", upToADay, "the `time` allowed for one attempt (the preset's: 10s or 5m)"},
-	{setting.Hedge, "Hedge", upToADay, "send a second attempt when the first has taken this `time` (off)"},
+	{setting.Hedge, "Hedge", offOrUpToADay, "send a second attempt when the first has taken this `time` (off)"},
 }
+
+// CanBeOff says that the setting's zero is typed as "off".
+func (d Declaration) CanBeOff() bool { return d.limits.off }
 
 // In is the setting's field in a client.Options or in Settings, or in one that holder points to.
 func (d Declaration) In(holder any) reflect.Value {
