@@ -2,6 +2,7 @@ package harness_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/pem"
 	"fmt"
 	"io"
@@ -15,7 +16,6 @@ import (
 
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
-	collect "go.opentelemetry.io/proto/otlp/collector/trace/v1"
 	tracepb "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/protobuf/proto"
 
@@ -36,7 +36,10 @@ type collector struct {
 func newCollector(t *testing.T, intercept func(http.ResponseWriter, *http.Request) bool) *collector {
 	c := &collector{}
 	c.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var export collect.ExportTraceServiceRequest
+		var export tracepb.TracesData
+		if r.Header.Get("Content-Encoding") == "gzip" {
+			r.Body, _ = gzip.NewReader(r.Body)
+		}
 		if body, err := io.ReadAll(r.Body); err != nil || r.URL.Path != "/v1/traces" || proto.Unmarshal(body, &export) != nil {
 			w.WriteHeader(http.StatusBadRequest)
 		} else if intercept == nil || !intercept(w, r) {
@@ -128,7 +131,7 @@ func TestChainIsASpanForEachNode(t *testing.T) {
 
 func TestUndeliveredSpansAreCounted(t *testing.T) {
 	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "x-token=hunter2")
-	rejected, _ := proto.Marshal(&collect.ExportTraceServiceResponse{PartialSuccess: &collect.ExportTracePartialSuccess{RejectedSpans: 5, ErrorMessage: "hunter2"}})
+	rejected := []byte("\x0a\x0b\x08\x05\x12\x07hunter2") // partial_success {rejected_spans: 5, error_message: ...}
 	for want, answer := range map[string]http.HandlerFunc{
 		"401 Unauthorized": func(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, r.Header.Get("X-Token"), http.StatusUnauthorized)
@@ -154,7 +157,7 @@ func TestUndeliveredSpansAreCounted(t *testing.T) {
 }
 
 func TestCollectorsAdviceIsNoLoss(t *testing.T) {
-	advice, _ := proto.Marshal(&collect.ExportTraceServiceResponse{PartialSuccess: &collect.ExportTracePartialSuccess{ErrorMessage: "please upgrade"}})
+	advice := []byte("\x0a\x10\x12\x0eplease upgrade") // partial_success {error_message: ...}
 	spans := newCollector(t, func(w http.ResponseWriter, _ *http.Request) bool {
 		w.Header().Set("Content-Type", "application/x-protobuf")
 		_, _ = w.Write(advice)
@@ -162,6 +165,24 @@ func TestCollectorsAdviceIsNoLoss(t *testing.T) {
 	})
 	if s := run(t, spans.run("parity", 5, 0)); warnedOf(s, "otlp") || len(spans.spans) != 5 {
 		t.Errorf("%d spans, and the warnings %q", len(spans.spans), s.Warnings)
+	}
+}
+
+func TestSpansArriveAfterRefusalsWithTheEnvironmentsSettings(t *testing.T) {
+	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "x-token=overridden")
+	t.Setenv("OTEL_EXPORTER_OTLP_TRACES_HEADERS", "malformed, x-token = a%20b=,bad name=1")
+	t.Setenv("OTEL_EXPORTER_OTLP_COMPRESSION", "gzip")
+	var seen []string
+	spans := newCollector(t, func(w http.ResponseWriter, r *http.Request) bool {
+		seen = append(seen, r.Header.Get("X-Token")+" "+r.Header.Get("Content-Encoding")+" "+r.Header.Get("Content-Type"))
+		if len(seen) == 1 {
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+		return len(seen) == 1
+	})
+	s := run(t, spans.run("parity", 5, 0))
+	if warnedOf(s, "otlp") || len(spans.spans) != 5 || seen[1] != "a b= gzip application/x-protobuf" {
+		t.Errorf("%d spans, with %q, and the warnings %q", len(spans.spans), seen, s.Warnings)
 	}
 }
 

@@ -1,7 +1,9 @@
 package otlp
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -11,111 +13,143 @@ import (
 	"sync/atomic"
 	"time"
 
-	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
-	sdk "go.opentelemetry.io/otel/sdk/trace"
-	collect "go.opentelemetry.io/proto/otlp/collector/trace/v1"
-	"google.golang.org/protobuf/encoding/protojson"
+	"github.com/cenkalti/backoff/v7"
+	json "github.com/goccy/go-json"
+	tracepb "go.opentelemetry.io/proto/otlp/trace/v1"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 const maxResponse = 1 << 20
 
-// A delivery counts the spans that reach the collector, which the SDK does not tell. The SDK's errors have
-// no types, so a delivery is also its HTTP transport, and sees each response for itself.
+// A delivery is the SDK's client, and counts the spans that reach the collector. The SDK's own, otlptracehttp,
+// does not tell that, puts the collector's words in its errors, and compiles all of gRPC.
 type delivery struct {
-	sdk.SpanExporter
-	transport *http.Transport
+	url    string
+	header http.Header
+	client http.Client
 	// awaited is set while someone waits for the queue: a simulation, or Close. The
 	// delivery then gives up at a failure, or every batch would take its time to fail.
 	awaited atomic.Bool
 
 	// These are the batching goroutine's until that has ended.
-	refusal   string // of the last response, if it was one
 	gaveUp    bool
-	delivered int64
+	delivered int
 	failure   string // the first
 }
 
-func newDelivery(collector string) (*delivery, error) {
-	u, err := parseURL(collector)
-	if err != nil {
-		return nil, err
+func (d *delivery) Start(context.Context) error {
+	config, err := tlsFromEnvironment()
+	d.client.Transport = &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, TLSClientConfig: config,
 	}
-	d := &delivery{transport: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}}
-	d.transport.TLSClientConfig, err = tlsFromEnvironment()
-	if err != nil {
-		return nil, err
-	}
-	d.SpanExporter, err = otlptracehttp.New(context.Background(),
-		otlptracehttp.WithEndpointURL(u.String()),
-		otlptracehttp.WithHTTPClient(&http.Client{Transport: d}),
-		otlptracehttp.WithRetry(otlptracehttp.RetryConfig{
-			Enabled: true, InitialInterval: 100 * time.Millisecond, MaxInterval: time.Second,
-			MaxElapsedTime: patience / 2,
-		}))
-	return d, err
+	d.header = headerFromEnvironment()
+	return err
 }
 
-// ExportSpans returns no error, which the SDK would log in the middle of the progress bar.
-func (d *delivery) ExportSpans(ctx context.Context, spans []sdk.ReadOnlySpan) error {
-	if d.gaveUp {
-		return nil
-	}
-	d.refusal = ""
-	err := d.SpanExporter.ExportSpans(ctx, spans)
-	if err == nil && d.refusal == "" {
-		d.delivered += int64(len(spans))
-		return nil
-	}
-	d.failure, d.gaveUp = cmp.Or(d.failure, d.describe(ctx, err)), d.awaited.Load()
+func (d *delivery) Stop(context.Context) error {
+	d.client.CloseIdleConnections()
 	return nil
 }
 
-func (d *delivery) describe(ctx context.Context, err error) string {
-	if unreached, ok := errors.AsType[*net.OpError](err); ok {
-		return unreached.Error()
+// UploadTraces returns no error, which the SDK would log in the middle of the progress bar.
+func (d *delivery) UploadTraces(ctx context.Context, batch []*tracepb.ResourceSpans) error {
+	if d.gaveUp {
+		return nil
 	}
-	switch {
-	case d.refusal != "":
-		return d.refusal
-	case ctx.Err() != nil:
-		return "the collector did not answer in time"
+	if err := d.send(ctx, batch); err != nil {
+		d.failure, d.gaveUp = cmp.Or(d.failure, err.Error()), d.awaited.Load()
+		return nil
 	}
-	return err.Error()
+	d.delivered += len(batch[0].ScopeSpans[0].Spans) // a run has one resource and one tracer
+	return nil
 }
 
-// RoundTrip keeps the response's body from the SDK, and so from any message:
-// the collector's own words may repeat the credentials that it was sent.
-func (d *delivery) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := d.transport.RoundTrip(request)
+func (d *delivery) send(ctx context.Context, batch []*tracepb.ResourceSpans) error {
+	body, err := proto.Marshal(&tracepb.TracesData{ResourceSpans: batch}) // which has the form of a request
 	if err != nil {
-		return nil, err
+		return err
+	}
+	if d.header.Get("Content-Encoding") == "gzip" {
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		_, _ = w.Write(body) // a buffer takes everything
+		_ = w.Close()
+		body = packed.Bytes()
+	}
+	waits := backoff.NewExponentialBackOff()
+	waits.InitialInterval, waits.MaxInterval = 100*time.Millisecond, time.Second
+	_, err = backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, d.post(ctx, body) },
+		backoff.WithBackOff(waits), backoff.WithMaxElapsedTime(patience/2))
+	if err == nil {
+		return nil
+	}
+	if unreached, ok := errors.AsType[*net.OpError](err); ok {
+		return unreached
+	}
+	if ctx.Err() != nil {
+		return errors.New("the collector did not answer in time")
+	}
+	return backoff.AsRetryError(err).LastErr
+}
+
+// post keeps the response's body from its error: the collector's own words may repeat the credentials.
+func (d *delivery) post(ctx context.Context, body []byte) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, d.url, bytes.NewReader(body))
+	if err != nil {
+		return backoff.Permanent(err)
+	}
+	request.Header = d.header
+	response, err := d.client.Do(request)
+	if err != nil {
+		return err
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponse))
-	if err != nil {
-		return nil, err
-	}
-	response.Body, response.ContentLength = http.NoBody, 0
-	d.refusal = refusalOf(response.StatusCode, body)
-	return response, nil
-}
-
-func refusalOf(status int, body []byte) string {
+	status := response.StatusCode
 	switch status {
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		return "the collector answered that it is overloaded or unavailable"
+		err = errors.New("the collector answered that it is overloaded or unavailable")
+		wait, _ := wire.ParseRetryAfter("", response.Header.Get("Retry-After"), time.Now())
+		if wait > 0 {
+			return backoff.RetryAfter(wait, err)
+		}
+		return err
 	}
 	if status/100 != 2 {
-		return fmt.Sprintf("the collector answered %d %s", status, http.StatusText(status))
+		return backoff.Permanent(fmt.Errorf("the collector answered %d %s", status, http.StatusText(status)))
 	}
-	var answer collect.ExportTraceServiceResponse
-	if proto.Unmarshal(body, &answer) != nil {
-		_ = protojson.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(body, &answer) // any other body rejects nothing
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxResponse))
+	if err == nil && rejectsSpans(answer) {
+		err = errors.New("the collector rejected some or all of them")
 	}
-	// A partial success that rejects nothing is only advice.
-	if answer.GetPartialSuccess().GetRejectedSpans() > 0 {
-		return "the collector rejected some or all of them"
+	return backoff.Permanent(err)
+}
+
+// rejectsSpans reads partial_success.rejected_spans, in either encoding. The message's Go type imports gRPC.
+// A partial success that rejects nothing is only advice.
+func rejectsSpans(answer []byte) bool {
+	var inJSON struct {
+		PartialSuccess struct{ RejectedSpans json.Number }
 	}
-	return ""
+	if json.Unmarshal(answer, &inJSON) == nil {
+		rejected, _ := inJSON.PartialSuccess.RejectedSpans.Int64()
+		return rejected > 0
+	}
+	partialSuccess, _ := protowire.ConsumeBytes(fieldOne(answer))
+	rejected, _ := protowire.ConsumeVarint(fieldOne(partialSuccess))
+	return rejected > 0
+}
+
+// fieldOne is the encoded value of a message's field 1, or nil.
+func fieldOne(message []byte) []byte {
+	number, _, length := protowire.ConsumeField(message)
+	if length < 0 {
+		return nil
+	}
+	if number != 1 {
+		return fieldOne(message[length:])
+	}
+	return message[protowire.SizeTag(1):length]
 }

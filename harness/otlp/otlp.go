@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/exporters/otlp/otlptrace"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	api "go.opentelemetry.io/otel/trace"
@@ -53,7 +54,7 @@ type exporter struct {
 	provider *sdk.TracerProvider
 	tracer   api.Tracer
 	delivery *delivery
-	made     int64
+	made     int
 }
 
 func (e *exporter) Check(*record.Run) error {
@@ -73,7 +74,12 @@ func (e *exporter) Open(run *record.Run, _ func(error)) error {
 	if err != nil {
 		return setting.OTLP.Wrap(err)
 	}
-	e.delivery, err = newDelivery(e.collector)
+	u, err := parseURL(e.collector)
+	if err != nil {
+		return setting.OTLP.Wrap(err)
+	}
+	e.delivery = &delivery{url: u.String()}
+	uploader, err := otlptrace.New(context.Background(), e.delivery)
 	if err != nil {
 		return setting.OTLP.Wrap(err)
 	}
@@ -86,7 +92,7 @@ func (e *exporter) Open(run *record.Run, _ func(error)) error {
 		batching = append(batching, sdk.WithBlocking())
 	}
 	e.provider = sdk.NewTracerProvider(
-		sdk.WithResource(about), sdk.WithSampler(sdk.AlwaysSample()), sdk.WithBatcher(e.delivery, batching...))
+		sdk.WithResource(about), sdk.WithSampler(sdk.AlwaysSample()), sdk.WithBatcher(uploader, batching...))
 	e.tracer, e.made = e.provider.Tracer("github.com/jevprobe/probe"), 0
 	return nil
 }
@@ -101,7 +107,6 @@ func (e *exporter) Add(event record.Event) {
 func (e *exporter) Close() (warning string, err error) {
 	e.delivery.awaited.Store(true)
 	_ = e.provider.Shutdown(context.Background()) // the delivery keeps the failures
-	e.delivery.transport.CloseIdleConnections()
 	lost := e.made - e.delivery.delivered
 	if lost == 0 {
 		return "", nil
