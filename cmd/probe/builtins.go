@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -51,11 +52,11 @@ func listing(cmd *cobra.Command, find func(name string) (about string, file []by
 		if len(args) == 1 {
 			_, file, err := find(args[0])
 			if err == nil {
-				_, err = cmd.OutOrStdout().Write(file)
+				_, err = os.Stdout.Write(file)
 			}
 			return err
 		}
-		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 		for _, name := range cmd.ValidArgs {
 			about, _, err := find(name)
 			if err != nil {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
@@ -25,25 +23,11 @@ The default scenario is tribunal.`,
 			if c.Config, err = f.complete("capacity"); err != nil {
 				return err
 			}
-			bar := newProgress(cmd.ErrOrStderr())
 			c.Config.Target.KeyOptional, c.Progress = out.dryRun, bar.studyCallback("about")
-			plan, err := prepare(cmd.Context(), harness.PrepareCapacity, c)
-			if err != nil {
-				return err
-			}
-			if proceed, err := announce(cmd, out, plan, describeStudy); !proceed {
-				return err
-			}
-			result, err := plan.Run(cmd.Context())
-			bar.clear()
-			if result == nil {
-				return err
-			}
-			return errors.Join(err, out.printStudy(cmd, result.Search, result.Dir))
+			return out.printSearch(send(cmd.Context(), out, harness.PrepareCapacity, c, describeStudy))
 		},
 	}
 	fs := cmd.Flags()
-	fs.SortFlags = false
 	group(fs, "Load", func() {
 		fs.Var(positive(&c.MaxRate, shape.ParseRate), "max-rate", "try at most `R` iterations a second (2000 on the mock; else required)")
 	})

@@ -1,17 +1,19 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/reports/compare"
 )
+
+// storedFlags are those that mean something for stored results.
+var storedFlags = append([]string{
+	"by", "fail-on", "max-error", "require", "out", "json", "markdown", "show-states", "scenario",
+}, caseFlags...)
 
 func compareCommand() *cobra.Command {
 	f := newRunFlags()
@@ -44,34 +46,23 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 			}
 			c.Out, c.FailOn = base.Out, compare.Judgement(strings.ToLower(failOn))
 			if len(dirs) == 2 {
-				if err := refuseRunFlags(cmd.Flags()); err != nil {
-					return err
+				name := givenBeyond(cmd.Flags(), storedFlags...)
+				if name != "" {
+					return fmt.Errorf("--%s cannot go with stored results, which are not run again", name)
 				}
 				c.MaxError, c.ShowStates, c.Scenario = base.MaxError, base.ShowStates, base.Scenario
-				result, err := harness.CompareStored(c.Judging, base.Require,
-					harness.FolderOf(dirs[0]).Source, harness.FolderOf(dirs[1]).Source)
-				return errors.Join(err, out.printComparison(cmd, result))
+				baseline, other := harness.FolderOf(dirs[0]).Source, harness.FolderOf(dirs[1]).Source
+				return out.printComparison(harness.CompareStored(c.Judging, base.Require, baseline, other))
 			}
 			base.Target.KeyOptional = out.dryRun
 			if c.Variants, err = variants(base, f.set, vary, together); err != nil {
 				return err
 			}
-			bar := newProgress(cmd.ErrOrStderr())
 			c.Progress = bar.studyCallback("up to")
-			plan, err := prepare(cmd.Context(), harness.PrepareCompare, c)
-			if err != nil {
-				return err
-			}
-			if proceed, err := announce(cmd, out, plan, describeStudy); !proceed {
-				return err
-			}
-			result, err := plan.Run(cmd.Context())
-			bar.clear()
-			return errors.Join(err, out.printComparison(cmd, result))
+			return out.printComparison(send(cmd.Context(), out, harness.PrepareCompare, c, describeStudy))
 		},
 	}
 	fs := cmd.Flags()
-	fs.SortFlags = false
 	group(fs, "Comparison", func() {
 		fs.StringArrayVar(&vary, "vary", nil, "try a run flag at each value: `FLAG=a,b,c` (several make a grid)")
 		fs.BoolVar(&together, "together", false, "no grid: try the first values of every --vary, then the second, and so on")
@@ -85,18 +76,4 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 	out.flags(cmd)
 	fs.Lookup("require").Usage = "recommend only what meets a `gate` like 'calls.p95<800ms' (repeatable)"
 	return cmd
-}
-
-// refuseRunFlags keeps a flag that would change nothing from seeming to.
-func refuseRunFlags(fs *pflag.FlagSet) (err error) {
-	allowed := []string{
-		"by", "fail-on", "max-error", "require", "out", "json", "markdown",
-		"show-states", "scenario", "cases", "questions", "state", "label", "one-based", "zero-based",
-	}
-	fs.Visit(func(f *pflag.Flag) {
-		if !slices.Contains(allowed, f.Name) {
-			err = fmt.Errorf("--%s cannot go with stored results, which are not run again", f.Name)
-		}
-	})
-	return err
 }

@@ -17,7 +17,6 @@ import (
 
 // addCompletion adds cobra's completion command, with help like that of the others.
 func addCompletion(root *cobra.Command) {
-	completeNames(root)
 	root.InitDefaultCompletionCmd()
 	cmd, _, _ := root.Find([]string{"completion"}) // it was just added
 	cmd.Use, cmd.Short = "completion SHELL", "Print a shell's script for completing commands, flags and names"
@@ -32,30 +31,19 @@ func addCompletion(root *cobra.Command) {
 	}
 }
 
-// completeNames lets a shell complete the names that flags take, in cmd and the commands below it.
+// completeNames lets a shell complete the names that a command's flags take.
 func completeNames(cmd *cobra.Command) {
-	for _, flag := range []struct {
-		name   string
-		values func() []string
-		orFile bool
-	}{
-		{"scenario", scenarios.Builtins, true},
-		{"profile", profile.Names, true},
-		{"retry", dispatch.Presets, false},
-		{"target", harness.Targets, false},
-		{"wire", wire.Names, false},
-		{"arrivals", func() []string { return shape.Patterns }, false},
+	for flag, all := range map[string][]string{
+		"scenario": scenarios.Builtins(), "profile": profile.Names(), "retry": dispatch.Presets(),
+		"target": harness.Targets(), "wire": wire.Names(), "arrivals": shape.Patterns,
 	} {
-		// This fails only for a flag that the command lacks.
-		_ = cmd.RegisterFlagCompletionFunc(flag.name, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			names := slices.DeleteFunc(flag.values(), func(name string) bool { return !strings.HasPrefix(name, typed) })
-			if len(names) == 0 && flag.orFile {
+		complete := func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			names := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !strings.HasPrefix(name, typed) })
+			if len(names) == 0 && slices.Contains(fileFlags, flag) {
 				return nil, cobra.ShellCompDirectiveDefault
 			}
 			return names, cobra.ShellCompDirectiveNoFileComp
-		})
-	}
-	for _, sub := range cmd.Commands() {
-		completeNames(sub)
+		}
+		_ = cmd.RegisterFlagCompletionFunc(flag, complete) // this fails only for a flag that the command lacks
 	}
 }

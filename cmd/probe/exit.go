@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/jevprobe/probe/harness"
 )
@@ -14,50 +15,36 @@ const (
 	exitInterrupted = 130
 )
 
-type exitError struct {
-	code int
-	error
-}
+// A failure is an error of the command's own that is no fault of its input, such as output that cannot be written.
+type failure struct{ error }
 
-func (e exitError) Unwrap() error { return e.error }
+func (f failure) Unwrap() error { return f.error }
 
-// exitWith gives err an exit code other than that for bad input.
-func exitWith(code int, err error) error {
+func failed(err error) error {
 	if err == nil {
 		return nil
 	}
-	return exitError{code, err}
+	return failure{err}
 }
 
-// exitCodes are in order of precedence.
-var exitCodes = []exitError{
-	{exitRunFailed, harness.ErrNotStarted},
-	{exitRunFailed, harness.ErrKeyRefused},
-	{exitRunFailed, harness.ErrSpendCap},
-	{exitRunFailed, harness.ErrUnfinished},
-	{exitRunFailed, harness.ErrUnwritable},
-	{exitRunFailed, harness.ErrNoSuccess},
-	{exitGateFailed, harness.ErrUnmet},
+var runFailures = []error{
+	harness.ErrNotStarted, harness.ErrKeyRefused, harness.ErrSpendCap, harness.ErrUnfinished,
+	harness.ErrUnwritable, harness.ErrNoSuccess,
 }
 
 // exitCode never gives the code for bad input once something has been sent, whatever the error.
 func exitCode(err error, sentAnything bool) int {
-	if err == nil {
+	is := func(kind error) bool { return errors.Is(err, kind) }
+	switch {
+	case err == nil:
 		return 0
-	}
-	// After a hang-up the report cannot be printed either, and the interruption is the cause.
-	if errors.Is(err, harness.ErrInterrupted) {
+	case is(harness.ErrInterrupted): // after a hang-up the report cannot be printed either, and this is the cause
 		return exitInterrupted
-	}
-	if exit, ok := errors.AsType[exitError](err); ok {
-		return exit.code
-	}
-	for _, exit := range exitCodes {
-		if errors.Is(err, exit.error) {
-			return exit.code
-		}
-	}
-	if sentAnything {
+	case errors.As(err, new(failure)), slices.ContainsFunc(runFailures, is):
+		return exitRunFailed
+	case is(harness.ErrUnmet):
+		return exitGateFailed
+	case sentAnything:
 		return exitRunFailed
 	}
 	return exitBadInput

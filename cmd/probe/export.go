@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,16 +25,16 @@ func exportCommand() *cobra.Command {
 		Example: `  probe --simulate --out results
   probe export results --format answers > answers.csv
   probe export results --format vegeta | vegeta report`,
-		RunE: func(cmd *cobra.Command, dirs []string) error {
+		RunE: func(_ *cobra.Command, dirs []string) error {
 			if len(dirs) == 0 {
 				return errors.New("name the folder of the run to export, such as one in probe-results")
 			}
 			if err := checkRuns(dirs); err != nil {
 				return err
 			}
-			warnings, err := harness.Export(cmd.OutOrStdout(), name, dirs...)
+			warnings, err := harness.Export(os.Stdout, name, dirs...)
 			for _, warning := range warnings {
-				fmt.Fprintln(cmd.ErrOrStderr(), warning)
+				fmt.Fprintln(os.Stderr, warning)
 			}
 			return err
 		},

@@ -3,19 +3,17 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/present"
 )
-
-const profileFile = "profile.yaml"
 
 // fitFlags are those of probe fit. All but out and json describe a survey.
 type fitFlags struct {
@@ -44,22 +42,18 @@ With DIR it reads that run, or the folders of all its shards, and sends nothing.
 				return errors.New("name the folder of the run to fit, such as one in probe-results, " +
 					"or give --target and --max-rate to measure a target")
 			}
-			return f.survey(cmd)
+			return f.survey(cmd.Context())
 		},
 	}
 	fs, load := cmd.Flags(), &f.config.Load
-	fs.SortFlags = false
 	group(fs, "Load", func() {
 		fs.Var(positive(&load.Rate, parseNumber), "max-rate", "send at most `R` requests in any second")
-		fs.AddFlag(f.set.Lookup("duration"))
 	})
+	f.lend(fs, "Load", "duration")
 	fs.Lookup("duration").Usage = "the longest `time` that the survey takes (5m)"
-	for _, name := range []string{
-		"target", "wire", "model", "key-env", "env-file", "header", "ca", "http2", "max-cost", "price", "yes",
-		"simulate", "seed", "profile", "fault",
-	} {
-		fs.AddFlag(f.set.Lookup(name))
-	}
+	f.lend(fs, "Target",
+		"target", "wire", "model", "key-env", "env-file", "header", "ca", "http2", "max-cost", "price", "yes")
+	f.lend(fs, "Mock", "simulate", "seed", "profile", "fault")
 	group(fs, resultFlags, func() {
 		fs.StringVar(&f.out, "out", "", "the profile's `file` (profile.yaml in the run's folder)")
 		fs.BoolVar(&f.json, "json", false, "print the result as JSON")
@@ -68,47 +62,40 @@ With DIR it reads that run, or the folders of all its shards, and sends nothing.
 	return cmd
 }
 
-func (f *fitFlags) fitRun(cmd *cobra.Command, dirs []string) (err error) {
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if flag.Name != "out" && flag.Name != "json" {
-			err = fmt.Errorf("--%s is for a survey, and cannot go with the folder of a run", flag.Name)
-		}
-	})
-	if err := cmp.Or(err, checkRuns(dirs)); err != nil {
+func (f *fitFlags) fitRun(cmd *cobra.Command, dirs []string) error {
+	name := givenBeyond(cmd.Flags(), "out", "json")
+	if name != "" {
+		return fmt.Errorf("--%s is for a survey, and cannot go with the folder of a run", name)
+	}
+	if err := checkRuns(dirs); err != nil {
 		return err
 	}
 	result, err := harness.Fit(cmd.Context(), dirs...)
 	if cmd.Context().Err() != nil {
-		return exitWith(exitInterrupted, harness.ErrInterrupted)
+		return harness.ErrInterrupted
 	}
 	if err != nil {
 		return err
 	}
-	return f.write(cmd, result, harness.FolderOf(dirs[0]).Dir)
+	return f.write(result, harness.FolderOf(dirs[0]).Dir)
 }
 
-func (f *fitFlags) survey(cmd *cobra.Command) error {
+func (f *fitFlags) survey(ctx context.Context) error {
 	c, err := f.complete("fit")
 	if err := cmp.Or(err, checkNewFile(f.out)); err != nil {
 		return err
 	}
-	bar := newProgress(cmd.ErrOrStderr())
 	c.Target.KeyOptional = f.dryRun
-	plan, err := harness.PrepareSurvey(c, bar.studyCallback("up to"))
-	if err != nil {
-		return err
+	prepare := func(c harness.Config) (*harness.SurveyPlan, error) {
+		return harness.PrepareSurvey(c, bar.studyCallback("up to"))
 	}
-	if proceed, err := announce(cmd, f.planOutput, plan, describeStudy); !proceed {
-		return err
-	}
-	result, err := plan.Run(cmd.Context())
-	bar.clear()
+	result, err := send(ctx, f.planOutput, prepare, c, describeStudy)
 	if result == nil {
 		return err
 	}
-	unwritten := f.write(cmd, result, c.Out)
+	unwritten := f.write(result, c.Out)
 	if unwritten != nil {
-		unwritten = exitWith(exitRunFailed, fmt.Errorf("%w; probe fit %s makes the profile again", unwritten, c.Out))
+		unwritten = failed(fmt.Errorf("%w; probe fit %s makes the profile again", unwritten, c.Out))
 	}
 	return errors.Join(err, unwritten)
 }
@@ -134,12 +121,12 @@ func checkNewFile(path string) error {
 }
 
 // write replaces no file that differs: a fitted profile is there to be edited.
-func (f *fitFlags) write(cmd *cobra.Command, result *harness.FitResult, dir string) error {
+func (f *fitFlags) write(result *harness.FitResult, dir string) error {
 	text, err := result.YAML()
 	if err != nil {
-		return exitWith(exitRunFailed, err)
+		return failed(err)
 	}
-	path := cmp.Or(f.out, filepath.Join(dir, profileFile))
+	path := cmp.Or(f.out, filepath.Join(dir, "profile.yaml"))
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		old, _ := os.ReadFile(path)
 		if !bytes.Equal(old, text) {
@@ -147,13 +134,13 @@ func (f *fitFlags) write(cmd *cobra.Command, result *harness.FitResult, dir stri
 		}
 	}
 	if err := os.WriteFile(path, text, 0o666); err != nil {
-		return exitWith(exitRunFailed, err)
+		return failed(err)
 	}
 	if f.json {
-		err = present.WriteJSON(cmd.OutOrStdout(), result)
+		err = present.WriteJSON(os.Stdout, result)
 	} else {
-		err = result.WriteText(cmd.OutOrStdout())
+		err = result.WriteText(os.Stdout)
 	}
-	fmt.Fprintf(f.remarks(cmd), "\nWrote %s; give it to --profile.\n", present.Plain(path))
-	return exitWith(exitRunFailed, err)
+	fmt.Fprintf(f.remarks(), "\nWrote %s; give it to --profile.\n", present.Plain(path))
+	return failed(err)
 }

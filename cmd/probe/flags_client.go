@@ -15,14 +15,14 @@ func clientFlags(fs *pflag.FlagSet, o *client.Options) {
 	for _, d := range dispatch.Declarations {
 		flag := flagFor(d.In(o).Addr().Interface())
 		if d.Name == setting.BatchWindow {
-			flag = &value{set: func(text string) (err error) {
+			flag = value(func(text string) (err error) {
 				o.NoBatching, o.Window = strings.EqualFold(text, "off"), 0
 				o.Batching = !o.NoBatching
 				if o.Batching {
 					o.Window, err = time.ParseDuration(text)
 				}
 				return want(err, "off, 0, or a time with its unit, such as 5ms")
-			}}
+			})
 		}
 		if d.CanBeOff() {
 			flag = parsed(d.In(o).Addr().Interface().(*time.Duration), parseDurationOrOff)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,8 +14,9 @@ import (
 )
 
 const (
-	groupKey  = "group"
-	helpWidth = 100
+	groupKey     = "group"
+	plainHeading = "Flags" // of those in no group
+	helpWidth    = 100
 )
 
 var optionalValue = regexp.MustCompile(`\[=true(\|false)?\]`)
@@ -47,61 +49,48 @@ func group(fs *pflag.FlagSet, heading string, define func()) {
 }
 
 func printHelp(cmd *cobra.Command, _ []string) {
-	var b strings.Builder
-	b.WriteString(cmd.Short + "\n")
-	section := func(heading, body string) {
-		body = strings.TrimRight(body, "\n")
-		if body != "" {
-			fmt.Fprintf(&b, "\n%s%s\n", heading, body)
-		}
-	}
+	fmt.Println(cmd.Short)
 	section("Examples:\n", cmd.Example)
-	if cmd.HasParent() {
-		section("", cmd.Long)
-		section("Usage: ", cmd.UseLine())
-	}
 	if !cmd.HasParent() {
 		for _, job := range jobs {
 			section(job.heading+":\n", commandList(cmd, job.commands))
 		}
 		section("Common flags (\"probe run --help\" has them all, and the metrics for --require):\n",
 			usages(cmd.Flags(), func(f *pflag.Flag) bool { return slices.Contains(commonFlags, f.Name) }))
-	} else {
-		for _, heading := range headings(cmd.Flags()) {
+		return
+	}
+	section("", cmd.Long)
+	section("Usage: ", cmd.UseLine())
+	shown := map[string]bool{}
+	cmd.Flags().VisitAll(func(first *pflag.Flag) {
+		heading := headingOf(first)
+		if !shown[heading] {
+			shown[heading] = true
 			section(heading+":\n", usages(cmd.Flags(), func(f *pflag.Flag) bool { return headingOf(f) == heading }))
 		}
-		if cmd.Flags().Lookup("require") != nil {
-			section("Metrics:\n", reports.MetricsHelp())
-		}
+	})
+	if cmd.Flags().Lookup("require") != nil {
+		section("Metrics:\n", reports.MetricsHelp())
 	}
-	fmt.Fprint(cmd.OutOrStdout(), b.String())
 }
 
-func commandList(root *cobra.Command, names []string) string {
-	var b strings.Builder
+func section(heading, body string) {
+	body = strings.TrimRight(body, "\n")
+	if body != "" {
+		fmt.Printf("\n%s%s\n", heading, body)
+	}
+}
+
+func commandList(root *cobra.Command, names []string) (list string) {
 	for _, name := range names {
 		cmd, _, _ := root.Find([]string{name}) // a test holds the names to the commands
-		fmt.Fprintf(&b, "  %-11s %s\n", cmd.Name(), cmd.Short)
+		list += fmt.Sprintf("  %-11s %s\n", cmd.Name(), cmd.Short)
 	}
-	return b.String()
+	return list
 }
 
 func headingOf(f *pflag.Flag) string {
-	heading := f.Annotations[groupKey]
-	if heading != nil {
-		return heading[0]
-	}
-	return "Flags"
-}
-
-func headings(fs *pflag.FlagSet) (list []string) {
-	fs.VisitAll(func(f *pflag.Flag) {
-		heading := headingOf(f)
-		if !slices.Contains(list, heading) {
-			list = append(list, heading)
-		}
-	})
-	return list
+	return cmp.Or(strings.Join(f.Annotations[groupKey], ""), plainHeading)
 }
 
 func usages(fs *pflag.FlagSet, keep func(*pflag.Flag) bool) string {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -29,7 +30,7 @@ func k8sCommand() *cobra.Command {
 		Example: `  probe k8s --shards 4 --image registry.example/probe:1 --rate 2000 --duration 10m > job.yaml
   kubectl create -f job.yaml`,
 		Args: noArguments,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(*cobra.Command, []string) error {
 			config, err := f.complete("run")
 			if err != nil {
 				return err
@@ -42,20 +43,20 @@ func k8sCommand() *cobra.Command {
 			if err := carry(&job, config, plan, *given); err != nil {
 				return err
 			}
-			printFirstCase(cmd.ErrOrStderr(), plan.Sources().FirstCase)
-			describeJob(cmd.ErrOrStderr(), &job, plan)
-			return exitWith(exitRunFailed, job.Write(cmd.OutOrStdout()))
+			printFirstCase(os.Stderr, plan.Sources().FirstCase)
+			describeJob(os.Stderr, &job, plan)
+			return failed(job.Write(os.Stdout))
 		},
 	}
 	fs := cmd.Flags()
-	fs.SortFlags = false
 	group(fs, "Kubernetes", func() {
 		fs.Var(positive(&job.Shards, parseWhole), "shards", "split the run between `N` pods (required)")
 		fs.StringVar(&job.Image, "image", "", "probe's `image`, built from its Dockerfile (required)")
 		fs.StringVar(&job.Name, "name", "", "the `name` of the Job and of its folder on the volume (a new one)")
 		fs.Var(notEmpty(&job.Claim), "claim", "the `name` of the volume claim for the records ("+job.Claim+")")
 		fs.Var(notEmpty(&job.Secret), "secret", "the `name` of the Secret that holds the key ("+job.Secret+")")
-		startAtFlag(fs, &f.config.Shard, "start all the pods at this `time`, in RFC 3339 (in two minutes)")
+		fs.Var(parsed(&f.config.Shard.StartAt, parseTime), "start-at",
+			"start all the pods at this `time`, in RFC 3339 (in two minutes)")
 	})
 	fs.AddFlagSet(f.set)
 	for name := range notForPods {
@@ -101,7 +102,7 @@ func describeJob(w io.Writer, job *k8s.Job, plan *harness.Plan) {
 	if run.MaxCost > 0 {
 		fmt.Fprintf(w, "Cost:     at most $%g, split evenly between the pods\n", run.MaxCost)
 	}
-	for _, key := range job.Needs() {
+	for _, key := range job.Needs {
 		fmt.Fprintf(w, "Secret:   %s must have %s, with %s\n", job.Secret, key.Name, key.Holds)
 	}
 	fmt.Fprintf(w, "Records:  in %s on the claim %s; give that folder to \"probe report\"\n", job.Name, job.Claim)

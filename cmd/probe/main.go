@@ -14,6 +14,7 @@ import (
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/sent"
+	"github.com/jevprobe/probe/internal/setting"
 )
 
 func main() {
@@ -44,23 +45,23 @@ func rootCommand() *cobra.Command {
 	root.SetHelpFunc(printHelp)
 	root.SetFlagErrorFunc(explainFlagError)
 	root.PersistentPreRunE = oneFormat
-	for _, command := range []func() *cobra.Command{
-		runCommand,
-		captureCommand,
-		compareCommand,
-		capacityCommand,
-		tuneCommand,
-		reportCommand,
-		replayCommand,
-		exportCommand,
-		fitCommand,
-		mockCommand,
-		k8sCommand,
-		scenariosCommand,
-		profilesCommand,
-	} {
-		root.AddCommand(command())
+	root.AddCommand(runCommand(), captureCommand(), compareCommand(), capacityCommand(), tuneCommand(),
+		reportCommand(), replayCommand(), exportCommand(), fitCommand(), mockCommand(), k8sCommand(),
+		scenariosCommand(), profilesCommand())
+	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
+		cmd.Flags().SortFlags = false
+		completeNames(cmd)
 	}
 	addCompletion(root)
 	return root
+}
+
+// The libraries name settings, and only the command knows that they are flags.
+func init() {
+	setting.Spell = func(n setting.Name) string {
+		if len(n) == 1 {
+			return "-" + string(n)
+		}
+		return "--" + string(n)
+	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
@@ -20,15 +20,8 @@ import (
 // mockGrace is how long the attempts in flight get to end at Ctrl-C.
 const mockGrace = 5 * time.Second
 
-type mockConfig struct {
-	listen   string
-	seed     uint64
-	mock     mockgateway.Options
-	scenario scenarios.Options
-}
-
 func mockCommand() *cobra.Command {
-	c := mockConfig{listen: "127.0.0.1:8787", seed: 1}
+	f, listen := newRunFlags(), "127.0.0.1:8787"
 	cmd := &cobra.Command{
 		Use:   "mock",
 		Short: "Serve the mock gateway, for your application or its SDK",
@@ -37,76 +30,101 @@ func mockCommand() *cobra.Command {
   probe mock --fault 'outage: {from: 30s, for: 10s}'
   probe mock --cases cases.jsonl --questions questions.yaml --accuracy 0.8`,
 		Args: noArguments,
-		RunE: func(cmd *cobra.Command, _ []string) error { return c.serve(cmd.Context(), cmd.OutOrStdout()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return serveMock(cmd.Context(), listen, f.config) },
 	}
 	fs := cmd.Flags()
-	fs.SortFlags = false
 	group(fs, "Server", func() {
-		fs.Var(notEmpty(&c.listen), "listen", "the `address` to serve at; port 0 is any free one ("+c.listen+")")
-		serverSeedFlag(fs, &c.seed)
+		fs.Var(notEmpty(&listen), "listen", "the `address` to serve at; port 0 is any free one ("+listen+")")
 	})
-	group(fs, "Behaviour", func() { mockFlags(fs, &c.mock) })
-	group(fs, "Labels to answer by", func() {
-		fs.StringVar(&c.scenario.Scenario, "scenario", "",
-			"take the labels and the profile from a built-in's `name` or a file")
-		casesFlags(fs, &c.scenario.Cases)
-	})
+	f.lendServerSeed(fs, "Server")
+	f.lend(fs, "Behaviour", behaviourFlags...)
+	f.lend(fs, "Labels to answer by", append([]string{"scenario"}, caseFlags...)...)
+	fs.Lookup("scenario").Usage = "take the labels and the profile from a built-in's `name` or a file"
 	return cmd
 }
 
-func (c *mockConfig) serve(ctx context.Context, out io.Writer) error {
-	key := answerKey{rates: map[uint64]float64{}, knowers: map[uint64][]*scenarios.Scenario{}}
-	resolve := func() (*mockgateway.Profile, error) { return c.mock.Resolve("") }
-	if c.scenario.Scenario != "" || c.scenario.Cases.Cases != "" || c.scenario.Cases.Check() != nil {
-		s, err := key.add(c.scenario)
+func serveMock(ctx context.Context, listen string, c harness.Config) error {
+	var known []*scenarios.Scenario // the first that has a label wins
+	resolve := func() (*mockgateway.Profile, error) { return c.Mock.Resolve("") }
+	if c.Scenario.Scenario != "" || c.Scenario.Cases.Cases != "" || c.Scenario.Cases.Check() != nil {
+		s, err := scenarios.Load(c.Scenario)
 		if err != nil {
 			return err
 		}
-		resolve = func() (*mockgateway.Profile, error) { return harness.MockProfile(c.mock, s) }
+		known = append(known, s)
+		resolve = func() (*mockgateway.Profile, error) { return harness.MockProfile(c.Mock, s) }
 	}
-	if err := key.addBuiltins(); err != nil {
-		return err
+	for _, name := range scenarios.Builtins() {
+		s, err := scenarios.Load(scenarios.Options{Scenario: name})
+		if err != nil {
+			return err
+		}
+		known = append(known, s)
 	}
 	p, err := resolve()
 	if err != nil {
 		return err
 	}
-	p.BaseRates = key.rates
-	if !strings.Contains(c.listen, ":") {
-		return fmt.Errorf("--listen is %q; want a host and a port, such as 127.0.0.1:8787", c.listen)
+	if !strings.Contains(listen, ":") {
+		return fmt.Errorf("--listen is %q; want a host and a port, such as 127.0.0.1:8787", listen)
 	}
-	server, err := mockgateway.Listen(c.listen, p, c.seed, key.truth)
+	var truth mockgateway.Truth
+	p.BaseRates, truth = answerKey(known)
+	server, err := mockgateway.Listen(listen, p, c.Seed, truth)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
 	label := record.Target{Profile: p.Name, ProfileChanges: p.Changes}.ProfileLabel()
-	fmt.Fprintf(out, mockGreeting, server.URL(), label, c.seed)
+	fmt.Printf(mockGreeting, server.URL(), `, apiKey: "mock-key"`, " TYPESAFE_API_KEY=mock-key", label, c.Seed)
 
 	<-ctx.Done()
 	grace, cancel := context.WithTimeout(context.Background(), mockGrace)
 	defer cancel()
 	server.Shutdown(grace)
-	printCounts(out, server.Counts())
+	counts := server.Counts()
+	fmt.Printf("\nAttempts: %d\n", counts.Attempts)
+	for _, outcome := range slices.Sorted(maps.Keys(counts.ByOutcome)) {
+		fmt.Printf("  %-10s %d\n", outcome, counts.ByOutcome[outcome])
+	}
 	return nil
 }
 
-const mockGreeting = `Mock gateway at %[1]s (profile %[2]s, seed %[3]d). Its answers are not Jev's.
+// answerKey joins the labels of several scenarios, by the digests of their questions.
+func answerKey(known []*scenarios.Scenario) (baseRates map[uint64]float64, truth mockgateway.Truth) {
+	baseRates = map[uint64]float64{}
+	asking := map[uint64][]*scenarios.Scenario{}
+	for _, s := range known {
+		for digest, rate := range s.BaseRates() {
+			if asking[digest] == nil {
+				baseRates[digest] = rate
+			}
+			asking[digest] = append(asking[digest], s)
+		}
+	}
+	return baseRates, func(state jev.State, q *jev.Question) int {
+		for _, s := range asking[q.Digest] {
+			label := s.Truth(state, q)
+			if label != jev.NoLabel {
+				return label
+			}
+		}
+		return jev.NoLabel
+	}
+}
 
-AI SDK                createGateway({ baseURL: "%[1]s/v4/ai", apiKey: "mock-key" })
+// sdkSettings takes a base URL, and then what sets the key in JavaScript and in the environment.
+const sdkSettings = `AI SDK                createGateway({ baseURL: "%[1]s/v4/ai"%[2]s })
                       For models named by a string, assign that to globalThis.AI_SDK_DEFAULT_PROVIDER.
-@ai-sdk/typesafe-ai   createTypeSafeAi({ baseURL: "%[1]s/v1", apiKey: "mock-key" })
-TypeSafe SDK          TYPESAFE_BASE_URL=%[1]s TYPESAFE_API_KEY=mock-key
-  as through Vercel   TYPESAFE_BASE_URL=%[1]s/typesafe TYPESAFE_API_KEY=mock-key
+@ai-sdk/typesafe-ai   createTypeSafeAi({ baseURL: "%[1]s/v1"%[2]s })
+TypeSafe SDK          TYPESAFE_BASE_URL=%[1]s%[3]s
+  as through Vercel   TYPESAFE_BASE_URL=%[1]s/typesafe%[3]s
 OpenRouter SDK        openRouter.alpha.decisions.create(request, { serverURL: "%[1]s" })
-                      Give it in each call: this one ignores the client's own serverURL.
+`
+
+const mockGreeting = `Mock gateway at %[1]s (profile %[4]s, seed %[5]d). Its answers are not Jev's.
+
+` + sdkSettings + `                      Give it in each call: this one ignores the client's own serverURL.
 probe, plain HTTP     probe --target %[1]s/v1/evaluate
 
 GET /health and /counts tell how it is doing. Ctrl-C stops it.
 `
-
-func printCounts(w io.Writer, counts mockgateway.Counts) {
-	fmt.Fprintf(w, "\nAttempts: %d\n", counts.Attempts)
-	for _, outcome := range slices.Sorted(maps.Keys(counts.ByOutcome)) {
-		fmt.Fprintf(w, "  %-10s %d\n", outcome, counts.ByOutcome[outcome])
-	}
-}

@@ -1,18 +1,27 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/plots"
 )
 
-// output is the form in which results go to stdout.
-type output struct{ json, markdown bool }
+// output is the form in which results go to stdout. Its printers take what the harness returns: they print
+// the result if there is one, and add their own error to the harness's.
+type output struct {
+	json, markdown bool
+	plots          []string // the formats in which to write each plot as a file too
+}
 
 func (o *output) flags(cmd *cobra.Command) {
 	fs := cmd.Flags()
@@ -21,10 +30,17 @@ func (o *output) flags(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
 }
 
-// print writes a result, if there is one.
-func (o output) print(cmd *cobra.Command, result *harness.Result) error {
-	if result == nil {
-		return nil
+// remarks is where lines for a person go: beside text, but never into JSON or Markdown.
+func (o output) remarks() io.Writer {
+	if o.json || o.markdown {
+		return os.Stderr
+	}
+	return os.Stdout
+}
+
+func (o output) printRun(r *harness.Result, err error) error {
+	if r == nil {
+		return err
 	}
 	write := reports.WriteText
 	if o.json {
@@ -32,44 +48,49 @@ func (o output) print(cmd *cobra.Command, result *harness.Result) error {
 	} else if o.markdown {
 		write = reports.WriteMarkdown
 	}
-	if err := write(cmd.OutOrStdout(), result.Summary); err != nil {
-		return exitWith(exitRunFailed, err)
-	}
-	o.nameReport(cmd, result.Dir)
-	return nil
+	unprinted := write(os.Stdout, r.Summary)
+	return errors.Join(err, failed(unprinted), showFiles(o, r.Dir, plots.Save, r.Summary))
 }
 
-func (o output) nameReport(cmd *cobra.Command, dir string) {
-	if dir != "" {
-		fmt.Fprintln(o.remarks(cmd), "Report:", harness.FolderOf(dir).Page)
+func (o output) printComparison(r *harness.CompareResult, err error) error {
+	if r == nil {
+		return err
 	}
+	return errors.Join(err, o.printStudy(r.Comparison, r.Dir))
 }
 
-// remarks is where lines for a person go: beside text, but never into JSON or Markdown.
-func (o output) remarks(cmd *cobra.Command) io.Writer {
-	if o.json || o.markdown {
-		return cmd.ErrOrStderr()
+func (o output) printSearch(r *harness.CapacityResult, err error) error {
+	if r == nil {
+		return err
 	}
-	return cmd.OutOrStdout()
+	return errors.Join(err, o.printStudy(r.Search, r.Dir))
 }
 
-func (o output) printStudy(cmd *cobra.Command, s present.Study, dir string) (err error) {
-	w := cmd.OutOrStdout()
+func (o output) printStudy(s present.Study, dir string) (err error) {
 	switch {
 	case o.json:
-		err = present.WriteJSON(w, s)
+		err = present.WriteJSON(os.Stdout, s)
 	case o.markdown:
-		err = s.Brief(false).WriteMarkdown(w)
+		err = s.Brief(false).WriteMarkdown(os.Stdout)
 	default:
-		err = s.Brief(true).WriteText(w)
+		err = s.Brief(true).WriteText(os.Stdout)
 	}
-	o.nameReport(cmd, dir)
-	return exitWith(exitRunFailed, err)
+	return errors.Join(failed(err), showFiles(o, dir, plots.SaveStudy, s))
 }
 
-func (o output) printComparison(cmd *cobra.Command, result *harness.CompareResult) error {
-	if result == nil {
+// showFiles names the page of a result that was written to dir, and saves the plots that were asked for beside it.
+func showFiles[R any](o output, dir string, save func(dir string, r R, format string) ([]string, error), r R) error {
+	if dir == "" {
 		return nil
 	}
-	return o.printStudy(cmd, result.Comparison, result.Dir)
+	fmt.Fprintln(o.remarks(), "Report:", harness.FolderOf(dir).Page)
+	dir = filepath.Join(dir, "plots")
+	for _, format := range o.plots {
+		files, err := save(dir, r, format)
+		if err != nil {
+			return failed(err)
+		}
+		fmt.Fprintf(o.remarks(), "Plots:  %d %s files in %s\n", len(files), strings.ToUpper(format), dir)
+	}
+	return nil
 }

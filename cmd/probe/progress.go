@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"sync"
@@ -24,20 +23,21 @@ type progress struct {
 	room int // for text beside it: a line that wraps cannot be drawn over
 }
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
+// Progress goes to stderr, and only a terminal can be drawn over.
+var (
+	onTerminal = term.IsTerminal(int(os.Stderr.Fd()))
+	bar        = newProgress()
+)
 
-func newProgress(w io.Writer) *progress {
-	if !isTerminal(w) {
+func newProgress() *progress {
+	if !onTerminal {
 		return nil
 	}
 	const barColumns, usualColumns = 32, 80
-	columns, _, _ := term.GetSize(int(w.(*os.File).Fd()))
+	columns, _, _ := term.GetSize(int(os.Stderr.Fd()))
 	return &progress{room: max(cmp.Or(columns, usualColumns)-barColumns, 0), bar: progressbar.NewOptions(progressSteps,
-		progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(20), progressbar.OptionShowDescriptionAtLineEnd(),
-		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(20), progressbar.OptionSetElapsedTime(false),
+		progressbar.OptionSetPredictTime(false), progressbar.OptionShowDescriptionAtLineEnd(),
 	)}
 }
 
@@ -100,7 +100,7 @@ var longWaitNoted sync.Once
 // noteLongWait speaks once, however many runs a study has.
 func noteLongWait(why string) {
 	longWaitNoted.Do(func() {
-		if isTerminal(os.Stderr) {
+		if onTerminal {
 			fmt.Fprint(os.Stderr, "\r") // over the bar
 		}
 		fmt.Fprintf(os.Stderr, "Note: %s. Ctrl-C stops and reports.\n", why)
@@ -109,30 +109,24 @@ func noteLongWait(why string) {
 
 // liveCounts is one line that a terminal redraws. Elsewhere it is a new line now and then, if anything has changed.
 type liveCounts struct {
-	w        io.Writer
-	terminal bool
-	last     string
-	next     time.Duration
-}
-
-func newLiveCounts(w io.Writer) *liveCounts {
-	return &liveCounts{w: w, terminal: isTerminal(w), last: countsText(harness.Progress{})}
+	last string
+	next time.Duration
 }
 
 func (l *liveCounts) show(now harness.Progress) {
 	const logEvery = 5 * time.Second
 	text, elapsed := countsText(now), now.Elapsed.Round(time.Second)
-	if l.terminal {
+	if onTerminal {
 		l.clear()
-		fmt.Fprintf(l.w, "%v  %s", elapsed, text)
-	} else if text != l.last && now.Elapsed >= l.next {
+		fmt.Fprintf(os.Stderr, "%v  %s", elapsed, text)
+	} else if text != cmp.Or(l.last, countsText(harness.Progress{})) && now.Elapsed >= l.next {
 		l.last, l.next = text, now.Elapsed+logEvery
-		fmt.Fprintf(l.w, "%v  %s\n", elapsed, text)
+		fmt.Fprintf(os.Stderr, "%v  %s\n", elapsed, text)
 	}
 }
 
 func (l *liveCounts) clear() {
-	if l.terminal {
-		fmt.Fprint(l.w, "\r\x1b[K")
+	if onTerminal {
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 
 	json "github.com/goccy/go-json"
 	"github.com/spf13/cobra"
@@ -12,13 +13,15 @@ import (
 func replayCommand() *cobra.Command {
 	var c harness.ReplayConfig
 	var asJSON bool
+	f := newRunFlags()
 	cmd := &cobra.Command{
 		Use:   "replay JOURNAL",
 		Short: "Decide again from a journal, under other thresholds, with no calls",
 		Example: `  probe --scenario support -n 200 --simulate --journal journal.jsonl
   probe replay journal.jsonl --scenario support --enter 0.9 --exit 0.7
   probe replay journal.jsonl --scenario support --node support.escalate --json`,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
+			c.Scenario, c.MaxError = f.config.Scenario, f.config.MaxError
 			switch {
 			case len(args) != 1:
 				return errors.New("name one journal to replay: the file that a run's --journal, or huncho, wrote")
@@ -31,20 +34,17 @@ func replayCommand() *cobra.Command {
 				return err
 			}
 			if !asJSON {
-				return exitWith(exitRunFailed, result.WriteText(cmd.OutOrStdout()))
+				return failed(result.WriteText(os.Stdout))
 			}
-			encoder := json.NewEncoder(cmd.OutOrStdout())
+			encoder := json.NewEncoder(os.Stdout)
 			encoder.SetIndent("", "  ")
-			return exitWith(exitRunFailed, encoder.Encode(result))
+			return failed(encoder.Encode(result))
 		},
 	}
 	fs := cmd.Flags()
-	fs.SortFlags = false
-	group(fs, "Decision", func() {
-		fs.StringVar(&c.Scenario.Scenario, "scenario", "", "the built-in's `name` or the file that holds the decision (required)")
-		bindFlag(fs, &c.Scenario)
-		fs.StringVar(&c.Node, "node", "", "the decision's `id` (the scenario's first)")
-	})
+	f.lend(fs, "Decision", "scenario", "bind")
+	fs.Lookup("scenario").Usage = "the built-in's `name` or the file that holds the decision (required)"
+	group(fs, "Decision", func() { fs.StringVar(&c.Node, "node", "", "the decision's `id` (the scenario's first)") })
 	group(fs, "Thresholds", func() {
 		fs.Var(optional(&c.Enter, parseNumber), "enter", "the `threshold` at which the clause enters")
 		fs.Var(optional(&c.Exit, parseNumber), "exit", "the `threshold` down to which it holds")
@@ -54,8 +54,8 @@ func replayCommand() *cobra.Command {
 		fs.StringVar(&c.Labels, "labels", "", "a `file` of what turned out true")
 		fs.StringVar(&c.Question, "question", "", "the `id` of the question that the labels are about (the one they fit)")
 		fs.StringVar(&c.Option, "option", "", "of a choice or a score, the `option` whose probability is judged")
-		maxErrorFlag(fs, &c.MaxError)
 	})
+	f.lend(fs, "Calibration", "max-error")
 	group(fs, resultFlags, func() { fs.BoolVar(&asJSON, "json", false, "print the result as JSON, with every change") })
 	return cmd
 }

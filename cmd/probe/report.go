@@ -3,21 +3,18 @@ package main
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/reports/plots"
 )
 
 func reportCommand() *cobra.Command {
 	var o harness.ReportOptions
 	var out output
-	var formats []string
+	f := newRunFlags()
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Report again on a stored run or study; shards are merged",
@@ -31,15 +28,18 @@ func reportCommand() *cobra.Command {
 			if len(dirs) == 0 {
 				return errors.New("report needs a run's folder, such as one in probe-results")
 			}
-			for i := range formats {
-				formats[i] = strings.ToLower(formats[i])
-				if formats[i] != "png" && formats[i] != "svg" {
-					return fmt.Errorf("--plots is %q; choose png, svg or png,svg", formats[i])
+			for i, format := range out.plots {
+				out.plots[i] = strings.ToLower(format)
+				if out.plots[i] != "png" && out.plots[i] != "svg" {
+					return fmt.Errorf("--plots is %q; choose png, svg or png,svg", out.plots[i])
 				}
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, dirs []string) error {
+		RunE: func(_ *cobra.Command, dirs []string) error {
+			c := f.config
+			o.Require, o.MaxError, o.WorstOver = c.Require, c.MaxError, c.Load.WorstOver
+			o.ShowStates, o.Scenario = c.ShowStates, c.Scenario
 			dirs[0] = harness.FolderOf(dirs[0]).Source
 			switch {
 			case o.Out != "":
@@ -51,86 +51,38 @@ func reportCommand() *cobra.Command {
 			default:
 				o.Out = harness.FolderOf(dirs[0]).Dir
 			}
-			return report(cmd, out, o, dirs, formats)
+			return report(out, o, dirs)
 		},
 	}
 	fs := cmd.Flags()
-	fs.SortFlags = false
 	fs.Var(parsed(&o.From, parseInstant), "from", "cover only what was due from this `time` on, such as 5:00")
 	fs.Var(positive(&o.To, parseInstant), "to", "and before this `time` (the end)")
-	maxErrorFlag(fs, &o.MaxError)
-	worstOverFlag(fs, &o.WorstOver)
-	requireFlag(fs, &o.Require)
-	fs.StringSliceVar(&formats, "plots", nil, "write each plot as a file too, in these `formats`: png, svg")
+	f.lend(fs, plainHeading, "max-error", "worst-over", "require")
+	fs.StringSliceVar(&out.plots, "plots", nil, "write each plot as a file too, in these `formats`: png, svg")
 	fs.StringVar(&o.Out, "out", "", "the reports' `folder` (DIR; a new one for shards or other settings)")
 	out.flags(cmd)
-	group(fs, "The cases' text", func() {
-		showStatesFlag(fs, &o.ShowStates)
-		casesFlags(fs, &o.Scenario.Cases)
-		fs.StringVar(&o.Scenario.Scenario, "scenario", "", "the run's scenario `file`, where that names the cases")
-	})
+	f.lend(fs, "The cases' text", slices.Concat([]string{"show-states"}, caseFlags, []string{"scenario"})...)
+	fs.Lookup("scenario").Usage = "the run's scenario `file`, where that names the cases"
 	return cmd
 }
 
-// parseInstant reads a time into a run: a duration, or 5:10 and 1:05:10 as reports write them.
-func parseInstant(text string) (time.Duration, error) {
-	parts := strings.Split(text, ":")
-	switch len(parts) {
-	case 2:
-		text = parts[0] + "m" + parts[1] + "s"
-	case 3:
-		text = parts[0] + "h" + parts[1] + "m" + parts[2] + "s"
-	}
-	return parseDuration(text)
-}
-
-func report(cmd *cobra.Command, out output, o harness.ReportOptions, dirs, formats []string) error {
-	alone := len(dirs) == 1
-	reportStudy := func(s present.Study, dir string) error {
-		return errors.Join(out.printStudy(cmd, s, dir), savePlots(cmd, out, dir, formats, plots.SaveStudy, s))
-	}
+func report(out output, o harness.ReportOptions, dirs []string) error {
+	folder := harness.FolderOf(dirs[0])
 	switch {
-	case alone && harness.FolderOf(dirs[0]).Comparison:
-		r, err := harness.ReportComparison(o, dirs[0])
-		if r == nil {
+	case len(dirs) > 1:
+		if err := checkRuns(dirs); err != nil {
 			return err
 		}
-		return errors.Join(err, reportStudy(r.Comparison, r.Dir))
-	case alone && harness.FolderOf(dirs[0]).Capacity:
-		r, err := harness.ReportCapacity(o, dirs[0])
-		if r == nil {
-			return err
-		}
-		return errors.Join(err, reportStudy(r.Search, r.Dir))
-	case alone && harness.FolderOf(dirs[0]).Tuning:
+	case folder.Comparison:
+		return out.printComparison(harness.ReportComparison(o, dirs[0]))
+	case folder.Capacity:
+		return out.printSearch(harness.ReportCapacity(o, dirs[0]))
+	case folder.Tuning:
 		r, err := harness.ReportTuning(o, dirs[0])
 		if r == nil {
 			return err
 		}
-		return errors.Join(err, reportStudy(r.Tuning, r.Dir))
-	case !alone:
-		if err := checkRuns(dirs); err != nil {
-			return err
-		}
+		return errors.Join(err, out.printStudy(r.Tuning, r.Dir))
 	}
-	r, err := harness.Report(o, dirs...)
-	if r == nil {
-		return err
-	}
-	return errors.Join(err, out.print(cmd, r), savePlots(cmd, out, r.Dir, formats, plots.Save, r.Summary))
-}
-
-func savePlots[R any](cmd *cobra.Command, out output, dir string, formats []string, save func(dir string, result R, format string) ([]string, error), result R) error {
-	if dir == "" {
-		return nil
-	}
-	dir = filepath.Join(dir, "plots")
-	for _, format := range formats {
-		files, err := save(dir, result, format)
-		if err != nil {
-			return exitWith(exitRunFailed, err)
-		}
-		fmt.Fprintf(out.remarks(cmd), "Plots:  %d %s files in %s\n", len(files), strings.ToUpper(format), dir)
-	}
-	return nil
+	return out.printRun(harness.Report(o, dirs...))
 }

@@ -24,7 +24,6 @@ The default scenario is stagger.`,
 		Example: `  probe tune --retry typesafe-sdk --scenario parity -n 500 --fail-rate 10% --require 'calls.p95<2s'`,
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			bar := newProgress(cmd.ErrOrStderr())
 			c := harness.TuneConfig{SameTick: f.set.Changed("batch-window"), Progress: bar.studyCallback("about")}
 			if c.Config, err = f.complete("tune"); err != nil {
 				return err
@@ -38,11 +37,10 @@ The default scenario is stagger.`,
 			if result == nil {
 				return err
 			}
-			return errors.Join(err, out.printStudy(cmd, result.Tuning, result.Dir))
+			return errors.Join(err, out.printStudy(result.Tuning, result.Dir))
 		},
 	}
 	fs := cmd.Flags()
-	fs.SortFlags = false
 	fs.AddFlagSet(f.set)
 	group(fs, resultFlags, func() { out.flags(cmd) })
 	fs.VisitAll(func(flag *pflag.Flag) { flag.Hidden = needsTarget(flag) || flag.Name == "simulate" })
@@ -54,7 +52,7 @@ The default scenario is stagger.`,
 // needsTarget reports whether a flag means nothing in a tuning.
 func needsTarget(f *pflag.Flag) bool {
 	useful := slices.Contains([]string{"price", "model"}, f.Name)
-	return f.Annotations[groupKey][0] == "Target" && !useful || f.Name == "max-error"
+	return headingOf(f) == "Target" && !useful || f.Name == "max-error"
 }
 
 // passOn keeps the flags that the live comparison needs too.
@@ -68,9 +66,9 @@ func passOn(c *harness.TuneConfig, given []givenFlag) error {
 		case g.Name == "target", g.Name == "out", g.Name == "seed", g.Name == "simulate":
 		case needsTarget(g.Flag):
 			return fmt.Errorf("--%s cannot go with tune, which only simulates", g.Name)
-		case g.Annotations[groupKey][0] == "Mock":
+		case headingOf(g.Flag) == "Mock":
 			c.MockFlags = append(c.MockFlags, typed)
-		case g.Annotations[groupKey][0] != "Client":
+		case headingOf(g.Flag) != "Client":
 			c.Flags = append(c.Flags, typed)
 		}
 	}

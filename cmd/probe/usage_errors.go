@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/present"
 )
 
@@ -111,6 +114,33 @@ func noArguments(cmd *cobra.Command, args []string) error {
 func oneFormat(cmd *cobra.Command, _ []string) error {
 	if cmd.Flags().Changed("json") && cmd.Flags().Changed("markdown") {
 		return errors.New("--json cannot go with --markdown; choose one: the results' folder always has the JSON, as summary.json")
+	}
+	return nil
+}
+
+// givenBeyond names a flag that was given though it is not allowed, so that one that changes nothing does not seem to.
+func givenBeyond(fs *pflag.FlagSet, allowed ...string) (name string) {
+	fs.Visit(func(f *pflag.Flag) {
+		if !slices.Contains(allowed, f.Name) {
+			name = f.Name
+		}
+	})
+	return name
+}
+
+// checkRuns says what to give in place of results that are not one run's record.
+func checkRuns(dirs []string) error {
+	for _, dir := range dirs {
+		switch {
+		case harness.FolderOf(dir).Comparison:
+			return fmt.Errorf("%s is a comparison; give it alone to probe report, or name one of its runs, such as %s",
+				dir, filepath.Join(dir, "variant-1", "round-01"))
+		case harness.FolderOf(dir).Capacity:
+			return fmt.Errorf("%s is a capacity search; give it alone to probe report, or name one of its runs, "+
+				"such as %s", dir, filepath.Join(dir, "step-01"))
+		case harness.FolderOf(dir).Tuning:
+			return fmt.Errorf("%s is a tuning, which has no records; give it alone to probe report", dir)
+		}
 	}
 	return nil
 }

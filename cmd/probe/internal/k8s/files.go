@@ -34,7 +34,8 @@ func (j *Job) File(flag, name string, beside ...string) error {
 			return fmt.Errorf("--%s: %w", flag, err)
 		}
 	}
-	return j.Flag(flag, path.Join(filesMount, flag, filepath.Base(name)))
+	j.Flag(flag, path.Join(filesMount, flag, filepath.Base(name)))
+	return nil
 }
 
 // CheckFile refuses a pipe or a device, whose text would be gone after the first reading.

@@ -3,12 +3,16 @@
 package k8s
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"text/template"
 	"unicode/utf8"
 
 	"github.com/jevprobe/probe/record"
@@ -27,11 +31,11 @@ type Job struct {
 	Shards int
 	Claim  string // the PersistentVolumeClaim for the records
 	Secret string
+	Needs  []SecretKey // what the Secret must have, as Need has listed it
 
 	args       []string // in Kubernetes' syntax, where $ is special
 	files      []file
 	size, sent int // of the files, as they are and as JSON
-	secrets    []SecretKey
 }
 
 // A SecretKey is an entry that the Secret must have. Pods get it as the variable of that name.
@@ -66,11 +70,16 @@ func (j *Job) Check() error {
 }
 
 // Flag gives every pod the flag, with exactly this text.
-func (j *Job) Flag(name, text string) error {
-	if !utf8.ValidString(text) {
-		return fmt.Errorf("--%s is not UTF-8 text, and a manifest holds nothing else", name)
+func (j *Job) Flag(name, text string) { j.args = append(j.args, "--"+name+"="+literal(text)) }
+
+// CheckFlags refuses text that a manifest cannot hold.
+func (j *Job) CheckFlags() error {
+	for _, arg := range j.args {
+		if !utf8.ValidString(arg) {
+			flag, _, _ := strings.Cut(arg, "=")
+			return fmt.Errorf("%s is not UTF-8 text, and a manifest holds nothing else", flag)
+		}
 	}
-	j.args = append(j.args, "--"+name+"="+literal(text))
 	return nil
 }
 
@@ -85,21 +94,30 @@ func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 // Need gives every pod an entry of the Secret. It returns its name, numbered if that was taken.
 func (j *Job) Need(key SecretKey) string {
 	taken := func(k SecretKey) bool { return k.Name == key.Name }
-	for n, wanted := 2, key.Name; slices.ContainsFunc(j.secrets, taken); n++ {
+	for n, wanted := 2, key.Name; slices.ContainsFunc(j.Needs, taken); n++ {
 		key.Name = fmt.Sprintf("%s_%d", wanted, n)
 	}
-	j.secrets = append(j.secrets, key)
+	j.Needs = append(j.Needs, key)
 	return key.Name
 }
 
-// Needs lists what the Secret must have.
-func (j *Job) Needs() []SecretKey { return j.secrets }
+//go:embed manifest.tmpl
+var manifestText string
 
-// command is a pod's arguments. The Job's controller sets the index's variable.
-func (j *Job) command() []string {
-	const index = "$(JOB_COMPLETION_INDEX)"
-	return slices.Concat([]string{"run"}, j.args, []string{
+// Every escape in a Go string means the same in YAML, and a quoted string is text to every version of YAML.
+var manifest = template.Must(template.New("manifest").Funcs(template.FuncMap{"quote": strconv.Quote}).Parse(manifestText))
+
+// Write writes the manifest as YAML.
+func (j *Job) Write(w io.Writer) error {
+	const index = "$(JOB_COMPLETION_INDEX)" // which the Job's controller sets
+	args := slices.Concat([]string{"run"}, j.args, []string{
 		fmt.Sprintf("--shard=%s/%d", index, j.Shards),
 		"--out=" + path.Join(resultsMount, j.Name, record.ShardPrefix+index),
 	})
+	return manifest.Execute(w, struct {
+		*Job
+		Args                     []string
+		Files                    []file
+		FilesMount, ResultsMount string
+	}{j, args, j.files, filesMount, resultsMount})
 }

@@ -19,34 +19,6 @@ import (
 	"github.com/jevprobe/probe/scenarios"
 )
 
-// A givenFlag is one use of a flag, as it was typed.
-type givenFlag struct {
-	*pflag.Flag
-	text string
-}
-
-type recordedValue struct {
-	pflag.Value
-	record func(string)
-}
-
-func (v recordedValue) Set(text string) error {
-	v.record(text)
-	return v.Value.Set(text)
-}
-
-// recordFlags keeps every use of the flags, in order.
-func recordFlags(fs *pflag.FlagSet) *[]givenFlag {
-	var given []givenFlag
-	fs.VisitAll(func(f *pflag.Flag) {
-		f.Value = recordedValue{f.Value, func(text string) { given = append(given, givenFlag{f, text}) }}
-		if f.DefValue == "[]" {
-			f.DefValue = "" // the help knows this as zero only in pflag's own types
-		}
-	})
-	return &given
-}
-
 // fileFlags name files that pods get a copy of.
 var fileFlags = []string{"scenario", "cases", "questions", "profile", "ca"}
 
@@ -77,20 +49,15 @@ func carry(job *k8s.Job, c harness.Config, plan *harness.Plan, given []givenFlag
 	}
 	carried := append([]string{"target", "key-env", "header", "seed"}, fileFlags...)
 	for _, g := range given {
-		if slices.Contains(carried, g.Name) {
-			continue
-		}
-		if err := job.Flag(g.Name, g.text); err != nil {
-			return err
+		if !slices.Contains(carried, g.Name) {
+			job.Flag(g.Name, g.text)
 		}
 	}
-	at := c.Shard.StartAt
-	if !at.IsZero() {
-		if err := job.Flag("start-at", at.Format(time.RFC3339Nano)); err != nil {
-			return err
-		}
+	if !c.Shard.StartAt.IsZero() {
+		job.Flag("start-at", c.Shard.StartAt.Format(time.RFC3339Nano))
 	}
-	return job.Flag("seed", strconv.FormatUint(c.Seed, 10))
+	job.Flag("seed", strconv.FormatUint(c.Seed, 10))
+	return job.CheckFlags()
 }
 
 var notInVariable = regexp.MustCompile(`[^A-Z0-9]`)
@@ -102,7 +69,7 @@ func carryTarget(job *k8s.Job, c harness.Config, target record.Target) error {
 		return err
 	}
 	if variable != "" {
-		err = job.Flag("key-env", job.Need(k8s.SecretKey{Name: variable, Holds: "the key"}))
+		job.Flag("key-env", job.Need(k8s.SecretKey{Name: variable, Holds: "the key"}))
 	}
 	for _, header := range c.Target.Headers {
 		name, _, _ := strings.Cut(header, ":")
@@ -114,12 +81,12 @@ func carryTarget(job *k8s.Job, c harness.Config, target record.Target) error {
 	switch typed {
 	case "":
 	case target.Name:
-		err = errors.Join(err, job.Flag("target", typed))
+		job.Flag("target", typed)
 	default:
 		key := k8s.SecretKey{Name: "TARGET_URL", Holds: "the whole URL, since a part of it may be a key"}
 		job.SecretFlag("target", "", key)
 	}
-	return err
+	return nil
 }
 
 // carryFiles names in flags the files that a scenario names too, so that its own paths do not matter.
@@ -135,7 +102,7 @@ func carryFiles(job *k8s.Job, c harness.Config, s scenarios.Sources) (err error)
 		case name == "":
 		case flag == "scenario" && s.Scenario == "",
 			flag == "profile" && slices.Contains(profile.Names(), strings.ToLower(name)):
-			err = job.Flag(flag, name)
+			job.Flag(flag, name)
 		case flag == "cases":
 			err = job.File(flag, name, s.StateFiles...)
 		default:
