@@ -114,7 +114,7 @@ func (r *rig) requestRows(calls []*dispatch.Call) (rows []wantRequest) {
 		row := wantRequest{SendMs: inMillis(e.start), EndMs: inMillis(e.end), Model: e.Model, Questions: len(e.Questions), Result: e.result}
 		var batch dispatch.Batch
 		for _, c := range calls {
-			if c.PackedIn(e.Request) {
+			if r.packedIn[c.ID] == e.Request {
 				batch, row.Members = r.results[c.ID].Batch, append(row.Members, c.Node)
 			}
 		}

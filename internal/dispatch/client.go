@@ -45,6 +45,7 @@ type Client struct {
 	budget   budget
 	refusals refusals
 	stopped  bool
+	spare    *request
 
 	queued   list.List // of *request: waiting for a slot, first come first served
 	inFlight list.List // of *Attempt: oldest first, which is the order of their timeouts

@@ -7,4 +7,10 @@ func (c *Client) Idle() bool {
 	return c.inFlight.Len()+c.queued.Len()+len(c.batcher.open) == 0 && c.budget.inFlight == exposure{}
 }
 
-func (c *Call) PackedIn(r *jev.Request) bool { return c.request != nil && &c.request.Request == r }
+// PackedIn is the request of a call that has just ended, if it had one.
+func (c *Call) PackedIn() *jev.Request {
+	if c.request == nil {
+		return nil
+	}
+	return c.request.Request
+}

@@ -37,7 +37,7 @@ func NewMeter(c Config) *Meter { return &Meter{newBudget(&c)} }
 
 // Bill is what an attempt cost, or is thought to have.
 func (m *Meter) Bill(r *jev.Request, reply *gateway.Reply) Bill {
-	return m.budget.settle(&request{Request: *r}, reply, false)
+	return m.budget.settle(&request{Request: r}, reply, false)
 }
 
 // A Rehearsal counts the requests that the batcher makes of calls, and sends none.

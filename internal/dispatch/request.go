@@ -14,7 +14,7 @@ import (
 // A request waits for a slot, makes an attempt and backs off, in a circle,
 // until it is answered, out of attempts, or wanted by none of its calls.
 type request struct {
-	jev.Request
+	*jev.Request
 	client  *Client
 	id      int64
 	calls   []*Call
@@ -37,6 +37,8 @@ type request struct {
 	first Attempt
 	room  [1]*Attempt
 
+	nextSpare *request
+
 	parts Parts
 	part  *time.Duration // the one that time now passes in
 	since time.Duration
@@ -48,10 +50,9 @@ type request struct {
 func (c *Client) submit(calls []*Call) {
 	c.requests++
 	first, now := calls[0], c.loop.Now()
-	r := &request{
-		Request: jev.Request{Model: first.Model, State: first.State, Questions: first.Questions},
-		client:  c, id: c.requests, calls: calls, waiting: len(calls), closed: now, since: now,
-	}
+	r := c.newRequest()
+	r.Request = &jev.Request{Model: first.Model, State: first.State, Questions: first.Questions}
+	r.id, r.calls, r.waiting, r.closed, r.since = c.requests, calls, len(calls), now, now
 	r.part, r.inFlight = &r.parts.LimitWait, r.room[:0]
 	if len(calls) > 1 {
 		r.Questions, r.batch = c.batcher.merge(calls)
@@ -60,6 +61,17 @@ func (c *Client) submit(calls []*Call) {
 		call.request = r
 	}
 	c.enqueue(r, now)
+}
+
+// newRequest reuses one that was answered at once, if it can: requests would be a third of all garbage.
+func (c *Client) newRequest() *request {
+	r := c.spare
+	if r == nil {
+		return &request{client: c}
+	}
+	c.spare = r.nextSpare
+	*r = request{client: c}
+	return r
 }
 
 // account adds the time that has passed to the current part.
@@ -98,7 +110,7 @@ func (r *request) launch(a *Attempt, now time.Duration, key luck.Key) {
 	c := r.client
 	*a = Attempt{Request: r.id, Number: r.attempts, Calls: r.calls, Questions: len(r.Questions), Start: now, request: r}
 	a.place, r.inFlight = c.inFlight.PushBack(a), append(r.inFlight, a)
-	a.cancel = c.gateway.Send(gateway.Attempt{Request: &r.Request, Luck: uint64(key), Held: &a.held}, a.replied)
+	a.cancel = c.gateway.Send(gateway.Attempt{Request: r.Request, Luck: uint64(key), Held: &a.held}, a.replied)
 	c.watch()
 }
 
@@ -147,6 +159,9 @@ func (r *request) replied(a *Attempt, reply *gateway.Reply) {
 		return
 	}
 	r.finish(now, a, reply)
+	if reply.OK() && a == &r.first && r.hedging == nil { // no gateway or timer has it any more
+		c.spare, r.nextSpare = r, c.spare
+	}
 }
 
 func (r *request) backOff(now, delay time.Duration, reply *gateway.Reply) {

@@ -29,6 +29,7 @@ type rig struct {
 	t        *testing.T
 	settings dispatch.Settings
 	results  map[int64]dispatch.Result
+	packedIn map[int64]*jev.Request
 	loop     *loop.Loop
 	client   *dispatch.Client
 	// script gives the nth attempt's reply, from 0, and how long it takes.
@@ -52,6 +53,7 @@ func newRig(t *testing.T, o client.Options, maxCost float64) *rig {
 		t.Fatal(err)
 	}
 	r := &rig{t: t, loop: loop.NewVirtual(), calls: map[int64]record.Call{}, results: map[int64]dispatch.Result{}, script: statuses()}
+	r.packedIn = map[int64]*jev.Request{}
 	r.Observer, r.settings = record.Observer(r), settings
 	r.client = dispatch.New(r.loop, r, r, dispatch.Config{Settings: settings, Model: "jev-latest", MaxCost: maxCost})
 	r.client.OnStop = func(refusal *gateway.Reply) {
@@ -96,7 +98,7 @@ func (r *rig) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel 
 }
 
 func (r *rig) CallEnded(c *dispatch.Call, result *dispatch.Result) {
-	r.results[c.ID] = *result
+	r.results[c.ID], r.packedIn[c.ID] = *result, c.PackedIn()
 	r.Observer.CallEnded(c, result)
 }
 

@@ -7,7 +7,6 @@
 package loop
 
 import (
-	"container/heap"
 	"fmt"
 	"math"
 	"runtime"
@@ -155,7 +154,9 @@ func (l *Loop) fireTimer() bool {
 	if l.alarm != nil {
 		l.came, l.overdue = l.epoch.Add(at), now-at
 	}
-	l.turn(heap.Pop(&l.timers).(*Timer).fn)
+	timer := l.timers[0]
+	l.timers.remove(timer)
+	l.turn(timer.fn)
 	return true
 }
 

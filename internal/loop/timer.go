@@ -1,9 +1,6 @@
 package loop
 
-import (
-	"container/heap"
-	"time"
-)
+import "time"
 
 // A Timer is a callback that is waiting for its instant.
 type Timer struct {
@@ -26,7 +23,8 @@ func (l *Loop) At(t time.Duration, fn func()) *Timer {
 func (l *Loop) set(t *Timer, at time.Duration) {
 	l.sequence++
 	t.at, t.sequence = at, l.sequence
-	heap.Push(&l.timers, t)
+	l.timers = append(l.timers, nil)
+	l.timers.settle(t, len(l.timers)-1)
 }
 
 // After is At, counted from now.
@@ -41,36 +39,37 @@ func (t *Timer) Stop() {
 	}
 	t.stopped = true
 	if t.index >= 0 {
-		heap.Remove(&t.loop.timers, t.index)
+		t.loop.timers.remove(t)
 	}
 }
 
+// A timerHeap has the next timer first. Through container/heap, it took 7% of a simulation.
 type timerHeap []*Timer
 
-func (h timerHeap) Len() int { return len(h) }
-
-func (h timerHeap) Less(i, j int) bool {
-	if h[i].at != h[j].at {
-		return h[i].at < h[j].at
-	}
-	return h[i].sequence < h[j].sequence
+func (t *Timer) before(other *Timer) bool {
+	return t.at < other.at || t.at == other.at && t.sequence < other.sequence
 }
 
-func (h timerHeap) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].index, h[j].index = i, j
-}
-
-func (h *timerHeap) Push(x any) {
-	t := x.(*Timer)
-	t.index = len(*h)
-	*h = append(*h, t)
-}
-
-func (h *timerHeap) Pop() any {
+func (h *timerHeap) remove(t *Timer) {
 	last := len(*h) - 1
-	t := (*h)[last]
-	(*h)[last], t.index = nil, -1
-	*h = (*h)[:last]
-	return t
+	moved := (*h)[last]
+	(*h)[last], *h = nil, (*h)[:last]
+	if moved != t {
+		h.settle(moved, t.index)
+	}
+	t.index = -1
+}
+
+// settle fills the gap at i with t, after moving the gap down or up to where t belongs.
+func (h timerHeap) settle(t *Timer, i int) {
+	for child := 2*i + 1; child < len(h); child = 2*i + 1 {
+		if child+1 < len(h) && h[child+1].before(h[child]) {
+			child++
+		}
+		h[i], h[child].index, i = h[child], i, child
+	}
+	for parent := (i - 1) / 2; i > 0 && t.before(h[parent]); parent = (i - 1) / 2 {
+		h[i], h[parent].index, i = h[parent], i, parent
+	}
+	h[i], t.index = t, i
 }

@@ -16,6 +16,8 @@ const (
 	// rest follows such a write in a real-time run. After each, Go's scheduler polls far more often
 	// for a while, which would take 5% of a saturated core.
 	rest = 10 * time.Millisecond
+	// recentSize is gathered in memory that stays in the processor's cache, as the buffer does not.
+	recentSize = 8 << 10
 )
 
 // Past these backlogs, in bytes, a simulation waits for the disk, and a real-time run fails.
@@ -37,6 +39,7 @@ type Spool struct {
 
 	mu      sync.Mutex
 	drained sync.Cond
+	recent  []byte // follows the buffer
 	buffer  *bytes.Buffer
 	err     error
 
@@ -69,11 +72,19 @@ func (s *Spool) Write(lines []byte) (int, error) {
 	if s.err != nil {
 		return 0, s.err
 	}
-	s.buffer.Write(lines)
-	if s.buffer.Len() >= flushSize {
-		s.Flush()
+	s.recent = append(s.recent, lines...)
+	if len(s.recent) >= recentSize {
+		s.gather()
+		if s.buffer.Len() >= flushSize {
+			s.Flush()
+		}
 	}
 	return len(lines), nil
+}
+
+func (s *Spool) gather() {
+	s.buffer.Write(s.recent)
+	s.recent = s.recent[:0]
 }
 
 // Flush starts a write of what there is, and does not wait for it.
@@ -112,6 +123,7 @@ func (s *Spool) drain() {
 		case <-ticker.C:
 		}
 		s.mu.Lock()
+		s.gather()
 		lines, s.buffer = s.buffer, lines
 		rests := open && lines.Len() >= flushSize && !s.Waits
 		s.drained.Signal()

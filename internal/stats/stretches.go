@@ -31,7 +31,11 @@ func (s *Stretches) row(class int) *row {
 		s.classes = append(s.classes, make([]*row, class+1-len(s.classes))...)
 	}
 	if s.classes[class] == nil {
-		s.classes[class] = new(row)
+		// Rows of a round size would all compete for the same few places in the processor's cache.
+		s.classes[class] = &new(struct {
+			row
+			_ [64]byte
+		}).row
 	}
 	return s.classes[class]
 }

@@ -76,7 +76,11 @@ func TestEventsComeBackAsWritten(t *testing.T) {
 
 func TestALineIsItsEventAsJSON(t *testing.T) {
 	for _, e := range append(oneCall(record.Shard{}, 5), record.Event{Node: &record.Node{Path: "$", Outcome: record.OK}}) {
-		want, err := json.MarshalWithOption(e, json.DisableHTMLEscape())
+		options := []json.EncodeOptionFunc{json.DisableHTMLEscape()}
+		if e.Run == nil {
+			options = append(options, fastest...)
+		}
+		want, err := json.MarshalWithOption(e, options...)
 		if got := encode(t, []record.Event{e}); err != nil || got != string(want)+"\n" {
 			t.Errorf("got %s, want %s (%v)", got, want, err)
 		}

@@ -30,15 +30,19 @@ func NewWriter(out io.Writer, onError func(error)) *Writer {
 	return w
 }
 
+// fastest puts a line's members in the order that is quickest to write.
+var fastest = []json.EncodeOptionFunc{json.OptimizeFieldOrder()}
+
 // Add implements Sink.
 func (w *Writer) Add(e record.Event) {
+	options := fastest
 	if e.Run != nil {
-		w.spool.Waits = e.Run.Simulated
+		w.spool.Waits, options = e.Run.Simulated, nil
 	}
 	// To encode the Event itself would cost a quarter more, for its seven empty fields.
 	key, value := member(&e)
 	w.line = append(append(append(w.line[:0], `{"`...), key...), `":`...)
-	if err := w.encoder.Encode(value); err != nil {
+	if err := w.encoder.EncodeWithOption(value, options...); err != nil {
 		w.spool.Fail(err)
 		return
 	}

@@ -64,11 +64,10 @@ func newConnection(p *directPool, s *socket, stream net.Conn, roundTrip time.Dur
 }
 
 // start sends x on an idle connection, unless that has closed meanwhile.
-func (c *connection) start(x *exchange, message []byte) bool {
+func (c *connection) start(x *exchange, message []byte, now time.Duration) bool {
 	c.starting.Lock()
 	defer c.starting.Unlock()
-	c.sentAt = c.pool.now()
-	x.reply.Lag = c.sentAt - x.begun
+	c.sentAt, x.reply.Lag = now, now-x.begun
 	if !c.current.CompareAndSwap(nil, x) {
 		return false
 	}
@@ -128,8 +127,8 @@ func (c *connection) receive(x *exchange) (reusable bool) {
 		return false
 	}
 	err = c.readBody(r, in)
-	header, came := &r.header, time.Now()
-	peek := func(name string) string { return string(header.Peek(name)) }
+	header, came := &r.header, c.pool.now()
+	peek := func(name string) string { return string(header.PeekCanonical([]byte(name))) }
 	r.read(x, header.StatusCode(), peek, err)
 
 	keep := keepFor(peek("Keep-Alive"))
@@ -143,12 +142,12 @@ func (c *connection) receive(x *exchange) (reusable bool) {
 		c.pool.idling.sawReuse(c.sentAt - c.idleSince)
 	}
 	c.answered = true
-	c.finished, c.idleSince = x, c.pool.now()
+	c.finished, c.idleSince = x, came
 	c.keepUntil = c.idleSince + keep
 	if !c.current.CompareAndSwap(x, next) {
 		return false
 	}
-	c.pool.loop.PostSince(came, c.deliver)
+	c.pool.loop.PostSince(c.pool.epoch.Add(came), c.deliver)
 	return reusable
 }
 

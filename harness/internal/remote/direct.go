@@ -76,10 +76,11 @@ func (p *directPool) flush() {
 
 func (p *directPool) start(x *exchange, fresh bool) {
 	p.encode(x.Attempt)
+	now := p.now()
 	if x.Held != nil && !x.ended {
-		*x.Held = p.now() - x.begun
+		*x.Held = now - x.begun
 	}
-	for len(p.idle) > 1 && p.now() >= p.idle[0].keepUntil { // those that a burst left behind
+	for len(p.idle) > 1 && now >= p.idle[0].keepUntil { // those that a burst left behind
 		p.idle[0].abort()
 		p.idle[0], p.idle = nil, p.idle[1:]
 	}
@@ -88,9 +89,9 @@ func (p *directPool) start(x *exchange, fresh bool) {
 		c := p.idle[last]
 		p.idle[last], p.idle = nil, p.idle[:last]
 		x.abort = c.abort
-		if p.now() >= c.keepUntil {
+		if now >= c.keepUntil {
 			c.abort()
-		} else if c.start(x, p.message) {
+		} else if c.start(x, p.message, now) {
 			return
 		}
 	}

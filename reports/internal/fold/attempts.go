@@ -35,7 +35,7 @@ func (f *attemptFold) bill(a *record.Attempt) {
 	}
 }
 
-func (f *attemptFold) add(a *record.Attempt, position int64) {
+func (f *attemptFold) add(a *record.Attempt, class *record.Class, position int64) {
 	f.total++
 	f.measured.add(float64(a.InputTokens), a.Cost)
 	if a.Fault == "" && uint(a.Status) < uint(len(f.statuses)) {
@@ -43,7 +43,6 @@ func (f *attemptFold) add(a *record.Attempt, position int64) {
 	} else {
 		f.faults.add(a.Cause())
 	}
-	class := a.Class()
 	switch {
 	case class.Stale:
 		f.stale++

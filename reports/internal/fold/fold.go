@@ -36,7 +36,11 @@ type Fold struct {
 }
 
 // Counts is cheap enough to call at any time.
-func (f *Fold) Counts() summary.Counts { return f.counts }
+func (f *Fold) Counts() summary.Counts {
+	counts := f.counts
+	counts.Cost = f.attempts.spent.dollars()
+	return counts
+}
 
 // Add implements record.Sink.
 func (f *Fold) Add(e record.Event) {
@@ -77,7 +81,9 @@ func (f *Fold) startIteration(it *record.IterationStart) {
 	}
 	f.clock.due(it.Due, f.iterations.Total == 0)
 	f.iterations.start(f.position(it.ID, it.Due))
-	f.series.count(it.Due, summary.Point{Due: 1})
+	if !f.Brief {
+		f.series.addDue(it.Due)
+	}
 	f.grid.at(it.Due).due++
 	f.worst.at(it.Due, f.run.Load.WorstOver).due++
 }
@@ -102,7 +108,7 @@ func (f *Fold) endIteration(it *record.Iteration) {
 	f.grid.addIteration(it)
 	switch it.Outcome {
 	case record.Dropped:
-		f.series.count(it.Due, summary.Point{Dropped: 1})
+		f.series.count(it.Due, func(p *summary.Point) { p.Dropped++ })
 	case record.Failed, record.Cancelled:
 		f.failures.addIteration(it)
 		if node, ok := f.nodes.byPath[it.Node]; ok {
@@ -118,9 +124,9 @@ func (f *Fold) startCall(c *record.CallStart) {
 	}
 	f.clock.reach(c.Due)
 	f.calls.start(f.position(c.Iteration, c.Due))
-	f.series.count(c.Due, summary.Point{Calls: 1})
 	f.capture.add(c)
 	if !f.Brief {
+		f.series.count(c.Due, func(p *summary.Point) { p.Calls++ })
 		f.timeline.start(c)
 	}
 }
@@ -170,20 +176,21 @@ func (f *Fold) endAttempt(a *record.Attempt) {
 		f.counts.Retries++
 	}
 	f.attempts.bill(a)
-	f.counts.Cost = f.attempts.spent.dollars()
-	f.timeline.addAttempt(a)
-	f.ranges.add(a)
+	if !f.Brief {
+		f.timeline.addAttempt(a, &class)
+	}
+	f.ranges.add(a, &class)
 	if f.warmup.has(a.Iteration) {
 		return
 	}
 	f.clock.reach(a.End)
 	position := f.position(a.Iteration, a.Start)
-	f.attempts.add(a, position)
-	f.grid.addAttempt(a)
+	f.attempts.add(a, &class, position)
+	f.grid.addAttempt(a, &class)
 	if f.Brief {
 		return
 	}
-	f.series.addAttempt(a)
+	f.series.addAttempt(a, &class)
 	if class.Judged && class.Answered {
 		f.attempts.addLatency(a, position)
 	}

@@ -115,8 +115,7 @@ func (c *cell) fail(at time.Duration, cause string) {
 	c.blame(cause, 1)
 }
 
-func (g *grid) addAttempt(a *record.Attempt) {
-	class := a.Class()
+func (g *grid) addAttempt(a *record.Attempt, class *record.Class) {
 	if !class.Judged {
 		return
 	}

@@ -24,12 +24,8 @@ func (f *rangeFold) declare(target record.Target) {
 	}
 }
 
-func (f *rangeFold) add(a *record.Attempt) {
-	if f.watch == nil {
-		return
-	}
-	class := a.Class()
-	if !class.Local && !class.Unconnected {
+func (f *rangeFold) add(a *record.Attempt, class *record.Class) {
+	if f.watch != nil && !class.Local && !class.Unconnected {
 		f.watch.Add(measured.Attempt{
 			Arrival: min(a.Start+a.Connect, a.End), End: a.End, Questions: a.Questions, Tokens: a.InputTokens,
 			Refused: class.Refused || a.InputTokens == 0,

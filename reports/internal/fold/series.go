@@ -43,15 +43,19 @@ func (f *seriesFold) at(t time.Duration) *stepFold {
 	return &f.steps[i]
 }
 
-// count adds to the step that holds an instant.
-func (f *seriesFold) count(t time.Duration, counts summary.Point) {
-	if counts.Due > 0 && t > f.drain.Start {
+// count counts something in the step that holds an instant.
+func (f *seriesFold) count(t time.Duration, add func(*summary.Point)) {
+	add(&f.at(t).Point)
+	if t >= f.drain.Start {
+		add(&f.drain)
+	}
+}
+
+func (f *seriesFold) addDue(t time.Duration) {
+	if t > f.drain.Start {
 		f.drain = summary.Point{Start: t}
 	}
-	f.at(t).Add(counts, 1)
-	if t >= f.drain.Start {
-		f.drain.Add(counts, 1)
-	}
+	f.count(t, func(p *summary.Point) { p.Due++ })
 }
 
 func (f *seriesFold) double() {
@@ -84,23 +88,22 @@ func (f *seriesFold) addCall(c *record.Call) {
 	}
 	switch c.Outcome {
 	case record.OK:
-		f.count(c.End, summary.Point{OK: 1})
+		f.count(c.End, func(p *summary.Point) { p.OK++ })
 		step := f.at(c.Due)
 		if step.latency == nil {
 			step.latency = &stats.Histogram{Coarse: true}
 		}
 		step.latency.Add(c.End - c.Due)
 	case record.Failed:
-		f.count(c.End, summary.Point{Failed: 1})
+		f.count(c.End, func(p *summary.Point) { p.Failed++ })
 	}
 }
 
-func (f *seriesFold) addAttempt(a *record.Attempt) {
-	counts, class := summary.Point{Attempts: 1}, a.Class()
+func (f *seriesFold) addAttempt(a *record.Attempt, class *record.Class) {
+	f.count(a.Start, func(p *summary.Point) { p.Attempts++ })
 	if class.Judged && !class.Answered {
-		counts.FailedAttempts = 1
+		f.count(a.Start, func(p *summary.Point) { p.FailedAttempts++ })
 	}
-	f.count(a.Start, counts)
 }
 
 // summary widens the steps of a small run, in which narrow ones would show only noise.

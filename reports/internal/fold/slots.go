@@ -12,7 +12,12 @@ import (
 type slot struct {
 	index      int64
 	due, ended int64
-	ok         map[stats.Bucket]int64 // latencies of those that are ok or halted
+	ok         []bucketCount // latencies of those that are ok or halted; a bucket may come twice
+}
+
+type bucketCount struct {
+	bucket stats.Bucket
+	n      int64
 }
 
 // slots are the steps of time from the oldest unfinished iteration on. Those with none due are left out.
@@ -29,16 +34,21 @@ const leastOpen = 64
 // at gives the slot for a due time. One that comes later still joins the oldest.
 func (s *slots) at(due time.Duration) *slot {
 	index := max(int64(due/s.width), s.next)
+	if len(s.open) > 0 { // most runs leave no slot out
+		likely := int64(len(s.open)-1) - (s.open[len(s.open)-1].index - index)
+		if uint64(likely) < uint64(len(s.open)) && s.open[likely].index == index {
+			return s.open[likely]
+		}
+	}
 	place, found := slices.BinarySearchFunc(s.open, index, func(at *slot, index int64) int {
 		return cmp.Compare(at.index, index)
 	})
 	if !found {
 		if len(s.spare) == 0 {
-			s.spare = append(s.spare, &slot{ok: map[stats.Bucket]int64{}})
+			s.spare = append(s.spare, new(slot))
 		}
 		fresh := s.spare[len(s.spare)-1]
-		clear(fresh.ok)
-		*fresh = slot{index: index, ok: fresh.ok}
+		*fresh = slot{index: index, ok: fresh.ok[:0]}
 		s.open, s.spare = slices.Insert(s.open, place, fresh), s.spare[:len(s.spare)-1]
 	}
 	return s.open[place]
@@ -50,6 +60,6 @@ func (s *slots) take() *slot {
 		return nil
 	}
 	oldest := s.open[0]
-	s.open, s.next = slices.Delete(s.open, 0, 1), oldest.index+1
+	s.open, s.next = s.open[1:], oldest.index+1
 	return oldest
 }

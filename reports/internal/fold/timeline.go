@@ -45,8 +45,7 @@ func (f *timelineFold) start(c *record.CallStart) {
 	f.open[c.ID] = row
 }
 
-func (f *timelineFold) addAttempt(a *record.Attempt) {
-	class := a.Class()
+func (f *timelineFold) addAttempt(a *record.Attempt, class *record.Class) {
 	span := summary.Segment{Kind: summary.Answered, Start: a.Start, End: a.End}
 	switch {
 	case class.Stale:

@@ -74,10 +74,10 @@ func (w *window) add(s *slot, spare []*slot) []*slot {
 
 func (w *window) count(s *slot, sign int64) {
 	w.due += sign * s.ended
-	for bucket, n := range s.ok {
-		w.latencies.Add(bucket, sign*n)
+	for _, ok := range s.ok {
+		w.latencies.Add(ok.bucket, sign*ok.n)
 		if sign > 0 {
-			w.all.Add(bucket, n)
+			w.all.Add(ok.bucket, ok.n)
 		}
 	}
 }
@@ -108,8 +108,9 @@ func (w *window) look(first int64) {
 	}
 	w.lookAtTail(s)
 
-	s.p95 = lostBucket
-	if rank95(s.due) <= s.ok {
+	if rank95(s.due) > s.ok {
+		s.p95 = lostBucket
+	} else if s.lost() > 0 {
 		s.p95 = w.latencies.Ranked(rank95(s.due))
 	}
 	if w.looks == 1 || s.p95 > w.slowestWithLost.p95 {

@@ -24,7 +24,12 @@ const (
 type worstFold struct {
 	slots   slots
 	window  window
-	longest []time.Duration // the longest latency in each bucket, which stands for it
+	buckets []bucketUse
+}
+
+type bucketUse struct {
+	longest time.Duration // of its latencies, which stands for it
+	place   int           // where it was last counted in a slot; like latencies mostly end in the order they were due
 }
 
 func (f *worstFold) at(due, over time.Duration) *slot {
@@ -36,22 +41,31 @@ func (f *worstFold) end(it *record.Iteration, over time.Duration) {
 	s := f.at(it.Due, over)
 	s.ended++
 	if it.Outcome == record.OK || it.Outcome == record.Halted {
-		took := it.End - it.Due
-		bucket := stats.BucketOf(took)
-		s.ok[bucket]++
-		f.longest = append(f.longest, make([]time.Duration, max(int(bucket)+1-len(f.longest), 0))...)
-		f.longest[bucket] = max(f.longest[bucket], took)
+		f.addLatency(s, it.End-it.Due)
 	}
 	for s := f.slots.take(); s != nil; s = f.slots.take() {
 		f.slots.spare = f.window.add(s, f.slots.spare)
 	}
 }
 
+func (f *worstFold) addLatency(s *slot, took time.Duration) {
+	bucket := stats.BucketOf(took)
+	if int(bucket) >= len(f.buckets) {
+		f.buckets = append(f.buckets, make([]bucketUse, int(bucket)+1-len(f.buckets))...)
+	}
+	use := &f.buckets[bucket]
+	use.longest = max(use.longest, took)
+	if use.place >= len(s.ok) || s.ok[use.place].bucket != bucket {
+		use.place, s.ok = len(s.ok), append(s.ok, bucketCount{bucket: bucket})
+	}
+	s.ok[use.place].n++
+}
+
 func (f *worstFold) millis(b stats.Bucket) figure.Figure {
 	if b == lostBucket {
 		return figure.Figure(math.Inf(1))
 	}
-	return figure.Millis(f.longest[b])
+	return figure.Millis(f.buckets[b].longest)
 }
 
 func (f *worstFold) describe(s stretch) summary.Stretch {
