@@ -4,16 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
+	"sync/atomic"
 	"time"
 
-	json "github.com/goccy/go-json"
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/jevprobe/probe/harness/internal/capture"
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/outcome"
+	"github.com/jevprobe/probe/harness/internal/output"
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/harness/internal/traffic"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/setting"
@@ -50,31 +53,98 @@ type CaptureConfig struct {
 // Capture is a proxy for an application until ctx ends, and then reports on the application's calls as on a run.
 // That end is no error, and nor are calls that failed.
 func Capture(ctx context.Context, c CaptureConfig) (*Result, error) {
-	run, proxy, stopMock, err := c.prepare()
-	defer stopMock()
+	proxy := capture.Config{
+		Seed: c.Seed, GroupBy: cmp.Or(c.GroupBy, capture.DefaultGroupBy),
+		Billing: dispatch.Config{Price: (*gateway.Price)(c.Price), Mock: c.Target.IsMock()},
+	}
+	run := &record.Run{
+		Format: record.Format, Program: Version(), Seed: c.Seed, Price: proxy.Billing.Price, Require: c.Require,
+		Scenario: record.Scenario{Name: "your application", Inputs: "captured", OneCall: true},
+		Load:     record.Load{Shape: shape.OpenLoop, WorstOver: c.WorstOver},
+		Capture:  &record.Capture{GroupBy: proxy.GroupBy},
+	}
+	err := cmp.Or(load.CheckWorstOver(c.WorstOver), checkHeader(proxy.GroupBy), checkPrice(c.Price),
+		results.CheckUnused(c.Out))
 	if err != nil {
 		return nil, err
 	}
+	var mockURL string
+	if c.Target.IsMock() {
+		server, err := c.startMock(&run.Target)
+		if err != nil {
+			return nil, err
+		}
+		defer server.Close()
+		mockURL = server.URL()
+	} else if !c.Mock.IsZero() {
+		if proxy.Faults, err = capture.FaultsOf(c.Mock); err != nil {
+			return nil, err
+		}
+		run.Capture.Faults = proxy.Faults.Changes
+	}
+	if proxy.Relay, err = remote.NewRelay(c.Target, mockURL); err != nil {
+		return nil, err
+	}
+	run.Target.Name, run.Target.Options = proxy.Relay.Info()
 	gates, err := outcome.ParseGates(c.Require, run)
 	if err != nil {
 		return nil, err
 	}
+	summary, err := c.serve(ctx, proxy, run)
+	if summary == nil {
+		return nil, err
+	}
+	result, ended := conclude(summary, gates, c.Out)
+	return result, cmp.Or(err, ended)
+}
+
+func checkHeader(name string) error {
+	if !httpguts.ValidHeaderFieldName(name) {
+		return setting.GroupBy.Errorf("takes the name of a header, such as x-request-id")
+	}
+	return nil
+}
+
+func (c *CaptureConfig) startMock(target *record.Target) (*mockgateway.Server, error) {
+	_, unsuited := remote.ResolveMock(c.Target, "http://127.0.0.1")
+	p, err := c.Mock.Resolve("")
+	if err := cmp.Or(unsuited, err); err != nil {
+		return nil, err
+	}
+	if err := describeMock(target, c.Target, p); err != nil {
+		return nil, err
+	}
+	return mockgateway.Listen("127.0.0.1:0", p, c.Seed, nil)
+}
+
+// serve writes the record and the traffic as it goes. It gives no summary if it could not begin.
+func (c *CaptureConfig) serve(ctx context.Context, proxy capture.Config, run *record.Run) (*reports.Summary, error) {
 	listener, err := capture.Listen(cmp.Or(c.Listen, "127.0.0.1:0"))
 	if err != nil {
 		return nil, err
 	}
 	defer listener.Close()
 	run.Started = time.Now().UTC()
-	folder, err := capture.OpenFolder(c.Out, run, c.KeepStates, func(err error) {
+	failed := func(err error) { // this stops only the writing
 		if c.Unwritten != nil {
 			go c.Unwritten(err)
 		}
-	})
+	}
+	var outputs output.Set
+	sinks, err := outputs.Open(Outputs{}.list(c.Out), run, failed)
 	if err != nil {
 		return nil, err
 	}
+	calls, closeCalls := io.Discard, func() error { return nil }
+	if c.Out != "" {
+		file, err := results.Create(c.Out, traffic.FileName)
+		if err != nil {
+			return nil, errors.Join(err, outputs.Close())
+		}
+		calls, closeCalls = file, file.Close
+	}
 	fold := reports.NewFold()
-	proxy.Sink, proxy.Traffic = record.Sinks{folder.Record, fold}, folder.Traffic
+	proxy.Sink, proxy.Traffic = append(sinks, fold), traffic.NewWriter(calls, run.Started, c.KeepStates, failed)
 	proxy.Sink.Add(record.Event{Run: run})
 	if c.Duration > 0 {
 		var cancel func()
@@ -84,99 +154,11 @@ func Capture(ctx context.Context, c CaptureConfig) (*Result, error) {
 	if c.Ready != nil {
 		c.Ready("http://"+listener.Addr().String(), *run)
 	}
-	var stopWatching func()
-	proxy.Tick, stopWatching = c.watch(fold)
+	var latest atomic.Pointer[Progress]
+	proxy.Tick = func(elapsed time.Duration) { latest.Store(&Progress{Counts: fold.Counts(), Elapsed: elapsed}) }
+	proxy.Tick(0)
+	stopWatching := watch(c.Progress, func(give func(Progress)) { give(*latest.Load()) })
 	err = capture.Serve(ctx, listener, proxy)
 	stopWatching()
-	err = errors.Join(err, folder.Close())
-	result, ended := conclude(fold.Summary(), gates, c.Out)
-	return result, cmp.Or(err, ended)
-}
-
-// prepare checks the configuration, and starts the mock if that is the target. Call stop even if it fails.
-func (c *CaptureConfig) prepare() (run *record.Run, proxy capture.Config, stop func(), err error) {
-	stop = func() {}
-	proxy = capture.Config{
-		Seed: c.Seed, GroupBy: cmp.Or(c.GroupBy, capture.DefaultGroupBy),
-		Billing: dispatch.Config{Price: (*gateway.Price)(c.Price), Mock: c.Target.IsMock()},
-	}
-	run = &record.Run{
-		Format: record.Format, Program: Version(), Seed: c.Seed, Price: proxy.Billing.Price, Require: c.Require,
-		Scenario: record.Scenario{Name: "your application", Inputs: "captured", OneCall: true},
-		Load:     record.Load{Shape: shape.OpenLoop, WorstOver: c.WorstOver},
-		Capture:  &record.Capture{GroupBy: proxy.GroupBy},
-	}
-	if err := load.CheckWorstOver(c.WorstOver); err != nil {
-		return nil, proxy, stop, err
-	}
-	if !httpguts.ValidHeaderFieldName(proxy.GroupBy) {
-		return nil, proxy, stop, setting.GroupBy.Errorf("takes the name of a header, such as x-request-id")
-	}
-	if err := cmp.Or(checkPrice(c.Price), results.CheckUnused(c.Out)); err != nil {
-		return nil, proxy, stop, err
-	}
-	var mockURL string
-	if c.Target.IsMock() {
-		mockURL, stop, err = c.startMock(&run.Target)
-	} else {
-		proxy.Faults, err = capture.FaultsOf(c.Mock)
-	}
-	if err != nil {
-		return nil, proxy, stop, err
-	}
-	if proxy.Faults != nil {
-		run.Capture.Faults = proxy.Faults.Changes
-	}
-	proxy.Relay, err = remote.NewRelay(c.Target, mockURL)
-	if err == nil {
-		run.Target.Name, run.Target.Options = proxy.Relay.Info()
-	}
-	return run, proxy, stop, err
-}
-
-func (c *CaptureConfig) startMock(target *record.Target) (url string, stop func(), err error) {
-	stop = func() {}
-	if _, err := remote.ResolveMock(c.Target, "http://127.0.0.1"); err != nil {
-		return "", stop, err
-	}
-	p, err := c.Mock.Resolve("")
-	if err != nil {
-		return "", stop, err
-	}
-	*target = record.Target{Default: c.Target.Target == "", Profile: p.Name, ProfileChanges: p.Changes}
-	target.ProfileSpec, err = json.Marshal(p)
-	if err != nil {
-		return "", stop, err
-	}
-	server, err := mockgateway.Listen("127.0.0.1:0", p, c.Seed, nil)
-	if err != nil {
-		return "", stop, err
-	}
-	return server.URL(), server.Close, nil
-}
-
-// watch gives Progress a goroutine of its own, so that a slow terminal cannot hold up the record.
-func (c *CaptureConfig) watch(fold *reports.Fold) (tick func(time.Duration), stop func()) {
-	snapshots, done := make(chan Progress), make(chan struct{})
-	go func() {
-		defer close(done)
-		for p := range snapshots {
-			c.Progress(p)
-		}
-	}()
-	var next time.Duration
-	tick = func(elapsed time.Duration) {
-		if c.Progress == nil || elapsed < next {
-			return
-		}
-		next = elapsed + progressEvery
-		select {
-		case snapshots <- Progress{Counts: fold.Counts(), Elapsed: elapsed}:
-		default:
-		}
-	}
-	return tick, func() {
-		close(snapshots)
-		<-done
-	}
+	return fold.Summary(), errors.Join(err, results.Unwritable(proxy.Traffic.Close()), outputs.Close(), closeCalls())
 }

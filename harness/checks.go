@@ -1,8 +1,11 @@
 package harness
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/harness/internal/output"
 	"github.com/jevprobe/probe/internal/setting"
 )
 
@@ -39,4 +42,52 @@ func (p *Plan) checkStart() error {
 			time.Since(at).Round(time.Second))
 	}
 	return nil
+}
+
+func (p *Plan) checkReplay() error {
+	if p.replays && slices.ContainsFunc(p.config.outputs(), output.Observes) {
+		return fmt.Errorf("%s, %s and %s describe a scenario's steps, and replayed calls have none",
+			setting.Journal, setting.Trace, setting.OTLP)
+	}
+	return nil
+}
+
+func (p *Plan) checkOutputs() error {
+	for _, o := range p.config.outputs() {
+		if err := o.Check(&p.run); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// spareDescriptors are left for files, listeners and the runtime.
+const spareDescriptors = 32
+
+func (p *Plan) checkDescriptors() error {
+	if p.run.Simulated {
+		return nil
+	}
+	n, most := p.openingConnections(), p.mostConnections()
+	if n <= most {
+		return nil
+	}
+	return setting.Concurrency.Faultf("%d connections at once need more than the %d open files that this process "+
+		"may have; use %s %d or less, or raise the limit with ulimit -n",
+		n, descriptorLimit(), setting.Concurrency, most)
+}
+
+// openingConnections is how many this process needs as its load starts.
+func (p *Plan) openingConnections() int64 {
+	l := p.load()
+	return p.limited(l.Share(l.Shape().Together()), 1)
+}
+
+// mostConnections is how many the limit on open files has room for.
+func (p *Plan) mostConnections() int64 {
+	most := descriptorLimit() - spareDescriptors
+	if p.profile != nil {
+		most /= 2 // the mock's ends are in this process too
+	}
+	return max(most, 1)
 }

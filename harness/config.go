@@ -3,7 +3,14 @@
 package harness
 
 import (
+	"slices"
+
 	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/harness/internal/output"
+	"github.com/jevprobe/probe/harness/internal/output/journal"
+	"github.com/jevprobe/probe/harness/internal/output/trace"
+	"github.com/jevprobe/probe/harness/internal/remote"
+	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/setting"
@@ -65,3 +72,39 @@ type Config struct {
 	// standIn takes the mock's place in a simulation, for tests that the mock cannot vouch for.
 	standIn func(*loop.Loop) gateway.Gateway
 }
+
+// Targets lists the names that a Config's target may have in place of a URL.
+func Targets() []string { return remote.Targets() }
+
+// KeyVariable names the environment variable that holds the target's key, or is "" if it gets none.
+func KeyVariable(target transport.Options) (string, error) { return remote.KeyVariable(target) }
+
+// Outputs are what one run gives out beside its record and reports. Each is off when empty.
+type Outputs struct {
+	Journal string   // a file to which each decision is appended, in huncho's format
+	Trace   string   // a new file with a line for each iteration, in jevchain's format
+	Plugins []Output // such as otlp.Output and prometheus.Output, from the packages below this one
+}
+
+// An Output takes a run's events as they happen.
+type Output = output.Output
+
+// list gives them, with the record if there is a folder for one.
+// Those that leave nothing behind when a later one fails come first.
+func (o Outputs) list(dir string) []Output {
+	list := slices.Clone(o.Plugins)
+	taken := results.Paths(dir)
+	if o.Journal != "" {
+		list = append(list, journal.Output(o.Journal, taken))
+		taken = append(taken, o.Journal)
+	}
+	if o.Trace != "" {
+		list = append(list, trace.Output(o.Trace, taken))
+	}
+	if dir != "" {
+		list = append(list, &results.Record{Dir: dir})
+	}
+	return list
+}
+
+func (c *Config) outputs() []Output { return c.Outputs.list(c.Out) }

@@ -2,20 +2,12 @@ package harness
 
 import (
 	"cmp"
-	"slices"
-	"strings"
-
-	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/harness/internal/load"
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/remote"
-	"github.com/jevprobe/probe/internal/clients"
 	"github.com/jevprobe/probe/internal/dispatch"
-	"github.com/jevprobe/probe/internal/profile"
-	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/threshold"
-	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -105,67 +97,4 @@ func (p *Plan) limited(n int64, clients int) int64 {
 		return n
 	}
 	return min(n, int64(p.settings.MaxInFlight)*int64(clients))
-}
-
-func (p *Plan) resolveTarget() (err error) {
-	c := &p.config
-	if !c.Target.IsMock() {
-		switch {
-		case c.Simulate:
-			return setting.Simulate.Errorf("cannot go with a real %s: only the mock runs on the virtual clock",
-				setting.Target)
-		case !c.Mock.IsZero():
-			return setting.Target.Faultf("%s, %s, %s and the mock's other flags cannot go with a real %s",
-				setting.Profile, setting.FailRate, setting.Latency, setting.Target)
-		}
-		if p.endpoint, err = remote.Resolve(c.Target); err == nil {
-			p.run.Target = describe(p.endpoint)
-		}
-		return err
-	}
-	if p.profile, err = MockProfile(c.Mock, p.scenario); err != nil {
-		return err
-	}
-	p.profile.BaseRates = p.scenario.BaseRates()
-	p.profile.LongContext = slices.ContainsFunc(c.Target.Headers, func(line string) bool {
-		return strings.EqualFold(strings.ReplaceAll(line, " ", ""), wire.LongContextHeader+":true")
-	})
-	if p.endpoint, err = remote.ResolveMock(c.Target, "http://127.0.0.1"); err != nil {
-		return err
-	}
-	p.run.Target = describe(p.endpoint)
-	p.run.Target.Default, p.run.Target.Profile = c.Target.Target == "", p.profile.Name
-	p.run.Target.ProfileChanges = p.profile.Changes
-	p.run.Target.ProfileSpec, err = json.Marshal(p.profile)
-	return err
-}
-
-// MockProfile resolves o over the scenario's profile. If that is at fault, the error says where it is written.
-func MockProfile(o mockgateway.Options, s *scenarios.Scenario) (*mockgateway.Profile, error) {
-	name := s.Defaults().Profile
-	p, err := o.Resolve(name)
-	if err != nil && o.Profile == "" {
-		if _, err := profile.Load(cmp.Or(name, "direct")); err != nil {
-			return nil, s.Locate(name, err)
-		}
-	}
-	return p, err
-}
-
-func describe(e *remote.Endpoint) record.Target {
-	name, options := e.Info()
-	return record.Target{Name: name, Wire: e.Wire.Name, Model: e.Model, Options: options}
-}
-
-func (p *Plan) resolveClient() (err error) {
-	c, preset := &p.config, cmp.Or(p.scenario.Defaults().Retry, p.endpoint.Wire.Preset)
-	if p.settings.Settings, err = dispatch.Resolve(c.Client, preset); err != nil {
-		return err
-	}
-	p.settings.Model = p.endpoint.Model
-	p.run.Client = p.settings.Settings
-	if p.assumesClient() {
-		p.run.Scenario.Notes = append(slices.Clone(p.run.Scenario.Notes), clients.Of(p.run.Client.Retry).Assumed())
-	}
-	return nil
 }

@@ -19,37 +19,33 @@ type Progress struct {
 	Done    float64       // the share of the load that has ended, from 0 to 1
 }
 
-// watch feeds Config.Progress until stop is called. The loop only takes the
-// snapshots, so a slow terminal cannot stall it.
-func (s *session) watch() (stop func()) {
-	if s.config.Progress == nil {
+// watch feeds tell, if it is set, until stop is called. It asks for each snapshot, which may be given later and
+// from another goroutine. Giving one never waits, so a slow terminal cannot stall a run or a capture.
+func watch(tell func(Progress), ask func(give func(Progress))) (stop func()) {
+	if tell == nil {
 		return func() {}
 	}
-	snapshots, quit, done := make(chan Progress, 1), make(chan struct{}), make(chan struct{})
+	snapshots, quit := make(chan Progress, 1), make(chan struct{})
+	give := func(p Progress) {
+		select {
+		case snapshots <- p:
+		default:
+		}
+	}
 	go func() {
-		defer close(done)
-		ticker := time.NewTicker(progressEvery)
-		defer ticker.Stop()
+		ticks := time.Tick(progressEvery)
 		for {
 			select {
 			case <-quit:
 				return
 			case p := <-snapshots:
-				s.config.Progress(p)
-			case <-ticker.C:
-				s.loop.Post(func() {
-					select {
-					case snapshots <- Progress{s.fold.Counts(), s.loop.Now(), s.driver.Done()}:
-					default:
-					}
-				})
+				tell(p)
+			case <-ticks:
+				ask(give)
 			}
 		}
 	}()
-	return func() {
-		close(quit)
-		<-done
-	}
+	return func() { quit <- struct{}{} }
 }
 
 // longWait is when a user starts to wonder whether the program has hung.

@@ -2,6 +2,8 @@ package harness
 
 import (
 	"cmp"
+	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/jevprobe/probe/harness/internal/load"
@@ -9,6 +11,9 @@ import (
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/harness/internal/study"
+	"github.com/jevprobe/probe/harness/internal/study/comparison"
+	"github.com/jevprobe/probe/harness/internal/study/search"
+	"github.com/jevprobe/probe/harness/internal/study/tuning"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/record"
@@ -32,11 +37,9 @@ type ReportOptions struct {
 // Report computes a stored run's figures again, from its folder or from those
 // of all its shards. With the Result comes the error that the run gave, or would have by these gates.
 func Report(o ReportOptions, dirs ...string) (*Result, error) {
-	err := cmp.Or(threshold.CheckAllowance(o.MaxError), o.checkPeriod(), results.CheckRebuild(o.Out, dirs...))
+	err := cmp.Or(threshold.CheckAllowance(o.MaxError), o.checkPeriod(), results.CheckRebuild(o.Out, dirs...),
+		load.CheckWorstOver(o.WorstOver), study.CheckStates(o.ShowStates, o.Scenario))
 	if err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(load.CheckWorstOver(o.WorstOver), study.CheckStates(o.ShowStates, o.Scenario)); err != nil {
 		return nil, err
 	}
 	part, err := o.readPart(dirs)
@@ -107,4 +110,54 @@ func (a adjusted) Add(e record.Event) {
 		e.Run.From, e.Run.To = a.From, a.To
 	}
 	a.sink.Add(e)
+}
+
+// showStates gives a stored run's wrong cases their states, if the options ask for that.
+func (o ReportOptions) showStates(s *reports.Summary) error {
+	if !o.ShowStates {
+		return nil
+	}
+	state, err := scenarios.ReadStates(o.Scenario, s.Run.Scenario)
+	if err == nil {
+		s.ShowStates(state)
+	}
+	return err
+}
+
+// readPart reads a study's variant, step or choice. It gives nil for what is to be read as a plain run.
+func (o ReportOptions) readPart(dirs []string) (*study.Part, error) {
+	if len(dirs) != 1 {
+		return nil, nil
+	}
+	variant, err := comparison.ReadVariant(dirs[0], o.Require)
+	switch {
+	case variant != nil && o.foldsAnew():
+		return nil, fmt.Errorf("%s holds a variant's rounds, and these settings are for one run; name one, such as %s",
+			dirs[0], filepath.Join(dirs[0], "round-01"))
+	case variant != nil || err != nil:
+		return variant, err
+	case o.foldsAnew() || len(o.Require) > 0:
+		return nil, nil
+	}
+	part, err := search.ReadStep(dirs[0])
+	if part == nil && err == nil {
+		part, err = tuning.ReadChoice(dirs[0])
+	}
+	if part != nil && part.StoredIn != "" && o.ShowStates {
+		return nil, setting.ShowStates.Errorf("needs a record, and %s has only its figures", dirs[0])
+	}
+	return part, err
+}
+
+// foldsAnew reports whether the options change the figures, and not only how they are judged.
+func (o ReportOptions) foldsAnew() bool {
+	return o.MaxError != 0 || max(o.WorstOver, o.From, o.To) != 0
+}
+
+func (o ReportOptions) reportPart(part *study.Part, from string) (*Result, error) {
+	if err := o.showStates(part.Summary); err != nil {
+		return nil, err
+	}
+	dir, unwritten := part.WriteAlone(o.Out, results.SameFile(o.Out, from))
+	return &Result{Summary: part.Summary, Dir: dir}, ending(part.Summary, unwritten)
 }

@@ -75,7 +75,9 @@ func (s *session) fire(ctx context.Context) (err error) {
 	}
 	s.loop.SetZero(s.zero())
 	s.explainLongWait(c)
-	stopWatching := s.watch()
+	stopWatching := watch(s.config.Progress, func(give func(Progress)) {
+		s.loop.Post(func() { give(Progress{s.fold.Counts(), s.loop.Now(), s.driver.Done()}) })
+	})
 	s.loop.Run()
 	stopWatching()
 
@@ -162,4 +164,25 @@ func (s *session) clientStopped(reply *gateway.Reply, spent float64) {
 	}
 	s.stop(why, fmt.Sprintf("%s answered %d (%s). %s",
 		s.run.Target.Name, reply.Status, present.Plain(reply.Message), advice))
+}
+
+// states is nil unless the pages are to show them.
+func (p *Plan) states() func(number int64) string {
+	if !p.config.ShowStates {
+		return nil
+	}
+	return p.scenario.State
+}
+
+// summary describes the run so far, with the states of its wrong cases if they are to be shown.
+func (s *session) summary(warnings ...string) *reports.Summary {
+	summary, first := s.fold.Summary(warnings...), s.firstInput
+	if s.run.Scenario.States > 0 {
+		first = 0 // inputs that repeat have their own numbers
+	}
+	state := s.states()
+	if state != nil {
+		summary.ShowStates(func(number int64) string { return state(first + number) })
+	}
+	return summary
 }

@@ -23,7 +23,7 @@ type StudyForecast = study.Total
 
 // checkRepeatable refuses what belongs to a single run.
 func checkRepeatable(c *Config) error {
-	if c.Shard != (record.Shard{}) || c.hasOutputs() {
+	if c.Shard != (record.Shard{}) || len(c.Outputs.list("")) > 0 {
 		return fmt.Errorf("%s, %s, %s, %s and %s are for a single run, not a comparison or a search",
 			setting.Shard, setting.Journal, setting.Trace, setting.OTLP, setting.Metrics)
 	}

@@ -1,17 +1,11 @@
 package harness
 
 import (
-	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 
-	"github.com/jevprobe/probe/harness/internal/output"
-	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/harness/internal/traffic"
-	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -96,47 +90,4 @@ func (w work) mostAtOnce() int {
 		return w.traffic.MostAtOnce()
 	}
 	return w.scenario.MostAtOnce()
-}
-
-// assumesClient reports whether neither a capture nor the Config says how the application retries.
-func (p *Plan) assumesClient() bool {
-	given := p.config.Client
-	return p.captured() && given.Retry == "" && given.Attempts == 0
-}
-
-// adoptClient starts from the captured application's own settings, wherever the Config leaves them open.
-// Its wire is taken only for the mock, and its model only where the target speaks that wire.
-func (p *Plan) adoptClient() {
-	if !p.captured() {
-		return
-	}
-	c, own := &p.config, p.traffic.Client
-	if slices.Contains(dispatch.Presets(), own.Retry) {
-		c.Client.Retry = cmp.Or(c.Client.Retry, own.Retry)
-	}
-	c.Client.NoBatching = c.Client.NoBatching || !c.Client.Batching && c.Client.Window == 0
-
-	spoken := wire.SpokenFor(own.Wire)
-	switch {
-	case spoken == nil:
-	case c.Target.IsMock():
-		c.Target.Wire = cmp.Or(c.Target.Wire, spoken.Name)
-		if c.Target.Wire == spoken.Name && spoken.Serves(own.Model) {
-			c.Target.Model = cmp.Or(c.Target.Model, own.Model)
-		}
-	default:
-		// resolveTarget reports any fault.
-		e, err := remote.Resolve(c.Target)
-		if err == nil && e.Wire == spoken {
-			c.Target.Model = cmp.Or(c.Target.Model, own.Model)
-		}
-	}
-}
-
-func (p *Plan) checkReplay() error {
-	if p.replays && slices.ContainsFunc(p.config.outputs(), output.Observes) {
-		return fmt.Errorf("%s, %s and %s describe a scenario's steps, and replayed calls have none",
-			setting.Journal, setting.Trace, setting.OTLP)
-	}
-	return nil
 }

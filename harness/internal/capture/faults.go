@@ -18,11 +18,8 @@ import (
 	"github.com/jevprobe/probe/mockgateway"
 )
 
-// FaultsOf makes a profile of just the faults that o names, for a target other than the mock. It is nil for none.
+// FaultsOf makes a profile of just the faults that o names, for a target other than the mock.
 func FaultsOf(o mockgateway.Options) (*profile.Profile, error) {
-	if o.IsZero() {
-		return nil, nil
-	}
 	only := mockgateway.Options{
 		FailRate: o.FailRate, Faults: o.Faults, RequestLimit: o.RequestLimit, TokenLimit: o.TokenLimit,
 	}
@@ -66,7 +63,7 @@ type faults struct {
 	loop    *loop.Loop
 	mock    func() gateway.Gateway // made at the first attempt, from which faults are timed
 	reader  requestReader
-	stopped chan struct{}
+	running sync.WaitGroup
 }
 
 func startFaults(c Config) (*faults, error) {
@@ -74,18 +71,15 @@ func startFaults(c Config) (*faults, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &faults{loop: l, reader: requestReader{relay: c.Relay}, stopped: make(chan struct{})}
+	f := &faults{loop: l, reader: requestReader{relay: c.Relay}}
 	f.mock = sync.OnceValue(func() gateway.Gateway { return mockgateway.New(l, c.Faults, c.Seed, nil) })
-	go func() {
-		defer close(f.stopped)
-		l.Run()
-	}()
+	f.running.Go(l.Run)
 	return f, nil
 }
 
 func (f *faults) stop() {
 	f.loop.Post(f.loop.Stop)
-	<-f.stopped
+	f.running.Wait()
 }
 
 // decide waits as long as the faults say. It gives nil if the application hangs up first.

@@ -61,7 +61,7 @@ func groupOf(h http.Header, name string) uint64 {
 // takes reports whether c may join. Without a header, the same questions about a state again are someone else's.
 func (it *iteration) takes(c *call) bool {
 	repeats := func(earlier *call) bool { return earlier.set == c.set }
-	full := len(it.calls) == mostCalls || c.due-it.Due > traffic.MaxSpan
+	full := len(it.calls) == mostCalls || c.Due-it.Due > traffic.MaxSpan
 	return !full && (it.key.byHeader || !slices.ContainsFunc(it.calls, repeats))
 }
 
@@ -72,13 +72,13 @@ func (t *tracker) join(c *call, key groupKey) {
 		t.groupsHold = true
 	}
 	if it == nil || !it.takes(c) {
-		it = &iteration{key: key, Iteration: record.Iteration{ID: t.iterations, Due: c.due, Outcome: record.OK}}
+		it = &iteration{key: key, Iteration: record.Iteration{ID: t.iterations, Due: c.Due, Outcome: record.OK}}
 		t.iterations++
 		t.groups[key], t.unended[it.ID] = it, it
 		t.Sink.Add(record.Event{IterationStart: &record.IterationStart{ID: it.ID, Due: it.Due}})
 	}
 	it.timer.Stop()
-	c.iteration, c.place, c.after = it, len(it.calls), t.awaited(it)
+	c.iteration, c.Iteration, c.place, c.after = it, it.ID, len(it.calls), t.awaited(it)
 	it.calls = append(it.calls, c)
 	it.open++
 }
@@ -88,7 +88,7 @@ func (t *tracker) join(c *call, key groupKey) {
 func (t *tracker) awaited(it *iteration) (places []int) {
 	var implied [mostCalls]bool
 	for _, c := range slices.Backward(it.calls) {
-		over := c.ended || c.retry != nil && t.retries.spent(c)
+		over := c.request == nil || c.retry != nil && t.retries.spent(c)
 		if !over || !c.readable {
 			continue
 		}
@@ -117,9 +117,9 @@ func (c *call) takeTurn(subject uint64) {
 // leave takes in a call that has ended.
 func (t *tracker) leave(c *call) {
 	it := c.iteration
-	it.End = max(it.End, c.end)
-	if c.cause != "" && it.Outcome == record.OK {
-		it.Outcome, it.Cause, it.Node = record.Failed, c.cause, c.node
+	it.End = max(it.End, c.End)
+	if c.Cause != "" && it.Outcome == record.OK {
+		it.Outcome, it.Cause, it.Node = record.Failed, c.Cause, c.Node
 	}
 	it.open--
 	if it.open > 0 {

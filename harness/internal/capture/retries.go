@@ -66,11 +66,11 @@ func (r *retries) expect(c *call, reply gateway.Reply) (time.Duration, bool) {
 	if rules == otherClient {
 		rules = aiSDK // whose statuses are those that anyone would retry
 	}
-	wait, again := dispatch.Wait(rules, c.attempts, &reply)
+	wait, again := dispatch.Wait(rules, c.Attempts, &reply)
 	if !again {
 		return 0, false
 	}
-	c.earliest = c.end
+	c.earliest = c.End
 	switch c.client {
 	case aiSDK:
 		c.earliest += wait - early
@@ -79,7 +79,7 @@ func (r *retries) expect(c *call, reply gateway.Reply) (time.Duration, bool) {
 	}
 	r.waiting[c.identity] = append(r.waiting[c.identity], c)
 	r.count++
-	return c.end + wait + late, true
+	return c.End + wait + late, true
 }
 
 // find gives the call that an attempt is a retry of, or nil. With strict, that must be of the same group.
@@ -116,4 +116,4 @@ func (r *retries) remove(c *call) {
 }
 
 // spent reports whether a call has made as many attempts as its client was ever seen to.
-func (r *retries) spent(c *call) bool { return c.attempts >= r.most[c.client] }
+func (r *retries) spent(c *call) bool { return c.Attempts >= r.most[c.client] }

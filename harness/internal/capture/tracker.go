@@ -33,14 +33,15 @@ type tracker struct {
 
 // A call is the attempts that the application made for one ask.
 type call struct {
-	id       int64
+	record.Call // so far: its End, Cause and Message are those of its last attempt
+
 	request  *jev.Request // nil once the call has ended
 	client   string
 	identity uint64
 	group    uint64 // a hash of the header's value, if it had one
 	set      uint64
 	readable bool
-	node     string
+	bill     dispatch.Bill
 
 	iteration *iteration
 	place     int   // among the iteration's calls
@@ -48,16 +49,9 @@ type call struct {
 	subject   uint64
 	turn      int // as in record.Seen
 
-	due, end       time.Duration // the end is that of its last attempt so far
-	attempts       int
-	parts          record.Parts
-	bill           dispatch.Bill
-	cause, message string
-
 	retry    *loop.Timer // gives up on a retry; nil unless one may come
 	earliest time.Duration
 	lastWait time.Duration
-	ended    bool
 }
 
 func newTracker(c Config) *tracker {
@@ -87,23 +81,23 @@ func (t *tracker) beginAttempt(x *exchange) {
 		c = t.beginCall(x, identity, group)
 	} else {
 		t.stopWaiting(c)
-		c.lastWait = x.start - c.end
-		c.parts.Backoff += c.lastWait
+		c.lastWait = x.start - c.End
+		c.Parts.Backoff += c.lastWait
 		t.groupsHold = t.groupsHold || group != 0 && group == c.group
 	}
-	c.attempts++
-	t.retries.most[c.client] = max(t.retries.most[c.client], c.attempts)
+	c.Attempts++
+	t.retries.most[c.client] = max(t.retries.most[c.client], c.Attempts)
 	x.call = c
 }
 
 func (t *tracker) beginCall(x *exchange, identity, group uint64) *call {
 	r := t.requests.read(x)
 	c := &call{
-		id: t.calls, request: r, client: clientOf(x.request.Header), identity: identity, group: group,
-		set: setOf(r.Questions), readable: r != unreadable, due: x.start,
+		request: r, client: clientOf(x.request.Header), identity: identity, group: group,
+		set: setOf(r.Questions), readable: r != unreadable,
 	}
+	c.ID, c.Request, c.Node, c.Due = t.calls, t.calls+1, t.sets.name(c.set, r), x.start
 	t.calls++
-	c.node = t.sets.name(c.set, r)
 	seen := &record.Seen{Grouped: group != 0}
 	var state traffic.State
 	if r != unreadable {
@@ -113,7 +107,7 @@ func (t *tracker) beginCall(x *exchange, identity, group uint64) *call {
 	t.join(c, groupKey{seen.Grouped, cmp.Or(group, state.Hash, identity)})
 	c.takeTurn(state.Hash)
 	seen.Turn = c.turn
-	start := c.start()
+	start := c.CallStart
 	start.Seen = seen
 	t.Sink.Add(record.Event{CallStart: &start})
 	if r != unreadable {
@@ -128,20 +122,16 @@ func (t *tracker) beginCall(x *exchange, identity, group uint64) *call {
 func (c *call) asTraffic(state traffic.State) traffic.Call {
 	questions := c.request.Questions
 	line := traffic.Call{
-		ID: c.id, Iteration: c.iteration.ID, At: c.due, State: state, Questions: questions,
+		ID: c.ID, Iteration: c.Iteration, At: c.Due, State: state, Questions: questions,
 		Merged: dispatch.LooksMerged(questions),
 	}
 	var last time.Duration
 	for _, place := range c.after {
 		awaited := c.iteration.calls[place]
-		last = max(last, awaited.end)
-		line.After, line.Think = append(line.After, awaited.id), c.due-last
+		last = max(last, awaited.End)
+		line.After, line.Think = append(line.After, awaited.ID), c.Due-last
 	}
 	return line
-}
-
-func (c *call) start() record.CallStart {
-	return record.CallStart{ID: c.id, Iteration: c.iteration.ID, Node: c.node, Due: c.due}
 }
 
 func (t *tracker) endAttempt(x *exchange, now time.Duration) {
@@ -149,14 +139,14 @@ func (t *tracker) endAttempt(x *exchange, now time.Duration) {
 	reply, cause := t.replies.read(x, c.request)
 	bill := t.meter.Bill(c.request, &reply)
 	connect := min(x.connect, now-x.start)
-	c.end, c.cause, c.message = now, cause, reply.Message
-	c.parts.Connect += connect
-	c.parts.Wire += now - x.start - connect
+	c.End, c.Cause, c.Message = now, cause, reply.Message
+	c.Parts.Connect += connect
+	c.Parts.Wire += now - x.start - connect
 	c.bill.InputTokens += bill.InputTokens
 	c.bill.Cost += bill.Cost
 	c.bill.OffList = c.bill.OffList || bill.OffList && !x.unsent
 	a := &record.Attempt{
-		Request: c.id + 1, Number: c.attempts, Iteration: c.iteration.ID, Calls: []int64{c.id},
+		Request: c.Request, Number: c.Attempts, Iteration: c.Iteration, Calls: []int64{c.ID},
 		Questions: len(c.request.Questions), Start: x.start, End: now, Connect: connect, Provider: reply.Provider,
 		Status: reply.Status, Fault: string(reply.Fault), Message: reply.Message, Model: reply.Model,
 		InputTokens: int(bill.InputTokens), OutputTokens: reply.Usage.Output, Estimated: bill.Estimated,
@@ -186,18 +176,15 @@ func (t *tracker) stopWaiting(c *call) {
 }
 
 func (t *tracker) endCall(c *call) {
-	e := &record.Call{
-		CallStart: c.start(), End: c.end, Outcome: record.OK, Cause: c.cause, Message: c.message,
-		Request: c.id + 1, Attempts: c.attempts, InputTokens: c.bill.InputTokens, Parts: c.parts,
-	}
-	if c.cause != "" {
-		e.Outcome = record.Failed
+	c.Outcome, c.InputTokens = record.OK, c.bill.InputTokens
+	if c.Cause != "" {
+		c.Outcome = record.Failed
 	}
 	if c.bill.OffList {
-		e.Cost = &c.bill.Cost
+		c.Cost = &c.bill.Cost
 	}
-	t.Sink.Add(record.Event{Call: e})
-	c.ended, c.request = true, nil
+	t.Sink.Add(record.Event{Call: &c.Call})
+	c.request = nil
 	t.leave(c)
 }
 

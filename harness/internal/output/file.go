@@ -84,13 +84,9 @@ func (f *File) Close() (warning string, err error) {
 	return warning, results.Unwritable(f.Setting.Wrap(errors.Join(f.lines.Close(), f.file.Close())))
 }
 
+// samePath holds for paths that do not exist yet too.
 func samePath(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	a, errA = filepath.Abs(a)
-	b, errB = filepath.Abs(b)
-	return errA == nil && errB == nil && a == b
+	wholeA, errA := filepath.Abs(a)
+	wholeB, errB := filepath.Abs(b)
+	return results.SameFile(a, b) || errA == nil && errB == nil && wholeA == wholeB
 }

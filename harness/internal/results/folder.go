@@ -2,17 +2,13 @@
 package results
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/harness/internal/traffic"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports"
 )
 
 // The files of a folder, beside the record.
@@ -64,14 +60,14 @@ func CheckUnused(dir string) error {
 
 // CheckRebuild lets reports be written again to the folder that they come from, and over no other results.
 func CheckRebuild(out string, from ...string) error {
-	if len(from) == 1 && SameFolder(out, FolderOf(from[0])) {
+	if len(from) == 1 && SameFile(out, FolderOf(from[0])) {
 		return nil
 	}
 	return CheckUnused(out)
 }
 
-// SameFolder reports whether two paths lead to one folder.
-func SameFolder(a, b string) bool {
+// SameFile reports whether two paths lead to one file or folder.
+func SameFile(a, b string) bool {
 	x, errA := os.Stat(a)
 	y, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(x, y)
@@ -97,19 +93,4 @@ func Under(dir, format string, args ...any) string {
 		return ""
 	}
 	return filepath.Join(dir, filepath.FromSlash(fmt.Sprintf(format, args...)))
-}
-
-// ReadRun folds a stored run, and gives its events to sinks too. A run that never began has no summary.
-func ReadRun(dir string, sinks ...record.Sink) (s *reports.Summary, warnings []string, err error) {
-	info, err := os.Stat(filepath.Join(dir, recordfile.FileName))
-	absent := errors.Is(err, fs.ErrNotExist) && !Holds(dir, recordfile.GzippedName)
-	if absent || err == nil && info.Size() == 0 {
-		return nil, nil, nil
-	}
-	fold := reports.NewFold()
-	warnings, err = recordfile.Read(append(record.Sinks{fold}, sinks...), dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	return fold.Summary(), warnings, nil
 }

@@ -50,3 +50,12 @@ func WriteFile(dir, name string, write func(io.Writer) error) error {
 	}
 	return Unwritable(os.Rename(part.Name(), path))
 }
+
+// Create makes a file that must not exist yet, and its folder.
+func Create(dir, name string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, Unwritable(err)
+	}
+	file, err := os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return file, Unwritable(err)
+}

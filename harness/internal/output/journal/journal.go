@@ -5,6 +5,7 @@ package journal
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 
 	"github.com/goccy/go-json/jsontext"
 
@@ -52,4 +53,21 @@ func Hash(value string) (string, error) {
 // HashQuestions is the Hash of a decision's own questions.
 func HashQuestions(questions jev.Questions) (string, error) {
 	return Hash(string(questions.AppendJSON(nil, "noul")))
+}
+
+// Read gives use each record of a journal, in order. Its errors, and those of use, name the file and line.
+func Read(path string, use func(line int, r *Record) error) (warnings []string, err error) {
+	return readLines(path, func(line int, r *Record) error {
+		if err := r.check(); err != nil {
+			return err
+		}
+		return use(line, r)
+	})
+}
+
+func (r *Record) check() error {
+	if r.Node == "" || r.Outcome == "" || r.Answers.Kind() != '{' {
+		return errors.New(`this is not a journal's record, which has "huncho", "answers" and "outcome"`)
+	}
+	return nil
 }

@@ -7,15 +7,18 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"slices"
 
 	json "github.com/goccy/go-json"
+	"github.com/goccy/go-json/jsontext"
 	"github.com/google/uuid"
 
 	"github.com/jevprobe/probe/harness/internal/output"
 	"github.com/jevprobe/probe/harness/internal/output/trace"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -181,4 +184,40 @@ func (w *Writer) recordOf(t *scenarios.Trace, s *scenarios.Span, ids idBySpan) (
 	r.QuestionsHash, errs[1] = HashQuestions(d.Questions)
 	r.Answers, errs[2] = scenarios.AppendAnswers(nil, d.Questions, d.Answers)
 	return r, errors.Join(errs[:]...)
+}
+
+// checkAppend refuses a file that more records would damage. It reports whether
+// the last line lacks its end. A file that does not exist yet is fine.
+func checkAppend(path string) (unended bool, err error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false, textfile.Wrap(path, err)
+	}
+	defer file.Close()
+	for lines := newScanner(file); lines.Scan(); {
+		text := trim(lines.Bytes())
+		if len(text) > 0 {
+			var r Record
+			if decodeLine(text, &r) != nil || r.check() != nil {
+				return false, textfile.Errorf(path, 0,
+					"this is not a journal in UTF-8, so nothing is added to it; name another file")
+			}
+			break
+		}
+	}
+	tail, err := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-int64(maxLine)), int64(maxLine)))
+	if err != nil {
+		return false, textfile.Wrap(path, err)
+	}
+	last := trim(tail[bytes.LastIndexAny(tail, "\r\n")+1:])
+	if len(last) > 0 && !jsontext.Value(last).IsValid() {
+		return false, textfile.Errorf(path, 0,
+			"the last line is cut off, and would be damage with records after it; "+
+				"delete that line or name another file")
+	}
+	return len(last) > 0, nil
 }
