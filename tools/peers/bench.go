@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -20,47 +21,43 @@ import (
 	"github.com/jevprobe/probe/tools/canned"
 )
 
-// A bench is what all the measurements share. Every program runs in dir.
+// A bench is what all the measurements share. Every program runs in dir, which has a link to the repository.
 type bench struct {
-	ctx      context.Context
-	out      io.Writer
-	rounds   int
-	duration time.Duration
-	released string // a commit
+	ctx         context.Context
+	out         io.Writer
+	rounds      int
+	duration    time.Duration
+	release     string // a commit
+	onlyTargets bool
 
-	dir                  string
-	serverCore, toolCore string
-	tools                []*tool // probe, and the peers that are installed
-	parity, tribunal     canned.Exchange
+	dir                             string
+	serverCore, toolCore, bothCores string
+	tools                           []*tool // probe, and the peers that are installed
+	parity, tribunal                canned.Exchange
+	targets                         [][]string // the rows of the last table
 }
 
-func (b *bench) open(wanted []string) (err error) {
-	if b.dir, err = os.MkdirTemp("", "peers"); err != nil {
-		return err
-	}
+func (b *bench) open(wanted []string) {
 	b.tools = []*tool{probe}
 	for _, name := range wanted {
 		if peers[name] == nil {
-			return fmt.Errorf("--peers %s: there is no such peer", name)
+			check(fmt.Errorf("--peers %s: there is no such peer", name))
 		}
 		if b.installed(name) {
 			b.tools = append(b.tools, peers[name])
 		}
 	}
-	if out, err := exec.CommandContext(b.ctx, "go", "build", "-o", b.path("probe"), "github.com/jevprobe/probe/cmd/probe").CombinedOutput(); err != nil {
-		return fmt.Errorf("building probe: %w\n%s", err, out)
-	}
-	if b.parity, err = canned.Record(b.ctx, scenarios.Options{Scenario: "parity"}); err != nil {
-		return err
-	}
-	if b.tribunal, err = canned.Record(b.ctx, scenarios.Options{Scenario: "tribunal"}); err != nil {
-		return err
-	}
-	return errors.Join(b.write(map[string]string{"body.json": string(b.parity.Request), "k6.js": k6Script,
-		"wrk.lua": wrkScript}), b.pin())
+	b.dir = must(os.MkdirTemp("", "peers"))
+	root := must(exec.CommandContext(b.ctx, "go", "list", "-m", "-f", "{{.Dir}}").Output())
+	check(os.Symlink(strings.TrimSpace(string(root)), b.path("repository")))
+	b.pin()
+	b.run(b.bothCores, "go build -C repository -o "+b.path("probe")+" ./cmd/probe")
+	b.parity = must(canned.Record(b.ctx, scenarios.Options{Scenario: "parity"}))
+	b.tribunal = must(canned.Record(b.ctx, scenarios.Options{Scenario: "tribunal"}))
+	b.write("body.json", string(b.parity.Request))
+	b.write("k6.js", k6Script)
+	b.write("wrk.lua", wrkScript)
 }
-
-func (b *bench) close() { _ = os.RemoveAll(b.dir) }
 
 // installed says so when a program is not.
 func (b *bench) installed(name string) bool {
@@ -72,30 +69,30 @@ func (b *bench) installed(name string) bool {
 }
 
 // pin keeps this process, which is a server too, off the tools' core.
-func (b *bench) pin() error {
+func (b *bench) pin() {
 	var allowed unix.CPUSet
-	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
-		return err
-	}
+	check(unix.SchedGetaffinity(0, &allowed))
 	if allowed.Count() < 2 {
-		return errors.New("two cores are needed: one for the server and one for the tool")
+		check(errors.New("two cores are needed: one for the server and one for the tool"))
 	}
 	for core := 0; b.toolCore == ""; core++ {
 		if allowed.IsSet(core) {
 			b.toolCore, b.serverCore = b.serverCore, strconv.Itoa(core)
 		}
 	}
+	b.bothCores = b.toolCore + "," + b.serverCore
 	runtime.GOMAXPROCS(1)
-	return exec.CommandContext(b.ctx, "taskset", "-apc", b.serverCore, strconv.Itoa(os.Getpid())).Run()
+	check(exec.CommandContext(b.ctx, "taskset", "-apc", b.serverCore, strconv.Itoa(os.Getpid())).Run())
 }
-
-func (b *bench) bothCores() string { return b.toolCore + "," + b.serverCore }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
 
-func (b *bench) write(files map[string]string) (err error) {
-	for name, text := range files {
-		err = errors.Join(err, os.WriteFile(b.path(name), []byte(text), 0o600))
-	}
-	return err
+func (b *bench) write(name, text string) { check(os.WriteFile(b.path(name), []byte(text), 0o600)) }
+
+// results empties the folder that the tools write to, and returns its name.
+func (b *bench) results() string {
+	const name = "results"
+	check(os.RemoveAll(b.path(name)))
+	check(os.Mkdir(b.path(name), 0o700))
+	return name
 }

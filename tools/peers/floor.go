@@ -14,11 +14,8 @@ import (
 
 // wakeUps is when a thread on the tools' core woke for each instant of l's schedule.
 // It sends nothing, so its lateness is the machine's own, which every tool that sleeps has too.
-func (b *bench) wakeUps(l load) ([]visit, error) {
-	core, err := strconv.Atoi(b.toolCore)
-	if err != nil {
-		return nil, err
-	}
+func (b *bench) wakeUps(l load) []visit {
+	core := must(strconv.Atoi(b.toolCore))
 	visits := make([]visit, l.requests())
 	var sleeper errgroup.Group
 	sleeper.Go(func() error {
@@ -35,5 +32,6 @@ func (b *bench) wakeUps(l load) ([]visit, error) {
 		}
 		return err
 	})
-	return visits, sleeper.Wait()
+	check(sleeper.Wait())
+	return visits
 }

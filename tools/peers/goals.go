@@ -2,61 +2,47 @@
 
 package main
 
-import (
-	"fmt"
-	"math"
-	"slices"
-)
+import "cmp"
 
-// A goal bounds the ratio of one of probe's figures to another program's, or to a limit.
+// A goal bounds one of probe's figures, as a multiple of another row's.
 type goal struct {
-	what, against string
-	must, aim     float64 // an aim of 0 is none
-	atMost        bool    // less is better
+	what      string
+	column    int
+	against   string  // the other row
+	must, aim float64 // 0 is none
+	atLeast   bool    // more is better
+	absolute  bool    // the bounds are on the figure itself
 }
 
-// heading starts a table of goals, whose rows come as they are measured.
-func (b *bench) heading(title string) {
-	fmt.Fprint(b.out, markdownHead(title, []string{"", "probe", "against", "", "ratio", "must", "aim", "reached"}))
-}
-
-// judge prints a goal's row, from a figure of each side for each round.
-func (b *bench) judge(g goal, ours, theirs []float64) {
+// judge gives a goal's row in the table of targets, from a figure of each side for each round. It goes by the median.
+func (g goal) judge(ours, theirs []float64) []string {
 	ratios := ratiosOf(ours, theirs)
-	bound := func(limit float64) string {
+	judged, unit, sign, bound := known(ratios), "x", 1.0, "≤ "
+	if g.absolute {
+		judged, unit = known(ours), ""
+	}
+	if g.atLeast {
+		sign, bound = -1, "≥ "
+	}
+	cells := []string{g.what, cmp.Or(g.against, "none"), spread(theirs), spread(ours), spread(ratios)}
+	for _, limit := range []float64{g.must, g.aim} {
 		switch {
 		case limit == 0:
-			return ""
-		case g.atMost:
-			return "≤ " + digits(limit)
+			cells = append(cells, "", "")
+		case len(judged) == 0:
+			cells = append(cells, bound+digits(limit)+unit, "not measured")
+		case sign*quantile(judged, 0.5) <= sign*limit:
+			cells = append(cells, bound+digits(limit)+unit, "yes")
+		default:
+			cells = append(cells, bound+digits(limit)+unit, "NO")
 		}
-		return "≥ " + digits(limit)
 	}
-	fmt.Fprint(b.out, markdownLine([]string{
-		g.what, spread(ours), g.against, spread(theirs), spread(ratios), bound(g.must), bound(g.aim), g.reached(ratios),
-	}))
+	return cells
 }
 
-// reached goes by the median.
-func (g goal) reached(ratios []float64) string {
-	known := slices.DeleteFunc(slices.Clone(ratios), math.IsNaN)
-	if len(known) == 0 {
-		return "not measured"
+func (b *bench) printTargets() {
+	if len(b.targets) > 0 {
+		head := []string{"", "against", "theirs", "probe", "ratio", "must", "met", "aim", "met"}
+		b.markdown("Targets", append([][]string{head}, b.targets...))
 	}
-	median := quantile(known, 0.5)
-	within := func(limit float64) bool {
-		if g.atMost {
-			return median <= limit
-		}
-		return median >= limit
-	}
-	switch {
-	case g.aim > 0 && within(g.aim):
-		return "aim"
-	case g.must > 0 && within(g.must):
-		return "must"
-	case g.must > 0:
-		return "MISSED"
-	}
-	return "short of the aim"
 }

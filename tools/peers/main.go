@@ -22,10 +22,9 @@ import (
 // The topics, in the order in which they are measured.
 var topics = []struct {
 	name    string
-	measure func(*bench) error
+	measure func(*bench)
 }{
 	{"builds", (*bench).builds},
-	{"targets", (*bench).targets},
 	{"cpu", (*bench).cpu},
 	{"tls", (*bench).tls},
 	{"lateness", (*bench).lateness},
@@ -36,6 +35,7 @@ var topics = []struct {
 	{"proxy", (*bench).proxy},
 	{"report", (*bench).report},
 	{"simulate", (*bench).simulate},
+	{"studies", (*bench).studies},
 	{"wide", (*bench).wide},
 }
 
@@ -57,7 +57,8 @@ func measure(ctx context.Context) error {
 	b := &bench{ctx: ctx, out: os.Stdout}
 	pflag.IntVar(&b.rounds, "rounds", 3, "measure everything this many times")
 	pflag.DurationVar(&b.duration, "duration", 3*time.Second, "the length of a timed run, in whole seconds")
-	pflag.StringVar(&b.released, "released", "6684030", "the commit that builds and targets measure against")
+	pflag.StringVar(&b.release, "released", "6684030", "the commit to measure against")
+	pflag.BoolVar(&b.onlyTargets, "targets", false, "measure only what the table of targets needs")
 	only := pflag.StringSlice("only", names, "the topics to measure")
 	wanted := pflag.StringSlice("peers", slices.Sorted(maps.Keys(peers)), "the tools to measure beside probe")
 	pflag.Parse()
@@ -70,17 +71,39 @@ func measure(ctx context.Context) error {
 			return fmt.Errorf("--only %s: the topics are %v", name, names)
 		}
 	}
-	defer b.close()
-	if err := b.open(*wanted); err != nil {
+	defer func() { _ = os.RemoveAll(b.dir) }()
+	err := try("preparing", func() { b.open(*wanted) })
+	if err != nil {
 		return err
 	}
 	for _, t := range topics {
-		if !slices.Contains(*only, t.name) {
-			continue
-		}
-		if err := t.measure(b); err != nil {
-			return fmt.Errorf("%s: %w", t.name, err)
+		if slices.Contains(*only, t.name) && ctx.Err() == nil {
+			err = errors.Join(err, try(t.name, func() { t.measure(b) }))
 		}
 	}
+	b.printTargets()
+	return err
+}
+
+// try gives the failure that ended a step.
+func try(name string, step func()) (err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("%s: %v", name, failure)
+		}
+	}()
+	step()
 	return nil
+}
+
+// check ends the topic at a failure, since any failure voids its figures. Deferred calls stop its servers.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
 }

@@ -21,15 +21,15 @@ import (
 func TestRowsTakeTurnsAndRatiosStayWithinARound(t *testing.T) {
 	var order string
 	scripted := func(name string, figures ...float64) row {
-		return row{name, func() ([]float64, error) {
+		return row{name, func() []float64 {
 			figure := figures[strings.Count(order, name)]
 			order += name
-			return []float64{figure}, nil
+			return []float64{figure}
 		}}
 	}
 	var out bytes.Buffer
 	b := &bench{out: &out, rounds: 3}
-	err := b.print(table{title: "T", columns: []string{"µs"}, ratios: 1, rows: []row{
+	b.print(table{title: "T", columns: []string{"µs"}, ratios: 1, rows: []row{
 		scripted("a", 10, 20, 40), scripted("b", 30, 40, 100), scripted("c", 5, math.NaN(), 20),
 	}})
 	const want = `### T
@@ -41,8 +41,8 @@ func TestRowsTakeTurnsAndRatiosStayWithinARound(t *testing.T) {
 | c | 5 (5 to 20) in 2 of 3 rounds | 0.5 in 2 of 3 rounds |
 
 `
-	if err != nil || out.String() != want || order != "abcbcacab" {
-		t.Errorf("got %v, the order %s and\n%s", err, order, &out)
+	if out.String() != want || order != "abcbcacab" {
+		t.Errorf("got the order %s and\n%s", order, &out)
 	}
 }
 
@@ -53,10 +53,10 @@ func TestLateness(t *testing.T) {
 		late := map[int]time.Duration{7: -200, 9: 700}[i%50] + 200
 		visits[i].came = time.Unix(1000, 0).Add(time.Duration(i)*2*time.Millisecond + late*time.Microsecond)
 	}
-	if p50, p99 := lateQuantiles(visits, l); p50 != 200 || p99 != 900 {
-		t.Errorf("got %v and %v, want 200 and 900", p50, p99)
+	if got := lateQuantiles(visits, l); got[0] != 200 || got[1] != 900 {
+		t.Errorf("got %v, want 200 and 900", got)
 	}
-	if p50, _ := lateQuantiles(visits[10:], l); !math.IsNaN(p50) {
+	if p50 := lateQuantiles(visits[10:], l)[0]; !math.IsNaN(p50) {
 		t.Errorf("got %v with ten requests missing", p50)
 	}
 }
@@ -67,9 +67,9 @@ func TestTheSleeperWakesForEachInstantAndNeverEarly(t *testing.T) {
 		t.Fatal(errno)
 	}
 	before := time.Now()
-	visits, err := (&bench{toolCore: fmt.Sprint(core)}).wakeUps(load{rate: 1000, duration: 20 * time.Millisecond})
-	if err != nil || len(visits) != 20 {
-		t.Fatal(len(visits), err)
+	visits := (&bench{toolCore: fmt.Sprint(core)}).wakeUps(load{rate: 1000, duration: 20 * time.Millisecond})
+	if len(visits) != 20 {
+		t.Fatal(len(visits))
 	}
 	for i, v := range visits {
 		if after := v.came.Sub(before); after < time.Duration(i)*time.Millisecond {
@@ -82,19 +82,16 @@ func TestTimedServerStampsEachRequest(t *testing.T) {
 	b := &bench{ctx: t.Context(), parity: canned.Exchange{Reply: []byte("{}")}}
 	const delay = 5 * time.Millisecond
 	var before, after time.Time
-	visits, err := b.watch(delay, func(url string) error {
+	visits := b.watch(delay, func(url string) {
 		defer http.DefaultClient.CloseIdleConnections()
 		before = time.Now()
-		response, err := http.Post(url, "application/json", strings.NewReader("{}"))
-		if after = time.Now(); err != nil {
-			return err
-		}
+		response := must(http.Post(url, "application/json", strings.NewReader("{}")))
+		after = time.Now()
 		defer response.Body.Close()
-		_, err = io.Copy(io.Discard, response.Body)
-		return err
+		must(io.Copy(io.Discard, response.Body))
 	})
-	if err != nil || len(visits) != 1 {
-		t.Fatal(visits, err)
+	if len(visits) != 1 {
+		t.Fatal(visits)
 	}
 	if v := visits[0]; v.came.Before(before) || v.left.Sub(v.came) < delay || v.left.After(after) {
 		t.Errorf("sent at %v and answered at %v, but the server saw %v", before, after, v)
@@ -110,17 +107,43 @@ func TestAMissingPeerIsSkippedByName(t *testing.T) {
 }
 
 func TestAGoalIsJudgedByTheMedianRatio(t *testing.T) {
+	scripted := func(name string, figures ...float64) row {
+		return row{name, func() (next []float64) {
+			next, figures = figures[:1], figures[1:]
+			return next
+		}}
+	}
 	var out bytes.Buffer
-	b := &bench{out: &out}
-	ours, theirs := []float64{30, 40, 10}, []float64{10, 20, 10}
-	b.judge(goal{"a", "x", 1.5, 2.5, false}, ours, theirs)
-	b.judge(goal{"b", "x", 1, 0, true}, ours, theirs)
-	b.judge(goal{"c", "x", 3, 2, true}, ours, theirs)
-	const want = `| a | 30 (10 to 40) | x | 10 (10 to 20) | 2 (1 to 3) | ≥ 1.5 | ≥ 2.5 | must |
-| b | 30 (10 to 40) | x | 10 (10 to 20) | 2 (1 to 3) | ≤ 1 |  | MISSED |
-| c | 30 (10 to 40) | x | 10 (10 to 20) | 2 (1 to 3) | ≤ 3 | ≤ 2 | aim |
+	b := &bench{out: io.Discard, rounds: 3, onlyTargets: true}
+	b.print(table{columns: []string{""}, rows: []row{scripted("no goal needs it")}})
+	b.print(table{
+		columns: []string{""},
+		rows:    []row{scripted("probe", 30, 40, 10), scripted("no goal needs it"), scripted("x", 10, 20, 10)},
+		goals: []goal{
+			{what: "a", against: "x", must: 1.5, aim: 2.5, atLeast: true}, {what: "b", against: "x", must: 1},
+			{what: "c", against: "x", must: 30, aim: 20, absolute: true}, {what: "d", against: "absent", aim: 2},
+		},
+	})
+	b.out = &out
+	b.printTargets()
+	const want = `| a | x | 10 (10 to 20) | 30 (10 to 40) | 2 (1 to 3) | ≥ 1.5x | yes | ≥ 2.5x | NO |
+| b | x | 10 (10 to 20) | 30 (10 to 40) | 2 (1 to 3) | ≤ 1x | NO |  |  |
+| c | x | 10 (10 to 20) | 30 (10 to 40) | 2 (1 to 3) | ≤ 30 | yes | ≤ 20 | NO |
+| d | absent | none | 30 (10 to 40) | none |  |  | ≤ 2x | not measured |
+
 `
-	if out.String() != want {
+	if !strings.HasSuffix(out.String(), want) {
 		t.Errorf("got\n%s", &out)
+	}
+}
+
+func TestAFailureEndsOnlyItsTopic(t *testing.T) {
+	b := &bench{ctx: t.Context(), dir: t.TempDir()}
+	err := try("topic", func() {
+		b.write("absent/file", "")
+		t.Error("the topic went on")
+	})
+	if err == nil || !strings.HasPrefix(err.Error(), "topic: open ") {
+		t.Error(err)
 	}
 }

@@ -6,16 +6,19 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"strings"
 	"syscall"
 	"time"
+
+	json "github.com/goccy/go-json"
 )
 
-// A process is a program that was started on given cores.
+// A process is a program on given cores.
 type process struct {
-	cmd            *exec.Cmd
+	*exec.Cmd
 	cancel         func()
 	began          time.Time
 	stdout, stderr bytes.Buffer
@@ -27,67 +30,83 @@ type usage struct {
 	stdout          []byte
 }
 
+// A summary is what the measurements read of probe's --json.
+type summary struct {
+	Wall  float64 `json:"wall_ms"`
+	Calls struct {
+		Total   float64
+		Latency struct{ P50 float64 } `json:"latency_ms"`
+	}
+	Steps []struct{ Summary summary }
+}
+
+func (u usage) summary() (s summary) {
+	check(json.Unmarshal(u.stdout, &s))
+	return s
+}
+
 // prepare takes a command line whose arguments hold no spaces.
 func (b *bench) prepare(cores, line string) *process {
-	// a server lasts for all rounds
-	ctx, cancel := context.WithTimeout(b.ctx, time.Duration(b.rounds)*(time.Minute+20*b.duration))
-	p := &process{cancel: cancel, cmd: exec.CommandContext(ctx, "taskset",
-		append([]string{"-c", cores}, strings.Fields(line)...)...), began: time.Now()}
-	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = b.dir, &p.stdout, &p.stderr
+	// A server lasts for all rounds, and the release's tests for minutes.
+	ctx, cancel := context.WithTimeout(b.ctx, 10*time.Minute+time.Duration(b.rounds)*20*b.duration)
+	cmd := exec.CommandContext(ctx, "taskset", strings.Fields("-c "+cores+" "+line)...)
+	p := &process{Cmd: cmd, cancel: cancel, began: time.Now()}
+	p.Dir, p.Stdout, p.Stderr = b.dir, &p.stdout, &p.stderr
 	return p
 }
 
-func (b *bench) start(cores, line string) (*process, error) {
-	p := b.prepare(cores, line)
-	return p, p.cmd.Start()
+func (p *process) start() *process {
+	check(p.Start())
+	return p
 }
 
-func (p *process) wait() (usage, error) {
+func (p *process) wait() usage {
 	defer p.cancel()
-	if err := p.cmd.Wait(); err != nil {
-		return usage{}, fmt.Errorf("%s: %w\n%s%s", p.cmd, err, &p.stdout, &p.stderr)
+	if err := p.Wait(); err != nil {
+		check(fmt.Errorf("%s: %w\n%s%s", p.Cmd, err, &p.stdout, &p.stderr))
 	}
-	state := p.cmd.ProcessState
-	return usage{time.Since(p.began), state.UserTime(), state.UserTime() + state.SystemTime(), p.stdout.Bytes()}, nil
+	state := p.ProcessState
+	return usage{time.Since(p.began), state.UserTime(), state.UserTime() + state.SystemTime(), p.stdout.Bytes()}
 }
 
-func (p *process) stop() (usage, error) {
-	_ = p.cmd.Process.Signal(syscall.SIGTERM) // wait tells of an earlier end
-	return p.wait()
-}
+func (b *bench) run(cores, line string) usage { return b.prepare(cores, line).start().wait() }
 
-func (b *bench) run(cores, line string) (usage, error) {
-	p, err := b.start(cores, line)
-	if err != nil {
-		return usage{}, err
+// serve keeps a server up on a core for as long as use runs, and gives what it cost.
+func (b *bench) serve(core, line, address string, use func()) usage {
+	p := b.prepare(core, line).start()
+	defer p.cancel()
+	for time.Since(p.began) < 10*time.Second {
+		conn, err := net.Dial("tcp", address)
+		if err == nil {
+			conn.Close()
+			use()
+			_ = p.Process.Signal(syscall.SIGTERM) // wait tells of an earlier end
+			return p.wait()
+		}
+		time.Sleep(10 * time.Millisecond)
 	}
-	return p.wait()
+	p.cancel()
+	return p.wait() // which fails, with the server's words
 }
 
-// peak runs a command line and returns its largest resident size in bytes.
+func freeAddress() string {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+// peak runs a command line on the tools' core and returns its largest resident size in MB.
 // The one in rusage will not do: it is never below the parent's.
-func (b *bench) peak(cores, line string) (float64, error) {
-	p, err := b.start(cores, line)
-	if err != nil {
-		return 0, err
-	}
+func (b *bench) peak(line string) float64 {
+	p := b.prepare(b.toolCore, line).start()
 	var kiB float64
 	for ; ; time.Sleep(2 * time.Millisecond) {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
 		_, rest, alive := strings.Cut(string(status), "VmHWM:")
 		if !alive {
-			_, err := p.wait()
-			return kiB * 1024, err
+			p.wait()
+			return kiB * 1024 / 1e6
 		}
 		_, _ = fmt.Sscan(rest, &kiB)
 	}
-}
-
-// results empties the folder that the tools write to, and returns its name.
-func (b *bench) results() string {
-	const name = "results"
-	// A failure shows when a tool writes there.
-	_ = os.RemoveAll(b.path(name))
-	_ = os.Mkdir(b.path(name), 0o700)
-	return name
 }

@@ -22,90 +22,109 @@ type table struct {
 	columns []string
 	// ratios is how many of the columns, from the first, are also given as multiples of the first row.
 	ratios int
+	once   bool // it has only one round
 	rows   []row
+	goals  []goal // for the first row
 }
 
 // A row measures a figure for each column. NaN is none.
 type row struct {
 	name    string
-	measure func() ([]float64, error)
+	measure func() []float64
 }
 
-func (b *bench) print(t table) error {
-	samples, err := b.sample(t)
-	if err == nil {
-		_, err = fmt.Fprint(b.out, t.markdown(samples))
+// samples are figures by the name of the row, the column and the round.
+type samples map[string][][]float64
+
+// print measures a table, and keeps its goals' verdicts for the end.
+func (b *bench) print(t table) {
+	if b.onlyTargets {
+		if len(t.goals) == 0 {
+			return
+		}
+		t.rows = append(t.rows[:1], slices.DeleteFunc(t.rows[1:], func(r row) bool {
+			return !slices.ContainsFunc(t.goals, func(g goal) bool { return g.against == r.name })
+		})...)
 	}
-	return err
+	figures := b.sample(t)
+	ours := figures[t.rows[0].name]
+	lines := [][]string{t.cells("", func(column int) (string, string) { return t.columns[column], "over the first" })}
+	for _, r := range t.rows {
+		lines = append(lines, t.cells(r.name, func(column int) (string, string) {
+			theirs := figures[r.name][column]
+			return spread(theirs), spread(ratiosOf(theirs, ours[column]))
+		}))
+	}
+	b.markdown(t.title, lines)
+	for _, g := range t.goals {
+		var theirs []float64
+		if figures[g.against] != nil {
+			theirs = figures[g.against][g.column]
+		}
+		b.targets = append(b.targets, g.judge(ours[g.column], theirs))
+	}
 }
 
-// sample gives figures by row, column and round.
-func (b *bench) sample(t table) ([][][]float64, error) {
-	samples := make([][][]float64, len(t.rows))
-	for i := range samples {
-		samples[i] = make([][]float64, len(t.columns))
+func (b *bench) sample(t table) samples {
+	figures := samples{}
+	for _, r := range t.rows {
+		figures[r.name] = make([][]float64, len(t.columns))
 	}
 	for round := range b.rounds {
 		for turn := range t.rows {
-			i := (round + turn) % len(t.rows) // no row always goes first
-			figures, err := t.rows[i].measure()
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", t.rows[i].name, err)
-			}
-			for column, figure := range figures {
-				samples[i][column] = append(samples[i][column], figure)
+			r := t.rows[(round+turn)%len(t.rows)] // no row always goes first
+			for column, figure := range r.measure() {
+				figures[r.name][column] = append(figures[r.name][column], figure)
 			}
 		}
+		if t.once {
+			break
+		}
 	}
-	return samples, nil
+	return figures
 }
 
-func (t table) markdown(samples [][][]float64) string {
-	head := []string{""}
-	for column, name := range t.columns {
-		head = append(head, name)
+func (t table) cells(name string, cell func(column int) (figure, ratio string)) []string {
+	cells := []string{name}
+	for column := range t.columns {
+		figure, ratio := cell(column)
+		cells = append(cells, figure)
 		if column < t.ratios {
-			head = append(head, "over the first")
+			cells = append(cells, ratio)
 		}
 	}
-	lines := []string{markdownHead(t.title, head)}
-	for i, r := range t.rows {
-		cells := []string{r.name}
-		for column, figures := range samples[i] {
-			cells = append(cells, spread(figures))
-			if column < t.ratios {
-				cells = append(cells, spread(ratiosOf(figures, samples[0][column])))
-			}
-		}
-		lines = append(lines, markdownLine(cells))
+	return cells
+}
+
+// markdown prints a table whose first line is its head.
+func (b *bench) markdown(title string, lines [][]string) {
+	fmt.Fprintf(b.out, "### %s\n\n", title)
+	for _, cells := range slices.Insert(lines, 1, slices.Repeat([]string{"---"}, len(lines[0]))) {
+		fmt.Fprintln(b.out, "|", strings.Join(cells, " | "), "|")
 	}
-	return strings.Join(lines, "") + "\n"
+	fmt.Fprintln(b.out)
 }
 
-func markdownHead(title string, columns []string) string {
-	return "### " + title + "\n\n" + markdownLine(columns) + markdownLine(slices.Repeat([]string{"---"}, len(columns)))
-}
-
-func markdownLine(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
-
-// ratiosOf divides within each round.
+// ratiosOf divides within each round. It gives none without a divisor.
 func ratiosOf(figures, by []float64) []float64 {
-	return floats.DivTo(make([]float64, len(figures)), figures, by)
+	return floats.DivTo(make([]float64, len(by)), figures[:len(by)], by)
 }
+
+func known(figures []float64) []float64 { return slices.DeleteFunc(slices.Clone(figures), math.IsNaN) }
 
 // spread is the median and the range of the figures that are known.
-func spread(figures []float64) string {
-	known := slices.DeleteFunc(slices.Clone(figures), math.IsNaN)
-	if len(known) == 0 {
+func spread(all []float64) string {
+	figures := known(all)
+	if len(figures) == 0 {
 		return "none"
 	}
-	text := digits(quantile(known, 0.5))
-	low, high := digits(slices.Min(known)), digits(slices.Max(known))
+	text := digits(quantile(figures, 0.5))
+	low, high := digits(slices.Min(figures)), digits(slices.Max(figures))
 	if low != high {
 		text += " (" + low + " to " + high + ")"
 	}
-	if len(known) < len(figures) {
-		text += fmt.Sprintf(" in %d of %d rounds", len(known), len(figures))
+	if len(figures) < len(all) {
+		text += fmt.Sprintf(" in %d of %d rounds", len(figures), len(all))
 	}
 	return text
 }
@@ -119,4 +138,3 @@ func quantile(values []float64, q float64) float64 {
 }
 
 func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
-func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

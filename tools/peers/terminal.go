@@ -3,49 +3,31 @@
 package main
 
 import (
-	"errors"
 	"io"
-	"net/http"
 	"time"
 
 	"github.com/creack/pty"
 )
 
+var probeOnTerminal = probeWith("probe with its progress bar and `--metrics`", "")
+
 // runOnTerminal runs probe as someone who follows a run would: on a terminal, so that
 // it draws its progress, and with its metrics scraped every second.
-func (b *bench) runOnTerminal(line string) (usage, error) {
-	var address string
-	if err := freeAddresses(&address); err != nil {
-		return usage{}, err
-	}
+func (b *bench) runOnTerminal(line string) usage {
 	screen, terminal, err := pty.Open()
-	if err != nil {
-		return usage{}, err
-	}
+	check(err)
 	defer screen.Close()
 	defer terminal.Close()
 	go func() { _, _ = io.Copy(io.Discard, screen) }() // it ends with the terminal
 
+	address := freeAddress()
 	p := b.prepare(b.toolCore, line+" --metrics "+address)
-	p.cmd.Stderr = terminal
-	if err := p.cmd.Start(); err != nil {
-		return usage{}, err
-	}
-	var scrapeErr error
-	for pause := time.Second / 2; scrapeErr == nil && time.Since(p.began)+pause < b.duration; pause = time.Second {
+	defer p.cancel()
+	p.Stderr = terminal
+	p.start()
+	for pause := time.Second / 2; time.Since(p.began)+pause < b.duration; pause = time.Second {
 		time.Sleep(pause)
-		scrapeErr = scrape(address)
+		get(address + "/metrics")
 	}
-	u, err := p.wait()
-	return u, errors.Join(err, scrapeErr)
-}
-
-func scrape(address string) error {
-	response, err := http.Get("http://" + address + "/metrics")
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	_, err = io.Copy(io.Discard, response.Body)
-	return err
+	return p.wait()
 }

@@ -31,19 +31,15 @@ type timedServer struct {
 type visit struct{ came, left time.Time }
 
 // watch serves for as long as use runs, and returns the visits in order of arrival.
-func (b *bench) watch(delay time.Duration, use func(url string) error) ([]visit, error) {
-	stamped := net.ListenConfig{KeepAlive: -1, Control: func(_, _ string, raw syscall.RawConn) (err error) {
-		controlErr := raw.Control(func(fd uintptr) {
-			err = unix.SetsockoptInt(int(fd), unix.SOL_SOCKET,
-				unix.SO_TIMESTAMPNS_NEW, 1)
+func (b *bench) watch(delay time.Duration, use func(url string)) []visit {
+	stamped := net.ListenConfig{KeepAlive: -1, Control: func(_, _ string, raw syscall.RawConn) error {
+		return raw.Control(func(fd uintptr) {
+			check(unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_TIMESTAMPNS_NEW, 1))
 		})
-		return errors.Join(controlErr, err)
 	}}
 	stamped.SetMultipathTCP(false)
-	listener, err := stamped.Listen(b.ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
+	listener := must(stamped.Listen(b.ctx, "tcp", "127.0.0.1:0"))
+	defer listener.Close()
 	w := &timedServer{delay: delay, visits: make([]visit, 0, 1<<16)}
 	w.response = fmt.Appendf(nil, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
 		len(b.parity.Reply), b.parity.Reply)
@@ -53,14 +49,14 @@ func (b *bench) watch(delay time.Duration, use func(url string) error) ([]visit,
 			serving.Go(func() { w.serve(conn.(*net.TCPConn)) })
 		}
 	})
-	err = use(endpoint("http://" + listener.Addr().String()))
+	use(endpoint("http://" + listener.Addr().String()))
 	listener.Close()
 	serving.Wait() // the tool's exit has closed its connections
-	if err == nil && len(w.visits) == 0 {
-		err = errors.New("no request came")
+	if len(w.visits) == 0 {
+		check(errors.New("no request came"))
 	}
 	slices.SortFunc(w.visits, func(a, b visit) int { return a.came.Compare(b.came) })
-	return w.visits, err
+	return w.visits
 }
 
 func (w *timedServer) serve(conn *net.TCPConn) {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/jevprobe/probe/internal/wire"
 )
 
 // A load is one of three: a closed loop, a rate, or a burst.
@@ -20,18 +22,21 @@ type load struct {
 
 // A tool is a load generator.
 type tool struct {
-	name string
-	// command is the command line that makes l and writes to the folder out, or "" if the tool cannot.
+	name, program string
+	// command is the arguments that make l and write to the folder out, or "" if the tool cannot.
 	command func(l load, out string) string
 }
 
 var (
-	probe  = probeWith("probe", "")
-	vegeta = &tool{"vegeta", vegetaCommand}
-	wrk    = &tool{"wrk", wrkCommand}
-	peers  = map[string]*tool{"vegeta": vegeta, "wrk": wrk, "k6": {"k6", k6Command},
-		"bombardier": {"bombardier", bombardierCommand}}
+	probe    = probeWith("probe", "")
+	released = &tool{"the release", "./released", probe.command}
+	vegeta   = &tool{"vegeta", "vegeta", vegetaCommand}
+	wrk      = &tool{"wrk", "wrk", wrkCommand}
+	peers    = map[string]*tool{"vegeta": vegeta, "wrk": wrk, "k6": {"k6", "k6", k6Command},
+		"bombardier": {"bombardier", "bombardier", bombardierCommand}}
 )
+
+func endpoint(base string) string { return base + wire.Vercel.Path }
 
 func (l load) secure() bool { return strings.HasPrefix(l.url, "https:") }
 
@@ -52,15 +57,14 @@ func when(condition bool, flags string) string {
 
 // probeWith is probe with more flags. It fails unless every call succeeds at the first try.
 func probeWith(name, flags string) *tool {
-	return &tool{name, func(l load, out string) string {
+	return &tool{name, "./probe", func(l load, out string) string {
 		shape := fmt.Sprintf("-c %d --duration %v", l.connections, l.duration)
 		if l.rate > 0 {
 			shape = fmt.Sprintf("--rate %d --duration %v", l.rate, l.duration)
 		} else if l.burst > 0 {
 			shape = fmt.Sprintf("-n %d", l.burst)
 		}
-		return fmt.Sprintf("./probe --target %s --out %s --require calls.first_try>=100%% %s %s",
-			l.url, out, shape, flags) +
+		return fmt.Sprintf("--target %s --out %s --require calls.first_try>=100%% %s %s", l.url, out, shape, flags) +
 			when(l.secure(), "--ca cert.pem") + when(l.http2, "--http2")
 	}}
 }
@@ -70,7 +74,7 @@ func vegetaCommand(l load, out string) string {
 	if l.rate > 0 {
 		shape = fmt.Sprintf("-rate %d", l.rate)
 	}
-	return fmt.Sprintf("vegeta attack -targets vegeta.txt -body body.json -header Content-Type:application/json "+
+	return fmt.Sprintf("attack -targets vegeta.txt -body body.json -header Content-Type:application/json "+
 		"-output %s/vegeta.bin -http2=%t -duration %v %s",
 		out, l.http2, l.duration, shape) + when(l.secure(), "-root-certs cert.pem")
 }
@@ -82,7 +86,7 @@ func bombardierCommand(l load, _ string) string {
 	} else if l.burst > 0 {
 		shape = fmt.Sprintf("-c %d -n %[1]d", l.burst)
 	}
-	return "bombardier -p r -t 60s -m POST -f body.json -H Content-Type:application/json " + shape +
+	return "-p r -t 60s -m POST -f body.json -H Content-Type:application/json " + shape +
 		when(l.secure(), "-k") + when(l.http2, "--http2") + " " + l.url
 }
 
@@ -90,8 +94,7 @@ func wrkCommand(l load, _ string) string {
 	if l.rate > 0 || l.http2 {
 		return ""
 	}
-	return fmt.Sprintf("wrk -t 1 -c %d -d %.0f --timeout 60 -s wrk.lua %s",
-		l.connections+l.burst, l.duration.Seconds(), l.url)
+	return fmt.Sprintf("-t 1 -c %d -d %.0f --timeout 60 -s wrk.lua %s", l.connections+l.burst, l.duration.Seconds(), l.url)
 }
 
 const wrkScript = `wrk.method = "POST"
@@ -108,7 +111,7 @@ func k6Command(l load, _ string) string {
 		scenario = fmt.Sprintf(`{"executor":"per-vu-iterations","vus":%d}`, l.burst)
 	}
 	// An empty address keeps k6 from serving its API.
-	return fmt.Sprintf("k6 run --no-usage-report --quiet --address= -e URL=%s -e SCENARIO=%s k6.js",
+	return fmt.Sprintf("run --no-usage-report --quiet --address= -e URL=%s -e SCENARIO=%s k6.js",
 		l.url, scenario) + when(l.secure(), "--insecure-skip-tls-verify")
 }
 
@@ -122,15 +125,15 @@ export default function () {
 
 // line readies the files for t to make l, and returns its command line.
 func (b *bench) line(t *tool, l load) string {
-	_ = b.write(map[string]string{"vegeta.txt": "POST " + l.url + "\n"}) // vegeta tells of a failure
-	return t.command(l, b.results())
+	b.write("vegeta.txt", "POST "+l.url+"\n")
+	return t.program + " " + t.command(l, b.results())
 }
 
 // rows has a row for each of the tools that can make a load like l.
-func rows(tools []*tool, l load, measure func(*tool) ([]float64, error)) (all []row) {
+func rows(tools []*tool, l load, measure func(*tool) []float64) (all []row) {
 	for _, t := range tools {
 		if t.command(l, "") != "" {
-			all = append(all, row{t.name, func() ([]float64, error) { return measure(t) }})
+			all = append(all, row{t.name, func() []float64 { return measure(t) }})
 		}
 	}
 	return all

@@ -3,10 +3,10 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // A feature is timed at a size and at ten times that size, which {n} stands for.
@@ -61,48 +61,35 @@ var features = []feature{
 	{"`replay`, iteration", 10_000, "replay results/journal --scenario support --enter 0.9 --exit 0.7", simulated + "--scenario support --journal results/journal"},
 }
 
-func (b *bench) wide() error {
-	if err := b.write(wideFiles()); err != nil {
-		return err
-	}
+func (b *bench) wide() {
+	b.writeCases()
 	t := table{title: "Every feature at two sizes",
 		columns: []string{"size", "CPU ms", "at ten times the size", "growth", "µs for each more"}}
 	for _, f := range features {
-		t.rows = append(t.rows, row{f.name, func() ([]float64, error) {
-			small, err1 := b.time(f, f.size)
-			large, err2 := b.time(f, 10*f.size)
-			return []float64{float64(f.size), small, large, large / small, 1000 * (large - small) / float64(9*f.size)},
-				errors.Join(err1, err2)
+		t.rows = append(t.rows, row{f.name, func() []float64 {
+			small, large := micros(b.time(f, f.size)), micros(b.time(f, 10*f.size))
+			return []float64{float64(f.size), small / 1000, large / 1000, large / small, (large - small) / float64(9*f.size)}
 		}})
 	}
-	return b.print(t)
+	b.print(t)
 }
 
-// time returns CPU time in ms.
-func (b *bench) time(f feature, size int) (float64, error) {
-	run := func(arguments string) (usage, error) {
-		return b.run(b.toolCore, "./probe "+strings.ReplaceAll(arguments, "{n}", strconv.Itoa(size)))
-	}
+// time gives CPU time.
+func (b *bench) time(f feature, size int) time.Duration {
+	address := freeAddress()
+	filled := strings.NewReplacer("{n}", strconv.Itoa(size), "{mock}", endpoint("http://"+address))
+	run := func(arguments string) usage { return b.run(b.toolCore, "./probe "+filled.Replace(arguments)) }
 	b.results()
 	if f.stored != "" {
-		if _, err := run(f.stored); err != nil {
-			return 0, err
-		}
+		run(f.stored)
 	}
-	if !strings.Contains(f.command, "{mock}") {
-		u, err := run(f.command)
-		return millis(u.cpu), err
+	if strings.Contains(f.command, "{mock}") {
+		return b.serve(b.serverCore, mockAt+address, address, func() { run(f.command) }).cpu
 	}
-	server, address, err := b.serveMock()
-	if err != nil {
-		return 0, err
-	}
-	_, err = run(strings.ReplaceAll(f.command, "{mock}", endpoint("http://"+address)))
-	served, stopErr := server.stop()
-	return millis(served.cpu), errors.Join(err, stopErr)
+	return run(f.command).cpu
 }
 
-func wideFiles() map[string]string {
+func (b *bench) writeCases() {
 	each := func(n int, separator, format string) string {
 		items := make([]string, n)
 		for i := range items {
@@ -112,14 +99,11 @@ func wideFiles() map[string]string {
 	}
 	const boolean = `"q%d": {"type": "boolean", "instructions": "Does rule %[1]d apply?"}`
 	const labels = `, "labels": {"q0": true}}`
-	return map[string]string{
-		"1.json":  "{" + each(1, ",", boolean) + "}",
-		"64.json": "{" + each(64, ",", boolean) + "}",
-		"255.json": "{" + each(1, ",",
-			boolean) + `, "which": {"type": "choice", "instructions": "Which?", "criteria": [` + each(255, ",",
-			`"option %d"`) + "]}}",
-		"small.jsonl": each(200, "\n", `{"state": {"ticket": "t%06d"}`+labels),
-		"large.jsonl": each(200, "\n",
-			`{"state": {"ticket": %d, "text": "`+strings.Repeat("The parcel came late, again. ", 1035)+`"}`+labels),
-	}
+	choice := `"which": {"type": "choice", "instructions": "Which?", "criteria": [` + each(255, ",", `"option %d"`) + "]}"
+	text := strings.Repeat("The parcel came late, again. ", 1035)
+	b.write("1.json", "{"+each(1, ",", boolean)+"}")
+	b.write("64.json", "{"+each(64, ",", boolean)+"}")
+	b.write("255.json", "{"+each(1, ",", boolean)+", "+choice+"}")
+	b.write("small.jsonl", each(200, "\n", `{"state": {"ticket": "t%06d"}`+labels))
+	b.write("large.jsonl", each(200, "\n", `{"state": {"ticket": %d, "text": "`+text+`"}`+labels))
 }

@@ -1,0 +1,66 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/jevprobe/probe/internal/stats"
+)
+
+func (b *bench) simulate() {
+	simulation := func(flags string) row {
+		return row{"`" + flags + "`", func() []float64 {
+			u := b.run(b.toolCore, "./probe --simulate --seed 1 --json --out "+b.results()+" "+flags)
+			return []float64{stats.Millis(u.wall), u.summary().Wall / stats.Millis(u.wall)}
+		}}
+	}
+	const hour = "--rate 50 --duration 1h"
+	b.print(table{title: "Simulation, report included", columns: []string{"ms", "times real time"}, rows: []row{
+		simulation("-n 50"), simulation(hour), simulation(hour + " --scenario tribunal"),
+	}})
+}
+
+var studyFlags = map[string]string{"compare": "--rate 2 -n 200", "capacity": "--require calls.p95<1500ms"}
+
+func (b *bench) studies() {
+	for _, command := range []string{"compare", "capacity"} {
+		for _, scenario := range []string{"tribunal", "stagger"} {
+			b.printStudy(command, scenario, 1.5, 2.5,
+				rows(b.withRelease(probe), load{}, func(t *tool) []float64 { return b.study(t, command, scenario) }))
+		}
+	}
+}
+
+func (b *bench) printStudy(command, scenario string, must, aim float64, rows []row) {
+	title := fmt.Sprintf("`%s` of `%s`", command, scenario)
+	b.print(table{
+		title: title, columns: []string{"calls for a second of CPU", "seconds"}, rows: rows,
+		goals: []goal{
+			{what: title + ": calls for a second of CPU", against: rows[1].name, must: must, aim: aim, atLeast: true},
+		},
+	})
+}
+
+// study gives the calls that a study simulates for a second of CPU, and its seconds.
+func (b *bench) study(t *tool, command, scenario string) []float64 {
+	u := b.run(b.bothCores, fmt.Sprintf("%s %s --simulate --seed 1 --json --out %s --scenario %s %s",
+		t.program, command, b.results(), scenario, studyFlags[command]))
+	var calls float64
+	for _, step := range u.summary().Steps {
+		calls += step.Summary.Calls.Total
+	}
+	if command == "compare" { // whose summary leaves some rounds out
+		for _, path := range must(filepath.Glob(b.path("results/*/*/record.jsonl"))) {
+			calls += float64(bytes.Count(must(os.ReadFile(path)), []byte("\n"+`{"call":`)))
+		}
+	}
+	if calls == 0 {
+		check(errors.New("the study's calls could not be counted"))
+	}
+	return []float64{calls / u.cpu.Seconds(), u.wall.Seconds()}
+}
