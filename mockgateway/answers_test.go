@@ -12,6 +12,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/profile"
 	_ "github.com/jevprobe/probe/internal/seeded"
 	"github.com/jevprobe/probe/jev"
@@ -23,7 +24,7 @@ func choiceOf(n int) *jev.Question {
 	for i := range n {
 		options = append(options, "o"+strconv.Itoa(i))
 	}
-	return must(jev.NewQuestion(jev.Choice, "Which?", options...))
+	return must.Get(jev.NewQuestion(jev.Choice, "Which?", options...))
 }
 
 func probabilities(a jev.Answer) []float64 {
@@ -174,8 +175,8 @@ func ask(p *Profile, seed uint64, attempts ...gateway.Attempt) []*result {
 }
 
 func TestAnswerDependsOnlyOnSeedStateAndQuestion(t *testing.T) {
-	alone := &jev.Request{State: must(jev.ParseState([]byte(`{"a":1,"b":2}`))), Questions: jev.Questions{urgency}}
-	merged := &jev.Request{State: must(jev.ParseState([]byte(`{"b":2.0, "a":1}`))), Questions: jev.Questions{even, {ID: "b1_x", Question: urgency.Question}}}
+	alone := &jev.Request{State: must.Get(jev.ParseState([]byte(`{"a":1,"b":2}`))), Questions: jev.Questions{urgency}}
+	merged := &jev.Request{State: must.Get(jev.ParseState([]byte(`{"b":2.0, "a":1}`))), Questions: jev.Questions{even, {ID: "b1_x", Question: urgency.Question}}}
 	p := parsed("answers: {accuracy: 0.6}")
 	got := ask(p, 1, gateway.Attempt{Request: alone, Luck: 7}, gateway.Attempt{Request: merged})
 	if diff := cmp.Diff(got[0].Answers[0], got[1].Answers[1]); diff != "" {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
@@ -27,15 +28,15 @@ func TestMain(m *testing.M) {
 	if os.Getenv(serverEnv) == "" {
 		os.Exit(m.Run())
 	}
-	s := must(Listen("127.0.0.1:0", &Profile{}, 1, nil))
+	s := must.Get(Listen("127.0.0.1:0", &Profile{}, 1, nil))
 	defer s.Close()
 	fmt.Println(strings.TrimPrefix(s.URL(), "http://"))
-	must(io.Copy(io.Discard, os.Stdin))
+	must.Get(io.Copy(io.Discard, os.Stdin))
 }
 
 // BenchmarkServer gives the CPU time, user and system, that a request with no delay costs a server on one core.
 func BenchmarkServer(b *testing.B) {
-	large := must(jev.ParseState([]byte(`{"text":"` + strings.Repeat("word ", 6000) + `"}`)))
+	large := must.Get(jev.ParseState([]byte(`{"text":"` + strings.Repeat("word ", 6000) + `"}`)))
 	for _, c := range []struct {
 		name string
 		*jev.Request
@@ -49,11 +50,11 @@ func BenchmarkServer(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			server := exec.Command(os.Args[0])
 			server.Env = append(os.Environ(), serverEnv+"=1", "GOMAXPROCS=1")
-			stop, out := must(server.StdinPipe()), must(server.StdoutPipe())
+			stop, out := must.Get(server.StdinPipe()), must.Get(server.StdoutPipe())
 			if err := server.Start(); err != nil {
 				b.Fatal(err)
 			}
-			addr := strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))
+			addr := strings.TrimSpace(must.Get(bufio.NewReader(out).ReadString('\n')))
 			b.ResetTimer()
 			sendMany(b, addr, []byte(post(wire.Vercel.Path, bodyOf(c.Request))), b.N)
 			b.StopTimer()
@@ -74,11 +75,11 @@ func sendMany(tb testing.TB, addr string, message []byte, n int) {
 	var clients sync.WaitGroup
 	for range 64 {
 		clients.Go(func() {
-			c := must(net.Dial("tcp", addr))
+			c := must.Get(net.Dial("tcp", addr))
 			defer c.Close()
 			var response fasthttp.Response
 			for reader := bufio.NewReader(c); sent.Add(1) <= int64(n); {
-				must(c.Write(message))
+				must.Get(c.Write(message))
 				if err := response.Read(reader); err != nil || response.StatusCode() != 200 {
 					tb.Errorf("status %d: %v", response.StatusCode(), err)
 					return

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -17,17 +18,10 @@ import (
 
 const ms = time.Millisecond
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 var (
-	even    = jev.Named{ID: "even", Question: must(jev.NewQuestion(jev.Boolean, "Is the number even?"))}
-	team    = jev.Named{ID: "team", Question: must(jev.NewQuestion(jev.Choice, "Which team?", "billing", "technical", "other"))}
-	urgency = jev.Named{ID: "urgency", Question: must(jev.NewQuestion(jev.Score, "How urgent?", "never", "later", "soon", "now"))}
+	even    = jev.Named{ID: "even", Question: must.Get(jev.NewQuestion(jev.Boolean, "Is the number even?"))}
+	team    = jev.Named{ID: "team", Question: must.Get(jev.NewQuestion(jev.Choice, "Which team?", "billing", "technical", "other"))}
+	urgency = jev.Named{ID: "urgency", Question: must.Get(jev.NewQuestion(jev.Score, "How urgent?", "never", "later", "soon", "now"))}
 )
 
 func request(n int, questions ...jev.Named) *jev.Request {
@@ -38,9 +32,9 @@ func request(n int, questions ...jev.Named) *jev.Request {
 	return &jev.Request{Model: wire.Vercel.Model, State: jev.State{JSON: text, Canonical: text}, Questions: questions}
 }
 
-func parsed(text string) *Profile { return must(profile.Parse("test.yaml", []byte(text))) }
+func parsed(text string) *Profile { return must.Get(profile.Parse("test.yaml", []byte(text))) }
 
-func builtInProfile(name string) *Profile { return must(Options{Profile: name}.Resolve("")) }
+func builtInProfile(name string) *Profile { return must.Get(Options{Profile: name}.Resolve("")) }
 
 // A trial sends attempts to a model on the virtual clock.
 type trial struct {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -130,7 +131,7 @@ func TestUsageAndTokenLimits(t *testing.T) {
 		t.Errorf("an even-or-odd call used %+v", got)
 	}
 	words := func(tokens int) string { return strings.Repeat("word ", tokens*49/50) }
-	long := jev.Named{ID: "long", Question: must(jev.NewQuestion(jev.Boolean, words(20_000)))}
+	long := jev.Named{ID: "long", Question: must.Get(jev.NewQuestion(jev.Boolean, words(20_000)))}
 	for _, c := range []struct {
 		state     int
 		questions jev.Questions

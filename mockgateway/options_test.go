@@ -9,12 +9,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/profile"
 )
 
 func TestOptionsChangeTheProfile(t *testing.T) {
 	o := Options{FailRate: new(0.5), Latency: new(0 * ms), Temperature: new(2.0), Faults: []string{"hang: {rate: 1%, from: 1ms}", "outage"}}
-	p := must(o.Resolve("vercel-burst"))
+	p := must.Get(o.Resolve("vercel-burst"))
 	want := builtInProfile("vercel-burst")
 	want.Latency, want.Answers.Temperature = profile.Latency{}, 2
 	want.Faults = []profile.Fault{{Errors: &profile.Errors{Rate: 0.5}}, {Hang: &profile.Hang{Rate: 0.01, Schedule: profile.Schedule{From: profile.Duration(ms)}}}, {Outage: &profile.Outage{}}}
@@ -82,7 +83,7 @@ func TestRateLimitsAreThePublishedOnesOrTheUsers(t *testing.T) {
 		"for one by the minute":   {Options{Profile: "vercel-free", RequestLimit: new(30.0)}, 30},
 		"beside a rate of errors": {Options{FailRate: new(0.0), RequestLimit: new(30.0)}, 30},
 	} {
-		p := must(c.options.Resolve(""))
+		p := must.Get(c.options.Resolve(""))
 		trial := newTrial(p, 1)
 		for i := range offered * seconds {
 			trial.send(time.Duration(i)*time.Second/offered, gateway.Attempt{Request: request(1)})

@@ -14,6 +14,7 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/need"
 	"github.com/jevprobe/probe/jev"
 )
@@ -55,7 +56,7 @@ func eachSDK(t *testing.T, p *Profile, check func(client string, got sdkResult, 
 	var clients sync.WaitGroup
 	for client := range sdkWires {
 		clients.Go(func() {
-			s := must(Listen("127.0.0.1:0", p, 1, func(jev.State, *jev.Question) int { return 1 }))
+			s := must.Get(Listen("127.0.0.1:0", p, 1, func(jev.State, *jev.Question) int { return 1 }))
 			defer s.Close()
 			var got sdkResult
 			if err := json.Unmarshal(node(t, s, nil, "ask.mjs", s.URL(), client), &got); err != nil {
@@ -103,7 +104,7 @@ func TestBurstScriptRunsUnchanged(t *testing.T) {
 	var script []byte
 	notes, _ := filepath.Glob("../../shared/seeds/*.txt")
 	for _, note := range notes {
-		if found := regexp.MustCompile(`(?s)// Fire N parallel.*?\n\n`).Find(must(os.ReadFile(note))); found != nil {
+		if found := regexp.MustCompile(`(?s)// Fire N parallel.*?\n\n`).Find(must.Get(os.ReadFile(note))); found != nil {
 			script = found
 		}
 	}

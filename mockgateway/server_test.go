@@ -21,6 +21,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway/internal/model"
@@ -28,14 +29,14 @@ import (
 )
 
 func serve(t testing.TB, p *Profile) *Server {
-	s := must(Listen("127.0.0.1:0", p, 1, nil))
+	s := must.Get(Listen("127.0.0.1:0", p, 1, nil))
 	t.Cleanup(s.Close)
 	return s
 }
 
 // serveWithin is serve, with limits that a test reaches sooner.
 func serveWithin(t *testing.T, p *Profile, limits server.Limits) *Server {
-	s := must(server.Listen("127.0.0.1:0", limits, func(l *loop.Loop) *model.Model { return model.New(l, p, 1, nil) }))
+	s := must.Get(server.Listen("127.0.0.1:0", limits, func(l *loop.Loop) *model.Model { return model.New(l, p, 1, nil) }))
 	t.Cleanup(s.Close)
 	return s
 }
@@ -49,7 +50,7 @@ type rawClient struct {
 }
 
 func dial(t testing.TB, s *Server) *rawClient {
-	c := must(net.Dial("tcp", strings.TrimPrefix(s.URL(), "http://")))
+	c := must.Get(net.Dial("tcp", strings.TrimPrefix(s.URL(), "http://")))
 	t.Cleanup(func() { c.Close() })
 	_ = c.SetDeadline(time.Now().Add(time.Minute))
 	return &rawClient{c, bufio.NewReader(c)}
@@ -67,7 +68,7 @@ func bodyOf(r *jev.Request) string { return string(wire.Vercel.AppendRequest(nil
 var evenCall = post(wire.Vercel.Path, bodyOf(request(1)))
 
 func (c *rawClient) send(text string) *rawClient {
-	must(io.WriteString(c, text))
+	must.Get(io.WriteString(c, text))
 	return c
 }
 
@@ -178,7 +179,7 @@ func TestFaultsOverHTTP(t *testing.T) {
 func TestWaysToSendABody(t *testing.T) {
 	c := dial(t, serve(t, &Profile{}))
 	body := bodyOf(request(1))
-	compressed := must(zstd.NewWriter(nil)).EncodeAll([]byte(body), nil)
+	compressed := must.Get(zstd.NewWriter(nil)).EncodeAll([]byte(body), nil)
 	c.send(post(wire.Vercel.Path+"?x=1", string(compressed), "Content-Encoding: zstd")).receive().want(t, 200, "answers")
 	c.send(fmt.Sprintf("POST /v1/evaluate HTTP/1.1\r\nHost: mock\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", len(body), body))
 	c.receive().want(t, 200, "answers")
@@ -199,7 +200,7 @@ func TestWaysToSendABody(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	s := serve(t, &Profile{})
 	sdk := []string{"ai-gateway-protocol-version: 0.0.1", "ai-model-id: openai/gpt"}
-	packed := must(zstd.NewWriter(nil)).EncodeAll(bytes.Repeat([]byte{' '}, 2*maxBodySize), nil)
+	packed := must.Get(zstd.NewWriter(nil)).EncodeAll(bytes.Repeat([]byte{' '}, 2*maxBodySize), nil)
 	huge := &jev.Request{Model: "jev-latest", State: jev.TextState(strings.Repeat("word ", 35_000)), Questions: jev.Questions{even}}
 	for _, c := range []struct {
 		request string
@@ -298,7 +299,7 @@ func TestShutdownGivesUpOnAHangAndLeavesNoGoroutine(t *testing.T) {
 func TestLargeBodiesShareABudget(t *testing.T) {
 	// A compressed body reserves the most that it could come to, so two of these fill the budget.
 	s := serveWithin(t, parsed("faults: [hang: {rate: 1}]"), server.Limits{Timeout: 500 * ms, BodyBytes: 2 * maxBodySize})
-	packed := must(zstd.NewWriter(nil)).EncodeAll([]byte(bodyOf(request(1))+strings.Repeat(" ", maxBodySize/2)), nil)
+	packed := must.Get(zstd.NewWriter(nil)).EncodeAll([]byte(bodyOf(request(1))+strings.Repeat(" ", maxBodySize/2)), nil)
 	large := post(wire.Vercel.Path, string(packed), "Content-Encoding: zstd")
 	refusals := make(chan received, 3)
 	var clients []*rawClient

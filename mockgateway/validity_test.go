@@ -9,6 +9,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 )
@@ -68,7 +69,7 @@ func TestAnAnswerIsValidWhenTheAISDKTakesIt(t *testing.T) {
 	var replies []reply
 	var ours []string
 	r := rand.New(rand.NewPCG(1, 2))
-	twoLevels := must(jev.NewQuestion(jev.Score, "How much?", "little", "much"))
+	twoLevels := must.Get(jev.NewQuestion(jev.Score, "How much?", "little", "much"))
 	for range 1000 {
 		w := oneOf(r, wire.Decision, wire.Decision, wire.TypeSafe)
 		q := oneOf(r, even.Question, choiceOf(2), team.Question, choiceOf(40), twoLevels, urgency.Question)
@@ -93,7 +94,7 @@ func TestAnAnswerIsValidWhenTheAISDKTakesIt(t *testing.T) {
 			ours = append(ours, "valid")
 		}
 	}
-	theirs := strings.Fields(string(node(t, serve(t, &Profile{}), must(json.Marshal(replies)), "judge.mjs")))
+	theirs := strings.Fields(string(node(t, serve(t, &Profile{}), must.Get(json.Marshal(replies)), "judge.mjs")))
 	counts := map[string]int{}
 	for i, verdict := range theirs {
 		counts[verdict]++

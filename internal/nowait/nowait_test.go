@@ -11,31 +11,25 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/nowait"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 // connect returns both ends of a loopback connection, and the near one as a File.
 func connect(t *testing.T) (f *nowait.File, near, far *net.TCPConn) {
-	listener := must(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
+	listener := must.Get(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
 	defer listener.Close()
-	near = must(net.DialTCP("tcp", nil, listener.Addr().(*net.TCPAddr)))
-	far = must(listener.AcceptTCP())
+	near = must.Get(net.DialTCP("tcp", nil, listener.Addr().(*net.TCPAddr)))
+	far = must.Get(listener.AcceptTCP())
 	t.Cleanup(func() { near.Close(); far.Close() })
-	return must(nowait.Open(near)), near, far
+	return must.Get(nowait.Open(near)), near, far
 }
 
 func TestReadWaitsForDataUntilTheEnd(t *testing.T) {
 	f, _, far := connect(t)
 	want := bytes.Repeat([]byte("0123456789"), 100_000)
 	go func() {
-		must(far.Write(want))
+		must.Get(far.Write(want))
 		far.Close()
 	}()
 	got, err := io.ReadAll(f)
@@ -67,7 +61,7 @@ func TestWriteSomeNeverWaitsAndCountsWhatItWrote(t *testing.T) {
 	chunk := bytes.Repeat([]byte("0123456789"), 100_000)
 	var want []byte
 	for { // nobody reads, so the kernel's buffers fill
-		n := must(f.WriteSome(chunk))
+		n := must.Get(f.WriteSome(chunk))
 		if n == 0 {
 			break
 		}
@@ -77,18 +71,18 @@ func TestWriteSomeNeverWaitsAndCountsWhatItWrote(t *testing.T) {
 		t.Error("it wrote nothing to an empty socket")
 	}
 	near.Close()
-	if !bytes.Equal(must(io.ReadAll(far)), want) {
+	if !bytes.Equal(must.Get(io.ReadAll(far)), want) {
 		t.Errorf("the %d bytes that it counted are not those that arrived", len(want))
 	}
 }
 
 func TestTransfersDoNotAllocate(t *testing.T) {
 	f, _, far := connect(t)
-	must(far.Write(make([]byte, 200)))
+	must.Get(far.Write(make([]byte, 200)))
 	one := make([]byte, 1)
 	allocations := testing.AllocsPerRun(100, func() {
-		must(f.Read(one))
-		must(f.WriteSome(one))
+		must.Get(f.Read(one))
+		must.Get(f.WriteSome(one))
 	})
 	if allocations > 0 {
 		t.Errorf("%v allocations", allocations)

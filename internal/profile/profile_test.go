@@ -9,25 +9,20 @@ import (
 
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
-)
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
+	"github.com/jevprobe/probe/internal/must"
+)
 
 func TestBuiltInProfilesSurviveJSON(t *testing.T) {
 	if got := strings.Join(Names(), " "); got != "direct openrouter outage self-hosted vercel vercel-burst vercel-free" {
 		t.Error(got)
 	}
 	for _, name := range Names() {
-		p := must(Load(name))
+		p := must.Get(Load(name))
 		if p.Name != name || p.About == "" || len(p.Measured) == 0 || len(p.Assumed) == 0 || p.Instant() {
 			t.Errorf("%s: %+v", name, p)
 		}
-		if diff := cmp.Diff(p, must(Parse("p.json", must(json.Marshal(p))))); diff != "" {
+		if diff := cmp.Diff(p, must.Get(Parse("p.json", must.Get(json.Marshal(p))))); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/tools/canned"
 )
@@ -41,19 +42,19 @@ func (b *bench) open(wanted []string) {
 	b.tools = []*tool{probe}
 	for _, name := range wanted {
 		if peers[name] == nil {
-			check(fmt.Errorf("--peers %s: there is no such peer", name))
+			must.Do(fmt.Errorf("--peers %s: there is no such peer", name))
 		}
 		if b.installed(name) {
 			b.tools = append(b.tools, peers[name])
 		}
 	}
-	b.dir = must(os.MkdirTemp("", "peers"))
-	root := must(exec.CommandContext(b.ctx, "go", "list", "-m", "-f", "{{.Dir}}").Output())
-	check(os.Symlink(strings.TrimSpace(string(root)), b.path("repository")))
+	b.dir = must.Get(os.MkdirTemp("", "peers"))
+	root := must.Get(exec.CommandContext(b.ctx, "go", "list", "-m", "-f", "{{.Dir}}").Output())
+	must.Do(os.Symlink(strings.TrimSpace(string(root)), b.path("repository")))
 	b.pin()
 	b.run(b.bothCores, "go build -C repository -o "+b.path("probe")+" ./cmd/probe")
-	b.parity = must(canned.Record(b.ctx, scenarios.Options{Scenario: "parity"}))
-	b.tribunal = must(canned.Record(b.ctx, scenarios.Options{Scenario: "tribunal"}))
+	b.parity = must.Get(canned.Record(b.ctx, scenarios.Options{Scenario: "parity"}))
+	b.tribunal = must.Get(canned.Record(b.ctx, scenarios.Options{Scenario: "tribunal"}))
 	b.write("body.json", string(b.parity.Request))
 	b.write("k6.js", k6Script)
 	b.write("wrk.lua", wrkScript)
@@ -71,9 +72,9 @@ func (b *bench) installed(name string) bool {
 // pin keeps this process, which is a server too, off the tools' core.
 func (b *bench) pin() {
 	var allowed unix.CPUSet
-	check(unix.SchedGetaffinity(0, &allowed))
+	must.Do(unix.SchedGetaffinity(0, &allowed))
 	if allowed.Count() < 2 {
-		check(errors.New("two cores are needed: one for the server and one for the tool"))
+		must.Do(errors.New("two cores are needed: one for the server and one for the tool"))
 	}
 	for core := 0; b.toolCore == ""; core++ {
 		if allowed.IsSet(core) {
@@ -82,17 +83,17 @@ func (b *bench) pin() {
 	}
 	b.bothCores = b.toolCore + "," + b.serverCore
 	runtime.GOMAXPROCS(1)
-	check(exec.CommandContext(b.ctx, "taskset", "-apc", b.serverCore, strconv.Itoa(os.Getpid())).Run())
+	must.Do(exec.CommandContext(b.ctx, "taskset", "-apc", b.serverCore, strconv.Itoa(os.Getpid())).Run())
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
 
-func (b *bench) write(name, text string) { check(os.WriteFile(b.path(name), []byte(text), 0o600)) }
+func (b *bench) write(name, text string) { must.Do(os.WriteFile(b.path(name), []byte(text), 0o600)) }
 
 // results empties the folder that the tools write to, and returns its name.
 func (b *bench) results() string {
 	const name = "results"
-	check(os.RemoveAll(b.path(name)))
-	check(os.Mkdir(b.path(name), 0o700))
+	must.Do(os.RemoveAll(b.path(name)))
+	must.Do(os.Mkdir(b.path(name), 0o700))
 	return name
 }

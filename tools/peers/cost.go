@@ -35,9 +35,9 @@ func (b *bench) costs(title string, n nginx, tools []*tool, l load, callsEach fl
 }
 
 // requestGoal is for the last column of costs.
-func requestGoal(protocol string, against *tool, must, aim float64) goal {
+func requestGoal(protocol string, against *tool, least, aim float64) goal {
 	return goal{what: "requests for a second of CPU, " + protocol, column: 3, against: against.name,
-		must: must, aim: aim, atLeast: true}
+		must: least, aim: aim, atLeast: true}
 }
 
 // vegetaIfInstalled is for the tables that have no other peer.

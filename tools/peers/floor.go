@@ -10,12 +10,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
+
+	"github.com/jevprobe/probe/internal/must"
 )
 
 // wakeUps is when a thread on the tools' core woke for each instant of l's schedule.
 // It sends nothing, so its lateness is the machine's own, which every tool that sleeps has too.
 func (b *bench) wakeUps(l load) []visit {
-	core := must(strconv.Atoi(b.toolCore))
+	core := must.Get(strconv.Atoi(b.toolCore))
 	visits := make([]visit, l.requests())
 	var sleeper errgroup.Group
 	sleeper.Go(func() error {
@@ -32,6 +34,6 @@ func (b *bench) wakeUps(l load) []visit {
 		}
 		return err
 	})
-	check(sleeper.Wait())
+	must.Do(sleeper.Wait())
 	return visits
 }

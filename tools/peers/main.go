@@ -85,7 +85,7 @@ func measure(ctx context.Context) error {
 	return err
 }
 
-// try gives the failure that ended a step.
+// try gives the failure that ended a step, whose figures it voids. Deferred calls have stopped its servers.
 func try(name string, step func()) (err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
@@ -94,16 +94,4 @@ func try(name string, step func()) (err error) {
 	}()
 	step()
 	return nil
-}
-
-// check ends the topic at a failure, since any failure voids its figures. Deferred calls stop its servers.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
 }

@@ -9,6 +9,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+
+	"github.com/jevprobe/probe/internal/must"
 )
 
 const nginxConfig = `daemon off;
@@ -50,7 +52,7 @@ func (b *bench) newNginx() (n nginx, line string) {
 	// The standard library's test certificate names 127.0.0.1.
 	lender := httptest.NewTLSServer(nil)
 	lender.Close()
-	key := must(x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey))
+	key := must.Get(x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey))
 	b.write("cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})))
 	b.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
 	n = nginx{freeAddress(), freeAddress(), freeAddress()}
@@ -68,13 +70,13 @@ func (b *bench) withNginx(use func(nginx)) {
 // requests is how many it has had, other than this one.
 func (n nginx) requests() float64 {
 	var ignored, requests float64
-	must(fmt.Sscanf(get(n.plain+"/status"), "Active connections: %f\nserver accepts handled requests\n %f %f %f",
+	must.Get(fmt.Sscanf(get(n.plain+"/status"), "Active connections: %f\nserver accepts handled requests\n %f %f %f",
 		&ignored, &ignored, &ignored, &requests))
 	return requests - 1
 }
 
 func get(address string) string {
-	response := must(http.Get("http://" + address))
+	response := must.Get(http.Get("http://" + address))
 	defer response.Body.Close()
-	return string(must(io.ReadAll(response.Body)))
+	return string(must.Get(io.ReadAll(response.Body)))
 }

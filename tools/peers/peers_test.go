@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/tools/canned"
 )
 
@@ -85,10 +86,10 @@ func TestTimedServerStampsEachRequest(t *testing.T) {
 	visits := b.watch(delay, func(url string) {
 		defer http.DefaultClient.CloseIdleConnections()
 		before = time.Now()
-		response := must(http.Post(url, "application/json", strings.NewReader("{}")))
+		response := must.Get(http.Post(url, "application/json", strings.NewReader("{}")))
 		after = time.Now()
 		defer response.Body.Close()
-		must(io.Copy(io.Discard, response.Body))
+		must.Get(io.Copy(io.Discard, response.Body))
 	})
 	if len(visits) != 1 {
 		t.Fatal(visits)

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	json "github.com/goccy/go-json"
+
+	"github.com/jevprobe/probe/internal/must"
 )
 
 // A process is a program on given cores.
@@ -41,7 +43,7 @@ type summary struct {
 }
 
 func (u usage) summary() (s summary) {
-	check(json.Unmarshal(u.stdout, &s))
+	must.Do(json.Unmarshal(u.stdout, &s))
 	return s
 }
 
@@ -56,14 +58,14 @@ func (b *bench) prepare(cores, line string) *process {
 }
 
 func (p *process) start() *process {
-	check(p.Start())
+	must.Do(p.Start())
 	return p
 }
 
 func (p *process) wait() usage {
 	defer p.cancel()
 	if err := p.Wait(); err != nil {
-		check(fmt.Errorf("%s: %w\n%s%s", p.Cmd, err, &p.stdout, &p.stderr))
+		must.Do(fmt.Errorf("%s: %w\n%s%s", p.Cmd, err, &p.stdout, &p.stderr))
 	}
 	state := p.ProcessState
 	return usage{time.Since(p.began), state.UserTime(), state.UserTime() + state.SystemTime(), p.stdout.Bytes()}
@@ -90,7 +92,7 @@ func (b *bench) serve(core, line, address string, use func()) usage {
 }
 
 func freeAddress() string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := must.Get(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()
 	return listener.Addr().String()
 }

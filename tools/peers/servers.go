@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/jevprobe/probe/internal/must"
 )
 
 const mockAt = "./probe mock --latency 0 --fail-rate 0 --listen "
@@ -36,9 +38,9 @@ func (b *bench) underWrk(name, line, address string) row {
 		served := b.serve(b.toolCore, line, address, func() { u = b.run(b.serverCore, loading) })
 		count := wrkCount.FindSubmatch(u.stdout)
 		if count == nil {
-			check(fmt.Errorf("not every request succeeded:\n%s", u.stdout))
+			must.Do(fmt.Errorf("not every request succeeded:\n%s", u.stdout))
 		}
-		requests := must(strconv.ParseFloat(string(count[1]), 64))
+		requests := must.Get(strconv.ParseFloat(string(count[1]), 64))
 		return []float64{micros(served.cpu) / requests, requests / b.duration.Seconds()}
 	}}
 }
@@ -82,7 +84,7 @@ func (b *bench) proxy() {
 func (b *bench) added(direct, proxy string) []float64 {
 	request := fmt.Appendf(nil, "POST %s HTTP/1.1\r\nHost: target\r\nContent-Length: %d\r\n\r\n%s",
 		endpoint(""), len(b.parity.Request), b.parity.Request)
-	paths := [2]net.Conn{must(net.Dial("tcp", direct)), must(net.Dial("tcp", proxy))}
+	paths := [2]net.Conn{must.Get(net.Dial("tcp", direct)), must.Get(net.Dial("tcp", proxy))}
 	defer paths[0].Close()
 	defer paths[1].Close()
 	var times [2][]float64
@@ -92,11 +94,11 @@ func (b *bench) added(direct, proxy string) []float64 {
 		in.Reset(paths[i%2])
 		time.Sleep(time.Until(l.due(start, i)))
 		began := time.Now()
-		must(paths[i%2].Write(request))
-		check(response.Read(in))
+		must.Get(paths[i%2].Write(request))
+		must.Do(response.Read(in))
 		times[i%2] = append(times[i%2], micros(time.Since(began)))
 		if response.StatusCode() != fasthttp.StatusOK {
-			check(fmt.Errorf("the status is %d", response.StatusCode()))
+			must.Do(fmt.Errorf("the status is %d", response.StatusCode()))
 		}
 	}
 	at := func(q float64) float64 { return quantile(times[1], q) - quantile(times[0], q) }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -36,12 +37,12 @@ func (b *bench) studies() {
 	}
 }
 
-func (b *bench) printStudy(command, scenario string, must, aim float64, rows []row) {
+func (b *bench) printStudy(command, scenario string, least, aim float64, rows []row) {
 	title := fmt.Sprintf("`%s` of `%s`", command, scenario)
 	b.print(table{
 		title: title, columns: []string{"calls for a second of CPU", "seconds"}, rows: rows,
 		goals: []goal{
-			{what: title + ": calls for a second of CPU", against: rows[1].name, must: must, aim: aim, atLeast: true},
+			{what: title + ": calls for a second of CPU", against: rows[1].name, must: least, aim: aim, atLeast: true},
 		},
 	})
 }
@@ -55,12 +56,12 @@ func (b *bench) study(t *tool, command, scenario string) []float64 {
 		calls += step.Summary.Calls.Total
 	}
 	if command == "compare" { // whose summary leaves some rounds out
-		for _, path := range must(filepath.Glob(b.path("results/*/*/record.jsonl"))) {
-			calls += float64(bytes.Count(must(os.ReadFile(path)), []byte("\n"+`{"call":`)))
+		for _, path := range must.Get(filepath.Glob(b.path("results/*/*/record.jsonl"))) {
+			calls += float64(bytes.Count(must.Get(os.ReadFile(path)), []byte("\n"+`{"call":`)))
 		}
 	}
 	if calls == 0 {
-		check(errors.New("the study's calls could not be counted"))
+		must.Do(errors.New("the study's calls could not be counted"))
 	}
 	return []float64{calls / u.cpu.Seconds(), u.wall.Seconds()}
 }

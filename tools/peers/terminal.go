@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+
+	"github.com/jevprobe/probe/internal/must"
 )
 
 var probeOnTerminal = probeWith("probe with its progress bar and `--metrics`", "")
@@ -15,7 +17,7 @@ var probeOnTerminal = probeWith("probe with its progress bar and `--metrics`", "
 // it draws its progress, and with its metrics scraped every second.
 func (b *bench) runOnTerminal(line string) usage {
 	screen, terminal, err := pty.Open()
-	check(err)
+	must.Do(err)
 	defer screen.Close()
 	defer terminal.Close()
 	go func() { _, _ = io.Copy(io.Discard, screen) }() // it ends with the terminal

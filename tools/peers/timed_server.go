@@ -16,6 +16,8 @@ import (
 
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sys/unix"
+
+	"github.com/jevprobe/probe/internal/must"
 )
 
 // A timedServer is a server that notes when each request came, by the kernel's
@@ -34,11 +36,11 @@ type visit struct{ came, left time.Time }
 func (b *bench) watch(delay time.Duration, use func(url string)) []visit {
 	stamped := net.ListenConfig{KeepAlive: -1, Control: func(_, _ string, raw syscall.RawConn) error {
 		return raw.Control(func(fd uintptr) {
-			check(unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_TIMESTAMPNS_NEW, 1))
+			must.Do(unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_TIMESTAMPNS_NEW, 1))
 		})
 	}}
 	stamped.SetMultipathTCP(false)
-	listener := must(stamped.Listen(b.ctx, "tcp", "127.0.0.1:0"))
+	listener := must.Get(stamped.Listen(b.ctx, "tcp", "127.0.0.1:0"))
 	defer listener.Close()
 	w := &timedServer{delay: delay, visits: make([]visit, 0, 1<<16)}
 	w.response = fmt.Appendf(nil, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
@@ -53,7 +55,7 @@ func (b *bench) watch(delay time.Duration, use func(url string)) []visit {
 	listener.Close()
 	serving.Wait() // the tool's exit has closed its connections
 	if len(w.visits) == 0 {
-		check(errors.New("no request came"))
+		must.Do(errors.New("no request came"))
 	}
 	slices.SortFunc(w.visits, func(a, b visit) int { return a.came.Compare(b.came) })
 	return w.visits

@@ -20,6 +20,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/mockgateway"
@@ -201,10 +202,10 @@ func TestRateLimit(t *testing.T) {
 	} {
 		// The back-off is one that no Retry-After can be taken for.
 		c.want.NoRetryAfter, c.config.Client.Backoff = 0.5, new(300*time.Millisecond)
-		c.config.Mock = profileFile(t, fmt.Sprintf("{latency: {median: 100ms, sigma: 0.2}, faults: [rate_limit: %s]}", must(json.Marshal(c.want))))
+		c.config.Mock = profileFile(t, fmt.Sprintf("{latency: {median: 100ms, sigma: 0.2}, faults: [rate_limit: %s]}", must.Get(json.Marshal(c.want))))
 		r, _, _ := fitted(t, c.config)
 		if f := r.Profile.Faults; len(f) != 1 || f[0].RateLimit == nil || f[0].RateLimit.Per != c.want.Per {
-			t.Fatalf("got %s, want %+v", must(json.Marshal(f)), c.want)
+			t.Fatalf("got %s, want %+v", must.Get(json.Marshal(f)), c.want)
 		}
 		got := r.Profile.Faults[0].RateLimit
 		if c.want.Tokens == 0 { // the sizes of refused requests are not in a record
@@ -213,13 +214,6 @@ func TestRateLimit(t *testing.T) {
 		near(t, "the share without Retry-After", got.NoRetryAfter, 0.5, 0.15)
 		near(t, "the limit", got.Requests+got.Tokens, c.want.Requests+c.want.Tokens, 0.05)
 	}
-}
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }
 
 func TestTimeoutsDoNotShortenTheLatency(t *testing.T) {
@@ -257,7 +251,7 @@ func TestShardsFitAlikeByTheirFoldersOrTheOneAbove(t *testing.T) {
 		})
 	}
 	for _, given := range [][]string{dirs, {parent}} {
-		r := must(fit.Read(t.Context(), given...))
+		r := must.Get(fit.Read(t.Context(), given...))
 		near(t, "the simulated p50", r.Check[0].Simulated, r.Check[0].Measured, 0.1)
 	}
 }
@@ -278,7 +272,7 @@ func TestTheLargestRequestNeverConnected(t *testing.T) {
 	simulate(t, harness.Config{Out: dir, Seed: 1, Load: harness.Load{Iterations: 5}, Mock: profileFile(t, "latency: {median: 100ms}")})
 	var changed bytes.Buffer
 	w := recordfile.NewWriter(&changed, func(err error) { t.Error(err) })
-	must(recordfile.Read(sinkFunc(func(e record.Event) {
+	must.Get(recordfile.Read(sinkFunc(func(e record.Event) {
 		if a := e.Attempt; a != nil && a.Request == 1 {
 			a.Questions, a.Status, a.Fault = 9, 0, string(gateway.Unreachable)
 		}
@@ -287,7 +281,7 @@ func TestTheLargestRequestNeverConnected(t *testing.T) {
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
-	wantLine(t, must(fit.Read(t.Context(), write(t, recordfile.FileName, changed.Bytes()))).Profile.Assumed, "could not connect")
+	wantLine(t, must.Get(fit.Read(t.Context(), write(t, recordfile.FileName, changed.Bytes()))).Profile.Assumed, "could not connect")
 }
 
 type sinkFunc func(record.Event)

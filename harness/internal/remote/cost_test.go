@@ -9,19 +9,20 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/transport"
 )
 
 // bareServer calls serve for each connection. It allocates next to nothing, so that the transport's share shows.
 func bareServer(t testing.TB, serve func(net.Conn)) *remote.Endpoint {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := must.Get(net.Listen("tcp", "127.0.0.1:0"))
 	t.Cleanup(func() { listener.Close() })
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			serve(conn)
 		}
 	}()
-	return must(remote.ResolveMock(transport.Options{}, "http://"+listener.Addr().String()))
+	return must.Get(remote.ResolveMock(transport.Options{}, "http://"+listener.Addr().String()))
 }
 
 // closedLoop returns a function that makes n attempts, so many at a time.

@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/must"
 )
 
 func wantFault(t *testing.T, reply *gateway.Reply, fault gateway.Fault, message string) {
@@ -86,7 +87,7 @@ func TestTargetThatIsDown(t *testing.T) {
 		s.Close()
 		wantFault(t, s.rig(t).send(parity()), gateway.Unreachable, "connecting to ")
 
-		tr := remote.New(loop.NewVirtual(), must(remote.Resolve(s.options)))
+		tr := remote.New(loop.NewVirtual(), must.Get(remote.Resolve(s.options)))
 		defer tr.Close()
 		if err := tr.Preconnect(t.Context(), 1000); err == nil || !strings.HasPrefix(err.Error(), "preconnect: connecting to ") {
 			t.Errorf("preconnecting: %v", err)

@@ -22,6 +22,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/need"
 	"github.com/jevprobe/probe/transport"
 )
@@ -30,12 +31,12 @@ import (
 func nginx(t *testing.T, upstream, directives string) transport.Options {
 	need.Program(t, "nginx")
 	certificate, authority := privateCertificate()
-	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))})
+	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must.Get(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))})
 	ca, dir := writeFile(t, authority), t.TempDir()
 	// It inherits the socket, so there is no port to race for and no start to wait for.
-	listener := must(net.Listen("tcp", "127.0.0.1:0")).(*net.TCPListener)
+	listener := must.Get(net.Listen("tcp", "127.0.0.1:0")).(*net.TCPListener)
 	defer listener.Close()
-	socket := must(listener.File())
+	socket := must.Get(listener.File())
 	defer socket.Close()
 	config := fmt.Sprintf(`daemon off; pid %[1]s/pid; error_log stderr error;
 		events { worker_connections 4096; }
@@ -58,7 +59,7 @@ func nginx(t *testing.T, upstream, directives string) transport.Options {
 
 // burst makes n calls at once, with no retries, and returns their results.
 func burst(t *testing.T, o transport.Options, n int) (results []dispatch.Result) {
-	r := newRig(t, must(remote.Resolve(o)), 0)
+	r := newRig(t, must.Get(remote.Resolve(o)), 0)
 	c := r.client(client.Options{Retry: "none", Timeout: 30 * time.Second})
 	var pending []<-chan dispatch.Result
 	for range n {
@@ -85,7 +86,7 @@ func TestBurstPastNginxsLimitOnStreamsIsAllInFlightAtOnce(t *testing.T) {
 		n := min(limit*10, 150)
 		arrived.Add(n)
 		s := route{}.serve(t, func(w http.ResponseWriter, r *http.Request) { arrived.Done(); arrived.Wait(); answerHandler(w, r) })
-		r := newRig(t, must(remote.Resolve(nginx(t, s.URL, fmt.Sprintf("http2_max_concurrent_streams %d;", limit)))), 0)
+		r := newRig(t, must.Get(remote.Resolve(nginx(t, s.URL, fmt.Sprintf("http2_max_concurrent_streams %d;", limit)))), 0)
 		var pending []chan *gateway.Reply
 		for range n {
 			replies, _ := r.start(parity())
@@ -111,7 +112,7 @@ func TestStreamsThatNginxRefusesOnGoingAwayAreResentAndNotBilled(t *testing.T) {
 
 // frames serves HTTP/2 by hand, without TLS. It calls stream for each request.
 func frames(t *testing.T, stream func(conn net.Conn, id []byte)) transport.Options {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := must.Get(net.Listen("tcp", "127.0.0.1:0"))
 	t.Cleanup(func() { listener.Close() })
 	const headers, settings, preface = 1, 4, 24
 	go func() {

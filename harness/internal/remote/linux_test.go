@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 )
 
 // resending sends n attempts one after another, resends the stale ones as the client does, and counts the faults.
@@ -39,7 +40,7 @@ func resending(r *rig, n int) map[gateway.Fault]int {
 func TestIdleConnectionsThatWereClosed(t *testing.T) {
 	for _, route := range routes[:2] {
 		s := route.serve(t, answerHandler)
-		r := newRig(t, must(remote.Resolve(s.options)), 3)
+		r := newRig(t, must.Get(remote.Resolve(s.options)), 3)
 		for range 20 {
 			r.wantOK()
 			s.CloseClientConnections()

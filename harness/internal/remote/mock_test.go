@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
@@ -17,9 +18,9 @@ import (
 )
 
 var threeTypes = jev.Questions{
-	{ID: "even", Question: must(jev.NewQuestion(jev.Boolean, "Is the number even?"))},
-	{ID: "team", Question: must(jev.NewQuestion(jev.Choice, "Which team?", "billing", "technical", "other"))},
-	{ID: "urgency", Question: must(jev.NewQuestion(jev.Score, "How urgent?", "never", "later", "soon", "now"))},
+	{ID: "even", Question: must.Get(jev.NewQuestion(jev.Boolean, "Is the number even?"))},
+	{ID: "team", Question: must.Get(jev.NewQuestion(jev.Choice, "Which team?", "billing", "technical", "other"))},
+	{ID: "urgency", Question: must.Get(jev.NewQuestion(jev.Score, "How urgent?", "never", "later", "soon", "now"))},
 }
 
 // oneByOne makes each attempt when the last has ended.
@@ -43,7 +44,7 @@ func oneByOne(l *loop.Loop, g gateway.Gateway, n int) (replies []gateway.Reply) 
 }
 
 func TestSimulatedRepliesAreThoseOverHTTP(t *testing.T) {
-	p := must(profile.Parse("p.yaml", []byte(`
+	p := must.Get(profile.Parse("p.yaml", []byte(`
 latency: {median: 500us, sigma: 0.5}
 answers: {accuracy: 0.7, temperature: 1.5, repeat_noise: 0.01}
 faults:
@@ -59,10 +60,10 @@ faults:
 	virtual := loop.NewVirtual()
 	want := oneByOne(virtual, mockgateway.New(virtual, p, 1, nil), n)
 
-	l := must(loop.NewReal())
-	server := must(mockgateway.Listen("127.0.0.1:0", p, 1, nil))
+	l := must.Get(loop.NewReal())
+	server := must.Get(mockgateway.Listen("127.0.0.1:0", p, 1, nil))
 	defer server.Close()
-	client := remote.New(l, must(remote.ResolveMock(transport.Options{}, server.URL())))
+	client := remote.New(l, must.Get(remote.ResolveMock(transport.Options{}, server.URL())))
 	defer client.Close()
 	got := oneByOne(l, client, n)
 

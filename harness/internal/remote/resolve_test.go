@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/transport"
 )
 
@@ -48,7 +49,7 @@ func TestResolve(t *testing.T) {
 		{transport.Options{Target: "https://u:" + escaped + "@gateway.test/v2/" + escaped + "/v1/evaluate?k=" + escaped + "#" + escaped},
 			"https://gateway.test/v2/.../.../v1/evaluate vercel typesafe-ai/jev named=false keyed=true"},
 	} {
-		e := must(remote.Resolve(c.o))
+		e := must.Get(remote.Resolve(c.o))
 		name, _ := e.Info()
 		if got := fmt.Sprintf("%s %s %s named=%v keyed=%v", name, e.Wire.Name, e.Model, e.Named, e.Keyed); got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)
@@ -60,12 +61,12 @@ func TestResolve(t *testing.T) {
 func TestInfoHoldsNoValues(t *testing.T) {
 	t.Setenv("HTTPS_PROXY", "http://ann:"+url.QueryEscape(key)+"@proxy.test:3128")
 	o := transport.Options{Target: "https://gateway.test/v1/evaluate", Headers: []string{"x-b: " + key, "X-A: 1"}, HTTP2: true, Preconnect: true}
-	_, got := must(remote.Resolve(o)).Info()
+	_, got := must.Get(remote.Resolve(o)).Info()
 	if diff := cmp.Diff(map[string]string{"header": "X-A, X-B", "http2": "true", "preconnect": "true", "proxy": "http://proxy.test:3128"}, got); diff != "" {
 		t.Error(diff)
 	}
 	t.Setenv("NO_PROXY", ".test")
-	if _, got := must(remote.Resolve(o)).Info(); got["proxy"] != "" {
+	if _, got := must.Get(remote.Resolve(o)).Info(); got["proxy"] != "" {
 		t.Errorf("NO_PROXY is not heeded: %v", got)
 	}
 }
@@ -137,7 +138,7 @@ func TestWhichKeyIsSent(t *testing.T) {
 		"Bearer a${BOTH}#b":       {Target: s.options.Target, KeyEnv: "QUOTED", EnvFile: file},
 		"Basic YW5uOnB3":          {Target: strings.Replace(s.options.Target, "//", "//ann:pw@", 1)},
 	} {
-		newRig(t, must(remote.Resolve(o)), 0).wantOK()
+		newRig(t, must.Get(remote.Resolve(o)), 0).wantOK()
 		if got := await(t, seen); got != want {
 			t.Errorf("sent %q, want %q", got, want)
 		}
@@ -185,7 +186,7 @@ func TestEchoedKeyIsHidden(t *testing.T) {
 
 func TestAdvice(t *testing.T) {
 	t.Setenv("TYPESAFE_API_KEY", key)
-	named, bare := must(remote.Resolve(transport.Options{Target: "typesafe"})), must(remote.Resolve(transport.Options{Target: "http://127.0.0.1:1/v1/evaluate"}))
+	named, bare := must.Get(remote.Resolve(transport.Options{Target: "typesafe"})), must.Get(remote.Resolve(transport.Options{Target: "http://127.0.0.1:1/v1/evaluate"}))
 	for got, want := range map[string]string{
 		named.Advice(401): "the key in TYPESAFE_API_KEY", named.Advice(402): "credit to your TypeSafe account",
 		named.Advice(403): "may use the model jev-latest", bare.Advice(401): "No key was sent",

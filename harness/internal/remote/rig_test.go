@@ -22,6 +22,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
 )
@@ -39,13 +40,6 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func writeFile(t testing.TB, text string) string {
 	path := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -55,7 +49,7 @@ func writeFile(t testing.TB, text string) string {
 }
 
 func parity() gateway.Attempt {
-	questions := jev.Questions{{ID: "even", Question: must(jev.NewQuestion(jev.Boolean, "Even?"))}}
+	questions := jev.Questions{{ID: "even", Question: must.Get(jev.NewQuestion(jev.Boolean, "Even?"))}}
 	return gateway.Attempt{Request: &jev.Request{Model: "m", State: jev.State{JSON: `{"n":2}`}, Questions: questions}, Luck: 0xabc}
 }
 
@@ -67,7 +61,7 @@ type rig struct {
 }
 
 func newRig(t testing.TB, e *remote.Endpoint, preconnect int) *rig {
-	l := must(loop.NewReal())
+	l := must.Get(loop.NewReal())
 	r := &rig{t, l, remote.New(l, e)}
 	if err := r.transport.Preconnect(t.Context(), preconnect); err != nil {
 		t.Error(err)
@@ -135,13 +129,13 @@ type server struct {
 	requests, connections atomic.Int64
 }
 
-func (s *server) rig(t testing.TB) *rig { return newRig(t, must(remote.Resolve(s.options)), 0) }
+func (s *server) rig(t testing.TB) *rig { return newRig(t, must.Get(remote.Resolve(s.options)), 0) }
 
 func (r route) serve(t testing.TB, handler http.HandlerFunc) *server {
 	s := &server{}
 	s.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		s.requests.Add(1)
-		must(httputil.DumpRequest(request, true)) // reads the body, and leaves it readable
+		must.Get(httputil.DumpRequest(request, true)) // reads the body, and leaves it readable
 		handler(w, request)
 	}))
 	s.Config.ErrorLog = log.New(io.Discard, "", 0)
@@ -171,9 +165,9 @@ func (r route) serve(t testing.TB, handler http.HandlerFunc) *server {
 }
 
 func privateCertificate() (certificate tls.Certificate, authority string) {
-	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	key := must.Get(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	template := &x509.Certificate{DNSNames: []string{proxiedHost}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
-	der := must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))
+	der := must.Get(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))
 	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
 }
 
@@ -201,6 +195,6 @@ func tunnelTo(t testing.TB, address string) string {
 // hijack takes over an HTTP/1.1 connection and writes text to it.
 func hijack(w http.ResponseWriter, text string) net.Conn {
 	conn, _, err := http.NewResponseController(w).Hijack()
-	_, _ = io.WriteString(must(conn, err), text)
+	_, _ = io.WriteString(must.Get(conn, err), text)
 	return conn
 }

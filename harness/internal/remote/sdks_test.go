@@ -22,6 +22,7 @@ import (
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/need"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/transport"
@@ -129,7 +130,7 @@ type scriptedServer struct {
 }
 
 func (s script) serve(t *testing.T) *scriptedServer {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := must.Get(net.Listen("tcp", "127.0.0.1:0"))
 	server := &scriptedServer{url: "http://" + listener.Addr().String()}
 	if s.untrusted {
 		certificate, _ := privateCertificate()
@@ -191,14 +192,14 @@ func (r *rig) ask(c *dispatch.Client) <-chan dispatch.Result {
 }
 
 func (r *rig) client(o client.Options) *dispatch.Client {
-	made, config := make(chan *dispatch.Client), dispatch.Config{Settings: must(dispatch.Resolve(o, ""))}
+	made, config := make(chan *dispatch.Client), dispatch.Config{Settings: must.Get(dispatch.Resolve(o, ""))}
 	r.loop.Post(func() { made <- dispatch.New(r.loop, r.transport, record.Observer(record.Sinks{}), config) })
 	return <-made
 }
 
 func presetConduct(t *testing.T, s script, preset, path string) (got conduct) {
 	server := s.serve(t)
-	r := newRig(t, must(remote.Resolve(transport.Options{Target: server.url + path})), 0)
+	r := newRig(t, must.Get(remote.Resolve(transport.Options{Target: server.url + path})), 0)
 	c := r.client(client.Options{Retry: preset, Jitter: new(0.0), Timeout: s.timeout})
 	result := <-r.ask(c)
 	if s.again > 0 {
@@ -222,7 +223,7 @@ func sdkConduct(t *testing.T, all []script, sdk, preset string) []conduct {
 		jobs = append(jobs, map[string]any{"base": server.url, "again": s.again.Milliseconds(), "timeout": s.timeout.Milliseconds()})
 	}
 	cmd := exec.CommandContext(t.Context(), "node", "scripted.mjs", sdk)
-	cmd.Dir, cmd.Stdin, cmd.Stderr = sdkFolder, bytes.NewReader(must(json.Marshal(jobs))), t.Output()
+	cmd.Dir, cmd.Stdin, cmd.Stderr = sdkFolder, bytes.NewReader(must.Get(json.Marshal(jobs))), t.Output()
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH")} // no key or proxy
 	var results []struct {
 		OK     bool
@@ -232,7 +233,7 @@ func sdkConduct(t *testing.T, all []script, sdk, preset string) []conduct {
 	if err := cmp.Or(err, json.Unmarshal(out, &results)); err != nil {
 		t.Errorf("%s: %v", sdk, err)
 	}
-	timeout, got := must(dispatch.Resolve(client.Options{}, preset)).Timeout, make([]conduct, len(all))
+	timeout, got := must.Get(dispatch.Resolve(client.Options{}, preset)).Timeout, make([]conduct, len(all))
 	for i, result := range results {
 		got[i] = conduct{requests: servers[i].requests.Load(), connections: servers[i].connections.Load(), answered: result.OK}
 		for _, ms := range result.Timers {

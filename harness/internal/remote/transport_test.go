@@ -15,6 +15,7 @@ import (
 
 	"github.com/jevprobe/probe/harness/internal/remote"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/sent"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
@@ -52,7 +53,7 @@ func TestExchange(t *testing.T) {
 				t.Errorf("%s is %q, want %q", name, got, want)
 			}
 		}
-		if got, want := string(must(io.ReadAll(request.Body))), `{"model":"m","state":{"n":2},"questions":{"even":{"type":"boolean","instructions":"Even?"}}}`; got != want {
+		if got, want := string(must.Get(io.ReadAll(request.Body))), `{"model":"m","state":{"n":2},"questions":{"even":{"type":"boolean","instructions":"Even?"}}}`; got != want {
 			t.Errorf("the body is %s", got)
 		}
 	})
@@ -67,7 +68,7 @@ func TestMockGetsLuckAndNoKey(t *testing.T) {
 			t.Error("the request was not marked as sent")
 		}
 	}()
-	newRig(t, must(remote.ResolveMock(transport.Options{Target: "mock", KeyEnv: "MY_KEY"}, s.URL)), 0).wantOK()
+	newRig(t, must.Get(remote.ResolveMock(transport.Options{Target: "mock", KeyEnv: "MY_KEY"}, s.URL)), 0).wantOK()
 	if header := await(t, seen); header.Get(wire.LuckHeader) != "abc" || header.Get("Authorization") != "" {
 		t.Errorf("the mock got %v", header)
 	}
@@ -83,7 +84,7 @@ func TestBurstIsAllInFlightAtOnce(t *testing.T) {
 			var arrived sync.WaitGroup
 			arrived.Add(n)
 			s := route.serve(t, func(w http.ResponseWriter, r *http.Request) { arrived.Done(); arrived.Wait(); answerHandler(w, r) })
-			r := newRig(t, must(remote.Resolve(s.options)), preconnect)
+			r := newRig(t, must.Get(remote.Resolve(s.options)), preconnect)
 			if got := s.requests.Load(); got != 0 {
 				t.Errorf("preconnecting sent %d requests", got)
 			}
@@ -123,7 +124,7 @@ func TestCancelReachesTheServer(t *testing.T) {
 	eachRoute(t, func(t *testing.T, route route) {
 		events := make(chan string, 2)
 		s := route.serve(t, func(w http.ResponseWriter, r *http.Request) {
-			if !bytes.Contains(must(io.ReadAll(r.Body)), []byte("hang")) {
+			if !bytes.Contains(must.Get(io.ReadAll(r.Body)), []byte("hang")) {
 				answerHandler(w, r)
 				return
 			}
@@ -153,7 +154,7 @@ func TestAttemptCancelledInItsOwnTurnIsStillSent(t *testing.T) {
 		<-r.Context().Done()
 		events <- "gone"
 	})
-	r := newRig(t, must(remote.Resolve(s.options)), 1)
+	r := newRig(t, must.Get(remote.Resolve(s.options)), 1)
 	r.loop.Post(func() {
 		cancel := r.transport.Send(parity(), func(reply *gateway.Reply) { t.Errorf("a cancelled attempt got %+v", reply) })
 		cancel()
@@ -186,7 +187,7 @@ func TestLargeRequest(t *testing.T) {
 		large.State = jev.TextState(strings.Repeat("0123456789", 600_000))
 		want := wire.Vercel.AppendRequest(nil, large.Request)
 		r := route.serve(t, func(w http.ResponseWriter, r *http.Request) {
-			if body := must(io.ReadAll(r.Body)); bytes.Equal(body, want) {
+			if body := must.Get(io.ReadAll(r.Body)); bytes.Equal(body, want) {
 				sizes <- len(body)
 			}
 			answerHandler(w, r)
@@ -206,9 +207,9 @@ func compress(encoding, text string) string {
 	case "deflate":
 		w = zlib.NewWriter(&out)
 	case "zstd":
-		w = must(zstd.NewWriter(&out))
+		w = must.Get(zstd.NewWriter(&out))
 	default:
-		w = must(gzip.NewWriterLevel(&out, gzip.BestSpeed))
+		w = must.Get(gzip.NewWriterLevel(&out, gzip.BestSpeed))
 	}
 	_, _ = io.WriteString(w, text)
 	w.Close()
@@ -254,7 +255,7 @@ func TestConnectionsAreNotUsedAfterIdlingAsLongAsNodeAllows(t *testing.T) {
 	var again []func()
 	for _, route := range routes {
 		s := route.serve(t, answerHandler)
-		used, preconnected := s.rig(t), newRig(t, must(remote.Resolve(s.options)), 1)
+		used, preconnected := s.rig(t), newRig(t, must.Get(remote.Resolve(s.options)), 1)
 		used.wantOK()
 		again = append(again, func() {
 			if cold, warm := used.wantOK(), preconnected.wantOK(); cold.Connect == 0 || warm.Connect != 0 {

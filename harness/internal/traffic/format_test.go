@@ -13,20 +13,14 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/jev"
 )
 
 const stored = "../../../cmd/probe/testdata/stored/traffic-v1/traffic.jsonl"
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func asking(text string) jev.Questions {
-	return jev.Questions{{ID: "q", Question: must(jev.NewQuestion(jev.Boolean, text))}}
+	return jev.Questions{{ID: "q", Question: must.Get(jev.NewQuestion(jev.Boolean, text))}}
 }
 
 func readAll(text []byte) (r *Reader, calls []Call, err error) {
@@ -44,7 +38,7 @@ func readAll(text []byte) (r *Reader, calls []Call, err error) {
 }
 
 func TestTheStoredSampleOpensWhole(t *testing.T) {
-	r, calls, err := readAll(must(os.ReadFile(stored)))
+	r, calls, err := readAll(must.Get(os.ReadFile(stored)))
 	if err != nil || len(calls) != 5 || r.Client != (Client{"typesafe", "jev-latest", "typesafe-sdk"}) {
 		t.Fatalf("%d calls, %+v, %v", len(calls), r, err)
 	}
@@ -61,7 +55,7 @@ func TestTheStoredSampleOpensWhole(t *testing.T) {
 }
 
 func TestAFileCutAnywhereGivesTheCallsBeforeTheCut(t *testing.T) {
-	text := must(os.ReadFile(stored))
+	text := must.Get(os.ReadFile(stored))
 	for cut := bytes.IndexByte(text, '\n'); cut < len(text); cut++ {
 		want := 0
 		for line := range bytes.Lines(text[:cut+1]) {
@@ -83,7 +77,7 @@ func TestDamageIsRefusedWithItsLine(t *testing.T) {
 		{`"bytes":3000`, `"bytes":3000000000`, ":8: the line is damaged: a size"},
 		{`"type":"score"`, `"type":"essay"`, ":5: the line is damaged: the type"},
 	} {
-		_, _, err := readAll(bytes.Replace(must(os.ReadFile(stored)), []byte(c[0]), []byte(c[1]), 1))
+		_, _, err := readAll(bytes.Replace(must.Get(os.ReadFile(stored)), []byte(c[0]), []byte(c[1]), 1))
 		if err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s: %v, want %s", c[1], err, c[2])
 		}
@@ -95,7 +89,7 @@ func TestAWriterKeepsHashesAndSizesButNoText(t *testing.T) {
 		var out bytes.Buffer
 		w := NewWriter(&out, time.Now(), keepText, func(err error) { t.Error(err) })
 		for i, text := range []string{`{"a":"secret","b":1}`, `{"b":1.0,"a":"secret"}`, `{"a":"secret","b":2}`} {
-			state := w.State(&jev.Request{State: must(jev.ParseState([]byte(text)))})
+			state := w.State(&jev.Request{State: must.Get(jev.ParseState([]byte(text)))})
 			w.Add(Call{ID: int64(i), State: state, Questions: asking("Is it?")})
 		}
 		_ = w.Close()
@@ -140,7 +134,7 @@ func TestAMadeUpStateHasTheSizeAndTokensOfTheOriginal(t *testing.T) {
 	} {
 		for _, times := range []int{1, 3, 20, 100, 3000} {
 			original := jev.TextState(strings.Repeat(unit, times))
-			got := must(jev.ParseState([]byte(madeUp(luck.Key(times), len(original.JSON), original.Tokens()))))
+			got := must.Get(jev.ParseState([]byte(madeUp(luck.Key(times), len(original.JSON), original.Tokens()))))
 			off := math.Abs(float64(got.Tokens() - original.Tokens()))
 			if len(got.JSON) != len(original.JSON) || off > max(2, 0.02*float64(original.Tokens())) {
 				t.Errorf("%d of %q: %d bytes and %d tokens, want %d and %d",

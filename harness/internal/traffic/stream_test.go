@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/jevprobe/probe/internal/must"
 )
 
 func logOf(t *testing.T, seconds []float64) *Traffic {
@@ -24,7 +26,7 @@ func logOf(t *testing.T, seconds []float64) *Traffic {
 	if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return must(Open(path))
+	return must.Get(Open(path))
 }
 
 // dues gives one lap.
@@ -67,7 +69,7 @@ func TestARealLogLoadsAsSavedAndEachMinuteKeepsItsShare(t *testing.T) {
 			want = append(want, at.Sub(first))
 		}
 	}
-	source := must(Open(path))
+	source := must.Get(Open(path))
 	length := source.Length.Round(time.Second)
 	if len(want) != 8819 || length != 3436*time.Second || !slices.Equal(dues(t, source, 1), want) {
 		t.Fatalf("%d iterations over %v", source.Iterations, source.Length)
@@ -112,9 +114,9 @@ func TestScalingKeepsABurstAndMakesNoneOfChance(t *testing.T) {
 }
 
 func TestAStreamSaysWhenItsFileHasChanged(t *testing.T) {
-	path, text := filepath.Join(t.TempDir(), FileName), must(os.ReadFile(stored))
+	path, text := filepath.Join(t.TempDir(), FileName), must.Get(os.ReadFile(stored))
 	_ = os.WriteFile(path, text, 0o600)
-	source := must(Open(path))
+	source := must.Get(Open(path))
 	_ = os.WriteFile(path, text[:len(text)-50], 0o600)
 	var failure error
 	s := source.Stream(1, 1, func(err error) { failure = err })

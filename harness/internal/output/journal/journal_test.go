@@ -15,19 +15,13 @@ import (
 	"github.com/jevprobe/probe/harness/internal/output/journal"
 	"github.com/jevprobe/probe/harness/internal/output/trace/tracetest"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
 )
 
 const sampleJournal = "../../replay/testdata/huncho-journal.jsonl"
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 type sample struct {
 	States []jsontext.Value
@@ -39,7 +33,7 @@ type sample struct {
 
 func readSample(t *testing.T) sample {
 	var vectors struct{ JournalSample sample }
-	if err := json.Unmarshal(must(os.ReadFile("../../../../scenarios/testdata/decisions.json")), &vectors); err != nil {
+	if err := json.Unmarshal(must.Get(os.ReadFile("../../../../scenarios/testdata/decisions.json")), &vectors); err != nil {
 		t.Fatal(err)
 	}
 	return vectors.JournalSample
@@ -51,12 +45,12 @@ func TestHashVectors(t *testing.T) {
 		t.Fatalf("read %d vectors", len(hashes))
 	}
 	for _, v := range hashes {
-		if got := must(journal.Hash(string(v.Value))); got != v.SHA256 {
+		if got := must.Get(journal.Hash(string(v.Value))); got != v.SHA256 {
 			t.Errorf("%s hashes to %s, want %s", v.Value, got, v.SHA256)
 		}
 	}
 	// JavaScript reads both as one number.
-	if must(journal.Hash(`[9007199254740993]`)) != must(journal.Hash(`[9007199254740992.0]`)) {
+	if must.Get(journal.Hash(`[9007199254740993]`)) != must.Get(journal.Hash(`[9007199254740992.0]`)) {
 		t.Error("a long whole number kept digits that JavaScript loses")
 	}
 }
@@ -69,7 +63,7 @@ func objects(t *testing.T, text []byte) (records []map[string]any) {
 		if err := json.Unmarshal(line, &r); err != nil {
 			t.Fatal(err)
 		}
-		if id := must(uuid.Parse(r["id"].(string))); id.Version() != 4 || lines[r["id"]] != 0 {
+		if id := must.Get(uuid.Parse(r["id"].(string))); id.Version() != 4 || lines[r["id"]] != 0 {
 			t.Errorf("the id %v is repeated, or no random UUID", id)
 		}
 		records = append(records, r)
@@ -89,7 +83,7 @@ func objects(t *testing.T, text []byte) (records []map[string]any) {
 
 func TestSampleStatesGiveSampleJournal(t *testing.T) {
 	var roots, pages []journal.Record
-	must(journal.Read(sampleJournal, func(_ int, r *journal.Record) error {
+	must.Get(journal.Read(sampleJournal, func(_ int, r *journal.Record) error {
 		if r.ParentID == "" {
 			roots = append(roots, *r)
 		} else {
@@ -103,15 +97,15 @@ func TestSampleStatesGiveSampleJournal(t *testing.T) {
 		script.Due = append(script.Due, time.Duration(i)*5*time.Second)
 	}
 	script.Reply = func(n int, a gateway.Attempt) (*gateway.Reply, time.Duration) {
-		answers, wake := must(wire.ParseAnswers(a.Questions[:2], roots[n].Answers)), wire.BooleanAnswer(0)
+		answers, wake := must.Get(wire.ParseAnswers(a.Questions[:2], roots[n].Answers)), wire.BooleanAnswer(0)
 		if i := slices.IndexFunc(pages, func(r journal.Record) bool { return r.ParentID == roots[n].ID }); i >= 0 {
-			wake = must(wire.ParseAnswers(jev.Questions{{ID: "wake", Question: a.Questions[2].Question}}, pages[i].Answers))[0]
+			wake = must.Get(wire.ParseAnswers(jev.Questions{{ID: "wake", Question: a.Questions[2].Question}}, pages[i].Answers))[0]
 		}
 		return &gateway.Reply{Status: 200, Model: a.Model, Answers: append(answers, wake), Usage: gateway.Usage{Input: 230, Output: 3}}, time.Duration(roots[n].Millis) * time.Millisecond
 	}
 	var out bytes.Buffer
 	script.Run(t, journal.NewWriter(&out))
-	want := objects(t, must(os.ReadFile(sampleJournal)))
+	want := objects(t, must.Get(os.ReadFile(sampleJournal)))
 	if diff := cmp.Diff(want, objects(t, out.Bytes())); diff != "" || len(want) != 17 {
 		t.Errorf("%d records (-want +got):\n%s", len(want), diff)
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/output/trace/tracetest"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/jevtest"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
@@ -27,14 +28,7 @@ import (
 
 const ms = time.Millisecond
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func decode[T any](text []byte) (v T) { return *must(&v, json.Unmarshal(text, &v)) }
+func decode[T any](text []byte) (v T) { return *must.Get(&v, json.Unmarshal(text, &v)) }
 
 func equal[T any](t *testing.T, what string, got, want T, options ...cmp.Option) {
 	t.Helper()
@@ -52,13 +46,13 @@ func once(t *testing.T, script tracetest.Script) []byte {
 }
 
 func TestSampleChainGivesSampleTrace(t *testing.T) {
-	want := must(os.ReadFile("../../../../scenarios/testdata/jevchain-trace.json"))
+	want := must.Get(os.ReadFile("../../../../scenarios/testdata/jevchain-trace.json"))
 	answers := map[uint64]jev.Answer{}
 	type call struct{ Questions, Answers jsontext.Value }
 	for _, s := range decode[struct{ Spans []struct{ Calls []call } }](want).Spans {
 		for _, c := range s.Calls {
-			questions := must(jevtest.ParseQuestions(c.Questions))
-			for i, a := range must(wire.ParseAnswers(questions, c.Answers)) {
+			questions := must.Get(jevtest.ParseQuestions(c.Questions))
+			for i, a := range must.Get(wire.ParseAnswers(questions, c.Answers)) {
 				answers[questions[i].Digest] = a
 			}
 		}
@@ -116,7 +110,7 @@ func (o outline) spans() (lines []string) {
 // race is a gate and an ask, side by side in two requests. The ask takes 10 s.
 func race(t *testing.T, gate *gateway.Reply, deadline time.Duration) outline {
 	path := filepath.Join(t.TempDir(), "race.yaml")
-	must(0, os.WriteFile(path, []byte(`root:
+	must.Get(0, os.WriteFile(path, []byte(`root:
   kind: parallel
   id: both
   branches:
@@ -178,7 +172,7 @@ func TestLongStringsAreCutButNotInStates(t *testing.T) {
 		Input any
 		Spans []struct{ Calls []struct{ State any } }
 	}](once(t, tracetest.Script{
-		Scenario: scenarios.Options{Inputs: []any{input}, Root: &scenarios.Ask{Questions: jev.Questions{{ID: "q", Question: must(jev.NewQuestion(jev.Boolean, "Q?"))}}}},
+		Scenario: scenarios.Options{Inputs: []any{input}, Root: &scenarios.Ask{Questions: jev.Questions{{ID: "q", Question: must.Get(jev.NewQuestion(jev.Boolean, "Q?"))}}}},
 		Reply:    func(int, gateway.Attempt) (*gateway.Reply, time.Duration) { return says(1), ms },
 	}))
 	cut := strings.Repeat("é\"", 2000)
