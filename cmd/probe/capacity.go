@@ -24,6 +24,9 @@ The default scenario is tribunal.`,
 				return err
 			}
 			c.Config.Target.KeyOptional, c.Progress = out.dryRun, bar.studyCallback("about")
+			if c.Config.Simulate {
+				collectLess()
+			}
 			return out.printSearch(send(cmd.Context(), out, harness.PrepareCapacity, c, describeStudy))
 		},
 	}

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
 const (
 	precision = 1.05 // a gap is narrow enough when its top is so many times its bottom
+	nearEdge  = 1.09 // or this, if its bottom surely held in a long step
 	nearTop   = 1.02 // a rate within this of the top counts as the top
 	headroom  = 0.95 // short steps flatter, so the first long one is at this share of the best of them
 	refill    = time.Minute
@@ -104,34 +106,52 @@ func (p Schedule) closeIn(s *Search) (Trial, bool) {
 	e, last, top := p.effort(), s.last(), s.top()
 	passes, failures := s.passes(), s.failures()
 	passed, failed := highestRate(passes), lowestRate(failures)
-	iterations := e.long
-	if slices.ContainsFunc(s.ofKind(long), func(step *Step) bool { return step.Verdict == stats.CannotTell }) {
-		iterations = e.longer
-	}
-	again := p.confirming(s, last.Rate, iterations)
+	held := highestRate(slices.DeleteFunc(s.passes(), func(step *Step) bool { return step.Verdict != stats.Yes }))
+	atHeld := s.where(func(step *Step) bool { return step.Kind == long && step.Rate == held })
+	again := p.confirming(s, last.Rate, e.longer)
+	var rate float64
 	switch {
 	case s.confirmation() != nil:
 		return Trial{}, false
-	case !last.Passed && last.Verdict == stats.CannotTell && again.Duration > 2*last.length():
+	case failed <= held*nearEdge && len(atHeld) == 1:
+		rate = held
+	case s.missedByChance(last) && again.Duration > 2*last.length():
 		return again, true
 	case passed == 0:
-		return p.confirming(s, min(round(failed/stride(len(failures))), top), iterations), true
+		rate = failed / stride(len(failures))
 	case min(failed, top) <= passed*precision:
-		return p.lastTries(s, passed, iterations)
-	case len(failures) == 0:
-		return p.confirming(s, min(round(passed*stride(len(passes))), top), iterations), true
+		return p.lastTries(s, passed)
+	case len(failures) > 0:
+		rate = math.Sqrt(passed * failed)
+	case held == passed:
+		rate = passed * stride(len(passes)+1)
+	default:
+		rate = passed * stride(len(passes))
 	}
-	return p.confirming(s, min(round(math.Sqrt(passed*failed)), top), iterations), true
+	return p.confirming(s, min(round(rate), top), e.long), true
+}
+
+// missedByChance reports whether a step's miss is worth a longer try. A latency near its limit is the usual sign
+// of the edge, unless a higher rate passed. Rare failures can miss at any rate.
+func (s *Search) missedByChance(step *Step) bool {
+	if step.Passed || step.Verdict != stats.CannotTell {
+		return false
+	}
+	g := step.decisiveGate()
+	outdone := func(other *Step) bool { return other.Passed && other.Rate >= step.Rate }
+	return g == nil || g.Unit != present.Milliseconds || slices.ContainsFunc(s.ofKind(long), outdone)
 }
 
 // lastTries is the next try at confirming a share of the highest rate that passed. Each is lower or longer.
-func (p Schedule) lastTries(s *Search, passed, iterations float64) (Trial, bool) {
-	longest := p.effort().longest
+func (p Schedule) lastTries(s *Search, passed float64) (Trial, bool) {
+	e := p.effort()
 	tries := []struct{ share, iterations float64 }{
-		{0.96, iterations}, {0.94, iterations}, {0.92, longest}, {0.88, longest},
+		{0.96, e.long}, {0.95, 2 * e.long}, {0.94, e.longer}, {0.92, e.longest}, {0.88, e.longest},
 	}
 	if passed*nearTop >= s.top() { // which has its own margin, or is no edge at all
-		tries[0].share, tries[1].share, tries[2].share = 1, 1, 1
+		for i := range len(tries) - 1 {
+			tries[i].share = 1
+		}
 	}
 	first := slices.IndexFunc(s.Steps, func(step *Step) bool {
 		return step.Kind == long && step.Passed && step.Rate == passed

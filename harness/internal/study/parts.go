@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,6 +22,7 @@ type Part struct {
 	Summary *reports.Summary
 	// StoredIn is the folder that the figures were read from, if it has no record to draw the plots from.
 	StoredIn string
+	NoPlots  string // why its page is to have none
 }
 
 // Locate splits a part's folder into its study's folder and its own name.
@@ -34,24 +34,18 @@ func Locate(dir string) (study, name string) {
 }
 
 // WriteParts writes the parts' pages below dir, unless that is empty.
-// Once they have taken room bytes, if that is not 0, the rest have no plots.
-func WriteParts(dir string, parts []Part, room int) error {
+func WriteParts(dir string, parts []Part) error {
 	if dir == "" {
 		return nil
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	if room > 0 {
-		group.SetLimit(1) // so that the same pages have plots every time
-	}
-	var taken atomic.Int64
 	for _, part := range parts {
 		group.Go(func() error {
-			page, err := part.page(true, room > 0 && taken.Load() >= int64(room))
+			page, err := part.page(true)
 			if err != nil {
 				return err
 			}
-			taken.Add(int64(len(page)))
 			return results.WriteFile(filepath.Join(dir, part.Dir), results.ReportFile, contentsOf(page))
 		})
 	}
@@ -61,7 +55,7 @@ func WriteParts(dir string, parts []Part, room int) error {
 // WriteAlone writes a part's summary and page to dir, and returns dir if they are there.
 // linked says that the study's page is in the folder above.
 func (p Part) WriteAlone(dir string, linked bool) (string, error) {
-	page, err := p.page(linked, false)
+	page, err := p.page(linked)
 	if err != nil {
 		return "", err
 	}
@@ -70,12 +64,9 @@ func (p Part) WriteAlone(dir string, linked bool) (string, error) {
 }
 
 // page takes the one that the study drew, where it cannot be drawn again.
-func (p Part) page(linked, cramped bool) ([]byte, error) {
+func (p Part) page(linked bool) ([]byte, error) {
 	s := *p.Summary
-	s.Part.Name, s.Part.Linked = p.Name, linked
-	if cramped {
-		s.Part.NoPlots = "This page has no plots, to keep the study's folder small."
-	}
+	s.Part.Name, s.Part.Linked, s.Part.NoPlots = p.Name, linked, p.NoPlots
 	if p.StoredIn != "" {
 		if page, err := os.ReadFile(filepath.Join(p.StoredIn, results.ReportFile)); err == nil && linked {
 			return page, nil

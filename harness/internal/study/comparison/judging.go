@@ -65,7 +65,7 @@ func (j Judging) conclude(c *compare.Comparison, e compare.Evidence) (*Result, e
 		}
 	}
 	dir, err := study.Write(j.Out, c, func(w io.Writer) error { return html.WriteComparison(w, c) })
-	return &Result{c, dir}, cmp.Or(err, study.WriteParts(dir, parts, 0), j.unmet(c, e.Stored))
+	return &Result{c, dir}, cmp.Or(err, study.WriteParts(dir, parts), j.unmet(c, e.Stored))
 }
 
 func (j Judging) unmet(c *compare.Comparison, stored bool) error {

@@ -2,9 +2,6 @@ package search
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,35 +14,21 @@ import (
 	"github.com/jevprobe/probe/reports/capacity"
 )
 
-// simulatedRoom is the size, in bytes, from which a simulated search's folder takes no more plots.
-// That leaves room under 10 MB for the page that passes it, and for those without plots.
-const simulatedRoom = 7_000_000
+// plottedSteps is how many steps of a simulated search get plots: the last, which are near the edge.
+// Plots take longer to draw than a short step does to simulate, and most of the folder's size.
+const plottedSteps = 4
 
-// linkSteps names the folders of the steps' pages, and lists those pages. The last steps, near the edge, come first.
+// linkSteps names the folders of the steps' pages, and lists those pages.
 func linkSteps(s *capacity.Search, storedIn map[*capacity.Step]string) (parts []study.Part) {
-	for n, step := range slices.Backward(s.Steps) {
+	for n, step := range s.Steps {
 		part := partOf(n+1, step.Summary)
 		step.Dir, part.StoredIn = part.Dir, storedIn[step]
+		if step.Summary.Simulated && n < len(s.Steps)-plottedSteps {
+			part.NoPlots = "This page has no plots. A simulated search draws them only for its last steps."
+		}
 		parts = append(parts, part)
 	}
 	return parts
-}
-
-// roomForPages is as study.WriteParts takes it.
-func roomForPages(s *capacity.Search, out string) int {
-	if out == "" || !s.Steps[0].Summary.Simulated {
-		return 0
-	}
-	room, folder := int64(simulatedRoom), os.DirFS(out)
-	for _, pattern := range []string{"*.json", "step-*/*.json*"} {
-		names, _ := fs.Glob(folder, pattern) // the patterns are well formed
-		for _, name := range names {
-			if info, err := fs.Stat(folder, name); err == nil {
-				room -= info.Size()
-			}
-		}
-	}
-	return int(max(room, 1))
 }
 
 func partOf(number int, s *reports.Summary) study.Part {

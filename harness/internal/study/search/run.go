@@ -120,7 +120,7 @@ func concludeSearch(
 		parts = linkSteps(s, storedIn)
 	}
 	dir, err := study.Write(out, s, func(w io.Writer) error { return html.WriteCapacity(w, s) })
-	return &Result{s, dir}, cmp.Or(err, study.WriteParts(dir, parts, roomForPages(s, dir)), searchError(s))
+	return &Result{s, dir}, cmp.Or(err, study.WriteParts(dir, parts), searchError(s))
 }
 
 // searchError is the error that a concluded search calls for.

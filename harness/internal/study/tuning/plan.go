@@ -107,5 +107,5 @@ func conclude(t *tune.Tuning, out string, parts []study.Part) (*Result, error) {
 	case !t.Confirmed:
 		ending = cmp.Or(outcome.UnmetGates(t.Summary), fmt.Errorf("%w with room to spare", outcome.ErrUnmet))
 	}
-	return &Result{t, dir}, cmp.Or(err, study.WriteParts(dir, parts, 0), ending)
+	return &Result{t, dir}, cmp.Or(err, study.WriteParts(dir, parts), ending)
 }
