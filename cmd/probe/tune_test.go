@@ -2,8 +2,18 @@ package main
 
 import (
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/jevprobe/probe/internal/need"
 )
 
 // TestTunesAdviceWorksAsPrinted gives the settings to a run, and runs the comparison, on other seeds.
@@ -35,7 +45,7 @@ func TestTunesAdviceWorksAsPrinted(t *testing.T) {
 		Recommended string
 		Variants    []struct{ Name string }
 	}
-	probe(&comparison, append(shellWords(tuning.Command)[1:], "--simulate", "--seed", "3", "--rounds", "3")...)
+	probe(&comparison, append(shellWords(tuning.Command)[1:], "--simulate", "--seed", "3")...)
 	if v := comparison.Variants; len(v) != 2 || comparison.Recommended != v[1].Name {
 		t.Errorf("%s gave %+v", tuning.Command, comparison)
 	}
@@ -55,7 +65,7 @@ func TestTunesCheckJudgesByCost(t *testing.T) {
 	}
 	tuned := probe("tune --retry none --scenario stagger --asks 2 --rate 20 --duration 100s --latency 100ms " +
 		"--fail-rate 0 --require 'calls.p95<1s'")
-	checked := probe(strings.TrimPrefix(tuned.Command, "probe ") + " --simulate --rounds 3")
+	checked := probe(strings.TrimPrefix(tuned.Command, "probe ") + " --simulate")
 	for _, finding := range []string{tuned.Finding, checked.Finding} {
 		if !strings.HasPrefix(finding, "Use --batch-window") || strings.Contains(finding, "--retry ") {
 			t.Errorf("%s\nThe check is %s", finding, tuned.Command)
@@ -63,5 +73,82 @@ func TestTunesCheckJudgesByCost(t *testing.T) {
 	}
 	if !strings.Contains(tuned.Finding, "Without it, keep your settings") {
 		t.Error(tuned.Finding)
+	}
+}
+
+func TestTunesCheckTakesUnderNineMinutes(t *testing.T) {
+	t.Parallel()
+	for load, want := range map[string]string{
+		"--rate 20 --duration 1m":     "--duration 20s",
+		"--rate 1 -n 2000":            "--duration 20s",
+		"--stages 1m:10,30s:20,10s:0": "--stages 12s:10,6s:20,2s:0",
+	} {
+		var result struct {
+			Command string
+			Seconds float64 `json:"estimated_seconds"`
+		}
+		dir := t.TempDir()
+		probe := func(line string) {
+			out, err := probeIn(t, dir, shellWords(line+" --json")...).Output()
+			if err != nil || json.Unmarshal(out, &result) != nil {
+				t.Fatalf("probe %s: %v\n%s", line, err, out)
+			}
+		}
+		probe("tune --seed 1 --scenario parity --retry ai-sdk --latency 100ms --fail-rate 0 --require 'calls.p50<1s' " + load)
+		probe(strings.TrimPrefix(result.Command, "probe ") + " --vary hedge=off,1s --dry-run")
+		if !strings.Contains(result.Command, want) || result.Seconds == 0 || result.Seconds > 9*60 {
+			t.Errorf("%s takes %v s with two variants", result.Command, result.Seconds)
+		}
+	}
+}
+
+// The gateway has a path of its own, and wants a key and a header.
+func TestTunesCheckReachesTheGatewayAsPrinted(t *testing.T) {
+	t.Parallel()
+	need.Program(t, "sh")
+	const key, team = "key-5f2c81d7a09b", "team-77c1e0"
+	dir := t.TempDir()
+	mock := startServer(t, dir, "mock", "--latency", "20ms", "--fail-rate", "0")
+	defer mock.stop(os.Kill)
+	behind, _ := url.Parse(mock.url + "/v1/systemone")
+	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL = behind }}
+	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/acme/ask" || r.Header.Get("Authorization") != "Bearer "+key || r.Header.Get("X-Team") != team {
+			http.Error(w, `{"error": "who are you?"}`, http.StatusUnauthorized)
+			return
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	defer gateway.Close()
+	shell := func(line string) []byte {
+		t.Helper()
+		cmd := exec.CommandContext(t.Context(), "sh", "-c", line)
+		cmd.Dir, cmd.Stderr = dir, t.Output()
+		cmd.Env = append(os.Environ(), "TARGET_URL="+gateway.URL+"/acme/ask", "HEADER_X_TEAM="+team)
+		out, err := cmd.Output()
+		if err != nil {
+			t.Fatalf("%s: %v\n%s", line, err, out)
+		}
+		return out
+	}
+	shell("echo GATEWAY_KEY=" + key + " >keys.env")
+	shell(`probe --target "$TARGET_URL" --wire typesafe --key-env GATEWAY_KEY --env-file keys.env --header "X-Team: ` +
+		team + `" --scenario stagger --batch-window 10ms -n 100 --concurrency 8 --out run && probe fit run`)
+	// On a busy machine the fit may doubt its own timing, which is beside the point here.
+	profile := regexp.MustCompile(`(?m)^ +doubts:.*\n( +- .*\n)*`).ReplaceAll(shell("cat run/profile.yaml"), nil)
+	if err := os.WriteFile(filepath.Join(dir, "gateway.yaml"), profile, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var tuning struct{ Command string }
+	tuned := shell("probe tune --profile gateway.yaml --asks 3 -n 4 --require 'calls.p50<1m' --seed 1 --json")
+	if err := json.Unmarshal(tuned, &tuning); err != nil {
+		t.Fatal(err)
+	}
+	if stored := string(profile) + string(tuned); strings.Contains(stored, key) || strings.Contains(stored, team) {
+		t.Errorf("a secret is in:\n%s\n%s", profile, tuning.Command)
+	}
+	checked := string(shell(tuning.Command))
+	if !strings.Contains(checked, gateway.URL) || !strings.Contains(checked, "--batch-window") {
+		t.Errorf("%s gave:\n%s", tuning.Command, checked)
 	}
 }

@@ -35,7 +35,7 @@ func MockSettings(name string, changes []string, simulated bool) []string {
 
 // TargetFlags spells, for a shell, the target that a range was measured on. It reports whether a survey takes them.
 func TargetFlags(r *profile.Range) (flags string, surveyable bool) {
-	flags, surveyable = fmt.Sprintf("%s %s", setting.Target, Quote(r.Target)), true
+	flags, surveyable = connectionFlags(r), true
 	for _, line := range r.Mock {
 		word, value, _ := strings.Cut(present.Plain(line), " ")
 		name := setting.Name(word)
@@ -53,6 +53,36 @@ func TargetFlags(r *profile.Range) (flags string, surveyable bool) {
 	}
 	return flags, surveyable
 }
+
+// connectionFlags names the target and how to reach it. What may be secret is not stored, so a variable stands for it.
+func connectionFlags(r *profile.Range) string {
+	target, rest := Quote(r.Target), ""
+	for _, line := range r.Connection {
+		word, value, _ := strings.Cut(present.Plain(line), " ")
+		name := setting.Name(word)
+		switch name {
+		case setting.Target:
+			target = `"${TARGET_URL:?}"`
+		case setting.Header:
+			for _, header := range headerName.FindAllString(value, -1) {
+				variable := strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(header))
+				rest += fmt.Sprintf(` %s "%s: ${HEADER_%s:?}"`, name, header, variable)
+			}
+		case setting.HTTP2, setting.Preconnect:
+			rest += fmt.Sprintf(" %s", name)
+		case setting.KeyEnv:
+			if !plainWord.MatchString(value) { // it looked like a key, and was hidden
+				value = `"${KEY_VARIABLE:?}"`
+			}
+			rest += fmt.Sprintf(" %s %s", name, value)
+		case setting.Wire, setting.Model, setting.Price, setting.EnvFile, setting.CA:
+			rest += fmt.Sprintf(" %s %s", name, Quote(value))
+		}
+	}
+	return fmt.Sprintf("%s %s%s", setting.Target, target, rest)
+}
+
+var headerName = regexp.MustCompile(`[\w.-]+`)
 
 var plainWord = regexp.MustCompile(`^[\w:/.,=@%+-]+$`)
 

@@ -13,6 +13,8 @@ type Range struct {
 	Busiest   []Peak   `json:"busiest"`
 	// Mock is set if the target was the mock. It has the mock's settings, each with any value after a space.
 	Mock []string `json:"mock,omitempty"`
+	// Connection has, in the same form, what else it takes to reach any other target. It holds no secret.
+	Connection []string `json:"connection,omitempty"`
 	// Doubts are reasons not to rely on the profile even inside the range.
 	Doubts []string `json:"doubts,omitempty"`
 }

@@ -97,6 +97,7 @@ func (f *fitter) fitRange() *profile.Range {
 	}
 	r := measured.RangeOf(present.Plain(f.run.Target.Name), all)
 	r.Mock = measured.MockSettings(f.run.Target.Profile, f.run.Target.ProfileChanges, f.run.Simulated)
+	r.Connection = connection(f.run)
 	return r
 }
 

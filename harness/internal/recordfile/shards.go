@@ -90,6 +90,8 @@ func anywhere(t record.Target) record.Target {
 	maps.Copy(options, t.Options)
 	delete(options, "ca")
 	delete(options, "proxy")
+	delete(options, "key-env")
+	delete(options, "env-file")
 	t.Options = options
 	return t
 }

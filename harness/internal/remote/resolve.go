@@ -75,6 +75,10 @@ func (e *Endpoint) configure(o transport.Options) error {
 		return setting.Model.Errorf("holds the key")
 	}
 	e.note(setting.CA, o.CA)
+	e.note(setting.EnvFile, o.EnvFile)
+	if o.KeyEnv != "" && !e.mock {
+		e.note(setting.KeyEnv, cmp.Or(usualVariable.FindString(o.KeyEnv), hidden))
+	}
 	if o.HTTP2 {
 		e.note(setting.HTTP2, "true")
 	}

@@ -75,6 +75,9 @@ func locate(o transport.Options) (*Endpoint, error) {
 			wire.Paths(wire.Spoken()), setting.Wire, strings.Join(wire.Names(), ", ")))
 	}
 	e := &Endpoint{Wire: w, name: publicURL(u), url: u}
+	if e.name != strings.TrimRight(u.String(), "/") {
+		e.note(setting.Target, hidden)
+	}
 	for _, t := range namedTargets {
 		if strings.TrimSuffix(strings.ToLower(u.Hostname()), ".") == t.host {
 			e.Named, e.vendor = true, t

@@ -181,6 +181,9 @@ func (t *Tuning) notes() []string {
 	if noLibrary && t.Wrapper != nil && t.Wrapper.Code != "" {
 		notes.Add("With no SDK, drop the wrapper's import and exports, and call tunedFetch where you called fetch.")
 	}
+	if strings.Contains(t.Command, "${") {
+		notes.Add("Set the variables in the check before you run it. A profile stores nothing that may be secret.")
+	}
 	if !t.Live {
 		notes.Add("The profile is not fitted to your gateway. Make one with probe fit, and give it as %s.",
 			setting.Profile)

@@ -118,8 +118,8 @@ func (t *Tuning) wrapperWins() bool {
 	return w.Verdict == stats.Yes || w.Passed && !own.Passed || w.Shortfall < own.Shortfall-0.05
 }
 
-// Conclude makes the one decision from Today, Options and Wrapper.
-func (t *Tuning) Conclude() {
+// Conclude makes the one decision from Today, Options and Wrapper. If there is advice, check gives its Command.
+func (t *Tuning) Conclude(check func() string) {
 	if !t.wrapperWins() {
 		t.Wrapper = nil
 	}
@@ -136,7 +136,7 @@ func (t *Tuning) Conclude() {
 		}
 	}
 	if best.Verdict == stats.Yes {
-		t.Settings, t.Code = best.Settings, best.Code
+		t.Settings, t.Code, t.Command = best.Settings, best.Code, check()
 	}
 	t.Warnings, t.Notes = t.warnings(), t.notes()
 	t.Finding = t.finding().String()
