@@ -152,3 +152,32 @@ func TestTunesCheckReachesTheGatewayAsPrinted(t *testing.T) {
 		t.Errorf("%s gave:\n%s", tuning.Command, checked)
 	}
 }
+
+// Two calls up to a second apart merge in a window of 20 ms one time in 25. That saves about 2%, which compare ignores.
+func TestTuneAdvisesNoSavingThatItsCheckWouldIgnore(t *testing.T) {
+	t.Parallel()
+	out, err := probeIn(t, t.TempDir(), shellWords("tune --seed 1 --asks 2 --spread 1s --rate 5 -n 2000 --latency 100ms "+
+		"--fail-rate 0 --require 'calls.p95<125ms' --json")...).Output()
+	var tuning struct {
+		Finding string
+		Today   struct {
+			Cost float64 `json:"cost_per_1000_ok_usd"`
+		}
+		Tried []struct {
+			Meets bool
+			Cost  float64 `json:"cost_per_1000_ok_usd"`
+		}
+	}
+	if err != nil || json.Unmarshal(out, &tuning) != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	least := tuning.Today.Cost
+	for _, tried := range tuning.Tried {
+		if tried.Meets {
+			least = min(least, tried.Cost)
+		}
+	}
+	if saving := 1 - least/tuning.Today.Cost; saving < 0.01 || !strings.HasPrefix(tuning.Finding, "Keep your settings") {
+		t.Errorf("with %.3f to save: %s", saving, tuning.Finding)
+	}
+}

@@ -25,6 +25,7 @@ var templates = sync.OnceValue(func() *template.Template {
 // Code is TypeScript that gives the library these settings: its own options if they can, or else a wrapper of fetch.
 func (l Library) Code(s dispatch.Settings) string {
 	var code strings.Builder
+	s = dispatch.AsPreset(s, l.Preset)
 	data := struct {
 		dispatch.Settings
 		dispatch.Rules

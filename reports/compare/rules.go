@@ -10,9 +10,9 @@ import (
 
 // Differences within these margins do not matter.
 const (
-	margin        = 0.05  // of a metric's value
-	shareMargin   = 0.01  // for accuracy and other shares, for Brier scores, and for drift
-	successMargin = 0.001 // unless a requirement on success allows another
+	margin        = evidence.Margin // of a metric's value
+	shareMargin   = 0.01            // for accuracy and other shares, for Brier scores, and for drift
+	successMargin = 0.001           // unless a requirement on success allows another
 )
 
 const dust = evidence.Dust

@@ -13,6 +13,9 @@ import (
 // Dust is more than rounding leaves, and less than any real difference.
 const Dust = 1e-9
 
+// Margin is the share of a cost or a latency within which a difference does not matter, to a comparison or a tuning.
+const Margin = 0.05
+
 // A score rates one labelled answer to a question of some type. It is NaN where it does not apply.
 type score func(jev.Type, asking) float64
 

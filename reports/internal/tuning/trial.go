@@ -123,6 +123,11 @@ func (t *Trial) Judge() {
 	t.Latency = latency.Measure(s).Value
 }
 
+// cheaperThan reports whether the trial meets the requirements at a saving that a comparison would count too.
+func (t *Trial) cheaperThan(other *Trial) bool {
+	return t.Verdict == stats.Yes && t.Cost*(1+evidence.Margin) < other.Cost
+}
+
 // Repeat ends the trial with the figures of another, whose runs its own would have repeated.
 func (t *Trial) Repeat(other *Trial) {
 	settings, client, s := t.Settings, t.Client, *other.Summary

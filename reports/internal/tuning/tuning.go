@@ -88,7 +88,7 @@ func (t *Tuning) AsGiven(s dispatch.Settings) dispatch.Settings {
 // That is the cost, unless the Best was chosen only for its room to spare.
 func (t *Tuning) Reason() string {
 	tight := doubted(t.Today)
-	if t.Today.Passed && len(tight) > 0 && t.Best().Cost >= clearlyCheaper*t.Today.Cost {
+	if t.Today.Passed && len(tight) > 0 && !t.Best().cheaperThan(t.Today) {
 		return tight[0].Metric
 	}
 	return "cost.per_1000_calls"
@@ -103,9 +103,6 @@ func (t *Tuning) latencyMetric() string {
 	return "calls.p95"
 }
 
-// clearlyCheaper is the most of the cost that a wrapper may leave, to be worth its code.
-const clearlyCheaper = 0.95
-
 // wrapperWins reports whether a wrapper does clearly better than the library's own options.
 func (t *Tuning) wrapperWins() bool {
 	w, own := t.Wrapper, t.Options
@@ -113,13 +110,17 @@ func (t *Tuning) wrapperWins() bool {
 	case w == nil || own == nil || t.library().Own(w.Client) == w.Client:
 		return false
 	case own.Verdict == stats.Yes:
-		return w.Verdict == stats.Yes && w.Cost < clearlyCheaper*own.Cost
+		return w.cheaperThan(own)
 	}
 	return w.Verdict == stats.Yes || w.Passed && !own.Passed || w.Shortfall < own.Shortfall-0.05
 }
 
 // Conclude makes the one decision from Today, Options and Wrapper. If there is advice, check gives its Command.
-func (t *Tuning) Conclude(check func() string) {
+// todayIsSafe says that today's settings are no retry storm, and so may stay.
+func (t *Tuning) Conclude(todayIsSafe bool, check func() string) {
+	if t.Complete && todayIsSafe && t.Today.Verdict == stats.Yes && !t.Options.cheaperThan(t.Today) {
+		t.Options = t.Today
+	}
 	if !t.wrapperWins() {
 		t.Wrapper = nil
 	}

@@ -58,7 +58,8 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	}
 	s.find()
 	s.Storms = len(s.storms)
-	s.Conclude(func() string { return p.command(s.Tuning, s.arrivals.last) })
+	storm := isStorm(s.Today.Client) || wasStorm(s.Today)
+	s.Conclude(!storm, func() string { return p.command(s.Tuning, s.arrivals.last) })
 	file := stored{results.ManifestFormat, s.Run, s.Tuning}
 	if err := results.WriteManifest(p.Out, results.TuningFile, file); err != nil {
 		return &Result{Tuning: s.Tuning}, err

@@ -43,7 +43,7 @@ const (
 	misses
 )
 
-// These are shares of the cost: what a changed setting must save, and what all the room to spare is worth.
+// These break near ties, as shares of the cost: what a changed setting counts for, and all the room to spare.
 const (
 	changeWorth = 0.004
 	roomWorth   = 0.003
