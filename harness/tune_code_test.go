@@ -91,7 +91,7 @@ func TestPrintedCodeRunsOnTheRealSDKs(t *testing.T) {
 		change(&s)
 		texts[preset+"-"+name] = clients.Of(preset).Code(s)
 	}
-	for _, preset := range []string{"ai-sdk", "typesafe-sdk", "huncho"} {
+	for _, preset := range []string{"ai-sdk", "typesafe-sdk", "huncho", "none"} {
 		add("merges", preset, func(s *dispatch.Settings) {
 			s.Batching, s.Window, s.MaxInFlight, s.Attempts, s.Backoff = true, 300*ms, 2, 12, ms
 		})
@@ -116,7 +116,7 @@ func TestPrintedCodeRunsOnTheRealSDKs(t *testing.T) {
 			}
 		})
 	}
-	for _, preset := range []string{"ai-sdk", "typesafe-sdk", "huncho"} {
+	for _, preset := range []string{"ai-sdk", "typesafe-sdk", "huncho", "none"} {
 		check(preset+"-merges", failing(0.3), func(app tunedApp, answered, attempts int64) bool {
 			return len(app.OK) == calls && answered < calls/2 && attempts > answered
 		})

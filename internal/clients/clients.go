@@ -15,21 +15,28 @@ type Library struct {
 	Preset string
 	Name   string
 	sets   []setting.Name
+	code   string // its template, if that is not named after the preset
 }
 
 // libraries is the one table. It has only options whose names are known, from the package or from its source.
 var libraries = []Library{
-	{"ai-sdk", "the AI SDK", []setting.Name{setting.RetryAttempts}},
+	{"ai-sdk", "the AI SDK", []setting.Name{setting.RetryAttempts}, ""},
 	{"typesafe-sdk", "the TypeSafe SDK", []setting.Name{
 		setting.RetryAttempts, setting.RetryBackoff, setting.RetryMaxBackoff, setting.RetryJitter, setting.Timeout,
-	}},
-	{"jevchain", "jevchain", []setting.Name{setting.BatchWindow, setting.MaxQuestions, setting.MaxInFlight}},
-	{"huncho", "huncho", nil},
+	}, ""},
+	{"jevchain", "jevchain", []setting.Name{setting.BatchWindow, setting.MaxQuestions, setting.MaxInFlight}, ""},
+	{"huncho", "huncho", nil, ""},
+	{"none", "plain fetch", nil, "fetch"},
 }
 
 // Of is the library behind a retry preset. The presets that are no library's are ways to use the AI SDK.
 func Of(preset string) Library {
 	return libraries[max(slices.IndexFunc(libraries, func(l Library) bool { return l.Preset == preset }), 0)]
+}
+
+// Unknown is a client that retries as the library does, and of which nothing else is known.
+func (l Library) Unknown() Library {
+	return Library{Preset: l.Preset, Name: "your client", code: "fetch"}
 }
 
 // Assumed says that the library stands in for a captured client that is not known.

@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"cmp"
 	_ "embed"
 	"strconv"
 	"strings"
@@ -31,7 +32,7 @@ func (l Library) Code(s dispatch.Settings) string {
 		dispatch.Rules
 		Wrapped bool
 	}{s, dispatch.RulesOf(l.Preset), l.Own(s) != s}
-	if err := templates().ExecuteTemplate(&code, l.Preset, data); err != nil {
+	if err := templates().ExecuteTemplate(&code, cmp.Or(l.code, l.Preset), data); err != nil {
 		panic(err) // the templates are built in
 	}
 	return strings.TrimSpace(code.String()) + "\n"

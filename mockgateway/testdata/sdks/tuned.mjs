@@ -11,10 +11,10 @@ const code = await import(file);
 const connect = code.ask && (code.connect ?? (await import("ai")).createGateway);
 const model = connect?.({ baseURL: `${base}/v4/ai`, apiKey: "app-key-5f2c81d7" }).evaluationModel("typesafe-ai/jev");
 
-// Code for a client that is not installed replaces the global fetch.
+// Code for a client that is not installed replaces the global fetch, and code for no client exports its own.
 async function plain(request, headers) {
   const body = JSON.stringify({ model: "jev-latest", ...request });
-  return (await fetch(`${base}/v1/systemone`, { method: "POST", headers, body })).json();
+  return (await (code.tunedFetch ?? fetch)(`${base}/v1/systemone`, { method: "POST", headers, body })).json();
 }
 
 async function ask(request, headers) {

@@ -33,7 +33,7 @@ func (t *Tuning) Brief(narrow bool) present.Brief {
 	today := *t.Baseline
 	today.Run, today.Seed = t.Run, t.Seed
 	setup := append(wording.Setup(&today), present.Fact{Label: "search", Text: fmt.Sprintf(
-		"%s for %s, and %s of the best", present.Counted(len(t.Tried), "trial"), t.library().Name,
+		"%s for %s, and %s of the best", present.Counted(len(t.Tried), "trial"), t.Library().Name,
 		present.Counted(t.Best().Runs, "run"))})
 	return present.Brief{
 		Title: "Tuning of " + wording.Title(&today), Warnings: t.Warnings, Setup: setup, Notes: t.Notes,
@@ -61,7 +61,7 @@ func (t *Tuning) choicesTable(narrow bool) present.Table {
 func (t *Tuning) listings() (listings []present.Listing) {
 	if t.Options != nil && t.Options.Code != "" && t.changes(t.Options) != unchanged {
 		listings = append(listings, present.Listing{
-			Title: "With the options of " + t.library().Name, Language: "ts", Text: t.Options.Code})
+			Title: "With the options of " + t.Library().Name, Language: "ts", Text: t.Options.Code})
 	}
 	if t.Wrapper != nil && t.Wrapper.Code != "" {
 		listings = append(listings, present.Listing{Title: "With a wrapper", Language: "ts", Text: t.Wrapper.Code})
@@ -93,17 +93,11 @@ func (t *Tuning) sideBySide(title string) (*present.Table, func(name string, cel
 	}
 }
 
-// searched are the settings that a tuning varies.
-var searched = []setting.Name{
-	setting.BatchWindow, setting.RetryAttempts, setting.RetryBackoff,
-	setting.MaxInFlight, setting.Timeout, setting.Hedge,
-}
-
 func (t *Tuning) settingsTable() present.Table {
 	table, add := t.sideBySide("Settings")
 	for _, d := range dispatch.Declarations {
 		differs := func(c Choice) bool { return c.Settings[d.Name] != t.Today.Settings[d.Name] }
-		if !slices.Contains(searched, d.Name) && !slices.ContainsFunc(t.Choices(), differs) {
+		if !slices.ContainsFunc(t.Choices(), differs) {
 			continue
 		}
 		add(fmt.Sprint(d.Name), func(trial *Trial) string {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/clients"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
@@ -135,7 +136,7 @@ func (t *Tuning) outageLoss() (said string) {
 
 // how says what applying the advice takes.
 func (t *Tuning) how() string {
-	name := t.library().Name
+	name := t.Library().Name
 	switch {
 	case t.Wrapper == nil && t.changes(t.Best()) == unchanged:
 		return ""
@@ -145,6 +146,8 @@ func (t *Tuning) how() string {
 		return fmt.Sprintf("It takes the wrapper below. What the options of %s can do is beyond the profile.", name)
 	case t.Options.Verdict == stats.Yes && t.changes(t.Options) == unchanged:
 		return "It takes the wrapper below. Without it, keep your settings, which meet the requirements too."
+	case t.changes(t.Options) == unchanged:
+		return "It takes the wrapper below."
 	case t.Options.Verdict == stats.Yes:
 		return fmt.Sprintf("It takes the wrapper below. With only the options of %s, use %s.",
 			name, t.changes(t.Options))
@@ -162,7 +165,7 @@ func (t *Tuning) warnings() []string {
 			t.Baseline.Advice())
 	}
 	if t.AssumedClient {
-		warnings.Add("%s", t.library().Assumed())
+		warnings.Add("%s", clients.Of(t.Client).Assumed())
 	}
 	lost := t.Today.Success - t.Best().Success
 	if t.Settings != nil && lost > 0.002 {
@@ -176,10 +179,6 @@ func (t *Tuning) notes() []string {
 	notes := present.Sentences{}
 	if t.Storms > 0 {
 		notes.Add("Settings that would cause a retry storm were left out: %s of them.", present.FormatCount(t.Storms))
-	}
-	noLibrary := t.AssumedClient || t.Run.Client.Retry == noRetries
-	if noLibrary && t.Wrapper != nil && t.Wrapper.Code != "" {
-		notes.Add("With no SDK, drop the wrapper's import and exports, and call tunedFetch where you called fetch.")
 	}
 	if strings.Contains(t.Command, "${") {
 		notes.Add("Set the variables in the check before you run it. A profile stores nothing that may be secret.")

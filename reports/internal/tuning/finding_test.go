@@ -40,6 +40,11 @@ func TestAnAssumedClientIsAWarning(t *testing.T) {
 	if got := tuning.warnings(); len(got) != 1 || !strings.Contains(got[0], "the AI SDK are assumed") {
 		t.Errorf("got %q", got)
 	}
+	hedged := tuning.Library().Defaults()
+	hedged.Hedge = time.Second
+	if code := tuning.Library().Code(hedged); strings.Contains(code, "import") || !strings.Contains(code, "export") {
+		t.Errorf("its wrapper is for some library:\n%s", code)
+	}
 }
 
 func TestRoomToSpareIsTheReasonWhereNothingIsSaved(t *testing.T) {

@@ -54,7 +54,7 @@ type Trial struct {
 func (t *Tuning) NewTrial(s dispatch.Settings) *Trial {
 	n := len(t.Require)
 	return &Trial{
-		Settings: dispatch.Typed(t.AsGiven(s)), Client: s, Gates: make([]summary.GateResult, n),
+		Settings: dispatch.Typed(s), Client: s, Gates: make([]summary.GateResult, n),
 		tuning: t, joined: new(evidence.Joined), passes: make([]int, n), strains: make([]float64, n),
 	}
 }

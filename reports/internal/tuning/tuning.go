@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/clients"
-	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/present"
@@ -71,17 +70,12 @@ func (t *Tuning) Note(trial *Trial) {
 // Best is the trial that is advised or, if none is, the one that came nearest.
 func (t *Tuning) Best() *Trial { return cmp.Or(t.Wrapper, t.Options, t.Today) }
 
-func (t *Tuning) library() clients.Library { return clients.Of(t.Client) }
-
-// noRetries is the preset of an application that tries once. It has the rules of the AI SDK.
-const noRetries = "none"
-
-// AsGiven is s under today's preset, where that differs from the library's only by name.
-func (t *Tuning) AsGiven(s dispatch.Settings) dispatch.Settings {
-	if t.Run.Client.Retry == noRetries {
-		s.Retry = noRetries
+// Library is the client that the advice is for.
+func (t *Tuning) Library() clients.Library {
+	if t.AssumedClient {
+		return clients.Of(t.Client).Unknown()
 	}
-	return s
+	return clients.Of(t.Client)
 }
 
 // Reason is the metric that decides between today's settings and the Best, where both meet the requirements.
@@ -107,7 +101,7 @@ func (t *Tuning) latencyMetric() string {
 func (t *Tuning) wrapperWins() bool {
 	w, own := t.Wrapper, t.Options
 	switch {
-	case w == nil || own == nil || t.library().Own(w.Client) == w.Client:
+	case w == nil || own == nil || t.Library().Own(w.Client) == w.Client:
 		return false
 	case own.Verdict == stats.Yes:
 		return w.cheaperThan(own)
@@ -133,7 +127,7 @@ func (t *Tuning) Conclude(todayIsSafe bool, check func() string) {
 	t.Confirmed = t.Verdict == stats.Yes
 	for _, trial := range []*Trial{t.Options, best} {
 		if trial != nil && trial.Verdict == stats.Yes {
-			trial.Code = t.library().Code(trial.Client)
+			trial.Code = t.Library().Code(trial.Client)
 		}
 	}
 	if best.Verdict == stats.Yes {

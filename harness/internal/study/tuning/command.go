@@ -27,7 +27,7 @@ const (
 // command is the comparison of today's settings with the advice, in real time. It judges as the tuning did.
 // The load's last iteration is due at length.
 func (p *Plan) command(t *tune.Tuning, length time.Duration) string {
-	advice := t.AsGiven(t.Best().Client)
+	advice := t.Best().Client
 	flags := slices.Clone(p.Flags)
 	if length > p.Info.Load.Warmup+liveRound {
 		flags = slices.DeleteFunc(flags, func(f Flag) bool {

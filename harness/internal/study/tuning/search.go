@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jevprobe/probe/internal/clients"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
@@ -13,7 +12,7 @@ import (
 
 // find searches the library's own options and then all settings, and confirms the best of each.
 func (s *search) find() {
-	library := clients.Of(s.Client)
+	library := s.Library()
 	own := newSpace(library.Own(s.Run.Client), library.Sets)
 	all := newSpace(dispatch.AsPreset(s.Run.Client, library.Preset), func(setting.Name) bool { return true })
 	var ranked [2][]*tune.Trial
