@@ -48,7 +48,7 @@ func (s *Search) table() present.Table {
 		if result == "confirmed" {
 			t.Choose(i, 1, "use")
 		}
-		failed, passedAbove = failed || !step.Passed, passedAbove || failed && result == "pass"
+		failed, passedAbove = failed || result == "FAIL", passedAbove || failed && result == "pass"
 	}
 	if passedAbove {
 		t.Note = "A short step can pass at a rate that does not last."
@@ -84,9 +84,9 @@ func (s *Search) result(step *Step) (result, why string) {
 	switch {
 	case !step.Summary.Complete:
 		return "stopped", step.Why // a stop says nothing about the rate
-	case s.Confirmed && step == s.confirmation():
+	case step == s.held:
 		return "confirmed", ""
-	case step.extrapolated():
+	case step.Why == notMeasured:
 		return "cannot tell", step.Why
 	case !step.Passed:
 		return "FAIL", step.Why

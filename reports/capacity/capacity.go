@@ -51,6 +51,7 @@ type Search struct {
 
 	gates  []gate.Gate
 	advice present.Finding
+	held   *Step // the one at Rate
 }
 
 // New begins a search with no steps.

@@ -42,6 +42,7 @@ func (s *Search) Conclude(over bool, warnings ...string) {
 	s.Finding, s.advice, s.Confirmed = finding.String(), finding, s.Verdict == stats.Yes
 	if s.Confirmed {
 		step := s.confirmation()
+		s.held = step
 		s.Rate, s.Bounded = figure.Figure(step.Rate), step.Rate == s.Max
 		if step.Summary.Run.Load.Traffic != "" {
 			s.Scale = figure.Figure(step.Summary.Run.Load.Scale)

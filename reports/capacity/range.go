@@ -27,11 +27,13 @@ func (s *Search) outsideProfile(basis *Step) present.Finding {
 		Then("The highest step inside that range, "+perSecond(highestRate(inside))+", passed.", s.Advice())
 }
 
+const notMeasured = "not measured"
+
 // doubtExtrapolations takes the verdict from each step outside the profile's range. A failure under heavier
 // load stands, since a limit that the profile lacks would only make it worse.
 func (s *Search) doubtExtrapolations() {
 	for _, step := range s.where((*Step).extrapolated) {
-		step.Verdict, step.Why = stats.CannotTell, "not measured"
+		step.Passed, step.Verdict, step.Why = false, stats.CannotTell, notMeasured
 	}
 }
 

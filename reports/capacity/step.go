@@ -76,6 +76,9 @@ func (s *Search) Add(kind Kind, run *reports.Summary) *Step {
 		step.Passed, step.Verdict, step.Why = false, stats.CannotTell, fmt.Sprintf("stopped early (%s)", run.Stop)
 	}
 	s.checkLimits()
+	if step.extrapolated() {
+		gate.Check(run, s.gates) // for its page
+	}
 	return step
 }
 

@@ -11,10 +11,14 @@ func (c *Comparison) weighGaps() {
 		if !beaten || !gaps.OnlyHeavier {
 			c.Gaps = measured.Merge(c.Gaps, gaps)
 		}
+		if gaps.Unfounded && len(v.Summary.Gates) > 0 {
+			v.Meets = false
+		}
 	}
 	if !c.Unfounded {
 		return
 	}
+	c.Unmet = len(c.Variants[0].Summary.Gates) > 0
 	c.Recommended, c.Confirmation, c.Unconfirmed, c.winner = nil, nil, 0, nil
 	for _, v := range c.Variants {
 		if v.Verdict != Baseline {

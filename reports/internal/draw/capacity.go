@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/internal/chart"
 )
@@ -46,12 +48,12 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 	differs := func(step *capacity.Step) bool { return step.Figures[successMetric] != steps[0].Figures[successMetric] }
 	varies := slices.ContainsFunc(steps, differs)
 	success := []chart.Mark{chart.Line(chart.Thin(chart.Slate), againstRate(steps, successMetric)...)}
+	marked, metric := &latency, metrics[len(metrics)-1]
 	if varies {
-		success = append(success, resultMarks(steps, successMetric)...)
-	} else {
-		latency = append(latency, resultMarks(steps, metrics[len(metrics)-1])...)
+		marked, metric = &success, successMetric
 	}
-	keys = append(keys, chart.DotKey("step passed", passedDot), chart.DotKey("step failed", failedDot))
+	ends, endKeys := resultMarks(steps, metric)
+	*marked, keys = append(*marked, ends...), append(keys, endKeys...)
 	rate := float64(s.Rate)
 	if s.Rate.Known() {
 		rule := chart.Segments(chart.Thin(chart.Ink), chart.Rect(rate, 0, rate, math.Inf(1)))
@@ -77,15 +79,29 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 
 const successMetric = "iterations.success"
 
-var passedDot, failedDot = chart.Dot(chart.Sky, 3), chart.Dot(chart.Vermillion, 4.5)
+// results are the ways in which a step can end, and their marks.
+var results = []struct {
+	name string
+	dot  draw.GlyphStyle
+	is   func(*capacity.Step) bool
+}{
+	{"step failed", chart.Dot(chart.Vermillion, 4.5), func(s *capacity.Step) bool { return !s.Passed && !unmeasured(s) }},
+	{"step passed", chart.Dot(chart.Sky, 3), func(s *capacity.Step) bool { return s.Passed }},
+	{"beyond the profile: cannot tell", chart.Cross(chart.Slate, 4), unmeasured},
+}
 
-// resultMarks shows on a metric's line which steps passed.
-func resultMarks(steps []*capacity.Step, metric string) []chart.Mark {
-	only := func(passed bool) []plotter.XY {
-		others := func(step *capacity.Step) bool { return step.Passed != passed }
-		return againstRate(slices.DeleteFunc(slices.Clone(steps), others), metric)
+func unmeasured(s *capacity.Step) bool { return s.Summary.Unfounded && s.Verdict == stats.CannotTell }
+
+// resultMarks shows on a metric's line how each step ended.
+func resultMarks(steps []*capacity.Step, metric string) (marks []chart.Mark, keys chart.Legend) {
+	for _, r := range results {
+		those := slices.DeleteFunc(slices.Clone(steps), func(s *capacity.Step) bool { return !r.is(s) })
+		if len(those) > 0 {
+			marks = append(marks, chart.Dots(r.dot, againstRate(those, metric)...))
+			keys = append(keys, chart.DotKey(r.name, r.dot))
+		}
 	}
-	return []chart.Mark{chart.Dots(failedDot, only(false)...), chart.Dots(passedDot, only(true)...)}
+	return marks, keys
 }
 
 // latencyMetrics are calls' p50 and p95, and any other that a requirement names.

@@ -163,12 +163,12 @@ func (s *Series) Check(gates []gate.Gate) (passed bool) {
 		if grows(g.Metric) {
 			for _, round := range s.rounds {
 				pooled.Gates[i] = g.Judge(round.Summary)
-				if !pooled.Gates[i].Passed {
+				if !pooled.Gates[i].Met {
 					break
 				}
 			}
 		}
-		passed = passed && pooled.Gates[i].Passed
+		passed = passed && pooled.Gates[i].Met
 	}
 	return passed
 }

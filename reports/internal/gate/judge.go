@@ -40,6 +40,7 @@ func (g Gate) Judge(s *summary.Summary) summary.GateResult {
 		r.Passed, r.Verdict = g.meets(m.Value), g.verdict(m)
 		r.Note = g.explain(s, m, r)
 	}
+	r.Met, r.Passed = r.Passed, r.Passed && !s.Unfounded
 	r.Settled = r.Verdict != stats.CannotTell
 	return r
 }

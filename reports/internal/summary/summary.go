@@ -257,6 +257,8 @@ type GateResult struct {
 	Estimate
 	// Passed is set when the run finished and the measured value meets the limit. It decides the exit code.
 	Passed bool `json:"passed"`
+	// Met is the same, and is set on an extrapolation too, which never passes. A study steers by it.
+	Met bool `json:"-"`
 	// Verdict is whether the true value does: yes or no when the whole interval lies on one side of the limit.
 	Verdict stats.Verdict `json:"verdict"`
 	Settled bool          `json:"settled"`        // the verdict is yes or no

@@ -24,8 +24,9 @@ type Trial struct {
 	Verdict stats.Verdict        `json:"verdict"`
 	Passed  bool                 `json:"passed"`
 	Gates   []summary.GateResult `json:"gates"`
-	// Unfounded is set if its load lay beyond what the profile measured.
+	// Unfounded is set if its load lay beyond what the profile measured. It has then not Passed, even if it Met all.
 	Unfounded bool `json:"unfounded,omitempty"`
+	Met       bool `json:"-"`
 	// Cost is of 1,000 iterations that succeed, so that failing saves nothing.
 	Cost     figure.Figure `json:"cost_per_1000_ok_usd"`
 	Latency  figure.Figure `json:"latency_ms"` // the tuning's LatencyMetric
@@ -91,7 +92,7 @@ func (t *Trial) Add(e record.Event) {
 	s := t.run.Summary()
 	for i, g := range t.tuning.Require {
 		r := g.Judge(s)
-		if r.Passed {
+		if r.Met {
 			t.passes[i]++
 		}
 		strain := strainOf(g, r.Value, s)
@@ -105,17 +106,17 @@ func (t *Trial) Add(e record.Event) {
 func (t *Trial) Judge() {
 	s := t.joined.Summary()
 	t.Summary, t.joined, t.run = s, nil, nil
-	t.Verdict, t.Passed = stats.Yes, true
+	t.Verdict, t.Met = stats.Yes, true
 	for i, g := range t.tuning.Require {
 		strain := t.judge(i, g)
 		r := t.Gates[i]
-		t.Verdict, t.Passed = stats.All(t.Verdict, r.Verdict), t.Passed && r.Passed
+		t.Verdict, t.Met = stats.All(t.Verdict, r.Verdict), t.Met && r.Met
 		t.Strain = max(t.Strain, strain)
 		if r.Verdict != stats.Yes {
 			t.Shortfall += math.Log(max(strain, 1))
 		}
 	}
-	s.Gates, t.Unfounded = t.Gates, s.Unfounded
+	s.Gates, t.Unfounded, t.Passed = t.Gates, s.Unfounded, t.Met && !s.Unfounded
 	t.Success = s.Iterations.Success.Value
 	t.Cost = s.CostPer1000Iterations / t.Success
 	t.Attempts = figure.Ratio(s.Attempts.Total, s.Calls.Total)
@@ -140,8 +141,9 @@ func (t *Trial) Repeat(other *Trial) {
 func (t *Trial) judge(i int, g gate.Gate) (strain float64) {
 	r, s := &t.Gates[i], t.Summary
 	if !pooled.MatchString(g.Name) { // r is that of the worst run
-		r.Passed = t.passes[i] == t.Runs
-		r.Verdict, r.Note = stats.Decide(r.Passed && !s.Unfounded, !r.Passed && !s.Unfounded), "in the worst run"
+		r.Met = t.passes[i] == t.Runs
+		r.Passed = r.Met && !s.Unfounded
+		r.Verdict, r.Note = stats.Decide(r.Passed, !r.Met && !s.Unfounded), "in the worst run"
 		r.Settled = r.Verdict != stats.CannotTell
 		return t.strains[i]
 	}

@@ -54,7 +54,7 @@ func (s *search) rank(sp space, t *tune.Trial) (tier, float64) {
 	changes := float64(sp.changes(t.Client))
 	nearness := t.Shortfall + 0.01*changes
 	switch {
-	case !t.Passed:
+	case !t.Met:
 		return misses, nearness
 	case t.Summary.Unfounded:
 		return extrapolates, nearness
