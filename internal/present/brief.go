@@ -60,10 +60,8 @@ func (b Brief) WriteText(w io.Writer) error {
 	blocks := []string{
 		WrapAll("Warning: ", b.Warnings), advice + WrapAll("- ", b.Caveats), Wrap("", b.Title) + FactsText(b.Setup),
 	}
-	for _, t := range b.Tables {
-		if len(t.Rows) > 0 {
-			blocks = append(blocks, Wrap("", t.Heading())+t.Text())
-		}
+	for _, t := range Filled(b.Tables...) {
+		blocks = append(blocks, Wrap("", t.Heading())+t.Text())
 	}
 	for _, l := range b.Listings {
 		blocks = append(blocks, Wrap("", l.Title+":"), l.plain())
@@ -77,7 +75,12 @@ func (b Brief) WriteMarkdown(w io.Writer) error {
 	m.Heading(b.Title, b.Warnings)
 	headline, rest := b.opening()
 	fmt.Fprintf(&m, "%s\n\n", Join("**"+EscapeMarkdown(headline)+"**", EscapeMarkdown(rest)))
-	m.List(b.Caveats)
+	for _, caveat := range b.Caveats { // none starts with a user's text
+		fmt.Fprintf(&m, "- %s\n", EscapeMarkdown(caveat))
+	}
+	if len(b.Caveats) > 0 {
+		m.WriteString("\n")
+	}
 	m.Tables(b.Tables...)
 	for _, l := range b.Listings {
 		fence := "```" + strings.Repeat("`", strings.Count(l.Text, "```"))

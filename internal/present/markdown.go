@@ -21,16 +21,6 @@ func (m *Markdown) Paragraphs(label string, texts []string) {
 	}
 }
 
-// List writes a list of sentences, none of which starts with a user's text.
-func (m *Markdown) List(items []string) {
-	for _, item := range items {
-		fmt.Fprintf(m, "- %s\n", EscapeMarkdown(item))
-	}
-	if len(items) > 0 {
-		m.WriteString("\n")
-	}
-}
-
 // Facts writes a list.
 func (m *Markdown) Facts(facts []Fact) {
 	for _, f := range facts {
@@ -40,36 +30,28 @@ func (m *Markdown) Facts(facts []Fact) {
 
 // Tables writes those that have rows.
 func (m *Markdown) Tables(tables ...Table) {
-	for _, t := range tables {
-		if len(t.Rows) == 0 {
-			continue
-		}
+	for _, t := range Filled(tables...) {
 		var head, rule []string
 		for _, c := range t.Columns {
-			head = append(head, c.Name)
+			dashes := "---"
 			if c.Numeric {
-				rule = append(rule, "---:")
-			} else {
-				rule = append(rule, "---")
+				dashes = "---:"
 			}
+			head, rule = append(head, c.Name), append(rule, dashes)
 		}
 		fmt.Fprintf(m, "### %s\n\n", EscapeMarkdown(t.Heading()))
 		for _, row := range append([][]string{head, rule}, t.Rows...) {
-			m.row(row)
+			for _, cell := range row {
+				text := strings.TrimLeft(cell, " ")
+				m.WriteString("| " + strings.Repeat("&nbsp;", len(cell)-len(text)) + EscapeMarkdown(text) + " ")
+			}
+			m.WriteString("|\n")
 		}
 		if t.Note != "" {
 			fmt.Fprintf(m, "\n%s\n", EscapeMarkdown(t.Note))
 		}
 		m.WriteString("\n")
 	}
-}
-
-func (m *Markdown) row(cells []string) {
-	for _, cell := range cells {
-		text := strings.TrimLeft(cell, " ")
-		m.WriteString("| " + strings.Repeat("&nbsp;", len(cell)-len(text)) + EscapeMarkdown(text) + " ")
-	}
-	m.WriteString("|\n")
 }
 
 // markup is what Markdown or GitHub would act on within a line: HTML, emphasis,

@@ -2,6 +2,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -29,14 +30,18 @@ func simplify(word string) string {
 	return strings.ToLower(norm.NFKC.String(word[:min(len(word), 200)]))
 }
 
-// Suggest ends a message about an unknown word: `did you mean "x"?` when one
-// of the known words is close, and otherwise `want one of "x", "y"`.
-func Suggest(word string, known []string) string {
+// Guess asks `did you mean "x"?` when one of the known words is close to an unknown one, and is otherwise empty.
+func Guess(word string, known []string) string {
 	best := Nearest(word, known, max(2, utf8.RuneCountInString(simplify(word))/3))
-	if best != "" {
-		return fmt.Sprintf("did you mean %.60q?", best)
+	if best == "" {
+		return ""
 	}
-	return "want one of " + Quoted(known)
+	return fmt.Sprintf("did you mean %.60q?", best)
+}
+
+// Suggest ends a message about an unknown word, with a Guess or else with `want one of "x", "y"`.
+func Suggest(word string, known []string) string {
+	return cmp.Or(Guess(word, known), "want one of "+Quoted(known))
 }
 
 // MostQuoted is how many names Quoted shows.

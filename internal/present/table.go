@@ -68,7 +68,7 @@ func (t Table) Heading() string {
 
 // Filled keeps the tables that have rows.
 func Filled(tables ...Table) []Table {
-	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })
+	return slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return len(t.Rows) == 0 })
 }
 
 // NewTable takes the columns' names. One that starts with ">" is numeric.

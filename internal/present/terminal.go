@@ -48,16 +48,15 @@ func unbreakable(text string) []string {
 }
 
 // FactsText writes facts for a terminal, with their texts aligned.
-func FactsText(facts []Fact) string {
+func FactsText(facts []Fact) (text string) {
 	width := 0
 	for _, f := range facts {
 		width = max(width, uniseg.StringWidth(f.Label))
 	}
-	var b strings.Builder
 	for _, f := range facts {
-		b.WriteString(Wrap(pad(f.Label, width, false)+"  ", f.Text))
+		text += Wrap(pad(f.Label, width, false)+"  ", f.Text)
 	}
-	return b.String()
+	return text
 }
 
 // Text writes the table for a terminal, without its title. A last column of

@@ -53,9 +53,8 @@ func (u Unit) Format(f figure.Figure) string {
 		return withCommas(math.Round(x), 0)
 	case Score:
 		return strconv.FormatFloat(x, 'f', 3, 64)
-	default:
-		return trimZeros(digits(x))
 	}
+	return trimZeros(digits(x))
 }
 
 // FormatInterval writes "86.3% to 99.5%", or nothing where there is no interval.

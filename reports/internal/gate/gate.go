@@ -2,6 +2,7 @@
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -103,7 +104,8 @@ func (g Gate) CheckLasting() error {
 	case strings.HasSuffix(g.Name, ".max"):
 		why, instead = "a maximum grows with a run's length", fmt.Sprintf("%s.p99<%vms", group, float64(g.Limit))
 	case g.total && !g.OnWorst():
-		why, instead = "a total grows with a run's length", insteadOfTotal(g, group)
+		why, instead = "a total grows with a run's length", cmp.Or(insteadOfTotal[group], "cost.per_1000_calls<0.05")
+		instead = strings.Replace(instead, anyQuestion, g.Question, 1)
 	case flawless && g.HigherIsBetter:
 		why, instead = "no run can prove 100%", g.Name+">=99.9%"
 	case flawless:
@@ -115,16 +117,8 @@ func (g Gate) CheckLasting() error {
 		present.Clip(g.text, 120), why, instead)
 }
 
-func insteadOfTotal(g Gate, group string) string {
-	switch group {
-	case "requests":
-		return "requests.per_call<=1"
-	case "attempts":
-		return "attempts.per_request<=1.1"
-	case "quality":
-		return "quality." + g.Question + ".accuracy>=90%"
-	case "wall":
-		return "iterations.p95<1s"
-	}
-	return "cost.per_1000_calls<0.05"
+// insteadOfTotal has, by a metric's group, the like of a gate that does not grow with a run's length.
+var insteadOfTotal = map[string]string{
+	"requests": "requests.per_call<=1", "attempts": "attempts.per_request<=1.1", "wall": "iterations.p95<1s",
+	"quality": "quality." + anyQuestion + ".accuracy>=90%",
 }

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,38 +13,31 @@ import (
 )
 
 func captureSetup(s *summary.Summary) []present.Fact {
+	c, by := s.Capture, "state and time"
+	if c.Grouped > 0 && c.Grouped == s.Calls.Total {
+		by = c.GroupBy
+	} else if c.Grouped > 0 {
+		by = c.GroupBy + " (" + present.Counted(c.Grouped, "call") + ") or by " + by
+	}
 	return present.Facts([]present.Fact{
 		{Label: "target", Text: targetText(s)},
 		{Label: "faults", Text: strings.Join(s.Run.Capture.Faults, "; ")},
-		{Label: "load", Text: "the application's own calls, grouped into iterations " + groupingText(s)},
+		{Label: "load", Text: "the application's own calls, grouped into iterations by " + by},
 	})
 }
 
-func groupingText(s *summary.Summary) string {
-	c := s.Capture
-	switch c.Grouped {
-	case 0:
-		return "by state and time"
-	case s.Calls.Total:
-		return "by " + c.GroupBy
-	default:
-		return "by " + c.GroupBy + " (" + present.Counted(c.Grouped, "call") + ") or by state and time"
-	}
-}
-
 // findWindow names the shortest window that saves nearly as much as any.
-func findWindow(s *summary.Summary, list *present.Sentences) {
+func findWindow(s *summary.Summary) string {
 	if s.Capture == nil || len(s.Capture.Windows) == 0 || s.Calls.Total < 2 {
-		return
+		return ""
 	}
 	windows := s.Capture.Windows
 	longest := windows[len(windows)-1]
 	if longest.Saved == 0 {
-		list.Add("No batch window up to %s would have saved a request.", windowName(longest))
-		return
+		return fmt.Sprintf("No batch window up to %s would have saved a request.", windowName(longest))
 	}
 	w := windows[slices.IndexFunc(windows, func(w summary.Window) bool { return 10*w.Saved >= 9*longest.Saved })]
-	list.Add("A batch window of %s would have saved %s of %s.", windowName(w), present.FormatCount(w.Saved),
+	return fmt.Sprintf("A batch window of %s would have saved %s of %s.", windowName(w), count(w.Saved),
 		present.Counted(w.Saved+w.Requests, "request"))
 }
 
@@ -55,8 +49,8 @@ func windowsTable(s *summary.Summary) present.Table {
 		return t
 	}
 	for _, w := range s.Capture.Windows {
-		t.Add(windowName(w), present.FormatCount(w.Requests), present.FormatCount(w.Saved),
-			present.Share.Format(figure.Ratio(w.Saved, w.Saved+w.Requests)))
+		t.Add(windowName(w), count(w.Requests), count(w.Saved),
+			percent(figure.Ratio(w.Saved, w.Saved+w.Requests)))
 	}
 	return t
 }
@@ -68,7 +62,7 @@ func setsTable(s *summary.Summary) present.Table {
 	sets := slices.Clone(s.Nodes)
 	slices.SortStableFunc(sets, func(a, b summary.Node) int { return int(b.Calls - a.Calls) })
 	for _, n := range sets {
-		t.Add(present.Clip(n.Path, 50), present.FormatCount(n.Calls), present.FormatCount(n.Failed),
+		t.Add(present.Clip(n.Path, 50), count(n.Calls), count(n.Failed),
 			orBlank(present.Milliseconds, n.Latency.P50), orBlank(present.Milliseconds, n.Latency.P95),
 			orBlank(present.Dollars, n.Cost))
 	}

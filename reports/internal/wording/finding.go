@@ -31,12 +31,10 @@ func Describe(s *summary.Summary, e fold.Evidence, given []string) {
 		findQueue(s, &list)
 	}
 	answers := findAnswers(s)
-	var window present.Sentences
-	findWindow(s, &window)
-	finding := outcome(s).Then(list...).Then(answers...).Then(window...)
+	load := outcome(s).Then(list...)
+	finding := load.Then(answers...).Then(findWindow(s))
 	if LeadsWithAnswers(s) {
-		load := outcome(s).Then(list...).Then(window...)
-		finding = present.Claim("%s", answers[0]).Then(answers[1:]...).Then(load.String())
+		finding = present.Claim("%s", answers[0]).Then(answers[1:]...).Then(load.String(), findWindow(s))
 	}
 	s.Finding, s.Headline = finding.String(), finding.Headline()
 	s.Warnings, s.Notes = warnings(s, e, given), notes(s, e)
@@ -49,6 +47,7 @@ func outcome(s *summary.Summary) present.Finding {
 	} else if s.OnMock() {
 		wall += " on the mock"
 	}
+	_, reason := MainCause(s)
 	switch {
 	case it.Total == 0 && it.Warmup > 0:
 		return present.Because("Nothing was measured", "every iteration was due during the warm-up.")
@@ -56,10 +55,10 @@ func outcome(s *summary.Summary) present.Finding {
 		return present.Because("Nothing was measured", "no iteration started.")
 	case c.OK == 0 && c.Failed > 0 && c.Cancelled > 0:
 		return present.Because("No call succeeded", "%s of %s were cancelled and %s failed, %s.",
-			count(c.Cancelled), count(c.Total), count(c.Failed), mainCause(s))
+			count(c.Cancelled), count(c.Total), count(c.Failed), reason)
 	case c.OK == 0 && c.Failed > 0:
 		return present.Because("No call succeeded", "%s of %s failed, %s.",
-			count(c.Failed), count(c.Total), mainCause(s))
+			count(c.Failed), count(c.Total), reason)
 	case c.OK == 0 && c.Total > 0:
 		return present.Claim("No call had come back after %s.", wall)
 	case c.OK == 1 && c.Total == 1 && !s.Flows():
@@ -93,11 +92,6 @@ func outOf(part, whole int64, noun string) string {
 		return "All " + present.Counted(whole, noun)
 	}
 	return count(part) + " of " + present.Counted(whole, noun)
-}
-
-func mainCause(s *summary.Summary) string {
-	_, reason := MainCause(s)
-	return reason
 }
 
 // MainCause is the commonest cause of failed calls, and the words for it that follow "failed".

@@ -81,3 +81,18 @@ func incidentsTable(s *summary.Summary) present.Table {
 	}
 	return t
 }
+
+// findWorst names the stretches that are surely worse than the rest: no more of them than there are incidents.
+func findWorst(s *summary.Summary, list *present.Sentences) {
+	stretches := s.Worst.Stretches
+	for _, w := range stretches[:min(len(stretches), len(s.Incidents))] {
+		when := between(w.From, w.To)
+		if w.By == summary.BySuccess {
+			list.Add("In the worst stretch, %s, %s of %s succeeded, against %s in the rest.",
+				when, percent(w.Success), present.Counted(w.Iterations, "iteration"), percent(w.Usual))
+		} else {
+			list.Add("In the slowest stretch, %s, the p95 was %s, against a usual %s.",
+				when, millis(w.P95), millis(w.Usual))
+		}
+	}
+}

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/jevprobe/probe/internal/present"
@@ -15,11 +16,13 @@ func nodesTable(s *summary.Summary, rows int) present.Table {
 	}
 	t := present.NewTable(present.NodesTopic, "Nodes", "node", ">traffic", ">p50", ">p95",
 		">requests", ">cost", ">flaps", "outcomes")
-	if len(s.Nodes) == 1 && len(s.Nodes[0].Taken) == 0 || s.Iterations.Total == 0 {
+	lone := len(s.Nodes) == 1 && len(s.Nodes[0].Taken) == 0
+	if lone || len(s.Nodes) == 0 || s.Iterations.Total == 0 {
 		return t
 	}
 	nodes := s.Nodes
-	for depth := maxDepth(nodes); depth > 1 && len(nodes) >= rows; depth-- {
+	deepest := slices.MaxFunc(nodes, func(a, b summary.Node) int { return a.Depth - b.Depth })
+	for depth := deepest.Depth; depth > 1 && len(nodes) >= rows; depth-- {
 		nodes = foldLevel(nodes, depth)
 		t.Note = "Deeper nodes are counted in their parents' requests and cost; summary.json has them all."
 	}
@@ -41,13 +44,6 @@ func nodesTable(s *summary.Summary, rows int) present.Table {
 		t.Add("wasted", "", "", "", "", dollars(s.Waste.Cost), "", "")
 	}
 	return t.WithoutBlanks()
-}
-
-func maxDepth(nodes []summary.Node) (depth int) {
-	for _, n := range nodes {
-		depth = max(depth, n.Depth)
-	}
-	return depth
 }
 
 // foldLevel drops the nodes at a depth, and gives their requests and cost to their parents.

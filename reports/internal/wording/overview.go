@@ -162,3 +162,12 @@ func wasteText(s *summary.Summary) string {
 	return fmt.Sprintf("%s of that (%s), on calls that were cancelled or given up",
 		dollars(s.Waste.Cost), percent(s.Waste.Cost/s.Cost))
 }
+
+// peakText says nothing of a load whose peak is near its mean, or comes only of chance.
+func peakText(s *summary.Summary) string {
+	if s.Run.Load.Steady() || !(s.Rate.Peak > 1.05*s.Rate.Asked) {
+		return ""
+	}
+	return fmt.Sprintf("%s in the busiest %s, against a mean of %s",
+		perSecond(s.Rate.Peak), present.FormatDuration(s.Worst.Over.Duration()), perSecond(s.Rate.Asked))
+}

@@ -15,10 +15,6 @@ import (
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
-func accuracyText(q *summary.Quality) string {
-	return present.Share.FormatEstimate(figure.Estimate{Value: q.Accuracy, Interval: q.AccuracyInterval})
-}
-
 func temperatureText(q *summary.Quality) string {
 	switch {
 	case !q.Temperature.Known() || q.Cases < stats.FewestCases:
@@ -35,7 +31,8 @@ func qualityTable(questions []*summary.Quality) present.Table {
 	t := present.NewTable(present.QualityTopic, "Answers",
 		"question", ">wrong", ">accuracy", ">guess", ">Brier", ">ECE", ">floor", "verdict")
 	for _, q := range questions {
-		t.Add(q.Key, count(q.Wrong)+" of "+count(q.Scored), accuracyText(q), percent(q.Baseline),
+		accuracy := present.Share.FormatEstimate(figure.Estimate{Value: q.Accuracy, Interval: q.AccuracyInterval})
+		t.Add(q.Key, count(q.Wrong)+" of "+count(q.Scored), accuracy, percent(q.Baseline),
 			score(q.Brier), score(q.ECE), score(q.ECEFloor), string(q.Verdict))
 	}
 	t.Note = "guess: always the commonest label. floor: a calibrated model's mean ECE here; chance can exceed it."
@@ -46,8 +43,9 @@ func calibrationTable(questions []*summary.Quality) present.Table {
 	t := present.NewTable(present.QualityTopic, "Calibration", "question", "type", ">cases", ">log loss", ">zeros",
 		">ties", ">MAE", ">within 1", ">ECE limit", ">ECE excess", ">mean top", ">at 1", ">temperature")
 	for _, q := range questions {
-		t.Add(q.Key, string(q.Type), count(q.Cases), score(q.LogLoss), count(q.Zeros), count(q.Ties), maeText(q),
-			withinOneText(q), score(q.ECELimit), score(q.ECEExcess), percent(q.Confidence), percent(q.Saturated),
+		mae, withinOne := levelErrors(q)
+		t.Add(q.Key, string(q.Type), count(q.Cases), score(q.LogLoss), count(q.Zeros), count(q.Ties), mae,
+			withinOne, score(q.ECELimit), score(q.ECEExcess), percent(q.Confidence), percent(q.Saturated),
 			temperatureText(q))
 	}
 	t.Note = "ECE has 10 equal bins [lo, hi), with 1 in the last, " +
@@ -59,11 +57,12 @@ func calibrationTable(questions []*summary.Quality) present.Table {
 	return t.WithoutBlanks()
 }
 
-func maeText(q *summary.Quality) string {
+// levelErrors are blank but for a score.
+func levelErrors(q *summary.Quality) (mae, withinOne string) {
 	if q.Type != jev.Score {
-		return ""
+		return "", ""
 	}
-	return score(q.MAE)
+	return score(q.MAE), percent(q.WithinOne.Value)
 }
 
 // errorsTable is the short form of the calibration table and each question's mistakes.
@@ -82,7 +81,8 @@ func errorsTable(questions []*summary.Quality) present.Table {
 			saturated.AddIf(q.TemperatureAtLeast && q.Saturated >= fold.ManySaturated, "%s of %s",
 				percent(q.Saturated), quotedKey(q))
 		}
-		t.Add(q.Key, score(q.LogLoss), maeText(q), withinOneText(q), temperature, worst.String())
+		mae, withinOne := levelErrors(q)
+		t.Add(q.Key, score(q.LogLoss), mae, withinOne, temperature, worst.String())
 	}
 	if len(saturated) > 0 {
 		t.Note = present.Plain("≥: rounding hides overconfidence in answers at exactly 0 or 1: " +
@@ -183,13 +183,6 @@ func allOptionsTable(questions []*summary.Quality) present.Table {
 	}
 	t.Note = confusion.Note
 	return t
-}
-
-func withinOneText(q *summary.Quality) string {
-	if q.Type != jev.Score {
-		return ""
-	}
-	return percent(q.WithinOne.Value)
 }
 
 func binsTable(q *summary.Quality) present.Table {
