@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/internal/profile"
-	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/scenarios"
 )
 
@@ -32,7 +31,7 @@ func profilesCommand() *cobra.Command {
 		if err != nil {
 			return "", nil, err
 		}
-		p, err := mockgateway.Options{Profile: name}.Resolve("")
+		p, err := profile.Load(name)
 		if err != nil {
 			return "", nil, err
 		}
@@ -42,13 +41,10 @@ func profilesCommand() *cobra.Command {
 
 // listing makes cmd list its ValidArgs, or print the file of the one that it is given.
 func listing(cmd *cobra.Command, find func(name string) (about string, file []byte, err error)) *cobra.Command {
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args) > 1 {
 			return fmt.Errorf("%s prints one at a time; give one name, or none for the list", cmd.Name())
 		}
-		return nil
-	}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 1 {
 			_, file, err := find(args[0])
 			if err == nil {

@@ -79,21 +79,14 @@ func nearestFlag(fs *pflag.FlagSet, typed string) string {
 	if len(typed) < 3 {
 		return ""
 	}
-	var names, longer []string
-	fs.VisitAll(func(f *pflag.Flag) {
-		names = append(names, "--"+f.Name)
-		if strings.HasSuffix(f.Name, "-"+typed) {
-			longer = append(longer, "--"+f.Name)
+	var names []string
+	fs.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	for _, name := range names {
+		if strings.HasSuffix(name[2:], "-"+typed) {
+			return fmt.Sprintf("did you mean %q?", name)
 		}
-	})
-	if longer != nil {
-		return fmt.Sprintf("did you mean %q?", longer[0])
 	}
-	hint := present.Suggest("--"+typed, names)
-	if strings.HasPrefix(hint, "did you mean") {
-		return hint
-	}
-	return ""
+	return present.Guess("--"+typed, names)
 }
 
 func seeHelp(cmd *cobra.Command) string { return fmt.Sprintf("see \"%s --help\"", cmd.CommandPath()) }

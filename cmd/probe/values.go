@@ -68,29 +68,27 @@ func notEmpty(field *string) value {
 	}
 }
 
+// parser makes a parser whose error says what the user should type.
+func parser[T any](what string, parse func(string) (T, error)) func(string) (T, error) {
+	return func(text string) (T, error) {
+		x, err := parse(text)
+		return x, want(err, what)
+	}
+}
+
+var (
+	parseBool     = parser("true or false", strconv.ParseBool)
+	parseDuration = parser("a time with its unit, such as 250ms, 10s or 5m", time.ParseDuration)
+	parseShare    = parser("a share such as 0.2 or 20%", document.ParseShare)
+	parseNumber   = parser("a number", func(text string) (float64, error) { return strconv.ParseFloat(text, 64) })
+	parseSeed     = parser("a whole number from 0", func(text string) (uint64, error) {
+		return strconv.ParseUint(text, 10, 64)
+	})
+)
+
 func parseWhole[T int | int64](text string) (T, error) {
 	n, err := strconv.Atoi(text)
 	return T(n), want(err, "a whole number")
-}
-
-func parseSeed(text string) (uint64, error) {
-	seed, err := strconv.ParseUint(text, 10, 64)
-	return seed, want(err, "a whole number from 0")
-}
-
-func parseNumber(text string) (float64, error) {
-	x, err := strconv.ParseFloat(text, 64)
-	return x, want(err, "a number")
-}
-
-func parseShare(text string) (float64, error) {
-	x, err := document.ParseShare(text)
-	return x, want(err, "a share such as 0.2 or 20%")
-}
-
-func parseDuration(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(text)
-	return d, want(err, "a time with its unit, such as 250ms, 10s or 5m")
 }
 
 func parseDurationOrOff(text string) (time.Duration, error) {
@@ -99,11 +97,6 @@ func parseDurationOrOff(text string) (time.Duration, error) {
 	}
 	d, err := time.ParseDuration(text)
 	return d, want(err, "off, or a time with its unit, such as 500ms")
-}
-
-func parseBool(text string) (bool, error) {
-	yes, err := strconv.ParseBool(text)
-	return yes, want(err, "true or false")
 }
 
 // parseInstant reads a time into a run: a duration, or 5:10 and 1:05:10 as reports write them.
