@@ -4,9 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httputil"
 	"runtime"
@@ -22,12 +20,10 @@ import (
 // A connection carries one exchange at a time. Its goroutine is always
 // reading, so it also sees the target close the connection while it is idle.
 type connection struct {
-	pool      *directPool
-	socket    *socket
-	stream    net.Conn // the socket, or TLS over it
-	in        *bufio.Reader
-	body      io.LimitedReader // here, to spare an allocation
-	roundTrip time.Duration    // as long as the TCP handshake took
+	link
+	pool *directPool
+	in   *bufio.Reader
+	body io.LimitedReader // here, to spare an allocation
 
 	// current is the exchange under way, nil when idle, and closed at the end.
 	current atomic.Pointer[exchange]
@@ -43,14 +39,13 @@ type connection struct {
 
 var closed = new(exchange)
 
-func newConnection(p *directPool, s *socket, stream net.Conn, roundTrip time.Duration) *connection {
+func newConnection(p *directPool, l link) *connection {
 	c := &connection{
-		pool: p, socket: s, stream: stream, in: bufio.NewReaderSize(stream, 4096), roundTrip: roundTrip,
-		idleSince: p.now(), keepUntil: untilUsed,
+		link: l, pool: p, in: bufio.NewReaderSize(l.stream, 4096), idleSince: p.now(), keepUntil: untilUsed,
 	}
 	c.abort = func() {
 		c.current.Store(closed)
-		_ = s.Close()
+		_ = l.socket.Close()
 	}
 	c.deliver = func() {
 		if c.current.Load() == nil {
@@ -117,7 +112,7 @@ func (c *connection) end(err error) {
 
 // receive reads x's response, and reports whether the connection can carry another.
 func (c *connection) receive(x *exchange) (reusable bool) {
-	r := c.pool.readers.Get().(*replyReader)
+	r := c.pool.borrowReader()
 	defer r.release()
 	in, err := c.readHeader(r)
 	if err != nil {
@@ -168,7 +163,7 @@ func (c *connection) readHeader(r *replyReader) (*bufio.Reader, error) {
 			}
 			in = bufio.NewReaderSize(in, maxHeaders)
 		case tooLong:
-			return nil, fmt.Errorf("the response's headers are larger than %d KiB", maxHeaders>>10)
+			return nil, errLongHeaders
 		case readFault(err) == gateway.BadResponse:
 			return nil, errNotHTTP
 		case err != nil, status/100 != 1, status == http.StatusSwitchingProtocols:

@@ -5,7 +5,6 @@ import (
 	"crypto/x509"
 	"fmt"
 	"maps"
-	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -57,15 +56,6 @@ func (e *Endpoint) note(name setting.Name, value string) {
 		e.options = map[string]string{}
 	}
 	e.options[string(name)] = e.secrets.hide(value)
-}
-
-// address is the target's host and port.
-func (e *Endpoint) address() string {
-	port := e.url.Port()
-	if port == "" {
-		port = map[string]string{"http": "80", "https": "443"}[e.url.Scheme]
-	}
-	return net.JoinHostPort(e.url.Hostname(), port)
 }
 
 // private reports whether nobody on the network can read what the target is sent.

@@ -107,9 +107,9 @@ func (e *Endpoint) describe(fault gateway.Fault, err error) string {
 	case notTLS:
 		return "the server does not speak TLS; should the URL start with http://?"
 	case fault == gateway.Unreachable && e.proxy != nil:
-		return "connecting to " + e.address() + " through the proxy " + e.proxy.Host + ": " + rootCause(err)
+		return "connecting to " + address(e.url) + " through the proxy " + e.proxy.Host + ": " + rootCause(err)
 	case fault == gateway.Unreachable:
-		return "connecting to " + e.address() + ": " + rootCause(err)
+		return "connecting to " + address(e.url) + ": " + rootCause(err)
 	case fault == gateway.Broken:
 		return "the connection broke before the whole response came: " + rootCause(err)
 	}

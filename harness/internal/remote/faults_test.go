@@ -2,6 +2,7 @@ package remote_test
 
 import (
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"strings"
@@ -108,8 +109,8 @@ func TestRefusedTLS(t *testing.T) {
 }
 
 func TestTargetThatNegotiatesNoProtocolIsSentNothing(t *testing.T) {
-	s := route{tls: true}.serve(t, answerHandler)
-	s.TLS.NextProtos, s.options.HTTP2 = nil, true
+	s := route{tls: true, protocols: []string{}}.serve(t, answerHandler)
+	s.options.HTTP2 = true
 	if reply := s.rig(t).send(parity()); !strings.Contains(reply.Message, "leave out http2") || s.requests.Load() != 0 {
 		t.Errorf("got %+v after %d requests", reply, s.requests.Load())
 	}
@@ -127,5 +128,42 @@ func TestProxyRefuses(t *testing.T) {
 	s := route{tls: true, proxy: true}.serve(t, answerHandler)
 	proxy := tunnelTo(t, s.Listener.Addr().String())
 	t.Setenv("HTTPS_PROXY", "http://ann:wrong-password@"+proxy)
-	wantFault(t, s.rig(t).send(parity()), gateway.Unreachable, "through the proxy "+proxy+": Proxy Authentication Required")
+	wantFault(t, s.rig(t).send(parity()), gateway.Unreachable, "through the proxy "+proxy+": it answered 407 (Proxy Authentication Required)")
+}
+
+func TestPlainRequestIsHandedToAProxy(t *testing.T) {
+	proxy := route{}.serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.RequestURI == "http://"+proxiedHost+"/v1/evaluate" && r.Header.Get("Proxy-Authorization") == "Basic dTpw" {
+			answerHandler(w, r)
+		}
+	})
+	t.Setenv("HTTP_PROXY", "http://u:p@"+proxy.Listener.Addr().String())
+	proxy.options.Target = "http://" + proxiedHost + "/v1/evaluate"
+	proxy.rig(t).wantOK()
+}
+
+func TestSOCKSProxy(t *testing.T) {
+	for _, route := range routes[4:] {
+		s := route.serve(t, answerHandler)
+		listener := must.Get(net.Listen("tcp", "127.0.0.1:0"))
+		defer listener.Close()
+		go func() {
+			near := must.Get(listener.Accept())
+			defer near.Close()
+			for _, step := range [][2]string{
+				{"\x05\x01\x00", "\x05\x00"},
+				{"\x05\x01\x00\x03\x0c" + proxiedHost + "\x01\xbb", "\x05\x00\x00\x01\x00\x00\x00\x00\x00\x00"},
+			} {
+				if got, _ := io.ReadAll(io.LimitReader(near, int64(len(step[0])))); string(got) != step[0] {
+					return
+				}
+				_, _ = io.WriteString(near, step[1])
+			}
+			far := must.Get(net.Dial("tcp", s.Listener.Addr().String()))
+			go func() { _, _ = io.Copy(far, near); far.Close() }()
+			_, _ = io.Copy(near, far)
+		}()
+		t.Setenv("HTTPS_PROXY", "socks5://"+listener.Addr().String())
+		s.rig(t).wantOK()
+	}
 }

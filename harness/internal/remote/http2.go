@@ -1,195 +1,159 @@
 package remote
 
 import (
+	"bytes"
+	"cmp"
 	"context"
-	"crypto/tls"
-	"errors"
-	"fmt"
-	"net"
+	"maps"
 	"net/http"
-	"net/http/httptrace"
 	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/jevprobe/probe/internal/setting"
+	"golang.org/x/net/http2/hpack"
 )
 
-var errNoHTTP2 = errors.New("the target does not speak HTTP/2")
-
 // A streamPool shares HTTP/2 connections among attempts, and opens more rather than make one wait for a stream.
+//
+// It speaks through the frames of x/net/http2. With net/http's client, which has a goroutine for each request,
+// a call took twice the CPU time, and what was sent, refused or allowed showed only in the text of errors.
 type streamPool struct {
 	*Transport
-	mu      sync.Mutex
+	fields []hpack.HeaderField // of every request
+
+	mu      sync.Mutex // guards the pool, its connections and their streams
 	conns   []*streamConn
 	dialing *sharedDial // the latest, while it lasts
-	streams int         // how many the last new connection allowed; 0 before the first
+	limit   int         // on the streams of the last new connection; 0 before the first
+
+	warming sync.Mutex
+	unused  int // streams that Preconnect has made room for beyond those it was asked for
 }
 
-// A streamConn counts its own reservations. Those of package http deadlock when the target lowers its limit.
-type streamConn struct {
-	*http.ClientConn
-	reserved  int // streams that are promised and not yet open
-	opened    int
-	keepUntil time.Duration
-	retired   bool // the target has refused a stream on it
+// A sharedDial is a connection that streams wait for.
+type sharedDial struct{ waiting []*stream }
+
+// A stream is an exchange over HTTP/2.
+type stream struct {
+	*exchange
+	fresh     bool // it repeats one that was refused
+	cancelled bool
+	conn      *streamConn // nil until it opens
+	id        uint32
+	unsent    []byte // of the request's body
+	window    int    // how much of that the target will take
+
+	// The response, once its headers have come.
+	status    int
+	fields    []hpack.HeaderField
+	announced int64 // the body's length, or -1
+	reader    *replyReader
+	err       error
 }
 
-type sharedDial struct {
-	waiting int
-	done    chan struct{}
-	err     error
-}
-
-func (p *streamPool) reserve(ctx context.Context, _ bool) (*lease, error) {
-	for cold := false; ; cold = true {
-		stream, dial := p.streamOrDial(cold)
-		if stream != nil {
-			return stream, nil
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-dial.done:
-		}
-		if dial.err != nil {
-			return nil, dial.err
+func newStreamPool(t *Transport) *streamPool {
+	e := t.endpoint
+	p := &streamPool{Transport: t, fields: []hpack.HeaderField{
+		{Name: ":method", Value: http.MethodPost}, {Name: ":scheme", Value: e.url.Scheme},
+		{Name: ":authority", Value: cmp.Or(e.host, e.url.Host)}, {Name: ":path", Value: e.url.RequestURI()},
+	}}
+	for _, name := range slices.Sorted(maps.Keys(e.header)) {
+		for _, value := range e.header[name] {
+			p.fields = append(p.fields, hpack.HeaderField{Name: strings.ToLower(name), Value: value})
 		}
 	}
+	return p
 }
 
-// streamOrDial reserves a stream, or else returns a dial that should bring one.
-func (p *streamPool) streamOrDial(cold bool) (*lease, *sharedDial) {
+func (p *streamPool) start(x *exchange, body []byte, fresh bool, now time.Duration) {
+	s := &stream{exchange: x, fresh: fresh, unsent: body}
+	x.reply.Lag, x.abort = now-x.begun, func() { p.cancel(s) }
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.conns = slices.DeleteFunc(p.conns, p.closeIfSpent)
+	p.place(s, now)
+	s.unsent = bytes.Clone(s.unsent) // what must wait outlives the caller's buffer
+}
+
+func (p *streamPool) flush() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	for _, c := range p.conns {
-		if !c.retired && c.Available() > c.reserved {
-			return p.lend(c, cold), nil
-		}
+		c.flush()
 	}
-	if p.dialing == nil || p.dialing.waiting == p.streams {
-		dial := &sharedDial{done: make(chan struct{})}
-		p.dialing = dial
-		p.goroutines.Go(func() { p.dial(dial) })
-	}
-	p.dialing.waiting++
-	return nil, p.dialing
 }
 
-func (p *streamPool) closeIfSpent(c *streamConn) bool {
-	unwanted := c.retired || p.now() >= c.keepUntil
-	if unwanted && c.reserved == 0 && c.InFlight() == 0 {
-		go c.Close() // with TLS, this may wait
-		return true
-	}
-	return c.Err() != nil
-}
-
-// lend promises a stream. Its lease gives the promise up once, when the stream opens or ends.
-func (p *streamPool) lend(c *streamConn, cold bool) *lease {
-	l, reserved := &lease{conn: c.ClientConn, cold: cold}, 1
-	c.reserved++
-	l.wrote = func() {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		c.reserved, reserved = c.reserved-reserved, 0
-		l.follows.Store(c.opened > 0)
-		c.opened++
-	}
-	l.end = func(keepUntil time.Duration) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if reserved > 0 {
-			l.follows.Store(c.opened > 0)
+// place opens a stream, or else has it wait for a dial that should bring room.
+func (p *streamPool) place(s *stream, now time.Duration) {
+	p.conns = slices.DeleteFunc(p.conns, func(c *streamConn) bool { return c.closeIfSpent(now) })
+	for _, c := range p.conns {
+		if c.hasRoom() {
+			s.connecting.Store(false)
+			c.open(s)
+			return
 		}
-		c.reserved, reserved = c.reserved-reserved, 0
-		c.keepUntil, c.retired = keepUntil, c.retired || keepUntil == never
 	}
-	return l
+	if p.dialing == nil || len(p.dialing.waiting) == p.limit {
+		d := new(sharedDial)
+		p.dialing = d
+		p.goroutines.Go(func() { p.dial(d) })
+	}
+	s.connecting.Store(true)
+	p.dialing.waiting = append(p.dialing.waiting, s)
 }
 
 func (p *streamPool) dial(d *sharedDial) {
-	conn, streams, err := p.greet()
+	c, err := p.connect(p.ctx)
+	defer p.flush()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if err == nil {
-		p.conns = append(p.conns, &streamConn{ClientConn: conn, keepUntil: p.now() + usualIdle})
-		p.streams = streams
-	}
 	if p.dialing == d {
 		p.dialing = nil
 	}
-	d.err = err
-	close(d.done)
-}
-
-// greet connects, and waits to be told how many streams the target allows.
-func (p *streamPool) greet() (conn *http.ClientConn, streams int, err error) {
-	ctx, cancel := p.connecting(p.ctx)
-	defer cancel()
-	g, protocol := &greeting{over: make(chan struct{})}, "h2"
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{TLSHandshakeDone: func(s tls.ConnectionState, _ error) {
-		protocol = s.NegotiatedProtocol
-		g.counting.Store(protocol == "h2")
-	}})
-	g.counting.Store(p.endpoint.url.Scheme == "http")
-	conn, err = p.dialStandard(ctx, g.dial)
-	if err != nil {
-		return nil, 0, err
+	now := p.now()
+	if err == nil {
+		p.add(c, now+usualIdle)
 	}
-	if protocol == "h2" {
-		select {
-		case <-g.over:
-		case <-ctx.Done():
+	for _, s := range d.waiting {
+		s.reply.Connect = max(now-s.begun-s.reply.Lag, 1)
+		switch {
+		case s.cancelled:
+		case err != nil:
+			p.fail(s.exchange, dialFault(err), err)
+		default:
+			p.place(s, now)
 		}
 	}
-	streams = conn.Available()
-	switch {
-	case protocol != "h2":
-		err = errNoHTTP2
-	case ctx.Err() != nil:
-		err = ctx.Err()
-	case streams == 0:
-		err = fmt.Errorf("it opened no HTTP/2 stream; if it speaks only HTTP/1.1, leave out %s", setting.HTTP2)
-	default:
-		return conn, streams, nil
+}
+
+func (p *streamPool) add(c *streamConn, keepUntil time.Duration) {
+	c.keepUntil = keepUntil
+	p.conns, p.limit = append(p.conns, c), c.limit
+	p.goroutines.Go(c.serve)
+}
+
+func (p *streamPool) cancel(s *stream) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	s.cancelled = true
+	if s.conn != nil {
+		s.conn.cancel(s)
 	}
-	_ = conn.Close()
-	return nil, 0, err
 }
 
-// A greeting is a socket that tells when the target's SETTINGS are in force, which package http does not.
-// A client's first write is its preface. With no request to send, its second acknowledges those settings.
-type greeting struct {
-	*socket
-	counting atomic.Bool // TLS has been set up
-	writes   atomic.Int64
-	once     sync.Once
-	over     chan struct{}
-}
-
-func (g *greeting) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	tcp, err := dialer.DialContext(ctx, network, address)
-	if err != nil {
-		return nil, err
+func (p *streamPool) warm(ctx context.Context) error {
+	p.warming.Lock()
+	defer p.warming.Unlock()
+	if p.unused == 0 {
+		c, err := p.connect(ctx)
+		if err != nil {
+			return err
+		}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.add(c, untilUsed)
+		p.unused = c.limit
 	}
-	g.socket, err = newSocket(tcp.(*net.TCPConn))
-	g.gathers = true // or package http would make two system calls for each request
-	return g, err
+	p.unused--
+	return nil
 }
-
-func (g *greeting) Write(data []byte) (int, error) {
-	if g.counting.Load() && g.writes.Add(1) == 2 {
-		g.end()
-	}
-	return g.socket.Write(data)
-}
-
-func (g *greeting) Close() error {
-	g.end()
-	return g.socket.Close()
-}
-
-func (g *greeting) end() { g.once.Do(func() { close(g.over) }) }

@@ -3,6 +3,7 @@
 package remote_test
 
 import (
+	"bytes"
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
@@ -11,19 +12,17 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
-	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness/internal/remote"
-	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/need"
+	"github.com/jevprobe/probe/internal/wire"
+	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
 )
 
@@ -57,29 +56,6 @@ func nginx(t *testing.T, upstream, directives string) transport.Options {
 	return transport.Options{Target: "https://" + listener.Addr().String() + "/v1/evaluate", CA: ca, HTTP2: true}
 }
 
-// burst makes n calls at once, with no retries, and returns their results.
-func burst(t *testing.T, o transport.Options, n int) (results []dispatch.Result) {
-	r := newRig(t, must.Get(remote.Resolve(o)), 0)
-	c := r.client(client.Options{Retry: "none", Timeout: 30 * time.Second})
-	var pending []<-chan dispatch.Result
-	for range n {
-		pending = append(pending, r.ask(c))
-	}
-	for _, done := range pending {
-		results = append(results, await(t, done))
-	}
-	return results
-}
-
-func wantAllAnswered(t *testing.T, results []dispatch.Result) {
-	t.Helper()
-	for _, result := range results {
-		if !result.OK || result.Attempts != 1 || result.Bill.InputTokens != 276 {
-			t.Fatalf("got %+v", result)
-		}
-	}
-}
-
 func TestBurstPastNginxsLimitOnStreamsIsAllInFlightAtOnce(t *testing.T) {
 	for _, limit := range []int{1, 32, 100, 32, 32} {
 		var arrived sync.WaitGroup
@@ -110,50 +86,28 @@ func TestStreamsThatNginxRefusesOnGoingAwayAreResentAndNotBilled(t *testing.T) {
 	}
 }
 
-// frames serves HTTP/2 by hand, without TLS. It calls stream for each request.
-func frames(t *testing.T, stream func(conn net.Conn, id []byte)) transport.Options {
-	listener := must.Get(net.Listen("tcp", "127.0.0.1:0"))
-	t.Cleanup(func() { listener.Close() })
-	const headers, settings, preface = 1, 4, 24
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go func() {
-				defer conn.Close()
-				_, _ = conn.Write([]byte{0, 0, 0, settings, 0, 0, 0, 0, 0})
-				_, err := io.CopyN(io.Discard, conn, preface)
-				for head := make([]byte, 9); err == nil; {
-					if _, err := io.ReadFull(conn, head); err != nil {
-						return
-					}
-					_, err = io.CopyN(io.Discard, conn, int64(head[1])<<8|int64(head[2]))
-					if head[3] == headers {
-						stream(conn, head[5:])
-					}
-				}
-			}()
+func TestLargeRequestsPassNginxsWindows(t *testing.T) {
+	large := parity()
+	large.State = jev.TextState(strings.Repeat("0123456789", 50_000))
+	want := wire.Vercel.AppendRequest(nil, large.Request)
+	s := route{}.serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if bytes.Equal(must.Get(io.ReadAll(r.Body)), want) {
+			answerHandler(w, r)
 		}
-	}()
-	return transport.Options{Target: "http://" + listener.Addr().String() + "/v1/evaluate", HTTP2: true}
-}
-
-func TestTargetThatRefusesEveryStreamFailsUnbilled(t *testing.T) {
-	const reset, refused = 3, 7
-	o := frames(t, func(conn net.Conn, id []byte) {
-		_, _ = conn.Write(slices.Concat([]byte{0, 0, 4, reset, 0}, id, []byte{0, 0, 0, refused}))
 	})
-	for _, result := range burst(t, o, 10) {
-		if result.Cause != "unreachable" || !strings.Contains(result.Message, "did not take") || result.Bill.Cost != 0 {
-			t.Errorf("got %+v", result)
+	r := newRig(t, must.Get(remote.Resolve(nginx(t, s.URL, "http2_body_preread_size 1k; client_body_buffer_size 1m;"))), 0)
+	var pending []chan *gateway.Reply
+	for i := range 8 {
+		replies, cancel := r.start(large)
+		if i%2 == 0 {
+			cancel()
+		} else {
+			pending = append(pending, replies)
 		}
 	}
-}
-
-func TestTargetThatLowersItsLimitOnStreams(t *testing.T) {
-	const data, headers, settings, endHeaders, endStream, status200, maxStreams = 0, 1, 4, 4, 1, 0x88, 3
-	wantAllAnswered(t, burst(t, frames(t, func(conn net.Conn, id []byte) {
-		_, _ = conn.Write(slices.Concat(
-			[]byte{0, 0, 6, settings, 0, 0, 0, 0, 0, 0, maxStreams, 0, 0, 0, 2},
-			[]byte{0, 0, 1, headers, endHeaders}, id, []byte{status200},
-			[]byte{0, 0, byte(len(answer)), data, endStream}, id, []byte(answer)))
-	}), 300))
+	for _, replies := range pending {
+		if reply := await(t, replies); !reply.OK() {
+			t.Errorf("got %+v", reply)
+		}
+	}
 }

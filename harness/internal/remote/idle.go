@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -13,6 +14,9 @@ const (
 	idleMargin  = 2 * time.Second // off the time that a server announces
 	longestIdle = 10 * time.Minute
 )
+
+// untilUsed is how long a connection from Preconnect is kept.
+const untilUsed time.Duration = math.MaxInt64
 
 // keepFor is how long a connection may idle after a response with this Keep-Alive header.
 func keepFor(keepAlive string) time.Duration {

@@ -2,8 +2,10 @@ package remote
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -11,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/sent"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/transport"
@@ -75,6 +78,25 @@ func NewRelay(o transport.Options, mockURL string) (*Relay, error) {
 // Info is as for an Endpoint.
 func (r *Relay) Info() (name string, options map[string]string) { return r.endpoint.Info() }
 
+// Dial opens a connection on which HTTP/1.1 can be spoken to the target. Through a proxy, that is a tunnel.
+func (r *Relay) Dial(ctx context.Context) (net.Conn, error) {
+	sent.Mark()
+	e := r.endpoint
+	tcp, err := new(net.Dialer).DialContext(ctx, "tcp", e.firstHop())
+	if err != nil {
+		return nil, err
+	}
+	conn, err := e.tunnel(ctx, tcp)
+	if err == nil {
+		conn, err = e.secure(ctx, conn, e.url, http1Protocol)
+	}
+	if err != nil {
+		_ = tcp.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
 // Route gives the URL at the target for a request, whatever host that names, and its path's wire, if any.
 // Its error says why the request's key may not go there.
 func (r *Relay) Route(in *http.Request) (*url.URL, *wire.Wire, error) {
@@ -135,7 +157,8 @@ func (r *Relay) Explain(err error, connected bool) (gateway.Fault, string) {
 	if !connected {
 		return dialFault(err), r.endpoint.explain(dialFault(err), err)
 	}
-	if roundTripFault(err) == gateway.BadResponse {
+	// Package http gives these errors no type.
+	if strings.Contains(err.Error(), "malformed") || strings.Contains(err.Error(), "headers exceeded") {
 		return gateway.BadResponse, "the response is not valid HTTP"
 	}
 	return gateway.Broken, "the connection broke before the whole response came"

@@ -52,7 +52,7 @@ func TestARelayTunnelsThroughAProxy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for user, want := range map[string]string{"u:p@": "<nil>", "": "it answered 407"} {
+	for user, want := range map[string]string{"u:p@": "<nil>", "": "it answered 407 (Proxy Authentication Required)"} {
 		relay.endpoint.proxy, _ = url.Parse("http://" + user + through.Listener.Addr().String())
 		conn, err := relay.Dial(t.Context())
 		if fmt.Sprint(err) != want {

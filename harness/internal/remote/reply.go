@@ -21,8 +21,9 @@ const (
 )
 
 var (
-	errTooLarge = fmt.Errorf("the response is larger than %d MiB", maxBody>>20)
-	errNoRoom   = fmt.Errorf("the responses under way are larger than %d MiB in all", maxHeld>>20)
+	errTooLarge    = fmt.Errorf("the response is larger than %d MiB", maxBody>>20)
+	errLongHeaders = fmt.Errorf("the response's headers are larger than %d KiB", maxHeaders>>10)
+	errNoRoom      = fmt.Errorf("the responses under way are larger than %d MiB in all", maxHeld>>20)
 )
 
 // A replyReader turns responses into replies. Connections borrow one only
@@ -35,6 +36,12 @@ type replyReader struct {
 	held        int64  // its part of the transport's
 
 	model, safeModel string // the last reply's
+}
+
+func (t *Transport) borrowReader() *replyReader {
+	r := t.readers.Get().(*replyReader)
+	r.body = r.body[:0]
+	return r
 }
 
 // hold counts n more bytes against the limit on all responses.
@@ -57,7 +64,6 @@ func (r *replyReader) release() {
 
 // readBody takes memory as the bytes come, whatever length was announced.
 func (r *replyReader) readBody(in io.Reader, announced int64) error {
-	r.body = r.body[:0]
 	if announced > maxBody {
 		return errTooLarge
 	}
@@ -80,6 +86,19 @@ func (r *replyReader) readBody(in io.Reader, announced int64) error {
 		}
 	}
 	return errTooLarge
+}
+
+func (r *replyReader) addToBody(data []byte) error {
+	if len(r.body)+len(data) > maxBody {
+		return errTooLarge
+	}
+	for len(r.body)+len(data) > cap(r.body) {
+		if err := r.grow(); err != nil {
+			return err
+		}
+	}
+	r.body = append(r.body, data...)
+	return nil
 }
 
 func (r *replyReader) grow() error {
@@ -115,10 +134,13 @@ func (r *replyReader) read(x *exchange, status int, header func(name string) str
 	}
 }
 
-// decode takes turns with large and compressed bodies: thousands at once would fill memory, and delay a stop.
+// isSlow reports whether the body is compressed or large.
+func (r *replyReader) isSlow(encoding string) bool { return encoding != "" || len(r.body) > usualSize }
+
+// decode takes turns with slow bodies: thousands at once would fill memory, and delay a stop.
 func (r *replyReader) decode(x *exchange, status int, encoding string) (err error) {
 	t, body := r.transport, r.body
-	if encoding != "" || len(body) > usualSize {
+	if r.isSlow(encoding) {
 		if err := t.decoding.Acquire(t.ctx, 1); err != nil {
 			return err
 		}

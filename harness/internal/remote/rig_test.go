@@ -110,6 +110,7 @@ func answerHandler(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteStri
 type route struct {
 	name              string
 	tls, http2, proxy bool
+	protocols         []string // that the server offers over TLS; nil for its own
 }
 
 var routes = []route{
@@ -147,7 +148,7 @@ func (r route) serve(t testing.TB, handler http.HandlerFunc) *server {
 	s.options.HTTP2 = r.http2
 	if r.tls {
 		certificate, authority := privateCertificate()
-		s.TLS, s.EnableHTTP2, s.options.CA = &tls.Config{Certificates: []tls.Certificate{certificate}}, r.http2, writeFile(t, authority)
+		s.TLS, s.EnableHTTP2, s.options.CA = &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: r.protocols}, r.http2, writeFile(t, authority)
 		s.StartTLS()
 	} else {
 		s.Config.Protocols = new(http.Protocols)

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"net"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -14,7 +13,6 @@ import (
 type socket struct {
 	*net.TCPConn
 	file    *nowait.File
-	gathers bool        // every write waits for those of the goroutines that are ready to run
 	refused atomic.Bool // a write failed outright: the other end had gone
 
 	mu      sync.Mutex
@@ -33,7 +31,7 @@ func (s *socket) Write(data []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	rest := data
-	if !s.writing && !s.gathers {
+	if !s.writing {
 		n, err := s.file.WriteSome(data)
 		if err != nil {
 			s.refused.Store(true)
@@ -56,9 +54,6 @@ func (s *socket) Write(data []byte) (int, error) {
 func (s *socket) drain() {
 	var data []byte
 	for {
-		if s.gathers {
-			runtime.Gosched()
-		}
 		s.mu.Lock()
 		data, s.backlog = s.backlog, data[:0]
 		s.writing = len(data) > 0

@@ -38,6 +38,9 @@ type Transport struct {
 	// wentStale holds the requests whose last attempt was stale. Their next gets a
 	// new connection, since the other idle ones are likely to be dead too.
 	wentStale map[*jev.Request]bool
+	outbox    []*exchange
+	flushFunc func() // made once
+	body      []byte
 
 	ctx        context.Context // ends at Close
 	stop       context.CancelFunc
@@ -49,11 +52,12 @@ type Transport struct {
 
 // A pool owns the connections of one protocol.
 type pool interface {
-	// send starts x, on a new connection if fresh is set. It is called on the loop.
-	send(x *exchange, fresh bool)
-	// warm makes room for one more attempt, which release frees for use.
-	// Calls of warm may overlap; calls of release are made in turn.
-	warm(ctx context.Context) (release func(), err error)
+	// start sends x, on a new connection if fresh is set, and gives it its abort. It must not keep the body.
+	start(x *exchange, body []byte, fresh bool, now time.Duration)
+	// flush follows some starts. Both are called on the loop.
+	flush()
+	// warm makes room for one more attempt. Calls may overlap.
+	warm(ctx context.Context) error
 }
 
 // An exchange is an attempt under way.
@@ -76,24 +80,45 @@ func New(l *loop.Loop, e *Endpoint) *Transport {
 	t.ctx, t.stop = context.WithCancel(context.Background())
 	t.readers.New = func() any { return &replyReader{transport: t} }
 	t.decoding = semaphore.NewWeighted(int64(min(runtime.GOMAXPROCS(0), 16)))
-	if e.http2 || e.proxy != nil {
-		t.pool = newStandardPool(t)
+	t.flushFunc = t.flush
+	if e.http2 {
+		t.pool = newStreamPool(t)
 	} else {
 		t.pool = newDirectPool(t)
 	}
 	return t
 }
 
-// Send implements gateway.Gateway.
+// Send implements gateway.Gateway. It leaves the write until the replies in hand have been dealt with.
+// Writes cost less in a row than between other work, and the wait counts as Lag.
 func (t *Transport) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
 	sent.Mark()
-	x := &exchange{Attempt: a, done: done, begun: t.now()}
-	fresh := t.wentStale[a.Request]
-	if fresh {
-		delete(t.wentStale, a.Request)
+	x := &exchange{Attempt: a, done: done, begun: t.now(), abort: t.flushFunc}
+	t.outbox = append(t.outbox, x)
+	if len(t.outbox) == 1 {
+		t.loop.Post(t.flushFunc)
 	}
-	t.pool.send(x, fresh)
 	return x.cancel
+}
+
+// flush starts an attempt that is being cancelled too, as a client's would have gone out at once.
+func (t *Transport) flush() {
+	for _, x := range t.outbox {
+		fresh := t.wentStale[x.Request]
+		delete(t.wentStale, x.Request)
+		t.body = t.endpoint.Wire.AppendRequest(t.body[:0], x.Request)
+		now := t.now()
+		if x.Held != nil && !x.ended {
+			*x.Held = now - x.begun
+		}
+		t.pool.start(x, t.body, fresh, now)
+		if x.ended {
+			x.abort()
+		}
+	}
+	t.pool.flush()
+	clear(t.outbox)
+	t.outbox = t.outbox[:0]
 }
 
 func (x *exchange) cancel() (unsent bool) {
@@ -104,9 +129,6 @@ func (x *exchange) cancel() (unsent bool) {
 	x.abort()
 	return x.connecting.Swap(false)
 }
-
-// connected reports whether x, which has waited for its connection, may be sent.
-func (x *exchange) connected() bool { return x.connecting.Swap(false) }
 
 // deliver hands over the reply, on the loop.
 func (t *Transport) deliver(x *exchange) {
@@ -134,20 +156,10 @@ func (t *Transport) fail(x *exchange, fault gateway.Fault, err error) {
 func (t *Transport) Preconnect(ctx context.Context, n int) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(64) // a server's queue of connections to accept is short
-	releases := make([]func(), n)
 	for i := 0; i < n && ctx.Err() == nil; i++ {
-		group.Go(func() (err error) {
-			releases[i], err = t.pool.warm(ctx)
-			return err
-		})
+		group.Go(func() error { return t.pool.warm(ctx) })
 	}
-	err := group.Wait()
-	for _, release := range releases {
-		if release != nil {
-			release()
-		}
-	}
-	if err != nil {
+	if err := group.Wait(); err != nil {
 		return fmt.Errorf("%s: %s", setting.Preconnect, t.endpoint.explain(dialFault(err), err))
 	}
 	return nil
