@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/types"
 	"os/exec"
 	"slices"
 	"strings"
@@ -41,7 +40,7 @@ func exported(file *ast.File) (names []string) {
 				names = append(names, n.Name.Name)
 				break
 			}
-			receiver := strings.TrimPrefix(types.ExprString(n.Recv.List[0].Type), "*")
+			receiver := typeName(n.Recv.List[0].Type)
 			if token.IsExported(receiver) {
 				names = append(names, receiver+"."+n.Name.Name)
 			}
@@ -49,6 +48,16 @@ func exported(file *ast.File) (names []string) {
 		return false
 	})
 	return names
+}
+
+// typeName is T, of T, *T or T[P].
+func typeName(receiver ast.Expr) string {
+	for node := range ast.Preorder(receiver) {
+		if name, ok := node.(*ast.Ident); ok {
+			return name.Name
+		}
+	}
+	return ""
 }
 
 func TestThePublicAPIStaysSmall(t *testing.T) {

@@ -4,6 +4,7 @@ package probe_test
 
 import (
 	"bufio"
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -22,6 +23,7 @@ import (
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/internal/longbench"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/tools/canned"
@@ -76,8 +78,8 @@ func TestAllocations(t *testing.T) {
 			// What a run costs whatever its length drops out of the difference.
 			var warm, short, long cost
 			warm.add(func() int64 { return server.probe(t, 100) })
-			short.add(func() int64 { return server.probe(t, 5_000) })
-			long.add(func() int64 { return server.probe(t, 45_000) })
+			short.add(func() int64 { return server.probe(t, 2_000) })
+			long.add(func() int64 { return server.probe(t, 22_000) })
 			each := (long.allocations - short.allocations) / (long.calls - short.calls)
 			if t.Logf("%.2f allocations a call", each); each > most {
 				t.Errorf("want at most %v", most)
@@ -154,6 +156,7 @@ func startServer(tb testing.TB, scenario string) *server {
 func TestMain(m *testing.M) {
 	reply := os.Getenv(replyVariable)
 	if reply == "" {
+		must.Do(flag.Set("test.parallel", "3")) // the tests that install the program mostly wait
 		m.Run()
 		return
 	}

@@ -129,7 +129,9 @@ func TestInstallFromAGitURL(t *testing.T) {
 	commit := outputIn(t, clone, "git", "rev-parse", "HEAD")[:12]
 	flags := strings.TrimSpace(outputIn(t, clone, "go", "env", "GOFLAGS")) + " -buildvcs=true"
 	firstRun, _, _ := strings.Cut(shellBlock(t, "README.md", "go run"), "go test") // which would never end here
-	outputIn(t, clone, "env", "GOBIN="+bin, "PATH="+bin+":"+os.Getenv("PATH"), "GOFLAGS="+flags,
+	// In a new folder the module's own packages compile again, which is quicker with no collector and no DWARF.
+	flags += " -gcflags=./...=-dwarf=false -ldflags=-s"
+	outputIn(t, clone, "env", "GOBIN="+bin, "PATH="+bin+":"+os.Getenv("PATH"), "GOFLAGS="+flags, "GOGC=off",
 		"sh", "-ec", shellBlock(t, "docs/install.md", "go install")+firstRun)
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)

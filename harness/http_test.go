@@ -69,6 +69,7 @@ func TestOnlyValidAnswersCountAsSuccess(t *testing.T) {
 }
 
 func TestStallShowsInEveryCallDueDuringIt(t *testing.T) {
+	t.Parallel()
 	// One connection at a time, so most calls of the stall are not even sent during it.
 	var stall sync.Once
 	server := newParityServer(t, func(_ http.ResponseWriter, _ *http.Request, n int) bool {
@@ -125,7 +126,8 @@ func TestRunOfTimeoutsStillReports(t *testing.T) {
 		return true
 	})
 	dir := t.TempDir()
-	result, err := harness.Run(t.Context(), harness.Config{Target: server.Options, Client: client.Options{Timeout: 50 * time.Millisecond}, Out: dir})
+	impatient := client.Options{Timeout: 50 * time.Millisecond, Backoff: new(time.Millisecond)}
+	result, err := harness.Run(t.Context(), harness.Config{Target: server.Options, Client: impatient, Out: dir})
 	if !errors.Is(err, harness.ErrNoSuccess) || !strings.Contains(err.Error(), "timeout") {
 		t.Fatal(err)
 	}

@@ -74,6 +74,7 @@ func commandsOf(page string) (commands []shownCommand) {
 // TestGuides runs each page's commands in order, in a folder that has the examples, and wants the output that
 // the page shows. There, a line of "..." stands for any lines.
 func TestGuides(t *testing.T) {
+	t.Parallel()
 	ran := 0
 	for name, page := range manual(t) {
 		commands := commandsOf(page)

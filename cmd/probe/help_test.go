@@ -10,7 +10,9 @@ import (
 
 // TestHelpExamplesWork runs each command's examples in order, in a folder that has the sample cases.
 func TestHelpExamplesWork(t *testing.T) {
-	for _, cmd := range rootCommand().Commands() {
+	commands := rootCommand().Commands()
+	t.Parallel()
+	for _, cmd := range commands {
 		t.Run(cmd.Name(), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()

@@ -32,6 +32,7 @@ func capped(t *testing.T, root, args string) *exec.Cmd {
 }
 
 func TestScenariosThatWouldTakeAllMemory(t *testing.T) {
+	t.Parallel()
 	const (
 		doubling = `{kind: step, run: "%s(reduce(1..40, [#acc, #acc], [1]))"}`
 		tenfold  = `{kind: emit, value: "{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}{{input}}"}, `
@@ -55,6 +56,7 @@ func TestScenariosThatWouldTakeAllMemory(t *testing.T) {
 }
 
 func TestAQuestionForEachOfManyCasesIsPooled(t *testing.T) {
+	t.Parallel()
 	cmd := capped(t, "", "--target mock --fail-rate 0 --cases c.jsonl --json --require 'quality.boolean.accuracy>85%'")
 	var rows strings.Builder
 	for i := range 100_000 {
@@ -70,6 +72,7 @@ func TestAQuestionForEachOfManyCasesIsPooled(t *testing.T) {
 }
 
 func TestReadingAHugeInputCountsAsMemory(t *testing.T) {
+	t.Parallel()
 	const root = `{kind: chain, steps: [{kind: emit, value: "{{input.a}}"}, {kind: wait, for: 1s}]}`
 	cmd := capped(t, root, "--scenario s.yaml --cases c.jsonl -n 850")
 	line := `{"state": {"a": 1, "\n` + strings.Repeat("x", 1_000_000) + `": 2}}` // a name with an escape is copied

@@ -55,6 +55,7 @@ func startOnTerminal(t *testing.T, cmd *exec.Cmd, text string) {
 }
 
 func TestInterruptOnATerminalStillReports(t *testing.T) {
+	t.Parallel()
 	cmd := probe(t, "--rate", "100", "--duration", "1m", "--latency", "1ms", "--fail-rate", "0", "--out", "run")
 	var stdout bytes.Buffer
 	cmd.Stdout = &stdout
@@ -71,6 +72,7 @@ func TestInterruptOnATerminalStillReports(t *testing.T) {
 }
 
 func TestStudiesShowTheTimeLeftOnATerminal(t *testing.T) {
+	t.Parallel()
 	for _, args := range [][]string{
 		{"fit", "--target", "mock", "--max-rate", "10"},
 		{"compare", "--rate", "10", "--duration", "1s", "--latency", "1ms", "--fail-rate", "0"},
@@ -142,6 +144,7 @@ func TestBurstBeyondTheDescriptorLimitIsRefused(t *testing.T) {
 }
 
 func TestMockOutOfDescriptorsIsNotTheTargetsFault(t *testing.T) {
+	t.Parallel()
 	_, out := limited(t, "-n 100", "--rate 100000 -n 200 --latency 2s --fail-rate 0 --retry none --json")
 	// 34 connections fit. More would leave the mock unable to accept them, and look like its slowness.
 	for _, want := range []string{`"200": 34`, `"generator": 166`, "ulimit -n"} {

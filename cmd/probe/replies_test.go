@@ -16,6 +16,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -96,6 +97,9 @@ func TestNoReplyFillsMemoryOrOutlastsASignal(t *testing.T) {
 
 func TestLongWaitIsExplainedAndAHangUpStillReports(t *testing.T) {
 	t.Parallel()
+	// Under nohup the program would otherwise inherit an ignored hang-up.
+	_, stop := signal.NotifyContext(t.Context(), syscall.SIGHUP)
+	defer stop()
 	cmd := probe(t, "-n", "1", "--out", "run", "--target", rawTarget(t, func(net.Conn) {}))
 	stderr, err := cmd.StderrPipe()
 	if err := errors.Join(err, cmd.Start()); err != nil {

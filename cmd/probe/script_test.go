@@ -6,16 +6,22 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/jevprobe/probe/internal/must"
 )
 
 var update = flag.Bool("update", false, "rewrite the files that scripts compare with")
 
 func TestMain(m *testing.M) {
+	// Many tests wait in real time, so one for each core leaves cores idle. A -parallel flag still wins.
+	testing.Init()
+	must.Do(flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))))
 	testscript.Main(m, map[string]func(){"probe": main})
 }
 
@@ -25,6 +31,7 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){"ex
 // TestScripts runs the program as a user does. In a script, $ROOT is the
 // repository, and [exists:PATH] tests for a path from there.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)

@@ -88,6 +88,7 @@ func jsonOf[T any](t *testing.T, dir string, files map[string]string, args ...st
 
 // TestThePrintedLinesActAsPromised pastes each line into a scenario, and counts what that acts on.
 func TestThePrintedLinesActAsPromised(t *testing.T) {
+	t.Parallel()
 	const rows = 600
 	nodes := map[string]string{
 		"boolean gate":     "{kind: gate, ask: ASK, then: EMIT, otherwise: EMIT, LINE}",

@@ -14,12 +14,15 @@ import (
 	"testing"
 	"time"
 
+	chrome "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
+	"github.com/jevprobe/probe/internal/fasttest"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/need"
 )
 
@@ -35,22 +38,38 @@ type browser struct {
 	messages []string
 }
 
-func newBrowser(t *testing.T) *browser {
+// The tests take turns in one browser, since it takes longer to start than to check a page.
+var (
+	shared      *browser
+	stopBrowser = func() {}
+)
+
+func TestMain(m *testing.M) {
+	fasttest.Main(m)
+	stopBrowser()
+}
+
+func openBrowser(t *testing.T) *browser {
 	t.Helper()
 	path := need.Program(t, "chromium")
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-background-networking", true),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(2*time.Minute))
-	ctx, stopBrowser := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
-	t.Cleanup(stopBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	b := &browser{ctx: ctx}
-	if err := chromedp.Listen(ctx, b.hear); err != nil {
-		t.Fatal(err)
+	if shared == nil {
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-background-networking", true),
+			chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
+			chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(2*time.Minute))
+		ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
+		ctx, closeTab := chromedp.NewContext(ctx)
+		shared, stopBrowser = &browser{ctx: ctx}, func() { closeTab(); stop() }
+		must.Do(chromedp.Listen(ctx, shared.hear))
+		// A hidden page is laid out, and not painted.
+		window := must.Get(chromedp.Call(ctx, chrome.GetWindowForTarget, chrome.GetWindowForTargetParams{}))
+		must.Get(chromedp.Call(ctx, chrome.SetWindowBounds, chrome.SetWindowBoundsParams{
+			WindowID: window.WindowID, Bounds: &chrome.Bounds{WindowState: chrome.WindowStateMinimized}}))
 	}
-	return b
+	shared.mu.Lock()
+	defer shared.mu.Unlock()
+	shared.requests, shared.messages = nil, nil
+	return shared
 }
 
 func (b *browser) hear(event any) {
@@ -116,9 +135,10 @@ func (b *browser) faults(t *testing.T, page []byte, texts ...string) (faults []s
 		seen, err := chromedp.Run(b.ctx, chromedp.Evaluate[struct {
 			Faults []string `json:"faults"`
 			Text   string   `json:"text"`
+			Width  int64    `json:"width"`
 		}](inspectJS))
-		if err != nil {
-			t.Fatal(err)
+		if err != nil || seen.Width != v.width {
+			t.Fatalf("%+v is %d px wide: %v", v, seen.Width, err)
 		}
 		for _, text := range texts {
 			if !strings.Contains(seen.Text, text) {
@@ -144,7 +164,7 @@ func (b *browser) faults(t *testing.T, page []byte, texts ...string) (faults []s
 
 func TestBrowserFindsEachKindOfFault(t *testing.T) {
 	const svg = `<svg width="200" height="50">%s</svg>`
-	b := newBrowser(t)
+	b := openBrowser(t)
 	for want, page := range map[string]string{
 		"scrolls sideways": `<div style="width:500px">wide</div>`,
 		"labels overlap":   fmt.Sprintf(svg, `<text x="10" y="20">one</text><text x="20" y="25">two</text>`),

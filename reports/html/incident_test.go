@@ -12,7 +12,7 @@ func TestAnOutageIsNamedAndDrawnCloseUp(t *testing.T) {
 	s := simulate(t, harness.Config{Load: harness.Load{Rate: 20, Duration: 20 * time.Minute},
 		Mock: mockgateway.Options{Profile: "direct", Faults: []string{"outage: {from: 5m, for: 10s}"}}})
 	page := render(t, s)
-	newBrowser(t).check(t, page, "There were 503s from 5:00 to 5:10: ", "Each bar is 1 s.", "over 32 s each")
+	openBrowser(t).check(t, page, "There were 503s from 5:00 to 5:10: ", "Each bar is 1 s.", "over 32 s each")
 	wantAll(t, page, "<title>5:00 to 5:01: failed attempts 20/s, iterations due 20/s, iterations lost 20/s</title>")
 }
 

@@ -59,14 +59,14 @@ func render(t testing.TB, s *reports.Summary) []byte {
 }
 
 func TestPagesInABrowser(t *testing.T) {
-	b := newBrowser(t)
+	b := openBrowser(t)
 	for name, p := range pages {
 		t.Run(name, func(t *testing.T) { b.check(t, render(t, p.run.Summary()), p.shows...) })
 	}
 }
 
 func TestPagesOfRealRunsInABrowser(t *testing.T) {
-	b := newBrowser(t)
+	b := openBrowser(t)
 	for scenario, shows := range map[string][]string{
 		"parity":   {"Success of calls", "Confusion matrix"},
 		"tribunal": {"Success of iterations", "Traffic through the tree"},
@@ -90,7 +90,7 @@ func TestLabelsKeepApartInAnotherFont(t *testing.T) {
 	if bytes.Equal(page, other) {
 		t.Fatal("the plots name no font")
 	}
-	newBrowser(t).check(t, other)
+	openBrowser(t).check(t, other)
 }
 
 func TestASearchShowsItsResultsOnAPhone(t *testing.T) {
@@ -103,7 +103,7 @@ func TestASearchShowsItsResultsOnAPhone(t *testing.T) {
 	if err := html.WriteCapacity(&page, result.Search); err != nil {
 		t.Fatal(err)
 	}
-	newBrowser(t).check(t, page.Bytes(), "pass", "FAIL")
+	openBrowser(t).check(t, page.Bytes(), "pass", "FAIL")
 }
 
 func wantAll(t *testing.T, page []byte, parts ...string) {

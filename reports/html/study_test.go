@@ -58,7 +58,7 @@ func TestStudiesLeadToTheirPartsAndBackInABrowser(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := newBrowser(t)
+	b := openBrowser(t)
 	b.check(t, pageIn(t, compared.Dir), "Use batch-window 50ms.", "better ← use")
 	b.check(t, pageIn(t, compared.Dir, "variant-3"), "Back to the study", "3 rounds of batch-window=50ms", "Wrong cases")
 	b.check(t, pageIn(t, searched.Dir), "confirmed ← use")
@@ -130,7 +130,7 @@ func TestListedCasesHaveTheirOwnStatesAsTextInABrowser(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := newBrowser(t)
+	b := openBrowser(t)
 	for _, dir := range []string{".", "variant-2"} {
 		page := pageIn(t, result.Dir, dir)
 		b.check(t, page, "text: "+markup)
@@ -167,7 +167,7 @@ func TestAnInfinitePercentileIsNotDrawnAsTheBest(t *testing.T) {
 		t.Fatal(err)
 	}
 	page := pageIn(t, result.Dir)
-	newBrowser(t).check(t, page, "A stem that meets the top has no end")
+	openBrowser(t).check(t, page, "A stem that meets the top has no end")
 	_, plot, _ := strings.Cut(string(page), "<h4>p95 by retry</h4>")
 	plot, _, _ = strings.Cut(plot, "</svg>")
 	x := func(label string) (at float64) {

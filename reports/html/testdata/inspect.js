@@ -60,5 +60,5 @@
       }
     });
   }
-  return { faults, text };
+  return { faults, text, width: innerWidth };
 })();

@@ -1,0 +1,9 @@
+package harness_test
+
+import (
+	"testing"
+
+	"github.com/jevprobe/probe/internal/fasttest"
+)
+
+func TestMain(m *testing.M) { fasttest.Main(m) }

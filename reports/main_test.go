@@ -1,0 +1,9 @@
+package reports_test
+
+import (
+	"testing"
+
+	"github.com/jevprobe/probe/internal/fasttest"
+)
+
+func TestMain(m *testing.M) { fasttest.Main(m) }
