@@ -95,7 +95,8 @@ func TestLabelsKeepApartInAnotherFont(t *testing.T) {
 
 func TestASearchShowsItsResultsOnAPhone(t *testing.T) {
 	result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: harness.Config{Simulate: true, Seed: 1,
-		Mock: mockgateway.Options{Profile: "direct", RequestLimit: new(10.0)}, Require: []string{"calls.p95<1s"}}})
+		Scenario: scenarios.Options{Scenario: "parity"}, Require: []string{"calls.p95<1s"},
+		Mock: mockgateway.Options{Profile: "direct", RequestLimit: new(10.0)}}})
 	if err != nil {
 		t.Fatal(err)
 	}
