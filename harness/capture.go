@@ -144,7 +144,8 @@ func (c *CaptureConfig) serve(ctx context.Context, proxy capture.Config, run *re
 		calls, closeCalls = file, file.Close
 	}
 	fold := reports.NewFold()
-	proxy.Sink, proxy.Traffic = append(sinks, fold), traffic.NewWriter(calls, run.Started, c.KeepStates, failed)
+	sinks = append(sinks, fold)
+	proxy.Sink, proxy.Traffic = sinks, traffic.NewWriter(calls, run.Started, c.KeepStates, failed)
 	proxy.Sink.Add(record.Event{Run: run})
 	if c.Duration > 0 {
 		var cancel func()

@@ -32,7 +32,8 @@ The default scenario is tribunal.`,
 	}
 	fs := cmd.Flags()
 	group(fs, "Load", func() {
-		fs.Var(positive(&c.MaxRate, shape.ParseRate), "max-rate", "try at most `R` iterations a second (2000 on the mock; else required)")
+		fs.Var(positive(&c.MaxRate, shape.ParseRate), "max-rate",
+			"try at most `R` iterations a second (2000 on the mock; else required)")
 	})
 	fs.AddFlagSet(f.set)
 	out.flags(cmd)

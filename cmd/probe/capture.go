@@ -47,9 +47,11 @@ Every request goes on to the target unchanged, with the application's own key.`,
 	}
 	fs := cmd.Flags()
 	group(fs, "Proxy", func() {
-		fs.Var(notEmpty(&c.Listen), "listen", "the loopback `address` to serve at; port 0 is any free one ("+c.Listen+")")
+		fs.Var(notEmpty(&c.Listen), "listen",
+			"the loopback `address` to serve at; port 0 is any free one ("+c.Listen+")")
 		fs.Var(positive(&c.Duration, parseDuration), "duration", "end after this `time`, and not at Ctrl-C alone")
-		fs.Var(notEmpty(&c.GroupBy), "group-by", "the `header` that is equal for calls that belong together (traceparent)")
+		fs.Var(notEmpty(&c.GroupBy), "group-by",
+			"the `header` that is equal for calls that belong together (traceparent)")
 		fs.BoolVar(&c.KeepStates, "keep-states", false, "keep each state's text, and not just a hash and its size")
 	})
 	f.lend(fs, "Target", "target", "wire", "ca", "price")

@@ -65,7 +65,8 @@ batching off with windows of 0, 5, 20 and 50 ms. The default scenario is stagger
 	fs := cmd.Flags()
 	group(fs, "Comparison", func() {
 		fs.StringArrayVar(&vary, "vary", nil, "try a run flag at each value: `FLAG=a,b,c` (several make a grid)")
-		fs.BoolVar(&together, "together", false, "no grid: try the first values of every --vary, then the second, and so on")
+		fs.BoolVar(&together, "together", false,
+			"no grid: try the first values of every --vary, then the second, and so on")
 		fs.Var(positive(&c.Rounds, parseWhole), "rounds",
 			"run each variant `N` times (10, or one pass if only questions or model vary)")
 		fs.StringSliceVar(&c.By, "by", nil,

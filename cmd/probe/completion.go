@@ -38,7 +38,8 @@ func completeNames(cmd *cobra.Command) {
 		"target": harness.Targets(), "wire": wire.Names(), "arrivals": shape.Patterns,
 	} {
 		complete := func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			names := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !strings.HasPrefix(name, typed) })
+			other := func(name string) bool { return !strings.HasPrefix(name, typed) }
+			names := slices.DeleteFunc(slices.Clone(all), other)
 			if len(names) == 0 && slices.Contains(fileFlags, flag) {
 				return nil, cobra.ShellCompDirectiveDefault
 			}

@@ -38,7 +38,8 @@ func newRunFlags() *runFlags {
 	group(fs, resultFlags, func() {
 		fs.Var(positive(&c.MaxError, parseShare), "max-error",
 			"find thresholds to act at, with at most this `share` wrong, like 2%")
-		fs.StringArrayVar(&c.Require, "require", nil, "exit 1 unless a `gate` like 'calls.p95<800ms' holds (repeatable)")
+		fs.StringArrayVar(&c.Require, "require", nil,
+			"exit 1 unless a `gate` like 'calls.p95<800ms' holds (repeatable)")
 		fs.BoolVar(&c.ShowStates, "show-states", false, "put the text of wrong, fixed and broken cases in the page")
 		fs.StringVar(&c.Out, "out", "", "the `folder` for the results (a new one in probe-results)")
 	})
@@ -111,13 +112,15 @@ func scenarioFlags(fs *pflag.FlagSet, o *scenarios.Options) {
 	fs.StringVar(&o.Cases.Cases, "cases", "", "a `file` of your states and their labels")
 	fs.StringVar(&o.Cases.Questions, "questions", "", "a `file` of the questions to ask about the cases")
 	fs.Var(into(&o.Cases, addState), "state", "the columns or keys of a case that are sent, as `KEY,...`")
-	fs.Var(into(&o.Cases, addLabel), "label", "the column or key that labels a question, as `QUESTION=KEY` (repeatable)")
+	fs.Var(into(&o.Cases, addLabel), "label",
+		"the column or key that labels a question, as `QUESTION=KEY` (repeatable)")
 	fs.BoolVar(&o.Cases.OneBased, "one-based", false, "a score label of 1 is the lowest level")
 	fs.BoolVar(&o.Cases.ZeroBased, "zero-based", false, "a score label of 0 is the lowest level, though no case has it")
 	fs.Var(positive(&o.States, parseWhole), "states", "cycle through `K` inputs (each iteration has its own)")
 	fs.Var(positive(&o.Asks, parseWhole), "asks", "stagger: `N` calls in an iteration (8)")
 	fs.Var(optional(&o.Spread, parseDuration), "spread", "stagger: the `time` within which its calls come (40ms)")
-	fs.Var(optional(&o.Speculative, parseBool), "speculative", "ask a whole decision tree in one call; =false for one a level``")
+	fs.Var(optional(&o.Speculative, parseBool), "speculative",
+		"ask a whole decision tree in one call; =false for one a level``")
 	fs.Lookup("speculative").NoOptDefVal = "true"
 	fs.Var(into(o, bind), "bind", "give a $ref an expression, as `NAME=EXPR` (repeatable)")
 }
@@ -135,7 +138,8 @@ func targetFlags(fs *pflag.FlagSet, c *harness.Config) {
 	fs.StringVar(&o.CA, "ca", "", "a PEM `file` of private certificate authorities to trust")
 	fs.BoolVar(&o.HTTP2, "http2", false, "speak HTTP/2 to the target, not HTTP/1.1")
 	fs.BoolVar(&o.Preconnect, "preconnect", false, "open the connections before the clock starts")
-	fs.Var(positive(&c.MaxCost, parseNumber), "max-cost", "stop before spending more than `USD` (1 where the target may bill)")
+	fs.Var(positive(&c.MaxCost, parseNumber), "max-cost",
+		"stop before spending more than `USD` (1 where the target may bill)")
 	fs.Var(optional(&c.Price, parseNumber), "price",
 		"`USD` for a million input tokens, where a reply states no cost (Jev's 0.042)")
 	fs.BoolVar(&c.Yes, "yes", false, "allow over 100 at once or 20 a second at a named target")
@@ -146,14 +150,17 @@ func mockFlags(fs *pflag.FlagSet, c *harness.Config) {
 	fs.BoolVar(&c.Simulate, "simulate", false, "run on a virtual clock: no waiting, and exact figures for a seed")
 	fs.Var(parsed(&c.Seed, parseSeed), "seed", "fix every random draw by this `number` (drawn and printed)")
 	fs.StringVar(&o.Profile, "profile", "", "how the mock behaves: a `name` from \"probe profiles\", or a file")
-	fs.Var(optional(&o.FailRate, parseShare), "fail-rate", "make this `share` of attempts a 503, in place of the profile's faults")
+	fs.Var(optional(&o.FailRate, parseShare), "fail-rate",
+		"make this `share` of attempts a 503, in place of the profile's faults")
 	fs.Var(optional(&o.Latency, parseDuration), "latency", "fix the mock's `time` to answer")
 	fs.Var(optional(&o.RequestLimit, shape.ParseRate), "request-limit", "allow `N` requests a second; 0 for no limit")
 	fs.Var(optional(&o.TokenLimit, shape.ParseRate), "token-limit", "allow `N` input tokens a second; 0 for no limit")
 	fs.StringArrayVar(&o.Faults, "fault", nil, "add a `fault`, such as 'hang: {rate: 1%}' (repeatable)")
 	fs.Var(optional(&o.Accuracy, parseShare), "accuracy", "the `share` of the mock's answers that are right")
-	fs.Var(optional(&o.Temperature, parseNumber), "temperature", "the mock's miscalibration: at a `T` above 1 it is overconfident")
-	fs.Var(optional(&o.RepeatNoise, parseNumber), "repeat-noise", "move the mock's probabilities by about this `size` on a repeat")
+	fs.Var(optional(&o.Temperature, parseNumber), "temperature",
+		"the mock's miscalibration: at a `T` above 1 it is overconfident")
+	fs.Var(optional(&o.RepeatNoise, parseNumber), "repeat-noise",
+		"move the mock's probabilities by about this `size` on a repeat")
 }
 
 // newFolder names a folder that sorts by time and that no other process will choose.

@@ -31,7 +31,8 @@ func describeRun(w io.Writer, e harness.Forecast, inFull bool) {
 		fmt.Fprintln(w, "Requests: as many as the target answers in the time")
 		fmt.Fprintf(w, "Cost:     about %s for 1,000 iterations", dollars(e.CostPer1000))
 	} else {
-		fmt.Fprintf(w, "Requests: at most %s; with every retry, %s\n", present.FormatCount(*e.Requests), present.FormatCount(*e.Attempts))
+		fmt.Fprintf(w, "Requests: at most %s; with every retry, %s\n",
+			present.FormatCount(*e.Requests), present.FormatCount(*e.Attempts))
 		price := "list price"
 		if e.Price != nil {
 			price = fmt.Sprintf("$%g a million tokens", *e.Price)

@@ -52,7 +52,8 @@ func replayCommand() *cobra.Command {
 	})
 	group(fs, "Calibration", func() {
 		fs.StringVar(&c.Labels, "labels", "", "a `file` of what turned out true")
-		fs.StringVar(&c.Question, "question", "", "the `id` of the question that the labels are about (the one they fit)")
+		fs.StringVar(&c.Question, "question", "",
+			"the `id` of the question that the labels are about (the one they fit)")
 		fs.StringVar(&c.Option, "option", "", "of a choice or a score, the `option` whose probability is judged")
 	})
 	f.lend(fs, "Calibration", "max-error")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -106,19 +105,10 @@ func noArguments(cmd *cobra.Command, args []string) error {
 // oneFormat runs before cobra's own check of the pair, whose words are not for users.
 func oneFormat(cmd *cobra.Command, _ []string) error {
 	if cmd.Flags().Changed("json") && cmd.Flags().Changed("markdown") {
-		return errors.New("--json cannot go with --markdown; choose one: the results' folder always has the JSON, as summary.json")
+		return errors.New("--json cannot go with --markdown; " +
+			"choose one: the results' folder always has the JSON, as summary.json")
 	}
 	return nil
-}
-
-// givenBeyond names a flag that was given though it is not allowed, so that one that changes nothing does not seem to.
-func givenBeyond(fs *pflag.FlagSet, allowed ...string) (name string) {
-	fs.Visit(func(f *pflag.Flag) {
-		if !slices.Contains(allowed, f.Name) {
-			name = f.Name
-		}
-	})
-	return name
 }
 
 // checkRuns says what to give in place of results that are not one run's record.

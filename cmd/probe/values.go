@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/record"
@@ -173,32 +171,4 @@ func want(err error, what string) error {
 		return errors.New("want " + what)
 	}
 	return nil
-}
-
-// A givenFlag is one use of a flag, as it was typed.
-type givenFlag struct {
-	*pflag.Flag
-	text string
-}
-
-type recordedValue struct {
-	pflag.Value
-	record func(string)
-}
-
-func (v recordedValue) Set(text string) error {
-	v.record(text)
-	return v.Value.Set(text)
-}
-
-// recordFlags keeps every use of the flags, in order.
-func recordFlags(fs *pflag.FlagSet) *[]givenFlag {
-	var given []givenFlag
-	fs.VisitAll(func(f *pflag.Flag) {
-		f.Value = recordedValue{f.Value, func(text string) { given = append(given, givenFlag{f, text}) }}
-		if f.DefValue == "[]" {
-			f.DefValue = "" // the help knows this as zero only in pflag's own types
-		}
-	})
-	return &given
 }

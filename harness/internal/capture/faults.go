@@ -105,7 +105,8 @@ func (l *link) inject(ctx context.Context, x *exchange) (dealt, goOn bool) {
 	watched, stop := l.watch(ctx)
 	reply := l.faults.decide(watched, x)
 	stop()
-	if reply != nil && (reply.OK() || reply.Message == wire.TooManyTokens.Message) { // its size is the target's to judge
+	// A request's size is the target's to judge.
+	if reply != nil && (reply.OK() || reply.Message == wire.TooManyTokens.Message) {
 		return false, true
 	}
 	x.unsent = true

@@ -82,7 +82,7 @@ func (t *tracker) beginAttempt(x *exchange) {
 	} else {
 		t.stopWaiting(c)
 		c.lastWait = x.start - c.End
-		c.Parts.Backoff += c.lastWait
+		c.Backoff += c.lastWait
 		t.groupsHold = t.groupsHold || group != 0 && group == c.group
 	}
 	c.Attempts++
@@ -140,8 +140,8 @@ func (t *tracker) endAttempt(x *exchange, now time.Duration) {
 	bill := t.meter.Bill(c.request, &reply)
 	connect := min(x.connect, now-x.start)
 	c.End, c.Cause, c.Message = now, cause, reply.Message
-	c.Parts.Connect += connect
-	c.Parts.Wire += now - x.start - connect
+	c.Connect += connect
+	c.Wire += now - x.start - connect
 	c.bill.InputTokens += bill.InputTokens
 	c.bill.Cost += bill.Cost
 	c.bill.OffList = c.bill.OffList || bill.OffList && !x.unsent

@@ -26,7 +26,8 @@ func warnings(s *summary.Summary, e fold.Evidence, given []string) []string {
 	if s.Iterations.Dropped > 0 {
 		var shortfall string
 		if s.Rate.Asked.Known() && s.Rate.Achieved.Known() {
-			shortfall = fmt.Sprintf(": %s was asked and %s achieved", perSecond(s.Rate.Asked), perSecond(s.Rate.Achieved))
+			shortfall = fmt.Sprintf(": %s was asked and %s achieved",
+				perSecond(s.Rate.Asked), perSecond(s.Rate.Achieved))
 		}
 		list.Add("%s of %s iterations were dropped unsent, because the cap on unfinished ones was hit%s.",
 			count(s.Iterations.Dropped), count(s.Iterations.Total), shortfall)
