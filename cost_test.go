@@ -78,8 +78,8 @@ func TestAllocations(t *testing.T) {
 			// What a run costs whatever its length drops out of the difference.
 			var warm, short, long cost
 			warm.add(func() int64 { return server.probe(t, 100) })
-			short.add(func() int64 { return server.probe(t, 2_000) })
-			long.add(func() int64 { return server.probe(t, 22_000) })
+			short.add(func() int64 { return server.probe(t, 5_000) })
+			long.add(func() int64 { return server.probe(t, 45_000) })
 			each := (long.allocations - short.allocations) / (long.calls - short.calls)
 			if t.Logf("%.2f allocations a call", each); each > most {
 				t.Errorf("want at most %v", most)
