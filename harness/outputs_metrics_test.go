@@ -12,6 +12,7 @@ import (
 
 	"github.com/jevprobe/probe/harness"
 	"github.com/jevprobe/probe/harness/prometheus"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -99,5 +100,23 @@ func TestBusyMetricsAddressStopsAllTraffic(t *testing.T) {
 	fault, ok := errors.AsType[*harness.SettingError](err)
 	if result != nil || !ok || fault.Setting != "metrics" || server.attempts.Load() != 0 {
 		t.Errorf("got %v after %d attempts", err, server.attempts.Load())
+	}
+}
+
+func TestMetricsKeepANameAsText(t *testing.T) {
+	var url string
+	output := prometheus.Output("0", func(at string) { url = at })
+	run := &record.Run{Scenario: record.Scenario{Name: "a\"} 1\n\xff\\"}, Target: record.Target{Name: "{é}"}}
+	must.Do(output.Open(run, nil))
+	defer output.Close()
+	output.Add(record.Event{Run: run})
+	response := must.Get(http.Get(url))
+	defer response.Body.Close()
+	const want = `# HELP probe_run_info What is being run. Always 1.
+# TYPE probe_run_info gauge
+probe_run_info{scenario="a\"} 1\n` + "\uFFFD" + `\\",seed="0",simulated="false",target="{é}"} 1
+`
+	if page := string(must.Get(io.ReadAll(response.Body))); !strings.Contains(page, want) {
+		t.Errorf("got\n%s", page)
 	}
 }

@@ -3,11 +3,12 @@ package prometheus
 
 import (
 	"cmp"
-	"strconv"
+	"fmt"
+	"io"
+	"net/http"
 	"strings"
 
-	prom "github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
+	victoria "github.com/VictoriaMetrics/metrics"
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/record"
@@ -20,13 +21,12 @@ var seconds = []float64{
 
 // metrics is a record.Sink. Its labels take few values, none of them from a state or a case.
 type metrics struct {
-	registry          *prom.Registry
+	set               *victoria.Set
+	help              []string // each empty line of help that the library writes, and then ours
 	iterations, calls *work
-	info              *prom.GaugeVec
-	attempts          *prom.CounterVec
-	byResult          map[result]prom.Counter
+	attempts          map[result]*victoria.Counter
 
-	requests, retries, inputTokens, outputTokens, cost prom.Counter
+	requests, retries, inputTokens, outputTokens, cost *victoria.FloatCounter
 }
 
 type result struct {
@@ -36,21 +36,19 @@ type result struct {
 
 // work is the metrics of iterations or of calls.
 type work struct {
-	inFlight prom.Gauge
-	ended    map[record.Outcome]prom.Counter
-	latency  map[record.Outcome]prom.Observer // only of outcomes that someone waited for
+	inFlight *victoria.Gauge
+	ended    map[record.Outcome]*victoria.Counter
+	latency  map[record.Outcome]*victoria.PrometheusHistogram // only of outcomes that someone waited for
 }
 
 func newMetrics() *metrics {
-	m := &metrics{registry: prom.NewRegistry(), byResult: map[result]prom.Counter{}}
-	f := promauto.With(m.registry)
-	counter := func(name, help string) prom.Counter { return f.NewCounter(prom.CounterOpts{Name: name, Help: help}) }
-	m.iterations = newWork(f, "iteration", record.Dropped, record.OK, record.Failed, record.Halted)
-	m.calls = newWork(f, "call", record.Cancelled, record.OK, record.Failed)
-	m.info = f.NewGaugeVec(prom.GaugeOpts{Name: "probe_run_info", Help: "What is being run. Always 1."},
-		[]string{"target", "scenario", "simulated", "seed"})
-	m.attempts = f.NewCounterVec(prom.CounterOpts{Name: "probe_attempts_total",
-		Help: "Attempts that have ended, by HTTP status or fault."}, []string{"status"})
+	victoria.ExposeMetadata(true)
+	m := &metrics{set: victoria.NewSet(), attempts: map[result]*victoria.Counter{}}
+	counter := func(name, help string) *victoria.FloatCounter { return m.set.NewFloatCounter(m.describe(name, help)) }
+	m.iterations = m.newWork("iteration", record.Dropped, record.OK, record.Failed, record.Halted)
+	m.calls = m.newWork("call", record.Cancelled, record.OK, record.Failed)
+	m.describe("probe_run_info", "What is being run. Always 1.")
+	m.describe("probe_attempts_total", "Attempts that have ended, by HTTP status or fault.")
 	m.requests = counter("probe_requests_total", "Requests whose first attempt has ended.")
 	m.retries = counter("probe_retries_total", "Attempts after a request's first that have ended.")
 	m.inputTokens = counter("probe_input_tokens_total", "Input tokens billed, or estimated for an abandoned attempt.")
@@ -59,20 +57,23 @@ func newMetrics() *metrics {
 	return m
 }
 
-func newWork(f promauto.Factory, noun string, untimed record.Outcome, timed ...record.Outcome) *work {
-	name, labels := "probe_"+noun, []string{"outcome"}
-	ended := f.NewCounterVec(prom.CounterOpts{Name: name + "s_total", Help: "The " + noun + "s that have ended."},
-		labels)
-	latency := f.NewHistogramVec(prom.HistogramOpts{Name: name + "_duration_seconds",
-		Help: "From when the " + noun + " was due to its end.", Buckets: seconds}, labels)
-	w := &work{
-		inFlight: f.NewGauge(prom.GaugeOpts{Name: name + "s_in_flight",
-			Help: "The " + noun + "s that have started and not ended."}),
-		ended:   map[record.Outcome]prom.Counter{untimed: ended.WithLabelValues(string(untimed))},
-		latency: map[record.Outcome]prom.Observer{},
-	}
-	for _, o := range timed {
-		w.ended[o], w.latency[o] = ended.WithLabelValues(string(o)), latency.WithLabelValues(string(o))
+func (m *metrics) describe(name, help string) string {
+	m.help = append(m.help, "# HELP "+name+"\n", "# HELP "+name+" "+help+"\n")
+	return name
+}
+
+func (m *metrics) newWork(noun string, untimed record.Outcome, timed ...record.Outcome) *work {
+	ended := m.describe("probe_"+noun+"s_total", "The "+noun+"s that have ended.")
+	latency := m.describe("probe_"+noun+"_duration_seconds", "From when the "+noun+" was due to its end.")
+	inFlight := m.describe("probe_"+noun+"s_in_flight", "The "+noun+"s that have started and not ended.")
+	w := &work{m.set.NewGauge(inFlight, nil), map[record.Outcome]*victoria.Counter{},
+		map[record.Outcome]*victoria.PrometheusHistogram{}}
+	for _, o := range append(timed, untimed) {
+		labels := fmt.Sprintf("{outcome=%q}", o)
+		w.ended[o] = m.set.NewCounter(ended + labels)
+		if o != untimed {
+			w.latency[o] = m.set.NewPrometheusHistogramExt(latency+labels, seconds)
+		}
 	}
 	return w
 }
@@ -82,8 +83,14 @@ func (w *work) end(o record.Outcome, seconds float64) {
 	w.ended[o].Inc()
 	latency := w.latency[o]
 	if latency != nil {
-		latency.Observe(seconds)
+		latency.Update(seconds)
 	}
+}
+
+// label quotes a user's text with the only escapes that the format has.
+func label(text string) string {
+	escapes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+	return `"` + escapes.Replace(strings.ToValidUTF8(text, "\uFFFD")) + `"`
 }
 
 // Add implements record.Sink.
@@ -100,26 +107,35 @@ func (m *metrics) Add(e record.Event) {
 	case e.Iteration != nil:
 		m.iterations.end(e.Iteration.Outcome, (e.Iteration.End - e.Iteration.Due).Seconds())
 	case e.Run != nil:
-		valid := func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") } // or the library panics
-		m.info.WithLabelValues(valid(e.Run.Target.Name), valid(e.Run.Scenario.Name),
-			strconv.FormatBool(e.Run.Simulated), strconv.FormatUint(e.Run.Seed, 10)).Set(1)
+		m.set.GetOrCreateGauge(fmt.Sprintf(`probe_run_info{scenario=%s,seed="%d",simulated="%t",target=%s}`,
+			label(e.Run.Scenario.Name), e.Run.Seed, e.Run.Simulated, label(e.Run.Target.Name)), nil).Set(1)
 	}
 }
 
 func (m *metrics) addAttempt(a *record.Attempt) {
 	key := result{a.Status, a.Fault}
-	if m.byResult[key] == nil {
-		m.byResult[key] = m.attempts.WithLabelValues(a.Cause())
+	if m.attempts[key] == nil {
+		m.attempts[key] = m.set.GetOrCreateCounter("probe_attempts_total{status=" + label(a.Cause()) + "}")
 	}
-	m.byResult[key].Inc()
+	m.attempts[key].Inc()
 	class := a.Class()
 	switch {
 	case class.First:
-		m.requests.Inc()
+		m.requests.Add(1)
 	case class.Retry:
-		m.retries.Inc()
+		m.retries.Add(1)
 	}
 	m.inputTokens.Add(float64(a.InputTokens))
 	m.outputTokens.Add(float64(a.OutputTokens))
 	m.cost.Add(*cmp.Or(a.Cost, new(gateway.ListPrice.Of(float64(a.InputTokens)))))
+}
+
+// ServeHTTP answers a scrape, with the process's own metrics too.
+func (m *metrics) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	var page strings.Builder
+	m.set.WritePrometheus(&page)
+	victoria.WriteProcMetrics(&page)
+	victoria.WriteFDMetrics(&page)
+	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+	_, _ = io.WriteString(w, strings.NewReplacer(m.help...).Replace(page.String())) // the scraper may have gone
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus/collectors"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/net/netutil"
 
 	"github.com/jevprobe/probe/harness"
@@ -70,9 +68,8 @@ func (s *server) Open(*record.Run, func(error)) error {
 		return setting.Metrics.Wrap(err)
 	}
 	s.metrics, s.done = newMetrics(), make(chan struct{})
-	s.registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}))
+	mux.Handle("GET /metrics", s.metrics)
 	s.http = &http.Server{Handler: mux, ReadTimeout: patience, WriteTimeout: patience}
 	go func() {
 		defer close(s.done)
