@@ -191,7 +191,7 @@ func (a Axis) apply(to *plot.Axis, ticks []plot.Tick) {
 	to.Label.Text, to.Label.Padding = a.Label, 6
 	to.Label.TextStyle.Font, to.Label.TextStyle.Color = textStyle(plainText, Slate).Font, Slate
 	to.Tick.Label.Font, to.Tick.Label.Color = textStyle(smallText, Slate).Font, Slate
-	to.Label.TextStyle.Handler, to.Tick.Label.Handler = plainType, plainType
+	to.Label.TextStyle.Handler, to.Tick.Label.Handler = typesetter{}, typesetter{}
 	to.Tick.Marker = placed
 	to.Tick.LineStyle, to.Tick.Length = Thin(Grey), 4
 	to.LineStyle, to.Padding = Thin(Grey), 0

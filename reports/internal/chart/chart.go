@@ -4,7 +4,6 @@ package chart
 
 import (
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -52,11 +51,10 @@ func (ch Chart) Draw(c draw.Canvas) {
 	width := c.Size().X
 	ch.Legend.draw(c)
 	labels := textStyle(smallText, Slate)
-	xTicks := ch.X.ticksFor(width-yAxisWidth, func(s string) vg.Length { return max(labels.Width(s)+14, 40) })
+	xTicks := ch.X.ticksFor(width-yAxisWidth, func(s string) vg.Length { return max(measure(labels, s)+14, 40) })
 
 	plots := make([]*plot.Plot, len(ch.Panels))
 	canvases := make([]draw.Canvas, len(ch.Panels))
-	left, right := c.Min.X, c.Max.X
 	top := c.Max.Y - ch.Legend.height(width)
 	for i, p := range ch.Panels {
 		last := i == len(ch.Panels)-1
@@ -67,39 +65,59 @@ func (ch Chart) Draw(c draw.Canvas) {
 		if !last {
 			canvases[i].Min.Y = top
 		}
-		data := plots[i].DataCanvas(canvases[i])
-		left, right = max(left, data.Min.X), min(right, data.Max.X)
+	}
+	if len(plots) > 1 {
+		align(plots, canvases)
 	}
 	for i, p := range plots {
-		data := p.DataCanvas(canvases[i])
-		p.Draw(draw.Crop(canvases[i], left-data.Min.X, right-data.Max.X, 0, 0))
+		p.Draw(canvases[i])
+	}
+}
+
+// align narrows the canvases until their plots' data areas have the same sides.
+func align(plots []*plot.Plot, canvases []draw.Canvas) {
+	areas := make([]draw.Canvas, len(plots))
+	left, right := canvases[0].Min.X, canvases[0].Max.X
+	for i, p := range plots {
+		areas[i] = p.DataCanvas(canvases[i])
+		left, right = max(left, areas[i].Min.X), min(right, areas[i].Max.X)
+	}
+	for i, area := range areas {
+		canvases[i] = draw.Crop(canvases[i], left-area.Min.X, right-area.Max.X, 0, 0)
 	}
 }
 
 func (p Panel) plot(x Axis, xTicks []plot.Tick, labelled bool) *plot.Plot {
 	out := plot.New()
 	out.BackgroundColor = nil
-	out.Add(&plotter.Grid{Horizontal: Thin(mist)}, scaled{x, p.Y, append([]Mark{gridlines(xTicks)}, p.Marks...)})
+	room := vg.Length(26)
+	if p.Y.Unit == "" {
+		room = smallText + 2
+	}
+	yTicks := p.Y.ticksFor(p.Height, func(string) vg.Length { return room })
+	out.Add(scaled{x, p.Y, append([]Mark{gridlines(xTicks, yTicks)}, p.Marks...)})
+	out.Legend.TextStyle = textStyle(plainText, Ink) // it is empty, but gonum measures its font
 	if !labelled {
 		x.Label, xTicks = "", nil
 	}
 	x.apply(&out.X, xTicks)
 	out.X.Tick.Label.YAlign = -1.2 // a little clear of its tick
-	room := vg.Length(26)
-	if p.Y.Unit == "" {
-		room = smallText + 2
-	}
-	p.Y.apply(&out.Y, p.Y.ticksFor(p.Height, func(string) vg.Length { return room }))
+	p.Y.apply(&out.Y, yTicks)
 	out.Y.Width = 0
 	out.Y.Tick.Color = mist
 	return out
 }
 
-// gridlines rise from the x axis's ticks, through the panels that do not label them too.
-func gridlines(ticks []plot.Tick) Mark {
+// gridlines cross a panel at its ticks. The x axis's rise through the panels that do not label them too.
+func gridlines(xTicks, yTicks []plot.Tick) Mark {
 	return func(f frame) {
 		var path vg.Path
-		for _, t := range ticks {
+		for _, t := range yTicks {
+			y := f.y(t.Value)
+			path.Move(vg.Point{X: f.Min.X, Y: y})
+			path.Line(vg.Point{X: f.Max.X, Y: y})
+		}
+		for _, t := range xTicks {
 			x := f.x(t.Value)
 			path.Move(vg.Point{X: x, Y: f.Min.Y})
 			path.Line(vg.Point{X: x, Y: f.Max.Y})

@@ -62,7 +62,7 @@ func fill(c draw.Canvas, colour color.Color, path vg.Path) {
 func Line(style draw.LineStyle, points ...plotter.XY) Mark {
 	gap := func(i int) bool { return i < 0 || i == len(points) || math.IsNaN(points[i].Y) }
 	return func(f frame) {
-		var path vg.Path
+		path := make(vg.Path, 0, len(points))
 		var alone []plotter.XY
 		for i, p := range points {
 			switch {
@@ -117,7 +117,7 @@ func Rect(x0, y0, x1, y1 float64) Box { return Box{x0, y0, x1, y1} }
 // Boxes fills boxes, each large enough to be seen however little it holds.
 func Boxes(colour color.Color, all ...Box) Mark {
 	return func(f frame) {
-		var path vg.Path
+		path := make(vg.Path, 0, 5*len(all))
 		for _, b := range all {
 			r := rectangle(f.x(b.x0), f.y(b.y0), f.x(b.x1), f.y(b.y1))
 			r.Max.X, r.Max.Y = max(r.Max.X, r.Min.X+1.5), max(r.Max.Y, r.Min.Y+1.5)

@@ -69,7 +69,7 @@ const (
 func textStyle(size vg.Length, c color.Color) text.Style {
 	return text.Style{
 		Color:   c,
-		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
-		Handler: plainType,
+		Font:    font.From(sans, size),
+		Handler: typesetter{},
 	}
 }

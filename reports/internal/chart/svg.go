@@ -1,140 +1,186 @@
 package chart
 
 import (
-	"fmt"
+	"bytes"
+	"encoding/hex"
 	"html"
 	"image/color"
 	"math"
-	"slices"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/jevprobe/probe/internal/present"
 )
 
 // SVG is the plot as an svg element of a page, without its title and caption. Any user's text in it is escaped.
-// The page may set the colours that themed names.
-func (f *Plot) SVG(width int) string { return drawSVG(f.Drawing, vg.Length(width)).element(themed) }
+// The page may set the colours of pageColours.
+func (f *Plot) SVG(width int) string {
+	return (&svgCanvas{named: pageColours}).draw(f.Drawing, vg.Length(width))
+}
 
 // StillSVG is SVG without hovers, for a phone or paper.
 func (f *Plot) StillSVG(width int) string {
-	c := drawSVG(f.Drawing, vg.Length(width))
-	c.hovers.Reset()
-	return c.element(themed)
+	return (&svgCanvas{named: pageColours, still: true}).draw(f.Drawing, vg.Length(width))
 }
 
-// Every label has the same font, which the root names once.
-const (
-	labelFont = "font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;"
-	root      = `<svg font-family="Liberation Sans,Arial,Helvetica,sans-serif"`
-)
+var pageColours = map[color.NRGBA]string{
+	Ink: "ink", Slate: "slate", Grey: "grey", mist: "mist", wash: "wash", Blue: "blue", Sky: "sky",
+}
 
-var (
-	unthemed = strings.NewReplacer(labelFont, "")
-	themed   = func() *strings.Replacer {
-		pairs := []string{labelFont, ""}
-		for name, c := range map[string]color.NRGBA{
-			"ink": Ink, "slate": Slate, "grey": Grey, "mist": mist, "wash": wash, "blue": Blue, "sky": Sky,
-		} {
-			hex := fmt.Sprintf("#%02X%02X%02X", c.R, c.G, c.B)
-			pairs = append(pairs, hex, "var(--"+name+")")
-		}
-		return strings.NewReplacer(pairs...)
-	}()
-)
-
-// svgCanvas keeps what gonum cannot write: the widths of labels, and hovers.
+// svgCanvas is what gonum draws a page's plots on. Its own for SVG cannot write hovers, a page's colours
+// or the widths of labels, and takes several times as long.
 type svgCanvas struct {
-	*vgsvg.Canvas
-	labels []string // how each text element ends
-	hovers strings.Builder
+	vg.Canvas // nil: no plot has an image, or moves or scales its canvas
+
+	named map[color.NRGBA]string // the colours that are written as variables
+	still bool                   // it has no hovers
+
+	height      vg.Length
+	out, hovers markup
+	pen
+	pushed []pen
 }
 
-func drawSVG(d Drawing, width vg.Length) *svgCanvas {
-	c := &svgCanvas{Canvas: vgsvg.New(width, d.Height(width))}
-	d.Draw(draw.New(c))
-	return c
+type pen struct {
+	colour color.NRGBA
+	width  vg.Length
+	dashes []vg.Length
+	angle  float64 // of text
 }
 
-func (c *svgCanvas) Fill(path vg.Path)   { c.Canvas.Fill(rounded(path)) }
-func (c *svgCanvas) Stroke(path vg.Path) { c.Canvas.Stroke(rounded(path)) }
+func (c *svgCanvas) draw(d Drawing, width vg.Length) string {
+	c.height = d.Height(width)
+	c.out.Grow(8 << 10)
+	c.out.add(`<svg xmlns="http://www.w3.org/2000/svg" font-family="Liberation Sans,Arial,Helvetica,sans-serif"`)
+	c.out.add(` width="`, width).add(`pt" height="`, c.height).add(`pt" viewBox="0 0 `, width, c.height).add(`">`)
+	d.Draw(draw.NewCanvas(c, width, c.height))
+	c.out.add(`<g class="hovers" fill-opacity="0">`).add(c.hovers.String()).add("</g></svg>")
+	return c.out.String()
+}
 
-// rounded keeps tenths of a pixel, since no reader sees the digits after them.
-func rounded(path vg.Path) vg.Path {
-	tenths := func(l vg.Length) vg.Length { return vg.Length(math.Round(10*float64(l)) / 10) }
-	path = slices.Clone(path)
-	for i, step := range path {
-		path[i].Pos = vg.Point{X: tenths(step.Pos.X), Y: tenths(step.Pos.Y)}
+func (c *svgCanvas) SetLineWidth(width vg.Length)                { c.width = width }
+func (c *svgCanvas) SetLineDash(dashes []vg.Length, _ vg.Length) { c.dashes = dashes }
+func (c *svgCanvas) Rotate(angle float64)                        { c.angle += angle }
+func (c *svgCanvas) Push()                                       { c.pushed = append(c.pushed, c.pen) }
+
+func (c *svgCanvas) Pop() {
+	last := len(c.pushed) - 1
+	c.pen, c.pushed = c.pushed[last], c.pushed[:last]
+}
+
+func (c *svgCanvas) SetColor(colour color.Color) {
+	c.colour = color.NRGBAModel.Convert(colour).(color.NRGBA)
+}
+
+// paint opens a style with the colour of a fill or a stroke.
+func (c *svgCanvas) paint(property string) {
+	c.out.add(` style="`).add(property)
+	if name, ok := c.named[color.NRGBA{c.colour.R, c.colour.G, c.colour.B, 0xff}]; ok {
+		c.out.add(":var(--").add(name).add(")")
+	} else {
+		c.out.add(":#").add(hex.EncodeToString([]byte{c.colour.R, c.colour.G, c.colour.B}))
 	}
-	return path
+	if c.colour.A != 0xff {
+		c.out.add(";").add(property).add("-opacity:").add(strconv.FormatFloat(float64(c.colour.A)/0xff, 'f', 2, 64))
+	}
+}
+
+func (c *svgCanvas) Fill(path vg.Path) {
+	c.trace(path)
+	c.paint("fill")
+	c.out.add(`"/>`)
+}
+
+func (c *svgCanvas) Stroke(path vg.Path) {
+	if c.width <= 0 {
+		return
+	}
+	c.trace(path)
+	c.paint("stroke")
+	c.out.add(";fill:none;stroke-width:", c.width)
+	if len(c.dashes) > 0 {
+		c.out.add(";stroke-dasharray:", c.dashes...)
+	}
+	c.out.add(`"/>`)
+}
+
+// trace opens a path element. SVG's y runs down, and gonum's up.
+func (c *svgCanvas) trace(path vg.Path) {
+	c.out.add(`<path d="`)
+	var last vg.Point
+	for i := range path {
+		step := &path[i]
+		to := vg.Point{X: step.Pos.X, Y: c.height - step.Pos.Y}
+		switch {
+		case step.Type == vg.MoveComp:
+			c.out.add("M", to.X, to.Y)
+		case step.Type == vg.CloseComp:
+			c.out.add("Z")
+		case step.Type == vg.CurveComp: // plots have only quadratic ones
+			c.out.add("Q", step.Control[0].X, c.height-step.Control[0].Y, to.X, to.Y)
+		case step.Type == vg.ArcComp: // and only whole circles, which begin at their right
+			r := step.Radius
+			c.out.add("a", r, r, 0, 0, 0, -2*r, 0, r, r, 0, 0, 0, 2*r, 0)
+		case to.Y == last.Y:
+			c.out.add("H", to.X)
+		case to.X == last.X:
+			c.out.add("V", to.Y)
+		default:
+			c.out.add("L", to.X, to.Y)
+		}
+		last = to
+	}
+	c.out.add(`"`)
 }
 
 // FillString holds a label to the width by which it was placed, whatever font the reader has.
 func (c *svgCanvas) FillString(face font.Face, at vg.Point, s string) {
-	c.Canvas.FillString(face, at, "")
-	var length string
-	if !strings.ContainsFunc(s, func(r rune) bool { return !hasGlyph(face, r) }) {
-		length = fmt.Sprintf(` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, widthOf(face, s))
+	if c.angle == 0 {
+		c.out.add(`<text x="`, at.X).add(`" y="`, c.height-at.Y)
+	} else {
+		c.out.add(`<text x="`, at.X).add(`" y="`, -at.Y)
+		c.out.add(`" transform="translate(0 `, c.height).add(") rotate(", vg.Length(-c.angle*180/math.Pi)).add(")")
 	}
-	c.labels = append(c.labels, length+">"+html.EscapeString(s)+"</text>")
-}
-
-// element rewrites gonum's styles before it puts the labels in, so that no user's text is rewritten.
-func (c *svgCanvas) element(styles *strings.Replacer) string {
-	var drawn, out strings.Builder
-	_, _ = c.WriteTo(&drawn)                          // a Builder takes all that it is given
-	_, rest, _ := strings.Cut(drawn.String(), "<svg") // HTML has no place for the XML prolog
-	rest, _, _ = strings.Cut(root+styles.Replace(rest), "</svg>")
-	for _, label := range c.labels {
-		var before string
-		before, rest, _ = strings.Cut(rest, "></text>")
-		out.WriteString(before + label)
+	if !strings.ContainsFunc(s, func(r rune) bool { return lacks(face, r) }) {
+		c.out.add(`" textLength="`, widthOf(face.Font, s)).add(`" lengthAdjust="spacingAndGlyphs`)
 	}
-	fmt.Fprintf(&out, `%s<g class="hovers" fill-opacity="0">%s</g></svg>`, rest, &c.hovers)
-	return out.String()
+	c.out.add(`" font-size="`, face.Font.Size).add(`"`)
+	c.paint("fill")
+	c.out.add(`">`).add(html.EscapeString(s)).add("</text>")
 }
 
-// A Hover is what a pointer finds over a box.
-type Hover struct {
-	box  Box
-	text string
+func (c *svgCanvas) hover(r vg.Rectangle, text string) {
+	c.hovers.add(`<rect x="`, r.Min.X).add(`" y="`, c.height-r.Max.Y)
+	c.hovers.add(`" width="`, r.Size().X).add(`" height="`, r.Size().Y)
+	c.hovers.add(`"><title>`).add(html.EscapeString(present.Plain(text))).add("</title></rect>")
 }
 
-// Column is a hover over a panel's whole height.
-func Column(x0, x1 float64, text string) Hover {
-	return Hover{Box{x0, math.Inf(-1), x1, math.Inf(1)}, text}
-}
+type markup struct{ bytes.Buffer }
 
-// Row is a hover over the whole width of the row that is centred on y.
-func Row(y float64, text string) Hover {
-	return Hover{Box{math.Inf(-1), y - 0.5, math.Inf(1), y + 0.5}, text}
-}
-
-// Hovers give marks their values, in SVG. They draw nothing.
-func Hovers(all ...Hover) Mark {
-	return func(f frame) {
-		c := svgUnder(f.Canvas)
-		if c == nil {
-			return
+// add writes text, and then numbers to a tenth of a pixel, since no reader sees the digits after that.
+func (m *markup) add(text string, numbers ...vg.Length) *markup {
+	b := append(m.AvailableBuffer(), text...)
+	for i, n := range numbers {
+		if i > 0 {
+			b = append(b, ' ')
 		}
-		_, height := c.Size()
-		for _, h := range all {
-			r := rectangle(f.x(h.box.x0), f.y(h.box.y0), f.x(h.box.x1), f.y(h.box.y1))
-			fmt.Fprintf(&c.hovers, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f"><title>%s</title></rect>`,
-				r.Min.X, height-r.Max.Y, r.Size().X, r.Size().Y, html.EscapeString(present.Plain(h.text)))
+		if math.IsNaN(float64(n)) { // a browser reports this, and would draw whatever integer it became
+			b = append(b, "NaN"...)
+			continue
+		}
+		if n < 0 {
+			b, n = append(b, '-'), -n
+		}
+		tenths := int64(10*n + 0.5)
+		b = strconv.AppendInt(b, tenths/10, 10)
+		if tenths%10 != 0 {
+			b = append(b, '.', '0'+byte(tenths%10))
 		}
 	}
-}
-
-// svgUnder is the canvas that c was cropped from, or nil if that is of another format.
-func svgUnder(c vg.Canvas) *svgCanvas {
-	if crop, ok := c.(draw.Canvas); ok {
-		return svgUnder(crop.Canvas)
-	}
-	under, _ := c.(*svgCanvas)
-	return under
+	m.Write(b)
+	return m
 }

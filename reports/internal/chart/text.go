@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -15,38 +14,21 @@ import (
 
 // write draws one line whose lower-case letters are centred on at.Y.
 func write(c draw.Canvas, style text.Style, align text.XAlignment, at vg.Point, s string) {
-	at.X += vg.Length(align) * style.Width(s)
+	at.X += vg.Length(align) * measure(style, s)
 	at.Y -= style.Font.Size * 0.35
 	c.SetColor(style.Color)
-	c.FillString(style.Handler.Cache().Lookup(style.Font, style.Font.Size), at, s)
-}
-
-// measure is the most room that s takes. A browser draws what the built-in font
-// lacks in some other, as wide as an emoji at worst.
-func measure(style text.Style, s string) vg.Length {
-	var width vg.Length
-	face := style.Handler.Cache().Lookup(style.Font, style.Font.Size)
-	for _, r := range s {
-		if hasGlyph(face, r) {
-			width += widthOf(face, string(r))
-		} else {
-			width += style.Font.Size * 1.25
-		}
-	}
-	return width
-}
-
-func hasGlyph(face font.Face, r rune) bool {
-	glyph, err := face.Face.GlyphIndex(nil, r)
-	return err == nil && glyph != 0
+	c.FillString(faceOf(style.Font), at, s)
 }
 
 // fit makes a user's text one printable line, cut to a width.
 func fit(style text.Style, s string, width vg.Length) string {
+	if measure(style, s) <= width && !strings.ContainsFunc(s, unprintable) {
+		return s
+	}
 	var line []rune
 	cut := 0 // the runes that leave room for an ellipsis
 	for _, r := range s {
-		if !unicode.IsGraphic(r) {
+		if unprintable(r) {
 			r = ' '
 		}
 		width -= measure(style, string(r))
@@ -60,6 +42,8 @@ func fit(style text.Style, s string, width vg.Length) string {
 	}
 	return string(line)
 }
+
+func unprintable(r rune) bool { return !unicode.IsGraphic(r) }
 
 // fitEnds is like fit, but cuts from the middle: names such as those of folders often differ only at their ends.
 func fitEnds(style text.Style, s string, width vg.Length) string {
