@@ -55,7 +55,7 @@ func (p studyRunner) Fire(
 	plan.settings.MaxCost, plan.settings.Rates = cmp.Or(maxCost, plan.settings.MaxCost), rates
 	s := plan.newSession(r.Sinks...)
 	s.drive = r.Drive
-	s.fold.Brief = r.Brief
+	s.fold.Brief, s.fold.Bare = r.Brief, r.Bare
 	err := s.fire(ctx)
 	if s.driver == nil {
 		return nil, 0, err

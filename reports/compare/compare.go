@@ -50,10 +50,8 @@ const repeatOffset = 1
 func NewArm(name string, settings []Setting, rounds int) *Arm {
 	arm := &Arm{Name: name, Settings: settings}
 	arm.Repeat.StartAt(repeatOffset)
-	if rounds == 1 {
-		arm.Rounds.Split()
-		arm.Fresh.Split()
-	}
+	arm.Rounds.Expect(rounds)
+	arm.Fresh.Expect(rounds)
 	return arm
 }
 
@@ -134,7 +132,7 @@ func Judge(e Evidence) *Comparison {
 	c := &Comparison{evidence: e, rules: rulesFor(e), Seed: e.Seed, Rounds: e.Rounds}
 	c.verdicts = map[[2]*Arm]Outcome{}
 	if e.Earlier != nil {
-		c.verdicts = e.Earlier.verdicts
+		c.verdicts, c.rules.paired = e.Earlier.verdicts, e.Earlier.rules.paired
 	}
 	for _, m := range c.rules.by {
 		c.By = append(c.By, m.Name)
@@ -178,7 +176,7 @@ func (c *Comparison) judgeVariants() {
 		}
 		switch {
 		case v.base != v:
-			v.Drift = p.drift(p.cases)
+			v.Drift = p.drift(false)
 			c.WantsRepeat = c.WantsRepeat || v.unlabelled.lacksNoise() || v.Drift.lacksNoise() && !c.evidence.OnePass
 		case arm.Against != i:
 			v.Verdict = Inconclusive

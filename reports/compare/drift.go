@@ -44,10 +44,10 @@ func (d *Drift) isChanged() bool { return d != nil && d.changed == stats.Yes }
 // lacksNoise reports whether answers moved, and too few cases were asked twice to know by how much they would anyway.
 func (d *Drift) lacksNoise() bool { return d != nil && !d.identical && !d.Noise.Known() }
 
-// drift is nil when no answers pair up.
-func (p *pairing) drift(cases evidence.Cases) *Drift {
-	moved, noise := cases.Gaps(p.repeat)
-	if !cases.SameWorld || moved.Pairs == 0 {
+// drift is nil when no answers pair up. With unlabelled set, it leaves out those that labels can judge.
+func (p *pairing) drift(unlabelled bool) *Drift {
+	moved, noise := p.cases.Gaps(p.repeat, unlabelled)
+	if !p.cases.SameWorld || moved.Pairs == 0 {
 		return nil
 	}
 	mean := func(g evidence.Gaps) stats.Bounded {
@@ -57,7 +57,7 @@ func (p *pairing) drift(cases evidence.Cases) *Drift {
 	d := &Drift{
 		Pairs: int(moved.Pairs), Moved: figure.Figure(e.Value), Flipped: int(math.Round(moved.Flipped)),
 		Noise: figure.None(), NoiseFlipped: figure.None(), Excess: unknown,
-		identical: cases.Identical(), cases: len(moved.Moved),
+		identical: !moved.Novel, cases: len(moved.Moved),
 	}
 	excess := stats.Unknown()
 	if len(noise.Moved) >= min(fewestRepeats, d.cases) {

@@ -46,12 +46,12 @@ func (o *Outcome) Cost() Change { return o.Changes[costColumn] }
 type pairing struct {
 	rules
 	base, other *Series
-	cases       evidence.Cases
+	cases       *evidence.Cases
 	repeat      *Series // the baseline's; where it is nil, answers without labels are not judged
 }
 
 func newPairing(r rules, base, other *Series) *pairing {
-	return &pairing{rules: r, base: base, other: other, cases: evidence.Pair(base, other, r.sameList)}
+	return &pairing{rules: r, base: base, other: other, cases: r.paired.Pair(base, other, r.sameList)}
 }
 
 // verdict is the one decision between two variants. It fills in only what that takes.
@@ -67,7 +67,7 @@ func (p *pairing) verdict() Outcome {
 		answers = append(answers, o.Overall.Verdict)
 	}
 	if p.repeat != nil {
-		o.unlabelled = p.drift(p.cases.Unlabelled())
+		o.unlabelled = p.drift(true)
 		answers = append(answers, p.judgeUnlabelled(o.unlabelled))
 	}
 	for _, m := range p.by {
@@ -84,6 +84,9 @@ func (p *pairing) outcome(gates []gate.Gate) Outcome {
 	o.Meets, o.Summary = p.other.Check(gates), p.other.Summary()
 	for _, m := range p.shown {
 		o.Changes = append(o.Changes, p.change(m))
+	}
+	for _, a := range o.Answers {
+		a.Fixed, a.Broken = a.right.Flipped()
 	}
 	if p.base == p.other {
 		o.markBaseline()

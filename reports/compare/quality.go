@@ -75,7 +75,6 @@ func (p *pairing) answersTo(question string) *Answers {
 		Accuracy: accuracy.Value, BaselineAccuracy: accuracy.from, AccuracyChange: accuracy.Change,
 		Brier: brier.Value, BaselineBrier: brier.from, BrierChange: brier.Change,
 	}
-	a.Fixed, a.Broken = right.Flipped()
 	if brier.Value.Known() {
 		a.Verdict = combine(accuracy.Verdict, brier.Verdict)
 	}

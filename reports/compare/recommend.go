@@ -22,50 +22,48 @@ func (v *Variant) window() time.Duration {
 
 func (v *Variant) cost() float64 { return float64(v.Cost().Value) }
 
-// A standing is how a variant fares against every other that is usable.
-type standing struct {
-	losesTo []*Variant
-	harmed  bool // one of those beats it on success or answers
-	wins    int  // on success or answers
-}
-
-// losesOnlyOnMetricsTo reports whether nothing but a winner's gain, which has not held, stood against a variant.
-func (s standing) losesOnlyOnMetricsTo(winner *Variant) bool {
-	return !s.harmed && !slices.ContainsFunc(s.losesTo, func(v *Variant) bool { return v != winner })
-}
-
-func (c *Comparison) standings(field []*Variant) map[*Variant]standing {
-	all := map[*Variant]standing{}
-	for _, v := range field {
-		var s standing
-		for _, rival := range field {
-			if rival == v {
-				continue
-			}
-			o := c.verdict(rival, v)
-			if o.Verdict == Worse {
-				s.losesTo = append(s.losesTo, rival)
-			}
-			s.harmed = s.harmed || o.Verdict == Worse && o.DecidedBy != onMetrics
-			if o.Verdict == Better && o.DecidedBy != onMetrics {
-				s.wins++
-			}
+// count is how many others in the field a variant's verdict against holds for.
+func (c *Comparison) count(v *Variant, field []*Variant, holds func(rival *Variant, o Outcome) bool) (n int) {
+	for _, rival := range field {
+		if rival != v && holds(rival, c.verdict(rival, v)) {
+			n++
 		}
-		all[v] = s
 	}
-	return all
+	return n
+}
+
+// beaten stops at the first rival that a variant is worse than, which spares judging most pairs.
+func (c *Comparison) beaten(v *Variant, field []*Variant) bool {
+	return slices.ContainsFunc(field, func(rival *Variant) bool {
+		return rival != v && c.verdict(rival, v).Verdict == Worse
+	})
+}
+
+// wins counts the rivals that a variant beats on success or answers.
+func (c *Comparison) wins(v *Variant, field []*Variant) int {
+	return c.count(v, field, func(_ *Variant, o Outcome) bool { return o.Verdict == Better && o.DecidedBy != onMetrics })
+}
+
+// losesOnlyToWinner reports whether nothing but the winner's gain in metrics, which has not held, stood against v.
+func (c *Comparison) losesOnlyToWinner(v *Variant, field []*Variant) bool {
+	return c.count(v, field, func(rival *Variant, o Outcome) bool {
+		return o.Verdict == Worse && (rival != c.winner || o.DecidedBy != onMetrics)
+	}) == 0
 }
 
 // choose takes the variants that are worse than no other, and of those the ones that beat the most on success
 // or answers. Cost breaks the tie, then the window, and only then their order.
 // It is nil if each is worse than some other.
-func (c *Comparison) choose(field []*Variant, standings map[*Variant]standing) *Variant {
-	field = slices.DeleteFunc(slices.Clone(field), func(v *Variant) bool { return standings[v].losesTo != nil })
+func (c *Comparison) choose(all []*Variant) *Variant {
+	field := slices.DeleteFunc(slices.Clone(all), func(v *Variant) bool { return c.beaten(v, all) })
 	if len(field) == 0 {
 		return nil
 	}
-	most := slices.MaxFunc(field, func(a, b *Variant) int { return cmp.Compare(standings[a].wins, standings[b].wins) })
-	field = slices.DeleteFunc(field, func(v *Variant) bool { return standings[v].wins < standings[most].wins })
+	most := 0
+	for _, v := range field {
+		most = max(most, c.wins(v, all))
+	}
+	field = slices.DeleteFunc(field, func(v *Variant) bool { return c.wins(v, all) < most })
 	first := field[0]
 	cheapest := slices.MinFunc(field, func(a, b *Variant) int { return cmp.Compare(a.cost(), b.cost()) })
 	field = slices.DeleteFunc(field, func(v *Variant) bool { return v.cost() > cheapest.cost()*(1+margin) })
@@ -81,8 +79,7 @@ func (c *Comparison) choose(field []*Variant, standings map[*Variant]standing) *
 func (c *Comparison) recommend() {
 	base := c.Variants[0]
 	field := slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool { return !v.usable() })
-	standings := c.standings(field)
-	c.winner = c.choose(field, standings)
+	c.winner = c.choose(field)
 	switch {
 	case c.winner == nil:
 		c.Unmet = len(field) == 0 && len(base.Summary.Gates) > 0
@@ -94,7 +91,7 @@ func (c *Comparison) recommend() {
 		c.Recommended = &c.winner.Name
 	case !base.usable():
 		c.Unmet = len(base.Summary.Gates) > 0
-	case standings[base].losesOnlyOnMetricsTo(c.winner):
+	case c.losesOnlyToWinner(base, field):
 		c.Recommended = &base.Name
 	}
 }

@@ -24,10 +24,11 @@ type rules struct {
 	successMargin float64
 	sameList      bool // the variants reword the questions about one list of cases
 	rivals        int  // how many variants are set against a baseline
+	paired        evidence.Twins
 }
 
 func rulesFor(e Evidence) rules {
-	r := rules{by: e.By, shown: shownFor(e.Arms), successMargin: successMarginFor(e.Arms)}
+	r := rules{by: e.By, shown: shownFor(e.Arms), successMargin: successMarginFor(e.Arms), paired: evidence.Twins{}}
 	varies := func(name setting.Name) bool {
 		return slices.ContainsFunc(e.Arms[0].Settings, func(s Setting) bool { return s.Flag == string(name) })
 	}

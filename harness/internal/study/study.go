@@ -49,6 +49,7 @@ type Run struct {
 	Sinks      record.Sinks
 	Drive      Drive // nil for the plan's load and scenario
 	Brief      bool  // its summary need be only that of a brief reports.Fold
+	Bare       bool  // or of a bare one
 }
 
 // A Drive makes a run's calls itself, and returns the driver that it starts its iterations with.

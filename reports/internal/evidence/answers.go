@@ -3,8 +3,11 @@ package evidence
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -22,11 +25,13 @@ type answers struct {
 	round  int        // of the run under way, from 1
 	world  uint64     // likewise
 
-	all   []*answered // in the order in which they came, so that sums come out the same every time
-	index map[subject]*answered
+	all      []*answered            // in the order in which they came, so that sums come out the same every time
+	index    map[luck.Key]*answered // by subject
+	labelled map[string]bool        // by question
+	sum      luck.Key               // what hash gave, or 0
 
-	groups    map[match][]*answered
-	groupedBy matching
+	sorted   []keyed
+	sortedBy matching
 }
 
 // A subject is one question about one distinct case. Cases with other labels are other cases.
@@ -34,6 +39,10 @@ type subject struct {
 	place
 	question string
 	label    int
+}
+
+func (s subject) hash() luck.Key {
+	return luck.Key(s.number).For(s.question).With(uint64(s.round)).With(uint64(s.label))
 }
 
 // A place finds a case among the inputs. Both numbers count from 1, and round is 0 where inputs repeat.
@@ -48,11 +57,14 @@ type answered struct {
 	digest  uint64
 	item    bool // other cases may have the same state
 	askings []asking
+	first   [1]asking // room for askings, of which most have only one
 }
 
 // An asking is the answer that one iteration got.
 type asking struct {
-	record.Answer
+	Pick, Label     int
+	Value           float64
+	Probabilities   []float64
 	world           uint64
 	round           int
 	iteration, call int64
@@ -73,7 +85,7 @@ func (s *Series) Endless() bool { return s.answers.run.Scenario.States == 0 }
 func (a *answers) add(e record.Event) {
 	if e.Run != nil {
 		if a.round == 0 {
-			a.run, a.index = *e.Run, map[subject]*answered{}
+			a.run, a.index, a.labelled = *e.Run, map[luck.Key]*answered{}, map[string]bool{}
 		}
 		a.round, a.world = a.round+1, worldOf(e.Run)
 	}
@@ -85,17 +97,26 @@ func (a *answers) add(e record.Event) {
 	if at.number == 0 {
 		at = place{a.round, a.offset + c.Iteration + 1}
 	}
-	for _, answer := range c.Answers {
-		key := subject{at, answer.Question, answer.Label}
+	for i := range c.Answers {
+		answer := &c.Answers[i]
+		about := subject{at, answer.Question, answer.Label}
+		key := about.hash()
 		kept := a.index[key]
 		if kept == nil {
 			if at.round > 0 && len(a.all) >= maxGenerated {
 				continue
 			}
-			kept = &answered{subject: key, id: c.Case, digest: c.Digest, item: c.Item != 0}
-			a.index[key], a.all, a.groupedBy = kept, append(a.all, kept), unmatched
+			kept = &answered{subject: about, id: c.Case, digest: c.Digest, item: c.Item != 0}
+			kept.askings = kept.first[:0]
+			if about.label != jev.NoLabel {
+				a.labelled[about.question] = true
+			}
+			a.index[key], a.all, a.sortedBy = kept, append(a.all, kept), unmatched
 		}
-		kept.add(asking{answer, a.world, a.round, c.Iteration, c.ID, c.Node})
+		a.sum = 0
+		kept.add(asking{
+			answer.Pick, answer.Label, answer.Value, answer.Probabilities, a.world, a.round, c.Iteration, c.ID, c.Node,
+		})
 	}
 }
 
@@ -113,6 +134,26 @@ func (k *answered) add(a asking) {
 	k.askings[i] = a
 }
 
+// hash is equal for series that got the same answers to the same questions about the same cases.
+func (a *answers) hash() luck.Key {
+	if a.sum != 0 {
+		return a.sum
+	}
+	for _, k := range a.all {
+		h := k.hash().For(k.id).With(k.digest)
+		for _, asked := range k.askings {
+			h = h.With(asked.world).With(uint64(asked.Pick)).With(math.Float64bits(asked.Value))
+			for _, p := range asked.Probabilities {
+				h = h.With(math.Float64bits(p))
+			}
+		}
+		a.sum += h
+	}
+	s := a.run.Scenario
+	a.sum = a.sum.For(fmt.Sprint(s.Inputs, s.Cases, s.States, s.Questions, worldOf(&a.run)))
+	return a.sum
+}
+
 // name is the case's id, or else its number.
 func (k *answered) name() string {
 	if k.round > 1 {
@@ -121,15 +162,9 @@ func (k *answered) name() string {
 	return cmp.Or(k.id, fmt.Sprintf("#%d", k.number))
 }
 
-// Labelled lists the questions that have an answer with a label.
-func (s *Series) Labelled() (questions []string) {
-	seen := map[string]bool{}
-	for _, k := range s.answers.all {
-		if k.label != jev.NoLabel && !seen[k.question] {
-			seen[k.question], questions = true, append(questions, k.question)
-		}
-	}
-	return questions
+// Labelled lists the questions that have an answer with a label, in no order.
+func (s *Series) Labelled() []string {
+	return slices.Collect(maps.Keys(s.answers.labelled))
 }
 
 func (a *answers) questions() map[string]*record.Question {

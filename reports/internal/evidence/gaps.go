@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -31,6 +32,9 @@ func distance(a, b asking, from, to *record.Question) float64 {
 
 // moved reports whether the variant gave an answer that the baseline, in the same world, never did.
 func (p pair) moved() bool {
+	if p.base == p.other {
+		return false
+	}
 	for _, b := range p.other.askings {
 		var met, same bool
 		for _, a := range p.base.askings {
@@ -68,6 +72,7 @@ type Gaps struct {
 	Pairs   float64   // questions about distinct cases
 	Flipped float64   // how many of them differ in their pick
 	Moved   []float64 // for each case, the mean probability that moved
+	Novel   bool      // the variant gave an answer that the baseline never did
 
 	index     map[place]int
 	questions []float64 // in each case's mean
@@ -88,22 +93,33 @@ func (s *Gaps) add(at place, g gap) {
 	s.Flipped += g.flipped / g.n
 }
 
+type gapsOf struct {
+	repeat     luck.Key
+	unlabelled bool
+}
+
 // Gaps sets the baseline's answers against the variant's, and against its own when it was asked again,
-// in its rounds or in repeat.
-func (c Cases) Gaps(repeat *Series) (between, noise Gaps) {
+// in its rounds or in repeat. With unlabelled set, it leaves out the cases that labels can judge.
+func (c *Cases) Gaps(repeat *Series, unlabelled bool) (between, noise Gaps) {
+	key := gapsOf{repeat.answers.hash(), unlabelled}
+	if known, ok := c.gaps[key]; ok {
+		return known[0], known[1]
+	}
 	between.index, noise.index = map[place]int{}, map[place]int{}
 	for _, p := range c.pairs {
+		if unlabelled && p.labelled() {
+			continue
+		}
 		base := p.base.askings
-		again := repeat.answers.index[p.base.subject]
+		again := repeat.answers.index[p.base.hash()]
 		if again != nil {
 			base = slices.Concat(base, again.askings)
 		}
 		twice := gapBetween(base, p.base.askings, p.from, p.from, false)
 		noise.add(p.base.place, twice)
 		between.add(p.base.place, gapBetween(base, p.other.askings, p.from, p.to, twice.n == 0))
+		between.Novel = between.Novel || p.moved()
 	}
+	c.gaps[key] = [2]Gaps{between, noise}
 	return between, noise
 }
-
-// Identical reports whether the variant gave only answers that the baseline did.
-func (c Cases) Identical() bool { return !slices.ContainsFunc(c.pairs, pair.moved) }

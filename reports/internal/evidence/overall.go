@@ -8,7 +8,7 @@ import (
 
 // Overall counts the labelled cases that gained right answers, over all their questions, and those that lost some.
 // A case counts once, because its answers may go wrong together. Net is the right answers gained in all.
-func (c Cases) Overall(tests int) (flips stats.Flips, net float64) {
+func (c *Cases) Overall(tests int) (flips stats.Flips, net float64) {
 	gained := map[place]float64{}
 	for _, p := range c.pairs {
 		if !p.labelled() {

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,17 +17,36 @@ type Cases struct {
 	SameWorld bool
 	// Unpaired is set when the baseline has answers, and none has a counterpart.
 	Unpaired bool
+
+	scored map[[2]string]Scores // by question and score
+	gaps   map[gapsOf][2]Gaps
+}
+
+// Twins pair the answers of series that got the same ones. Variants that differ only in how they send mostly do,
+// and then all their pairings are one.
+type Twins map[luck.Key]*Cases
+
+// Pair is like the function, and gives the same Cases for all series that have the same answers.
+func (t Twins) Pair(base, other *Series, sameList bool) *Cases {
+	key := base.answers.hash()
+	if key != other.answers.hash() {
+		return Pair(base, other, sameList)
+	}
+	if t[key] == nil {
+		t[key] = Pair(base, base, sameList)
+	}
+	return t[key]
 }
 
 // Pair knows a case by its place on one list of inputs, and by its state on two. One whose label changed pairs
 // with nothing, and one with a label on one side only pairs as if it had none.
 // sameList says that the inputs are the same, for records that cannot show it.
-func Pair(base, other *Series, sameList bool) Cases {
+func Pair(base, other *Series, sameList bool) *Cases {
 	a, b := &base.answers, &other.answers
-	c := Cases{SameWorld: worldOf(&a.run) == worldOf(&b.run)}
+	c := &Cases{SameWorld: worldOf(&a.run) == worldOf(&b.run), scored: map[[2]string]Scores{}, gaps: map[gapsOf][2]Gaps{}}
 	by := matchingFor(a, b, sameList)
 	if by != unmatched {
-		c.pairs = pairBy(a, b, by)
+		c.pairs, _ = pairBy(a, b, by)
 	}
 	c.Unpaired = len(a.all) > 0 && len(c.pairs) == 0
 	return c
@@ -35,12 +55,6 @@ func Pair(base, other *Series, sameList bool) Cases {
 // SharesNoCase reports whether both series have answers, and none are about the same case.
 func (s *Series) SharesNoCase(other *Series) bool {
 	return len(other.answers.all) > 0 && Pair(s, other, false).Unpaired
-}
-
-// Unlabelled leaves out the cases that labels can judge.
-func (c Cases) Unlabelled() Cases {
-	c.pairs = slices.DeleteFunc(slices.Clone(c.pairs), pair.labelled)
-	return c
 }
 
 // A pair is both sides' answers to one question about one case.
@@ -52,8 +66,29 @@ type pair struct {
 
 func (p pair) labelled() bool { return p.base.label != jev.NoLabel && p.other.label != jev.NoLabel }
 
-// A match is a hash that is equal for answers of two sides that are about the same thing.
-type match = luck.Key
+// A match is equal for answers of two sides that are about the same thing. It keeps the order of places, and
+// so of memory, since a series is paired with every other.
+type match struct {
+	place
+	hash luck.Key
+}
+
+func (m match) compare(other match) int {
+	switch {
+	case m.round != other.round:
+		return cmp.Compare(m.round, other.round)
+	case m.number != other.number:
+		return cmp.Compare(m.number, other.number)
+	}
+	return cmp.Compare(m.hash, other.hash)
+}
+
+// keyed is an answer, with what it is matched by and the question that was put.
+type keyed struct {
+	match
+	*answered
+	asked *record.Question
+}
 
 // A matching is what shows that two answers are about the same case.
 type matching int
@@ -70,40 +105,61 @@ func (by matching) of(k *answered) match {
 	question := luck.Key(0).For(k.question)
 	switch by {
 	case byPlace:
-		return question.With(uint64(k.round)).With(uint64(k.number))
+		return match{k.place, question}
 	case byID:
-		return question.For(k.id)
+		return match{hash: question.For(k.id)}
 	case byDigest:
-		return question.With(k.digest)
+		return match{hash: question.With(k.digest)}
 	}
-	return question.With(k.digest).For(k.id)
+	return match{hash: question.With(k.digest).For(k.id)}
 }
 
-func pairBy(base, other *answers, by matching) []pair {
-	ours, theirs := base.grouped(by), other.grouped(by)
-	from, to := base.questions(), other.questions()
-	pairs := make([]pair, 0, len(base.all))
-	for _, k := range base.all {
-		p, key := pair{base: k, from: from[k.question], to: to[k.question]}, by.of(k)
-		if p.from == nil || p.to == nil {
-			p.from, p.to = new(record.Question), new(record.Question) // a question that was made during the run
-		}
-		group := ours[key]
-		if withLabel(group, k.label) == nil || !alike(p.from, p.to) {
+// cutGroup gives the answers that have a match, and those that sort after them.
+func cutGroup(sorted []keyed, m match) (group, rest []keyed) {
+	for len(sorted) > 0 && sorted[0].compare(m) < 0 {
+		sorted = sorted[1:]
+	}
+	n := 0
+	for n < len(sorted) && sorted[n].match == m {
+		n++
+	}
+	return sorted[:n], sorted[n:]
+}
+
+// undeclared stands for a question that was made during the run.
+var undeclared = new(record.Question)
+
+// pairBy also counts the baseline's answers whose match the other side has at all.
+func pairBy(base, other *answers, by matching) (pairs []pair, shared int) {
+	pairs = make([]pair, 0, len(base.all))
+	for ours, theirs := base.sortBy(by), other.sortBy(by); len(ours) > 0; {
+		var group, facing []keyed
+		group, ours = cutGroup(ours, ours[0].match)
+		facing, theirs = cutGroup(theirs, group[0].match)
+		if len(facing) == 0 {
 			continue
 		}
-		p.other = p.counterpart(group, theirs[key])
-		if p.other != nil {
-			pairs = append(pairs, p)
+		shared += len(group)
+		for _, k := range group {
+			p := pair{base: k.answered, from: k.asked, to: facing[0].asked}
+			if p.from == nil || p.to == nil {
+				p.from, p.to = undeclared, undeclared
+			}
+			if withLabel(group, k.label) != nil && alike(p.from, p.to) {
+				p.other = p.counterpart(group, facing)
+			}
+			if p.other != nil {
+				pairs = append(pairs, p)
+			}
 		}
 	}
-	return pairs
+	return pairs, shared
 }
 
 // counterpart chooses among the other side's answers to the same question about the same state.
-func (p pair) counterpart(ours, theirs []*answered) *answered {
+func (p pair) counterpart(ours, theirs []keyed) *answered {
 	if len(ours) == 1 && len(theirs) == 1 && (p.base.label == jev.NoLabel || theirs[0].label == jev.NoLabel) {
-		return theirs[0]
+		return theirs[0].answered
 	}
 	label := translate(p.base.label, p.from, p.to)
 	if label == jev.NoLabel && p.base.label != jev.NoLabel {
@@ -113,13 +169,13 @@ func (p pair) counterpart(ours, theirs []*answered) *answered {
 }
 
 // withLabel is nil unless just one has the label.
-func withLabel(all []*answered, label int) *answered {
-	has := func(k *answered) bool { return k.label == label }
+func withLabel(all []keyed, label int) *answered {
+	has := func(k keyed) bool { return k.label == label }
 	i := slices.IndexFunc(all, has)
 	if i < 0 || slices.ContainsFunc(all[i+1:], has) {
 		return nil
 	}
-	return all[i]
+	return all[i].answered
 }
 
 func matchingFor(base, other *answers, sameList bool) matching {
@@ -149,21 +205,21 @@ func idsAgree(base, other *answers) bool {
 	if slices.ContainsFunc(base.all, nameless) || slices.ContainsFunc(other.all, nameless) {
 		return false
 	}
-	theirs := other.grouped(byID)
-	shared := slices.DeleteFunc(slices.Clone(base.all), func(k *answered) bool { return theirs[byID.of(k)] == nil })
-	return 10*len(pairBy(base, other, byID)) >= 9*len(shared)
+	pairs, shared := pairBy(base, other, byID)
+	return 10*len(pairs) >= 9*shared
 }
 
-// grouped keeps its last result, since a series is paired with every other.
-func (a *answers) grouped(by matching) map[match][]*answered {
-	if a.groupedBy != by {
-		a.groupedBy, a.groups = by, make(map[match][]*answered, len(a.all))
-		for _, k := range a.all {
-			key := by.of(k)
-			a.groups[key] = append(a.groups[key], k)
+// sortBy keeps its last result, since a series is paired with every other.
+func (a *answers) sortBy(by matching) []keyed {
+	if a.sortedBy != by {
+		questions := a.questions()
+		a.sortedBy, a.sorted = by, make([]keyed, len(a.all))
+		for i, k := range a.all {
+			a.sorted[i] = keyed{by.of(k), k, questions[k.question]}
 		}
+		slices.SortFunc(a.sorted, func(x, y keyed) int { return x.compare(y.match) })
 	}
-	return a.groups
+	return a.sorted
 }
 
 // alike lets a choice gain, lose and reorder options, and a score reword its levels.
@@ -189,14 +245,16 @@ func translate(option int, from, to *record.Question) int {
 // matched gives as many askings of each side, so that neither gains from having been asked
 // more often. With shared set, the two sides met the same worlds, and each asking pairs within its own.
 func (p pair) matched(shared bool) (base, other []asking) {
-	n := min(len(p.base.askings), len(p.other.askings))
-	inStep := func(a, b asking) bool { return a.world == b.world }
-	if !shared || slices.EqualFunc(p.base.askings[:n], p.other.askings[:n], inStep) {
+	n, inStep := min(len(p.base.askings), len(p.other.askings)), true
+	for i := range n {
+		inStep = inStep && p.base.askings[i].world == p.other.askings[i].world
+	}
+	if !shared || inStep {
 		return p.base.askings[:n], p.other.askings[:n]
 	}
 	left := slices.Clone(p.other.askings)
 	for _, a := range p.base.askings {
-		i := slices.IndexFunc(left, func(b asking) bool { return inStep(a, b) })
+		i := slices.IndexFunc(left, func(b asking) bool { return a.world == b.world })
 		if i >= 0 {
 			base, other = append(base, a), append(other, left[i])
 			left = slices.Delete(left, i, i+1)

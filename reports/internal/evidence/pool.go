@@ -14,13 +14,14 @@ const maxHeld = 50_000
 // are held until it is kept, or else the rounds before it are summarised first.
 type pool struct {
 	fold   *reports.Fold
+	brief  bool
 	warmup time.Duration
 	end    time.Duration
 	// shift is added to this round's numbers, and next to the next one's.
 	shift, next offsets
 	firsts      []int64 // each round's first iteration
 
-	held   []record.Event
+	held   *held            // nil between rounds
 	kept   bool             // some round has been
 	pooled *reports.Summary // of the rounds kept; nil until it is wanted
 }
@@ -28,9 +29,9 @@ type pool struct {
 func (p *pool) add(e record.Event) {
 	switch {
 	case e.Run != nil:
-		p.shift, p.held, p.firsts = p.next, p.held[:0], append(p.firsts, p.next.iteration)
+		p.shift, p.held, p.firsts = p.next, spareHeld.Get().(*held), append(p.firsts, p.next.iteration)
 		if p.fold == nil {
-			p.fold, p.warmup = reports.NewFold(), e.Run.Load.Warmup
+			p.fold, p.warmup = &reports.Fold{Brief: p.brief}, e.Run.Load.Warmup
 			p.fold.Add(e)
 		}
 		return
@@ -39,26 +40,33 @@ func (p *pool) add(e record.Event) {
 		p.next.time += max(0, e.End.At-p.warmup)
 		return
 	}
-	p.held = append(p.held, p.move(e.Clone()))
-	if len(p.held) == maxHeld || !p.kept {
+	p.move(p.held.add(e))
+	if len(p.held.events) == maxHeld {
 		p.summary()
 		p.release()
 	}
 }
 
 func (p *pool) release() {
-	for _, e := range p.held {
+	for _, e := range p.held.events {
 		p.fold.Add(e)
 	}
-	clear(p.held)
-	p.held = p.held[:0]
+	p.held.empty()
 }
 
 // keep adds the round whose events the pool was just given.
 func (p *pool) keep(stop record.Stop) {
 	p.release()
+	spareHeld.Put(p.held)
+	p.held = nil
 	p.fold.Add(record.Event{End: &record.End{At: p.end, Stop: stop}})
 	p.kept, p.pooled = true, nil
+}
+
+// close keeps only the summary, which is a small part of the fold's size.
+func (p *pool) close() {
+	p.summary()
+	p.fold = nil
 }
 
 // summary is nil until a round is kept.

@@ -67,7 +67,11 @@ type Scores struct {
 }
 
 // Score rates the answers to a question by a score that HasScore knows.
-func (c Cases) Score(question, name string) (s Scores) {
+func (c *Cases) Score(question, name string) Scores {
+	s, known := c.scored[[2]string{question, name}]
+	if known {
+		return s
+	}
 	rate := scores[name]
 	for _, p := range c.pairs {
 		if p.base.question != question || !p.labelled() {
@@ -85,6 +89,7 @@ func (c Cases) Score(question, name string) (s Scores) {
 		s.From, s.To, s.Differences = s.From+from, s.To+to, append(s.Differences, to-from)
 		s.Moved = s.Moved || math.Abs(to-from) > Dust || p.moved()
 	}
+	c.scored[[2]string{question, name}] = s
 	return s
 }
 

@@ -15,8 +15,12 @@ import (
 
 // A Series is the rounds of one variant. Give it each run's events, and then that run's summary.
 type Series struct {
-	Stop   record.Stop // why a round did not run to its end
-	rounds []part      // those that did
+	Stop record.Stop // why a round did not run to its end
+	// Brief, if set before the first event, makes its summary that of a brief reports.Fold.
+	Brief bool
+
+	rounds   []part // those that ran to their end
+	expected int
 
 	pool    pool
 	answers answers
@@ -25,8 +29,13 @@ type Series struct {
 	stretches []part
 }
 
-// Split makes a series cut its only round into stretches, which stand in for rounds.
-func (s *Series) Split() { s.splitter = new(splitter) }
+// Expect says how many rounds there are to be at most. A lone one is cut into stretches, which stand in for rounds.
+func (s *Series) Expect(rounds int) {
+	s.expected = rounds
+	if rounds == 1 {
+		s.splitter = new(splitter)
+	}
+}
 
 // IsSplit reports whether there are stretches. A run may have been too short for them.
 func (s *Series) IsSplit() bool { return s.stretches != nil }
@@ -76,6 +85,7 @@ func (p part) value(m gate.Metric) float64 {
 
 // Add implements record.Sink.
 func (s *Series) Add(e record.Event) {
+	s.pool.brief = s.Brief
 	s.pool.add(e)
 	s.answers.add(e)
 	if s.splitter != nil {
@@ -96,6 +106,9 @@ func (s *Series) EndRound(round *reports.Summary) {
 	// Work that a stop left unfinished is no failure of the variant.
 	if round.Complete || !s.pool.kept {
 		s.pool.keep(s.Stop)
+	}
+	if len(s.rounds) == s.expected && round.Complete {
+		s.pool.close()
 	}
 }
 
@@ -144,6 +157,11 @@ func (s *Series) mean(of func(*reports.Summary) figure.Figure) (sum figure.Figur
 func grows(m gate.Metric) bool {
 	totals := []string{"wall", "cost.total", "cost.wasted"}
 	return m.Unit == present.Count || m.OnWorst() || slices.Contains(totals, m.Name)
+}
+
+// NeedsMoreThanBare reports whether a gate reads figures of each round that a bare reports.Fold may lack.
+func (*Series) NeedsMoreThanBare(gates []gate.Gate) bool {
+	return slices.ContainsFunc(gates, func(g gate.Gate) bool { return grows(g.Metric) })
 }
 
 // Value is a metric over all rounds, or for a total its mean in one.

@@ -128,7 +128,9 @@ func (c *comparer) runRound(ctx context.Context, phase phase, variant, round int
 		Seed: study.NthSeed(plan.Info.Seed, string(luck), round),
 		Dir:  phase.dir(c.config.Out, variant, round), Sinks: record.Sinks{series}, Brief: !c.judgesAnswers(plan),
 	}
-	if !plan.Info.Load.Replayed() { // replayed arrivals belong to their own cases
+	r.Bare = r.Brief && len(c.by) == 0 && !series.NeedsMoreThanBare(plan.Gates)
+	series.Brief = r.Brief && variant == 0 && phase != measuring // no report shows that summary
+	if !plan.Info.Load.Replayed() {                              // replayed arrivals belong to their own cases
 		r.FirstInput = int64(place) * c.stride
 	}
 	r.FirstInput += series.Start()
