@@ -64,6 +64,7 @@ func BenchmarkTuneBesideAGrid(b *testing.B) {
 		b.Fatal(err)
 	}
 	searching := secondsOfCPU() - began
+	b.ReportMetric(b.Elapsed().Seconds(), "s")
 
 	plan, _ := harness.PrepareTune(harness.TuneConfig{Config: c})
 	costOf := func(s dispatch.Settings) float64 {
@@ -137,6 +138,7 @@ func BenchmarkTuneSpeed(b *testing.B) {
 				b.Fatal(err)
 			}
 			b.ReportMetric(float64(calls.Load())/(secondsOfCPU()-began), "calls/cpu-s")
+			b.ReportMetric(b.Elapsed().Seconds(), "s")
 		})
 	}
 }

@@ -36,6 +36,7 @@ type bench struct {
 	tools                           []*tool // probe, and the peers that are installed
 	parity, tribunal                canned.Exchange
 	targets                         [][]string // the rows of the last table
+	failed                          bool
 }
 
 func (b *bench) open(wanted []string) {

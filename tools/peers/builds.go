@@ -4,10 +4,10 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"os"
 	"slices"
+	"time"
 )
 
 // inClone runs a command on both cores, in a clone whose build cache starts empty.
@@ -37,13 +37,13 @@ func (b *bench) withRelease(tools ...*tool) []*tool {
 
 // builds times what a newcomer waits for. It sees only what is committed.
 func (b *bench) builds() {
-	// A failing test voids its own figure, and not the others.
+	// A failing test voids only its own figure. The release cannot be mended, so its time stands.
 	seconds := func(t *tool, line string) float64 {
-		figure := math.NaN()
-		if err := try(t.name, func() { figure = b.inClone(t, line).wall.Seconds() }); err != nil {
-			fmt.Fprintf(b.out, "```text\n%v\n```\n\n", err)
+		began := time.Now()
+		if !b.succeeds(t.name, func() { b.inClone(t, line) }) && t == probe {
+			return math.NaN()
 		}
-		return figure
+		return time.Since(began).Seconds()
 	}
 	commits := map[*tool]string{probe: "HEAD", released: b.release}
 	b.print(table{

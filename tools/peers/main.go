@@ -36,6 +36,7 @@ var topics = []struct {
 	{"report", (*bench).report},
 	{"simulate", (*bench).simulate},
 	{"studies", (*bench).studies},
+	{"tune", (*bench).tune},
 	{"wide", (*bench).wide},
 }
 
@@ -72,26 +73,27 @@ func measure(ctx context.Context) error {
 		}
 	}
 	defer func() { _ = os.RemoveAll(b.dir) }()
-	err := try("preparing", func() { b.open(*wanted) })
-	if err != nil {
-		return err
-	}
+	opened := b.succeeds("preparing", func() { b.open(*wanted) })
 	for _, t := range topics {
-		if slices.Contains(*only, t.name) && ctx.Err() == nil {
-			err = errors.Join(err, try(t.name, func() { t.measure(b) }))
+		if opened && slices.Contains(*only, t.name) && ctx.Err() == nil {
+			b.succeeds(t.name, func() { t.measure(b) })
 		}
 	}
 	b.printTargets()
-	return err
+	if b.failed {
+		return errors.New("some figures are missing, for the failures above")
+	}
+	return nil
 }
 
-// try gives the failure that ended a step, whose figures it voids. Deferred calls have stopped its servers.
-func try(name string, step func()) (err error) {
+// succeeds prints the failure that ends a step. Deferred calls have stopped its servers.
+func (b *bench) succeeds(name string, step func()) bool {
 	defer func() {
 		if failure := recover(); failure != nil {
-			err = fmt.Errorf("%s: %v", name, failure)
+			b.failed = true
+			fmt.Fprintf(b.out, "```text\n%s: %v\n```\n\n", name, failure)
 		}
 	}()
 	step()
-	return nil
+	return true
 }

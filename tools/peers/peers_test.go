@@ -139,12 +139,13 @@ func TestAGoalIsJudgedByTheMedianRatio(t *testing.T) {
 }
 
 func TestAFailureEndsOnlyItsTopic(t *testing.T) {
-	b := &bench{ctx: t.Context(), dir: t.TempDir()}
-	err := try("topic", func() {
+	var out bytes.Buffer
+	b := &bench{out: &out, dir: t.TempDir()}
+	ok := b.succeeds("topic", func() {
 		b.write("absent/file", "")
 		t.Error("the topic went on")
 	})
-	if err == nil || !strings.HasPrefix(err.Error(), "topic: open ") {
-		t.Error(err)
+	if ok || !b.failed || !strings.Contains(out.String(), "topic: open ") {
+		t.Error(ok, &out)
 	}
 }

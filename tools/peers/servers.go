@@ -63,7 +63,8 @@ func (b *bench) proxy() {
 		if b.installed("wrk") {
 			b.print(table{
 				title: "A proxy, saturated", columns: serverColumns, ratios: 1,
-				rows: []row{b.underWrk("probe capture", ours, address), b.underWrk("nginx", theirs, address)},
+				rows:  []row{b.underWrk("probe capture", ours, address), b.underWrk("nginx", theirs, address)},
+				goals: []goal{{what: "`capture`: CPU µs a request", against: "nginx", must: 3, aim: 1.5}},
 			})
 		}
 		adding := func(name, line string) row {
@@ -76,6 +77,8 @@ func (b *bench) proxy() {
 		b.print(table{
 			title: "What a proxy adds at 500 a second", columns: []string{"p50 µs", "p99 µs"}, ratios: 1,
 			rows: []row{adding("probe capture", ours), adding("nginx", theirs)},
+			goals: []goal{{what: "`capture`: p99 added at 500 a second, µs", column: 1, against: "nginx",
+				must: 1000, aim: 300, absolute: true}},
 		})
 	})
 }

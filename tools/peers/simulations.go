@@ -6,8 +6,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/internal/stats"
@@ -64,4 +67,44 @@ func (b *bench) study(t *tool, command, scenario string) []float64 {
 		must.Do(errors.New("the study's calls could not be counted"))
 	}
 	return []float64{calls / u.cpu.Seconds(), u.wall.Seconds()}
+}
+
+// tune has Go benchmarks count its calls and try the grid, which the command cannot.
+func (b *bench) tune() {
+	b.run(b.bothCores, "go test -C repository -c -o "+b.path("harness.test")+" ./harness")
+	b.withRelease()
+	for _, scenario := range []string{"tribunal", "stagger"} {
+		b.printStudy("tune", scenario, 3, 5, []row{
+			{probe.name, func() []float64 { return b.benchmark("TuneSpeed/"+scenario, "calls/cpu-s", "s") }},
+			{"the release's `compare`", func() []float64 { return b.study(released, "compare", scenario) }},
+		})
+	}
+	const title = "`tune` on an hour of real arrivals"
+	b.print(table{
+		title: title, columns: []string{"times as fast as a grid", "cost over the grid's best", "seconds"}, once: true,
+		rows: []row{{probe.name, func() []float64 {
+			return b.benchmark("TuneBesideAGrid", "times-faster", "cost/best", "s")
+		}}},
+		goals: []goal{
+			{what: title + ": times as fast as a grid", must: 10, atLeast: true, absolute: true},
+			{what: title + ": cost over the grid's best", column: 1, must: 1.03, absolute: true},
+			{what: title + ": seconds", column: 2, aim: 10, absolute: true},
+		},
+	})
+}
+
+// benchmark runs one of harness's, and gives its figures in these units. One that skips or fails has none.
+func (b *bench) benchmark(name string, units ...string) (figures []float64) {
+	p := b.prepare(b.bothCores, b.path("harness.test")+" -test.run ^$ -test.benchtime 1x -test.bench "+name)
+	p.Dir = b.path("repository/harness")
+	b.succeeds(name, func() { p.start().wait() })
+	words := strings.Fields(p.stdout.String())
+	for _, unit := range units {
+		figure, at := math.NaN(), slices.Index(words, unit)
+		if at > 0 {
+			_, _ = fmt.Sscan(words[at-1], &figure) // a failure's words are no figure
+		}
+		figures = append(figures, figure)
+	}
+	return figures
 }

@@ -37,6 +37,10 @@ var features = []feature{
 	{"simulated, 30 KB states, call", 3_000, simulated + "--cases large.jsonl --questions 1.json", ""},
 	{"simulated, 80% of attempts fail, call", 10_000, simulated + "--fail-rate 0.8 --retry-attempts 10", ""},
 	{"simulated burst, call", 5_000, "--simulate --seed 1 --out results --fail-rate 0 -n {n}", ""},
+	{"simulated `--stages`, second", 1_000, "--simulate --seed 1 --out results --stages {n}s:3,10s:25,{n}s:3", ""},
+	{"simulated `--traffic` of 200 calls, scale", 50, "--simulate --seed 1 --out results --traffic log.jsonl --scale {n}", ""},
+	{"simulated `triage` with `--max-error`, iteration", 10_000, simulated + "--scenario triage --max-error 5%", ""},
+	{"`tune`, iteration", 2_000, "tune --seed 1 --out results --profile direct --rate 5 -n {n} --require calls.p95<2s", ""},
 	{"simulated `support` with `--journal`, iteration", 10_000, simulated + "--scenario support --journal results/journal", ""},
 	{"simulated `tribunal` with `--trace`, iteration", 3_000, simulated + "--scenario tribunal --trace results/trace", ""},
 	{"HTTP, 20-byte states, call", 10_000, overHTTP + "--cases small.jsonl --questions 1.json", ""},
@@ -104,6 +108,7 @@ func (b *bench) writeCases() {
 	b.write("1.json", "{"+each(1, ",", boolean)+"}")
 	b.write("64.json", "{"+each(64, ",", boolean)+"}")
 	b.write("255.json", "{"+each(1, ",", boolean)+", "+choice+"}")
+	b.write("log.jsonl", each(200, "\n", `{"at_ms": %de4}`))
 	b.write("small.jsonl", each(200, "\n", `{"state": {"ticket": "t%06d"}`+labels))
 	b.write("large.jsonl", each(200, "\n", `{"state": {"ticket": %d, "text": "`+text+`"}`+labels))
 }
