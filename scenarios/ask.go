@@ -13,21 +13,13 @@ type Ask struct {
 	Model     string        // empty for the run's
 }
 
-func (a *Ask) names() (kind, id, title string) { return "ask", a.ID, a.Title }
-
-func (a *Ask) compile(c *compiler, n *node) behaviour {
+func (a *Ask) compile(c *compiler, n *node) {
+	n.name("ask", a.ID, a.Title)
 	q := c.query(n, a.Questions, a.Model, "questions")
 	q.state = c.code(n, a.State, nodeRoots, "state")
 	if len(a.Questions) == 0 {
 		q.questions = nil
 	}
-	return &ask{query: q}
+	n.recorded = false // its call says it all
+	n.answered = func(f *frame, _ *dispatch.Result) { f.finish(&f.call.answers) }
 }
-
-type ask struct {
-	plain
-	query *query
-}
-
-func (a *ask) start(f *frame)                      { f.ask(a.query) }
-func (*ask) answered(f *frame, _ *dispatch.Result) { f.finish(&f.call.answers) }

@@ -26,23 +26,20 @@ func callBound(questions jev.Questions) bound {
 
 // measure sets the bounds of n and all under it.
 func (n *node) measure() {
-	var below bound
 	for _, child := range n.children {
 		child.measure()
-		room := max(n.room, child.room)
-		switch b := n.behaviour.(type) {
-		case *parallel, *chain:
-			below, room = below.plus(child.most), n.room+child.room
-		case *walk:
-			below = b.bound(child.most)
-		case *decision:
-			below = below.atLeast(b.boundOf(child))
-		default:
-			below = below.atLeast(child.most)
+		most, room := child.most, max(n.room, child.room)
+		if child.decision != nil && child.decision.to > 0 { // its call is part of its parent's
+			most.calls, most.tokens = most.calls-1, most.tokens-callBound(child.queries[0].questions).tokens
 		}
-		n.room = room
+		switch spec := n.spec.(type) {
+		case *Parallel, *Chain:
+			most, room = n.most.plus(most), n.room+child.room
+		case *Walk:
+			most = spec.bound(most)
+		}
+		n.most, n.room = n.most.atLeast(most), room
 	}
-	n.most = below
 	n.room++
 	for _, q := range n.queries {
 		n.most = n.most.plus(callBound(q.questions))

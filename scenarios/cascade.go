@@ -33,31 +33,48 @@ type Tier struct {
 	MinConfidence float64
 }
 
-func (ca *Cascade) names() (kind, id, title string) { return "cascade", ca.ID, ca.Title }
-
-func (ca *Cascade) compile(c *compiler, n *node) behaviour {
+func (ca *Cascade) compile(c *compiler, n *node) {
+	n.name("cascade", ca.ID, ca.Title)
 	if len(ca.Tiers) == 0 || len(ca.Tiers) > maxTiers {
 		c.fail(n, in("tiers"), "it needs 1 to %d tiers", maxTiers)
-		return nil
+		return
 	}
-	b := &cascade{}
+	var ids []string
 	for i, tier := range ca.Tiers {
 		at := strconv.Itoa(i)
-		if tier.ID == "" || tier.ID == fallbackEdge || slices.Contains(b.ids, tier.ID) {
+		if tier.ID == "" || tier.ID == fallbackEdge || slices.Contains(ids, tier.ID) {
 			c.fail(n, in("tiers", at, "id"), "a tier needs an id of its own other than %q, not %q", fallbackEdge, tier.ID)
 		}
-		c.fraction(n, tier.MinConfidence, "tiers", at, "minConfidence")
+		within(c, n, tier.MinConfidence, 0, 1, "tiers", at, "minConfidence")
 		q := c.query(n, jev.Questions{{ID: forkID, Question: tier.Ask}}, tier.Model, "tiers", at)
 		q.tier, q.state = tier.ID, c.code(n, tier.State, nodeRoots, "tiers", at, "state")
-		b.ids, b.bars = append(b.ids, tier.ID), append(b.bars, tier.MinConfidence)
+		ids = append(ids, tier.ID)
 	}
-	c.child(n, fallbackEdge, ca.Fallback, fallbackEdge)
-	return b
-}
-
-type cascade struct {
-	ids  []string
-	bars []float64
+	fallback, tiers := c.child(n, fallbackEdge, ca.Fallback, fallbackEdge), slices.Clone(ca.Tiers)
+	n.answered = func(f *frame, r *dispatch.Result) {
+		tier, confidence := &tiers[f.count], value.Round(r.Answers[0].Confidence)
+		f.count++
+		answer, _ := value.Member(&f.call.answers, forkID)
+		answers, _ := f.work.([]any) // so far
+		answers = append(answers, answer)
+		f.work = answers
+		if n.keepAnswers {
+			f.keepAnswers(&value.Object{Keys: ids[:f.count], Values: answers})
+		}
+		switch {
+		case confidence >= tier.MinConfidence:
+			f.takeTier(tier.ID, ids, confidence)
+			f.finish(&value.Object{Keys: byTierKeys, Values: []any{"tier", tier.ID, answer}})
+		case f.count < len(ids):
+			f.ask(n.queries[f.count])
+		default:
+			f.takeTier(fallbackEdge, ids, confidence)
+			f.enter(fallback, f.input)
+		}
+	}
+	n.resume = func(f, child *frame) {
+		f.finish(&value.Object{Keys: byFallbackKeys, Values: []any{fallbackEdge, child.output}})
+	}
 }
 
 var (
@@ -65,46 +82,15 @@ var (
 	byFallbackKeys = []string{"resolvedBy", "output"}
 )
 
-func (*cascade) start(f *frame) {
-	f.work = &value.Object{} // the answers so far, by tier
-	f.ask(f.node.queries[0])
-}
-
-func (c *cascade) answered(f *frame, r *dispatch.Result) {
-	tier, confidence := f.count, value.Round(r.Answers[0].Confidence)
-	answer, _ := value.Member(&f.call.answers, forkID)
-	// A new object each time, since code may hold the one before.
-	answers := &value.Object{Keys: c.ids[:tier+1], Values: append(f.work.(*value.Object).Values, answer)}
-	f.work = answers
-	f.keepAnswers(answers)
-	f.count++
-	switch {
-	case confidence >= c.bars[tier]:
-		c.take(f, c.ids[tier], confidence)
-		f.finish(&value.Object{Keys: byTierKeys, Values: []any{"tier", c.ids[tier], answer}})
-	case f.count < len(c.ids):
-		f.ask(f.node.queries[f.count])
-	default:
-		c.take(f, fallbackEdge, confidence)
-		f.enter(f.node.children[0], f.input)
-	}
-}
-
-func (c *cascade) take(f *frame, edge string, confidence float64) {
-	f.taken = edge
-	if f.span == nil {
+func (f *frame) takeTier(edge string, ids []string, confidence float64) {
+	fork := f.take(edge, "confidence", confidence, confidence)
+	if fork == nil {
 		return
 	}
-	v := &ending.Fork{Taken: edge, Metric: "confidence", Value: confidence, Confidence: confidence}
-	for i, id := range append(slices.Clip(c.ids), fallbackEdge) {
-		v.Edges = append(v.Edges, ending.Edge{Name: id})
-		if i < f.count {
-			v.Edges[i].Value = new(value.Round(f.span.Calls[i].Result.Answers[0].Confidence))
-		}
+	for _, id := range append(slices.Clip(ids), fallbackEdge) {
+		fork.Edges = append(fork.Edges, ending.Edge{Name: id})
 	}
-	f.span.Fork = v
-}
-
-func (*cascade) resume(f, child *frame) {
-	f.finish(&value.Object{Keys: byFallbackKeys, Values: []any{fallbackEdge, child.output}})
+	for i, call := range f.span.Calls {
+		fork.Edges[i].Value = new(value.Round(call.Result.Answers[0].Confidence))
+	}
 }

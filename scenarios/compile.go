@@ -33,7 +33,6 @@ type compiler struct {
 	nodes     []*node // parents first
 	queries   []*query
 	reads     []read
-	decisions []*decision           // children first
 	policies  []*policy.Policy      // by decision.instance
 	used      map[setting.Name]bool // the options that some node took
 	refs      map[Ref]bool          // and the bindings
@@ -99,21 +98,27 @@ func (c *compiler) optional(parent *node, edge string, spec Node, at ...string) 
 func absent(spec Node) bool { return spec == nil || reflect.ValueOf(spec).IsNil() }
 
 func (c *compiler) place(spec Node, n *node) *node {
-	kind, id, title := spec.names()
-	n.spec, n.Kind, n.ID, n.title = spec, kind, cmp.Or(id, n.ID), title
-	n.luck = uint64(luck.Key(0).For(n.Path))
-	_, isAsk := spec.(*Ask)
-	n.recorded = !isAsk
+	n.spec, n.recorded, n.luck = spec, true, uint64(luck.Key(0).For(n.Path))
+	n.start = func(f *frame) { f.ask(n.queries[0]) }
+	n.resume = func(f, child *frame) { f.finish(child.output) }
 	c.nodes = append(c.nodes, n)
-	n.behaviour = spec.compile(c, n)
-	edges := make(map[string]bool, len(n.children))
-	for _, child := range n.children {
-		if edges[child.Edge] {
-			c.fail(n, nil, "two of its branches are named %q", child.Edge)
-		}
-		edges[child.Edge] = true
+	spec.compile(c, n)
+	if edge, ok := repeated(n.edges()); ok {
+		c.fail(n, nil, "two of its branches are named %q", edge)
 	}
 	return n
+}
+
+// repeated finds the first name that is given twice.
+func repeated(names []string) (name string, ok bool) {
+	seen := make(map[string]bool, len(names))
+	for _, name := range names {
+		if seen[name] {
+			return name, true
+		}
+		seen[name] = true
+	}
+	return "", false
 }
 
 // fail notes a fault in n. at leads from the node to the key that is wrong.
@@ -128,14 +133,12 @@ func (c *compiler) fail(n *node, at []string, format string, args ...any) {
 		return
 	}
 	for _, key := range at {
-		next := source.Member(key)
-		if i, err := strconv.Atoi(key); err == nil && source.Is(document.List) {
-			items, _ := source.Items()
-			if i < len(items) {
-				next = items[i]
-			}
+		items, _ := source.Items()
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(items) {
+			source = items[i]
+		} else {
+			source = cmp.Or(source.Member(key), source)
 		}
-		source = cmp.Or(next, source)
 	}
 	c.err = source.Errorf("%s %q: %w", n.Kind, n.ID, cause)
 }
@@ -163,5 +166,12 @@ func (c *compiler) note(format string, args ...any) {
 	note := fmt.Sprintf(format, args...)
 	if !slices.Contains(c.notes, note) {
 		c.notes = append(c.notes, note)
+	}
+}
+
+// within checks a setting's range. at leads to its key.
+func within[N int | float64](c *compiler, n *node, x, least, most N, at ...string) {
+	if !(x >= least && x <= most) {
+		c.fail(n, at, "%s is %v; want %v to %v", at[len(at)-1], x, least, most)
 	}
 }

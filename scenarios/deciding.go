@@ -49,7 +49,7 @@ func (d *decision) start(f *frame) {
 	}
 	w.key = cmp.Or(w.key, "default")
 	if d.fresh {
-		d.proceed(w)
+		w.proceed()
 	} else {
 		f.it.runner.memory(d).enqueue(w)
 	}
@@ -78,17 +78,18 @@ func (f *frame) text(p *script.Program) (text string, null, ok bool) {
 }
 
 // proceed goes on once no earlier decision for the key is open.
-func (d *decision) proceed(w *deciding) {
+func (w *deciding) proceed() {
+	q := w.node.decision.query
 	var ok bool
-	w.state, ok = w.frame.state(d.query.state)
+	w.state, ok = w.frame.state(q.state)
 	if !ok {
 		return
 	}
 	if w.answers == nil {
-		w.askAbout(d.query, w.state.State)
+		w.askAbout(q, w.state.State)
 		return
 	}
-	for i, q := range d.policy.Questions {
+	for i, q := range w.policy.Questions {
 		why := w.answers[i].Invalid
 		if why != "" {
 			w.fail(dispatch.CauseOf(&w.answers[i]), q.ID+": "+why)
@@ -98,78 +99,64 @@ func (d *decision) proceed(w *deciding) {
 	if w.node.keepAnswers {
 		w.keepAnswers(w.own())
 	}
-	d.decide(w)
+	w.decide(w.answers, w.model)
 }
 
-func (d *decision) answered(f *frame, r *dispatch.Result) {
-	w := f.work.(*deciding)
-	w.answers, w.model = r.Answers, r.Model
-	d.decide(w)
-}
-
-func (d *decision) decide(w *deciding) {
-	supplied := false
-	if d.previous != nil {
-		text, null, ok := w.text(d.previous)
-		if !ok {
-			return
-		}
-		w.previous, supplied = text, !null
+func (w *deciding) decide(answers []jev.Answer, model string) {
+	w.answers, w.model = answers, model
+	null, ok := true, true
+	if w.node.decision.previous != nil {
+		w.previous, null, ok = w.text(w.node.decision.previous)
 	}
-	if !supplied {
+	if !ok {
+		return
+	}
+	if null {
 		w.previous = w.memory.recall(w.key)
 	}
 	var err error
-	w.taken, w.via, err = d.policy.Apply(w.answers, w.previous)
+	w.taken, w.via, err = w.policy.Apply(w.answers, w.previous)
+	next := w.node.branch(w.taken)
 	switch {
 	case errors.Is(err, policy.ErrNoOutcome):
 		w.fail(ending.NoOutcome, err.Error())
 	case err != nil:
 		w.fail(ending.BadCode, err.Error())
+	case next == nil:
+		w.conclude()
+	case next.decision == nil:
+		w.enter(next, w.state)
 	default:
-		d.descend(w, d.branches[w.taken])
+		w.below = w.prepareDecision(next, w.state, w)
+		if next.decision.query.state != nil {
+			w.below.input = w.input
+		}
+		if next.decision.to > 0 {
+			w.below.answers, w.below.model = w.answers[next.decision.from:next.decision.to], w.model
+		}
+		w.below.begin(next.Edge)
 	}
-}
-
-func (d *decision) descend(w *deciding, b *branch) {
-	switch {
-	case b == nil:
-		d.resume(w.frame, nil)
-		return
-	case b.decision == nil:
-		w.enter(b.node, w.state)
-		return
-	}
-	input := any(w.state)
-	if b.decision.query.state != nil {
-		input = w.input
-	}
-	child, below := w.prepareDecision(b.node, input, w)
-	if b.to > 0 {
-		below.answers, below.model = w.answers[b.from:b.to], w.model
-	}
-	w.below = below
-	child.begin(b.node.Edge)
 }
 
 // prepareDecision adopts a frame for the decision n, in one allocation with its work.
-func (f *frame) prepareDecision(n *node, input any, above *deciding) (*frame, *deciding) {
+func (f *frame) prepareDecision(n *node, input any, above *deciding) *deciding {
 	both := &struct {
 		frame
 		work deciding
 	}{}
 	both.frame.work, both.work.above = &both.work, above
-	return f.adopt(&both.frame, n, input), &both.work
+	both.work.frame = f.adopt(&both.frame, n, input)
+	return &both.work
 }
 
-// resume stores the outcome only now, so that a tree that fails is forgotten.
-func (d *decision) resume(f, _ *frame) {
-	w := f.work.(*deciding)
+// conclude stores the outcome only now, so that a tree that fails is forgotten.
+func (w *deciding) conclude() {
+	f := w.frame
 	w.memory.store(w.key, f.taken)
 	f.flap = w.previous != "" && w.previous != f.taken
 	if f.span != nil {
 		f.span.Decided = &Decided{
-			Key: w.key, State: w.state.State, Questions: d.policy.Questions, Answers: w.own().Answers, Model: w.model,
+			Key: w.key, State: w.state.State, Questions: w.policy.Questions, Answers: w.own().Answers, Model: w.model,
 			Outcome: f.taken, Via: w.via, Previous: w.previous, Path: w.path(),
 		}
 		if w.above != nil {

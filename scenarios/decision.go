@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
@@ -41,11 +42,10 @@ type Decision struct {
 	Memory   *int // keys remembered; nil for 10,000
 }
 
-func (d *Decision) names() (kind, id, title string) { return "decision", d.ID, d.Title }
-
-func (d *Decision) compile(c *compiler, n *node) behaviour {
-	b := &decision{node: n, memory: *cmp.Or(d.Memory, new(defaultMemory)), fresh: c.inWalk}
-	b.speculative, b.branches = *cmp.Or(c.options.Speculative, &d.Speculative), map[string]*branch{}
+func (d *Decision) compile(c *compiler, n *node) {
+	n.name("decision", d.ID, d.Title)
+	b := &decision{memory: *cmp.Or(d.Memory, new(defaultMemory)), fresh: c.inWalk}
+	b.speculative, c.used[setting.Speculative] = *cmp.Or(c.options.Speculative, &d.Speculative), true
 	switch {
 	case d.ID == "":
 		c.fail(n, nil, "it needs an id, which names its memory and its journal records")
@@ -60,111 +60,86 @@ func (d *Decision) compile(c *compiler, n *node) behaviour {
 	b.policy = c.policy(n, d)
 	for _, spec := range d.Branches {
 		c.find(n, in("branch", spec.Name), "it branches on %q, which is none of its outcomes", spec.Name, b.policy.Outcomes)
-		child := c.optional(n, spec.Name, spec.Node, "branch", spec.Name)
-		if child != nil {
-			below, _ := child.behaviour.(*decision)
-			b.branches[spec.Name] = &branch{node: child, decision: below}
-		}
+		c.optional(n, spec.Name, spec.Node, "branch", spec.Name)
 	}
-	c.used[setting.Speculative] = true
-	c.decisions = append(c.decisions, b)
-	return b
+	n.decision, n.start = b, b.start
+	n.answered = func(f *frame, r *dispatch.Result) { f.work.(*deciding).decide(r.Answers, r.Model) }
+	n.resume = func(f, _ *frame) { f.work.(*deciding).conclude() }
 }
 
 type decision struct {
-	node          *node
 	policy        *policy.Policy
 	query         *query
 	key, previous *script.Program
-	branches      map[string]*branch
 	speculative   bool
 	memory        int
 	instance      int  // indexes Runner.memories
 	fresh         bool // built anew for each item of a walk, so with no memory or queue
-}
-
-type branch struct {
-	node     *node
-	decision *decision // nil when the node is of another kind
 	// Its answers are from and up to these places in its parent's call. to is 0 when it makes its own.
 	from, to int
 }
 
 // linkDecisions builds the speculative calls, and gives decisions with one id one memory.
 func (c *compiler) linkDecisions() {
-	for _, d := range c.decisions {
-		if d.speculative {
-			c.speculate(d)
+	nodes := slices.DeleteFunc(slices.Clone(c.nodes), func(n *node) bool { return n.decision == nil })
+	for _, n := range slices.Backward(nodes) { // children first
+		if n.decision.speculative {
+			c.speculate(n)
 		}
 	}
-	first := map[string]*decision{}
-	for _, n := range c.nodes {
-		d, ok := n.behaviour.(*decision)
-		if !ok {
-			continue
-		}
+	first := map[string]*node{}
+	for _, n := range nodes {
 		twin := first[n.ID]
 		switch {
 		case twin == nil:
-			first[n.ID], d.instance = d, len(c.policies)
-			c.policies = append(c.policies, d.policy)
-		case twin.node.spec != n.spec && twin.describe() != d.describe():
-			c.fail(n, in("id"), "a different decision at %s has the same id", twin.node.Path)
+			first[n.ID], n.decision.instance = n, len(c.policies)
+			c.policies = append(c.policies, n.decision.policy)
+		case twin.spec != n.spec && describeDecision(twin) != describeDecision(n):
+			c.fail(n, in("id"), "a different decision at %s has the same id", twin.Path)
 		default:
-			d.instance = twin.instance
+			n.decision.instance = twin.decision.instance
 		}
 	}
 }
 
-// describe is equal for decisions that can share a memory. It names those
+// describeDecision is equal for decisions that can share a memory. It names those
 // below, so that no two can each wait for the other's key.
-func (d *decision) describe() string {
-	text := fmt.Appendln(nil, d.memory, d.policy.Else)
-	text = d.policy.Questions.AppendJSON(text, string(jev.Boolean))
-	for i, cl := range d.node.spec.(*Decision).When {
+func describeDecision(n *node) string {
+	p := n.decision.policy
+	text := p.Questions.AppendJSON(fmt.Appendln(nil, n.decision.memory, p.Else), string(jev.Boolean))
+	for i, cl := range n.spec.(*Decision).When {
 		cl.Exit = nil
-		text = fmt.Appendln(text, cl, d.policy.Clauses[i].Exit)
+		text = fmt.Appendln(text, cl, p.Clauses[i].Exit)
 	}
-	for below := slices.Clone(d.node.children); len(below) > 0; below = append(below[1:], below[0].children...) {
-		if below[0].Kind == d.node.Kind {
+	for below := slices.Clone(n.children); len(below) > 0; below = append(below[1:], below[0].children...) {
+		if below[0].Kind == n.Kind {
 			text = fmt.Appendln(text, below[0].ID)
 		}
 	}
 	return string(text)
 }
 
-// speculate adds to d's call the whole call of each decision that can share it, under its outcome as a prefix.
-func (c *compiler) speculate(d *decision) {
-	q, taken := d.query, map[string]bool{}
+// speculate adds to n's call the whole call of each decision that can share it, under its outcome as a prefix.
+func (c *compiler) speculate(n *node) {
+	q, taken := n.decision.query, map[string]bool{}
 	for _, own := range q.questions {
 		taken[own.ID] = true
 	}
-	for _, child := range d.node.children {
-		b := d.branches[child.Edge]
-		if b.decision == nil || b.decision.query.state != nil || b.decision.query.model != q.model {
+	for _, child := range n.children {
+		d := child.decision
+		if d == nil || d.query.state != nil || d.query.model != q.model {
 			continue
 		}
-		b.from = len(q.questions)
-		for _, named := range b.decision.query.questions {
+		d.from = len(q.questions)
+		for _, named := range d.query.questions {
 			id := child.Edge + "." + named.ID
 			if taken[id] {
-				c.fail(d.node, in("branch", child.Edge), "speculation would ask two questions under the id %q; "+
+				c.fail(n, in("branch", child.Edge), "speculation would ask two questions under the id %q; "+
 					"rename the question or the outcome", id)
 			}
 			taken[id], q.questions = true, append(q.questions, jev.Named{ID: id, Question: named.Question})
 		}
-		q.keys, b.to = append(q.keys, b.decision.query.keys...), len(q.questions)
-		q.spare += b.to - b.from
+		q.keys, d.to = append(q.keys, d.query.keys...), len(q.questions)
+		q.spare += d.to - d.from
 	}
-}
-
-// boundOf is what running child adds to d's own call.
-func (d *decision) boundOf(child *node) bound {
-	most := child.most
-	b := d.branches[child.Edge]
-	if b.to > 0 {
-		most.calls--
-		most.tokens -= callBound(b.decision.query.questions).tokens
-	}
-	return most
 }

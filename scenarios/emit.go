@@ -1,10 +1,6 @@
 package scenarios
 
-import (
-	"cmp"
-
-	"github.com/jevprobe/probe/scenarios/internal/script"
-)
+import "cmp"
 
 // An Emit outputs a value.
 type Emit struct {
@@ -12,19 +8,8 @@ type Emit struct {
 	Value     Code // nil for null
 }
 
-func (e *Emit) names() (kind, id, title string) { return "emit", e.ID, e.Title }
-
-func (e *Emit) compile(c *compiler, n *node) behaviour {
-	return &emit{value: c.code(n, cmp.Or[Code](e.Value, JSON("null")), nodeRoots, "value")}
-}
-
-type emit struct {
-	plain
-	value *script.Program
-}
-
-func (e *emit) start(f *frame) {
-	if output, ok := f.run(e.value); ok {
-		f.finish(output)
-	}
+func (e *Emit) compile(c *compiler, n *node) {
+	n.name("emit", e.ID, e.Title)
+	value := c.code(n, cmp.Or[Code](e.Value, JSON("null")), nodeRoots, "value")
+	n.start = func(f *frame) { f.finishWith(value) }
 }

@@ -96,6 +96,12 @@ func (f *frame) run(p *script.Program) (any, bool) {
 	return v, err == nil
 }
 
+func (f *frame) finishWith(p *script.Program) {
+	if output, ok := f.run(p); ok {
+		f.finish(output)
+	}
+}
+
 // after runs fn once d has passed, at once if d is zero, unless the frame closes first.
 func (f *frame) after(d time.Duration, fn func()) {
 	if d <= 0 {

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/jevprobe/probe/internal/dispatch"
@@ -29,75 +30,51 @@ type Gate struct {
 	Margin, MinConfidence float64
 }
 
-func (g *Gate) names() (kind, id, title string) { return "gate", g.ID, g.Title }
-
-func (g *Gate) compile(c *compiler, n *node) behaviour {
-	b := &gate{
-		query: c.forkQuery(n, g.Ask, g.AlsoAsk, g.State, g.Model),
-		min:   math.Inf(-1), max: math.Inf(1), margin: g.Margin, minConfidence: g.MinConfidence,
-	}
+func (g *Gate) compile(c *compiler, n *node) {
+	n.name("gate", g.ID, g.Title)
+	c.forkQuery(n, g.Ask, g.AlsoAsk, g.State, g.Model)
 	if g.Ask == nil {
-		return b
+		return
 	}
 	gauge, err := policy.NewGauge(g.Ask, g.Label)
 	c.check(n, err, "pass", "label")
-	b.gauge = gauge
-	if g.Min != nil {
-		b.min = *g.Min
-		c.check(n, gauge.Check("min", b.min), "pass", "min")
-	}
-	if g.Max != nil {
-		b.max = *g.Max
-		c.check(n, gauge.Check("max", b.max), "pass", "max")
-	}
+	c.check(n, gauge.Check("min", *cmp.Or(g.Min, new(0.0))), "pass", "min")
+	c.check(n, gauge.Check("max", *cmp.Or(g.Max, new(0.0))), "pass", "max")
 	c.check(n, gauge.Check("margin", g.Margin), "unsure", "margin")
+	least, most := *cmp.Or(g.Min, new(math.Inf(-1))), *cmp.Or(g.Max, new(math.Inf(1)))
 	switch {
 	case g.Min == nil && g.Max == nil:
 		c.fail(n, in("pass"), "pass needs a min or a max")
-	case !(b.min <= b.max):
-		c.fail(n, in("pass"), "min (%v) is above max (%v)", b.min, b.max)
+	case least > most:
+		c.fail(n, in("pass"), "min (%v) is above max (%v)", least, most)
 	}
-	c.fraction(n, g.MinConfidence, "unsure", "minConfidence")
-	b.then = c.child(n, "then", g.Then, "then")
-	b.otherwise = c.optional(n, "otherwise", g.Otherwise, "otherwise")
-	b.unsure = c.optional(n, "unsure", g.Unsure, "unsure")
-	return b
-}
-
-type gate struct {
-	plain
-	query                           *query
-	gauge                           policy.Gauge
-	min, max, margin, minConfidence float64
-	then, otherwise, unsure         *node
-}
-
-func (g *gate) start(f *frame) { f.ask(g.query) }
-
-func (g *gate) answered(f *frame, r *dispatch.Result) {
-	x, confidence := g.gauge.Read(&r.Answers[0]), value.Round(r.Answers[0].Confidence)
-	distance := value.Round(min(math.Abs(x-g.min), math.Abs(x-g.max)))
-	next := g.otherwise
-	switch {
-	case g.unsure != nil && (distance < g.margin || confidence < g.minConfidence):
-		next = g.unsure
-	case g.min <= x && x <= g.max:
-		next = g.then
-	}
-	f.taken = "halt"
-	if next != nil {
-		f.taken = next.Edge
-	}
-	if f.span != nil {
-		v := &ending.Fork{Taken: f.taken, Metric: g.gauge.Metric, Value: x, Confidence: confidence}
-		for _, child := range f.node.children {
-			v.Edges = append(v.Edges, ending.Edge{Name: child.Edge, Value: &v.Value})
+	within(c, n, g.MinConfidence, 0, 1, "unsure", "minConfidence")
+	c.child(n, "then", g.Then, "then")
+	otherwise := c.optional(n, "otherwise", g.Otherwise, "otherwise")
+	unsure := c.optional(n, "unsure", g.Unsure, "unsure")
+	margin, minConfidence := g.Margin, g.MinConfidence
+	n.answered = func(f *frame, r *dispatch.Result) {
+		x, confidence := gauge.Read(&r.Answers[0]), value.Round(r.Answers[0].Confidence)
+		distance := value.Round(min(math.Abs(x-least), math.Abs(x-most)))
+		edge := "halt"
+		switch {
+		case unsure != nil && (distance < margin || confidence < minConfidence):
+			edge = "unsure"
+		case least <= x && x <= most:
+			edge = "then"
+		case otherwise != nil:
+			edge = "otherwise"
 		}
-		f.span.Fork = v
-	}
-	if next == nil {
-		f.it.end(f, record.Halted, "", "")
-	} else {
-		f.enter(next, f.input)
+		fork := f.take(edge, gauge.Metric, x, confidence)
+		if fork != nil {
+			for _, child := range n.children {
+				fork.Edges = append(fork.Edges, ending.Edge{Name: child.Edge, Value: &fork.Value})
+			}
+		}
+		if edge == "halt" {
+			f.it.end(f, record.Halted, "", "")
+		} else {
+			f.enter(n.branch(edge), f.input)
+		}
 	}
 }

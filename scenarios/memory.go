@@ -40,7 +40,7 @@ func (m *memory) enqueue(w *deciding) {
 		return
 	}
 	m.waiting[w.key], w.memory = nil, m
-	w.node.behaviour.(*decision).proceed(w)
+	w.proceed()
 }
 
 // release passes the key on, if w has it.
@@ -59,7 +59,7 @@ func (w *deciding) release() {
 		// At the turn's end, so that w's parents have stored their outcomes and the stack does not grow.
 		w.it.runner.loop.Defer(func() {
 			if !next.closed {
-				next.node.behaviour.(*decision).proceed(next)
+				next.proceed()
 			}
 		})
 		return

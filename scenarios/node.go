@@ -1,6 +1,8 @@
 package scenarios
 
 import (
+	"cmp"
+
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/record"
 )
@@ -11,10 +13,8 @@ import (
 //
 // A node's ID names it in templates and reports, and defaults to the name of its edge.
 type Node interface {
-	// names returns the node's kind, id and title.
-	names() (kind, id, title string)
-	// compile checks the node and compiles its children.
-	compile(c *compiler, n *node) behaviour
+	// compile names n, checks it, compiles its children and sets its behaviour.
+	compile(c *compiler, n *node)
 }
 
 // A Branch is a node under a name.
@@ -26,7 +26,6 @@ type Branch struct {
 // A node is a Node at one place in the tree, ready to run.
 type node struct {
 	record.NodeInfo
-	behaviour
 	spec   Node
 	title  string
 	parent *node
@@ -38,22 +37,33 @@ type node struct {
 
 	queries  []*query // the calls that it may make, one after another
 	children []*node
-	// recorded is false for a plain ask, whose call says it all.
-	recorded bool
+	recorded bool // its visits are events
 	// Whether any code reads results.<id> and answers.<id>.
 	keepResult, keepAnswers bool
+	decision                *decision // nil for other kinds
+
+	// Its behaviour. Each ends by finishing or failing the frame, or by leaving it waiting for a call, a child or a timer.
+	start    func(f *frame)                     // by default, it makes its first call
+	answered func(f *frame, r *dispatch.Result) // after a call that went well
+	resume   func(f, child *frame)              // after a child; by default, it outputs what that did
 }
 
-// A behaviour is what one kind of node does. Each method ends by finishing or
-// failing the frame, or by leaving it waiting for a call, a child or a timer.
-type behaviour interface {
-	start(f *frame)
-	answered(f *frame, r *dispatch.Result)
-	resume(f, child *frame)
+func (n *node) name(kind, id, title string) { n.Kind, n.ID, n.title = kind, cmp.Or(id, n.ID), title }
+
+// branch is the child under that edge, or nil.
+func (n *node) branch(edge string) *node {
+	for _, child := range n.children {
+		if child.Edge == edge {
+			return child
+		}
+	}
+	return nil
 }
 
-// plain has the defaults of a behaviour: it makes no call, and outputs what its child does.
-type plain struct{}
-
-func (plain) answered(*frame, *dispatch.Result) {}
-func (plain) resume(f, child *frame)            { f.finish(child.output) }
+func (n *node) edges() []string {
+	names := make([]string, len(n.children))
+	for i, child := range n.children {
+		names[i] = child.Edge
+	}
+	return names
+}

@@ -73,20 +73,20 @@ func (o outlines) branches(n *node) any {
 }
 
 func answersOutline(n *node) any {
-	switch b := n.behaviour.(type) {
-	case *decision:
-		return value.Blank(b.policy.Questions)
-	case *cascade:
-		tiers := &value.Object{Keys: b.ids}
-		for _, q := range n.queries {
-			tiers.Values = append(tiers.Values, value.At(value.Blank(q.questions), in(forkID)))
-		}
-		return tiers
-	}
-	if n.queries[0].questions == nil {
+	switch {
+	case n.decision != nil:
+		return value.Blank(n.decision.policy.Questions)
+	case n.queries[0].questions == nil:
 		return unknown{}
+	case n.queries[0].tier == "":
+		return value.Blank(n.queries[0].questions)
 	}
-	return value.Blank(n.queries[0].questions)
+	tiers := &value.Object{}
+	for _, q := range n.queries {
+		tiers.Keys = append(tiers.Keys, q.tier)
+		tiers.Values = append(tiers.Values, value.At(value.Blank(q.questions), in(forkID)))
+	}
+	return tiers
 }
 
 // codeOutline knows the members of an object that is written out.

@@ -25,68 +25,50 @@ type Parallel struct {
 	Join Code
 }
 
-func (p *Parallel) names() (kind, id, title string) { return "parallel", p.ID, p.Title }
-
-func (p *Parallel) compile(c *compiler, n *node) behaviour {
-	copied := p.Copies != 0 || p.Each != nil
-	switch {
-	case copied == (len(p.Branches) > 0):
+func (p *Parallel) compile(c *compiler, n *node) {
+	n.name("parallel", p.ID, p.Title)
+	copied, inCopy := p.Copies != 0 || p.Each != nil, c.inCopy
+	if copied == (len(p.Branches) > 0) {
 		c.fail(n, in("branches"), "it needs either branches, or copies and each")
-	case copied:
-		p.compileCopies(c, n)
+	}
+	if copied {
+		c.used[setting.Asks] = true
+		copies := cmp.Or(c.options.Asks, p.Copies)
+		within(c, n, copies, 1, maxCopies, "copies")
+		for i := range min(copies, maxCopies) {
+			c.inCopy = inCopy || i > 0
+			c.child(n, strconv.Itoa(i), p.Each, "each")
+		}
+		c.inCopy = inCopy
 	}
 	for _, b := range p.Branches {
 		c.child(n, b.Name, b.Node, "branches", b.Name)
 	}
-	b := new(parallel)
+	var join *script.Program
 	if c.unbound(p.Join) {
 		c.note("the join %q is not bound (%s), so its parallel outputs the object of its branches", p.Join, setting.Bind)
 	} else {
-		b.join = c.code(n, p.Join, joinRoots, "join")
+		join = c.code(n, p.Join, joinRoots, "join")
 	}
-	return b
+	n.start = startBranches
+	n.resume = func(f, _ *frame) {
+		f.count--
+		switch {
+		case f.count > 0:
+		case join == nil:
+			f.finish(f.work)
+		default:
+			f.finishWith(join)
+		}
+	}
 }
 
-func (p *Parallel) compileCopies(c *compiler, n *node) {
-	c.used[setting.Asks] = true
-	copies := cmp.Or(c.options.Asks, p.Copies)
-	if copies < 1 || copies > maxCopies {
-		c.fail(n, in("copies"), "copies is %d; want 1 to %d", copies, maxCopies)
-		return
-	}
-	inCopy := c.inCopy
-	for i := range copies {
-		c.inCopy = inCopy || i > 0
-		c.child(n, strconv.Itoa(i), p.Each, "each")
-	}
-	c.inCopy = inCopy
-}
-
-type parallel struct {
-	plain
-	join *script.Program
-}
-
-func (p *parallel) start(f *frame) {
+func startBranches(f *frame) {
 	f.count, f.work = len(f.node.children), (*branches)(f)
 	frames := make([]frame, f.count)
-	for i, n := range f.node.children {
-		if f.closed {
-			return
-		}
+	for i := 0; i < len(frames) && !f.closed; i++ {
+		n := f.node.children[i]
 		f.adopt(&frames[i], n, f.input).begin(n.Edge)
-	}
-}
-
-func (p *parallel) resume(f, _ *frame) {
-	f.count--
-	if f.count > 0 {
-		return
-	}
-	if p.join == nil {
-		f.finish(f.work)
-	} else if output, ok := f.run(p.join); ok {
-		f.finish(output)
 	}
 }
 

@@ -29,15 +29,13 @@ type query struct {
 
 // query adds a call to n. at is where its questions are written.
 func (c *compiler) query(n *node, questions jev.Questions, model string, at ...string) *query {
-	seen := make(map[string]bool, len(questions))
 	for _, q := range questions {
-		switch {
-		case q.Question == nil:
+		if q.Question == nil {
 			c.fail(n, at, "the question %q is missing", q.ID)
-		case seen[q.ID]:
-			c.fail(n, at, "two of its questions have the id %q", q.ID)
 		}
-		seen[q.ID] = true
+	}
+	if id, ok := repeated(ids(questions)); ok {
+		c.fail(n, at, "two of its questions have the id %q", id)
 	}
 	q := &query{node: n, questions: slices.Clone(questions), model: model, labelled: !c.inWalk && !c.inCopy}
 	n.queries, c.queries = append(n.queries, q), append(c.queries, q)
@@ -48,10 +46,11 @@ func (c *compiler) query(n *node, questions jev.Questions, model string, at ...s
 // question has: its id, else with its node's id, else with its node's path.
 func (c *compiler) nameQuestions() {
 	names := func(q *query, id string) []string {
+		tail := "." + id
 		if q.tier != "" {
-			return []string{id, q.node.ID + "." + q.tier + "." + id, q.node.Path + "." + q.tier + "." + id}
+			tail = "." + q.tier + tail
 		}
-		return []string{id, q.node.ID + "." + id, q.node.Path + "." + id}
+		return []string{id, q.node.ID + tail, q.node.Path + tail}
 	}
 	owner, shared := map[string]uint64{}, map[string]bool{}
 	for _, q := range c.queries {

@@ -125,19 +125,5 @@ func (r read) mayFollow(source *node) bool {
 	for a.parent != b.parent {
 		a, b = a.parent, b.parent
 	}
-	switch a.parent.behaviour.(type) {
-	case *chain:
-		return a.index < b.index
-	case *parallel:
-		return true
-	}
-	return false
-}
-
-func (n *node) edges() []string {
-	names := make([]string, len(n.children))
-	for i, child := range n.children {
-		names[i] = child.Edge
-	}
-	return names
+	return a.parent.Kind == "parallel" || a.parent.Kind == "chain" && a.index < b.index
 }

@@ -81,8 +81,7 @@ func Load(o Options) (*Scenario, error) {
 	for _, n := range c.nodes {
 		s.info.Nodes = append(s.info.Nodes, n.NodeInfo)
 	}
-	a, isAsk := root.behaviour.(*ask)
-	s.info.OneCall = isAsk && a.query.state == nil
+	s.info.OneCall = root.Kind == "ask" && root.queries[0].state == nil
 	s.describe(c.asked, nil)
 	if err := s.loadInputs(&o, f, c); err != nil {
 		return nil, err

@@ -6,7 +6,6 @@ import (
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/scenarios/internal/script"
 )
 
 const (
@@ -25,48 +24,38 @@ type Step struct {
 	Retries int
 }
 
-func (s *Step) names() (kind, id, title string) { return "step", s.ID, s.Title }
-
-func (s *Step) compile(c *compiler, n *node) behaviour {
+func (s *Step) compile(c *compiler, n *node) {
+	n.name("step", s.ID, s.Title)
 	code := s.Run
 	switch {
 	case code == nil:
 		c.fail(n, nil, "it needs code to run")
-	case s.Retries < 0 || s.Retries > maxStepRetries:
-		c.fail(n, in("retries"), "retries is %d; want 0 to %d", s.Retries, maxStepRetries)
 	case s.Timeout < 0:
 		c.fail(n, in("timeoutMs"), "the timeout is negative")
 	case c.unbound(code):
 		c.note("the step %q is not bound (%s), so it passes its input on", code, setting.Bind)
 		code = Template("{{input}}")
 	}
-	return &step{run: c.code(n, code, nodeRoots, "run"), timeout: s.Timeout, retries: s.Retries}
-}
-
-type step struct {
-	plain
-	run     *script.Program
-	timeout time.Duration
-	retries int
-}
-
-func (s *step) start(f *frame) {
-	f.spent = 0
-	output, err := s.run.Run(f)
-	switch {
-	case s.timeout > 0 && f.spent > s.timeout:
-		f.after(s.timeout, func() { s.failed(f, ending.StepTimeout, "no result within "+s.timeout.String()) })
-	case err != nil:
-		f.after(f.spent, func() { s.failed(f, ending.BadCode, err.Error()) })
-	case f.spent > 0:
-		f.after(f.spent, func() { f.finish(output) })
-	default:
-		f.finish(output)
+	within(c, n, s.Retries, 0, maxStepRetries, "retries")
+	run, own := c.code(n, code, nodeRoots, "run"), *s
+	n.start = func(f *frame) {
+		f.spent = 0
+		output, err := run.Run(f)
+		switch {
+		case own.Timeout > 0 && f.spent > own.Timeout:
+			f.after(own.Timeout, func() { own.failed(f, ending.StepTimeout, "no result within "+own.Timeout.String()) })
+		case err != nil:
+			f.after(f.spent, func() { own.failed(f, ending.BadCode, err.Error()) })
+		case f.spent > 0:
+			f.after(f.spent, func() { f.finish(output) })
+		default:
+			f.finish(output)
+		}
 	}
 }
 
-func (s *step) failed(f *frame, cause, message string) {
-	if f.count == s.retries {
+func (s *Step) failed(f *frame, cause, message string) {
+	if f.count == s.Retries {
 		f.fail(cause, message)
 		return
 	}
@@ -76,5 +65,5 @@ func (s *step) failed(f *frame, cause, message string) {
 		f.span.Retries = append(f.span.Retries, dispatch.Retry{At: f.now(), Attempt: f.count, Delay: delay, Cause: cause,
 			Message: message})
 	}
-	f.after(delay, func() { s.start(f) })
+	f.after(delay, func() { f.node.start(f) })
 }

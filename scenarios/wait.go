@@ -18,24 +18,16 @@ type Wait struct {
 	Spread *time.Duration
 }
 
-func (w *Wait) names() (kind, id, title string) { return "wait", w.ID, w.Title }
-
-func (w *Wait) compile(c *compiler, n *node) behaviour {
-	b := &wait{least: w.For}
+func (w *Wait) compile(c *compiler, n *node) {
+	n.name("wait", w.ID, w.Title)
+	least, spread := w.For, time.Duration(0)
 	if w.Spread != nil {
-		c.used[setting.Spread], b.spread = true, *cmp.Or(c.options.Spread, w.Spread)
+		c.used[setting.Spread], spread = true, *cmp.Or(c.options.Spread, w.Spread)
 	}
-	if min(b.least, b.spread) < 0 || max(b.least, b.spread) > maxWait {
+	if min(least, spread) < 0 || max(least, spread) > maxWait {
 		c.fail(n, nil, "for and spread are each from 0 to %v", maxWait)
 	}
-	return b
-}
-
-type wait struct {
-	plain
-	least, spread time.Duration
-}
-
-func (w *wait) start(f *frame) {
-	f.after(w.least+time.Duration(f.luck().For("wait").Uniform()*float64(w.spread)), func() { f.finish(f.input) })
+	n.start = func(f *frame) {
+		f.after(least+time.Duration(f.luck().For("wait").Uniform()*float64(spread)), func() { f.finish(f.input) })
+	}
 }

@@ -3,7 +3,6 @@ package scenarios
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -42,13 +41,11 @@ type Walk struct {
 	MaxSize  int    // calls, counting for each visit the most that it can make; 0 for 1,000
 }
 
-func (w *Walk) names() (kind, id, title string) { return "walk", w.ID, w.Title }
-
-func (w *Walk) compile(c *compiler, n *node) behaviour {
-	b := &walk{
-		over: c.code(n, w.Over, nodeRoots, "over"), build: w.Build, descend: w.Descend, options: c.options,
-		maxDepth: cmp.Or(w.MaxDepth, maxWalkDepth), maxSize: cmp.Or(w.MaxSize, defaultWalkSize),
-	}
+func (w *Walk) compile(c *compiler, n *node) {
+	n.name("walk", w.ID, w.Title)
+	b := &walk{Walk: *w, over: c.code(n, w.Over, nodeRoots, "over"), options: c.options}
+	b.MaxDepth, b.MaxSize = cmp.Or(w.MaxDepth, maxWalkDepth), cmp.Or(w.MaxSize, defaultWalkSize)
+	n.start, n.resume = b.start, b.resume
 	switch {
 	case c.inWalk:
 		c.fail(n, nil, "a walk cannot be inside another")
@@ -56,39 +53,29 @@ func (w *Walk) compile(c *compiler, n *node) behaviour {
 		c.fail(n, nil, "it needs over, which lists the items")
 	case (w.Visit == nil) == (w.Build == nil):
 		c.fail(n, nil, "it needs one decision to visit items with")
-	case b.maxDepth < 1 || b.maxDepth > maxWalkDepth:
-		c.fail(n, in("maxDepth"), "maxDepth is %d; want 1 to %d", b.maxDepth, maxWalkDepth)
-	case b.maxSize < 1 || b.maxSize > maxWalkSize:
-		c.fail(n, in("maxSize"), "maxSize is %d; want 1 to %d", b.maxSize, maxWalkSize)
 	}
+	within(c, n, b.MaxDepth, 1, maxWalkDepth, "maxDepth")
+	within(c, n, b.MaxSize, 1, maxWalkSize, "maxSize")
 	if w.Build != nil {
 		c.used[setting.Speculative], c.hasFunc = true, true
-		c.child(n, visitEdge, &built{})
+		c.child(n, visitEdge, &Emit{}).Kind = "decision" // it only holds the place of what is built
 		// What is built may read anything.
 		c.reads = append(c.reads, read{path: script.Path{"results"}}, read{path: script.Path{"answers"}})
-		return b
+		return
 	}
 	c.inWalk = true
 	visit := c.child(n, visitEdge, w.Visit, visitEdge)
 	c.inWalk = false
 	if c.err == nil && w.Descend != "" {
-		outcomes := visit.behaviour.(*decision).deepestOutcomes()
-		c.find(n, in("descend"), "it descends on %q, which is no outcome of its visit", w.Descend, outcomes)
+		c.find(n, in("descend"), "it descends on %q, which is no outcome of its visit", w.Descend, deepestOutcomes(visit))
 	}
-	return b
 }
 
-// built holds the place in the tree of the decisions that Build makes.
-type built struct{}
-
-func (*built) names() (kind, id, title string)    { return "decision", "", "" }
-func (*built) compile(*compiler, *node) behaviour { return nil }
-
-func (d *decision) deepestOutcomes() (outcomes []string) {
-	for _, outcome := range d.policy.Outcomes {
-		b := d.branches[outcome]
-		if b != nil && b.decision != nil {
-			outcomes = append(outcomes, b.decision.deepestOutcomes()...)
+func deepestOutcomes(n *node) (outcomes []string) {
+	for _, outcome := range n.decision.policy.Outcomes {
+		child := n.branch(outcome)
+		if child != nil && child.decision != nil {
+			outcomes = append(outcomes, deepestOutcomes(child)...)
 		} else {
 			outcomes = append(outcomes, outcome)
 		}
@@ -96,45 +83,43 @@ func (d *decision) deepestOutcomes() (outcomes []string) {
 	return outcomes
 }
 
-type walk struct {
-	plain
-	over              *script.Program
-	build             func(Scope) (*Decision, error)
-	descend           string
-	maxDepth, maxSize int
-	options           *Options
-}
-
 // bound is the most that visits of this bound can come to.
-func (w *walk) bound(visit bound) bound {
-	if w.build != nil {
+func (w *Walk) bound(visit bound) bound {
+	if w.Build != nil {
 		visit = callBound(jev.Questions{})
 	}
-	visits := w.maxSize / visit.calls
+	visits := cmp.Or(w.MaxSize, defaultWalkSize) / visit.calls
 	return bound{visits * visit.calls, visits * visit.tokens, visits * visit.open}
+}
+
+type walk struct {
+	Walk
+	over    *script.Program
+	options *Options
 }
 
 // walking is a walk's work, and afterwards its output.
 type walking struct {
-	visits map[*frame]visit
+	visits []visit // a visit's frame has its place here as its count
 	calls  int
 }
 
 type visit struct {
+	*frame
 	position []int
 	edge     string
 }
 
 func (w *walk) start(f *frame) {
-	f.work, f.count = &walking{visits: map[*frame]visit{}}, 1
-	w.spread(f, f, visit{}, f.decisionAbove())
+	f.work, f.count = &walking{}, 1
+	w.spread(f, visit{frame: f}, f.decisionAbove())
 	w.leave(f)
 }
 
 func (w *walk) resume(f, child *frame) {
 	d := child.work.(*deciding)
-	if d.deepest() == w.descend {
-		w.spread(f, child, f.work.(*walking).visits[child], d)
+	if d.deepest() == w.Descend {
+		w.spread(f, f.work.(*walking).visits[child.count], d)
 	}
 	w.leave(f)
 }
@@ -146,20 +131,20 @@ func (*walk) leave(f *frame) {
 	}
 }
 
-// spread visits the items under the input of from.
-func (w *walk) spread(f, from *frame, under visit, above *deciding) {
-	listed, err := w.over.Run(from)
+// spread visits the items under the input of a visit, or of the walk.
+func (w *walk) spread(f *frame, under visit, above *deciding) {
+	listed, err := w.over.Run(under.frame)
 	items, ok := value.Items(listed)
 	switch {
 	case err != nil:
 		f.fail(ending.BadCode, err.Error())
 	case !ok:
 		f.fail(ending.BadCode, "over must give a list")
-	case len(items) > 0 && len(under.position) == w.maxDepth:
-		f.fail(ending.TreeLimit, fmt.Sprintf("the tree is more than %d levels deep", w.maxDepth))
+	case len(items) > 0 && len(under.position) == w.MaxDepth:
+		f.fail(ending.TreeLimit, fmt.Sprintf("the tree is more than %d levels deep", w.MaxDepth))
 	}
 	for i := 0; i < len(items) && !f.closed; i++ {
-		v := visit{append(slices.Clip(under.position), i), strconv.Itoa(i)}
+		v := visit{position: append(slices.Clip(under.position), i), edge: strconv.Itoa(i)}
 		if under.edge != "" {
 			v.edge = under.edge + "." + v.edge
 		}
@@ -168,53 +153,52 @@ func (w *walk) spread(f, from *frame, under visit, above *deciding) {
 }
 
 func (w *walk) visit(f *frame, item any, v visit, above *deciding) {
-	work, n := f.work.(*walking), f.node.children[0]
-	if w.build != nil {
-		var err error
-		if n, err = w.buildFor(&frame{it: f.it, node: n, input: item}); err != nil {
-			f.fail(ending.BadCode, err.Error())
-			return
-		}
+	n, err := w.decisionFor(f, item)
+	if err != nil {
+		f.fail(ending.BadCode, err.Error())
+		return
 	}
+	work := f.work.(*walking)
 	work.calls += n.most.calls
-	if work.calls > w.maxSize {
-		f.fail(ending.TreeLimit, fmt.Sprintf("the tree needs more than %d calls", w.maxSize))
+	if work.calls > w.MaxSize {
+		f.fail(ending.TreeLimit, fmt.Sprintf("the tree needs more than %d calls", w.MaxSize))
 		return
 	}
 	_ = f.Hold(n.room * visitSize) // begin refuses it
-	child, d := f.prepareDecision(n, item, above)
-	child.salt = uint64(luck.Key(f.salt).For(v.edge))
+	d := f.prepareDecision(n, item, above)
 	id, _ := value.AppendText(nil, value.At(item, []string{"id"}))
-	d.key, work.visits[child] = cmp.Or(string(id), v.edge), v
+	d.key, d.salt, d.count = cmp.Or(string(id), v.edge), uint64(luck.Key(f.salt).For(v.edge)), len(work.visits)
+	v.frame = d.frame
+	work.visits = append(work.visits, v)
 	f.count++
-	child.begin(v.edge)
+	d.begin(v.edge)
 }
 
-// buildFor compiles the decision for the item that is f's input.
-func (w *walk) buildFor(f *frame) (*node, error) {
-	spec, err := w.build(Scope{f})
-	if err != nil {
-		return nil, err
+// decisionFor is the walk's visit, or else compiles what Build makes of the item.
+func (w *walk) decisionFor(f *frame, item any) (*node, error) {
+	place := f.node.children[0]
+	if w.Build == nil {
+		return place, nil
 	}
-	if spec == nil {
-		return nil, fmt.Errorf("no decision was built at %s", f.node.Path)
+	spec, err := w.Build(Scope{&frame{it: f.it, node: place, input: item}})
+	if spec == nil || err != nil {
+		return nil, cmp.Or(err, fmt.Errorf("no decision was built at %s", place.Path))
 	}
 	c := newCompiler(w.options, nil)
-	c.inWalk, c.built, c.keyPrefix = true, true, f.node.Path+"."
-	root, err := c.tree(spec, f.node.NodeInfo)
+	c.inWalk, c.built, c.keyPrefix = true, true, place.Path+"."
+	root, err := c.tree(spec, place.NodeInfo)
 	for _, n := range c.nodes {
-		n.Path, n.recorded = f.node.Path, n == root
+		n.Path, n.recorded = place.Path, n == root
 	}
 	return root, err
 }
 
 // Expand implements value.Lazy. The order is the tree's, however the replies came.
 func (w *walking) Expand() any {
-	frames := slices.Collect(maps.Keys(w.visits))
-	slices.SortFunc(frames, func(a, b *frame) int { return slices.Compare(w.visits[a].position, w.visits[b].position) })
+	slices.SortFunc(w.visits, func(a, b visit) int { return slices.Compare(a.position, b.position) })
 	o := &value.Object{}
-	for _, f := range frames {
-		o.Keys, o.Values = append(o.Keys, w.visits[f].edge), append(o.Values, f.output)
+	for _, v := range w.visits {
+		o.Keys, o.Values = append(o.Keys, v.edge), append(o.Values, v.output)
 	}
 	return o
 }
