@@ -36,8 +36,5 @@ func builtinText(name string) ([]byte, bool) {
 // Builtins names the built-in scenarios.
 func Builtins() []string {
 	names, _ := fs.Glob(builtinFiles, "builtin/*") // the pattern is well formed
-	for i, name := range names {
-		names[i] = strings.TrimSuffix(path.Base(name), ".yaml")
-	}
-	return names
+	return each(names, func(name string) string { return strings.TrimSuffix(path.Base(name), ".yaml") })
 }

@@ -35,9 +35,7 @@ func (s *Scenario) nameIterations(cases []casefile.Case, open bool) {
 	switch {
 	case s.arrivals == nil || !slices.ContainsFunc(cases, func(c casefile.Case) bool { return c.Iteration != "" }):
 	case open && s.info.OneCall:
-		for _, c := range cases {
-			s.iterations = append(s.iterations, c.Iteration)
-		}
+		s.iterations = each(cases, func(c casefile.Case) string { return c.Iteration })
 	default:
 		s.note("the scenario makes an iteration of each case, so their field %q is not used", timelog.IterationName)
 	}

@@ -32,16 +32,14 @@ type Clause struct {
 
 func (c *compiler) policy(n *node, d *Decision) *policy.Policy {
 	p := &policy.Policy{Name: n.ID, Questions: slices.Clone(d.Questions), Else: d.Else}
-	add := func(outcome string) {
+	for i, cl := range d.When {
+		p.Clauses = append(p.Clauses, c.clause(n, p.Questions, cl, strconv.Itoa(i)))
+	}
+	for _, outcome := range append(each(d.When, func(cl Clause) string { return cl.Outcome }), d.Else) {
 		if outcome != "" && !slices.Contains(p.Outcomes, outcome) {
 			p.Outcomes = append(p.Outcomes, outcome)
 		}
 	}
-	for i, cl := range d.When {
-		p.Clauses = append(p.Clauses, c.clause(n, p.Questions, cl, strconv.Itoa(i)))
-		add(cl.Outcome)
-	}
-	add(d.Else)
 	if len(p.Outcomes) == 0 {
 		c.fail(n, nil, "it needs a clause under when, or an else")
 	}
@@ -88,30 +86,21 @@ func (c *compiler) clause(n *node, questions jev.Questions, spec Clause, at stri
 }
 
 func ids(questions jev.Questions) []string {
-	names := make([]string, len(questions))
-	for i, q := range questions {
-		names[i] = q.ID
-	}
-	return names
+	return each(questions, func(q jev.Named) string { return q.ID })
 }
 
 func (cl *Clause) checkForm() error {
-	forms := 0
-	for _, has := range []bool{cl.Question != "", cl.Value != nil, cl.Test != nil} {
-		if has {
-			forms++
-		}
-	}
+	asks := cl.Question != ""
 	switch {
 	case cl.Outcome == "":
 		return errors.New("a clause needs an outcome")
-	case forms != 1:
+	case asks == (cl.Value != nil || cl.Test != nil), cl.Value != nil && cl.Test != nil:
 		return errors.New("a clause needs exactly one of question, value and test")
 	case cl.Hold != nil && cl.Test == nil:
 		return errors.New("hold goes with test")
 	case cl.Test != nil && (cl.Enter != 0 || cl.Exit != nil):
 		return errors.New("a test takes hold, not enter and exit")
-	case cl.Label+cl.Is != "" && cl.Question == "", cl.Label != "" && cl.Is != "":
+	case cl.Label+cl.Is != "" && !asks, cl.Label != "" && cl.Is != "":
 		return errors.New("a question takes either label or is, and nothing else does")
 	}
 	return nil

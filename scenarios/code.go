@@ -61,10 +61,7 @@ func (j JSON) program(roots []string) (*script.Program, error) {
 var inputPath = script.Path{"input"}
 
 func (names Fields) program([]string) (*script.Program, error) {
-	reads := make([]script.Path, len(names))
-	for i, name := range names {
-		reads[i] = script.Path{"input", name}
-	}
+	reads := each(names, func(name string) script.Path { return script.Path{"input", name} })
 	return &script.Program{Reads: reads, Run: func(env script.Env) (any, error) {
 		input := env.Lookup(inputPath)
 		o := &value.Object{Keys: make([]string, 0, len(names)), Values: make([]any, 0, len(names))}
@@ -78,11 +75,8 @@ func (names Fields) program([]string) (*script.Program, error) {
 }
 
 func (fn Func) program(roots []string) (*script.Program, error) { //nolint:unparam // Code has this signature
-	p := &script.Program{Run: func(env script.Env) (any, error) { return fn(Scope{env}) }}
-	for _, root := range roots {
-		p.Reads = append(p.Reads, script.Path{root})
-	}
-	return p, nil
+	reads := each(roots, func(root string) script.Path { return script.Path{root} })
+	return &script.Program{Reads: reads, Run: func(env script.Env) (any, error) { return fn(Scope{env}) }}, nil
 }
 
 func (r Ref) program([]string) (*script.Program, error) {

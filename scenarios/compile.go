@@ -40,7 +40,7 @@ type compiler struct {
 	asked     jev.Questions // the distinct questions, under their keys
 	keyPrefix string
 
-	inputReads []inputRead // checked once the inputs are loaded
+	inputReads []read // checked once the inputs are loaded
 
 	hasFunc bool // some node calls Go code
 	inWalk  bool

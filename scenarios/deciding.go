@@ -188,10 +188,7 @@ var decisionKeys = []string{"outcome", "path", "answers", "child"}
 
 // Expand implements value.Lazy.
 func (w *deciding) Expand() any {
-	var path value.List
-	for _, outcome := range w.path() {
-		path = append(path, outcome)
-	}
+	path := each(w.path(), func(outcome string) any { return outcome })
 	o := &value.Object{Keys: decisionKeys[:3], Values: []any{w.deepest(), path, w.own()}}
 	if w.first != nil {
 		o.Keys, o.Values = decisionKeys, append(o.Values, w.first.output)

@@ -5,18 +5,15 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/jevprobe/probe/cases"
-	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/jev"
-	"github.com/jevprobe/probe/scenarios/internal/casefile"
 	"github.com/jevprobe/probe/scenarios/internal/inputs"
-	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
 // The formats of a scenario file.
@@ -35,10 +32,9 @@ type file struct {
 	defaults          Defaults
 	written           map[string]*document.Node // the gates and the profile, by their text
 
-	generate     string
-	examples     []any
-	exampleNodes []*document.Node // unless it is foreign
-	cases        cases.Options
+	generate string
+	examples []*document.Node
+	cases    cases.Options
 }
 
 // readFile reads the built-in of that name, or else the file.
@@ -79,19 +75,17 @@ func (r *reader) file(n *document.Node) *file {
 		"retry", "profile", "load", "require", "root")
 	stem := strings.TrimSuffix(filepath.Base(n.File), filepath.Ext(n.File))
 	f := &file{name: cmp.Or(r.text(n, "name"), stem), description: r.text(n, "description"), foreign: r.foreign,
-		sources: r.sources}
-	for _, example := range r.items(n.Get("examples")) {
+		sources: r.sources, examples: r.items(n.Get("examples"))}
+	for _, example := range f.examples {
 		if _, err := jev.ParseState(example.JSON()); err != nil {
 			r.fail(example.Errorf("%w", err))
 		}
-		f.examples = append(f.examples, &value.Raw{JSON: string(example.JSON())})
 	}
 	if r.foreign {
 		f.defaults.Retry = "jevchain"
 	} else {
 		r.inputs(n, f)
-		f.exampleNodes, f.written = r.items(n.Get("examples")), map[string]*document.Node{}
-		f.defaults = r.defaults(n, f.written)
+		r.defaults(n, f)
 	}
 	f.root = r.node(r.need(n, "root"))
 	return f
@@ -99,31 +93,21 @@ func (r *reader) file(n *document.Node) *file {
 
 func (r *reader) inputs(n *document.Node, f *file) {
 	f.generate = r.oneOf(n, "generate", inputs.Generators())
-	f.cases = r.cases(n)
-	var given []string
-	for _, key := range []string{"generate", "examples", "cases"} {
-		if n.Get(key) != nil {
-			given = append(given, key)
-		}
+	f.cases = cases.Options{
+		Cases: beside(n, r.text(n, "cases")), Questions: beside(n, r.text(n, "questions")),
+		State: r.texts(several(n.Get("state"))), Labels: map[string]string{}, OneBased: take(r, n.Get("one_based").Bool),
 	}
+	f.cases.ZeroBased = n.Get("one_based") != nil && !f.cases.OneBased
+	for _, m := range take(r, n.Get("label").Members) {
+		f.cases.Labels[m.Key] = take(r, m.Text)
+	}
+	given := slices.DeleteFunc(in("generate", "examples", "cases"), func(key string) bool { return n.Get(key) == nil })
 	switch {
 	case len(given) > 1:
 		r.fail(n.Get(given[1]).Errorf("the inputs come from %s or from %s, not both", given[0], given[1]))
-	case n.Get("examples") != nil && f.examples == nil:
+	case n.Get("examples") != nil && len(f.examples) == 0:
 		r.fail(n.Get("examples").Errorf("there are no examples"))
 	}
-}
-
-// checkExamples refuses one that is written as a case, since all of an example is sent.
-func (f *file) checkExamples(asked jev.Questions) error {
-	for _, example := range f.exampleNodes {
-		labels := casefile.LabelsMember(example, asked)
-		if labels != nil {
-			return labels.Errorf(`all of an example is sent, so %.60q would be too; `+
-				`put labelled cases in a file of their own, and name it under "cases"`, labels.Key)
-		}
-	}
-	return nil
 }
 
 // beside resolves a path that is written in n's file.
@@ -132,40 +116,4 @@ func beside(n *document.Node, path string) string {
 		return path
 	}
 	return filepath.Join(filepath.Dir(n.File), path)
-}
-
-func (r *reader) defaults(n *document.Node, written map[string]*document.Node) Defaults {
-	load := n.Get("load")
-	r.only(load, "iterations", "rate", "duration", "arrivals", "stages", "concurrency", "deadline")
-	d := Defaults{
-		Retry: r.oneOf(n, "retry", dispatch.Presets()), Profile: r.text(n, "profile"),
-		Iterations: r.int(load, "iterations"), Concurrency: r.int(load, "concurrency"),
-		Rate: r.rate(load.Get("rate")), Stages: r.stages(load.Get("stages")),
-		Arrivals: r.oneOf(load, "arrivals", shape.Patterns),
-		Duration: r.duration(load, "duration"), Deadline: r.duration(load, "deadline"),
-	}
-	for _, key := range []string{"iterations", "concurrency"} {
-		if load.Get(key) != nil && r.float(load, key) <= 0 {
-			r.fail(load.Get(key).Want("a number above 0"))
-		}
-	}
-	if d.Concurrency > 0 && (d.Rate > 0 || d.Arrivals != "") {
-		r.fail(load.Errorf("concurrency cannot go with rate or arrivals"))
-	}
-	if d.Stages != "" && (d.Rate > 0 || d.Concurrency > 0) {
-		r.fail(load.Errorf("stages cannot go with rate or concurrency"))
-	}
-	if filepath.Ext(d.Profile) != "" {
-		d.Profile = beside(n, d.Profile)
-	}
-	written[d.Profile] = n.Get("profile")
-	gates := []*document.Node{n.Get("require")}
-	if !gates[0].Is(document.String) {
-		gates = r.items(gates[0])
-	}
-	for _, gate := range gates {
-		text := take(r, gate.Text)
-		d.Require, written[text] = append(d.Require, text), gate
-	}
-	return d
 }

@@ -69,7 +69,7 @@ func (f *frame) begin(edge string) {
 func (f *frame) finish(output any) {
 	f.output = output
 	if f.node.keepResult {
-		f.kept().results[f.node.ID] = output
+		f.it.results.keep(f.node.ID, output)
 	}
 	f.close(record.OK)
 	if f.parent == nil {

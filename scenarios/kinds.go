@@ -42,10 +42,7 @@ func (r *reader) node(n *document.Node) Node {
 		r.fail(n.Errorf("the scenario has more than %d nodes", maxNodes))
 	}
 	known := slices.DeleteFunc(kinds(), func(k kind) bool { return r.foreign && !k.jevchain })
-	names := make([]string, len(known))
-	for i, k := range known {
-		names[i] = k.name
-	}
+	names := each(known, func(k kind) string { return k.name })
 	r.need(n, "kind")
 	i := slices.Index(names, r.oneOf(n, "kind", names))
 	if r.err != nil {
@@ -60,11 +57,8 @@ func (r *reader) node(n *document.Node) Node {
 	return node
 }
 
-func (r *reader) branches(n *document.Node) (branches []Branch) {
-	for _, m := range take(r, n.Members) {
-		branches = append(branches, Branch{m.Key, r.node(m)})
-	}
-	return branches
+func (r *reader) branches(n *document.Node) []Branch {
+	return each(take(r, n.Members), func(m *document.Node) Branch { return Branch{m.Key, r.node(m)} })
 }
 
 func (r *reader) ask(n *document.Node, id, title string) Node {
@@ -85,11 +79,7 @@ func (r *reader) parallel(n *document.Node, id, title string) Node {
 }
 
 func (r *reader) chain(n *document.Node, id, title string) Node {
-	ch := &Chain{ID: id, Title: title}
-	for _, step := range r.items(n.Get("steps")) {
-		ch.Steps = append(ch.Steps, r.node(step))
-	}
-	return ch
+	return &Chain{ID: id, Title: title, Steps: each(r.items(n.Get("steps")), r.node)}
 }
 
 func (r *reader) route(n *document.Node, id, title string) Node {
@@ -119,16 +109,14 @@ func (r *reader) gate(n *document.Node, id, title string) Node {
 }
 
 func (r *reader) cascade(n *document.Node, id, title string) Node {
-	c := &Cascade{ID: id, Title: title}
-	for _, tier := range r.items(n.Get("tiers")) {
+	tiers := each(r.items(n.Get("tiers")), func(tier *document.Node) Tier {
 		r.only(tier, "id", "title", "ask", "state", "model", "minConfidence")
-		c.Tiers = append(c.Tiers, Tier{
+		return Tier{
 			ID: r.text(tier, "id"), Ask: r.question(r.need(tier, "ask")), State: r.template(tier.Get("state")),
 			Model: r.text(tier, "model"), MinConfidence: take(r, r.need(tier, "minConfidence").Float),
-		})
-	}
-	c.Fallback = r.node(r.need(n, "fallback"))
-	return c
+		}
+	})
+	return &Cascade{ID: id, Title: title, Tiers: tiers, Fallback: r.node(r.need(n, "fallback"))}
 }
 
 func (r *reader) emit(n *document.Node, id, title string) Node {
@@ -149,27 +137,19 @@ func (r *reader) wait(n *document.Node, id, title string) Node {
 }
 
 func (r *reader) decision(n *document.Node, id, title string) Node {
-	d := &Decision{
+	return &Decision{
 		ID: id, Title: title, Questions: r.questions(n.Get("questions")), Model: r.text(n, "model"),
 		Else: r.text(n, "else"), Speculative: take(r, n.Get("speculative").Bool), Shape: r.shape(n.Get("shape")),
 		Key: r.template(n.Get("key")), Previous: r.template(n.Get("previous")), Memory: ifGiven(n, "memory", r.int),
+		When: each(r.items(n.Get("when")), r.clause), Branches: r.branches(n.Get("branch")),
 	}
-	for _, clause := range r.items(n.Get("when")) {
-		d.When = append(d.When, r.clause(clause))
-	}
-	d.Branches = r.branches(n.Get("branch"))
-	return d
 }
 
 func (r *reader) shape(n *document.Node) Code {
 	if !n.Is(document.List) {
 		return r.template(n)
 	}
-	names := Fields{}
-	for _, item := range r.items(n) {
-		names = append(names, take(r, item.Text))
-	}
-	return names
+	return append(Fields{}, r.texts(r.items(n))...)
 }
 
 func (r *reader) clause(n *document.Node) Clause {

@@ -3,13 +3,16 @@ package scenarios
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/casefile"
 	"github.com/jevprobe/probe/scenarios/internal/inputs"
+	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
 func (s *Scenario) loadInputs(o *Options, f *file, c *compiler) error {
@@ -29,14 +32,27 @@ func (s *Scenario) loadInputs(o *Options, f *file, c *compiler) error {
 		return c.err
 	case o.Inputs != nil:
 		return s.loadExamples(o.Inputs, o.States)
-	case f.examples != nil:
+	case len(f.examples) > 0:
 		s.note("iterations cycle through the scenario's examples (%d), and those on one example can merge their calls; "+
 			"%s gives other inputs", len(f.examples), setting.Cases)
-		return cmp.Or(f.checkExamples(c.asked), s.loadExamples(f.examples, o.States))
+		raw := func(n *document.Node) any { return &value.Raw{JSON: string(n.JSON())} }
+		return cmp.Or(f.checkExamples(c.asked), s.loadExamples(each(f.examples, raw), o.States))
 	case f.foreign:
 		return fmt.Errorf("%s has no examples, so it needs %s", o.Scenario, setting.Cases)
 	}
 	return s.generate(cmp.Or(f.generate, "parity"), o.States)
+}
+
+// checkExamples refuses one that is written as a case, since all of an example is sent.
+func (f *file) checkExamples(asked jev.Questions) error {
+	for _, example := range f.examples {
+		labels := casefile.LabelsMember(example, asked)
+		if labels != nil && !f.foreign {
+			return labels.Errorf(`all of an example is sent, so %.60q would be too; `+
+				`put labelled cases in a file of their own, and name it under "cases"`, labels.Key)
+		}
+	}
+	return nil
 }
 
 // generated starts the Inputs of a record whose inputs were made up.
@@ -93,4 +109,19 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 		s.note("the scenario does not ask %d of the cases' questions, such as %q", len(others), others[0].ID)
 	}
 	return nil
+}
+
+// casesUnder returns o, with what the file says wherever o says nothing.
+func (f *file) casesUnder(o cases.Options) cases.Options {
+	o.Cases, o.Questions = cmp.Or(o.Cases, f.cases.Cases), cmp.Or(o.Questions, f.cases.Questions)
+	if len(o.State) == 0 {
+		o.State = f.cases.State
+	}
+	labels := maps.Collect(maps.All(f.cases.Labels))
+	maps.Copy(labels, o.Labels)
+	o.Labels = labels
+	if !o.OneBased && !o.ZeroBased {
+		o.OneBased, o.ZeroBased = f.cases.OneBased, f.cases.ZeroBased
+	}
+	return o
 }

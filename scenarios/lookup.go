@@ -7,35 +7,32 @@ import (
 
 // Lookup implements script.Env.
 func (f *frame) Lookup(path script.Path) any {
-	var root any
 	switch path[0] {
 	case "input":
-		root = f.input
+		return value.At(f.input, path[1:])
 	case "run":
-		root = &f.it.raw
+		return value.At(&f.it.raw, path[1:])
 	case "branches":
-		root = f.work
+		return value.At(f.work, path[1:])
 	case "results":
-		return lookupKept(f.kept().results, path[1:])
-	case "answers":
-		return lookupKept(f.kept().answers, path[1:])
+		return f.it.results.at(path[1:])
 	}
-	return value.At(root, path[1:])
+	return f.it.answers.at(path[1:])
 }
 
-func lookupKept(kept map[string]any, path []string) any {
+// A kept holds what code may read, by node id.
+type kept map[string]any
+
+func (k kept) at(path []string) any {
 	if len(path) > 0 {
-		return value.At(kept[path[0]], path[1:])
+		return value.At(k[path[0]], path[1:])
 	}
-	return value.Sorted(kept)
+	return value.Sorted(k)
 }
 
-// A keep holds what code may read, by node id.
-type keep struct{ results, answers map[string]any }
-
-func (f *frame) kept() *keep {
-	if f.it.keep == nil {
-		f.it.keep = &keep{map[string]any{}, map[string]any{}}
+func (k *kept) keep(id string, v any) {
+	if *k == nil {
+		*k = kept{}
 	}
-	return f.it.keep
+	(*k)[id] = v
 }

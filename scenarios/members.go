@@ -15,11 +15,7 @@ import (
 // value that it reached, and the place in path of the next name.
 func follow(v any, path script.Path, from int) (last any, next int) {
 	for next = from; next < len(path); next++ {
-		switch v.(type) {
-		case unknown, runInput:
-			return v, next
-		}
-		member, ok := value.Member(v, path[next])
+		member, ok := value.Member(v, path[next]) // an unknown and a runInput have none
 		if !ok {
 			return v, next
 		}
@@ -38,46 +34,34 @@ func noMember(last any, path script.Path, next int) string {
 	return text
 }
 
-// An inputRead is a read that leads into the iteration's input at path[from].
-type inputRead struct {
-	read
-	from int
-}
-
-// checkMembers refuses a read of a member that can never be there, which would be null in every iteration.
-func (c *compiler) checkMembers(byID map[string][]*node) {
-	o := outlines{}
-	for _, r := range c.reads {
-		if len(r.path) == 1 || c.err != nil {
-			continue
+// checkMember refuses a read of a member that can never be there, which would be null in every iteration.
+// named are the nodes whose id follows the root of its path.
+func (c *compiler) checkMember(r read, named []*node, o outlines) {
+	sources, from, outline := []*node{r.node}, 1, o.input
+	switch r.path[0] {
+	case "run":
+		outline = func(*node) any { return runInput{} }
+	case "branches":
+		outline = o.branches
+	case "results":
+		sources, from, outline = named, 2, o.output
+	case "answers":
+		sources, from, outline = named, 2, answersOutline
+	}
+	var last any
+	possible := slices.ContainsFunc(sources, func(n *node) bool {
+		if from == 2 && !r.mayFollow(n) {
+			return false
 		}
-		sources, from, outline := []*node{r.node}, 1, o.input
-		switch r.path[0] {
-		case "run":
-			outline = func(*node) any { return runInput{} }
-		case "branches":
-			outline = o.branches
-		case "results":
-			sources, from, outline = byID[r.path[1]], 2, o.output
-		case "answers":
-			sources, from, outline = byID[r.path[1]], 2, answersOutline
-		}
-		var last any
-		var next int
-		possible := slices.ContainsFunc(sources, func(n *node) bool {
-			if from == 2 && !r.mayFollow(n) {
-				return false
-			}
-			last, next = follow(outline(n), r.path, from)
-			return last == unknown{} || last == runInput{}
-		})
-		switch {
-		case r.guarded && (r.path[0] == "input" || r.path[0] == "run"):
-		case !possible:
-			c.fail(r.node, r.at, "%s", noMember(last, r.path, next))
-		case last == runInput{} && len(sources) == 1 && !r.guarded:
-			c.inputReads = append(c.inputReads, inputRead{r, next})
-		}
+		last, r.from = follow(outline(n), r.path, from)
+		return last == unknown{} || last == runInput{}
+	})
+	switch {
+	case r.guarded && (r.path[0] == "input" || r.path[0] == "run"):
+	case !possible:
+		c.fail(r.node, r.at, "%s", noMember(last, r.path, r.from))
+	case last == runInput{} && len(sources) == 1 && !r.guarded:
+		c.inputReads = append(c.inputReads, r)
 	}
 }
 
@@ -86,7 +70,7 @@ func (c *compiler) checkInputReads(all inputs.Source) error {
 	checked := map[string]bool{}
 	for _, r := range c.inputReads {
 		key := fmt.Sprintf("%q", r.path[r.from:])
-		if checked[key] {
+		if checked[key] || c.err != nil {
 			continue
 		}
 		checked[key] = true
@@ -103,7 +87,6 @@ func (c *compiler) checkInputReads(all inputs.Source) error {
 		}
 		if next < len(r.path) {
 			c.fail(r.node, r.at, "in every input, %s", noMember(last, r.path, next))
-			break
 		}
 	}
 	return c.err

@@ -61,9 +61,5 @@ func (n *node) branch(edge string) *node {
 }
 
 func (n *node) edges() []string {
-	names := make([]string, len(n.children))
-	for i, child := range n.children {
-		names[i] = child.Edge
-	}
-	return names
+	return each(n.children, func(child *node) string { return child.Edge })
 }

@@ -65,11 +65,7 @@ func (o outlines) output(n *node) any {
 }
 
 func (o outlines) branches(n *node) any {
-	branches := &value.Object{Keys: n.edges()}
-	for _, child := range n.children {
-		branches.Values = append(branches.Values, o.output(child))
-	}
-	return branches
+	return &value.Object{Keys: n.edges(), Values: each(n.children, o.output)}
 }
 
 func answersOutline(n *node) any {
@@ -81,12 +77,8 @@ func answersOutline(n *node) any {
 	case n.queries[0].tier == "":
 		return value.Blank(n.queries[0].questions)
 	}
-	tiers := &value.Object{}
-	for _, q := range n.queries {
-		tiers.Keys = append(tiers.Keys, q.tier)
-		tiers.Values = append(tiers.Values, value.At(value.Blank(q.questions), in(forkID)))
-	}
-	return tiers
+	answer := func(q *query) any { return value.At(value.Blank(q.questions), in(forkID)) }
+	return &value.Object{Keys: each(n.queries, func(q *query) string { return q.tier }), Values: each(n.queries, answer)}
 }
 
 // codeOutline knows the members of an object that is written out.

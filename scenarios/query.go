@@ -152,7 +152,7 @@ func (f *frame) called(r *dispatch.Result) {
 
 func (f *frame) keepAnswers(answers any) {
 	if f.node.keepAnswers {
-		f.kept().answers[f.node.ID] = answers
+		f.it.answers.keep(f.node.ID, answers)
 	}
 }
 

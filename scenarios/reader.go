@@ -40,6 +40,27 @@ func (r *reader) duration(n *document.Node, key string) time.Duration {
 	return take(r, n.Get(key).Duration)
 }
 
+// several is the items of a list, or else n alone.
+func several(n *document.Node) []*document.Node {
+	items, err := n.Items()
+	if err != nil {
+		return []*document.Node{n}
+	}
+	return items
+}
+
+func (r *reader) texts(nodes []*document.Node) []string {
+	return each(nodes, func(n *document.Node) string { return take(r, n.Text) })
+}
+
+// each makes something of every item.
+func each[From, To any](items []From, convert func(From) To) (all []To) {
+	for _, item := range items {
+		all = append(all, convert(item))
+	}
+	return all
+}
+
 // ifGiven is nil when the key is absent.
 func ifGiven[T any](n *document.Node, key string, read func(*document.Node, string) T) *T {
 	if n.Get(key) == nil {
@@ -53,9 +74,7 @@ func (r *reader) need(n *document.Node, key string) *document.Node {
 	if n == nil {
 		return nil
 	}
-	member, err := n.Need(key)
-	r.fail(err)
-	return member
+	return take(r, func() (*document.Node, error) { return n.Need(key) })
 }
 
 // only checks that n is absent or an object, and in our own format that it has no other keys.
@@ -84,12 +103,10 @@ func (r *reader) question(n *document.Node) *jev.Question {
 	r.only(n, "type", "instructions", "criteria", "question", "options", "levels", "choices")
 	q, err := casefile.ParseQuestion(n)
 	r.fail(err)
-	return q
+	return q.Question
 }
 
-func (r *reader) questions(n *document.Node) (questions jev.Questions) {
-	for _, m := range take(r, n.Members) {
-		questions = append(questions, jev.Named{ID: m.Key, Question: r.question(m)})
-	}
-	return questions
+func (r *reader) questions(n *document.Node) jev.Questions {
+	named := func(m *document.Node) jev.Named { return jev.Named{ID: m.Key, Question: r.question(m)} }
+	return each(take(r, n.Members), named)
 }

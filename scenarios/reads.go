@@ -21,6 +21,7 @@ type read struct {
 	at      []string
 	path    script.Path
 	guarded bool // as in script.Program
+	from    int  // where it leads into the iteration's input, once that is known
 }
 
 // bound returns the code that a Ref stands for, and otherwise code itself.
@@ -43,9 +44,8 @@ func (c *compiler) program(n *node, code Code, roots []string, at ...string) *sc
 	if code == nil {
 		return nil
 	}
-	if _, ok := c.bound(code).(Func); ok {
-		c.hasFunc = true
-	}
+	_, isFunc := c.bound(code).(Func)
+	c.hasFunc = c.hasFunc || isFunc
 	p, err := c.bound(code).program(roots)
 	if err == nil {
 		return p
@@ -62,7 +62,7 @@ func (c *compiler) code(n *node, code Code, roots []string, at ...string) *scrip
 	p := c.program(n, code, roots, at...)
 	if p != nil {
 		for _, path := range p.Reads {
-			c.reads = append(c.reads, read{n, at, path, p.Guarded})
+			c.reads = append(c.reads, read{node: n, at: at, path: path, guarded: p.Guarded})
 		}
 	}
 	return p
@@ -74,7 +74,7 @@ func (c *compiler) checkReads() {
 	for _, n := range c.nodes {
 		byID[n.ID] = append(byID[n.ID], n)
 	}
-	kept := map[[2]string]bool{}
+	kept, known := map[[2]string]bool{}, outlines{}
 	for _, r := range c.reads {
 		root := r.path[0]
 		switch {
@@ -91,9 +91,9 @@ func (c *compiler) checkReads() {
 		default:
 			kept[[2]string{root, r.path[1]}] = true
 		}
-	}
-	if !c.built {
-		c.checkMembers(byID)
+		if len(r.path) > 1 && !c.built && c.err == nil {
+			c.checkMember(r, byID[r.path[1]], known)
+		}
 	}
 	for _, n := range c.nodes {
 		n.keepResult = kept[[2]string{"results"}] || kept[[2]string{"results", n.ID}]

@@ -61,9 +61,10 @@ type Iteration struct {
 	ended   bool
 	root    frame
 	calls   *pending
-	keep    *keep
 	held    int // bytes
 	trace   *Trace
+
+	results, answers kept
 }
 
 // Start starts the iteration with this number, which was due at that instant.

@@ -75,11 +75,9 @@ func Load(o Options) (*Scenario, error) {
 	s := &Scenario{root: root, decisions: c.policies, defaults: f.defaults, written: f.written, hasFunc: c.hasFunc}
 	s.sources = Sources{Scenario: f.path, Profile: f.defaults.Profile}
 	s.info = record.Scenario{Name: f.name, Options: o.byName(), Notes: c.notes}
+	s.info.Nodes = each(c.nodes, func(n *node) record.NodeInfo { return n.NodeInfo })
 	if err := o.checkUsed(f.name, c); err != nil {
 		return nil, err
-	}
-	for _, n := range c.nodes {
-		s.info.Nodes = append(s.info.Nodes, n.NodeInfo)
 	}
 	s.info.OneCall = root.Kind == "ask" && root.queries[0].state == nil
 	s.describe(c.asked, nil)
@@ -124,7 +122,7 @@ func (s *Scenario) Info() record.Scenario { return s.info }
 func (s *Scenario) Defaults() Defaults { return s.defaults }
 
 // HasLabels is false if the scenario runs on listed cases, and none has a label.
-func (s *Scenario) HasLabels() bool { return inputs.HasLabels(s.inputs) }
+func (s *Scenario) HasLabels() bool { return s.inputs.HasLabels() }
 
 // HasFunc reports whether s calls the user's own Go code, which may keep state: its runs must take turns.
 func (s *Scenario) HasFunc() bool { return s.hasFunc }
@@ -156,7 +154,7 @@ func (s *Scenario) Truth(state jev.State, q *jev.Question) int { return s.labels
 
 // BaseRates has an entry, by digest, for each question that Truth can know:
 // how often its label is 1, which for a boolean is true. A mock needs that to be calibrated.
-func (s *Scenario) BaseRates() map[uint64]float64 { return inputs.BaseRates(s.inputs) }
+func (s *Scenario) BaseRates() map[uint64]float64 { return s.inputs.BaseRates() }
 
 // Policy returns the clauses of the decision with this id, or of the first if it is empty.
 func (s *Scenario) Policy(name string) (*policy.Policy, error) {

@@ -68,6 +68,9 @@ type Case struct {
 	Iteration string
 }
 
+// HasLabel reports whether any of its questions has one.
+func (c Case) HasLabel() bool { return missing(c.Labels) < len(c.Labels) }
+
 // Load reads the files that o names. When they hold no questions, labels are
 // checked against asked, the questions that the scenario asks.
 func Load(o cases.Options, asked jev.Questions) (*Set, error) {
@@ -91,8 +94,7 @@ func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 	set := l.set
 	set.Digest, set.StateFiles = digest(&set), slices.Sorted(maps.Keys(l.files.states))
 	set.First = preview(&set.Cases[0], l.leftOut)
-	labelled := slices.ContainsFunc(set.Cases[0].Labels, func(label int) bool { return label != jev.NoLabel })
-	if l.isLog && !labelled {
+	if l.isLog && !set.Cases[0].HasLabel() {
 		set.Notes = append(set.Notes, logAdvice())
 	}
 	if len(set.Questions) == 0 {

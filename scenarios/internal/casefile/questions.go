@@ -39,7 +39,7 @@ func questionsIn(root *document.Node) (jev.Questions, error) {
 	if lone == root && !isQuestion(root) && !root.First("instructions", "question", "prompt").Is(document.String) {
 		return parseQuestions(root)
 	}
-	q, err := parseNamed(lone)
+	q, err := ParseQuestion(lone)
 	q.ID = cmp.Or(q.ID, loneID)
 	return jev.Questions{q}, err
 }
@@ -73,7 +73,7 @@ func parseQuestions(n *document.Node) (jev.Questions, error) {
 	questions := make(jev.Questions, len(entries))
 	lines := make(map[string]int, len(entries))
 	for i, entry := range entries {
-		q, err := parseNamed(entry)
+		q, err := ParseQuestion(entry)
 		if err != nil {
 			return nil, err
 		}
@@ -92,12 +92,7 @@ func parseQuestions(n *document.Node) (jev.Questions, error) {
 }
 
 // ParseQuestion reads one question, so that a scenario file takes it in every form that a questions file does.
-func ParseQuestion(n *document.Node) (*jev.Question, error) {
-	q, err := parseNamed(n)
-	return q.Question, err
-}
-
-func parseNamed(n *document.Node) (jev.Named, error) {
+func ParseQuestion(n *document.Node) (jev.Named, error) {
 	id, err := n.First("id", "name").Text()
 	if err != nil {
 		return jev.Named{}, err

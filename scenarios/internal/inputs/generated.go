@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -92,4 +93,19 @@ func (g *generated) Samples(yield func(string) bool) {
 			return
 		}
 	}
+}
+
+func (g *generated) HasLabels() bool { return true }
+
+func (g *generated) BaseRates() map[uint64]float64 {
+	const sample = 20_000
+	rates := map[uint64]float64{}
+	for digest, key := range g.keys {
+		var t tally
+		for n := range min(sample, cmp.Or(g.states, sample)) {
+			t = t.with(g.generator.label(n, key))
+		}
+		rates[digest] = t.baseRate()
+	}
+	return rates
 }

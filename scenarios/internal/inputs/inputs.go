@@ -17,13 +17,15 @@ type Source interface {
 	MostTokens() (state, questions int)
 	// Samples yields the JSON of enough inputs to show every member that any has.
 	Samples(yield func(string) bool)
+	// HasLabels is false only for listed inputs of which none has a label.
+	HasLabels() bool
+	// BaseRates is how often each question's label is 1, by its digest.
+	BaseRates() map[uint64]float64
 
 	// label is the right answer to q, under that key, for an input.
 	label(in *Input, key string, q *jev.Question) int
 	// truth is the right answer to q about a state that is one of the inputs.
 	truth(state jev.State, q *jev.Question) int
-	// tally counts the labels of each question that has any, by its digest.
-	tally(byDigest map[uint64]*tally)
 }
 
 // An Input is what one iteration runs on.

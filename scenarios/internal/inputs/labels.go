@@ -60,3 +60,13 @@ func (l *Labels) Truth(state jev.State, q *jev.Question) int {
 	}
 	return l.source.truth(state, q)
 }
+
+// A tally counts one question's labels.
+type tally struct{ ones, labels float64 }
+
+func (t tally) with(label int) tally {
+	return tally{t.ones + float64(booleanLabel(label == 1)), t.labels + float64(booleanLabel(label != jev.NoLabel))}
+}
+
+// baseRate starts from an even split, since a few labels say little.
+func (t tally) baseRate() float64 { return (t.ones + 2) / (t.labels + 4) }

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -42,16 +43,12 @@ func newListed(all []casefile.Case, states int) (*Listed, error) {
 	if states > len(all) {
 		return nil, setting.States.Errorf("is %d, but there are only %d inputs", states, len(all))
 	}
-	whole := all
-	if states > 0 {
-		all = all[:states]
-	}
-	if len(all) == 0 {
+	count := cmp.Or(states, len(all))
+	if count == 0 {
 		return nil, errors.New("there are no inputs")
 	}
-	l := &Listed{cases: all, all: whole, numbers: make([]int32, len(all)), first: make(map[string]int32, len(all))}
-	for i := range all {
-		c := &all[i]
+	l := &Listed{cases: all[:count], all: all, numbers: make([]int32, count), first: make(map[string]int32, count)}
+	for i, c := range l.cases {
 		if at, seen := l.first[c.State.Canonical]; seen {
 			l.numbers[i] = l.numbers[at]
 		} else {
@@ -274,4 +271,27 @@ func (l *Listed) Samples(yield func(string) bool) {
 			return
 		}
 	}
+}
+
+// HasLabels implements Source.
+func (l *Listed) HasLabels() bool { return slices.ContainsFunc(l.cases, casefile.Case.HasLabel) }
+
+// BaseRates implements Source. It pools the wordings of one id, as reports do.
+func (l *Listed) BaseRates() map[uint64]float64 {
+	byID, rates := map[string]tally{}, map[uint64]float64{}
+	ids := map[uint64]string{}
+	for _, c := range l.cases {
+		for i, q := range c.Questions {
+			byID[q.ID], ids[q.Digest] = byID[q.ID].with(c.Labels[i]), q.ID
+		}
+	}
+	for digest, i := range l.digests {
+		if _, ok := byID[l.shared[i].ID]; ok {
+			ids[digest] = l.shared[i].ID
+		}
+	}
+	for digest, id := range ids {
+		rates[digest] = byID[id].baseRate()
+	}
+	return rates
 }

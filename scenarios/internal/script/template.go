@@ -54,8 +54,8 @@ func (t *templater) value(v any) runner {
 	switch v := v.(*value.Raw).Expand().(type) {
 	case string:
 		return t.text(v)
-	case value.List:
-		return t.members(v, func(values []any) any { return value.List(values) })
+	case []any:
+		return t.members(v, func(values []any) any { return values })
 	case *value.Object:
 		return t.members(v.Values, func(values []any) any { return &value.Object{Keys: v.Keys, Values: values} })
 	default:

@@ -17,13 +17,13 @@ func AppendJSON(dst []byte, v any) (_ []byte, err error) {
 		return append(dst, v.JSON...), nil
 	case Lazy:
 		return AppendJSON(dst, v.Expand())
-	case []any, map[string]any:
-		return AppendJSON(dst, open(v))
+	case map[string]any:
+		return AppendJSON(dst, Sorted(v))
 	case string:
 		return appendQuoted(dst, v), nil
 	case *Object:
 		return appendMembers(dst, "{}", v.Keys, v.Values)
-	case List:
+	case []any:
 		return appendMembers(dst, "[]", nil, v)
 	}
 	text, err := json.MarshalWithOption(v, json.DisableHTMLEscape())

@@ -3,7 +3,6 @@ package value
 import (
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/goccy/go-json/jsontext"
 
@@ -50,7 +49,7 @@ func (r *Raw) read() any {
 	case '"':
 		return r.unquote(r.JSON)
 	case '[':
-		return List(r.split().Values)
+		return r.split().Values
 	case '{':
 		return r.split()
 	}
@@ -70,40 +69,44 @@ func (r *Raw) unquote(quoted string) string {
 	return string(text)
 }
 
-type splitter struct {
-	reader  strings.Reader
-	decoder jsontext.Decoder
-	parts   []string
+// appendParts appends the keys and values of a compact object, or the items of a list. They share its text,
+// which a decoder would copy, and check again at several times the cost.
+func appendParts(parts []string, text string) []string {
+	from, depth, quoted := 1, 0, false
+	for i := 1; i < len(text); i++ {
+		c := text[i]
+		switch {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+		case depth > 0 && (c == '}' || c == ']'):
+			depth--
+		case depth == 0 && i > from && (c == ',' || c == ':' || i == len(text)-1):
+			parts, from = append(parts, text[from:i]), i+1
+		}
+	}
+	return parts
 }
 
-var splitters = sync.Pool{New: func() any { return new(splitter) }}
-
-// split cuts an object or a list into its members, which share its text.
+// split cuts an object or a list into its members.
 func (r *Raw) split() *Object {
-	s := splitters.Get().(*splitter)
-	defer splitters.Put(s)
-	s.reader.Reset(r.JSON)
-	s.decoder.Reset(&s.reader, jsontext.AllowDuplicateNames(true))
-	s.parts = s.parts[:0]
-	// The text is valid, so no read fails.
-	for _, err := s.decoder.ReadToken(); err == nil && s.decoder.PeekKind() != '}' && s.decoder.PeekKind() != ']'; {
-		var part jsontext.Value
-		part, err = s.decoder.ReadValue()
-		end := int(s.decoder.InputOffset())
-		s.parts = append(s.parts, r.JSON[end-len(part):end])
-	}
+	parts := appendParts(make([]string, 0, 64), r.JSON)
 	o, stride := &Object{}, 1
 	if r.JSON[0] == '{' {
-		o.Keys, stride = make([]string, len(s.parts)/2), 2
+		o.Keys, stride = make([]string, len(parts)/2), 2
 	}
-	members := make([]Raw, len(s.parts)/stride)
+	members := make([]Raw, len(parts)/stride)
 	o.Values = make([]any, len(members))
 	r.hold(len(members) * memberSize)
 	for i := range members {
-		members[i] = Raw{JSON: s.parts[(i+1)*stride-1], Meter: r.Meter}
+		members[i] = Raw{JSON: parts[(i+1)*stride-1], Meter: r.Meter}
 		o.Values[i] = &members[i]
 		if stride == 2 {
-			o.Keys[i] = r.unquote(s.parts[2*i])
+			o.Keys[i] = r.unquote(parts[2*i])
 		}
 	}
 	return o

@@ -36,9 +36,6 @@ func Sorted(members map[string]any) *Object {
 	return o
 }
 
-// A List is an array of values.
-type List []any
-
 // A Lazy builds its value when it is looked at.
 type Lazy interface{ Expand() any }
 
@@ -75,7 +72,7 @@ func Member(v any, name string) (any, bool) {
 		if name == "length" {
 			return len(utf16.Encode([]rune(v))), true
 		}
-	case List:
+	case []any:
 		if name == "length" {
 			return len(v), true
 		}
@@ -98,21 +95,19 @@ func Keys(v any) []string {
 }
 
 // Items returns the items of a list. Null has none.
-func Items(v any) (items List, ok bool) {
+func Items(v any) (items []any, ok bool) {
 	v = open(v)
-	items, ok = v.(List)
+	items, ok = v.([]any)
 	return items, ok || v == nil
 }
 
-// open returns v as an *Object, a List or a Go scalar. What has no JSON opens as null.
+// open returns v as an *Object, an []any or a Go scalar. What has no JSON opens as null.
 func open(v any) any {
 	switch v := v.(type) {
-	case nil, bool, int, float64, string, *Object, List:
+	case nil, bool, int, float64, string, *Object, []any:
 		return v
 	case Lazy:
 		return open(v.Expand())
-	case []any:
-		return List(v)
 	case map[string]any:
 		return Sorted(v)
 	}
@@ -149,7 +144,7 @@ func plain(v any, budget *int) any {
 			members[key] = plain(v.Values[i], budget)
 		}
 		return members
-	case List:
+	case []any:
 		items := make([]any, len(v))
 		for i, item := range v {
 			items[i] = plain(item, budget)

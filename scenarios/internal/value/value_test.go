@@ -24,7 +24,7 @@ func anyJSON(t *rapid.T, depth int) any {
 	case 3:
 		return float64(rapid.Int16().Draw(t, "float")) + 0.5
 	case 4:
-		// Long enough, at times, to span the decoder's buffers.
+		// Long at times, and with what would end a value.
 		return strings.Repeat(rapid.StringN(0, 8, -1).Draw(t, "text")+`"]}`, rapid.IntRange(0, 1500).Draw(t, "repeats"))
 	case 5:
 		items := []any{}
@@ -68,5 +68,17 @@ func TestReadingIsMeteredAtEveryLevel(t *testing.T) {
 	value.At(raw, []string{"a", "0"})
 	if least := items * reflect.TypeFor[value.Raw]().Size(); uintptr(held) < least {
 		t.Errorf("%d bytes were counted, and its members alone take %d", held, least)
+	}
+}
+
+func TestMembersAreCutAtTheirOwnBracketsOnly(t *testing.T) {
+	spaced := json.RawMessage(`{"a,\"": "]\\", "": [ ], "b": [ {"c": ":}"}, [[]], -1.5e3 ], "d": { }}`)
+	for path, want := range map[string]string{
+		`a,"`: `"]\\"`, "": "[]", ".length": "0", "b.0.c": `":}"`, "b.1": "[[]]", "b.2": "-1.5e3", "b.length": "3", "d": "{}",
+	} {
+		got, err := value.AppendJSON(nil, value.At(spaced, strings.Split(path, ".")))
+		if err != nil || string(got) != want {
+			t.Errorf("%q is %s (%v), want %s", path, got, err, want)
+		}
 	}
 }
