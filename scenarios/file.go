@@ -95,7 +95,7 @@ func (r *reader) inputs(n *document.Node, f *file) {
 	f.generate = r.oneOf(n, "generate", inputs.Generators())
 	f.cases = cases.Options{
 		Cases: beside(n, r.text(n, "cases")), Questions: beside(n, r.text(n, "questions")),
-		State: r.texts(several(n.Get("state"))), Labels: map[string]string{}, OneBased: take(r, n.Get("one_based").Bool),
+		State: r.texts(n.Get("state").Several()), Labels: map[string]string{}, OneBased: take(r, n.Get("one_based").Bool),
 	}
 	f.cases.ZeroBased = n.Get("one_based") != nil && !f.cases.OneBased
 	for _, m := range take(r, n.Get("label").Members) {

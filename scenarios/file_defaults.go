@@ -34,7 +34,7 @@ func (r *reader) defaults(n *document.Node, f *file) {
 	if filepath.Ext(d.Profile) != "" {
 		d.Profile = beside(n, d.Profile)
 	}
-	gates := several(n.Get("require"))
+	gates := n.Get("require").Several()
 	d.Require = r.texts(gates)
 	f.defaults, f.written = d, map[string]*document.Node{d.Profile: n.Get("profile")}
 	for i, gate := range gates {
@@ -53,7 +53,7 @@ func (r *reader) rate(n *document.Node) float64 {
 
 // stages reads them as their flag has them, or as a list whose items are such text, or a duration and a rate.
 func (r *reader) stages(n *document.Node) string {
-	text := strings.Join(each(several(n), func(item *document.Node) string {
+	text := strings.Join(each(n.Several(), func(item *document.Node) string {
 		if !item.Is(document.Object) {
 			return take(r, item.Text)
 		}

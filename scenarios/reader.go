@@ -40,15 +40,6 @@ func (r *reader) duration(n *document.Node, key string) time.Duration {
 	return take(r, n.Get(key).Duration)
 }
 
-// several is the items of a list, or else n alone.
-func several(n *document.Node) []*document.Node {
-	items, err := n.Items()
-	if err != nil {
-		return []*document.Node{n}
-	}
-	return items
-}
-
 func (r *reader) texts(nodes []*document.Node) []string {
 	return each(nodes, func(n *document.Node) string { return take(r, n.Text) })
 }

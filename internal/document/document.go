@@ -37,7 +37,7 @@ func Read(path string) (*Node, error) {
 // Parse parses text as JSON if IsJSON says so, and otherwise as YAML. Errors call it file.
 func Parse(file string, text []byte) (*Node, error) {
 	if IsJSON(file, text) {
-		return parseJSON(file, text)
+		return newJSONParser(file, text).whole()
 	}
 	return ParseYAML(file, text)
 }

@@ -4,66 +4,61 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"iter"
 
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/internal/textfile"
 )
 
-// Records yields the values of JSON Lines, or the items of a JSON list, one at
-// a time, so that a long file is never one tree. It stops after an error.
-func Records(file string, text []byte) iter.Seq2[*Node, error] {
-	return func(yield func(*Node, error) bool) {
-		p := newJSONParser(file, text)
-		for p.more() {
-			if p.dec.StackDepth() == 0 && p.dec.PeekKind() == '[' || p.dec.PeekKind() == ']' {
-				if _, err := p.dec.ReadToken(); err != nil {
-					yield(nil, p.syntaxError(err))
-					return
-				}
-				continue
-			}
-			p.values = 0
-			if n, err := p.value(); !yield(n, err) || err != nil {
-				return
-			}
+// Records gives use the values of JSON Lines, or the items of a JSON list, one at
+// a time, so that a long file is never one tree. It stops at the first error.
+func Records(file string, text []byte, use func(*Node) error) error {
+	p := newJSONParser(file, text)
+	for p.more() {
+		if p.dec.StackDepth() == 0 && p.dec.PeekKind() == '[' || p.dec.PeekKind() == ']' {
+			p.token()
+			continue
+		}
+		p.values = 0
+		n := p.value()
+		if p.err == nil {
+			p.err = use(n)
 		}
 	}
+	return p.err
 }
 
-func parseJSON(file string, text []byte) (*Node, error) {
-	p := newJSONParser(file, text)
+// whole parses all of the text as one value.
+func (p *jsonParser) whole() (*Node, error) {
 	if !p.more() {
-		return nil, emptyError(file)
+		return nil, emptyError(p.file)
 	}
-	n, err := p.value()
-	if err != nil {
-		return nil, err
-	}
+	n := p.value()
 	if p.more() {
-		rest := bytes.TrimLeft(text[p.dec.InputOffset():], jsonSpace)
-		return nil, textfile.Errorf(file, p.lineAt(len(text)-len(rest)), "there is more after the end of the JSON value")
+		p.err = textfile.Errorf(p.file, p.lineAt(len(p.text)-len(p.rest())), "there is more after the end of the JSON value")
 	}
-	return n, nil
+	return n, p.err
 }
 
 const jsonSpace = " \t\r\n"
 
+// A jsonParser keeps its first error, and then reads no more.
 type jsonParser struct {
 	file         string
 	text         []byte
 	dec          *jsontext.Decoder
 	offset, line int // how far lines have been counted
 	values       int
+	err          error
 }
 
 func newJSONParser(file string, text []byte) *jsonParser {
 	return &jsonParser{file: file, text: text, dec: jsontext.NewDecoder(bytes.NewBuffer(text)), line: 1}
 }
 
+func (p *jsonParser) rest() []byte { return bytes.TrimLeft(p.text[p.dec.InputOffset():], jsonSpace) }
 func (p *jsonParser) more() bool {
-	return p.dec.StackDepth() > 0 || len(bytes.TrimLeft(p.text[p.dec.InputOffset():], jsonSpace)) > 0
+	return p.err == nil && (p.dec.StackDepth() > 0 || len(p.rest()) > 0)
 }
 
 // lineAt counts on from the last offset that it was given.
@@ -76,73 +71,49 @@ func (p *jsonParser) lineAt(offset int) int {
 	return p.line
 }
 
-func (p *jsonParser) token() (jsontext.Token, int, error) {
+// token moves on to the next token's line.
+func (p *jsonParser) token() jsontext.Token {
 	token, err := p.dec.ReadToken()
-	if err != nil {
-		return token, 0, p.syntaxError(err)
+	if err != nil && p.err == nil {
+		p.err = p.syntaxError(err)
 	}
-	return token, p.lineAt(int(p.dec.InputOffset())), nil
+	p.lineAt(int(p.dec.InputOffset()))
+	return token
 }
 
-func (p *jsonParser) value() (*Node, error) {
-	token, line, err := p.token()
-	if err != nil {
-		return nil, err
-	}
+var jsonKinds = [256]Kind{'t': Bool, 'f': Bool, '0': Number, '"': String, '[': List, '{': Object}
+
+func (p *jsonParser) value() *Node {
+	token := p.token()
+	n := &Node{Kind: jsonKinds[token.Kind()], File: p.file, Line: p.line}
 	p.values++
-	if p.values > maxValues {
-		return nil, textfile.Errorf(p.file, line, "one JSON value holds more than the limit of %d values", maxValues)
+	switch {
+	case p.err != nil:
+	case p.values > maxValues:
+		p.err = n.Errorf("one JSON value holds more than the limit of %d values", maxValues)
+	case p.dec.StackDepth() > maxDepth:
+		p.err = depthError(p.file, n.Line)
+	case n.Kind == List || n.Kind == Object:
+		n.children = make([]*Node, 0, 4)
+		for p.err == nil && p.dec.PeekKind() != ']' && p.dec.PeekKind() != '}' {
+			n.children = append(n.children, p.child(n))
+		}
+		p.token()
+	case n.Kind != Null:
+		n.text = token.String()
 	}
-	n := &Node{File: p.file, Line: line}
-	switch token.Kind() {
-	case 't', 'f':
-		n.Kind, n.text = Bool, token.String()
-	case '0':
-		n.Kind, n.text = Number, token.String()
-	case '"':
-		n.Kind, n.text = String, token.String()
-	case '[':
-		n.Kind = List
-		return n, p.children(n, ']')
-	case '{':
-		n.Kind = Object
-		return n, p.children(n, '}')
-	}
-	return n, nil
+	return n
 }
 
-func (p *jsonParser) children(n *Node, end jsontext.Kind) error {
-	if p.dec.StackDepth() > maxDepth {
-		return depthError(p.file, n.Line)
+func (p *jsonParser) child(parent *Node) *Node {
+	if parent.Kind == List {
+		return p.value()
 	}
-	n.children = make([]*Node, 0, 4)
-	for p.dec.PeekKind() != end {
-		read := p.value
-		if n.Kind == Object {
-			read = p.member
-		}
-		child, err := read()
-		if err != nil {
-			return err
-		}
-		n.children = append(n.children, child)
-	}
-	_, _, err := p.token()
-	return err
-}
-
-func (p *jsonParser) member() (*Node, error) {
-	token, line, err := p.token()
-	if err != nil {
-		return nil, err
-	}
-	key := token.String()
-	n, err := p.value()
-	if err != nil {
-		return nil, err
-	}
+	key := p.token().String()
+	line := p.line
+	n := p.value()
 	n.Key, n.Line = key, line
-	return n, nil
+	return n
 }
 
 func (p *jsonParser) syntaxError(err error) error {

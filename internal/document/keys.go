@@ -55,12 +55,14 @@ func (n *Node) Member(key string) *Node {
 }
 
 // Get is Member, with a null taken as absent.
-func (n *Node) Get(key string) *Node {
-	m := n.Member(key)
-	if !m.Is(Null) {
-		return m
+func (n *Node) Get(key string) *Node { return n.Member(key).Filled() }
+
+// Filled takes a null as absent.
+func (n *Node) Filled() *Node {
+	if n.Is(Null) {
+		return nil
 	}
-	return nil
+	return n
 }
 
 // First is Get for the first of these keys that n has.

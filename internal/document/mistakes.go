@@ -53,13 +53,6 @@ func JSONMistake(text []byte, offset int) string {
 // yamlMistake returns the cause of a fault on this line, or "".
 // A key with no plain space after it is noticed a line late.
 func yamlMistake(text []byte, line int) string {
-	var previous []byte
-	for current := range bytes.Lines(text) {
-		line--
-		if line == 0 {
-			return cmp.Or(findMistake(yamlMistakes, current), findMistake([]mistake{noBreakSpace}, previous))
-		}
-		previous = current
-	}
-	return ""
+	lines, above := bytes.Split(text, []byte{'\n'}), max(line-2, 0)
+	return cmp.Or(findMistake(yamlMistakes, lines[max(line-1, 0)]), findMistake([]mistake{noBreakSpace}, lines[above]))
 }

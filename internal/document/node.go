@@ -41,6 +41,23 @@ func (n *Node) Members() ([]*Node, error) { return n.childrenOf(Object, "an obje
 // Items returns a list's items in order.
 func (n *Node) Items() ([]*Node, error) { return n.childrenOf(List, "a list") }
 
+// Several is the items of a list, or else n alone.
+func (n *Node) Several() []*Node {
+	items, err := n.Items()
+	if err != nil {
+		return []*Node{n}
+	}
+	return items
+}
+
+// Keys lists those of the members.
+func Keys(members []*Node) (keys []string) {
+	for _, m := range members {
+		keys = append(keys, m.Key)
+	}
+	return keys
+}
+
 func (n *Node) childrenOf(kind Kind, want string) ([]*Node, error) {
 	switch {
 	case n == nil:

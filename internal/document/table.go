@@ -38,8 +38,8 @@ func (n *Node) Unquote() *Node {
 	}
 	p := newJSONParser(n.File, []byte(n.text))
 	p.line = n.Line
-	inner, err := p.value()
-	if err != nil || p.more() {
+	inner, err := p.whole()
+	if err != nil {
 		return n
 	}
 	inner.Key = n.Key

@@ -28,7 +28,8 @@ func ParseYAML(file string, text []byte) (*Node, error) {
 			return nil, emptyError(file)
 		case errors.Is(err, io.EOF):
 			b := yamlBuilder{file: file, anchors: map[*yaml.Node]anchor{}}
-			return b.node(body, 0)
+			root := b.node(body, 0)
+			return root, b.err
 		case err != nil:
 			return nil, yamlError(file, text, err)
 		case len(doc.Content) == 0 || doc.Content[0].Kind == yaml.ScalarNode && doc.Content[0].Value == "":
@@ -70,7 +71,9 @@ func yamlError(file string, text []byte, err error) error {
 	return textfile.Errorf(file, line, "not valid YAML: %s", cmp.Or(yamlMistake(text, line), load.Message))
 }
 
+// A yamlBuilder keeps its first error, and then builds no more.
 type yamlBuilder struct {
+	err     error
 	file    string
 	anchors map[*yaml.Node]anchor
 	// size is about the bytes built so far, aliases expanded; aliased is the aliases' share of it.
@@ -85,35 +88,35 @@ type anchor struct {
 	height int
 }
 
-func (b *yamlBuilder) node(source *yaml.Node, depth int) (*Node, error) {
-	if source.Anchor == "" {
-		return b.build(source, depth)
-	}
-	size, deepest := b.size, b.deepest
-	b.deepest = depth
-	n, err := b.build(source, depth)
-	b.anchors[source] = anchor{node: n, size: b.size - size, height: b.deepest - depth}
-	b.deepest = max(b.deepest, deepest)
-	return n, err
-}
+func (b *yamlBuilder) fail(err error) { b.err = cmp.Or(b.err, err) }
 
-func (b *yamlBuilder) build(source *yaml.Node, depth int) (*Node, error) {
-	n := &Node{File: b.file, Line: source.Line}
-	// Dropping the tag would turn the expression !urgent into its opposite, or into nothing.
-	if strings.HasPrefix(source.Tag, "!") && !strings.HasPrefix(source.Tag, "!!") {
-		return nil, n.Errorf("YAML takes %.60q for a tag; put text that starts with ! in quotes", source.Tag)
+func (b *yamlBuilder) node(source *yaml.Node, depth int) *Node {
+	n, size, deepest := &Node{File: b.file, Line: source.Line}, b.size, b.deepest
+	b.size, b.deepest = size+textfile.Size(2+len(source.Value)), depth
+	switch {
+	case b.err != nil:
+	case strings.HasPrefix(source.Tag, "!") && !strings.HasPrefix(source.Tag, "!!"):
+		// Dropping the tag would turn the expression !urgent into its opposite, or into nothing.
+		b.fail(n.Errorf("YAML takes %.60q for a tag; put text that starts with ! in quotes", source.Tag))
+	case source.Kind == yaml.AliasNode:
+		b.alias(n, source, depth)
+	case source.Kind == yaml.MappingNode:
+		b.reach(depth+1, n)
+		b.object(n, source.Content, depth+1)
+	case source.Kind == yaml.SequenceNode:
+		b.reach(depth+1, n)
+		n.Kind = List
+		for _, item := range source.Content {
+			n.children = append(n.children, b.node(item, depth+1))
+		}
+	default:
+		n.Kind, n.text = scalarOf(source)
 	}
-	b.size += textfile.Size(2 + len(source.Value))
-	switch source.Kind {
-	case yaml.AliasNode:
-		return b.alias(source, depth)
-	case yaml.MappingNode:
-		return n, b.object(n, source.Content, depth+1)
-	case yaml.SequenceNode:
-		return n, b.list(n, source.Content, depth+1)
+	if source.Anchor != "" {
+		b.anchors[source] = anchor{node: n, size: b.size - size, height: b.deepest - depth}
 	}
-	n.Kind, n.text = scalarOf(source)
-	return n, nil
+	b.deepest = max(b.deepest, deepest)
+	return n
 }
 
 // scalarOf takes as a number only what JSON would: 007, 0x1F and 1_000 stay as they were typed.
@@ -131,113 +134,71 @@ func scalarOf(source *yaml.Node) (Kind, string) {
 	return String, source.Value
 }
 
-func (b *yamlBuilder) reach(depth, line int) error {
-	b.deepest = max(b.deepest, depth)
+func (b *yamlBuilder) reach(depth int, n *Node) {
+	b.deepest = depth
 	if depth > maxDepth {
-		return depthError(b.file, line)
+		b.fail(depthError(b.file, n.Line))
 	}
-	return nil
 }
 
-func (b *yamlBuilder) alias(source *yaml.Node, depth int) (*Node, error) {
+func (b *yamlBuilder) alias(n *Node, source *yaml.Node, depth int) {
 	a, ok := b.anchors[source.Alias]
-	if !ok {
-		return nil, textfile.Errorf(b.file, source.Line, "the alias %.60q is inside its own anchor", source.Value)
+	b.size, b.aliased = b.size+a.size, b.aliased+a.size
+	switch {
+	case !ok:
+		b.fail(n.Errorf("the alias %.60q is inside its own anchor", source.Value))
+	case b.aliased > maxSize:
+		b.fail(n.Errorf("aliases expand to more than the limit of %v", maxSize))
+	default:
+		n.Kind, n.text, n.children = a.node.Kind, a.node.text, a.node.children
+		b.reach(depth+a.height, n)
 	}
-	b.size += a.size
-	b.aliased += a.size
-	if b.aliased > maxSize {
-		return nil, textfile.Errorf(b.file, source.Line, "aliases expand to more than the limit of %v", maxSize)
-	}
-	n := *a.node
-	n.Key, n.Line = "", source.Line
-	return &n, b.reach(depth+a.height, source.Line)
-}
-
-func (b *yamlBuilder) list(n *Node, items []*yaml.Node, depth int) error {
-	n.Kind = List
-	if err := b.reach(depth, n.Line); err != nil {
-		return err
-	}
-	for _, item := range items {
-		child, err := b.node(item, depth)
-		if err != nil {
-			return err
-		}
-		n.children = append(n.children, child)
-	}
-	return nil
 }
 
 // object builds n from keys and values, which alternate in content.
-func (b *yamlBuilder) object(n *Node, content []*yaml.Node, depth int) error {
+func (b *yamlBuilder) object(n *Node, content []*yaml.Node, depth int) {
 	n.Kind = Object
-	if err := b.reach(depth, n.Line); err != nil {
-		return err
-	}
 	own, mergeAt := make(map[string]*Node, len(content)/2), -1
 	for pair := range slices.Chunk(content, 2) {
-		m, err := b.member(pair[0], pair[1], depth)
-		if err != nil {
-			return err
+		key := b.key(pair[0], depth)
+		m := b.node(pair[1], depth)
+		m.Key, m.Line = key, pair[0].Line
+		if own[key] != nil {
+			b.fail(duplicateError(m, own[key]))
 		}
-		first := own[m.Key]
-		if first != nil {
-			return duplicateError(m, first)
-		}
-		if m.Key == "<<" && pair[0].Style == 0 {
+		if key == "<<" && pair[0].Style == 0 {
 			mergeAt = len(n.children)
 		}
-		own[m.Key], n.children = m, append(n.children, m)
+		own[key], n.children = m, append(n.children, m)
 	}
 	if mergeAt >= 0 {
-		return merge(n, mergeAt, own)
+		n.children = slices.Replace(n.children, mergeAt, mergeAt+1, b.merged(own["<<"], own)...)
 	}
-	return nil
 }
 
-func (b *yamlBuilder) member(keySource, valueSource *yaml.Node, depth int) (*Node, error) {
-	key, err := b.node(keySource, depth)
-	if err != nil {
-		return nil, err
+func (b *yamlBuilder) key(source *yaml.Node, depth int) string {
+	key := b.node(source, depth)
+	switch {
+	case key.Kind == Null:
+		return source.Value
+	case key.Kind == Object && source.Style == yaml.FlowStyle:
+		b.fail(key.Errorf("%s", quoteHole))
+	case key.Kind == List || key.Kind == Object:
+		b.fail(key.Want("text as a key"))
 	}
-	if key.Kind == Object && keySource.Style == yaml.FlowStyle {
-		return nil, key.Errorf("%s", quoteHole)
-	}
-	if key.Kind == List || key.Kind == Object {
-		return nil, key.Want("text as a key")
-	}
-	m, err := b.node(valueSource, depth)
-	if err != nil {
-		return nil, err
-	}
-	m.Key, m.Line = key.text, key.Line
-	if key.Kind == Null {
-		m.Key = keySource.Value
-	}
-	return m, nil
+	return key.text
 }
 
-// merge replaces n's member at, whose key is <<, by those members of its value that n lacks.
-func merge(n *Node, at int, own map[string]*Node) error {
-	sources := n.children[at : at+1]
-	if sources[0].Kind == List {
-		sources = sources[0].children
-	}
-	merged := n.children[:at:at]
-	for _, source := range sources {
+// merged lists the members under a key << that its own object lacks.
+func (b *yamlBuilder) merged(under *Node, own map[string]*Node) (merged []*Node) {
+	for _, source := range under.Several() {
 		members, err := source.Members()
-		if err != nil {
-			return err
-		}
+		b.fail(err)
 		for _, m := range members {
 			if own[m.Key] == nil {
-				own[m.Key] = m
-				merged = append(merged, m)
+				own[m.Key], merged = m, append(merged, m)
 			}
 		}
 	}
-	merged = append(merged, n.children[at+1:]...)
-	n.children = merged
-	return nil
+	return merged
 }

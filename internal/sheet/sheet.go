@@ -5,16 +5,10 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 )
-
-// A Reader reads the rows of a CSV or TSV file, skipping the empty ones.
-type Reader struct {
-	text []byte
-	csv  *csv.Reader
-	end  int // the line on which the last row ended
-}
 
 // A Row is a row's cells, without the space around them.
 type Row struct {
@@ -22,6 +16,8 @@ type Row struct {
 	Filled   int // cells that are not empty
 	Line     int
 	AfterGap bool // an empty row precedes it
+
+	misquoted bool // a quote is out of place
 }
 
 // width counts the filled cells, and the first: a data frame leaves its column of row numbers unnamed.
@@ -40,10 +36,6 @@ func (row Row) Cell(column int) string {
 	return row.Cells[column]
 }
 
-func newReader(text []byte, separator rune) *Reader {
-	return &Reader{text: text, csv: newCSVReader(text, separator)}
-}
-
 func newCSVReader(text []byte, separator rune) *csv.Reader {
 	r := csv.NewReader(bytes.NewReader(text))
 	r.Comma, r.FieldsPerRecord = separator, -1
@@ -51,33 +43,29 @@ func newCSVReader(text []byte, separator rune) *csv.Reader {
 	return r
 }
 
-// Next returns io.EOF after the last row. Any other error is a quote out of place in the row that it returns.
-func (s *Reader) Next() (Row, error) {
-	var row Row
-	for row.Filled == 0 {
-		from := s.csv.InputOffset()
-		cells, err := s.csv.Read()
-		source := s.text[from:s.csv.InputOffset()]
-		blankLines := len(source) - len(bytes.TrimLeft(source, "\n"))
-		row = Row{Line: s.end + blankLines + 1, AfterGap: blankLines > 0 || row.Line > 0}
-		s.end += bytes.Count(source, []byte{'\n'})
+// rows yields the rows from the top of the file, less the empty ones.
+func (t *Table) rows(yield func(Row) bool) {
+	r := newCSVReader(t.text, t.Separator)
+	for end, afterEmpty := 0, false; ; {
+		from := r.InputOffset()
+		cells, err := r.Read()
+		source := t.text[from:r.InputOffset()]
 		// A quote inside a cell, as in 5" screen, is text. Only that row is read
 		// leniently, since a lenient reader lets an unclosed quote swallow the file.
 		if errors.Is(err, csv.ErrBareQuote) {
-			cells, err = readLeniently(source, s.csv.Comma)
+			cells, err = readLeniently(source, t.Separator)
 		}
-		if err != nil {
-			return row, err
-		}
+		blankLines := len(source) - len(bytes.TrimLeft(source, "\n"))
+		row := Row{Cells: cells, Line: end + blankLines + 1, AfterGap: blankLines > 0 || afterEmpty, misquoted: err != nil}
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
-			if cells[i] != "" {
-				row.Filled++
-			}
+			row.Filled += min(len(cells[i]), 1)
 		}
-		row.Cells = cells
+		end, afterEmpty = end+bytes.Count(source, []byte{'\n'}), row.Filled == 0 && err == nil
+		if errors.Is(err, io.EOF) || !afterEmpty && !yield(row) {
+			return
+		}
 	}
-	return row, nil
 }
 
 func readLeniently(source []byte, separator rune) ([]string, error) {

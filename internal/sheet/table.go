@@ -2,11 +2,11 @@ package sheet
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/jevprobe/probe/internal/textfile"
 )
 
 // A Table is one way to read a CSV or TSV file.
@@ -18,6 +18,7 @@ type Table struct {
 	Known     int   // names in the header that have a meaning
 
 	regular int // rows that are as wide as the header, if it has several columns
+	file    string
 	text    []byte
 }
 
@@ -42,7 +43,7 @@ func Find(file string, text []byte, known func(cells []string) int) *Table {
 	var best *Table
 	merit := func(t *Table) []int { return []int{t.Known, t.regular, t.Filled} }
 	for _, separator := range separators {
-		next := &Table{Separator: separator, text: text}
+		next := &Table{Separator: separator, file: file, text: text}
 		next.findHeader(known)
 		if best == nil || slices.Compare(merit(next), merit(best)) > 0 {
 			best = next
@@ -51,19 +52,34 @@ func Find(file string, text []byte, known func(cells []string) int) *Table {
 	return best
 }
 
-// Rows reads the file from its top.
-func (t *Table) Rows() *Reader { return newReader(t.text, t.Separator) }
+// QuoteAdvice ends a message about a quote that is out of place.
+const QuoteAdvice = "if the quote is part of the text, put the cell in quotes and double each one inside it"
+
+// Each gives use the rows from a line on, until there is an error.
+func (t *Table) Each(from int, use func(Row) error) error {
+	for row := range t.rows {
+		if row.Line < from {
+			continue
+		}
+		if row.misquoted {
+			return textfile.Errorf(t.file, row.Line, "a cell that starts with a quote must end with one; %s", QuoteAdvice)
+		}
+		if err := use(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func (t *Table) findHeader(countKnown func([]string) int) {
 	var rows []Row
 	var widest int
-	for s := t.Rows(); len(rows) < sampleRows && s.end < sampleLines; {
-		row, err := s.Next()
-		if errors.Is(err, io.EOF) {
+	for row := range t.rows {
+		if len(rows) == sampleRows || rows != nil && row.Line > sampleLines {
 			break
 		}
-		if err != nil {
-			continue // the caller meets a misquoted row again, and refuses it unless it is a title
+		if row.misquoted {
+			continue // Each meets it again, and refuses it unless it is a title
 		}
 		// One known word may be a value, unless all that is above it looks like a title.
 		known := countKnown(row.Cells)

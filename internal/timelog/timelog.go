@@ -3,9 +3,7 @@ package timelog
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,9 +19,12 @@ import (
 
 const (
 	maxFile = 256 * textfile.MiB
-	maxSpan = 366 * 24 * time.Hour
-	// rounded is what a spreadsheet leaves of a time since 1970 when it shows six digits.
-	rounded = 1e4 * time.Second
+	// MaxSpan is the most from a log's first time to its last.
+	MaxSpan = 366 * 24 * time.Hour
+	// Rounded is what a spreadsheet leaves of a time since 1970 when it shows six digits.
+	Rounded = 1e4 * time.Second
+	// ExportAgain ends a message about such times.
+	ExportAgain = "export it again, with the column formatted as whole numbers or text"
 
 	wantTime = "want a time such as 2027-03-01T12:00:00.250Z, " +
 		"or the seconds, milliseconds, microseconds or nanoseconds since 1970 with all their digits"
@@ -63,7 +64,7 @@ func Read(path string) (*Log, error) {
 	}
 	r := &reader{path: path, iterations: map[string]int{}}
 	if document.IsJSON(path, text) {
-		err = r.readJSON(text)
+		err = document.Records(path, text, r.add)
 	} else if len(bytes.TrimSpace(text)) > 0 {
 		err = r.readTable(text)
 	}
@@ -71,21 +72,6 @@ func Read(path string) (*Log, error) {
 		return nil, err
 	}
 	return &r.Log, r.finish()
-}
-
-func (r *reader) readJSON(text []byte) error {
-	for row, err := range document.Records(r.path, text) {
-		if err != nil {
-			return err
-		}
-		if !row.Is(document.Object) {
-			return row.Want(`an object such as {"time": "2027-03-01T12:00:00.250Z"}`)
-		}
-		if err := r.add(row); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (r *reader) readTable(text []byte) error {
@@ -105,23 +91,13 @@ func (r *reader) readTable(text []byte) error {
 		}
 	}
 	objects := document.NewTable(r.path, names)
-	for rows := t.Rows(); ; {
-		row, err := rows.Next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case row.Line < firstLine:
-			continue
-		case err != nil:
-			return r.errorf(row.Line, "a cell that starts with a quote must end with one")
-		case strings.Join(row.Cells[min(len(names), len(row.Cells)):], "") != "":
-			return r.errorf(row.Line, "the row has more cells than the header; put text that has a %q in quotes",
+	return t.Each(firstLine, func(row sheet.Row) error {
+		if strings.Join(row.Cells[min(len(names), len(row.Cells)):], "") != "" {
+			return textfile.Errorf(r.path, row.Line, "the row has more cells than the header; put text that has a %q in quotes",
 				t.Separator)
 		}
-		if err := r.add(objects.Row(row.Line, row.Cells)); err != nil {
-			return err
-		}
-	}
+		return r.add(objects.Row(row.Line, row.Cells))
+	})
 }
 
 func isTime(text string) bool {
@@ -134,17 +110,16 @@ func isTime(text string) bool {
 func (r *reader) choose(row *document.Node) error {
 	fields, _ := row.Members()
 	candidates := Candidates(row)
-	if len(candidates) > 1 {
-		return row.Errorf("%s all hold times; name the one that says when a request came %q", keys(candidates), "start")
-	}
-	if len(candidates) == 0 {
-		i := slices.IndexFunc(fields, func(f *document.Node) bool { return says(f.Key) > saysNothing })
-		if i >= 0 {
-			text, _ := fields[i].Text()
-			return fields[i].Errorf("%.60q is %.60q; %s (%q may count from any origin)",
-				fields[i].Key, text, wantTime, offsetName)
-		}
-		return row.Errorf("none of %s holds a time; name the field of times %q; %s", keys(fields), "time", wantTime)
+	named := slices.IndexFunc(fields, func(f *document.Node) bool { return says(f.Key) > saysNothing })
+	switch {
+	case len(candidates) > 1:
+		return row.Errorf(`%s all hold times; name the one that says when a request came "start"`,
+			present.Quoted(document.Keys(candidates)))
+	case candidates == nil && named >= 0:
+		return fmt.Errorf("%w (%q may count from any origin)", noTime(fields[named]), offsetName)
+	case candidates == nil:
+		return row.Errorf(`none of %s holds a time; name the field of times "time"; %s`,
+			present.Quoted(document.Keys(fields)), wantTime)
 	}
 	r.field, r.firstLine = candidates[0].Key, row.Line
 	_, r.zoned, _ = parseTime(candidates[0])
@@ -155,28 +130,27 @@ func (r *reader) choose(row *document.Node) error {
 	return nil
 }
 
-func keys(fields []*document.Node) string {
-	var names []string
-	for _, f := range fields {
-		names = append(names, f.Key)
-	}
-	return present.Quoted(names)
+func noTime(field *document.Node) error {
+	text, _ := field.Text()
+	return field.Errorf("%.60q is %.60q; %s", field.Key, text, wantTime)
 }
 
 func (r *reader) add(row *document.Node) error {
+	if !row.Is(document.Object) {
+		return row.Want(`an object such as {"time": "2027-03-01T12:00:00.250Z"}`)
+	}
 	if r.rows == 0 {
 		if err := r.choose(row); err != nil {
 			return err
 		}
 	}
-	field := row.Member(r.field)
-	if field == nil || field.Is(document.Null) {
+	field := row.Get(r.field)
+	if field == nil {
 		return row.Errorf("the row has no %.60q; give it a time, or remove it", r.field)
 	}
 	at, zoned, ok := parseTime(field)
 	if !ok {
-		text, _ := field.Text()
-		return field.Errorf("%.60q is %.60q; %s", r.field, text, wantTime)
+		return noTime(field)
 	}
 	if zoned != r.zoned {
 		return field.Errorf("only one of the times here and on line %d has a time zone; give it to all", r.firstLine)
@@ -207,13 +181,13 @@ func (r *reader) finish() error {
 	fromEpoch := r.earliest.at >= firstSecond*time.Second
 	switch {
 	case r.rows == 0:
-		return r.errorf(0, "the file holds no times")
-	case r.latest.at-r.earliest.at > maxSpan:
-		return r.errorf(r.latest.line, "the time is over a year after that on line %d; a log may span a year at most",
-			r.earliest.line)
-	case fromEpoch && r.rows > 2 && all(rounded):
-		return r.errorf(r.firstLine, "every time ends in zeros, as if a spreadsheet had rounded it; "+
-			"export it again, with the column formatted as whole numbers or text")
+		return textfile.Errorf(r.path, 0, "the file holds no times")
+	case r.latest.at-r.earliest.at > MaxSpan:
+		return textfile.Errorf(r.path, r.latest.line,
+			"the time is over a year after that on line %d; a log may span a year at most", r.earliest.line)
+	case fromEpoch && r.rows > 2 && all(Rounded):
+		return textfile.Errorf(r.path, r.firstLine, "every time ends in zeros, as if a spreadsheet had rounded it; %s",
+			ExportAgain)
 	}
 	slices.Sort(r.Times)
 	if fromEpoch && all(time.Second) {
@@ -246,8 +220,4 @@ func (r *reader) spread() {
 
 func (r *reader) notef(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
-}
-
-func (r *reader) errorf(line int, format string, args ...any) error {
-	return textfile.Errorf(r.path, line, format, args...)
 }

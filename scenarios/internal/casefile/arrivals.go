@@ -17,56 +17,51 @@ import (
 const (
 	// maxArrival admits milliseconds since 1970, until the year 2255, and refuses finer units.
 	maxArrival = 9e12
-	// From minEpoch on, a time counts from 1970, and a spreadsheet shows it rounded to a multiple of rounded.
+	// From minEpoch on, a time counts from 1970.
 	minEpoch = 1e11 * time.Millisecond
-	rounded  = 1e7 * time.Millisecond
-	maxSpan  = 366 * 24 * time.Hour
-
-	exportAgain = "export it again, with the column formatted as whole numbers or text"
 )
 
 // arrival reads at_ms: milliseconds from any origin, or a date and time in ISO 8601.
-func (l *loader) arrival(m *document.Node) (at time.Duration, has bool, err error) {
-	text, err := m.Text()
-	text = strings.TrimSpace(text)
+func (l *loader) arrival(m *document.Node) (at time.Duration, has bool) {
+	text := strings.TrimSpace(l.text(m))
 	if text == "" {
-		return 0, false, err
+		return 0, false
 	}
 	number, unclear := l.table.number(text)
 	if unclear {
-		return 0, false, m.Errorf("at_ms is %q, which is thousands in some countries and a fraction in others; "+
+		l.failf(m.Line, "at_ms is %q, which is thousands in some countries and a fraction in others; "+
 			"write it without grouping", text)
 	}
 	ms, err := strconv.ParseFloat(number, 64)
 	if err != nil {
-		return l.date(m, text)
+		return l.date(m, text), true
 	}
 	if !(ms >= 0 && ms <= maxArrival) {
-		return 0, false, m.Errorf("at_ms is %.60q; want milliseconds, from the log's start or from 1970", text)
+		l.failf(m.Line, "at_ms is %.60q; want milliseconds, from the log's start or from 1970", text)
 	}
 	whole, fraction := math.Modf(ms)
 	at = time.Duration(whole)*time.Millisecond + time.Duration(math.Round(fraction*1000))*time.Microsecond
 	digits, _, short := strings.Cut(strings.Replace(strings.ToUpper(number), ".", "", 1), "E")
 	short = short && float64(len(digits)) <= math.Log10(ms)
 	if short && (at >= minEpoch || strings.Contains(text, "E+")) {
-		return 0, false, m.Errorf("at_ms is %q, which has lost its last digits; %s", text, exportAgain)
+		l.failf(m.Line, "at_ms is %q, which has lost its last digits; %s", text, timelog.ExportAgain)
 	}
-	return at, true, nil
+	return at, true
 }
 
-func (l *loader) date(m *document.Node, text string) (at time.Duration, has bool, err error) {
+func (l *loader) date(m *document.Node, text string) time.Duration {
 	at, zoned, ok := timelog.ParseDate(text)
 	if !ok {
-		return 0, false, m.Errorf("at_ms is %.60q; want a plain number of milliseconds, "+
+		l.failf(m.Line, "at_ms is %.60q; want a plain number of milliseconds, "+
 			"or a time with its seconds such as 2027-03-01T12:00:00.250Z", text)
 	}
 	if l.firstDate == 0 {
 		l.firstDate, l.zoned = m.Line, zoned
 	}
 	if l.zoned != zoned {
-		return 0, false, m.Errorf("only one of at_ms here and on line %d has a time zone; give it to all", l.firstDate)
+		l.failf(m.Line, "only one of at_ms here and on line %d has a time zone; give it to all", l.firstDate)
 	}
-	return at, true, nil
+	return at
 }
 
 func logAdvice() string {
@@ -88,27 +83,27 @@ func (l *loader) ifTimed() string {
 }
 
 // checkTimes refuses times that cannot be a log's. order has the cases from the earliest to the latest.
-func (l *loader) checkTimes(order []int) error {
+func (l *loader) checkTimes(order []int) {
 	cases := l.set.Cases
 	first, middle, last := order[0], order[len(order)/2], order[len(order)-1]
-	if cases[last].At-cases[first].At > maxSpan {
+	if cases[last].At-cases[first].At > timelog.MaxSpan {
 		odd := first
 		if cases[last].At-cases[middle].At > cases[middle].At-cases[first].At {
 			odd = last
 		}
-		return l.errorf(l.lines[odd], "at_ms is over a year from that on line %d; give all times one unit and origin",
+		l.failf(l.lines[odd], "at_ms is over a year from that on line %d; give all times one unit and origin",
 			l.lines[first+last-odd])
 	}
 	unit := otherUnit(cases[first].At, cases[last].At)
 	if unit != "" {
-		return l.errorf(l.lines[first], "every at_ms could be %s; write dates or milliseconds, "+
+		l.failf(l.lines[first], "every at_ms could be %s; write dates or milliseconds, "+
 			"and if these are milliseconds, count them from the first case", unit)
 	}
-	isExact := func(c Case) bool { return c.At < minEpoch || c.At%rounded != 0 }
+	isExact := func(c Case) bool { return c.At < minEpoch || c.At%timelog.Rounded != 0 }
 	if len(cases) > 2 && l.firstDate == 0 && !slices.ContainsFunc(cases, isExact) {
-		return l.errorf(l.lines[0], "every at_ms ends in seven zeros, as if a spreadsheet had rounded it; %s", exportAgain)
+		l.failf(l.lines[0], "every at_ms ends in seven zeros, as if a spreadsheet had rounded it; %s",
+			timelog.ExportAgain)
 	}
-	return nil
 }
 
 // otherUnit names the unit, if any, in which these numbers of milliseconds would be dates from 2015 to 2039.
@@ -125,15 +120,15 @@ func otherUnit(first, last time.Duration) string {
 }
 
 // orderByArrival sorts cases that have times, and starts them at zero.
-func (l *loader) orderByArrival() error {
+func (l *loader) orderByArrival() {
 	cases := l.set.Cases
 	timed := slices.IndexFunc(cases, func(c Case) bool { return c.HasAt })
 	untimed := slices.IndexFunc(cases, func(c Case) bool { return !c.HasAt })
 	if timed < 0 {
-		return nil
+		return
 	}
 	if untimed >= 0 {
-		return l.errorf(l.lines[untimed], "the case has no at_ms, but the case on line %d has; give it to all or none",
+		l.failf(l.lines[untimed], "the case has no at_ms, but the case on line %d has; give it to all or none",
 			l.lines[timed])
 	}
 	// Sorting indexes keeps ties in the file's order without a stable sort's many moves.
@@ -142,13 +137,10 @@ func (l *loader) orderByArrival() error {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(cases[i].At, cases[j].At), i-j) })
-	if err := l.checkTimes(order); err != nil {
-		return err
-	}
+	l.checkTimes(order)
 	l.set.Cases = make([]Case, len(cases))
 	for i, from := range order {
 		l.set.Cases[i] = cases[from]
 		l.set.Cases[i].At -= cases[order[0]].At
 	}
-	return nil
 }

@@ -36,15 +36,15 @@ func (l *loader) countKnown(cells []string) int {
 }
 
 // checkHeader refuses a first row that may be a case, which would be lost.
-func (l *loader) checkHeader(t *table) error {
+func (l *loader) checkHeader(t *table) {
 	row := strings.Join(t.Cells, string(t.Separator))
 	advice := `add a header row, such as id,state; if this is one, say with ` + setting.State.String() + " what to send"
 	if t.Known == 0 && t.Above > 0 && !t.AfterGap {
-		return l.errorf(t.Line, "cannot tell whether %.100q or a row above it is the header; put text that has a %q in "+
+		l.failf(t.Line, "cannot tell whether %.100q or a row above it is the header; put text that has a %q in "+
 			"quotes, or %s", row, t.Separator, advice)
 	}
 	if l.mayBeCase(t) {
-		return l.errorf(t.Line, "%.100q may be a case, and not the names of columns; %s", row, advice)
+		l.failf(t.Line, "%.100q may be a case, and not the names of columns; %s", row, advice)
 	}
 	seen := map[string]bool{}
 	for i, name := range t.Cells {
@@ -53,7 +53,7 @@ func (l *loader) checkHeader(t *table) error {
 		}
 		f := l.field(name)
 		if seen[f.stateKey] {
-			return l.errorf(t.Line, "two columns are named %.60q; rename one", name)
+			l.failf(t.Line, "two columns are named %.60q; rename one", name)
 		}
 		seen[f.stateKey] = true
 		isLabel := f.isLabel() || l.isFlagged(name) || l.common.labelledBy(f) >= 0
@@ -62,7 +62,6 @@ func (l *loader) checkHeader(t *table) error {
 			t.needed = i + 1
 		}
 	}
-	return nil
 }
 
 // mayBeCase is true of a first row that nothing shows to be a header.

@@ -67,12 +67,17 @@ func (list *questionList) labelledBy(f *field) int {
 	return i
 }
 
+// scored is the common questions, or one that stands for all of the rows' own.
+func (l *loader) scored() []*question {
+	if l.own.used {
+		return []*question{{tally: &l.own.tally, id: loneID}}
+	}
+	return l.common.all
+}
+
 // ids lists the questions for a message.
 func (l *loader) ids() (ids []string) {
-	if l.own.used {
-		return []string{loneID}
-	}
-	for _, q := range l.common.all {
+	for _, q := range l.scored() {
 		ids = append(ids, q.id)
 	}
 	return ids
@@ -91,13 +96,13 @@ const (
 )
 
 // takeFlagged takes the labels that Options.Labels points to, in the row or among its "labels".
-func (l *loader) takeFlagged(r *row) error {
+func (l *loader) takeFlagged(r *row) {
 	for _, id := range l.flagged {
 		key := l.Labels[id]
 		m := cmp.Or(r.Member(key), r.First(labelKeys...).Unquote().Member(key))
 		l.keysFound[key] = l.keysFound[key] || m != nil
 		if m != nil && slices.Contains(r.named, m) {
-			return setting.Label.Errorf("and %s both name %.60q, and a label is never sent", setting.State, key)
+			l.fail(setting.Label.Errorf("and %s both name %.60q, and a label is never sent", setting.State, key))
 		}
 		i := r.asked.find(id, label.Fold(id))
 		if id == loneID && len(r.labels) == 1 {
@@ -111,7 +116,6 @@ func (l *loader) takeFlagged(r *row) error {
 		}
 		r.labels[i], l.flagsUsed[id] = written{m, inOptions}, true
 	}
-	return nil
 }
 
 func (l *loader) isFlagged(key string) bool {
@@ -119,7 +123,7 @@ func (l *loader) isFlagged(key string) bool {
 }
 
 // takeLabel reads m as labels if its name says so, and otherwise adds it to the rest.
-func (l *loader) takeLabel(r *row, m *document.Node, f *field) error {
+func (l *loader) takeLabel(r *row, m *document.Node, f *field) {
 	i := r.asked.labelledBy(f)
 	if f.reserved || f.folded == loneID && len(r.labels) == 1 {
 		i = -1
@@ -128,97 +132,88 @@ func (l *loader) takeLabel(r *row, m *document.Node, f *field) error {
 	case f.bare && m.Unquote().Is(document.Object):
 		members, _ := m.Unquote().Members()
 		for _, inner := range members {
-			if err := l.place(r, r.asked.labelledBy(l.field(inner.Key)), written{inner, amongLabels}); err != nil {
-				return err
-			}
+			l.place(r, r.asked.labelledBy(l.field(inner.Key)), written{inner, amongLabels})
 		}
 	case l.isFlagged(m.Key):
 	case f.bare && len(r.labels) == 1:
-		return l.place(r, 0, written{m, besideState})
+		l.place(r, 0, written{m, besideState})
 	case i >= 0, f.isLabel():
-		return l.place(r, i, written{m, besideState})
+		l.place(r, i, written{m, besideState})
 	default:
 		r.rest = append(r.rest, m)
 		l.sample(r, m, f)
 	}
-	return nil
 }
 
 // place makes w the label of question i, which is -1 if none that is asked has its name.
-func (l *loader) place(r *row, i int, w written) error {
+func (l *loader) place(r *row, i int, w written) {
 	switch {
 	case l.isFlagged(w.Key):
-		return nil
+		return
 	case i < 0:
 		r.unplaced = append(r.unplaced, w.Node)
-		return nil
+		return
 	}
 	other := r.labels[i]
-	if other.rank == w.rank && filled(other.Node) != nil && filled(w.Node) != nil {
-		return w.Errorf("%.60q and %.60q label the same question; choose one with %s",
+	if other.rank == w.rank && other.Filled() != nil && w.Filled() != nil {
+		l.failf(w.Line, "%.60q and %.60q label the same question; choose one with %s",
 			other.Key, w.Key, labelFlag(r.asked.all[i], w.Key))
 	}
-	if w.rank > other.rank || w.rank == other.rank && filled(w.Node) != nil {
+	if w.rank > other.rank || w.rank == other.rank && w.Filled() != nil {
 		r.labels[i], w = w, other
 	}
 	if w.Node != nil && w.rank < r.labels[i].rank {
 		remember(&l.leftOut, w.Key)
 	}
-	return nil
 }
 
 func labelFlag(q *question, key string) string {
 	return typed(setting.Label, cmp.Or(q.id, loneID)+"="+key)
 }
 
-func (l *loader) readLabels(r *row) ([]int, error) {
+func (l *loader) readLabels(r *row) []int {
 	labels := make([]int, len(r.labels))
 	for i, q := range r.asked.all {
-		m := filled(r.labels[i].Node)
+		m := r.labels[i].Filled()
 		if m == nil && r.labels[i].rank != inOptions {
 			m = q.written
 		}
 		text, err := m.Text()
 		if err != nil {
-			return nil, m.Errorf("%.60q is %v; want one answer as the label, or name it in %s", m.Key, m, setting.State)
+			l.failf(m.Line, "%.60q is %v; want one answer as the label, or name it in %s", m.Key, m, setting.State)
 		}
 		option, counted, err := q.Read(text, l.OneBased)
+		if err != nil && r.labels[i].rank == besideState && !q.labelled {
+			err = fmt.Errorf("%w (if %.60q is no label, name it in %s)", err, m.Key, setting.State)
+		}
 		if err != nil {
-			if r.labels[i].rank == besideState && !q.labelled {
-				err = fmt.Errorf("%w (if %.60q is no label, name it in %s)", err, m.Key, setting.State)
-			}
-			return nil, m.Errorf("the label %.60q does not fit the question %.60q: %w", text, cmp.Or(q.id, loneID), err)
+			l.failf(m.Line, "the label %.60q does not fit the question %.60q: %w", text, cmp.Or(q.id, loneID), err)
 		}
 		if counted {
 			q.firstLine, q.lowest = cmp.Or(q.firstLine, m.Line), q.lowest || option == 0
 		}
 		labels[i], q.labelled = option, q.labelled || option != jev.NoLabel
 	}
-	return labels, nil
+	return labels
 }
 
 // checkLabels looks at the labels as a whole, for signs that they were not read as they were meant.
-func (l *loader) checkLabels() error {
-	if err := l.checkSuspects(); err != nil {
-		return err
-	}
-	questions := l.common.all
-	if l.own.used {
-		questions = []*question{{tally: &l.own.tally, id: loneID}}
-	}
+func (l *loader) checkLabels() {
+	l.checkSuspects()
+	questions := l.scored()
 	var unlabelled []string
 	for _, q := range questions {
 		if !q.labelled {
 			unlabelled = append(unlabelled, q.id)
 		}
 		if q.firstLine > 0 && !q.lowest && !l.OneBased && !l.ZeroBased {
-			return l.errorf(q.firstLine, "no label for %.60q is 0, so its scores could start at 0 or at 1; give %s or %s",
+			l.failf(q.firstLine, "no label for %.60q is 0, so its scores could start at 0 or at 1; give %s or %s",
 				q.id, setting.ZeroBased, setting.OneBased)
 		}
 	}
 	none := len(unlabelled) == len(questions)
 	if none && l.given && l.unasked != nil && len(l.State) == 0 {
-		return l.errorf(l.unaskedLine,
+		l.failf(l.unaskedLine,
 			"the labels are for %s, but the questions are %s; give %s, or say with %s what to send",
 			present.Quoted(l.unasked), present.Quoted(unlabelled), labelFlag(questions[0], l.unasked[0]), setting.State)
 	}
@@ -230,5 +225,4 @@ func (l *loader) checkLabels() error {
 	} else if unlabelled != nil {
 		l.notef("no case has a label for %s", present.Quoted(unlabelled))
 	}
-	return nil
 }

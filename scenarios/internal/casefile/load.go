@@ -88,8 +88,12 @@ func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 		asked, l.given = questions, true
 	}
 	l.ask(asked)
-	if err := l.read(); err != nil {
-		return nil, err
+	steps := []func(){l.read, l.checkNamed, l.nameOwnQuestions, l.checkLabels, l.checkRepeats, l.orderByArrival}
+	for _, step := range steps {
+		step()
+		if l.err != nil {
+			return nil, l.err
+		}
 	}
 	set := l.set
 	set.Digest, set.StateFiles = digest(&set), slices.Sorted(maps.Keys(l.files.states))
@@ -98,8 +102,8 @@ func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 		set.Notes = append(set.Notes, logAdvice())
 	}
 	if len(set.Questions) == 0 {
-		set.NoQuestions = l.errorf(0, `the file has %s, and holds no questions; give them with %s, name a %s that `+
-			`has its own, or give each case a "type" and a "question"%s`,
+		set.NoQuestions = textfile.Errorf(l.Cases, 0, `the file has %s, and holds no questions; give them with %s, `+
+			`name a %s that has its own, or give each case a "type" and a "question"%s`,
 			present.Quoted(l.keys), setting.Questions, setting.Scenario, l.ifTimed())
 	}
 	return &set, nil

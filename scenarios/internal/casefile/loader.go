@@ -2,6 +2,7 @@ package casefile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -17,8 +18,10 @@ import (
 )
 
 // A loader builds a Set from the rows of one case file, whatever its format.
+// It keeps the first error, and stops at the end of that row or step.
 type loader struct {
 	cases.Options
+	err   error
 	set   Set
 	lines []int // where each case is
 
@@ -56,73 +59,65 @@ func (l *loader) ask(questions jev.Questions) {
 	}
 }
 
-func (l *loader) errorf(line int, format string, args ...any) error {
-	return textfile.Errorf(l.Cases, line, format, args...)
+func (l *loader) fail(err error) { l.err = cmp.Or(l.err, err) }
+
+func (l *loader) failf(line int, format string, args ...any) {
+	if l.err == nil {
+		l.err = textfile.Errorf(l.Cases, line, format, args...)
+	}
+}
+
+func (l *loader) text(n *document.Node) string {
+	text, err := n.Text()
+	l.fail(err)
+	return text
 }
 
 func (l *loader) notef(format string, args ...any) {
 	l.set.Notes = append(l.set.Notes, fmt.Sprintf(format, args...))
 }
 
-func (l *loader) read() error {
-	extension := strings.ToLower(filepath.Ext(l.Cases))
-	switch extension {
-	case ".xlsx", ".xls", ".ods", ".numbers":
-		return l.errorf(0, "this is a workbook; save the sheet as CSV in UTF-8")
-	}
-	text, err := textfile.Read(l.Cases, maxFile)
-	if err != nil {
-		return err
-	}
-	if err := l.parse(extension, text); err != nil {
-		return err
-	}
-	if len(l.set.Cases) == 0 {
-		return l.errorf(0, "the file holds no cases; a table needs a row of names, and then a row for each")
-	}
-	steps := []func() error{l.checkNamed, l.nameOwnQuestions, l.checkLabels, l.checkRepeats, l.orderByArrival}
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // yamlStart matches the ways in which a case file in YAML begins.
 var yamlStart = regexp.MustCompile(`^(\s*#.*\n)*\s*(---|- +[\w"]+:|- +\{|[\w-]+: *\n)`)
 
-func (l *loader) parse(extension string, text []byte) error {
+func (l *loader) read() {
+	extension := strings.ToLower(filepath.Ext(l.Cases))
+	if isOneOf(extension, ".xlsx", ".xls", ".ods", ".numbers") {
+		l.failf(0, "this is a workbook; save the sheet as CSV in UTF-8")
+	}
+	text, err := textfile.Read(l.Cases, maxFile)
+	l.fail(err)
 	start := bytes.TrimSpace(text)
 	switch {
+	case l.err != nil:
 	case len(start) == 0:
-		return l.errorf(0, "the file is empty")
+		l.failf(0, "the file is empty")
 	case bytes.HasPrefix(start, []byte("```")):
-		return l.errorf(0, "the file starts with a Markdown code fence; remove it")
+		l.failf(0, "the file starts with a Markdown code fence; remove it")
 	case extension == ".csv" || extension == ".tsv":
-		return l.readTable(text)
+		l.readTable(text)
 	case document.IsJSON(l.Cases, text):
-		if extension != ".json" && start[0] != '[' {
-			if err := l.checkLines(text); err != nil {
-				return err
-			}
-		}
-		return l.readJSON(text)
+		l.readJSON(text, extension)
 	case extension == ".yaml" || extension == ".yml" || yamlStart.Match(start[:min(len(start), 4096)]):
-		return l.readYAML(text)
+		root, err := document.ParseYAML(l.Cases, text)
+		l.fail(err)
+		l.readWhole(root)
+	default:
+		l.readTable(text)
 	}
-	return l.readTable(text)
+	if len(l.set.Cases) == 0 {
+		l.failf(0, "the file holds no cases; a table needs a row of names, and then a row for each")
+	}
 }
 
-func (l *loader) checkLines(text []byte) error {
+func (l *loader) checkLines(text []byte) {
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
 		if textfile.Size(len(line)) > maxLine {
-			return l.errorf(number, "the line is longer than the limit of %v", maxLine)
+			l.failf(number, "the line is longer than the limit of %v", maxLine)
 		}
 	}
-	return nil
 }
 
 // remember adds a name to a list for a message, unless that has it or is full.
@@ -130,11 +125,4 @@ func remember(names *[]string, name string) {
 	if len(*names) <= present.MostQuoted && !slices.Contains(*names, name) {
 		*names = append(*names, name)
 	}
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

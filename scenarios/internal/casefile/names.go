@@ -35,10 +35,11 @@ var (
 const maxFields = 200_000
 
 func (l *loader) field(name string) *field {
-	if f := l.fields[name]; f != nil {
+	f := l.fields[name]
+	if f != nil {
 		return f
 	}
-	f := &field{
+	f = &field{
 		name: name, folded: label.Fold(name), stateKey: jev.TextState(stateKey(name)).JSON + ":",
 		reserved: isOneOf(name, "id", "at_ms", "state", "state_file"),
 		bare:     isOneOf(name, labelKeys...), ofQuestion: isQuestionPart(name),
@@ -72,14 +73,7 @@ func isOneOf(name string, keys ...string) bool {
 
 func keysOf(n *document.Node) []string {
 	members, _ := n.Members()
-	return namesOf(members)
-}
-
-func namesOf(members []*document.Node) (names []string) {
-	for _, m := range members {
-		names = append(names, m.Key)
-	}
-	return names
+	return document.Keys(members)
 }
 
 // wordsOf cuts a name into words in lower case.

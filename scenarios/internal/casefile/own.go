@@ -16,28 +16,25 @@ type ownQuestions struct {
 }
 
 // questionsFor returns what a row is asked: its own questions, or else the common ones.
-func (l *loader) questionsFor(n *document.Node) (*questionList, error) {
+func (l *loader) questionsFor(n *document.Node) *questionList {
 	sources, flat := l.questionNodes(n)
 	if len(l.lines) == 0 {
 		l.own.used, l.own.byText = sources != nil, map[string]*jev.Question{}
 	}
 	switch {
-	case sources == nil && !l.own.used:
-		return l.common, nil
+	case l.err != nil, sources == nil && !l.own.used:
+		return l.common
 	case sources == nil:
-		return nil, n.Errorf(`the case has %s, and lacks a "type" and a "question", which the case on line %d has`,
+		l.failf(n.Line, `the case has %s, and lacks a "type" and a "question", which the case on line %d has`,
 			present.Quoted(keysOf(n)), l.lines[0])
 	case l.given:
-		return nil, n.Errorf("the case has a question of its own, but questions are also given for all cases; "+
+		l.failf(n.Line, "the case has a question of its own, but questions are also given for all cases; "+
 			"remove those, or say with %s what to send", setting.State)
 	case !l.own.used:
-		return nil, n.Errorf(`the case has a question of its own; give the case on line %d a "type" and a "question" too`,
+		l.failf(n.Line, `the case has a question of its own; give the case on line %d a "type" and a "question" too`,
 			l.lines[0])
 	}
-	rowID, err := n.Get("question_id").Text()
-	if err != nil {
-		return nil, err
-	}
+	rowID := l.text(n.Get("question_id"))
 	list, several := &questionList{flat: flat}, !flat && n.Get("questions") != nil
 	for _, source := range sources {
 		id := rowID
@@ -46,11 +43,9 @@ func (l *loader) questionsFor(n *document.Node) (*questionList, error) {
 		} else if id == "" && !flat {
 			id, _ = source.Get("id").Text() // what is no text names nothing
 		}
-		if err := l.addOwn(list, id, source); err != nil {
-			return nil, err
-		}
+		l.addOwn(list, id, source)
 	}
-	return list, nil
+	return list
 }
 
 // questionNodes finds the questions in a row. flat says that the row itself is one.
@@ -77,18 +72,17 @@ func (l *loader) questionNodes(n *document.Node) (sources []*document.Node, flat
 	return []*document.Node{n}, true
 }
 
-func (l *loader) addOwn(list *questionList, id string, source *document.Node) error {
+func (l *loader) addOwn(list *questionList, id string, source *document.Node) {
 	text, err := questionJSON(source, list.flat)
-	if err != nil {
-		return err
-	}
+	l.fail(err)
 	parsed := l.own.byText[string(text)]
 	if parsed == nil {
 		if len(l.own.byText) == maxOwn {
-			return source.Errorf("the cases have more than the limit of %d different questions; split the file", maxOwn)
+			l.failf(source.Line, "the cases have more than the limit of %d different questions; split the file", maxOwn)
 		}
-		if parsed, err = jev.ParseQuestion(text); err != nil {
-			return source.Errorf("%w", err)
+		parsed, err = jev.ParseQuestion(text)
+		if err != nil {
+			l.failf(source.Line, "%w", err)
 		}
 		l.own.byText[string(text)] = parsed
 	}
@@ -97,5 +91,4 @@ func (l *loader) addOwn(list *questionList, id string, source *document.Node) er
 	if !list.flat {
 		q.written = source.First(labelKeys...)
 	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -50,9 +51,9 @@ func (n *namer) name(stem string, variant uint64) string {
 }
 
 // nameOwnQuestions gives each row's question the id under which it is scored, and lists the ids in the set.
-func (l *loader) nameOwnQuestions() error {
+func (l *loader) nameOwnQuestions() {
 	if !l.own.used {
-		return nil
+		return
 	}
 	names := namer{uses: map[identity]int{}, given: map[identity]string{}, repeats: map[string]int{}}
 	var widest, least, pooled int
@@ -78,22 +79,21 @@ func (l *loader) nameOwnQuestions() error {
 			}
 			at, seen := places[q.ID]
 			if !seen {
-				places[q.ID] = len(l.set.Questions)
-				l.set.Questions = append(l.set.Questions, *q)
-				continue
+				at = len(l.set.Questions)
+				places[q.ID], l.set.Questions = at, append(l.set.Questions, *q)
 			}
 			if q.Digest != l.set.Questions[at].Digest {
 				l.set.Reworded[q.ID] = true
 			}
 			if err := pool(&l.set.Questions[at], q.Question); err != nil {
-				return l.errorf(l.lines[i], "%w", err)
+				l.failf(l.lines[i], "%w", err)
 			}
 		}
 	}
 	if pooled > 0 {
-		l.notef("%s that few rows ask are scored together, by type and number of options", plural(pooled, "question"))
+		l.notef("%s that few rows ask are scored together, by type and number of options",
+			present.Counted(pooled, "question"))
 	}
-	return nil
 }
 
 func poolName(q *jev.Question) string {

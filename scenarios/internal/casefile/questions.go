@@ -2,6 +2,7 @@ package casefile
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/jevprobe/probe/internal/document"
@@ -53,12 +54,7 @@ func isQuestionPart(key string) bool {
 // allQuestions reports whether n maps several ids to questions, and holds nothing else.
 func allQuestions(n *document.Node) bool {
 	members, _ := n.Members()
-	for _, m := range members {
-		if !isQuestion(m) {
-			return false
-		}
-	}
-	return len(members) > 1
+	return len(members) > 1 && !slices.ContainsFunc(members, func(m *document.Node) bool { return !isQuestion(m) })
 }
 
 // parseQuestions reads an object that maps ids to questions, or a list of questions that have ids.
@@ -94,11 +90,8 @@ func parseQuestions(n *document.Node) (jev.Questions, error) {
 // ParseQuestion reads one question, so that a scenario file takes it in every form that a questions file does.
 func ParseQuestion(n *document.Node) (jev.Named, error) {
 	id, err := n.First("id", "name").Text()
-	if err != nil {
-		return jev.Named{}, err
-	}
-	text, err := questionJSON(n, false)
-	if err != nil {
+	text, misread := questionJSON(n, false)
+	if err := cmp.Or(err, misread); err != nil {
 		return jev.Named{}, err
 	}
 	q, err := jev.ParseQuestion(text)

@@ -1,9 +1,11 @@
 package casefile
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -15,7 +17,7 @@ type asking struct {
 
 // checkRepeats names the cases that have no id, and looks at those that share an id or a state.
 // A case may be repeated, as in a log of real traffic, but an id cannot mean two things.
-func (l *loader) checkRepeats() error {
+func (l *loader) checkRepeats() {
 	cases := l.set.Cases
 	byID, byAsking := make(map[string]int, len(cases)), make(map[asking]int, len(cases))
 	var disputes int
@@ -34,10 +36,7 @@ func (l *loader) checkRepeats() error {
 		}
 		agrees := agree(c.Labels, cases[twin].Labels)
 		if !agrees {
-			disputes++
-			if disputes == 1 {
-				disputed = [2]int{l.lines[twin], l.lines[i]}
-			}
+			disputes, disputed = disputes+1, cmp.Or(disputed, [2]int{l.lines[twin], l.lines[i]})
 		}
 		switch {
 		case c.ID != "":
@@ -51,10 +50,10 @@ func (l *loader) checkRepeats() error {
 		case !taken:
 			byID[c.ID] = i
 		case cases[namesake].State.Canonical != c.State.Canonical:
-			return l.errorf(l.lines[i], "the id %.60q is already on line %d, with another state; give each case its own",
+			l.failf(l.lines[i], "the id %.60q is already on line %d, with another state; give each case its own",
 				c.ID, l.lines[namesake])
 		case sameQuestions(c, &cases[namesake]) && !agree(c.Labels, cases[namesake].Labels):
-			return l.errorf(l.lines[i], "the id %.60q is already on line %d, with other labels; correct or remove one",
+			l.failf(l.lines[i], "the id %.60q is already on line %d, with other labels; correct or remove one",
 				c.ID, l.lines[namesake])
 		case missing(c.Labels) < missing(cases[namesake].Labels):
 			byID[c.ID] = i
@@ -62,14 +61,12 @@ func (l *loader) checkRepeats() error {
 	}
 	repeats := len(cases) - len(byAsking)
 	if repeats > 0 {
-		l.notef("%s with the state and questions of an earlier one", plural(repeats, "case"))
+		l.notef("%s with the state and questions of an earlier one", present.Counted(repeats, "case"))
 	}
 	if disputes > 0 {
 		l.notef("%s labelled unlike an earlier one with the same state, first on lines %d and %d; "+
-			"no model can get both right",
-			plural(disputes, "case"), disputed[0], disputed[1])
+			"no model can get both right", present.Counted(disputes, "case"), disputed[0], disputed[1])
 	}
-	return nil
 }
 
 func sameQuestions(a, b *Case) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/label"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/jev"
 )
 
 // A suspect is a field that was not read as labels, though its name and its first value suggest some.
@@ -26,7 +27,7 @@ func (l *loader) mayCompare() bool {
 
 // sample looks at the first value of a field, unless the user has said what the state is.
 func (l *loader) sample(r *row, m *document.Node, f *field) {
-	if f.sampled || f.reserved || len(l.State) > 0 || filled(m) == nil {
+	if f.sampled || f.reserved || len(l.State) > 0 || m.Filled() == nil {
 		return
 	}
 	for _, q := range r.asked.all {
@@ -54,24 +55,22 @@ func suggestsLabels(name string, q *question) bool {
 }
 
 // checkSuspects refuses what looks like the labels of a question that has none: they might be sent.
-func (l *loader) checkSuspects() error {
-	for _, s := range l.suspects {
-		if s.question.labelled {
-			continue
-		}
-		state := l.sent
-		if state == nil {
-			state = []string{"state"}
-		}
-		return s.Errorf("%.60q looks like labels; if it holds them, give %s, and if not, %s",
-			s.Key, labelFlag(s.question, s.Key), stateFlag(state...))
+func (l *loader) checkSuspects() {
+	state := l.sent
+	if state == nil {
+		state = []string{"state"}
 	}
-	return nil
+	for _, s := range l.suspects {
+		if !s.question.labelled {
+			l.failf(s.Line, "%.60q looks like labels; if it holds them, give %s, and if not, %s",
+				s.Key, labelFlag(s.question, s.Key), stateFlag(state...))
+		}
+	}
 }
 
 // checkUnplaced leaves out a row's labels for questions that are not asked.
 // It refuses one that may be meant for a question which the row does not label.
-func (l *loader) checkUnplaced(r *row) error {
+func (l *loader) checkUnplaced(r *row) {
 	for _, m := range r.unplaced {
 		f := l.field(m.Key)
 		for i, q := range r.asked.all {
@@ -80,11 +79,11 @@ func (l *loader) checkUnplaced(r *row) error {
 			}
 			switch {
 			case r.labels[i].rank > 0 || q.written != nil:
-			case f.bare && filled(m) != nil && len(l.State)+len(l.Labels) == 0:
-				return m.Errorf("%.60q does not say which question it labels; give %s, or say with %s what to send",
+			case f.bare && m.Filled() != nil && len(l.State)+len(l.Labels) == 0:
+				l.failf(m.Line, "%.60q does not say which question it labels; give %s, or say with %s what to send",
 					m.Key, labelFlag(q, m.Key), setting.State)
 			case misspells(cmp.Or(f.about, m.Key), q.id):
-				return m.Errorf("%.60q is nearly the question %.60q; correct it, or give %s", m.Key, q.id, labelFlag(q, m.Key))
+				l.failf(m.Line, "%.60q is nearly the question %.60q; correct it, or give %s", m.Key, q.id, labelFlag(q, m.Key))
 			}
 		}
 		remember(&l.leftOut, m.Key)
@@ -92,6 +91,24 @@ func (l *loader) checkUnplaced(r *row) error {
 			remember(&l.unasked, m.Key)
 			l.unaskedLine = cmp.Or(l.unaskedLine, m.Line)
 		}
+	}
+}
+
+// LabelsMember returns the member that holds n's labels, if n is written as a case about
+// these questions. It returns nil for a state that only has such keys, as a bug report
+// has "state" and "labels".
+func LabelsMember(n *document.Node, asked jev.Questions) *document.Node {
+	labels := n.First(labelKeys...)
+	if labels == nil {
+		return nil
+	}
+	text, _ := labels.Text() // what is no text answers nothing
+	hasState := n.Get("state") != nil
+	fits := slices.ContainsFunc(asked, func(q jev.Named) bool {
+		return labels.Get(q.ID) != nil || hasState && label.NewReader(q.Question).Accepts(text)
+	})
+	if fits || hasState && !labels.Is(document.List) && n.Only("id", "case_id", "at_ms", "state", labels.Key) == nil {
+		return labels
 	}
 	return nil
 }

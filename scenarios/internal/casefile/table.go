@@ -2,50 +2,48 @@ package casefile
 
 import (
 	"cmp"
-	"errors"
-	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/sheet"
+	"github.com/jevprobe/probe/internal/textfile"
 )
 
 // readTable turns the rows of a CSV or TSV file into cases.
-func (l *loader) readTable(text []byte) error {
-	if err := l.checkLines(text); err != nil {
-		return err
+func (l *loader) readTable(text []byte) {
+	l.checkLines(text)
+	if l.err != nil {
+		return
 	}
 	t := &table{Table: sheet.Find(l.Cases, text, l.countKnown)}
-	if err := l.checkHeader(t); err != nil {
-		return err
-	}
+	l.checkHeader(t)
 	if t.Above > 0 {
 		l.notef("the header is on line %d; what is above it is skipped", t.Line)
 	}
 	l.table, t.objects = t, document.NewTable(l.Cases, t.Cells)
-	var last sheet.Row
-	for s := t.Rows(); ; {
-		row, err := s.Next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return l.checkTotals(last)
-		case row.Line < t.Line && t.Known > 0:
-		case err != nil:
-			return l.errorf(row.Line, "a cell that starts with a quote must end with one; %s", quoteAdvice)
-		case row.Line > t.Line:
-			if err := l.addRow(row); err != nil {
-				return cmp.Or(l.checkTotals(row), err)
-			}
-			last = row
-		}
+	from := t.Line
+	if t.Known == 0 {
+		from = 0 // a misquoted row above may be no title
 	}
+	var last sheet.Row
+	err := t.Each(from, func(row sheet.Row) error {
+		if row.Line > t.Line && l.err == nil {
+			last = row
+			l.addRow(row)
+		}
+		return l.err
+	})
+	if err == nil || l.err != nil { // a row of totals explains its other faults
+		l.err = cmp.Or(l.checkTotals(last), l.err)
+	}
+	l.fail(err)
 }
-
-const quoteAdvice = "if the quote is part of the text, put the cell in quotes and double each one inside it"
 
 // checkTotals refuses a last row that may sum up the table, unless the user has said what a case is.
 func (l *loader) checkTotals(row sheet.Row) error {
@@ -56,34 +54,34 @@ func (l *loader) checkTotals(row sheet.Row) error {
 		l.notef("line %d starts with %q, and is taken for a case", row.Line, row.Cells[0])
 		return nil
 	}
-	return l.errorf(row.Line, "this row starts with %q; if it holds totals, remove it, and if it is a case, say with %s "+
-		"what to send", row.Cells[0], setting.State)
+	return textfile.Errorf(l.Cases, row.Line, "this row starts with %q; if it holds totals, remove it, "+
+		"and if it is a case, say with %s what to send", row.Cells[0], setting.State)
 }
 
-func (l *loader) addRow(row sheet.Row) error {
+func (l *loader) addRow(row sheet.Row) {
 	t := l.table
 	for i, text := range row.Cells {
 		// The first column may be the unnamed row numbers of a data frame.
 		if i > 0 && text != "" && t.Cell(i) == "" {
-			return l.errorf(row.Line, "column %d has the value %.40q but no name in the header; "+
+			l.failf(row.Line, "column %d has the value %.40q but no name in the header; "+
 				"name it, or put text that has a %q in quotes", i+1, text, t.Separator)
 		}
 		if t.swallows(row, i) {
-			return l.errorf(row.Line, "the quote that starts %.40q ends in a later cell, and would join them; %s",
-				text, quoteAdvice)
+			l.failf(row.Line, "the quote that starts %.40q ends in a later cell, and would join them; %s",
+				text, sheet.QuoteAdvice)
 		}
 	}
 	switch {
 	case len(row.Cells) < t.needed:
-		return l.errorf(row.Line, "the row has %s, and ends before the column %.60q; complete it or remove it",
-			plural(len(row.Cells), "cell"), t.Cells[t.needed-1])
+		l.failf(row.Line, "the row has %s, and ends before the column %.60q; complete it or remove it",
+			present.Counted(len(row.Cells), "cell"), t.Cells[t.needed-1])
 	case t.Filled > 1 && slices.Equal(row.Cells, t.Cells):
-		return l.errorf(row.Line, "this row repeats the header; remove it")
+		l.failf(row.Line, "this row repeats the header; remove it")
 	}
 	if t.Cells[0] == "" && row.Cells[0] != "" {
 		remember(&l.leftOut, "the first column, which has no name")
 	}
-	return l.add(t.objects.Row(row.Line, row.Cells))
+	l.add(t.objects.Row(row.Line, row.Cells))
 }
 
 // swallows reports whether a quoted cell holds what looks like other cells. Text seldom has a tab inside a
@@ -111,4 +109,36 @@ func follows(b, a string) bool {
 		return n
 	}
 	return areSerial(a, b) && number(b) == number(a)+1
+}
+
+var (
+	// plainNumber leaves out 007 and 12E345, which are codes.
+	plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+([eE][+-]?\d\d?)?|[eE][+-]\d\d?)?$`)
+	thousands   = regexp.MustCompile(`^-?[1-9]\d{0,2}([.,]\d{3})+$`)
+)
+
+// number gives a decimal comma a point. Where commas are decimal, 1.500 and 1,500 are unclear, and no numbers.
+func (t *table) number(text string) (number string, unclear bool) {
+	if t == nil || t.Separator != ';' {
+		return text, false
+	}
+	return strings.Replace(text, ",", ".", 1), thousands.MatchString(text)
+}
+
+// appendValue appends a field's value: a cell as the JSON that it spells, or else as text. t is nil for other files.
+func (t *table) appendValue(dst []byte, m *document.Node) []byte {
+	if t == nil || m.Is(document.Null) {
+		return m.AppendJSON(dst)
+	}
+	text, _ := m.Text()
+	if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
+		return append(dst, strings.ToLower(text)...)
+	}
+	if text[0] <= '9' {
+		number, unclear := t.number(text)
+		if !unclear && plainNumber.MatchString(number) {
+			return append(dst, number...)
+		}
+	}
+	return m.Unquote().AppendJSON(dst)
 }
