@@ -215,6 +215,8 @@ type Attempt struct {
 
 	InputTokens  int `json:"input_tokens,omitempty"`
 	OutputTokens int `json:"output_tokens,omitempty"`
+	// ExpectedTokens is what Jev would bill for the request, if the target billed another count.
+	ExpectedTokens int `json:"expected_tokens,omitempty"`
 	// Estimated is set when the attempt may have been billed and no usage came back.
 	Estimated bool `json:"estimated,omitempty"`
 	// Cost is what the target stated, else InputTokens at the rate of its other bills or at Run.Price.

@@ -93,6 +93,9 @@ func (o *observer) AttemptEnded(a *dispatch.Attempt, reply *gateway.Reply) {
 		InputTokens: int(a.InputTokens), OutputTokens: reply.Usage.Output, Estimated: a.Estimated,
 		Hedge: a.Hedge, Cost: o.costOf(a.Bill), RetryAfter: max(reply.RetryAfter, 0), MadeUp: reply.MadeUp,
 	}
+	if reply.Usage.Input > 0 && reply.Usage.Input != a.EstimateTokens() {
+		e.ExpectedTokens = a.EstimateTokens()
+	}
 	for _, c := range a.Calls {
 		e.Calls = append(e.Calls, c.ID)
 	}

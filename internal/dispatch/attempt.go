@@ -25,6 +25,9 @@ type Attempt struct {
 	held    time.Duration // how long the gateway kept it back
 }
 
+// EstimateTokens is what Jev would bill for it.
+func (a *Attempt) EstimateTokens() int { return a.request.EstimateTokens() }
+
 func (a *Attempt) sent() time.Duration { return a.Start + a.held }
 
 func (a *Attempt) replied(reply *gateway.Reply) { a.request.replied(a, reply) }

@@ -25,8 +25,8 @@ type Gaps struct {
 	Cover string `json:"cover,omitempty"`
 	// OnlyHeavier is set if it is unfounded only by more load. A limit that was never met can only make that worse.
 	OnlyHeavier bool `json:"-"`
-	// FittedTo is the attempts that the profile was fitted to, if it says. What is rarer, it cannot know.
-	FittedTo int `json:"-"`
+	// Evidence is what the profile was fitted to, if it says.
+	Evidence Evidence `json:"-"`
 }
 
 const (
@@ -42,7 +42,7 @@ const (
 func (w *Watch) Gaps() Gaps {
 	w = w.ended()
 	g := Gaps{Extrapolated: append([]string{}, w.rng.Doubts...), OnlyHeavier: w.rng.Doubts == nil}
-	g.FittedTo = w.rng.Attempts
+	g.Evidence = Evidence{Attempts: w.rng.Attempts, Worth: w.rng.Worth, WorkVaries: w.rng.WorkVaries}
 	rate, surveyable := 1.0, true
 	for _, m := range w.measures {
 		if m.perRate > 0 {

@@ -36,6 +36,17 @@ func RangeOf(target string, attempts []Attempt) *profile.Range {
 	return r
 }
 
+// Sustained is the load that some attempts show a target to take for as long as one likes. A bucket that they
+// never drained may have lent them a minute's allowance, so they count as spread over a minute more.
+func Sustained(attempts []Attempt) profile.Peak {
+	length := attempts[len(attempts)-1].Arrival - attempts[0].Arrival
+	peak := profile.Peak{Per: profile.Duration(length.Truncate(time.Second) + time.Second + time.Minute)}
+	for _, a := range admitted(attempts) {
+		peak.Requests, peak.Tokens = peak.Requests+1, peak.Tokens+a.Tokens
+	}
+	return peak
+}
+
 // spanOf leaves out the two most extreme values at each end, since one attempt shows little.
 func spanOf(values []int) profile.Span {
 	slices.Sort(values)

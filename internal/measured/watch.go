@@ -66,10 +66,13 @@ func NewWatch(r *profile.Range) *Watch {
 		per := max(time.Duration(peak.Per), 1)
 		// At one rate, a count varies by its square root.
 		slack, in := 1.1+1/math.Sqrt(float64(max(peak.Requests, 1))), " in "+present.FormatDuration(per)
-		add(measure{name: "requests" + in, span: profile.Span{Most: peak.Requests}, perRate: per.Seconds()}, slack,
+		perRate := per.Seconds()
+		if per > time.Minute { // a Sustained peak, which has no load to spare
+			slack, perRate = slack-0.1, perRate/2
+		}
+		add(measure{name: "requests" + in, span: profile.Span{Most: peak.Requests}, perRate: perRate}, slack,
 			func(a []Attempt) []int { return requestsWithin(a, per) })
-		perRate := surveyMeanSize * per.Seconds()
-		add(measure{name: "tokens" + in, span: profile.Span{Most: peak.Tokens}, perRate: perRate},
+		add(measure{name: "tokens" + in, span: profile.Span{Most: peak.Tokens}, perRate: surveyMeanSize * perRate},
 			slack, func(a []Attempt) []int { return within(admitted(a), per, tokens) })
 		w.size = max(w.size, 8*peak.Requests)
 	}

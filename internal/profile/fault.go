@@ -70,6 +70,8 @@ type Errors struct {
 	// Streak cuts time into stretches this long, whose attempts fail or pass
 	// together. Zero makes each attempt independent.
 	Streak Duration `json:"streak,omitempty"`
+	// RetryAfter, if set, is the wait that a refusal asks for.
+	RetryAfter Duration `json:"retry_after,omitempty" range:"positive"`
 	// Bunches, if set, are the only times at which it refuses any.
 	Bunches *Bunches `json:"bunches,omitempty"`
 	Schedule
@@ -114,6 +116,8 @@ type RateLimit struct {
 	Per      Duration  `json:"per,omitempty" range:"positive"` // zero means a second
 	Kind     LimitKind `json:"kind,omitempty"`
 	Status   Status    `json:"status,omitempty"` // in place of 429
+	// RetryAfter, if set, is the wait that a refusal asks for, in place of the time until there is room.
+	RetryAfter Duration `json:"retry_after,omitempty" range:"positive"`
 	// NoRetryAfter is the share of the 429s that do not say how long to wait.
 	NoRetryAfter Share `json:"no_retry_after,omitempty"`
 	Schedule
@@ -134,6 +138,9 @@ type Capacity struct {
 	Status Status `json:"status,omitempty"`
 	// WorksOn makes an attempt keep its place, and take its time, even if its client has left.
 	WorksOn bool `json:"works_on,omitempty"`
+	// CountsAfter, if set, is how long an attempt goes uncounted, so that a burst gets past.
+	// It then only refuses, and none waits for it.
+	CountsAfter Duration `json:"counts_after,omitempty" range:"positive"`
 	Schedule
 }
 

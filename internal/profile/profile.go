@@ -14,8 +14,9 @@ type Profile struct {
 	// Range is set in a profile that was fitted to a target.
 	Range *Range `json:"range,omitempty"`
 
-	Latency Latency `json:"latency,omitzero"`
-	Answers Answers `json:"answers,omitzero"`
+	Latency Latency  `json:"latency,omitzero"`
+	Answers Answers  `json:"answers,omitzero"`
+	Billing *Billing `json:"billing,omitempty"`
 	// Faults act in this order, and none acts on an attempt that an earlier one has failed.
 	Faults []Fault `json:"faults,omitempty"`
 

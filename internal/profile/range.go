@@ -11,6 +11,10 @@ type Range struct {
 	Questions Span     `json:"questions"` // in a request
 	Tokens    Span     `json:"tokens"`    // likewise
 	Busiest   []Peak   `json:"busiest"`
+	// Worth is how many independent attempts they are worth, if faults in bunches make that fewer.
+	Worth int `json:"worth,omitempty"`
+	// WorkVaries is set at a queue. It is the standard deviation of the work on an attempt, over its mean.
+	WorkVaries float64 `json:"work_varies,omitempty"`
 	// Mock is set if the target was the mock. It has the mock's settings, each with any value after a space.
 	Mock []string `json:"mock,omitempty"`
 	// Connection has, in the same form, what else it takes to reach any other target. It holds no secret.

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"math"
 	"net/http"
 	"slices"
@@ -28,9 +29,11 @@ func (f *fitter) fitBunches(demands []demand, status int) []demand {
 			out = append(out, d)
 		}
 	}
-	b, n := bunchesOf(demands, inside)
+	b, n := f.bunchesOf(demands, inside)
 	rate := shareOf(len(where(in, hit)), len(in))
-	f.inject(profile.Fault{Errors: &profile.Errors{Status: profile.Status(status), Rate: rate, Bunches: b}})
+	f.inject(profile.Fault{Errors: &profile.Errors{
+		Status: profile.Status(status), Rate: rate, Bunches: b, RetryAfter: usualRetryAfter(in),
+	}})
 	f.found("The %ds came in %s, lasting %s and %s apart on average. In one, %s of attempts are refused.",
 		status, counted(n, "bunch", "bunches"), lasting(b.Lasts), lasting(b.Apart), percent(float64(rate)))
 	if status == http.StatusTooManyRequests {
@@ -42,13 +45,20 @@ func (f *fitter) fitBunches(demands []demand, status int) []demand {
 }
 
 // bunchesOf measures the bunches, and counts them. Some demands must lie inside, and some outside.
-func bunchesOf(demands []demand, inside []bool) (b *profile.Bunches, n int) {
+// It lowers what the attempts are worth, to as many as would show the share of time in bunches no better.
+func (f *fitter) bunchesOf(demands []demand, inside []bool) (b *profile.Bunches, n int) {
 	all := stretches(demands, inside)
 	lasts := where(all, func(s stretch) bool { return s.inside })
 	apart := where(all, func(s stretch) bool { return !s.inside })
 	b = &profile.Bunches{}
 	b.Lasts, b.LastsSigma = logNormalOf(lasts)
 	b.Apart, b.ApartSigma = logNormalOf(apart)
+	share := float64(b.Lasts) / float64(b.Lasts+b.Apart)
+	variance := math.Expm1(b.LastsSigma*b.LastsSigma) + math.Expm1(b.ApartSigma*b.ApartSigma)
+	worth, r := float64(len(lasts))/(share*(1-share)*variance), f.profile.Range
+	if worth < float64(cmp.Or(r.Worth, r.Attempts)) {
+		r.Worth = int(math.Ceil(worth))
+	}
 	return b, len(lasts)
 }
 

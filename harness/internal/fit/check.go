@@ -10,12 +10,14 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
 )
@@ -40,63 +42,99 @@ type outcome struct {
 func (o *outcome) add(ok bool, took time.Duration) {
 	o.judged++
 	if ok {
-		o.times = append(o.times, float64(took)/1e6)
+		o.times = append(o.times, stats.Millis(took))
 	}
 }
 
-func (o *outcome) figures() [3]float64 {
-	if len(o.times) == 0 {
-		return [3]float64{math.NaN(), math.NaN(), float64(len(o.times)) / o.judged}
+// figure is the quantile q of the times or, for 0, the share that was answered.
+func (o *outcome) figure(q float64) float64 {
+	switch {
+	case q == 0:
+		return float64(len(o.times)) / o.judged
+	case len(o.times) == 0:
+		return math.NaN()
 	}
-	return [3]float64{quantile(o.times, 0.5), quantile(o.times, 0.95), float64(len(o.times)) / o.judged}
+	return quantile(o.times, q)
 }
 
-// check plays attempts to the profile on many seeds: those that were held out or, if none was, the run's first.
-func (s *Sample) check(ctx context.Context, p *profile.Profile, heldOut bool) (predictions []Prediction) {
-	const most, inAll = 10_000, 40_000
-	attempts := s.attempts
-	if heldOut {
-		first := slices.IndexFunc(attempts, func(a *attempt) bool { return a.heldOut })
-		// Those of the minute before set the state of any limit.
-		since := attempts[first].arrival - time.Minute
-		from := slices.IndexFunc(attempts, func(a *attempt) bool { return a.arrival >= since })
-		attempts = attempts[max(from, first-most/2):]
+func (o *outcome) shareAbove(ms float64) float64 {
+	return float64(len(where(o.times, func(took float64) bool { return took > ms }))) / float64(len(o.times))
+}
+
+// far reports whether the figures differ by over 10%, or 2 points of success.
+func (p Prediction) far() bool {
+	margin := max(0.1*float64(p.Measured), 2) // a millisecond or two is the machine's
+	if p.Figure == success {
+		margin = 0.02
 	}
-	r := s.newReplay(attempts[:min(len(attempts), most)], heldOut)
-	var seen outcome
-	for _, a := range where(r.attempts, r.counts) {
-		seen.add(answered(a), a.end-a.arrival)
+	return math.Abs(float64(p.Simulated-p.Measured)) > margin
+}
+
+// predict sets what was seen beside some rounds of its simulation.
+func predict(seen *outcome, rounds []*outcome) (predictions []Prediction) {
+	var all outcome
+	for _, o := range rounds {
+		all.times, all.judged = append(all.times, o.times...), all.judged+o.judged
 	}
-	var rounds [][3]float64
-	for round := 0; round < min(max(inAll/len(r.attempts), 6), 20) && ctx.Err() == nil; round++ {
-		rounds = append(rounds, r.play(p, uint64(luck.Key(s.run.Seed).For("fit").With(uint64(round)))).figures())
+	// The rounds show what chance explains, and so does their count.
+	deviations := distuv.StudentsT{Sigma: 1, Nu: max(float64(len(rounds)-1), 1)}.Quantile(0.998)
+	unlikely := func(of func(*outcome) float64) bool {
+		mean, deviation := stat.MeanStdDev(slices.DeleteFunc(each(rounds, of), math.IsNaN), nil)
+		return math.Abs(of(seen)-mean) > deviations*deviation
 	}
-	for i, name := range []string{"p50", "p95", success} {
-		values := slices.DeleteFunc(each(rounds, func(r [3]float64) float64 { return r[i] }), math.IsNaN)
-		measured, simulated, margin := seen.figures()[i], math.NaN(), 0.02
-		if len(values) > 0 {
-			simulated = quantile(values, 0.5)
-		}
-		if name != success {
-			margin = max(0.1*measured, 2) // a millisecond or two is the machine's
-		}
-		missed := math.Abs(simulated-measured) > margin+3*stat.PopStdDev(values, nil)
-		predictions = append(predictions, Prediction{name, figure.Figure(measured), figure.Figure(simulated), missed})
+	for i, q := range []float64{0.5, 0.95, 0} {
+		simulated := all.figure(q)
+		p := Prediction{Figure: []string{"p50", "p95", success}[i]}
+		p.Measured, p.Simulated = figure.Figure(seen.figure(q)), figure.Figure(simulated)
+		// A percentile at the edge of a slow group jumps from round to round, where the share above it is steady.
+		p.Missed = p.far() && (unlikely(func(o *outcome) float64 { return o.figure(q) }) ||
+			q > 0 && unlikely(func(o *outcome) float64 { return o.shareAbove(simulated) }))
+		predictions = append(predictions, p)
 	}
 	return predictions
 }
 
-// A replay sends attempts again, at their own times and sizes. A record holds no states, so it makes some up.
-type replay struct {
-	attempts []*attempt
-	requests []*jev.Request
-	heldOut  bool
-	timeout  time.Duration
-	atOnce   int // a client that waited for answers must wait for them again
+// check plays attempts to the profile on several seeds, and on more if it seems to miss. The held-out stretch
+// is a fair test but a short one, so the attempts that were fitted must come out right too.
+func (s *Sample) check(ctx context.Context, p *profile.Profile) (fitted, heldOut []Prediction) {
+	const most, fewestRounds, mostRounds = 10_000, 4, 24
+	from := max(slices.IndexFunc(s.attempts, func(a *attempt) bool { return a.heldOut })-most/2, 0)
+	r := s.newReplay(s.attempts[from:min(len(s.attempts), from+most)], p.Billing)
+	if from > 0 {
+		r.warmUntil = r.attempts[0].arrival + time.Minute
+	}
+	var seen outcomes
+	for _, a := range r.attempts {
+		r.tally(&seen, a, answered(a), a.end-a.arrival)
+	}
+	var ofFitted, ofHeldOut []*outcome
+	for round := 1; round <= mostRounds && ctx.Err() == nil; round++ {
+		o := r.play(p, uint64(luck.Key(s.run.Seed).For("fit").With(uint64(round))))
+		ofFitted, ofHeldOut = append(ofFitted, &o.fitted), append(ofHeldOut, &o.heldOut)
+		if round != fewestRounds && round != mostRounds {
+			continue
+		}
+		fitted, heldOut = predict(&seen.fitted, ofFitted), predict(&seen.heldOut, ofHeldOut)
+		if !slices.ContainsFunc(slices.Concat(fitted, heldOut), Prediction.far) {
+			break
+		}
+	}
+	return fitted, heldOut
 }
 
-func (s *Sample) newReplay(attempts []*attempt, heldOut bool) *replay {
-	r := &replay{attempts: attempts, heldOut: heldOut, atOnce: len(attempts)}
+type outcomes struct{ fitted, heldOut outcome }
+
+// A replay sends attempts again, at their own times and sizes. A record holds no states, so it makes some up.
+type replay struct {
+	attempts  []*attempt
+	requests  []*jev.Request
+	warmUntil time.Duration // attempts before this only set the state of any limit
+	timeout   time.Duration
+	atOnce    int // a client that waited for answers must wait for them again
+}
+
+func (s *Sample) newReplay(attempts []*attempt, billing *profile.Billing) *replay {
+	r := &replay{attempts: attempts, atOnce: len(attempts)}
 	r.timeout = cmp.Or(s.run.Client.Timeout, profile.MaxDuration)
 	if s.run.Load.Closed() || s.run.Client.MaxInFlight > 0 {
 		held := inFlight(attempts)
@@ -111,7 +149,8 @@ func (s *Sample) newReplay(attempts []*attempt, heldOut bool) *replay {
 	filler := strings.Repeat("1", 30_000*digitsPerToken) // within the limit on a state
 	r.requests = each(attempts, func(a *attempt) *jev.Request {
 		request := &jev.Request{Questions: pool[:a.questions]}
-		digits := int(math.Round(digitsPerToken * float64(a.tokens-request.EstimateTokens())))
+		missing := float64(a.tokens - billing.Of(request.EstimateTokens()))
+		digits := int(math.Round(digitsPerToken * missing / max(cmp.Or(billing, &profile.JevBilling).PerToken, 1e-3)))
 		request.State.JSON = filler[:min(max(digits, 1), len(filler))]
 		request.State.Canonical = strconv.FormatInt(a.id, 10)
 		return request
@@ -119,10 +158,18 @@ func (s *Sample) newReplay(attempts []*attempt, heldOut bool) *replay {
 	return r
 }
 
-func (r *replay) counts(a *attempt) bool { return a.class.Judged && a.heldOut == r.heldOut }
+func (r *replay) tally(o *outcomes, a *attempt, ok bool, took time.Duration) {
+	switch {
+	case !a.class.Judged || a.blurred:
+	case a.heldOut:
+		o.heldOut.add(ok, took)
+	case a.arrival >= r.warmUntil:
+		o.fitted.add(ok, took)
+	}
+}
 
-func (r *replay) play(p *profile.Profile, seed uint64) *outcome {
-	l, o := loop.NewVirtual(), &outcome{}
+func (r *replay) play(p *profile.Profile, seed uint64) *outcomes {
+	l, o := loop.NewVirtual(), &outcomes{}
 	mock := mockgateway.New(l, p, seed, nil)
 	due, sent, held := 0, 0, 0
 	var send func()
@@ -133,9 +180,7 @@ func (r *replay) play(p *profile.Profile, seed uint64) *outcome {
 			var giveUp *loop.Timer
 			end := func(reply *gateway.Reply) {
 				giveUp.Stop()
-				if r.counts(a) {
-					o.add(reply.OK(), l.Now()-start-reply.Connect)
-				}
+				r.tally(o, a, reply.OK(), l.Now()-start-reply.Connect)
 				held--
 				send()
 			}

@@ -56,6 +56,9 @@ func (f *fitter) fitFaults(ctx context.Context) {
 		f.profile.Faults = append(f.profile.Faults, room...)
 	}
 	f.addColdStart()
+	if len(limits)+len(room) == 0 && f.timing.pace == 0 {
+		f.boundSustained()
+	}
 	f.describeUnseen(len(f.profile.Faults) > before, len(limits) > 0)
 }
 
@@ -82,9 +85,9 @@ func (f *fitter) addQueue(room []profile.Fault) []profile.Fault {
 	}
 	f.found("The target works on %s at a time, and queues the rest.", count(slots))
 	f.assume("It is taken to finish an attempt that was given up, as most servers do.")
-	if len(room) == 0 {
+	if len(room) == 0 || room[0].Capacity.CountsAfter > 0 {
 		f.assume("The queue is taken to hold any number.")
-		return []profile.Fault{{Capacity: &profile.Capacity{Slots: slots, Queue: MaxAttempts, WorksOn: true}}}
+		return append(room, profile.Fault{Capacity: &profile.Capacity{Slots: slots, Queue: MaxAttempts, WorksOn: true}})
 	}
 	c := room[0].Capacity
 	c.Slots, c.Queue, c.WorksOn = min(slots, c.Slots), max(c.Slots-slots, 0), true

@@ -12,6 +12,7 @@ import (
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
@@ -53,6 +54,12 @@ func (s *Sample) Fit(ctx context.Context, summary *reports.Summary) (*Result, er
 	if s.unsent > 0 {
 		f.assume("%s attempts could not connect, which a profile has no way to say.", count(s.unsent))
 	}
+	if !s.blur() {
+		f.doubt("probe itself ran late during most attempts, so their times are not the target's")
+	} else if n := len(where(f.attempts, func(a *attempt) bool { return a.blurred })); n > 0 {
+		f.assume("The times of %s attempts are left out, since probe itself ran late during them.", count(n))
+	}
+	f.fitBilling()
 	f.fitConnect()
 	f.fitLatency(ctx)
 	f.fitFaults(ctx)
@@ -61,8 +68,12 @@ func (s *Sample) Fit(ctx context.Context, summary *reports.Summary) (*Result, er
 		return nil, fmt.Errorf("the record's figures make no valid profile: %w", err)
 	}
 	r := &Result{Profile: f.profile, HeldOut: len(f.attempts) < len(s.attempts)}
-	r.Check = s.check(ctx, f.profile, r.HeldOut)
-	for _, p := range r.Check {
+	fitted, heldOut := s.check(ctx, f.profile)
+	r.Check = fitted
+	if r.HeldOut {
+		r.Check = heldOut
+	}
+	for _, p := range slices.Concat(heldOut, fitted) {
 		if p.Missed {
 			f.doubt("the profile missed the measured %s", p.Figure)
 		}
@@ -88,17 +99,27 @@ type fitter struct {
 	stalls   []stall
 }
 
-func (f *fitter) fitRange() *profile.Range {
-	var all []measured.Attempt
-	for _, a := range f.attempts {
-		all = append(all, measured.Attempt{
-			Arrival: a.arrival, End: a.end, Questions: a.questions, Tokens: a.tokens, Refused: !answered(a),
-		})
+func measuredOf(a *attempt) measured.Attempt {
+	return measured.Attempt{
+		Arrival: a.arrival, End: a.end, Questions: a.questions, Tokens: a.tokens, Refused: !answered(a),
 	}
-	r := measured.RangeOf(present.Plain(f.run.Target.Name), all)
+}
+
+func (f *fitter) fitRange() *profile.Range {
+	r := measured.RangeOf(present.Plain(f.run.Target.Name), each(f.attempts, measuredOf))
 	r.Mock = measured.MockSettings(f.run.Target.Profile, f.run.Target.ProfileChanges, f.run.Simulated)
 	r.Connection = connection(f.run)
 	return r
+}
+
+// boundSustained is for a run that met no bottleneck, and so may have lived on a limit's allowance.
+func (f *fitter) boundSustained() {
+	attempts := f.attempts
+	if f.run.Load.Arrivals == shape.Survey {
+		attempts = attempts[len(attempts)/6:] // it begins slowly
+	}
+	r := f.profile.Range
+	r.Busiest = append(r.Busiest, measured.Sustained(each(attempts, measuredOf)))
 }
 
 func (f *fitter) found(format string, args ...any) {
@@ -113,7 +134,10 @@ func (f *fitter) assume(format string, args ...any) {
 
 // doubt makes every simulation on the profile an extrapolation.
 func (f *fitter) doubt(format string, args ...any) {
-	f.profile.Range.Doubts = append(f.profile.Range.Doubts, fmt.Sprintf(format, args...))
+	r, text := f.profile.Range, fmt.Sprintf(format, args...)
+	if !slices.Contains(r.Doubts, text) {
+		r.Doubts = append(r.Doubts, text)
+	}
 }
 
 func (f *fitter) inject(fault profile.Fault) { f.profile.Faults = append(f.profile.Faults, fault) }

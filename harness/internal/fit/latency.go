@@ -35,7 +35,7 @@ func (f *fitter) fitLatency(ctx context.Context) {
 	f.timing = line.bestTiming(ctx)
 	t := &f.timing
 	points := where(line.points(t, line.indexes(admitted)), func(p point) bool { return p.time > 0 })
-	whole := func(p point) bool { return answered(p.attempt) && !p.hung && !p.stalled && p.cold == 0 }
+	whole := func(p point) bool { return timed(p.attempt) && !p.hung && !p.stalled && p.cold == 0 }
 	t.solve(where(points, whole))
 
 	middle, spread := middleAndSpread(each(where(points, whole), t.excess))
@@ -44,16 +44,20 @@ func (f *fitter) fitLatency(ctx context.Context) {
 		if p.fault == gateway.Timeout {
 			p.hung = over > 3.5*max(spread, 0.05)
 		} else {
-			p.hung = over > max(math.Log(10), 5*spread) && p.time > float64(time.Second)
+			p.hung = over > max(math.Log(10), 5*spread) && p.time > float64(time.Second) && !p.blurred
 		}
 	}
 	for _, a := range line.attempts {
 		a.hung = a.hung || a.stalled
 	}
 	excesses := each(where(points, whole), t.excess)
-	cut := each(where(points, func(p point) bool { return givenUp(p.attempt) && !p.hung }), t.excess)
+	cut := each(where(points, func(p point) bool { return givenUp(p.attempt) && !p.hung && !p.blurred }), t.excess)
 	f.setLatency(f.fitSpread(excesses, cut, spread))
 	f.describeLatency(len(excesses), len(cut))
+	if t.slots > 0 {
+		mean, deviation := stat.PopMeanStdDev(each(excesses, math.Exp), nil)
+		f.profile.Range.WorkVaries = stats.Significant(deviation/mean, 2)
+	}
 }
 
 // middleAndSpread takes the spread from the fast half, which hangs cannot widen.

@@ -26,33 +26,34 @@ type limit struct {
 
 // fitLimits explains a status by a rate limit, by a limit on attempts in flight, by both or by neither.
 // It marks the demands that the second explains undecided.
-func (f *fitter) fitLimits(ctx context.Context, demands []demand, status int) (_ *profile.RateLimit, most int) {
+func (f *fitter) fitLimits(ctx context.Context, demands []demand, status int) (*profile.RateLimit, *profile.Capacity) {
 	// Under an even load, a window that fills looks just like an outage that comes back. Only a 429 tells.
-	windows, enough := true, 0.6
+	// And some limit can be made to fit a few refusals that came by chance.
+	windows, enough, fewest := true, 0.6, 3
 	if status != http.StatusTooManyRequests {
-		windows, enough = !f.run.Load.Steady() && !f.run.Load.Closed(), 0.25
+		windows, enough, fewest = !f.run.Load.Steady() && !f.run.Load.Closed(), 0.25, 10
 	}
 	chance := chanceMisfit(demands)
 	if f.timing.pace > 0 {
 		paced := limit{Allowance: profile.Allowance{Kind: profile.Paced}, pace: f.timing.pace}.sized(demands)
 		if paced.misfit < 0.3*chance {
 			paced.Period = paced.Size / paced.pace
-			return f.describeLimit(paced, status), 0
+			return f.describeLimit(paced, demands, status), nil
 		}
 	}
 	best := bestLimit(ctx, demands, windows)
 	rest := slices.Clone(demands)
-	most = f.fitRoom(rest)
-	if most > 0 {
+	most := f.fitRoom(rest)
+	if most != nil {
 		beside, restChance := bestLimit(ctx, rest, windows), chanceMisfit(rest)
 		if best.misfit < min(enough*chance, 2*beside.misfit+1, restChance) {
-			most = 0
+			most = nil
 		} else {
 			best, chance = beside, restChance
 			copy(demands, rest)
 		}
 	}
-	if !(best.misfit < enough*chance) || len(where(demands, hit)) < 3 {
+	if !(best.misfit < enough*chance) || len(where(demands, hit)) < fewest {
 		return nil, most
 	}
 	if best.misfit > 0.3*chance && len(where(demands, hit)) > 20 {
@@ -62,7 +63,7 @@ func (f *fitter) fitLimits(ctx context.Context, demands []demand, status int) (_
 	if best.slowest < 0.9*rate && best.slowest < f.busiestMinute(best.ofTokens) {
 		f.doubt("the %ds fit several limits, from %.3g to %.3g a second", status, best.slowest, rate)
 	}
-	return f.describeLimit(best, status), most
+	return f.describeLimit(best, demands, status), most
 }
 
 // busiestMinute is the highest rate that lies in the profile's range for long.
@@ -76,13 +77,14 @@ func (f *fitter) busiestMinute(ofTokens bool) float64 {
 }
 
 // bestLimit tries every kind, by requests and by tokens. A later one must be clearly better than an earlier one.
-func bestLimit(ctx context.Context, demands []demand, windows bool) limit {
+// It chooses by the first demands, but the misfit is that of all.
+func bestLimit(ctx context.Context, all []demand, windows bool) limit {
 	const enough = 5000 // demands after the first refusal
-	best, first := limit{misfit: math.Inf(1)}, slices.IndexFunc(demands, hit)
+	best, first := limit{misfit: math.Inf(1)}, slices.IndexFunc(all, hit)
 	if first < 0 {
 		return best
 	}
-	demands = demands[:min(len(demands), first+enough)]
+	demands := all[:min(len(all), first+enough)]
 	mean, deviation := stat.PopMeanStdDev(each(demands, func(d demand) float64 { return float64(d.tokens) }), nil)
 	var candidates []limit
 	for _, ofTokens := range []bool{false, true} {
@@ -107,7 +109,7 @@ func bestLimit(ctx context.Context, demands []demand, windows bool) limit {
 			best.slowest = min(best.slowest, l.Size/l.Period)
 		}
 	}
-	return best
+	return best.sized(all)
 }
 
 // bestBucket searches for the time in which a bucket fills, and prefers a second, a minute or an hour.
@@ -174,17 +176,22 @@ func (l limit) amount(d demand) float64 {
 	return 1
 }
 
+// take admits a demand, or else returns the seconds until there is room.
+func (l *limit) take(d demand) (wait float64) {
+	wait = l.Wait(d.at, l.amount(d))
+	if wait == 0 {
+		l.Spend(d.at, l.amount(d))
+	}
+	return wait
+}
+
 // try puts the demands to a fresh copy of the limit.
 func (l limit) try(demands []demand) (m misfit) {
 	if l.pace > 0 {
 		l.Period = l.Size / l.pace
 	}
 	for _, d := range demands {
-		fits := l.Wait(d.at, l.amount(d)) == 0
-		if fits {
-			l.Spend(d.at, l.amount(d))
-		}
-		m.add(d, oneIf(!fits))
+		m.add(d, oneIf(l.take(d) > 0))
 	}
 	return m
 }
@@ -217,10 +224,10 @@ func (l limit) sized(demands []demand) limit {
 	return best
 }
 
-func (f *fitter) describeLimit(l limit, status int) *profile.RateLimit {
+func (f *fitter) describeLimit(l limit, demands []demand, status int) *profile.RateLimit {
 	size, unit := stats.Significant(l.Size, 4), "requests"
 	fault := &profile.RateLimit{Requests: size, Per: durationOf(l.Period * 1e9)}
-	fault.NoRetryAfter = f.withoutRetryAfter(status)
+	fault.RetryAfter, fault.NoRetryAfter = l.fixedRetryAfter(demands), f.withoutRetryAfter(status)
 	if l.ofTokens {
 		fault.Requests, fault.Tokens, unit = 0, size, "tokens"
 	}

@@ -36,9 +36,13 @@ func (f *fitter) fitRefusals(ctx context.Context) (limits []*profile.RateLimit, 
 		}
 		demands := f.demands(status, statuses[:i])
 		limit, most := f.fitLimits(ctx, demands, status)
-		if most > 0 {
-			f.found("With %s in flight, the next gets a %d.", count(most), status)
-			room = append(room, profile.Fault{Capacity: &profile.Capacity{Slots: most, Status: profile.Status(status)}})
+		if most != nil {
+			most.Status = profile.Status(status)
+			room = append(room, profile.Fault{Capacity: most})
+			f.found("With %s in flight, the next gets a %d.", count(most.Slots), status)
+			if most.CountsAfter > 0 {
+				f.found("Attempts that come together get past that.")
+			}
 		}
 		if limit != nil {
 			f.inject(profile.Fault{RateLimit: limit})
@@ -87,20 +91,40 @@ func (f *fitter) demands(status int, earlier []int) (demands []demand) {
 }
 
 // fitRoom finds the number in flight at which the next is refused, and marks those demands undecided.
-// It is 0 if there is none.
-func (f *fitter) fitRoom(demands []demand) int {
+// It is nil if there is none. A target may take a moment to count an attempt, which lets a burst through.
+func (f *fitter) fitRoom(demands []demand) (room *profile.Capacity) {
 	// A refusal takes about the round trip, for which the target does not hold an attempt.
 	held := inFlight(each(where(f.attempts, admitted), func(a *attempt) *attempt {
 		trip := min(time.Duration(f.profile.Latency.Error), (a.end-a.arrival)/2)
 		return &attempt{arrival: a.arrival, end: a.end - trip}
 	}))
-	others := each(demands, func(d demand) int {
-		if admitted(d.attempt) {
-			return max(held(d.arrival)-1, 0)
+	var others []int
+	needed := 4
+	for _, lag := range []time.Duration{0, 2 * time.Millisecond, 20 * time.Millisecond} {
+		counts := each(demands, func(d demand) int {
+			if admitted(d.attempt) {
+				return max(min(held(d.arrival)-1, held(d.arrival-lag)), 0)
+			}
+			// Those that came together may have reached the target in another order.
+			return max(held(d.arrival), held(min(d.end, d.arrival+20*time.Millisecond)))
+		})
+		most, gain := likeliestRoom(demands, counts)
+		if gain > needed {
+			room = &profile.Capacity{Slots: most, CountsAfter: profile.Duration(lag)}
+			others, needed = counts, gain+max(gain/4, 20)
 		}
-		// Those that came together may have reached the target in another order.
-		return max(held(d.arrival), held(min(d.end, d.arrival+20*time.Millisecond)))
-	})
+	}
+	for i, n := range others {
+		// The client's count is not quite the target's, which sees each attempt a little later.
+		most := room.Slots
+		near := n >= most || demands[i].hit && n >= most-max(most/8, min(most/4, 1))
+		demands[i].undecided = demands[i].undecided || near
+	}
+	return room
+}
+
+// likeliestRoom gains one for each refusal that it explains, and loses three for each admission that it denies.
+func likeliestRoom(demands []demand, others []int) (most, gain int) {
 	gains := make([]int, slices.Max(others)+2) // of taking all with so many others, or more, to be refused
 	for i, d := range demands {
 		if hit(d) {
@@ -109,25 +133,19 @@ func (f *fitter) fitRoom(demands []demand) int {
 			gains[others[i]] -= 3
 		}
 	}
-	most, best := 0, 4
 	for n := len(gains) - 2; n > 0; n-- {
 		gains[n] += gains[n+1]
-		if gains[n] > best {
-			most, best = n, gains[n]
+		if gains[n] > gain {
+			most, gain = n, gains[n]
 		}
 	}
-	for i := range demands {
-		// The client's count is not quite the target's, which sees each attempt a little later.
-		near := others[i] >= most || demands[i].hit && others[i] >= most-max(most/8, min(most/4, 1))
-		demands[i].undecided = demands[i].undecided || most > 0 && near
-	}
-	return most
+	return most, gain
 }
 
 // fitChance gives the refusals a rate, which rises with the attempts in flight if that is beyond chance.
 func (f *fitter) fitChance(demands []demand, status int) {
 	hits := len(where(demands, hit))
-	errors := &profile.Errors{Status: profile.Status(status)}
+	errors := &profile.Errors{Status: profile.Status(status), RetryAfter: usualRetryAfter(demands)}
 	errors.Rate = f.describeRate(fmt.Sprint("get a ", status), hits, len(demands))
 	f.inject(profile.Fault{Errors: errors})
 

@@ -1,10 +1,37 @@
 package fit
 
 import (
+	"math"
 	"time"
 
 	"github.com/jevprobe/probe/internal/profile"
 )
+
+// usualRetryAfter is the median wait that the refusals asked for, if most asked for one.
+func usualRetryAfter(demands []demand) profile.Duration {
+	return durationOf(quantile(each(where(demands, hit), func(d demand) float64 { return float64(d.retryAfter) }), 0.5))
+}
+
+// fixedRetryAfter is the wait that the refusals asked for, if that was one time and not the time until there was room.
+func (l limit) fixedRetryAfter(demands []demand) profile.Duration {
+	asking := where(demands, func(d demand) bool { return hit(d) && d.retryAfter > 0 })
+	if len(asking) == 0 {
+		return 0
+	}
+	fixed := usualRetryAfter(asking)
+	var fromRoom, fromFixed float64 // how far the waits were from each, in seconds
+	for _, d := range demands {
+		wait := l.take(d)
+		if wait > 0 && hit(d) && d.retryAfter > 0 {
+			fromRoom += math.Abs(d.retryAfter.Seconds() - math.Ceil(wait))
+			fromFixed += (d.retryAfter - time.Duration(fixed)).Abs().Seconds()
+		}
+	}
+	if fromRoom > 2*fromFixed+2 {
+		return fixed
+	}
+	return 0
+}
 
 // withoutRetryAfter is the share of the refusals that named no time to wait. Older records do not hold
 // that, so failing it goes by whether the client waited just its own back-off.

@@ -28,7 +28,8 @@ type Sample struct {
 	requests map[int64]*request
 	calls    int
 	full     bool
-	unsent   int // attempts that never reached the target
+	unsent   int    // attempts that never reached the target
+	late     []span // when probe itself ran late
 }
 
 // An attempt is one that reached the target.
@@ -39,6 +40,7 @@ type attempt struct {
 	fault               gateway.Fault
 	arrival, end        time.Duration
 	connect, retryAfter time.Duration
+	blurred             bool // probe ran late during it, so its time is not the target's
 	// The fit of the latency sets these. One that stalled counts as hung too.
 	hung, inStall, stalled bool
 }
@@ -46,6 +48,7 @@ type attempt struct {
 type request struct {
 	id                  int64
 	questions, tokens   int
+	expected            int // its tokens by Jev's count, if it was billed
 	input               input
 	heldOut             bool
 	invalid, outOfRange bool          // one of its answers was
@@ -59,6 +62,7 @@ type input struct {
 }
 
 func answered(a *attempt) bool { return a.class.Answered }
+func timed(a *attempt) bool    { return a.class.Answered && !a.blurred }
 func refused(a *attempt) bool  { return a.class.Refused }
 func givenUp(a *attempt) bool  { return a.class.GivenUp }
 func admitted(a *attempt) bool { return !a.class.Refused }
@@ -87,6 +91,9 @@ func (s *Sample) addAttempt(a *record.Attempt) {
 		s.requests[a.Request] = r
 	}
 	r.tokens = max(r.tokens, a.InputTokens)
+	if a.InputTokens > 0 && !a.Estimated {
+		r.expected = cmp.Or(a.ExpectedTokens, a.InputTokens)
+	}
 	class := a.Class()
 	switch {
 	case class.Unconnected:
@@ -101,6 +108,7 @@ func (s *Sample) addAttempt(a *record.Attempt) {
 
 func (s *Sample) addCall(c *record.Call) {
 	s.calls++
+	s.noteLateness(c)
 	r := s.requests[c.Request]
 	if r == nil {
 		return

@@ -41,6 +41,7 @@ func (l *timeline) bestTiming(ctx context.Context) timing {
 			s.tryLoadCurves()
 			s.tryQueues()
 			s.tryPaces()
+			s.trySteps()
 		}
 		warm := s.best
 		warm.cold = profile.ColdStart{}
@@ -59,11 +60,12 @@ func (l *timeline) bestTiming(ctx context.Context) timing {
 	return s.best
 }
 
-// telling picks enough answered attempts to judge by: the first, the most crowded, and some from all through.
+// telling picks enough answered attempts to judge by: the first, the most crowded, some at each load, and some
+// from all through.
 func (l *timeline) telling() []int {
-	const few = 400
-	all := l.indexes(func(a *attempt) bool { return answered(a) && !a.inStall })
-	if len(all) <= 3*few {
+	const few = 300
+	all := l.indexes(func(a *attempt) bool { return timed(a) && !a.inStall })
+	if len(all) <= 4*few {
 		return all
 	}
 	chosen := slices.Clone(all[:few])
@@ -72,13 +74,21 @@ func (l *timeline) telling() []int {
 	}
 	loads := each(l.attempts, func(a *attempt) int { return l.inFlight(a.arrival) })
 	slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(loads[b], loads[a]) })
+	chosen = append(chosen, all[:few]...)
+	alike := make([]int, len(l.attempts)) // how many before each had its load
+	for i := 1; i < len(all); i++ {
+		if loads[all[i]] == loads[all[i-1]] {
+			alike[all[i]] = alike[all[i-1]] + 1
+		}
+	}
+	slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(alike[a], alike[b]) })
 	return slices.Compact(slices.Sorted(slices.Values(append(chosen, all[:few]...))))
 }
 
 // uncrowded picks the answered attempts that came when the fewest were in flight.
 func (l *timeline) uncrowded() []int {
 	const enough = 600
-	all, loads := l.indexes(answered), each(l.attempts, func(a *attempt) int { return l.inFlight(a.arrival) })
+	all, loads := l.indexes(timed), each(l.attempts, func(a *attempt) int { return l.inFlight(a.arrival) })
 	slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(loads[a], loads[b]) })
 	return all[:min((len(all)+1)/2, enough)]
 }
@@ -127,14 +137,15 @@ func (s *search) tryColdStarts() {
 			t := from
 			t.cold = profile.ColdStart{Time: 1, Idle: durationOf(stats.Significant(idle, 2)), Of: scope}
 			cold := where(s.points(&t, s.chosen), func(p point) bool { return p.cold > 0 })
-			if len(cold) < 2 || 2*len(cold) > len(s.chosen) {
+			// At a queue only the first of a burst show the wait. The rest seem to have waited for those.
+			waits := each(cold, func(p point) float64 { return excesses[p.attempt] })
+			waits = where(waits, func(wait float64) bool { return wait > s.fastest/2 })
+			if len(waits) < 2 || 2*len(cold) > len(s.chosen) || from.slots == 0 && 2*len(waits) < len(cold) {
 				continue
 			}
-			t.cold.Time = durationOf(quantile(each(cold, func(p point) float64 { return excesses[p.attempt] }), 0.5))
-			if float64(t.cold.Time) > s.fastest/2 {
-				s.judge(&t, s.chosen)
-				tried = append(tried, t)
-			}
+			t.cold.Time = durationOf(quantile(waits, 0.5))
+			s.judge(&t, s.chosen)
+			tried = append(tried, t)
 		}
 		if tried != nil {
 			least := slices.Min(each(tried, func(t timing) float64 { return t.cost }))
@@ -199,8 +210,33 @@ func (s *search) tryPaces() {
 	}
 }
 
-// refineKnots drops or moves each in turn.
+// trySteps puts a step in place of each steep slope. Moving one knot at a time does not find it.
+func (s *search) trySteps() {
+	for i := 1; i < len(s.best.knots); i++ {
+		t, knots := s.best, s.best.knots
+		if t.values[i] < 1.2*t.values[i-1] || knots[i] == knots[i-1]+1 {
+			continue
+		}
+		for at := knots[i-1]; at < knots[i]; at += 1 + (knots[i]-knots[i-1])/12 {
+			t.knots = slices.Replace(slices.Clone(knots), i-1, i+1, at, at+1)
+			for _, share := range []float64{0, 0.2, 0.4, 0.7} {
+				t.settle = time.Duration(share * s.fastest)
+				s.try(t)
+			}
+		}
+	}
+}
+
+// refineKnots moves the time at which load is read, and drops or moves each knot in turn.
 func (s *search) refineKnots() {
+	if len(s.best.knots) == 1 {
+		return
+	}
+	for _, share := range []float64{0.1, -0.1, 0.03, -0.03} {
+		t := s.best
+		t.settle = min(max(t.settle+time.Duration(share*s.fastest), 0), time.Duration(s.fastest))
+		s.try(t)
+	}
 	for i := len(s.best.knots) - 1; i >= 0 && len(s.best.knots) > 1; i-- {
 		t := s.best
 		t.knots = slices.Delete(slices.Clone(t.knots), i, i+1)

@@ -58,9 +58,10 @@ func (f *fitter) markStalls(ctx context.Context, line *timeline) {
 // lateness gives every attempt as a demand that is hit if it took far longer than the timing expects.
 func (l *timeline) lateness(t *timing) []demand {
 	points := l.points(t, l.indexes(admitted))
-	middle, spread := middleAndSpread(each(where(points, func(p point) bool { return answered(p.attempt) }), t.excess))
+	middle, spread := middleAndSpread(each(where(points, func(p point) bool { return timed(p.attempt) }), t.excess))
 	return each(points, func(p point) demand {
-		return demand{attempt: p.attempt, at: p.arrival.Seconds(), hit: t.excess(p)-middle > max(math.Ln2, 2.5*spread)}
+		late := !p.blurred && t.excess(p)-middle > max(math.Ln2, 2.5*spread)
+		return demand{attempt: p.attempt, at: p.arrival.Seconds(), hit: late}
 	})
 }
 
@@ -102,7 +103,7 @@ func (f *fitter) addStalls() {
 	}
 	demands := each(f.attempts, func(a *attempt) demand { return demand{attempt: a, at: a.arrival.Seconds()} })
 	demands = where(demands, func(d demand) bool { return admitted(d.attempt) })
-	b, n := bunchesOf(demands, each(demands, func(d demand) bool { return d.inStall }))
+	b, n := f.bunchesOf(demands, each(demands, func(d demand) bool { return d.inStall }))
 	stalled := where(f.attempts, func(a *attempt) bool { return a.stalled })
 	hang := &profile.Hang{Rate: shareOf(len(stalled), len(slices.Concat(f.stalls...))), Bunches: b}
 	hang.UntilEnd = 2*len(where(f.stalls, stall.isPause)) > len(f.stalls)

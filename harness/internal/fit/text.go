@@ -63,6 +63,9 @@ func (r *Result) table() present.Table {
 		} else if !(p.Simulated / p.Measured).Known() {
 			off = "n/a"
 		}
+		if p.far() && !p.Missed {
+			off += ", as chance may be"
+		}
 		t.Add(p.Figure, unit.Format(p.Measured), unit.Format(p.Simulated), off)
 	}
 	return t

@@ -70,7 +70,7 @@ func newTimeline(all []*attempt) *timeline {
 func (l *timeline) points(t *timing, chosen []int) []point {
 	starts, colds := l.waits(t)
 	if t.slots > 0 {
-		l.queue(t, starts)
+		l.queue(t, starts, colds)
 	}
 	return each(chosen, func(i int) point {
 		a := l.attempts[i]
@@ -103,14 +103,17 @@ func (l *timeline) waits(t *timing) (ready, colds []time.Duration) {
 }
 
 // queue moves each start to when a slot came free, taking the attempts to be served in turn.
-func (l *timeline) queue(t *timing, starts []time.Duration) {
+// A cold start that was over by then is no part of an attempt's work.
+func (l *timeline) queue(t *timing, starts, colds []time.Duration) {
 	free := make([]time.Duration, t.slots) // soonest first
 	for i := range l.attempts {
 		if t.shuffled {
 			i = l.shuffled[i]
 		}
 		a := l.attempts[i]
-		starts[i] = max(starts[i], free[0])
+		if free[0] > starts[i] {
+			starts[i], colds[i] = free[0], 0
+		}
 		end := a.end - t.transit
 		if end > free[0] && (!t.hangsOff || !givenUp(a)) {
 			at, _ := slices.BinarySearch(free, end)

@@ -10,7 +10,7 @@ import (
 type object = map[string]any
 
 // answer reads a request in TypeSafe's shape, and gives the reply that always picks the first option.
-func answer(body []byte) (reply []byte, questions, tokens int, err error) {
+func (s Server) answer(body []byte) (reply []byte, questions, tokens int, err error) {
 	var request struct {
 		State     json.RawMessage
 		Questions map[string]struct {
@@ -39,7 +39,10 @@ func answer(body []byte) (reply []byte, questions, tokens int, err error) {
 			answers[id] = object{"type": "score", "score": 0, "confidence": 1, "probabilities": sure(options)}
 		}
 	}
-	tokens = 262 + characters*2/9
+	tokens = characters * 2 / 9
+	if !s.BillsText {
+		tokens += 262
+	}
 	usage := object{"input_tokens": tokens, "output_tokens": 20 * len(answers)}
 	reply, err = json.Marshal(object{"model": "jev-1.14.0", "answers": answers, "usage": usage})
 	return reply, len(answers), tokens, err

@@ -29,7 +29,7 @@ func (s Server) Handler() http.Handler {
 	r := s.start(c)
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body) // a part of one is no JSON
-		reply, questions, tokens, err := answer(body)
+		reply, questions, tokens, err := s.answer(body)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return

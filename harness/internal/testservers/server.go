@@ -22,11 +22,15 @@ type Server struct {
 	Network time.Duration // the round trip, outside the workers
 	Workers int           // at work at once; the rest wait in turn, and are worked on even if the client has left
 	Room    int           // for so many waiting, or none if negative; beyond that, a 503
+	Racy    bool          // a request takes its place a moment after it was let in, so a whole burst finds room
+
+	BillsText bool // it bills only a request's text, where Jev adds some hundreds of tokens
 
 	Limit     Limit
 	FailShare float64 // get a 500, each by its own chance
 	// An outage refuses all with a 503. One begins about every OutageEvery, give or take a fifth.
 	OutageEvery, OutageLasts time.Duration
+	OutageRetryAfter         int // the seconds that each 503 asks for
 	// In place of that it may never answer them, hold them until it is over, or answer them so much later.
 	Silent, Pauses bool
 	Lag            time.Duration
@@ -86,7 +90,7 @@ func (r *running) take(questions, tokens int, reply func(status, retryAfter int)
 	switch {
 	case down && r.Silent:
 	case down && held == 0:
-		send(http.StatusServiceUnavailable, 0)
+		send(http.StatusServiceUnavailable, r.OutageRetryAfter)
 	case !r.limit.admit(r.now(), tokens):
 		send(http.StatusTooManyRequests, r.Limit.RetryAfter)
 	case r.chance.Float64() < r.FailShare:
@@ -98,7 +102,7 @@ func (r *running) take(questions, tokens int, reply func(status, retryAfter int)
 		boot, release := r.wake()
 		length := r.workFor(questions, tokens)
 		begin := func() { r.work(length, func() { release(); send(http.StatusOK, 0) }) }
-		if held+boot > 0 {
+		if held+boot > 0 || r.Racy {
 			r.after(held+boot, begin)
 		} else {
 			begin() // at once, or a whole burst would find room

@@ -21,7 +21,7 @@ type virtual struct {
 
 func (v *virtual) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
 	request := a.Questions.AppendJSON([]byte(`{"state":`+a.State.JSON+`,"questions":`), "noul")
-	body, questions, tokens, err := answer(append(request, '}'))
+	body, questions, tokens, err := v.answer(append(request, '}'))
 	if err != nil {
 		panic(err) // the client made it
 	}

@@ -2,12 +2,16 @@ package model
 
 import (
 	"container/list"
+	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
 )
 
 func limitCapacity(f *profile.Capacity) effect {
+	if f.CountsAfter > 0 {
+		return countLate(f)
+	}
 	q, refusal := &queue{free: f.Slots, worksOn: f.WorksOn}, refusalOf(f.Status)
 	admitted := 0
 	release := func(bool) { admitted-- }
@@ -21,6 +25,21 @@ func limitCapacity(f *profile.Capacity) effect {
 			admitted++
 			x.queue, x.ended = q, append(x.ended, release)
 		}
+	}
+}
+
+func countLate(f *profile.Capacity) effect {
+	counted := 0
+	return func(x *Exchange, _ luck.Key) {
+		if counted >= f.Slots+f.Queue {
+			x.refuse(refusalOf(f.Status))
+			return
+		}
+		timer := x.model.loop.After(time.Duration(f.CountsAfter), func() {
+			counted++
+			x.ended = append(x.ended, func(bool) { counted-- })
+		})
+		x.ended = append(x.ended, func(bool) { timer.Stop() })
 	}
 }
 

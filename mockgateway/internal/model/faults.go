@@ -81,6 +81,9 @@ func refuseSome(f *profile.Errors, key luck.Key) effect {
 		rate := f.Rate + f.PerInFlight*others + f.PerThousandTokens*tokens/1000
 		if rest(x.elapsed()) > 0 && k.Uniform() < float64(min(rate, cmp.Or(f.Max, 1))) {
 			x.refuse(refusal)
+			if f.RetryAfter > 0 {
+				x.retryAfter(time.Duration(f.RetryAfter).Seconds())
+			}
 		}
 	}
 }

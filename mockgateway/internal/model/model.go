@@ -20,6 +20,7 @@ type Model struct {
 	origin      time.Duration // when the schedules of faults start counting
 	key         luck.Key
 	latency     profile.Latency
+	billing     *profile.Billing
 	noise       profile.Share
 	answers     *answers.Generator
 	faults      []fault
@@ -35,7 +36,7 @@ func New(l *loop.Loop, p *profile.Profile, seed uint64, truth func(jev.State, *j
 	key := luck.Key(seed).For("mock")
 	m := &Model{
 		loop: l, origin: l.Now(), key: key.For("attempts"), latency: p.Latency, noise: p.Answers.RepeatNoise,
-		answers: answers.New(p, key.For("answers"), truth), longContext: p.LongContext,
+		answers: answers.New(p, key.For("answers"), truth), longContext: p.LongContext, billing: p.Billing,
 	}
 	for i := range p.Faults {
 		for _, kind := range p.Faults[i].Kinds() {
@@ -103,7 +104,7 @@ func (m *Model) Admit(x *Exchange, attemptLuck uint64) {
 	if tokens > maxQuestionTokens && tooLong(x.Request, x.LongContext) { // that is the lowest limit
 		x.refuse(wire.TooManyTokens)
 	} else {
-		m.answer(x, tokens)
+		m.answer(x, m.billing.Of(tokens))
 	}
 	for i, f := range m.faults {
 		if !x.failed() && f.Covers(x.elapsed()) {

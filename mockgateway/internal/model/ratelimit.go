@@ -27,7 +27,7 @@ func limitRate(f *profile.RateLimit, key luck.Key) effect {
 			x.refuse(wire.TokenRateExceeded)
 		}
 		if k.Uniform() >= float64(f.NoRetryAfter) {
-			x.retryAfter(max(requestsWait, tokensWait))
+			x.retryAfter(cmp.Or(time.Duration(f.RetryAfter).Seconds(), max(requestsWait, tokensWait)))
 		}
 	}
 }

@@ -32,10 +32,10 @@ func (g Gate) Judge(s *summary.Summary) summary.GateResult {
 	case m.Lost > 0 && !m.Survivors.Known():
 		r.Estimate, r.Note = figure.Exactly(figure.None()), "no samples: nothing succeeded"
 		r.Verdict = stats.Decide(false, g.verdict(m) == stats.No)
-	case s.FittedTo > 0 && g.verdict(m) == stats.Yes && int64(s.FittedTo) < g.attemptsToShow(s, m):
-		r.Passed = true
-		r.Note = fmt.Sprintf("cannot tell: the profile is fitted to %s, and this takes %s; measure for longer",
-			present.Counted(s.FittedTo, "attempt"), present.FormatCount(g.attemptsToShow(s, m)))
+	case g.outrunsProfile(s, m):
+		r.Passed = g.meets(m.Value)
+		r.Note = fmt.Sprintf("cannot tell: the profile is fitted to %s, too few for this limit; measure for longer",
+			present.Counted(s.Evidence.Attempts, "attempt"))
 	default:
 		r.Passed, r.Verdict = g.meets(m.Value), g.verdict(m)
 		r.Note = g.explain(s, m, r)
@@ -45,19 +45,27 @@ func (g Gate) Judge(s *summary.Summary) summary.GateResult {
 	return r
 }
 
-// attemptsToShow is how many attempts a profile must be fitted to, for what it missed to be too rare to break the gate.
-// Retries get past most faults of under one in a hundred.
-func (g Gate) attemptsToShow(s *summary.Summary, m Measurement) int64 {
-	limit := float64(g.Limit)
-	switch {
-	case g.OnQuality():
-		return 0
-	case !strings.HasSuffix(g.Name, ".success") || limit >= 1:
-		return m.needed
-	case s.Run.Client.Attempts > 1:
-		limit = min(limit, 0.99)
+// outrunsProfile reports whether a simulation settles the gate more finely than its profile's evidence can.
+// It goes by the share that is slower than a percentile's limit, or that fails.
+func (g Gate) outrunsProfile(s *summary.Summary, m Measurement) bool {
+	verdict, limit := g.verdict(m), float64(g.Limit)
+	if s.Evidence.Attempts == 0 || verdict == stats.CannotTell {
+		return false
 	}
-	return stats.SamplesToBound(limit)
+	var share, allowed, samples float64
+	switch {
+	case m.quantile > 0:
+		share, allowed = float64(m.latencies.Above(limit))/float64(m.latencies.Count()), 1-m.quantile
+		samples = s.Evidence.Samples(m.latencies.Effect(m.quantile) / float64(s.Requests.MeanBatch))
+	case strings.HasSuffix(g.Name, ".success") && limit < 1:
+		share, allowed, samples = 1-float64(m.Value), 1-limit, s.Evidence.Samples(1)
+		if s.Run.Client.Attempts > 1 { // retries get past most faults of under one in a hundred
+			samples *= max(1, 0.01/allowed)
+		}
+	default:
+		return false
+	}
+	return stats.Proportion(share*samples, samples).Below(allowed) == stats.CannotTell
 }
 
 // verdict judges the claim that the true value meets the gate. It never contradicts the measured value.

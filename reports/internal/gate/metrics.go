@@ -44,6 +44,9 @@ type Measurement struct {
 	Survivors figure.Figure
 
 	samples, needed int64 // they were worth so many independent ones, and an upper bound takes so many
+
+	latencies stats.Distribution // of a percentile, with the lost work
+	quantile  float64
 }
 
 // anyQuestion stands for a question's key in the table.
@@ -197,6 +200,7 @@ func percentiles(group, noun string, of func(*summary.Summary) (survivors summar
 				if q < 1 {
 					m.Estimate, m.needed = figure.Of(all.Estimate(q)), stats.SamplesToBound(q)
 					m.samples = int64(float64(all.Count()) / all.Effect(q))
+					m.latencies, m.quantile = all, q
 				} else { // the true maximum is at least the one that was seen
 					m.Interval = figure.Interval{Low: m.Value, High: figure.Figure(math.Inf(1))}
 				}

@@ -17,6 +17,10 @@ func warnings(s *summary.Summary, e fold.Evidence, given []string) []string {
 	if len(s.Extrapolated) > 0 {
 		list.Add("%s", s.Warning())
 	}
+	imprecise := s.Evidence.Warning(s.Calls.Latency.Distribution, float64(s.Requests.MeanBatch))
+	if imprecise != "" && !s.Unfounded {
+		list.Add("%s", imprecise)
+	}
 	warnOfGenerator(s, e, &list)
 	warnOfStop(s, &list)
 	warnOfCapture(s, &list)

@@ -32,9 +32,10 @@ type surveyor struct {
 	stage    string
 	sent     int
 	inFlight int
-	newest   int             // the number of the last request sent that has been answered
-	recent   []time.Duration // when the last requests were sent: as many as a second allows
-	replies  []reply         // since they were last taken
+	newest   int              // the number of the last request sent that has been answered
+	recent   []*time.Duration // when the last requests went out, at the latest: as many as a second allows
+	due      time.Duration    // when the stages were to wake
+	replies  []reply          // since they were last taken
 	draws    uint64
 
 	alone    map[size][]time.Duration // how long answers took with no load
@@ -101,6 +102,7 @@ func (s *surveyor) show() {
 func (s *surveyor) sleepUntil(t time.Duration) {
 	t = min(t, s.length())
 	if !s.closed && t > s.loop.Now() {
+		s.due = t
 		s.yield(t)
 	}
 }
@@ -121,32 +123,40 @@ func (s *surveyor) perSecond() int { return max(int(s.load.Rate), 1) }
 // room is the first instant at which n more requests stay under the highest rate.
 // It leaves a margin, so that they do as the target counts them too.
 func (s *surveyor) room(n int) time.Duration {
-	oldest := len(s.recent) + n - 1 - s.perSecond()
-	if oldest < 0 {
-		return 0
+	var latest time.Duration
+	leaving := s.recent[:max(len(s.recent)+n-s.perSecond(), 0)]
+	for _, sent := range leaving {
+		latest = max(latest, *sent+time.Duration(min(1.05e9*max(1, 1/s.load.Rate), float64(s.length()))))
 	}
-	return s.recent[oldest] + time.Duration(min(1.05e9*max(1, 1/s.load.Rate), float64(s.length())))
+	return latest
 }
 
 // send is the only way out, so it is where the highest rate is kept.
 func (s *surveyor) send(z size) {
-	s.sleepUntil(s.room(1))
+	for s.before(1) && s.room(1) > s.loop.Now() {
+		s.sleepUntil(s.room(1))
+	}
 	if !s.before(1) {
 		return
 	}
+	// A stall or a new connection can hold a request back, so the time at which it went out is put right later.
+	const writing = 10 * time.Millisecond
 	now := s.loop.Now()
-	s.recent = append(s.recent[max(len(s.recent)+1-s.perSecond(), 0):], now)
+	sent := new(now)
+	s.loop.At(now+writing, func() { *sent = max(*sent, s.loop.Now()-writing) })
+	s.recent = append(s.recent[max(len(s.recent)+1-s.perSecond(), 0):], sent)
 	if now >= s.shown+time.Second {
 		s.show()
 	}
 	s.sent++
 	s.inFlight++
 	number := s.sent
-	s.driver.Start(now, func(id int64, due time.Duration) load.Iteration {
+	s.driver.Start(s.due, func(id int64, due time.Duration) load.Iteration {
 		call := z.call(s.stage, s.draw())
 		call.Iteration, call.Due = id, due
 		call.Done = func(r *dispatch.Result) {
 			s.inFlight--
+			*sent = max(*sent, r.End-r.Unread-r.Parts.Wire)
 			s.replies = append(s.replies, reply{z, r.OK, r.Status, r.Parts.Wire})
 			end := record.Iteration{ID: id, Due: due, End: r.End, Outcome: record.OK}
 			if r.OK {

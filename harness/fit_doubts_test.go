@@ -1,0 +1,244 @@
+package harness_test
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jevprobe/probe/client"
+	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/internal/fit"
+	"github.com/jevprobe/probe/harness/internal/testservers"
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/record"
+)
+
+// wantAlike holds a prediction against the server itself.
+func wantAlike(t *testing.T, c harness.Config, s testservers.Server, file string) {
+	t.Helper()
+	want, got := actual(t, c, s), predicted(t, c, file)
+	g, w := got.Calls, want.Calls
+	near := func(got, want figure.Figure) bool { return math.Abs(float64(got/want)-1) <= 0.1 }
+	times := near(g.Latency.P50, w.Latency.P50) && near(g.Latency.P95, w.Latency.P95)
+	if !times || math.Abs(float64(g.Success.Value-w.Success.Value)) > 0.02 || got.Unfounded {
+		t.Errorf("p50 is %v for %v, p95 %v for %v and success %v for %v, with %q extrapolated",
+			g.Latency.P50, w.Latency.P50, g.Latency.P95, w.Latency.P95, g.Success.Value, w.Success.Value, got.Extrapolated)
+	}
+}
+
+func TestRetriesWaitAsLongAsTheTargetAsks(t *testing.T) {
+	limited, down := testservers.SlidingWindow, testservers.Outages
+	limited.Limit.RetryAfter, down.OutageRetryAfter = 5, 3
+	for name, server := range map[string]testservers.Server{"at a limit": limited, "in an outage": down} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			fitted := fittedTo(t, loadOf("parity", poisson(20, 2*time.Minute), client.Options{Retry: "none"}), server)
+			c := loadOf("parity", poisson(12, 2*time.Minute), client.Options{Retry: "ai-sdk"})
+			want, got := actual(t, c, server).Calls.Latency.P95, predicted(t, c, fitted).Calls.Latency.P95
+			if math.Abs(float64(got/want)-1) > 0.1 {
+				t.Errorf("p95 is %v for %v", got, want)
+			}
+		})
+	}
+}
+
+func TestLimitInFlightThatLetsABurstThrough(t *testing.T) {
+	t.Parallel()
+	server := testservers.Server{Base: 400 * time.Millisecond, Jitter: 0.2, Workers: 4, Room: -1, Racy: true}
+	_, file := surveyed(t, server, 30)
+	for _, load := range []harness.Load{{Iterations: 30}, poisson(5, 4*time.Minute)} {
+		wantAlike(t, loadOf("parity", load, client.Options{Retry: "none"}), server, file)
+	}
+}
+
+// Only the first of a burst show a cold start at a queue. Taken for a long tail, they would block workers at any time.
+func TestColdStartAtAQueue(t *testing.T) {
+	t.Parallel()
+	server, capacity := testservers.Draw(201)
+	result, file := surveyed(t, server, 40)
+	if found := strings.Join(result.Profile.Measured, " "); !strings.Contains(found, "cold start of the target takes 2.2") {
+		t.Errorf("a cold start takes %v, and it found %q", server.ColdStart, found)
+	}
+	wantAlike(t, loadOf("parity", poisson(0.75*capacity, 10*time.Minute), client.Options{}), server, file)
+}
+
+func TestBucketThatTheSurveyNeverDrained(t *testing.T) {
+	t.Parallel()
+	server := testservers.Server{Base: 100 * time.Millisecond, Jitter: 0.1}
+	server.Limit = testservers.Limit{Count: 450, Per: time.Minute, Burst: 450}
+	_, file := surveyed(t, server, 10)
+	c := loadOf("parity", harness.Load{Rate: 9, Duration: 10 * time.Minute}, client.Options{Retry: "none"})
+	want, got := actual(t, c, server), predicted(t, c, file)
+	if want.Calls.Success.Value > 0.95 || got.Calls.Success.Value < 1 || !got.Unfounded {
+		t.Errorf("success is %v for %v, with %q extrapolated", got.Calls.Success, want.Calls.Success, got.Extrapolated)
+	}
+	c.Load.Rate, c.Load.Duration = 5, 5*time.Minute
+	wantAlike(t, c, server, file)
+}
+
+func TestTargetThatBillsFewerTokens(t *testing.T) {
+	t.Parallel()
+	server := testservers.Server{Base: 100 * time.Millisecond, PerThousandTokens: time.Second, Jitter: 0.1, BillsText: true}
+	c := loadOf("parity", poisson(5, time.Minute), client.Options{})
+	for i := range 10 {
+		c.Scenario.Inputs = append(c.Scenario.Inputs, strings.Repeat("some words ", 1+10*i))
+	}
+	file := fittedTo(t, c, server)
+	wantAlike(t, c, server, file)
+	if want, got := actual(t, c, server).Cost, predicted(t, c, file).Cost; math.Abs(float64(got/want)-1) > 0.05 {
+		t.Errorf("the cost is %v for %v", got, want)
+	}
+}
+
+// When about one call in twenty is retried, p95 is either an attempt's time or a retry's, and no survey can say which.
+func TestPercentileAtTheEdgeOfTheRetriedCalls(t *testing.T) {
+	c := loadOf("parity", poisson(5, 20*time.Minute), client.Options{Retry: "ai-sdk"})
+	c.Require = []string{"calls.p95<1s"}
+	for share, want := range map[float64]stats.Verdict{0.02: stats.Yes, 0.05: stats.CannotTell, 0.1: stats.No} {
+		t.Run(string(want), func(t *testing.T) {
+			t.Parallel()
+			server := testservers.Server{Base: 100 * time.Millisecond, Jitter: 0.1, FailShare: share}
+			_, file := surveyed(t, server, 10)
+			got := predicted(t, c, file)
+			warned := strings.Contains(strings.Join(got.Warnings, " "), "cannot tell p95")
+			if gate := got.Gates[0]; gate.Verdict != want || warned != (want == stats.CannotTell) {
+				t.Errorf("got %+v, with the warnings %q", gate, got.Warnings)
+			}
+		})
+	}
+}
+
+// changing is one server until a time, and then another.
+type changing struct {
+	loop          *loop.Loop
+	at            time.Duration
+	before, after gateway.Gateway
+}
+
+func (c changing) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
+	if c.loop.Now() < c.at {
+		return c.before.Send(a, done)
+	}
+	return c.after.Send(a, done)
+}
+
+// With one attempt in twenty slow, p95 varies so much by chance that it alone would excuse any miss.
+func TestCheckCatchesATailThatGrew(t *testing.T) {
+	t.Parallel()
+	before := testservers.Server{Base: 100 * time.Millisecond, Jitter: 0.1, SlowShare: 0.045, SlowTimes: 2}
+	after := before
+	after.SlowShare = 0.15
+	c := harness.Config{Seed: 1, Load: harness.Load{Rate: 15}}.Against(func(l *loop.Loop) gateway.Gateway {
+		return changing{l, 255 * time.Second, before.Virtual(l), after.Virtual(l)}
+	})
+	result, _, err := watchedSurvey(t.Context(), t, c, func(int) {})
+	if err != nil || !slices.Contains(result.Profile.Range.Doubts, "the profile missed the measured p95") {
+		t.Errorf("got %+v with the doubts %q: %v", result.Check, result.Profile.Range.Doubts, err)
+	}
+}
+
+// A starved machine stops probe for a time, and a server beside it too. That is no stall or queue of the target's.
+func TestStallsOfProbeItselfAreNotFitted(t *testing.T) {
+	for stall, doubted := range map[time.Duration]bool{600 * time.Millisecond: false, 3500 * time.Millisecond: true} {
+		t.Run(stall.String(), func(t *testing.T) {
+			t.Parallel()
+			const every = 5 * time.Second
+			delay := func(at time.Duration) time.Duration { return max(stall-at%every, 0) }
+			sample, late := &fit.Sample{}, map[int64]time.Duration{}
+			c := loadOf("parity", poisson(10, 2*time.Minute), client.Options{})
+			c.Sink = eventFunc(func(e record.Event) {
+				if e.Attempt != nil {
+					a := *e.Attempt
+					late[a.Request] = delay(a.Start)
+					a.Start, a.End = a.Start+late[a.Request], a.End+late[a.Request]
+					a.End += delay(a.End)
+					e.Attempt = &a
+				} else if e.Call != nil {
+					call := *e.Call
+					call.Late = late[call.Request]
+					e.Call = &call
+				}
+				sample.Add(e)
+			})
+			summary := actual(t, c, testservers.Server{Base: 200 * time.Millisecond, Jitter: 0.1})
+			result, err := sample.Fit(t.Context(), summary)
+			if err != nil {
+				t.Fatal(err)
+			}
+			p := result.Profile
+			plain := p.Faults == nil && p.Latency.Load == nil && p.Latency.Sigma < 0.07
+			if doubted != strings.Contains(strings.Join(p.Range.Doubts, " "), "ran late") || !doubted && !plain {
+				t.Errorf("it found %q, with the doubts %q", p.Measured, p.Range.Doubts)
+			}
+		})
+	}
+}
+
+// The mock's own profile has a step in its load curve, and refuses one attempt in 25,000 by chance.
+func TestRareErrorsAreNoLimit(t *testing.T) {
+	t.Parallel()
+	c := harness.Config{Seed: 1, Simulate: true, Load: harness.Load{Rate: 130, Duration: 3 * time.Minute}}
+	c.Mock.Faults = []string{"errors: {status: 529, rate: 0.05%}"}
+	result, _, err := watchedSurvey(t.Context(), t, c, func(int) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := strings.Join(result.Profile.Measured, " ")
+	if !strings.Contains(found, "get a 529") || !strings.Contains(found, "at 16, 3") || result.Profile.Range.Doubts != nil {
+		t.Errorf("it found %q, with the doubts %q", found, result.Profile.Range.Doubts)
+	}
+}
+
+// The rate holds for when requests reach the target, whatever held some of them back.
+func TestSurveyKeepsToItsRateWhenHeldBack(t *testing.T) {
+	wantRate := func(t *testing.T, attempts []record.Attempt, rate int) {
+		var arrivals []time.Duration
+		for _, a := range attempts {
+			arrivals = append(arrivals, a.Start+a.Connect)
+		}
+		slices.Sort(arrivals)
+		for i := rate; i < len(arrivals); i++ {
+			if arrivals[i]-arrivals[i-rate] < time.Second {
+				t.Fatalf("%d attempts came from %v to %v", rate+1, arrivals[i-rate], arrivals[i])
+			}
+		}
+	}
+	t.Run("by a new connection", func(t *testing.T) {
+		t.Parallel()
+		c := harness.Config{Simulate: true, Load: harness.Load{Rate: 2, Duration: time.Minute}}
+		c.Mock.Faults = []string{"slow_connect: {time: 300ms}", "reset: {rate: 20%}"}
+		_, attempts, _ := watchedSurvey(t.Context(), t, c, func(int) {})
+		wantRate(t, attempts, 2)
+	})
+	t.Run("by a stall", func(t *testing.T) {
+		t.Parallel()
+		ctx, interrupt := context.WithCancel(t.Context())
+		defer interrupt()
+		var attempts []record.Attempt
+		c := harness.Config{Load: harness.Load{Rate: 1}}
+		c.Target.Target = testservers.Server{Base: time.Millisecond}.Listen(t)
+		c.Sink = eventFunc(func(e record.Event) {
+			if e.IterationStart != nil && attempts == nil {
+				time.Sleep(400 * time.Millisecond) // the stall
+			}
+			if e.Attempt != nil {
+				attempts = append(attempts, *e.Attempt)
+			}
+			if len(attempts) == 2 {
+				interrupt()
+			}
+		})
+		plan, err := harness.PrepareSurvey(c, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, _ = plan.Run(ctx) // it is interrupted
+		wantRate(t, attempts, 1)
+	})
+}
