@@ -101,22 +101,22 @@ func (r *Reader) decode(line []byte) error {
 	_, key, _ := bytes.Cut(line, []byte{'"'})
 	key, _, _ = bytes.Cut(key, []byte{'"'})
 	switch string(key) {
-	case iterationStartKey:
+	case "iteration_start":
 		r.event = record.Event{IterationStart: emptied(&r.iterationStart)}
-	case callStartKey:
+	case "call_start":
 		r.event = record.Event{CallStart: emptied(&r.callStart)}
-	case attemptKey:
+	case "attempt":
 		r.attempt = record.Attempt{Calls: r.attempt.Calls[:0]}
 		r.event = record.Event{Attempt: &r.attempt}
-	case callKey:
+	case "call":
 		clear(r.call.Answers) // decoding leaves an absent field as it finds it
 		r.call = record.Call{Answers: r.call.Answers[:0]}
 		r.event = record.Event{Call: &r.call}
-	case nodeKey:
+	case "node":
 		r.event = record.Event{Node: emptied(&r.node)}
-	case iterationKey:
+	case "iteration":
 		r.event = record.Event{Iteration: emptied(&r.iteration)}
-	case endKey:
+	case "end":
 		r.event = record.Event{End: &record.End{}}
 	default:
 		return errors.New("it is not an event")

@@ -2,17 +2,21 @@ package recordfile
 
 import (
 	"bytes"
+	stdjson "encoding/json"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	json "github.com/goccy/go-json"
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 
+	_ "github.com/jevprobe/probe/internal/seeded"
 	"github.com/jevprobe/probe/internal/spool"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
@@ -76,13 +80,44 @@ func TestEventsComeBackAsWritten(t *testing.T) {
 
 func TestALineIsItsEventAsJSON(t *testing.T) {
 	for _, e := range append(oneCall(record.Shard{}, 5), record.Event{Node: &record.Node{Path: "$", Outcome: record.OK}}) {
-		options := []json.EncodeOptionFunc{json.DisableHTMLEscape()}
-		if e.Run == nil {
-			options = append(options, fastest...)
-		}
-		want, err := json.MarshalWithOption(e, options...)
+		want, err := json.MarshalWithOption(e, json.DisableHTMLEscape())
 		if got := encode(t, []record.Event{e}); err != nil || got != string(want)+"\n" {
 			t.Errorf("got %s, want %s (%v)", got, want, err)
+		}
+	}
+}
+
+// Every field of every event is drawn, so one that the writer leaves out or misnames shows here.
+func TestWriterKeepsToTheTagsOfEveryField(t *testing.T) {
+	members := func(t *rapid.T, line []byte) (m map[string]any) {
+		if err := stdjson.Unmarshal(line, &m); err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+		return m
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		attempt, call := rapid.Make[record.Attempt]().Draw(t, "attempt"), rapid.Make[record.Call]().Draw(t, "call")
+		attempt.Calls = append([]int64{}, attempt.Calls...)
+		for _, e := range []record.Event{
+			{IterationStart: new(rapid.Make[record.IterationStart]().Draw(t, "start"))}, {CallStart: &call.CallStart},
+			{Attempt: &attempt}, {Call: &call}, {Node: new(rapid.Make[record.Node]().Draw(t, "node"))},
+			{Iteration: new(rapid.Make[record.Iteration]().Draw(t, "iteration"))},
+		} {
+			got, _ := appendLine(nil, &e)
+			want, _ := stdjson.Marshal(e)
+			if diff := cmp.Diff(members(t, want), members(t, got)); diff != "" {
+				t.Fatalf("(-want +got):\n%s", diff)
+			}
+		}
+	})
+}
+
+func TestHundredthsAreWrittenAsStrconvWritesThem(t *testing.T) {
+	for n := range 1000 {
+		for _, x := range []float64{float64(n) / 100, float64(n) / 1000, 999_999_990 + float64(n)/100, -float64(n+1) / 100} {
+			if got, want := string(number(nil, "", x)), strconv.FormatFloat(x, 'f', -1, 64); got != want {
+				t.Fatalf("got %s, want %s", got, want)
+			}
 		}
 	}
 }
