@@ -131,23 +131,22 @@ type server struct {
 
 func startServer(tb testing.TB, scenario string) *server {
 	s := &server{scenario: scenarios.Options{Scenario: scenario}}
-	exchange, err := canned.Record(tb.Context(), s.scenario)
-	check(tb, err)
+	exchange := canned.Record(tb.Context(), scenario)
 	self, err := os.Executable()
-	check(tb, err)
+	must.Do(err)
 	cmd := exec.Command(self)
 	cmd.Env = append(os.Environ(), replyVariable+"="+string(exchange.Reply), "GOMAXPROCS=1")
 	stdin, err := cmd.StdinPipe()
-	check(tb, err)
+	must.Do(err)
 	stdout, err := cmd.StdoutPipe()
-	check(tb, err)
-	check(tb, cmd.Start())
+	must.Do(err)
+	must.Do(cmd.Start())
 	tb.Cleanup(func() {
 		stdin.Close()
-		check(tb, cmd.Wait())
+		must.Do(cmd.Wait())
 	})
 	address, err := bufio.NewReader(stdout).ReadString('\n')
-	check(tb, err)
+	must.Do(err)
 	s.url, s.request = "http://"+strings.TrimSpace(address)+wire.Vercel.Path, exchange.Request
 	return s
 }
@@ -179,7 +178,7 @@ func (s *server) probe(tb testing.TB, requests int64) (calls int64) {
 // vegeta does what "vegeta attack -rate 0 -output FILE" does.
 func (s *server) vegeta(tb testing.TB, requests int64) (calls int64) {
 	file, err := os.Create(filepath.Join(tb.TempDir(), "results.bin"))
-	check(tb, err)
+	must.Do(err)
 	defer file.Close()
 	encoder := vegeta.NewEncoder(file)
 	attacker := vegeta.NewAttacker(vegeta.Workers(connections), vegeta.MaxWorkers(connections))
@@ -193,11 +192,4 @@ func (s *server) vegeta(tb testing.TB, requests int64) (calls int64) {
 		}
 	}
 	return calls
-}
-
-func check(tb testing.TB, err error) {
-	if err != nil {
-		tb.Helper()
-		tb.Fatal(err)
-	}
 }

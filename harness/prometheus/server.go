@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -49,8 +50,8 @@ type server struct {
 	listening func(url string)
 
 	*metrics
-	http *http.Server
-	done chan struct{}
+	http    *http.Server
+	serving sync.WaitGroup
 }
 
 func (s *server) Check(*record.Run) error {
@@ -67,14 +68,11 @@ func (s *server) Open(*record.Run, func(error)) error {
 	if err != nil {
 		return setting.Metrics.Wrap(err)
 	}
-	s.metrics, s.done = newMetrics(), make(chan struct{})
+	s.metrics = newMetrics()
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", s.metrics)
 	s.http = &http.Server{Handler: mux, ReadTimeout: patience, WriteTimeout: patience}
-	go func() {
-		defer close(s.done)
-		_ = s.http.Serve(netutil.LimitListener(listener, maxConnections)) // it ends with Close
-	}()
+	s.serving.Go(func() { _ = s.http.Serve(netutil.LimitListener(listener, maxConnections)) }) // it ends with Close
 	if s.listening != nil {
 		s.listening("http://" + listener.Addr().String() + "/metrics")
 	}
@@ -87,6 +85,6 @@ func (s *server) Close() (warning string, err error) {
 	defer cancel()
 	_ = s.http.Shutdown(ctx) // Close deals with what is left
 	_ = s.http.Close()
-	<-s.done
+	s.serving.Wait()
 	return "", nil
 }

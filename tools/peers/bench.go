@@ -18,7 +18,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/jevprobe/probe/internal/must"
-	"github.com/jevprobe/probe/scenarios"
 	"github.com/jevprobe/probe/tools/canned"
 )
 
@@ -54,8 +53,8 @@ func (b *bench) open(wanted []string) {
 	must.Do(os.Symlink(strings.TrimSpace(string(root)), b.path("repository")))
 	b.pin()
 	b.run(b.bothCores, "go build -C repository -o "+b.path("probe")+" ./cmd/probe")
-	b.parity = must.Get(canned.Record(b.ctx, scenarios.Options{Scenario: "parity"}))
-	b.tribunal = must.Get(canned.Record(b.ctx, scenarios.Options{Scenario: "tribunal"}))
+	b.parity = canned.Record(b.ctx, "parity")
+	b.tribunal = canned.Record(b.ctx, "tribunal")
 	b.write("body.json", string(b.parity.Request))
 	b.write("k6.js", k6Script)
 	b.write("wrk.lua", wrkScript)

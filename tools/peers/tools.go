@@ -20,26 +20,6 @@ type load struct {
 	duration    time.Duration // a tool that cannot count keeps a burst up for this long
 }
 
-// A tool is a load generator.
-type tool struct {
-	name, program string
-	// command is the arguments that make l and write to the folder out, or "" if the tool cannot.
-	command func(l load, out string) string
-}
-
-var (
-	probe    = probeWith("probe", "")
-	released = &tool{"the release", "./released", probe.command}
-	vegeta   = &tool{"vegeta", "vegeta", vegetaCommand}
-	wrk      = &tool{"wrk", "wrk", wrkCommand}
-	peers    = map[string]*tool{"vegeta": vegeta, "wrk": wrk, "k6": {"k6", "k6", k6Command},
-		"bombardier": {"bombardier", "bombardier", bombardierCommand}}
-)
-
-func endpoint(base string) string { return base + wire.Vercel.Path }
-
-func (l load) secure() bool { return strings.HasPrefix(l.url, "https:") }
-
 // requests is how many a load at a rate has.
 func (l load) requests() int { return int(time.Duration(l.rate) * l.duration / time.Second) }
 
@@ -48,72 +28,56 @@ func (l load) due(start time.Time, i int) time.Time {
 	return start.Add(time.Duration(i) * time.Second / time.Duration(l.rate))
 }
 
-func when(condition bool, flags string) string {
-	if condition {
-		return " " + flags
-	}
-	return ""
+func endpoint(base string) string { return base + wire.Vercel.Path }
+
+// A tool is a load generator. Its arguments are the common ones, and those for the load, where {n} is its size.
+type tool struct {
+	name, program, common            string
+	closed, paced, burst, tls, http2 string
 }
 
-// probeWith is probe with more flags. It fails unless every call succeeds at the first try.
+var (
+	// probe fails unless every call succeeds at the first try.
+	probe = &tool{
+		name: "probe", program: "./probe", common: "--target {url} --out results --require calls.first_try>=100%",
+		closed: "-c {n} --duration {time}", paced: "--rate {n} --duration {time}", burst: "-n {n}",
+		tls: "--ca cert.pem", http2: "--http2",
+	}
+	released = &tool{"the release", "./released", probe.common, probe.closed, probe.paced, probe.burst, probe.tls, probe.http2}
+	vegeta   = &tool{
+		name: "vegeta", program: "vegeta",
+		common: "attack -targets vegeta.txt -body body.json -header Content-Type:application/json " +
+			"-output results/vegeta.bin -duration {time} -http2=false",
+		closed: "-rate 0 -workers {n} -max-workers {n}", paced: "-rate {n}", burst: "-rate 0 -workers {n} -max-workers {n}",
+		tls: "-root-certs cert.pem", http2: "-http2=true",
+	}
+	wrk = &tool{name: "wrk", program: "wrk", common: "-t 1 -c {n} -d {time} --timeout 60 -s wrk.lua {url}"}
+	k6  = &tool{
+		name: "k6", program: "k6",
+		common: "run --no-usage-report --quiet --address= -e URL={url} k6.js", // with no address it serves no API
+		closed: `-e SCENARIO={"executor":"constant-vus","vus":{n},"duration":"{time}"}`,
+		paced:  `-e SCENARIO={"executor":"constant-arrival-rate","rate":{n},"preAllocatedVUs":200,"duration":"{time}"}`,
+		burst:  `-e SCENARIO={"executor":"per-vu-iterations","vus":{n}}`,
+		tls:    "--insecure-skip-tls-verify",
+	}
+	bombardier = &tool{
+		name: "bombardier", program: "bombardier",
+		common: "-p r -t 60s -m POST -f body.json -H Content-Type:application/json {url}",
+		closed: "-c {n} -d {time}", paced: "-r {n} -d {time}", burst: "-c {n} -n {n}", tls: "-k", http2: "--http2",
+	}
+	peers = map[string]*tool{"vegeta": vegeta, "wrk": wrk, "k6": k6, "bombardier": bombardier}
+)
+
 func probeWith(name, flags string) *tool {
-	return &tool{name, "./probe", func(l load, out string) string {
-		shape := fmt.Sprintf("-c %d --duration %v", l.connections, l.duration)
-		if l.rate > 0 {
-			shape = fmt.Sprintf("--rate %d --duration %v", l.rate, l.duration)
-		} else if l.burst > 0 {
-			shape = fmt.Sprintf("-n %d", l.burst)
-		}
-		return fmt.Sprintf("--target %s --out %s --require calls.first_try>=100%% %s %s", l.url, out, shape, flags) +
-			when(l.secure(), "--ca cert.pem") + when(l.http2, "--http2")
-	}}
-}
-
-func vegetaCommand(l load, out string) string {
-	shape := fmt.Sprintf("-rate 0 -workers %d -max-workers %[1]d", l.connections+l.burst)
-	if l.rate > 0 {
-		shape = fmt.Sprintf("-rate %d", l.rate)
-	}
-	return fmt.Sprintf("attack -targets vegeta.txt -body body.json -header Content-Type:application/json "+
-		"-output %s/vegeta.bin -http2=%t -duration %v %s",
-		out, l.http2, l.duration, shape) + when(l.secure(), "-root-certs cert.pem")
-}
-
-func bombardierCommand(l load, _ string) string {
-	shape := fmt.Sprintf("-c %d -d %v", l.connections, l.duration)
-	if l.rate > 0 {
-		shape = fmt.Sprintf("-r %d -d %v", l.rate, l.duration)
-	} else if l.burst > 0 {
-		shape = fmt.Sprintf("-c %d -n %[1]d", l.burst)
-	}
-	return "-p r -t 60s -m POST -f body.json -H Content-Type:application/json " + shape +
-		when(l.secure(), "-k") + when(l.http2, "--http2") + " " + l.url
-}
-
-func wrkCommand(l load, _ string) string {
-	if l.rate > 0 || l.http2 {
-		return ""
-	}
-	return fmt.Sprintf("-t 1 -c %d -d %.0f --timeout 60 -s wrk.lua %s", l.connections+l.burst, l.duration.Seconds(), l.url)
+	t := *probe
+	t.name, t.common = name, t.common+" "+flags
+	return &t
 }
 
 const wrkScript = `wrk.method = "POST"
 wrk.headers["Content-Type"] = "application/json"
 wrk.body = io.open("body.json"):read("*a")
 `
-
-func k6Command(l load, _ string) string {
-	scenario := fmt.Sprintf(`{"executor":"constant-vus","vus":%d,"duration":"%v"}`, l.connections, l.duration)
-	if l.rate > 0 {
-		scenario = fmt.Sprintf(`{"executor":"constant-arrival-rate","rate":%d,"preAllocatedVUs":200,"duration":"%v"}`,
-			l.rate, l.duration)
-	} else if l.burst > 0 {
-		scenario = fmt.Sprintf(`{"executor":"per-vu-iterations","vus":%d}`, l.burst)
-	}
-	// An empty address keeps k6 from serving its API.
-	return fmt.Sprintf("run --no-usage-report --quiet --address= -e URL=%s -e SCENARIO=%s k6.js",
-		l.url, scenario) + when(l.secure(), "--insecure-skip-tls-verify")
-}
 
 const k6Script = `import http from "k6/http";
 const body = open("body.json");
@@ -126,13 +90,27 @@ export default function () {
 // line readies the files for t to make l, and returns its command line.
 func (b *bench) line(t *tool, l load) string {
 	b.write("vegeta.txt", "POST "+l.url+"\n")
-	return t.program + " " + t.command(l, b.results())
+	b.results()
+	words := []string{t.program, t.common, t.closed}
+	if l.rate > 0 {
+		words[2] = t.paced
+	} else if l.burst > 0 {
+		words[2] = t.burst
+	}
+	if strings.HasPrefix(l.url, "https:") {
+		words = append(words, t.tls)
+	}
+	if l.http2 {
+		words = append(words, t.http2)
+	}
+	return strings.NewReplacer("{url}", l.url, "{n}", fmt.Sprint(l.connections+l.rate+l.burst),
+		"{time}", fmt.Sprint(l.duration.Seconds(), "s")).Replace(strings.Join(words, " "))
 }
 
 // rows has a row for each of the tools that can make a load like l.
 func rows(tools []*tool, l load, measure func(*tool) []float64) (all []row) {
 	for _, t := range tools {
-		if t.command(l, "") != "" {
+		if t != wrk || l.rate == 0 && !l.http2 {
 			all = append(all, row{t.name, func() []float64 { return measure(t) }})
 		}
 	}

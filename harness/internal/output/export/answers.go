@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -10,85 +11,56 @@ import (
 	"github.com/jevprobe/probe/record"
 )
 
-// An answer is a row of the answers format. Its question is zero when a tree built at decide time asked it.
-type answer struct {
-	record.Answer
-	call     *call
-	question record.Question
-}
-
-var answerColumns = []column[*answer]{
-	{"call", func(a *answer) string { return whole(a.call.ID) }},
-	{"iteration", func(a *answer) string { return whole(a.call.Iteration) }},
-	{"node", func(a *answer) string { return text(a.call.Node) }},
-	{"case", func(a *answer) string { return text(a.call.Case) }},
-	{"question", func(a *answer) string { return text(a.Question) }},
-	{"type", func(a *answer) string { return string(a.question.Type) }},
-	{"answer", func(a *answer) string { return a.option(a.Pick) }},
-	{"probability", func(a *answer) string { return a.probability(a.Pick) }},
-	{"label", func(a *answer) string { return a.option(a.Label) }},
-	{"label_probability", func(a *answer) string { return a.probability(a.Label) }},
-	{"correct", func(a *answer) string {
-		if a.Label == jev.NoLabel {
-			return ""
-		}
-		return strconv.FormatBool(a.Pick == a.Label)
-	}},
-	{"value", func(a *answer) string {
-		if a.question.Type == jev.Choice {
-			return ""
-		}
-		return number(a.Value)
-	}},
-	{"probabilities", func(a *answer) string {
-		all := make([]string, len(a.Probabilities))
-		for i := range all {
-			all[i] = a.probability(i)
-		}
-		return strings.Join(all, "|")
-	}},
-	{"attempts", func(a *answer) string { return whole(a.call.Attempts) }},
-	{"model", func(a *answer) string { return text(a.call.model) }},
-	{"warmup", func(a *answer) string { return strconv.FormatBool(a.call.warmup) }},
-}
-
-func (a *answer) option(i int) string {
-	switch {
-	case i < 0:
-		return ""
-	case i < len(a.question.Options):
-		return text(a.question.Options[i])
-	}
-	return whole(i)
-}
-
-func (a *answer) probability(i int) string {
-	if i < 0 || i >= len(a.Probabilities) {
-		return ""
-	}
-	return number(a.Probabilities[i])
-}
-
-type answersWriter struct {
-	*table[*answer]
-	questions map[string]record.Question
-}
-
-func newAnswersWriter(w *bufio.Writer, run *record.Run) writer {
+func writeAnswers(w *bufio.Writer, calls iter.Seq[*call]) ([]string, error) {
+	add := newTable(w, answerRow(&call{}, record.Answer{}, record.Question{}))
 	questions := map[string]record.Question{}
-	for _, q := range run.Scenario.Questions {
-		questions[q.Key] = q
+	for c := range calls {
+		if len(questions) == 0 {
+			for _, q := range c.run.Scenario.Questions {
+				questions[q.Key] = q
+			}
+		}
+		for _, a := range c.Answers {
+			add(answerRow(c, a, questions[a.Question]))
+		}
 	}
-	return answersWriter{newTable(w, answerColumns), questions}
+	return nil, nil
 }
 
-func (w answersWriter) add(c *call) {
-	for _, recorded := range c.Answers {
-		a := answer{Answer: recorded, call: c, question: w.questions[recorded.Question]}
-		if len(a.Probabilities) == 0 && a.question.Type != jev.Choice && a.question.Type != jev.Score {
-			// Rounded, so that 1 - 0.9 is 0.1.
-			a.Probabilities = []float64{math.Round((1-a.Value)*1e12) / 1e12, a.Value}
-		}
-		w.table.add(&a)
+// answerRow has a zero question when a tree built at decide time asked it.
+func answerRow(c *call, a record.Answer, q record.Question) []cell {
+	if len(a.Probabilities) == 0 && q.Type != jev.Choice && q.Type != jev.Score {
+		// Rounded, so that 1 - 0.9 is 0.1.
+		a.Probabilities = []float64{math.Round((1-a.Value)*1e12) / 1e12, a.Value}
 	}
+	probabilities := make([]string, len(a.Probabilities))
+	for i, p := range a.Probabilities {
+		probabilities[i] = number(p)
+	}
+	option := func(i int) string { return text(at(q.Options, i, unless(i < 0, whole(i)))) }
+	return []cell{
+		{"call", whole(c.ID)},
+		{"iteration", whole(c.Iteration)},
+		{"node", text(c.Node)},
+		{"case", text(c.Case)},
+		{"question", text(a.Question)},
+		{"type", string(q.Type)},
+		{"answer", option(a.Pick)},
+		{"probability", at(probabilities, a.Pick, "")},
+		{"label", option(a.Label)},
+		{"label_probability", at(probabilities, a.Label, "")},
+		{"correct", unless(a.Label == jev.NoLabel, strconv.FormatBool(a.Pick == a.Label))},
+		{"value", unless(q.Type == jev.Choice, number(a.Value))},
+		{"probabilities", strings.Join(probabilities, "|")},
+		{"attempts", whole(c.Attempts)},
+		{"model", text(c.model)},
+		{"warmup", strconv.FormatBool(c.warmup)},
+	}
+}
+
+func at(list []string, i int, otherwise string) string {
+	if i < 0 || i >= len(list) {
+		return otherwise
+	}
+	return list[i]
 }

@@ -2,50 +2,45 @@ package export
 
 import (
 	"bufio"
+	"iter"
 	"strconv"
 	"time"
 
-	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
-var callColumns = []column[*call]{
-	{"call", func(c *call) string { return whole(c.ID) }},
-	{"iteration", func(c *call) string { return whole(c.Iteration) }},
-	{"node", func(c *call) string { return text(c.Node) }},
-	{"case", func(c *call) string { return text(c.Case) }},
-	{"outcome", func(c *call) string { return string(c.Outcome) }},
-	{"due_ms", func(c *call) string { return milliseconds(c.Due) }},
-	{"latency_ms", ended((*call).latency)},
-	{"late_ms", ended(func(c *call) time.Duration { return c.Late })},
-	{"batch_wait_ms", ended(func(c *call) time.Duration { return c.BatchWait })},
-	{"limit_wait_ms", ended(func(c *call) time.Duration { return c.LimitWait })},
-	{"connect_ms", ended(func(c *call) time.Duration { return c.Connect })},
-	{"wire_ms", ended(func(c *call) time.Duration { return c.Wire })},
-	{"backoff_ms", ended(func(c *call) time.Duration { return c.Backoff })},
-	{"request", func(c *call) string { return nonZero(c.Request) }},
-	{"batch", func(c *call) string {
-		if c.Request == 0 || c.Outcome == unfinished {
-			return ""
-		}
-		return whole(max(c.Batch, 1))
-	}},
-	{"attempts", func(c *call) string { return whole(c.Attempts) }},
-	{"status", func(c *call) string { return nonZero(c.status) }},
-	{"model", func(c *call) string { return text(c.model) }},
-	{"input_tokens", func(c *call) string { return number(c.InputTokens) }},
-	{"warmup", func(c *call) string { return strconv.FormatBool(c.warmup) }},
-	{"cause", func(c *call) string { return text(c.Cause) }},
-	{"message", func(c *call) string { return text(c.Message) }},
+func writeCalls(w *bufio.Writer, calls iter.Seq[*call]) ([]string, error) {
+	add := newTable(w, callRow(&call{}))
+	for c := range calls {
+		add(callRow(c))
+	}
+	return nil, nil
 }
 
-// ended is a column of times that an unfinished call does not have.
-func ended(time func(*call) time.Duration) func(*call) string {
-	return func(c *call) string {
-		if c.Outcome == unfinished {
-			return ""
-		}
-		return milliseconds(time(c))
+func callRow(c *call) []cell {
+	took := func(d time.Duration) string { return unless(c.Outcome == unfinished, number(stats.Millis(d))) }
+	return []cell{
+		{"call", whole(c.ID)},
+		{"iteration", whole(c.Iteration)},
+		{"node", text(c.Node)},
+		{"case", text(c.Case)},
+		{"outcome", string(c.Outcome)},
+		{"due_ms", number(stats.Millis(c.Due))},
+		{"latency_ms", took(c.latency())},
+		{"late_ms", took(c.Late)},
+		{"batch_wait_ms", took(c.BatchWait)},
+		{"limit_wait_ms", took(c.LimitWait)},
+		{"connect_ms", took(c.Connect)},
+		{"wire_ms", took(c.Wire)},
+		{"backoff_ms", took(c.Backoff)},
+		{"request", unless(c.Request == 0, whole(c.Request))},
+		{"batch", unless(c.Request == 0 || c.Outcome == unfinished, whole(max(c.Batch, 1)))},
+		{"attempts", whole(c.Attempts)},
+		{"status", unless(c.status == 0, whole(c.status))},
+		{"model", text(c.model)},
+		{"input_tokens", number(c.InputTokens)},
+		{"warmup", strconv.FormatBool(c.warmup)},
+		{"cause", text(c.Cause)},
+		{"message", text(c.Message)},
 	}
 }
-
-func newCallsWriter(w *bufio.Writer, _ *record.Run) writer { return newTable(w, callColumns) }

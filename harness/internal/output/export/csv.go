@@ -5,43 +5,34 @@ import (
 	"encoding/csv"
 	"regexp"
 	"strconv"
-	"time"
 
 	"github.com/jevprobe/probe/internal/present"
-	"github.com/jevprobe/probe/internal/stats"
 )
 
-// A column has a name, and a cell for each row.
-type column[Row any] struct {
-	name string
-	cell func(Row) string
-}
+// A cell is a column's name, and what one row has there.
+type cell struct{ column, text string }
 
-type table[Row any] struct {
-	csv     *csv.Writer
-	columns []column[Row]
-	cells   []string
-}
-
-func newTable[Row any](w *bufio.Writer, columns []column[Row]) *table[Row] {
-	t := &table[Row]{csv: csv.NewWriter(w), columns: columns}
-	for _, c := range columns {
-		t.cells = append(t.cells, c.name)
+// newTable writes the columns' names of any row, and returns what writes a row's cells.
+func newTable(w *bufio.Writer, sample []cell) (add func([]cell)) {
+	out, line := csv.NewWriter(w), make([]string, len(sample)) // w is its buffer
+	for i, c := range sample {
+		line[i] = c.column
 	}
-	_ = t.csv.Write(t.cells)
-	return t
-}
-
-func (t *table[Row]) add(row Row) {
-	for i, c := range t.columns {
-		t.cells[i] = c.cell(row)
+	_ = out.Write(line)
+	return func(row []cell) {
+		for i, c := range row {
+			line[i] = c.text
+		}
+		_ = out.Write(line)
 	}
-	_ = t.csv.Write(t.cells)
 }
 
-func (t *table[Row]) finish() ([]string, error) {
-	t.csv.Flush()
-	return nil, nil
+// unless empties a cell that does not apply.
+func unless(inapplicable bool, text string) string {
+	if inapplicable {
+		return ""
+	}
+	return text
 }
 
 var (
@@ -62,14 +53,4 @@ func text(s string) string {
 
 func whole[T int | int64](n T) string { return strconv.FormatInt(int64(n), 10) }
 
-// nonZero is whole, with an empty cell for zero.
-func nonZero[T int | int64](n T) string {
-	if n == 0 {
-		return ""
-	}
-	return whole(n)
-}
-
 func number(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
-
-func milliseconds(d time.Duration) string { return number(stats.Millis(d)) }

@@ -16,6 +16,7 @@ const unfinished record.Outcome = "unfinished"
 // A call is a record.Call with what other events tell about it.
 type call struct {
 	record.Call
+	run    *record.Run
 	status int    // of its last attempt
 	model  string // that answered that attempt
 	warmup bool
@@ -23,29 +24,23 @@ type call struct {
 
 func (c *call) latency() time.Duration { return c.End - c.Due }
 
-// A tracker is a record.Sink that hands each call to a writer when it ends.
+// A tracker is a record.Sink that hands on each call when it ends.
 type tracker struct {
-	open   func(*record.Run) writer
-	writer writer
-	run    *record.Run
-	end    *record.End
+	ended func(*call) bool
+	run   *record.Run
+	end   *record.End
 
 	calls   map[int64]call // in flight
 	warming map[int64]bool // iterations in flight that belong to the warm-up
 	last    time.Duration  // the latest instant so far
 	dropped int
-	current call
-}
-
-func newTracker(open func(*record.Run) writer) *tracker {
-	return &tracker{open: open, calls: map[int64]call{}, warming: map[int64]bool{}}
 }
 
 // Add implements record.Sink.
 func (t *tracker) Add(e record.Event) {
 	switch {
 	case e.Run != nil:
-		t.run, t.writer = e.Run, t.open(e.Run)
+		t.run = e.Run
 	case e.IterationStart != nil && t.run.Load.IsWarmup(e.IterationStart):
 		t.warming[e.IterationStart.ID] = true
 	case e.CallStart != nil:
@@ -56,10 +51,10 @@ func (t *tracker) Add(e record.Event) {
 		t.addAttempt(e.Attempt)
 	case e.Call != nil:
 		t.last = max(t.last, e.Call.End)
-		t.current = t.calls[e.Call.ID]
-		t.current.Call = *e.Call
-		delete(t.calls, e.Call.ID)
-		t.writer.add(&t.current)
+		c := t.calls[e.Call.ID]
+		c.Call, c.run = *e.Call, t.run
+		delete(t.calls, c.ID)
+		t.ended(&c)
 	case e.Iteration != nil:
 		delete(t.warming, e.Iteration.ID)
 		if e.Iteration.Outcome == record.Dropped {
@@ -80,12 +75,12 @@ func (t *tracker) addAttempt(a *record.Attempt) {
 	}
 }
 
-// finish writes the calls that never ended, and returns what no format can say about the run.
+// finish hands on the calls that never ended, and returns what no format can say about the run.
 func (t *tracker) finish() (warnings []string) {
 	for _, id := range slices.Sorted(maps.Keys(t.calls)) {
 		c := t.calls[id]
-		c.Outcome, c.End = unfinished, t.last
-		t.writer.add(&c)
+		c.Outcome, c.End, c.run = unfinished, t.last, t.run
+		t.ended(&c)
 	}
 	switch {
 	case t.run.Simulated:

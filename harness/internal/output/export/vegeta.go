@@ -3,6 +3,7 @@ package export
 import (
 	"bufio"
 	"cmp"
+	"iter"
 	"net/http"
 
 	vegeta "github.com/tsenart/vegeta/v12/lib"
@@ -11,37 +12,25 @@ import (
 	"github.com/jevprobe/probe/record"
 )
 
-type vegetaWriter struct {
-	run    *record.Run
-	encode vegeta.Encoder
-	result vegeta.Result
-}
-
-// newVegetaWriter writes vegeta's JSON encoding: unlike its binary one, it survives any shell's redirection.
-func newVegetaWriter(w *bufio.Writer, run *record.Run) writer {
-	return &vegetaWriter{
-		run: run, encode: vegeta.NewJSONEncoder(w),
-		result: vegeta.Result{Attack: present.Plain(run.Scenario.Name), Method: http.MethodPost,
-			URL: present.Plain(run.Target.Name)},
-	}
-}
-
-func (w *vegetaWriter) add(c *call) {
-	if c.warmup {
-		return
-	}
-	r := &w.result
-	r.Timestamp, r.Latency = w.run.Started.Add(c.Due), c.latency()
-	r.Code, r.Error = http.StatusOK, ""
-	if c.Outcome != record.OK {
-		// Vegeta counts any code from 200 to 399 as a success, even beside an error.
-		r.Code, r.Error = 0, present.Plain(cmp.Or(c.Cause, string(c.Outcome)))
-		if c.Outcome == record.Failed && c.status >= http.StatusBadRequest {
-			r.Code = uint16(c.status)
+// writeVegeta writes vegeta's JSON encoding: unlike its binary one, it survives any shell's redirection.
+func writeVegeta(w *bufio.Writer, calls iter.Seq[*call]) ([]string, error) {
+	encode, r := vegeta.NewJSONEncoder(w), vegeta.Result{Method: http.MethodPost}
+	for c := range calls {
+		if c.warmup {
+			continue
 		}
+		r.Attack, r.URL = present.Plain(c.run.Scenario.Name), present.Plain(c.run.Target.Name)
+		r.Timestamp, r.Latency = c.run.Started.Add(c.Due), c.latency()
+		r.Code, r.Error = http.StatusOK, ""
+		if c.Outcome != record.OK {
+			// Vegeta counts any code from 200 to 399 as a success, even beside an error.
+			r.Code, r.Error = 0, present.Plain(cmp.Or(c.Cause, string(c.Outcome)))
+			if c.Outcome == record.Failed && c.status >= http.StatusBadRequest {
+				r.Code = uint16(c.status)
+			}
+		}
+		_ = encode(&r)
+		r.Seq++
 	}
-	_ = w.encode(r)
-	r.Seq++
+	return nil, nil
 }
-
-func (w *vegetaWriter) finish() ([]string, error) { return nil, nil }

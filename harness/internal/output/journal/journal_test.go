@@ -104,7 +104,7 @@ func TestSampleStatesGiveSampleJournal(t *testing.T) {
 		return &gateway.Reply{Status: 200, Model: a.Model, Answers: append(answers, wake), Usage: gateway.Usage{Input: 230, Output: 3}}, time.Duration(roots[n].Millis) * time.Millisecond
 	}
 	var out bytes.Buffer
-	script.Run(t, journal.NewWriter(&out))
+	script.Run(journal.NewWriter(&out))
 	want := objects(t, must.Get(os.ReadFile(sampleJournal)))
 	if diff := cmp.Diff(want, objects(t, out.Bytes())); diff != "" || len(want) != 17 {
 		t.Errorf("%d records (-want +got):\n%s", len(want), diff)
@@ -121,7 +121,7 @@ func TestOnlyDecisionsThatSucceedAreWritten(t *testing.T) {
 			}
 			return &gateway.Reply{Status: 200, Answers: []jev.Answer{wire.BooleanAnswer(0.9)}, Usage: gateway.Usage{Input: 100 * n}}, time.Duration(n) * time.Millisecond
 		},
-	}.Run(t, journal.NewWriter(&out))
+	}.Run(journal.NewWriter(&out))
 	var got [][]any
 	for _, r := range objects(t, out.Bytes()) {
 		got = append(got, []any{r["huncho"], r["parentId"], r["ms"], r["usage"].(map[string]any)["inputTokens"], r["t"]})

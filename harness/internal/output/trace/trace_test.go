@@ -40,7 +40,7 @@ func equal[T any](t *testing.T, what string, got, want T, options ...cmp.Option)
 func once(t *testing.T, script tracetest.Script) []byte {
 	var out bytes.Buffer
 	script.Due = []time.Duration{0}
-	script.Run(t, trace.NewWriter(&out))
+	script.Run(trace.NewWriter(&out))
 	equal(t, "lines", bytes.Count(out.Bytes(), []byte("\n")), 1)
 	return out.Bytes()
 }

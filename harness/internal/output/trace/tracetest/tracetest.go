@@ -2,7 +2,6 @@
 package tracetest
 
 import (
-	"testing"
 	"time"
 
 	"github.com/jevprobe/probe/client"
@@ -10,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/loop"
+	"github.com/jevprobe/probe/internal/must"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios"
 )
@@ -24,24 +24,15 @@ type Script struct {
 }
 
 // Run runs the script to its end, retrying as jevchain does but with no jitter.
-func (s Script) Run(t *testing.T, w output.Writer) {
-	t.Helper()
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	scenario, err := scenarios.Load(s.Scenario)
-	check(err)
-	settings, err := dispatch.Resolve(client.Options{Jitter: new(0.0)}, "jevchain")
-	check(err)
+func (s Script) Run(w output.Writer) {
+	scenario := must.Get(scenarios.Load(s.Scenario))
+	settings := must.Get(dispatch.Resolve(client.Options{Jitter: new(0.0)}, "jevchain"))
 	started := time.Date(2026, 10, 1, 9, 0, 0, 0, time.UTC)
 	w.Add(record.Event{Run: &record.Run{Started: started, Target: record.Target{Name: "jev"}, Scenario: scenario.Info()}})
 	l := loop.NewVirtual()
 	c := dispatch.New(l, &target{Script: s, loop: l}, record.Observer(w),
 		dispatch.Config{Settings: settings, Model: "jev-latest"})
-	observe := func(trace *scenarios.Trace) { check(w.Observe(trace)) }
+	observe := func(trace *scenarios.Trace) { must.Do(w.Observe(trace)) }
 	runner := scenario.NewRunner(l, c, w, scenarios.RunOptions{Observe: observe})
 	for i, due := range s.Due {
 		l.At(due, func() {
