@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -74,7 +73,7 @@ func (b *bench) pin() {
 	var allowed unix.CPUSet
 	must.Do(unix.SchedGetaffinity(0, &allowed))
 	if allowed.Count() < 2 {
-		must.Do(errors.New("two cores are needed: one for the server and one for the tool"))
+		panic("two cores are needed: one for the server and one for the tool")
 	}
 	for core := 0; b.toolCore == ""; core++ {
 		if allowed.IsSet(core) {

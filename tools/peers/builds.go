@@ -48,7 +48,7 @@ func (b *bench) builds() {
 	commits := map[*tool]string{probe: "HEAD", released: b.release}
 	b.print(table{
 		title: "Builds and tests", columns: []string{"build, s", "tests, s", "benchmarks, s", "outside packages"},
-		once: true,
+		rounds: 1,
 		rows: rows([]*tool{probe, released}, load{}, func(t *tool) []float64 {
 			build, tests, benchmarks := b.build(t, commits[t]), seconds(t, "go test ./..."), math.NaN()
 			if t == probe { // the release's take over 20 minutes

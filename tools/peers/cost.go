@@ -2,10 +2,7 @@
 
 package main
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 const connections = 64
 
@@ -51,7 +48,7 @@ func (b *bench) cpu() {
 			requestGoal("HTTP/1.1", released, 1, 0), requestGoal("HTTP/1.1", vegeta, 2.1, 2.9))
 		var batching []*tool
 		// Its retry preset allows 8 in flight, which is fewer than the others' connections.
-		for _, flags := range []string{"--scenario tribunal", fmt.Sprint("--scenario tribunal --max-in-flight ", connections)} {
+		for _, flags := range []string{"--scenario tribunal", "--scenario tribunal --max-in-flight 64"} {
 			// An unusual path may hold a key, so probe would stop at $1.
 			batching = append(batching, probeWith("probe `"+flags+"`", flags+" --max-cost 1000"))
 		}

@@ -3,12 +3,11 @@
 package main
 
 import (
-	"errors"
 	"runtime"
 	"strconv"
+	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
 	"github.com/jevprobe/probe/internal/must"
@@ -17,14 +16,14 @@ import (
 // wakeUps is when a thread on the tools' core woke for each instant of l's schedule.
 // It sends nothing, so its lateness is the machine's own, which every tool that sleeps has too.
 func (b *bench) wakeUps(l load) []visit {
-	core := must.Get(strconv.Atoi(b.toolCore))
+	var core unix.CPUSet
+	core.Set(must.Get(strconv.Atoi(b.toolCore)))
 	visits := make([]visit, l.requests())
-	var sleeper errgroup.Group
-	sleeper.Go(func() error {
+	var sleeper sync.WaitGroup
+	sleeper.Go(func() {
 		runtime.LockOSThread() // never unlocked, so that the thread ends with its settings
-		var cores unix.CPUSet
-		cores.Set(core)
-		err := errors.Join(unix.SchedSetaffinity(0, &cores), unix.Prctl(unix.PR_SET_TIMERSLACK, 1, 0, 0, 0))
+		must.Do(unix.SchedSetaffinity(0, &core))
+		must.Do(unix.Prctl(unix.PR_SET_TIMERSLACK, 1, 0, 0, 0))
 		start := time.Now()
 		for i := range visits {
 			for due := l.due(start, i); time.Now().Before(due); {
@@ -32,8 +31,7 @@ func (b *bench) wakeUps(l load) []visit {
 			}
 			visits[i].came = time.Now()
 		}
-		return err
 	})
-	must.Do(sleeper.Wait())
+	sleeper.Wait()
 	return visits
 }

@@ -7,8 +7,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"log"
 	"maps"
 	"os"
 	"os/signal"
@@ -41,16 +41,8 @@ var topics = []struct {
 }
 
 func main() {
+	log.SetFlags(0)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := measure(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "peers:", err)
-		os.Exit(1)
-	}
-}
-
-func measure(ctx context.Context) error {
 	var names []string
 	for _, t := range topics {
 		names = append(names, t.name)
@@ -65,14 +57,13 @@ func measure(ctx context.Context) error {
 	pflag.Parse()
 	wholeSeconds := b.duration > 0 && b.duration%time.Second == 0
 	if b.rounds < 1 || !wholeSeconds || pflag.NArg() > 0 {
-		return errors.New("want --rounds of 1 or more, a --duration in whole seconds, and no arguments")
+		log.Fatal("want --rounds of 1 or more, a --duration in whole seconds, and no arguments")
 	}
 	for _, name := range *only {
 		if !slices.Contains(names, name) {
-			return fmt.Errorf("--only %s: the topics are %v", name, names)
+			log.Fatalf("--only %s: the topics are %v", name, names)
 		}
 	}
-	defer func() { _ = os.RemoveAll(b.dir) }()
 	opened := b.succeeds("preparing", func() { b.open(*wanted) })
 	for _, t := range topics {
 		if opened && slices.Contains(*only, t.name) && ctx.Err() == nil {
@@ -80,10 +71,11 @@ func measure(ctx context.Context) error {
 		}
 	}
 	b.printTargets()
+	stop()
+	_ = os.RemoveAll(b.dir)
 	if b.failed {
-		return errors.New("some figures are missing, for the failures above")
+		log.Fatal("some figures are missing, for the failures above")
 	}
-	return nil
 }
 
 // succeeds prints the failure that ends a step. Deferred calls have stopped its servers.

@@ -35,12 +35,7 @@ func (b *bench) memory() {
 
 // peakInFlight is NaN if the tool did not get all n in flight at once.
 func (b *bench) peakInFlight(t *tool, n int) (peak float64) {
-	l, delay := burstOf(n)
-	visits := b.watch(delay, func(url string) {
-		l.url = url
-		peak = b.peak(b.line(t, l))
-	})
-	if math.IsNaN(burstSpread(visits, n)) {
+	if math.IsNaN(b.burstSpread(t, n, func(line string) { peak = b.peak(line) })) {
 		return math.NaN()
 	}
 	return peak

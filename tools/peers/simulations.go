@@ -4,7 +4,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -64,7 +63,7 @@ func (b *bench) study(t *tool, command, scenario string) []float64 {
 		}
 	}
 	if calls == 0 {
-		must.Do(errors.New("the study's calls could not be counted"))
+		panic("the study's calls could not be counted")
 	}
 	return []float64{calls / u.cpu.Seconds(), u.wall.Seconds()}
 }
@@ -81,7 +80,7 @@ func (b *bench) tune() {
 	}
 	const title = "`tune` on an hour of real arrivals"
 	b.print(table{
-		title: title, columns: []string{"times as fast as a grid", "cost over the grid's best", "seconds"}, once: true,
+		title: title, columns: []string{"times as fast as a grid", "cost over the grid's best", "seconds"}, rounds: 1,
 		rows: []row{{probe.name, func() []float64 {
 			return b.benchmark("TuneBesideAGrid", "times-faster", "cost/best", "s")
 		}}},

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -22,7 +23,7 @@ type table struct {
 	columns []string
 	// ratios is how many of the columns, from the first, are also given as multiples of the first row.
 	ratios int
-	once   bool // it has only one round
+	rounds int // if not the usual number
 	rows   []row
 	goals  []goal // for the first row
 }
@@ -33,8 +34,11 @@ type row struct {
 	measure func() []float64
 }
 
-// samples are figures by the name of the row, the column and the round.
-type samples map[string][][]float64
+// A cell has a figure for each round.
+type cell struct {
+	row    string
+	column int
+}
 
 // print measures a table, and keeps its goals' verdicts for the end.
 func (b *bench) print(t table) {
@@ -46,48 +50,37 @@ func (b *bench) print(t table) {
 			return !slices.ContainsFunc(t.goals, func(g goal) bool { return g.against == r.name })
 		})...)
 	}
-	figures := b.sample(t)
-	ours := figures[t.rows[0].name]
+	figures, ours := b.sample(t), t.rows[0].name
 	lines := [][]string{t.cells("", func(column int) (string, string) { return t.columns[column], "over the first" })}
 	for _, r := range t.rows {
 		lines = append(lines, t.cells(r.name, func(column int) (string, string) {
-			theirs := figures[r.name][column]
-			return spread(theirs), spread(ratiosOf(theirs, ours[column]))
+			theirs := figures[cell{r.name, column}]
+			return spread(theirs), spread(ratiosOf(theirs, figures[cell{ours, column}]))
 		}))
 	}
 	b.markdown(t.title, lines)
 	for _, g := range t.goals {
-		var theirs []float64
-		if figures[g.against] != nil {
-			theirs = figures[g.against][g.column]
-		}
-		b.targets = append(b.targets, g.judge(ours[g.column], theirs))
+		b.targets = append(b.targets, g.judge(figures[cell{ours, g.column}], figures[cell{g.against, g.column}]))
 	}
 }
 
-func (b *bench) sample(t table) samples {
-	figures := samples{}
-	for _, r := range t.rows {
-		figures[r.name] = make([][]float64, len(t.columns))
-	}
-	for round := range b.rounds {
+func (b *bench) sample(t table) map[cell][]float64 {
+	figures := map[cell][]float64{}
+	for round := range cmp.Or(t.rounds, b.rounds) {
 		for turn := range t.rows {
 			r := t.rows[(round+turn)%len(t.rows)] // no row always goes first
 			for column, figure := range r.measure() {
-				figures[r.name][column] = append(figures[r.name][column], figure)
+				figures[cell{r.name, column}] = append(figures[cell{r.name, column}], figure)
 			}
-		}
-		if t.once {
-			break
 		}
 	}
 	return figures
 }
 
-func (t table) cells(name string, cell func(column int) (figure, ratio string)) []string {
+func (t table) cells(name string, texts func(column int) (figure, ratio string)) []string {
 	cells := []string{name}
 	for column := range t.columns {
-		figure, ratio := cell(column)
+		figure, ratio := texts(column)
 		cells = append(cells, figure)
 		if column < t.ratios {
 			cells = append(cells, ratio)

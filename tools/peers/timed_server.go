@@ -20,19 +20,10 @@ import (
 	"github.com/jevprobe/probe/internal/must"
 )
 
-// A timedServer is a server that notes when each request came, by the kernel's
-// stamp on its packet. nginx's clock counts whole milliseconds, which is too coarse.
-type timedServer struct {
-	delay    time.Duration
-	response []byte
-
-	mu     sync.Mutex
-	visits []visit
-}
-
 type visit struct{ came, left time.Time }
 
-// watch serves for as long as use runs, and returns the visits in order of arrival.
+// watch answers after a delay for as long as use runs, and returns the visits in order of arrival. That is by the
+// kernel's stamp on each packet: nginx's clock counts whole milliseconds, which is too coarse.
 func (b *bench) watch(delay time.Duration, use func(url string)) []visit {
 	stamped := net.ListenConfig{KeepAlive: -1, Control: func(_, _ string, raw syscall.RawConn) error {
 		return raw.Control(func(fd uintptr) {
@@ -42,41 +33,37 @@ func (b *bench) watch(delay time.Duration, use func(url string)) []visit {
 	stamped.SetMultipathTCP(false)
 	listener := must.Get(stamped.Listen(b.ctx, "tcp", "127.0.0.1:0"))
 	defer listener.Close()
-	w := &timedServer{delay: delay, visits: make([]visit, 0, 1<<16)}
-	w.response = fmt.Appendf(nil, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
+	response := fmt.Appendf(nil, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
 		len(b.parity.Reply), b.parity.Reply)
+	var mu sync.Mutex
+	visits := make([]visit, 0, 1<<16)
+	serve := func(conn net.Conn) {
+		defer conn.Close()
+		source := &stampedReader{raw: must.Get(conn.(syscall.Conn).SyscallConn())}
+		in := bufio.NewReader(source)
+		for request := new(fasthttp.Request); request.Read(in) == nil; {
+			time.Sleep(delay)
+			v := visit{source.stamp, time.Now()}
+			_, _ = conn.Write(response) // the next read fails too
+			mu.Lock()
+			visits = append(visits, v)
+			mu.Unlock()
+		}
+	}
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			serving.Go(func() { w.serve(conn.(*net.TCPConn)) })
+			serving.Go(func() { serve(conn) })
 		}
 	})
 	use(endpoint("http://" + listener.Addr().String()))
 	listener.Close()
 	serving.Wait() // the tool's exit has closed its connections
-	if len(w.visits) == 0 {
-		must.Do(errors.New("no request came"))
+	if len(visits) == 0 {
+		panic("no request came")
 	}
-	slices.SortFunc(w.visits, func(a, b visit) int { return a.came.Compare(b.came) })
-	return w.visits
-}
-
-func (w *timedServer) serve(conn *net.TCPConn) {
-	defer conn.Close()
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return
-	}
-	source := &stampedReader{raw: raw}
-	in := bufio.NewReader(source)
-	for request := new(fasthttp.Request); request.Read(in) == nil; {
-		time.Sleep(w.delay)
-		v := visit{source.stamp, time.Now()}
-		_, _ = conn.Write(w.response) // the next read fails too
-		w.mu.Lock()
-		w.visits = append(w.visits, v)
-		w.mu.Unlock()
-	}
+	slices.SortFunc(visits, func(a, b visit) int { return a.came.Compare(b.came) })
+	return visits
 }
 
 // A stampedReader keeps the arrival time of what it read last.

@@ -11,7 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/stats"
 )
 
-// timeRequests makes a load on a timedServer, which answers after a delay.
+// timeRequests makes a load on a server that answers after a delay.
 func (b *bench) timeRequests(t *tool, l load, delay time.Duration) (visits []visit, u usage) {
 	visits = b.watch(delay, func(url string) {
 		l.url = url
@@ -65,14 +65,13 @@ func (b *bench) lateness() {
 		goal{what: "% of a core at 5,000 a second", column: 2, against: vegeta.name, aim: 1})
 }
 
-// burstOf is a burst, and a delay that outlasts it, so that each request needs a connection of its own.
-func burstOf(n int) (load, time.Duration) {
+// burstSpread has run make a burst, and gives the time from the first arrival to the last, in ms. It is NaN unless
+// all n were in flight at once. The server's delay outlasts the burst, so each request needs a connection of its own.
+func (b *bench) burstSpread(t *tool, n int, run func(line string)) float64 {
 	duration := time.Second * time.Duration(1+n/5000)
-	return load{burst: n, duration: duration}, duration + 200*time.Millisecond
-}
-
-// burstSpread is the time from the first arrival to the last, in ms. It is NaN unless all n were in flight at once.
-func burstSpread(visits []visit, n int) float64 {
+	visits := b.watch(duration+200*time.Millisecond, func(url string) {
+		run(b.line(t, load{url: url, burst: n, duration: duration}))
+	})
 	if len(visits) < n || visits[n-1].came.After(visits[0].left) {
 		return math.NaN()
 	}
@@ -81,15 +80,13 @@ func burstSpread(visits []visit, n int) float64 {
 
 func (b *bench) burst() {
 	tools := append(slices.Clone(b.tools), probeWith("probe `--preconnect`", "--preconnect"))
-	spread := func(t *tool, n int) float64 {
-		l, delay := burstOf(n)
-		visits, _ := b.timeRequests(t, l, delay)
-		return burstSpread(visits, n)
-	}
+	run := func(line string) { b.run(b.toolCore, line) }
 	b.print(table{
 		title: "From the first request of a burst to the last", columns: []string{"50 calls, ms", "1000 calls, ms"},
 		ratios: 2,
-		rows:   rows(tools, load{}, func(t *tool) []float64 { return []float64{spread(t, 50), spread(t, 1000)} }),
+		rows: rows(tools, load{}, func(t *tool) []float64 {
+			return []float64{b.burstSpread(t, 50, run), b.burstSpread(t, 1000, run)}
+		}),
 	})
 }
 

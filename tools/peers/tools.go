@@ -43,8 +43,9 @@ var (
 		closed: "-c {n} --duration {time}", paced: "--rate {n} --duration {time}", burst: "-n {n}",
 		tls: "--ca cert.pem", http2: "--http2",
 	}
-	released = &tool{"the release", "./released", probe.common, probe.closed, probe.paced, probe.burst, probe.tls, probe.http2}
-	vegeta   = &tool{
+	released = &tool{"the release", "./released",
+		probe.common, probe.closed, probe.paced, probe.burst, probe.tls, probe.http2}
+	vegeta = &tool{
 		name: "vegeta", program: "vegeta",
 		common: "attack -targets vegeta.txt -body body.json -header Content-Type:application/json " +
 			"-output results/vegeta.bin -duration {time} -http2=false",
