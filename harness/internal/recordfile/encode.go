@@ -61,6 +61,7 @@ func appendAttempt(b []byte, a *record.Attempt) []byte {
 	b = someWhole(b, `,"retry_after":`, a.RetryAfter)
 	b = someWhole(b, `,"input_tokens":`, a.InputTokens)
 	b = someWhole(b, `,"output_tokens":`, a.OutputTokens)
+	b = someWhole(b, `,"expected_tokens":`, a.ExpectedTokens)
 	b = flag(b, `,"estimated":true`, a.Estimated)
 	b = stated(b, `,"cost_usd":`, a.Cost)
 	b = someWhole(b, `,"connect":`, a.Connect)
