@@ -5,8 +5,6 @@ import (
 	"math/bits"
 	"sort"
 	"time"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // levels are the quantiles at which a distribution knows its design effect.
@@ -78,10 +76,10 @@ func (d Distribution) Estimate(q float64) Bounded {
 		return Unknown()
 	}
 	worth := max(1, math.Round(n/d.Effect(q)))
-	bound := func(rank int64) float64 { return d.at(int64(math.Ceil((float64(rank) - 0.5) * n / worth))) }
-	low, high := binomialQuantile(int64(worth), q, tail), binomialQuantile(int64(worth), q, 1-tail)+1
+	bound := func(rank float64) float64 { return d.at(int64(math.Ceil((rank - 0.5) * n / worth))) }
+	low, high := binomialQuantile(worth, q, tail), binomialQuantile(worth, q, 1-tail)+1
 	e := Bounded{d.Quantile(q), bound(low), bound(high)}
-	if high > int64(worth) {
+	if high > worth {
 		e.High = d.beyondSample(q, worth)
 	} else if d.queued(q) && worth < 2*float64(SamplesToBound(q)) {
 		e.High = max(e.High, d.tailBound(q, worth)) // the sample's own bound would rest on one or two episodes
@@ -113,24 +111,6 @@ func (d Distribution) tailBound(q, worth float64) float64 {
 	median := d.Quantile(0.5)
 	relativeError := math.Sqrt(q/(1-q)/worth) / math.Log(0.5/(1-q))
 	return median + (d.Quantile(q)-median)*math.Exp(zTail*relativeError)
-}
-
-// binomialQuantile is the least k with P(X <= k) >= p, for n trials of chance q.
-func binomialQuantile(n int64, q, p float64) int64 {
-	d := distuv.Binomial{N: float64(n), P: q}
-	k := math.Ceil(distuv.Normal{Mu: d.Mean(), Sigma: d.StdDev()}.Quantile(p) - 0.5)
-	if d.Variance() > manyEvents {
-		return int64(k)
-	}
-	// The normal curve is right to within a step or two.
-	k = min(max(k, 0), d.N)
-	for k > 0 && d.CDF(k-1) >= p {
-		k--
-	}
-	for k < d.N && d.CDF(k) < p {
-		k++
-	}
-	return int64(k)
 }
 
 // SamplesToBound is the fewest samples that give the quantile q an upper bound.

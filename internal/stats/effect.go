@@ -1,10 +1,6 @@
 package stats
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
-)
+import "math"
 
 const (
 	z95    = 1.959964 // the normal curve's point for an interval of 95%
@@ -44,8 +40,14 @@ func designEffect(hits, all *row, sharing float64) float64 {
 	}
 	effect := sharing
 	for _, s := range spreads {
-		caution := distuv.StudentsT{Sigma: 1, Nu: max(2, min(s.freedom, s.episodes))}.Quantile(1-tail) / z95
-		effect = max(effect, s.variance/independent*caution*caution)
+		raised := func(freedom float64) float64 {
+			caution := tPoint(freedom, 1, tail) / z95
+			return s.variance / independent * caution * caution
+		}
+		freedom := max(2, min(s.freedom, s.episodes))
+		if raised(math.Floor(freedom)) > effect { // no less, and likely to be remembered
+			effect = max(effect, raised(freedom))
+		}
 	}
 	return min(effect, n)
 }

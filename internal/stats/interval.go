@@ -4,11 +4,7 @@
 // An estimate from no samples is NaN. Every interval has 95% confidence.
 package stats
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
-)
+import "math"
 
 // tail is the chance that an interval misses on one side.
 const tail = 0.025
@@ -55,18 +51,6 @@ func clopperPearson(hits, n, risk float64) (low, high float64) {
 	return low, high
 }
 
-// manyEvents is the count past which the incomplete beta function's continued
-// fraction stops converging, and the normal curve is as good to six digits.
-const manyEvents = 1e5
-
-func betaQuantile(alpha, beta, p float64) float64 {
-	d := distuv.Beta{Alpha: alpha, Beta: beta}
-	if min(alpha, beta) > manyEvents {
-		return distuv.Normal{Mu: d.Mean(), Sigma: d.StdDev()}.Quantile(p)
-	}
-	return d.Quantile(p)
-}
-
 // A Mean averages values of a modest size, such as scores. It sums whole
 // multiples of 1e-8, so that the order of the values does not matter.
 type Mean struct{ n, sum, squares float64 }
@@ -93,6 +77,6 @@ func (m *Mean) Estimate(n float64) Bounded {
 		return Bounded{mean, math.Inf(-1), math.Inf(1)}
 	}
 	variance := max(0, m.squares/(m.n*meanScale)-mean*mean)
-	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-tail) * math.Sqrt(variance/(n-1))
+	half := tPoint(n-1, 1, tail) * math.Sqrt(variance/(n-1))
 	return Bounded{mean, mean - half, mean + half}
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Paired is the differences within pairs of measurements, such as the log
@@ -31,8 +30,7 @@ func (p Paired) Estimate() Bounded {
 
 // reach is half the interval's width for n pairs, in standard deviations.
 func (p Paired) reach(n int) float64 {
-	t := distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}
-	return t.Quantile(1-tail/float64(max(p.Tests, 1))) / math.Sqrt(float64(n))
+	return tPoint(float64(n-1), float64(max(p.Tests, 1)), tail) / math.Sqrt(float64(n))
 }
 
 // PairsToSettle is how many pairs like these would give an interval that

@@ -58,11 +58,12 @@ func (r *row) add(other *row, doublings int) {
 	}
 }
 
-func (r *row) sum() (total float64) {
+func (r *row) sum() float64 {
+	var total uint64
 	for _, count := range r {
-		total += float64(count)
+		total += uint64(count)
 	}
-	return total
+	return float64(total)
 }
 
 func (s *Stretches) merge(other *Stretches) {
