@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/internal/chart"
@@ -111,8 +112,8 @@ func keepWhole(text string) template.HTML {
 // shorten makes text printable, and bounds what a long id can add to the page.
 // It cuts from the middle, since ids often differ only at their ends.
 func shorten(text string, most int) string {
-	runes := []rune(text)
-	if len(runes) > most {
+	if utf8.RuneCountInString(text) > most {
+		runes := []rune(text)
 		text = string(runes[:most*3/4]) + "…" + string(runes[len(runes)-most/4:])
 	}
 	return present.Plain(text)
@@ -120,9 +121,16 @@ func shorten(text string, most int) string {
 
 func (p page) write(w io.Writer) error {
 	p.Sections = slices.DeleteFunc(p.Sections, section.empty)
-	p.Room = new(room(pageRoom))
+	p.Room = rooms.Get().(*room)
+	defer rooms.Put(p.Room)
+	p.Room.page.Reset()
+	p.Room.taken = 0
 	p.Room.giveTo(p.Sections)
-	if err := pageTemplate().Execute(w, p); err != nil {
+	err := pageTemplate().Execute(&p.Room.page, p)
+	if err == nil {
+		_, err = p.Room.page.WriteTo(w)
+	}
+	if err != nil {
 		return fmt.Errorf("writing the HTML report: %w", err)
 	}
 	return nil

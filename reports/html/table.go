@@ -21,7 +21,7 @@ type table struct {
 
 type cell struct {
 	Text, Class string
-	Link        string // the folder of a page
+	Link        string // the folder of a page, whose name is never a user's
 }
 
 // These bound the size of a page.
@@ -47,6 +47,41 @@ func (t table) width() (characters int) {
 		characters += longest + 3
 	}
 	return characters
+}
+
+// Body is the rows. A template would take longer over their cells than over all the rest of a page.
+func (t table) Body() template.HTML {
+	var out strings.Builder
+	write := func(before, text, after string) {
+		out.WriteString(before)
+		out.WriteString(template.HTMLEscapeString(text))
+		out.WriteString(after)
+	}
+	cards := t.Cards()
+	for n, row := range t.Rows {
+		out.WriteString("\n<tr")
+		if n == t.Chosen {
+			out.WriteString(` class="chosen"`)
+		}
+		out.WriteString(">")
+		for i, c := range row {
+			out.WriteString("<td")
+			if c.Class != "" {
+				write(` class="`, c.Class, `"`)
+			}
+			if cards && i > 0 && c.Text != "" {
+				write(` data-name="`, shorten(t.Columns[i].Name, shortText), `"`)
+			}
+			if c.Link == "" {
+				write(">", c.Text, "</td>")
+				continue
+			}
+			write(`><a href="`, c.Link, `/report.html">`)
+			write("", c.Text, "</a></td>")
+		}
+		out.WriteString("</tr>")
+	}
+	return template.HTML(out.String())
 }
 
 func tableOf(t present.Table) table {

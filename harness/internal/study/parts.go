@@ -1,7 +1,6 @@
 package study
 
 import (
-	"bytes"
 	"cmp"
 	"io"
 	"os"
@@ -42,11 +41,7 @@ func WriteParts(dir string, parts []Part) error {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, part := range parts {
 		group.Go(func() error {
-			page, err := part.page(true)
-			if err != nil {
-				return err
-			}
-			return results.WriteFile(filepath.Join(dir, part.Dir), results.ReportFile, contentsOf(page))
+			return results.WriteFile(filepath.Join(dir, part.Dir), results.ReportFile, part.page(true))
 		})
 	}
 	return group.Wait()
@@ -55,27 +50,21 @@ func WriteParts(dir string, parts []Part) error {
 // WriteAlone writes a part's summary and page to dir, and returns dir if they are there.
 // linked says that the study's page is in the folder above.
 func (p Part) WriteAlone(dir string, linked bool) (string, error) {
-	page, err := p.page(linked)
-	if err != nil {
-		return "", err
-	}
 	summary := func(w io.Writer) error { return reports.WriteJSON(w, p.Summary) }
-	return results.WriteReports(dir, summary, contentsOf(page))
+	return results.WriteReports(dir, summary, p.page(linked))
 }
 
 // page takes the one that the study drew, where it cannot be drawn again.
-func (p Part) page(linked bool) ([]byte, error) {
+func (p Part) page(linked bool) func(io.Writer) error {
 	s := *p.Summary
 	s.Part.Name, s.Part.Linked, s.Part.NoPlots = p.Name, linked, p.NoPlots
 	if p.StoredIn != "" {
 		if page, err := os.ReadFile(filepath.Join(p.StoredIn, results.ReportFile)); err == nil && linked {
-			return page, nil
+			return contentsOf(page)
 		}
 		s.Part.NoPlots = cmp.Or(s.Part.NoPlots, "This page has no plots, because only the run's figures were stored.")
 	}
-	var page bytes.Buffer
-	err := html.Write(&page, &s)
-	return page.Bytes(), err
+	return func(w io.Writer) error { return html.Write(w, &s) }
 }
 
 func contentsOf(page []byte) func(io.Writer) error {

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -18,7 +19,13 @@ type Mark func(frame)
 type frame struct {
 	draw.Canvas
 	x, y func(float64) vg.Length
+	room vg.Path // empty, for a mark to make its path in
 }
+
+// pathRoom is the steps that most marks take at most. One that takes more leaves garbage.
+const pathRoom = 1280
+
+var rooms = sync.Pool{New: func() any { return new([pathRoom]vg.PathComp) }}
 
 // scaled is marks on their axes.
 type scaled struct {
@@ -30,8 +37,10 @@ type scaled struct {
 func (s scaled) Plot(c draw.Canvas, _ *plot.Plot) {
 	x := func(v float64) vg.Length { return c.X(s.x.Position(v)) }
 	y := func(v float64) vg.Length { return c.Y(s.y.Position(v)) }
+	room := rooms.Get().(*[pathRoom]vg.PathComp)
+	defer rooms.Put(room)
 	for _, m := range s.marks {
-		m(frame{c, x, y})
+		m(frame{c, x, y, room[:0]})
 	}
 }
 
@@ -62,7 +71,7 @@ func fill(c draw.Canvas, colour color.Color, path vg.Path) {
 func Line(style draw.LineStyle, points ...plotter.XY) Mark {
 	gap := func(i int) bool { return i < 0 || i == len(points) || math.IsNaN(points[i].Y) }
 	return func(f frame) {
-		path := make(vg.Path, 0, len(points))
+		path := f.room
 		var alone []plotter.XY
 		for i, p := range points {
 			switch {
@@ -71,7 +80,7 @@ func Line(style draw.LineStyle, points ...plotter.XY) Mark {
 				alone = append(alone, p)
 			case gap(i - 1):
 				path.Move(f.at(p))
-			default:
+			case gap(i+1) || p.Y != points[i-1].Y || p.Y != points[i+1].Y: // a level stretch needs only its ends
 				path.Line(f.at(p))
 			}
 		}
@@ -117,11 +126,15 @@ func Rect(x0, y0, x1, y1 float64) Box { return Box{x0, y0, x1, y1} }
 // Boxes fills boxes, each large enough to be seen however little it holds.
 func Boxes(colour color.Color, all ...Box) Mark {
 	return func(f frame) {
-		path := make(vg.Path, 0, 5*len(all))
+		path := f.room
 		for _, b := range all {
 			r := rectangle(f.x(b.x0), f.y(b.y0), f.x(b.x1), f.y(b.y1))
 			r.Max.X, r.Max.Y = max(r.Max.X, r.Min.X+1.5), max(r.Max.Y, r.Min.Y+1.5)
-			path = append(path, r.Path()...)
+			path.Move(r.Min)
+			path.Line(vg.Point{X: r.Max.X, Y: r.Min.Y})
+			path.Line(r.Max)
+			path.Line(vg.Point{X: r.Min.X, Y: r.Max.Y})
+			path.Close()
 		}
 		fill(f.Canvas, colour, path)
 	}
@@ -130,7 +143,7 @@ func Boxes(colour color.Color, all ...Box) Mark {
 // Segments draws a straight line from (x0, y0) to (x1, y1) of each box.
 func Segments(style draw.LineStyle, all ...Box) Mark {
 	return func(f frame) {
-		var path vg.Path
+		path := f.room
 		for _, b := range all {
 			path.Move(f.at(XY(b.x0, b.y0)))
 			path.Line(f.at(XY(b.x1, b.y1)))

@@ -44,7 +44,7 @@ func Save(dir string, plots []*Plot, source, format string) ([]string, error) {
 
 func encode(d Drawing, width vg.Length, format string) ([]byte, error) {
 	if format == "svg" {
-		return []byte(new(svgCanvas).draw(d, width)), nil
+		return []byte(drawSVG(d, width, nil, false)), nil
 	}
 	c := vgimg.NewWith(vgimg.UseWH(width, d.Height(width)), vgimg.UseDPI(144))
 	d.Draw(draw.New(c))

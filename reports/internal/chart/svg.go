@@ -1,13 +1,13 @@
 package chart
 
 import (
-	"bytes"
 	"encoding/hex"
 	"html"
 	"image/color"
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -19,12 +19,12 @@ import (
 // SVG is the plot as an svg element of a page, without its title and caption. Any user's text in it is escaped.
 // The page may set the colours of pageColours.
 func (f *Plot) SVG(width int) string {
-	return (&svgCanvas{named: pageColours}).draw(f.Drawing, vg.Length(width))
+	return drawSVG(f.Drawing, vg.Length(width), pageColours, false)
 }
 
 // StillSVG is SVG without hovers, for a phone or paper.
 func (f *Plot) StillSVG(width int) string {
-	return (&svgCanvas{named: pageColours, still: true}).draw(f.Drawing, vg.Length(width))
+	return drawSVG(f.Drawing, vg.Length(width), pageColours, true)
 }
 
 var pageColours = map[color.NRGBA]string{
@@ -52,14 +52,19 @@ type pen struct {
 	angle  float64 // of text
 }
 
-func (c *svgCanvas) draw(d Drawing, width vg.Length) string {
-	c.height = d.Height(width)
-	c.out.Grow(8 << 10)
+// canvases have grown their buffers already.
+var canvases = sync.Pool{New: func() any { return new(svgCanvas) }}
+
+func drawSVG(d Drawing, width vg.Length, named map[color.NRGBA]string, still bool) string {
+	c := canvases.Get().(*svgCanvas)
+	defer canvases.Put(c)
+	*c = svgCanvas{named: named, still: still, height: d.Height(width), out: c.out[:0], hovers: c.hovers[:0]}
 	c.out.add(`<svg xmlns="http://www.w3.org/2000/svg" font-family="Liberation Sans,Arial,Helvetica,sans-serif"`)
 	c.out.add(` width="`, width).add(`pt" height="`, c.height).add(`pt" viewBox="0 0 `, width, c.height).add(`">`)
 	d.Draw(draw.NewCanvas(c, width, c.height))
-	c.out.add(`<g class="hovers" fill-opacity="0">`).add(c.hovers.String()).add("</g></svg>")
-	return c.out.String()
+	c.out.add(`<g class="hovers" fill-opacity="0">`)
+	c.out = append(c.out, c.hovers...)
+	return string(*c.out.add("</g></svg>"))
 }
 
 func (c *svgCanvas) SetLineWidth(width vg.Length)                { c.width = width }
@@ -159,11 +164,11 @@ func (c *svgCanvas) hover(r vg.Rectangle, text string) {
 	c.hovers.add(`"><title>`).add(html.EscapeString(present.Plain(text))).add("</title></rect>")
 }
 
-type markup struct{ bytes.Buffer }
+type markup []byte
 
 // add writes text, and then numbers to a tenth of a pixel, since no reader sees the digits after that.
 func (m *markup) add(text string, numbers ...vg.Length) *markup {
-	b := append(m.AvailableBuffer(), text...)
+	b := append(*m, text...)
 	for i, n := range numbers {
 		if i > 0 {
 			b = append(b, ' ')
@@ -181,6 +186,6 @@ func (m *markup) add(text string, numbers ...vg.Length) *markup {
 			b = append(b, '.', '0'+byte(tenths%10))
 		}
 	}
-	m.Write(b)
+	*m = b
 	return m
 }

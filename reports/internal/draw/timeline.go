@@ -108,9 +108,7 @@ func (v view) marks(rows []summary.Row) (marks []chart.Mark, keys chart.Legend) 
 		}
 	}
 	var failed []plotter.XY
-	var hovers []chart.Hover
 	for i, r := range rows {
-		hovers = append(hovers, chart.Row(float64(i), present.Clip(wording.CallLine(r), maxHover)))
 		if r.Outcome == record.Failed {
 			failed = append(failed, chart.XY(v.at(r, r.End)+v.x.Max/80, float64(i)))
 		}
@@ -119,7 +117,15 @@ func (v view) marks(rows []summary.Row) (marks []chart.Mark, keys chart.Legend) 
 		cross := chart.Cross(chart.Ink, 3.5)
 		marks, keys = append(marks, chart.Dots(cross, failed...)), append(keys, chart.DotKey("the call failed", cross))
 	}
-	return append(marks, chart.Hovers(hovers...)), keys
+	return marks, keys
+}
+
+func stories(rows []summary.Row) chart.Mark {
+	hovers := make([]chart.Hover, len(rows))
+	for i, r := range rows {
+		hovers[i] = chart.Row(float64(i), present.Clip(wording.CallLine(r), maxHover))
+	}
+	return chart.Hovers(hovers...)
 }
 
 func (v view) tailPanel(rows []summary.Row) chart.Panel {
@@ -135,7 +141,7 @@ func (v view) tailPanel(rows []summary.Row) chart.Panel {
 		marks = append(marks, chart.Notes(chart.Ink, chart.Note{At: chart.XY(v.at(first, first.End), -0.4),
 			Text: "slowest ok call, " + present.FormatDuration(first.End-first.Due)}))
 	}
-	return chart.NewPanel(y, 14*vg.Length(y.Max-y.Min), marks...)
+	return chart.NewPanel(y, 14*vg.Length(y.Max-y.Min), append(marks, stories(rows))...)
 }
 
 func (v view) samplePanel(rows []summary.Row) chart.Panel {
@@ -150,7 +156,7 @@ func (v view) samplePanel(rows []summary.Row) chart.Panel {
 		y.Ticks = dueTicks(rows)
 	}
 	marks, _ := v.marks(rows)
-	return chart.NewPanel(y, vg.Length(min(max(n*5, 120), max(250, n*2))), marks...)
+	return chart.NewPanel(y, vg.Length(min(max(n*5, 120), max(250, n*2))), append(marks, stories(rows))...)
 }
 
 // dueTicks give round times to the first rows that were due from then on.
