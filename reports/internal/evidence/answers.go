@@ -154,6 +154,15 @@ func (a *answers) hash() luck.Key {
 	return a.sum
 }
 
+// ShareAnswers frees a finished series' answers if one of the others, also finished, has the same.
+func (s *Series) ShareAnswers(others []*Series) {
+	a := &s.answers
+	i := slices.IndexFunc(others, func(other *Series) bool { return other.answers.hash() == a.hash() })
+	if i >= 0 {
+		a.all, a.index = others[i].answers.all, others[i].answers.index
+	}
+}
+
 // name is the case's id, or else its number.
 func (k *answered) name() string {
 	if k.round > 1 {

@@ -27,6 +27,7 @@ type comparer struct {
 
 	mu          sync.Mutex
 	begun, most int // runs
+	finished    []*compare.Series
 }
 
 // Run runs the rounds, confirms the winner on fresh seeds, and reports. Ending ctx stops it.
@@ -79,12 +80,13 @@ func begun(arm *compare.Arm) bool { return arm.Rounds.Summary() != nil }
 func (c *comparer) rounds(ctx context.Context, phase phase, rounds int, variants []int) error {
 	if c.independent() {
 		var group errgroup.Group
-		group.SetLimit(2 * runtime.GOMAXPROCS(0))
+		group.SetLimit(runtime.GOMAXPROCS(0) + 1) // each holds a fold; the one more keeps a core from waiting for the disk
 		for _, variant := range variants {
 			group.Go(func() (err error) {
 				for round := 0; round < rounds && err == nil; round++ {
 					_, err = c.runRound(ctx, phase, variant, round)
 				}
+				c.share(phase, variant)
 				return err
 			})
 		}
@@ -109,6 +111,15 @@ func (c *comparer) rounds(ctx context.Context, phase phase, rounds int, variants
 		}
 	}
 	return nil
+}
+
+// share lets a variant that has had its rounds keep its answers with an earlier one that got the same.
+func (c *comparer) share(phase phase, variant int) {
+	series := phase.series(c.evidence.Arms[variant])
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	series.ShareAnswers(c.finished)
+	c.finished = append(c.finished, series)
 }
 
 // independent reports whether the order of the runs cannot matter.
