@@ -204,6 +204,24 @@ func TestComparisonIsTheSameInParallelInOrderAndFromItsFolder(t *testing.T) {
 	}
 }
 
+// A live round is folded by fewer figures than a stored one.
+func TestEveryKindOfLoadGivesTheSameComparisonFromItsFolder(t *testing.T) {
+	for name, load := range map[string]harness.Load{
+		"warm-up":  {Rate: 20, Duration: 3 * time.Second, Warmup: time.Second},
+		"closed":   {Concurrency: 3, Iterations: 30},
+		"poisson":  {Rate: 30, Iterations: 40, Arrivals: shape.Poisson},
+		"deadline": {Rate: 200, Iterations: 40, Deadline: 400 * time.Millisecond},
+	} {
+		base, dir := simulated("tribunal", 0), t.TempDir()
+		base.Load, base.Mock.FailRate = load, new(0.3)
+		live := compared(t, harness.CompareConfig{Variants: harness.Windows(base, 0), Rounds: 3, Judging: harness.Judging{Out: dir}})
+		stored, err := harness.ReportComparison(harness.ReportOptions{}, dir)
+		if err != nil || studyJSON(t, stored) != studyJSON(t, live) {
+			t.Errorf("%s: the two differ, or %v", name, err)
+		}
+	}
+}
+
 func drift(t *testing.T, scenario string, seed uint64, faults ...string) *compare.Drift {
 	base := simulated(scenario, 20)
 	base.Seed, base.Mock = seed, mockgateway.Options{RepeatNoise: new(0.01), Faults: faults}

@@ -14,7 +14,7 @@ func TestABinomialQuantileIsWhereTheChancesFirstAddUp(t *testing.T) {
 					logChance += math.Log(float64(n-want) / float64(want+1) * q / (1 - q))
 					want++
 				}
-				if got := binomialQuantile(n, q, p); got != want {
+				if got := int64(binomialQuantile(float64(n), q, p)); got != want {
 					t.Errorf("%d trials of chance %v: the quantile %v is %d, want %d", n, q, p, got, want)
 				}
 			}

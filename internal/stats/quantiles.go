@@ -2,7 +2,7 @@ package stats
 
 import (
 	"math"
-	"sync"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -17,15 +17,15 @@ const manyEvents = 1e5
 // and the rounds and variants of a study ask for the same ones.
 func remembered(find func(a, b, p float64) float64) func(a, b, p float64) float64 {
 	type result struct{ a, b, p, value float64 }
-	var mu sync.Mutex
-	results := new([4096]result) // by a hash, so that a later one may take an earlier one's place
+	// Each has its place by a hash, so a later one may take an earlier one's.
+	results := new([4096]atomic.Pointer[result])
 	return func(a, b, p float64) float64 {
 		hash := luck.Key(math.Float64bits(a)).With(math.Float64bits(b)).With(math.Float64bits(p))
-		mu.Lock()
-		defer mu.Unlock()
-		r := &results[hash%luck.Key(len(results))]
-		if r.a != a || r.b != b || r.p != p {
-			*r = result{a, b, p, find(a, b, p)}
+		place := &results[hash%luck.Key(len(results))]
+		r := place.Load()
+		if r == nil || r.a != a || r.b != b || r.p != p {
+			r = &result{a, b, p, find(a, b, p)}
+			place.Store(r)
 		}
 		return r.value
 	}
