@@ -110,7 +110,8 @@ func TestMetricsKeepANameAsText(t *testing.T) {
 	must.Do(output.Open(run, nil))
 	defer output.Close()
 	output.Add(record.Event{Run: run})
-	response := must.Get(http.Get(url))
+	response, err := http.Get(url)
+	must.Do(err)
 	defer response.Body.Close()
 	const want = `# HELP probe_run_info What is being run. Always 1.
 # TYPE probe_run_info gauge

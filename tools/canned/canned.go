@@ -29,7 +29,8 @@ func Record(ctx context.Context, scenario string) (x Exchange) {
 	// A failure in here fails the run's one call.
 	tap := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		x.Request = must.Get(io.ReadAll(r.Body))
-		response := must.Get(http.Post(mock.URL()+r.URL.Path, "application/json", bytes.NewReader(x.Request)))
+		response, err := http.Post(mock.URL()+r.URL.Path, "application/json", bytes.NewReader(x.Request))
+		must.Do(err)
 		defer response.Body.Close()
 		x.Reply = must.Get(io.ReadAll(response.Body))
 		must.Get(w.Write(x.Reply))

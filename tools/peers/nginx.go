@@ -76,7 +76,8 @@ func (n nginx) requests() float64 {
 }
 
 func get(address string) string {
-	response := must.Get(http.Get("http://" + address))
+	response, err := http.Get("http://" + address)
+	must.Do(err)
 	defer response.Body.Close()
 	return string(must.Get(io.ReadAll(response.Body)))
 }

@@ -86,7 +86,8 @@ func TestTimedServerStampsEachRequest(t *testing.T) {
 	visits := b.watch(delay, func(url string) {
 		defer http.DefaultClient.CloseIdleConnections()
 		before = time.Now()
-		response := must.Get(http.Post(url, "application/json", strings.NewReader("{}")))
+		response, err := http.Post(url, "application/json", strings.NewReader("{}"))
+		must.Do(err)
 		after = time.Now()
 		defer response.Body.Close()
 		must.Get(io.Copy(io.Discard, response.Body))
