@@ -4,10 +4,10 @@ import (
 	"errors"
 	"os"
 
-	json "github.com/goccy/go-json"
 	"github.com/spf13/cobra"
 
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/internal/present"
 )
 
 func replayCommand() *cobra.Command {
@@ -36,9 +36,7 @@ func replayCommand() *cobra.Command {
 			if !asJSON {
 				return failed(result.WriteText(os.Stdout))
 			}
-			encoder := json.NewEncoder(os.Stdout)
-			encoder.SetIndent("", "  ")
-			return failed(encoder.Encode(result))
+			return failed(present.WriteJSON(os.Stdout, result))
 		},
 	}
 	fs := cmd.Flags()

@@ -1,3 +1,4 @@
+// Package label reads what a person wrote for one of a question's answers.
 package label
 
 import (

@@ -3,7 +3,6 @@ package policy
 import (
 	"fmt"
 
-	"github.com/jevprobe/probe/internal/label"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/jev"
 )
@@ -16,11 +15,14 @@ type Gauge struct {
 }
 
 // NewGauge reads the probability of the option of that name, or with none a boolean's probability or a score.
+// A score's level may be named by its number from 0.
 func NewGauge(q *jev.Question, name string) (Gauge, error) {
 	switch {
 	case name != "" && q.Type != jev.Boolean:
-		option, err := label.Option(q, name)
-		return Gauge{"probability", option, 1}, err
+		if q.Option(name) < 0 {
+			return Gauge{}, fmt.Errorf("the question has no option %q; %s", name, present.Suggest(name, q.Options))
+		}
+		return Gauge{"probability", q.Option(name), 1}, nil
 	case name != "":
 		return Gauge{}, fmt.Errorf("a boolean takes no label, but has %q", name)
 	case q.Type == jev.Choice:

@@ -124,15 +124,10 @@ func (p *Policy) With(outcome string, enter, exit *float64) (*Policy, error) {
 		if cl.Outcome != outcome || cl.Test != nil {
 			continue
 		}
-		if enter != nil && cl.Exit == cl.Enter {
-			cl.Exit = *enter
+		if cl.Exit == cl.Enter {
+			cl.Exit = *cmp.Or(enter, &cl.Exit)
 		}
-		if enter != nil {
-			cl.Enter = *enter
-		}
-		if exit != nil {
-			cl.Exit = *exit
-		}
+		cl.Enter, cl.Exit = *cmp.Or(enter, &cl.Enter), *cmp.Or(exit, &cl.Exit)
 		if err := cl.CheckThresholds(); err != nil {
 			return nil, fmt.Errorf("the clause for %q: %w", outcome, err)
 		}

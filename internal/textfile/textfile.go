@@ -44,22 +44,15 @@ func Read(path string, limit Size) ([]byte, error) {
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
-	if err := checkText(path, text); err != nil {
-		return nil, err
-	}
-	return text, nil
-}
-
-func checkText(name string, text []byte) error {
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
 		switch {
 		case !utf8.Valid(line):
-			return Errorf(name, number, "this is not UTF-8 text; save the file as UTF-8")
+			return nil, Errorf(path, number, "this is not UTF-8 text; save the file as UTF-8")
 		case bytes.IndexByte(line, 0) >= 0:
-			return Errorf(name, number, "the line has a NUL character; remove it, or save the file as UTF-8")
+			return nil, Errorf(path, number, "the line has a NUL character; remove it, or save the file as UTF-8")
 		}
 	}
-	return nil
+	return text, nil
 }

@@ -37,36 +37,17 @@ type Bin struct {
 	Observed figure.Figure `json:"observed"` // their share of hits
 }
 
-type scores struct {
-	brier             stats.Mean
-	event, confidence stats.Reliability
-	cases             int64
-}
-
-// add takes an answer about a state that has had so many before.
-func (s *scores) add(p float64, happened bool, before int64) {
-	if before == 0 {
-		s.cases++
-	}
-	label := 0
-	if happened {
-		label = 1
-	}
-	s.brier.Add(stats.Brier([]float64{1 - p, p}, label) / 2)
-	s.event.Add(p, happened, before)
-	s.confidence.Add(max(p, 1-p), p >= 0.5 == happened, before)
-}
-
-func (s *scores) calibration() *Calibration {
-	all := s.event.From(0)
+func (q *candidate) calibration() *Calibration {
+	all, cases := q.event.From(0), int64(len(q.repeats))
 	rate := all.Estimate().Value
-	c := s.event.Calibrate(&s.confidence, s.cases, 1)
+	c := q.event.Calibrate(&q.confidence, cases, 1)
 	return &Calibration{
-		N: all.N, Cases: s.cases, Brier: figure.Figure(s.brier.Value()),
+		Question: q.ID,
+		N:        all.N, Cases: cases, Brier: figure.Figure(q.brier.Value()),
 		BaseRate: figure.Figure(rate), BaseBrier: figure.Figure(rate * (1 - rate)),
 		ECE: figure.Figure(c.ECE.Value), ECEFloor: figure.Figure(c.Floor),
 		Calibrated: c.Verdict, Verdict: c.Standing, CasesNeeded: c.Needed,
-		Reliability: binsOf(&s.event), AccuracyByConfidence: binsOf(&s.confidence),
+		Reliability: binsOf(&q.event), AccuracyByConfidence: binsOf(&q.confidence),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/jev"
@@ -28,15 +29,15 @@ type calibrator struct {
 
 type candidate struct {
 	jev.Named
-	index  int // among the decision's questions
-	option int // whose probability is judged; -1 if none was named
-	scores
-	repeats map[string]int64 // answers scored, by their state's hash
-	fitted  int
-	usable  int // of those, the records with an answer
-	acting  threshold.Cases
-	options confusion.Counts
-	misfit  error // of the first label that cannot be about this question
+	index             int // among the decision's questions
+	option            int // whose probability is judged; -1 if none was named
+	brier             stats.Mean
+	event, confidence stats.Reliability
+	repeats           map[string]int64 // answers scored, by their state's hash
+	fitted            int
+	acting            threshold.Cases
+	options           confusion.Counts
+	misfit            error // of the first label that cannot be about this question
 }
 
 func newCalibrator(o *Options, p *policy.Policy) (c *calibrator, warnings []string, err error) {
@@ -93,9 +94,7 @@ func (c *calibrator) add(record *journal.Record, answers []jev.Answer) {
 	for _, q := range c.candidates {
 		truth, err := label.Option(q.Question)
 		if err != nil {
-			if q.misfit == nil {
-				q.misfit = textfile.Errorf(c.file, label.Line, "for the question %q, %w", q.ID, err)
-			}
+			q.misfit = cmp.Or(q.misfit, textfile.Errorf(c.file, label.Line, "for the question %q, %w", q.ID, err))
 			continue
 		}
 		q.fitted++
@@ -111,12 +110,17 @@ func (q *candidate) score(record *journal.Record, a *jev.Answer, truth int) {
 	state := cmp.Or(record.StateHash, record.Key, record.ID)
 	before := q.repeats[state]
 	q.repeats[state]++
-	q.usable++
 	p, quantity := a.Value, a.Value
 	if q.Type != jev.Boolean {
 		p, quantity = a.Probabilities[max(q.option, 0)], a.Confidence
 	}
-	q.add(p, truth == q.option, before)
+	happened, label := truth == q.option, 0
+	if happened {
+		label = 1
+	}
+	q.brier.Add(stats.Brier([]float64{1 - p, p}, label) / 2)
+	q.event.Add(p, happened, before)
+	q.confidence.Add(max(p, 1-p), p >= 0.5 == happened, before)
 	q.options.Add(truth, a.Pick, before == 0)
 	if before == 0 {
 		q.acting.Add(quantity, truth, a.Pick != truth)
@@ -133,14 +137,13 @@ func (c *calibrator) conclude(r *Result) error {
 	if err != nil {
 		return err
 	}
-	q.acting.Answered = float64(q.usable) / float64(q.fitted)
+	q.acting.Answered = float64(q.event.From(0).N) / float64(q.fitted)
 	r.MaxError, r.Advice = c.maxError, q.acting.Advise(c.maxError)
 	r.ByOption = q.options.Options(q.Options)
 	if q.option < 0 {
 		return nil
 	}
 	r.Calibration = q.calibration()
-	r.Calibration.Question = q.ID
 	if q.Type != jev.Boolean {
 		r.Calibration.Option = q.Options[q.option]
 	}
@@ -166,7 +169,7 @@ func (c *calibrator) question() (*candidate, error) {
 	case q.option < 0 && c.maxError == 0:
 		return nil, setting.Option.Errorf("must say whose probability to judge in the %s %q; %s", q.Type, q.ID,
 			present.Suggest("", q.Options))
-	case q.usable == 0:
+	case len(q.repeats) == 0:
 		return nil, textfile.Errorf(c.file, 0, "no record that has a label has a usable answer to %q", q.ID)
 	}
 	return q, nil

@@ -39,7 +39,7 @@ func Run(o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, warnings, err := newCalibrator(&o, r.own.policy)
+	c, warnings, err := newCalibrator(&o, r.own)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func Run(o Options) (*Result, error) {
 			others[record.Node] = true
 			return nil
 		}
-		answers, err := wire.ParseAnswers(r.own.policy.Questions, record.Answers)
+		answers, err := wire.ParseAnswers(r.own.Questions, record.Answers)
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func Run(o Options) (*Result, error) {
 		return nil, textfile.Errorf(o.Journal, 0, "no record is of the decision %q; for %s, %s",
 			r.result.Node, setting.Node, present.Suggest(r.result.Node, slices.Sorted(maps.Keys(others))))
 	}
-	r.result.Warnings = append(r.result.Warnings, slices.Concat(cut, warnings, r.warnings())...)
+	r.result.Warnings = append(r.result.Warnings, slices.Concat(cut, warnings, []string(r.warnings()))...)
 	if err := c.conclude(r.result); err != nil {
 		return nil, err
 	}

@@ -3,11 +3,11 @@ package replay
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/jevprobe/probe/harness/internal/output/journal"
 	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/textfile"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios"
@@ -19,8 +19,8 @@ const NoOutcome = "(none)"
 // A replayer follows a journal under the new thresholds and, as a check, under the scenario's own.
 type replayer struct {
 	journal       string
-	own, other    track
-	recorded      map[string]string // each key's last outcome in the journal
+	own, other    *policy.Policy
+	last          map[string]outcomes // by key
 	questionsHash string
 	result        *Result
 
@@ -28,11 +28,8 @@ type replayer struct {
 	reworded, differ int64
 }
 
-// A track is one policy and what it remembers.
-type track struct {
-	policy *policy.Policy
-	last   map[string]string
-}
+// outcomes are a key's in the journal, and under the two policies.
+type outcomes struct{ recorded, own, other string }
 
 func newReplayer(o *Options) (*replayer, error) {
 	s, err := scenarios.Load(o.Scenario)
@@ -47,10 +44,7 @@ func newReplayer(o *Options) (*replayer, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &replayer{
-		journal: o.Journal, recorded: map[string]string{}, result: newResult(own, other),
-		own: track{own, map[string]string{}}, other: track{other, map[string]string{}},
-	}
+	r := &replayer{journal: o.Journal, own: own, other: other, last: map[string]outcomes{}, result: newResult(own, other)}
 	r.questionsHash, err = journal.HashQuestions(own.Questions)
 	return r, err
 }
@@ -61,21 +55,20 @@ func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) e
 		r.result.Skipped++
 		if r.unusable == nil {
 			r.unusable = textfile.Errorf(r.journal, line, "the scenario's question %q has no usable answer here: %s",
-				r.own.policy.Questions[i].ID, answers[i].Invalid)
+				r.own.Questions[i].ID, answers[i].Invalid)
 		}
 		return nil
 	}
 	// A key starts from its first record's previous. In probe's records, one that is not the
 	// key's last outcome shows that it started again: in a new run, a walk, or after an eviction.
-	last, seen := r.recorded[record.Key]
-	if !seen || record.RunID != "" && record.Previous != last {
-		last, r.own.last[record.Key], r.other.last[record.Key] = record.Previous, record.Previous, record.Previous
+	last, seen := r.last[record.Key]
+	if !seen || record.RunID != "" && record.Previous != last.recorded {
+		last = outcomes{record.Previous, record.Previous, record.Previous}
 	}
-	r.recorded[record.Key] = record.Outcome
-
-	previous := r.other.last[record.Key]
-	unchanged, _, ownErr := r.own.step(record.Key, answers)
-	outcome, via, err := r.other.step(record.Key, answers)
+	next := outcomes{record.Outcome, last.own, last.other}
+	unchanged, _, ownErr := step(r.own, answers, &next.own)
+	outcome, via, err := step(r.other, answers, &next.other)
+	r.last[record.Key] = next
 	if err := cmp.Or(ownErr, err); err != nil {
 		return err
 	}
@@ -85,8 +78,8 @@ func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) e
 	if record.QuestionsHash != "" && record.QuestionsHash != r.questionsHash {
 		r.reworded++
 	}
-	r.result.Recorded.add(record.Outcome, last)
-	r.result.add(outcome, previous)
+	r.result.Recorded.add(record.Outcome, last.recorded)
+	r.result.add(outcome, last.other)
 	r.result.N++
 	if outcome != record.Outcome {
 		r.result.Changed++
@@ -96,28 +89,22 @@ func (r *replayer) add(line int, record *journal.Record, answers []jev.Answer) e
 	return nil
 }
 
-func (t *track) step(key string, answers []jev.Answer) (string, policy.Via, error) {
-	outcome, via, err := t.policy.Apply(answers, t.last[key])
+// step applies p to a key whose last outcome it updates.
+func step(p *policy.Policy, answers []jev.Answer, last *string) (string, policy.Via, error) {
+	outcome, via, err := p.Apply(answers, *last)
 	if errors.Is(err, policy.ErrNoOutcome) {
 		return NoOutcome, "", nil
 	}
-	t.last[key] = outcome
+	*last = outcome
 	return outcome, via, err
 }
 
-func (r *replayer) warnings() (warnings []string) {
-	n := r.result.N
-	if r.unusable != nil {
-		warnings = append(warnings, fmt.Sprintf("%d of %d records were skipped. The first is %v", r.result.Skipped,
-			n+r.result.Skipped, r.unusable))
-	}
-	if r.reworded > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d of %d records answer questions that are not the scenario's, "+
-			"word for word", r.reworded, n))
-	}
-	if r.differ > 0 && r.other.policy != r.own.policy {
-		warnings = append(warnings, fmt.Sprintf("%d of %d outcomes differ from the journal's even under the scenario's "+
-			"own thresholds", r.differ, n))
-	}
+func (r *replayer) warnings() (warnings present.Phrases) {
+	n, skipped := r.result.N, r.result.Skipped
+	warnings.AddIf(skipped > 0, "%d of %d records were skipped. The first is %v", skipped, n+skipped, r.unusable)
+	warnings.AddIf(r.reworded > 0, "%d of %d records answer questions that are not the scenario's, word for word",
+		r.reworded, n)
+	warnings.AddIf(r.differ > 0 && r.other != r.own,
+		"%d of %d outcomes differ from the journal's even under the scenario's own thresholds", r.differ, n)
 	return warnings
 }

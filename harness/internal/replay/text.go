@@ -22,8 +22,13 @@ func (r *Result) WriteText(w io.Writer) error {
 	blocks := []string{present.WrapAll("Warning: ", r.Warnings), present.Wrap("", present.Plain(finding)),
 		present.FactsText(r.facts()), r.outcomesTable().Text(), r.changesTable().Text()}
 	if r.Evidence != nil {
-		blocks = append(blocks, r.thresholds()...)
-		blocks = append(blocks, confusion.Table(r.ByOption).Text())
+		report := threshold.Report{Questions: []threshold.Advice{r.Advice}, MaxError: r.MaxError}
+		var advice present.Sentences
+		report.Find(&advice)
+		blocks = append(blocks, present.WrapAll("", advice))
+		for _, t := range append(report.Tables(), confusion.Table(r.ByOption)) {
+			blocks = append(blocks, t.Text())
+		}
 	}
 	c := r.Calibration
 	if c != nil {
@@ -32,17 +37,6 @@ func (r *Result) WriteText(w io.Writer) error {
 			binsTable(c.AccuracyByConfidence, "confidence", "right").Text())
 	}
 	return present.WriteBlocks(w, blocks)
-}
-
-func (r *Result) thresholds() []string {
-	report := threshold.Report{Questions: []threshold.Advice{r.Advice}, MaxError: r.MaxError}
-	var advice present.Sentences
-	report.Find(&advice)
-	blocks := []string{present.WrapAll("", advice)}
-	for _, t := range report.Tables() {
-		blocks = append(blocks, t.Text())
-	}
-	return blocks
 }
 
 func (r *Result) facts() (facts []present.Fact) {

@@ -39,9 +39,9 @@ type tick struct {
 
 func (it *iteration) add(s step, joins bool) {
 	n := len(it.steps)
+	it.steps = append(it.steps, s)
 	if joins {
 		it.ticks[len(it.ticks)-1].to++
-		it.steps = append(it.steps, s)
 		return
 	}
 	t := tick{from: n, to: n + 1, wait: s.At - it.at}
@@ -52,7 +52,7 @@ func (it *iteration) add(s step, joins bool) {
 			t.parents, t.wait = t.parents+1, s.Think
 		}
 	}
-	it.steps, it.ticks = append(it.steps, s), append(it.ticks, t)
+	it.ticks = append(it.ticks, t)
 }
 
 func (it *iteration) inLastTick(c *Call) bool {

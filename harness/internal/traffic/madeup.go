@@ -57,19 +57,16 @@ func madeUp(key luck.Key, size, tokens int) string {
 }
 
 // madeUpQuestions stand in for so many questions, of so many tokens in all.
-func madeUpQuestions(count, tokens int) (jev.Questions, error) {
-	empty, err := jev.NewQuestion(jev.Boolean, "?")
-	if err != nil {
-		return nil, err
+func madeUpQuestions(count, tokens int) jev.Questions {
+	ask := func(text string) *jev.Question {
+		q, _ := jev.NewQuestion(jev.Boolean, text) // it refuses only an empty text
+		return q
 	}
-	questions := make(jev.Questions, count)
+	empty, questions := ask("?"), make(jev.Questions, count)
 	for i := range questions {
 		own := max(tokens*(i+1)/count-tokens*i/count-(empty.Tokens()-1), 0)
 		text := madeUp(luck.Key(0).With(uint64(i)), int(float64(own)/tokensInWords), own)
-		questions[i].ID = "q" + strconv.Itoa(i+1)
-		if questions[i].Question, err = jev.NewQuestion(jev.Boolean, strings.Trim(text, `"`)); err != nil {
-			return nil, err
-		}
+		questions[i] = jev.Named{ID: "q" + strconv.Itoa(i+1), Question: ask(strings.Trim(text, `"`))}
 	}
-	return questions, nil
+	return questions
 }

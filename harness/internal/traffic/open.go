@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
@@ -39,16 +38,21 @@ func Open(path string) (*Traffic, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Traffic{Name: filepath.Base(path), Notes: log.Notes}
-	t.each = func(yield func(*iteration) bool) error {
-		for _, at := range log.Times {
-			if !yield(&iteration{at: at}) {
-				break
-			}
+	t := inMemory(filepath.Base(path), len(log.Times), func(i int) *iteration { return &iteration{at: log.Times[i]} })
+	t.Notes = log.Notes
+	return t, nil
+}
+
+// inMemory makes traffic of so many iterations, which are not read from a file again.
+func inMemory(name string, count int, nth func(int) *iteration) *Traffic {
+	t := &Traffic{Name: name, each: func(yield func(*iteration) bool) error {
+		for i, more := 0, true; more && i < count; i++ {
+			more = yield(nth(i))
 		}
 		return nil
-	}
-	return t, t.count()
+	}}
+	_ = t.each(t.count) // it reads nothing
+	return t
 }
 
 func isCapture(path string) bool {
@@ -82,12 +86,8 @@ func openCapture(path string, size int64) (*Traffic, error) {
 		}
 		return r, group(r, span, yield)
 	}
-	var r *Reader
-	t.each = func(yield func(*iteration) bool) (err error) {
-		r, err = read(MaxSpan, yield)
-		return err
-	}
-	if err := t.count(); err != nil {
+	r, err := read(MaxSpan, t.count)
+	if err != nil {
 		return nil, err
 	}
 	if t.Iterations == 0 {
@@ -98,39 +98,27 @@ func openCapture(path string, size int64) (*Traffic, error) {
 		return err
 	}
 	t.Client, t.Gaps = r.Client, gapsOf(r)
-	t.noteCapture(r)
+	var notes present.Phrases
+	notes.AddIf(t.madeUp, "the states are made up, with the sizes of the captured ones, so no answer is judged")
+	notes.AddIf(!t.madeUp, "the captured states are sent once, and %s and repeats add made-up ones; no answer is judged",
+		setting.Scale)
+	notes.AddIf(t.merged > 0, "the application had already merged %s, and each stays one call",
+		present.Counted(t.merged, "request"))
+	notes.AddIf(r.sized > 0, "the questions of %s are made up too, with their sizes", present.Counted(r.sized, "call"))
+	t.Notes = notes
 	return t, nil
 }
 
-func (t *Traffic) noteCapture(r *Reader) {
-	note := func(applies bool, format string, args ...any) {
-		if applies {
-			t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
-		}
-	}
-	note(t.madeUp > 0, "the states are made up, with the sizes of the captured ones, so no answer is judged")
-	note(t.madeUp == 0, "the captured states are sent once, and %s and repeats add made-up ones; no answer is judged",
-		setting.Scale)
-	note(t.merged > 0, "the application had already merged %s, and each stays one call",
-		present.Counted(t.merged, "request"))
-	note(r.sized > 0, "the questions of %s are made up too, with their sizes", present.Counted(r.sized, "call"))
-}
-
-func gapsOf(r *Reader) (gaps []string) {
+func gapsOf(r *Reader) (gaps present.Phrases) {
 	if r.CutOff {
 		return []string{"the capture was cut short: its last line is cut off, and is left out with all that came later"}
 	}
 	if r.End == nil {
 		return []string{"the capture was cut short or is still running, so later calls are left out"}
 	}
-	if r.End.Unreadable > 0 {
-		gaps = append(gaps, fmt.Sprintf("the capture left out %s that it could not read, so this load is lighter",
-			present.Counted(r.End.Unreadable, "call")))
-	}
-	if r.End.Missed > 0 {
-		gaps = append(gaps, fmt.Sprintf("the capture left out %s that came too fast to record, so this load is lighter",
-			present.Counted(r.End.Missed, "attempt")))
-	}
+	const lighter = "the capture left out %s that %s, so this load is lighter"
+	gaps.AddIf(r.End.Unreadable > 0, lighter, present.Counted(r.End.Unreadable, "call"), "it could not read")
+	gaps.AddIf(r.End.Missed > 0, lighter, present.Counted(r.End.Missed, "attempt"), "came too fast to record")
 	return gaps
 }
 
@@ -152,11 +140,7 @@ func OfCalls(name string, calls iter.Seq2[string, dispatch.Call]) *Traffic {
 		together := len(it.steps) > 0 && it.steps[len(it.steps)-1].At == c.Due
 		it.add(step{Call: Call{At: c.Due, State: state, Questions: c.Questions}, logged: &c}, together)
 	}
-	t := &Traffic{Name: name, each: func(yield func(*iteration) bool) error {
-		slices.Values(all)(yield)
-		return nil
-	}}
-	_ = t.count() // it reads nothing
+	t := inMemory(name, len(all), func(i int) *iteration { return all[i] })
 	t.Notes = []string{fmt.Sprintf("the %s are the calls of %s, by their field %q",
 		present.Counted(t.Calls, "case"), present.Counted(t.Iterations, "iteration"), timelog.IterationName)}
 	return t

@@ -87,17 +87,15 @@ func (it *Playing) stateOf(i int) jev.State {
 
 func (it *Playing) called(s *step, r *dispatch.Result) {
 	it.pending--
-	if !r.OK {
-		it.fail(r.Cause)
-	}
-	for _, next := range s.next {
-		t := it.iteration.ticks[next]
-		if r.OK {
+	if r.OK {
+		for _, next := range s.next {
 			it.ended[next]++
+			if it.ended[next] == it.iteration.ticks[next].parents {
+				it.schedule(it.iteration.ticks[next], it.Loop.Due())
+			}
 		}
-		if r.OK && it.ended[next] == t.parents {
-			it.schedule(t, it.Loop.Due())
-		}
+	} else {
+		it.fail(r.Cause)
 	}
 	if it.pending == 0 {
 		it.end()

@@ -41,8 +41,11 @@ type Reader struct {
 func NewReader(in io.Reader, name string) (*Reader, error) {
 	r := &Reader{lines: textfile.NewLines(in, name, maxLine), lastID: -1}
 	text, _ := r.lines.Next() // no line has no format
-	format := formatOf(text)
-	if format < 1 {
+	// The version alone is read, since in a newer format the rest may not decode.
+	var first struct{ Traffic struct{ Format int } }
+	err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &first)
+	format := first.Traffic.Format
+	if err != nil || format < 1 {
 		return nil, r.lines.Errorf("this is not the first line of a capture's traffic")
 	}
 	if format > Format {
@@ -50,15 +53,6 @@ func NewReader(in io.Reader, name string) (*Reader, error) {
 			format, Format)
 	}
 	return r, nil
-}
-
-// formatOf reads the version alone, since in a newer format the rest may not decode. It is 0 for any other line.
-func formatOf(firstLine []byte) int {
-	var first struct{ Traffic struct{ Format int } }
-	if err := json.Unmarshal(bytes.TrimPrefix(firstLine, []byte("\ufeff")), &first); err != nil {
-		return 0
-	}
-	return first.Traffic.Format
 }
 
 // Next returns the next call, or io.EOF.
@@ -94,12 +88,12 @@ func (r *Reader) take(l line) error {
 		return r.addSet(l.Questions)
 	case l.Client != nil:
 		r.Client = *l.Client
-		return nil
 	case l.End != nil:
 		r.End = l.End
-		return nil
+	default:
+		return errors.New("it is not a call, a set of questions or a client")
 	}
-	return errors.New("it is not a call, a set of questions or a client")
+	return nil
 }
 
 func (r *Reader) addSet(s *set) error {
@@ -108,21 +102,19 @@ func (r *Reader) addSet(s *set) error {
 	}
 	questions := make(jev.Questions, len(s.List))
 	for i, q := range s.List {
-		text, err := json.Marshal(q)
+		text, _ := json.Marshal(q) // it has just been JSON
+		parsed, err := jev.ParseQuestion(text)
 		if err != nil {
 			return err
 		}
-		questions[i].ID = q.ID
-		if questions[i].Question, err = jev.ParseQuestion(text); err != nil {
-			return err
-		}
+		questions[i] = jev.Named{ID: q.ID, Question: parsed}
 	}
 	r.sets = append(r.sets, questions)
 	return nil
 }
 
 // complete checks a call, and gives it its questions.
-func (r *Reader) complete(c *callLine) (err error) {
+func (r *Reader) complete(c *callLine) error {
 	switch {
 	case c.ID <= r.lastID || c.At < r.lastAt:
 		return errors.New("the call is not later than the one before it")
@@ -134,10 +126,10 @@ func (r *Reader) complete(c *callLine) (err error) {
 		c.Questions = r.sets[c.Set-1]
 	case c.Set == 0 && c.QuestionCount > 0 && c.QuestionCount <= maxQuestions:
 		r.sized++
-		c.Questions, err = madeUpQuestions(c.QuestionCount, c.QuestionTokens)
+		c.Questions = madeUpQuestions(c.QuestionCount, c.QuestionTokens)
 	default:
 		return errors.New("the call has no questions")
 	}
 	r.lastID, r.lastAt = c.ID, c.At
-	return err
+	return nil
 }

@@ -1,7 +1,9 @@
 package traffic
 
 import (
+	"errors"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
@@ -22,7 +24,7 @@ type Stream struct {
 	luck    luck.Key
 
 	minutes chan []arrival
-	stop    chan struct{}
+	closed  atomic.Bool
 	err     error // the goroutine's, until minutes is closed
 
 	current []arrival
@@ -35,12 +37,12 @@ type Stream struct {
 func (t *Traffic) Stream(scale float64, seed uint64, fail func(error)) *Stream {
 	s := &Stream{
 		traffic: t, scale: scale, luck: luck.Key(seed).For("traffic"), fail: fail,
-		minutes: make(chan []arrival, 1), stop: make(chan struct{}),
+		minutes: make(chan []arrival, 1),
 	}
 	go func() {
 		defer close(s.minutes)
-		for lap, more := int64(0), true; more; lap++ {
-			more = s.readLap(lap)
+		for lap := int64(0); s.err == nil && !s.closed.Load(); lap++ {
+			s.err = s.readLap(lap)
 		}
 	}()
 	s.current = <-s.minutes
@@ -62,41 +64,30 @@ func (s *Stream) Due(i int64) time.Duration {
 
 // Close ends the reading, and waits until the file is closed.
 func (s *Stream) Close() {
-	close(s.stop)
+	s.closed.Store(true)
 	for open := true; open; {
 		_, open = <-s.minutes
 	}
 }
 
-func (s *Stream) readLap(lap int64) (more bool) {
+func (s *Stream) readLap(lap int64) error {
 	t := s.traffic
 	var minute []*iteration
 	var number int
 	var read int64
-	more = true
-	s.err = t.each(func(it *iteration) bool {
+	err := t.each(func(it *iteration) bool {
 		if len(minute) == 0 {
 			number = int((it.at - t.first) / time.Minute)
 		}
 		minute, read = append(minute, it), read+1
-		if number < 0 || number >= len(t.minutes) || read < t.minutes[number] {
-			return true
+		if number >= 0 && number < len(t.minutes) && read >= t.minutes[number] {
+			s.minutes <- s.multiply(minute, lap, number)
+			minute = nil
 		}
-		arrivals := s.multiply(minute, lap, number)
-		minute = nil
-		select {
-		case s.minutes <- arrivals:
-		case <-s.stop:
-		}
-		select {
-		case <-s.stop:
-			more = false
-		default:
-		}
-		return more
+		return !s.closed.Load()
 	})
-	if s.err == nil && more && read != t.Iterations {
-		s.err = errChanged
+	if err == nil && read != t.Iterations {
+		return errors.New("the traffic has changed since the run began")
 	}
-	return more && s.err == nil
+	return err
 }

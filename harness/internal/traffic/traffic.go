@@ -1,7 +1,6 @@
 package traffic
 
 import (
-	"errors"
 	"math"
 	"time"
 
@@ -28,45 +27,36 @@ type Traffic struct {
 	minutes []int64 // how many iterations came up to the end of each
 	span    time.Duration
 	merged  int64
-	madeUp  int64
+	madeUp  bool            // some state is
+	second  []time.Duration // the last one that was counted
 }
 
-func (t *Traffic) count() error {
-	var second []time.Duration
-	return t.each(func(it *iteration) bool {
-		if t.Iterations == 0 {
-			t.first = it.at
-		}
-		t.Length = it.at - t.first
-		for len(t.minutes) <= int(t.Length/time.Minute) {
-			t.minutes = append(t.minutes, t.Iterations)
-		}
-		t.Iterations++
-		t.minutes[len(t.minutes)-1]++
-		second = append(second, it.at)
-		for it.at-second[0] >= time.Second {
-			second = second[1:]
-		}
-		t.PeakSecond = max(t.PeakSecond, len(second))
-		t.MostCalls = max(t.MostCalls, int64(len(it.steps)))
-		for i := range it.steps {
-			t.countCall(&it.steps[i].Call)
-			t.span = max(t.span, it.steps[i].At-it.at)
-		}
-		return true
-	})
-}
-
-func (t *Traffic) countCall(c *Call) {
-	t.Calls++
-	t.Tokens += int64(c.State.Tokens + (&jev.Request{Questions: c.Questions}).EstimateTokens())
-	t.Bytes += int64(c.State.Bytes)
-	if c.Merged {
-		t.merged++
+// count takes the next iteration, and always wants more.
+func (t *Traffic) count(it *iteration) bool {
+	if t.Iterations == 0 {
+		t.first = it.at
 	}
-	if c.State.Text == nil {
-		t.madeUp++
+	t.Length = it.at - t.first
+	for len(t.minutes) <= int(t.Length/time.Minute) {
+		t.minutes = append(t.minutes, t.Iterations)
 	}
+	t.Iterations++
+	t.minutes[len(t.minutes)-1]++
+	t.second = append(t.second, it.at)
+	for it.at-t.second[0] >= time.Second {
+		t.second = t.second[1:]
+	}
+	t.PeakSecond = max(t.PeakSecond, len(t.second))
+	t.Calls, t.MostCalls = t.Calls+int64(len(it.steps)), max(t.MostCalls, int64(len(it.steps)))
+	for _, c := range it.steps {
+		t.Tokens += int64(c.State.Tokens + (&jev.Request{Questions: c.Questions}).EstimateTokens())
+		t.Bytes, t.span = t.Bytes+int64(c.State.Bytes), max(t.span, c.At-it.at)
+		if c.Merged {
+			t.merged++
+		}
+		t.madeUp = t.madeUp || c.State.Text == nil
+	}
+	return true
 }
 
 // Lap is how long the traffic takes to come round again: its length and one mean gap, and at least a second.
@@ -106,5 +96,3 @@ func (t *Traffic) MostAtOnce() int {
 	const room, callSize = 1 << 30, 1600 // bytes
 	return int(max(1, room/((t.Bytes+callSize*t.Calls)/t.Iterations)))
 }
-
-var errChanged = errors.New("the traffic has changed since the run began")
