@@ -48,21 +48,17 @@ type compiler struct {
 	inCopy  bool // under a parallel's second or later copy
 }
 
-func newCompiler(o *Options, sources map[Node]*document.Node) *compiler {
-	return &compiler{options: o, sources: sources, used: map[setting.Name]bool{}, refs: map[Ref]bool{}}
-}
-
-// tree compiles a whole scenario, or a part of one that is built while it runs.
-func (c *compiler) tree(spec Node, info record.NodeInfo) (*node, error) {
+// tree compiles a whole scenario, or a part of one that is built while it runs. The root is the first of c.nodes.
+func (c *compiler) tree(spec Node, info record.NodeInfo) error {
+	c.used, c.refs = map[setting.Name]bool{}, map[Ref]bool{}
 	root := c.place(spec, &node{NodeInfo: info})
-	if c.err != nil {
-		return nil, c.err
+	if c.err == nil {
+		c.checkReads()
+		c.nameQuestions()
+		c.linkDecisions()
+		root.measure()
 	}
-	c.checkReads()
-	c.nameQuestions()
-	c.linkDecisions()
-	root.measure()
-	return root, c.err
+	return c.err
 }
 
 // child compiles spec under parent. at is where in the parent it is written.

@@ -59,12 +59,10 @@ func (f *file) checkExamples(asked jev.Questions) error {
 const generated = "generated:"
 
 func (s *Scenario) generate(name string, states int) error {
-	f, err := readFile(name)
-	if err != nil {
-		return err
+	_, c, err := (&Options{Scenario: name}).compile()
+	if err == nil {
+		s.inputs, s.info.Inputs, s.info.States = inputs.Generate(name, states, c.asked), generated+name, states
 	}
-	_, c, err := f.compile(&Options{})
-	s.inputs, s.info.Inputs, s.info.States = inputs.Generate(name, states, c.asked), generated+name, states
 	return err
 }
 

@@ -10,14 +10,12 @@ type memory struct {
 }
 
 func (r *Runner) memory(d *decision) *memory {
-	if r.memories[d.instance] == nil {
-		m := &memory{waiting: map[string][]*deciding{}}
-		if d.memory > 0 {
-			m.outcomes, _ = simplelru.NewLRU[string, string](d.memory, nil) // it refuses only a size below 1
-		}
-		r.memories[d.instance] = m
+	m := &r.memories[d.instance]
+	if m.waiting == nil {
+		m.waiting = map[string][]*deciding{}
+		m.outcomes, _ = simplelru.NewLRU[string, string](d.memory, nil) // a size of 0 gives none
 	}
-	return r.memories[d.instance]
+	return m
 }
 
 func (m *memory) recall(key string) (outcome string) {

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/record"
 )
 
 // Options choose a scenario and its inputs. The zero value is parity.
@@ -44,52 +44,50 @@ func (o *Options) check() error {
 	return nil
 }
 
-func (o *Options) file() (*file, error) {
-	switch {
-	case !absent(o.Root):
-		return &file{name: cmp.Or(o.Scenario, "custom"), root: o.Root}, nil
-	case o.Scenario == "" && o.Cases.Cases != "":
-		return &file{name: "cases", root: &Ask{}}, nil
-	}
-	return readFile(cmp.Or(o.Scenario, "parity"))
-}
-
-// byName lists the options that are set.
-func (o *Options) byName() map[string]string {
-	set := map[string]string{}
-	if o.States > 0 {
-		set[string(setting.States)] = strconv.Itoa(o.States)
-	}
-	if o.Asks > 0 {
-		set[string(setting.Asks)] = strconv.Itoa(o.Asks)
-	}
-	if o.Spread != nil {
-		set[string(setting.Spread)] = o.Spread.String()
-	}
-	if o.Speculative != nil {
-		set[string(setting.Speculative)] = strconv.FormatBool(*o.Speculative)
-	}
-	return set
-}
-
-// checkUsed refuses an option that would change nothing.
-func (o *Options) checkUsed(name string, c *compiler) error {
-	const unused = "does not apply: the scenario %q has no %s"
-	switch {
-	case o.Asks > 0 && !c.used[setting.Asks]:
-		return setting.Asks.Errorf(unused, name, "parallel with copies, as stagger has")
-	case o.Spread != nil && !c.used[setting.Spread]:
-		return setting.Spread.Errorf(unused, name, "wait with a spread, as stagger has")
-	case o.Speculative != nil && !c.used[setting.Speculative]:
-		return setting.Speculative.Errorf(unused, name, "decision, as support has")
+// describe lists the options that are set, for the record. It refuses one that would change nothing.
+func (o *Options) describe(info *record.Scenario, c *compiler) error {
+	for _, option := range []struct {
+		name  setting.Name
+		isSet bool
+		value any
+		needs string
+	}{
+		{setting.States, o.States > 0, o.States, ""},
+		{setting.Asks, o.Asks > 0, o.Asks, "parallel with copies, as stagger has"},
+		{setting.Spread, o.Spread != nil, o.Spread, "wait with a spread, as stagger has"},
+		{setting.Speculative, o.Speculative != nil, *cmp.Or(o.Speculative, new(false)), "decision, as support has"},
+	} {
+		if option.isSet && option.needs != "" && !c.used[option.name] {
+			return option.name.Errorf("does not apply: the scenario %q has no %s", info.Name, option.needs)
+		}
+		if option.isSet {
+			info.Options[string(option.name)] = fmt.Sprint(option.value)
+		}
 	}
 	for _, ref := range slices.Sorted(maps.Keys(o.Bind)) {
 		if o.Bind[ref] == nil {
 			return setting.Bind.Errorf("%s: there is no code", ref)
 		}
 		if !c.refs[Ref(ref)] {
-			return setting.Bind.Wrap(fmt.Errorf("the scenario %q has no $ref named %q", name, ref))
+			return setting.Bind.Wrap(fmt.Errorf("the scenario %q has no $ref named %q", info.Name, ref))
 		}
 	}
 	return nil
+}
+
+// compile reads and compiles the scenario that o chooses.
+func (o *Options) compile() (f *file, c *compiler, err error) {
+	switch {
+	case !absent(o.Root):
+		f = &file{name: cmp.Or(o.Scenario, "custom"), root: o.Root}
+	case o.Scenario == "" && o.Cases.Cases != "":
+		f = &file{name: "cases", root: &Ask{}}
+	default:
+		f, err = readFile(cmp.Or(o.Scenario, "parity"))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	c = &compiler{options: o, sources: f.sources}
+	return f, c, c.tree(f.root, record.NodeInfo{Path: "$", ID: f.name})
 }

@@ -31,7 +31,7 @@ type Runner struct {
 	sink     record.Sink
 	options  RunOptions
 	luck     luck.Key
-	memories []*memory   // by decision.instance
+	memories []memory    // by decision.instance
 	event    record.Node // reused, as a sink allows
 	spare    *pending
 	held     int // bytes, by its unfinished iterations
@@ -42,7 +42,7 @@ type Runner struct {
 func (s *Scenario) NewRunner(l *loop.Loop, c *dispatch.Client, sink record.Sink, o RunOptions) *Runner {
 	return &Runner{
 		scenario: s, loop: l, client: c, sink: sink, options: o,
-		luck: luck.Key(o.Seed).For("iteration"), memories: make([]*memory, len(s.decisions)),
+		luck: luck.Key(o.Seed).For("iteration"), memories: make([]memory, len(s.decisions)),
 	}
 }
 

@@ -64,19 +64,16 @@ func Load(o Options) (*Scenario, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	f, err := o.file()
+	f, c, err := o.compile()
 	if err != nil {
 		return nil, err
 	}
-	root, c, err := f.compile(&o)
-	if err != nil {
-		return nil, err
-	}
+	root := c.nodes[0]
 	s := &Scenario{root: root, decisions: c.policies, defaults: f.defaults, written: f.written, hasFunc: c.hasFunc}
 	s.sources = Sources{Scenario: f.path, Profile: f.defaults.Profile}
-	s.info = record.Scenario{Name: f.name, Options: o.byName(), Notes: c.notes}
+	s.info = record.Scenario{Name: f.name, Options: map[string]string{}, Notes: c.notes}
 	s.info.Nodes = each(c.nodes, func(n *node) record.NodeInfo { return n.NodeInfo })
-	if err := o.checkUsed(f.name, c); err != nil {
+	if err := o.describe(&s.info, c); err != nil {
 		return nil, err
 	}
 	s.info.OneCall = root.Kind == "ask" && root.queries[0].state == nil
@@ -94,12 +91,6 @@ func Load(o Options) (*Scenario, error) {
 
 func (s *Scenario) note(format string, args ...any) {
 	s.info.Notes = append(s.info.Notes, fmt.Sprintf(format, args...))
-}
-
-func (f *file) compile(o *Options) (*node, *compiler, error) {
-	c := newCompiler(o, f.sources)
-	root, err := c.tree(f.root, record.NodeInfo{Path: "$", ID: f.name})
-	return root, c, err
 }
 
 // describe lists questions for the record. Those that are reworded have no one wording.

@@ -184,13 +184,12 @@ func (w *walk) decisionFor(f *frame, item any) (*node, error) {
 	if spec == nil || err != nil {
 		return nil, cmp.Or(err, fmt.Errorf("no decision was built at %s", place.Path))
 	}
-	c := newCompiler(w.options, nil)
-	c.inWalk, c.built, c.keyPrefix = true, true, place.Path+"."
-	root, err := c.tree(spec, place.NodeInfo)
-	for _, n := range c.nodes {
-		n.Path, n.recorded = place.Path, n == root
+	c := &compiler{options: w.options, inWalk: true, built: true, keyPrefix: place.Path + "."}
+	err = c.tree(spec, place.NodeInfo)
+	for i, n := range c.nodes {
+		n.Path, n.recorded = place.Path, i == 0
 	}
-	return root, err
+	return c.nodes[0], err
 }
 
 // Expand implements value.Lazy. The order is the tree's, however the replies came.

@@ -113,7 +113,8 @@ func (n *Node) AppendJSON(dst []byte) []byte {
 	case Bool, Number:
 		return append(dst, n.text...)
 	case String:
-		return appendQuoted(dst, n.text)
+		dst, _ = jsontext.AppendQuote(dst, n.text) // it replaces invalid UTF-8, its only error
+		return dst
 	}
 	brackets := "[]"
 	if n.Kind == Object {
@@ -125,15 +126,10 @@ func (n *Node) AppendJSON(dst []byte) []byte {
 			dst = append(dst, ',')
 		}
 		if n.Kind == Object {
-			dst = append(appendQuoted(dst, child.Key), ':')
+			dst, _ = jsontext.AppendQuote(dst, child.Key)
+			dst = append(dst, ':')
 		}
 		dst = child.AppendJSON(dst)
 	}
 	return append(dst, brackets[1])
-}
-
-// appendQuoted appends text as a JSON string. Its only error is invalid UTF-8, which it replaces.
-func appendQuoted(dst []byte, text string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, text)
-	return dst
 }

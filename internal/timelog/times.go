@@ -68,7 +68,7 @@ func parseTime(field *document.Node) (at time.Duration, zoned, ok bool) {
 			return time.Duration(math.Round(ms*1000)) * time.Microsecond, true, true
 		}
 	}
-	if at, ok = parseEpoch(text); ok {
+	if at, ok := parseEpoch(text); ok {
 		return at, true, true
 	}
 	return ParseDate(text)

@@ -25,10 +25,10 @@ func Open(path string) (*Traffic, error) {
 	}
 	if info.IsDir() {
 		path = filepath.Join(path, FileName)
-		if info, err = os.Stat(path); err != nil {
-			return nil, textfile.Errorf(filepath.Dir(path), 0,
-				"the folder has no %s; probe capture writes one", FileName)
-		}
+		info, err = os.Stat(path)
+	}
+	if err != nil {
+		return nil, textfile.Errorf(filepath.Dir(path), 0, "the folder has no %s; probe capture writes one", FileName)
 	}
 	// A pipe can be read only once, as a log is.
 	if info.Mode().IsRegular() && (filepath.Base(path) == FileName && info.Size() == 0 || isCapture(path)) {

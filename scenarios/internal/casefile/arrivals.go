@@ -82,26 +82,24 @@ func (l *loader) ifTimed() string {
 	return "; " + logAdvice()
 }
 
-// checkTimes refuses times that cannot be a log's. order has the cases from the earliest to the latest.
-func (l *loader) checkTimes(order []int) {
-	cases := l.set.Cases
-	first, middle, last := order[0], order[len(order)/2], order[len(order)-1]
-	if cases[last].At-cases[first].At > timelog.MaxSpan {
-		odd := first
-		if cases[last].At-cases[middle].At > cases[middle].At-cases[first].At {
-			odd = last
-		}
-		l.failf(l.lines[odd], "at_ms is over a year from that on line %d; give all times one unit and origin",
-			l.lines[first+last-odd])
+// checkTimes refuses times that cannot be a log's. The cases are from the earliest to the latest.
+func (l *loader) checkTimes(cases []Case, firstLine int) {
+	first, middle, last := cases[0], cases[len(cases)/2], cases[len(cases)-1]
+	odd, other := first, last
+	if last.At-middle.At > middle.At-first.At {
+		odd, other = last, first
 	}
-	unit := otherUnit(cases[first].At, cases[last].At)
+	if last.At-first.At > timelog.MaxSpan {
+		l.failf(odd.line, "at_ms is over a year from that on line %d; give all times one unit and origin", other.line)
+	}
+	unit := otherUnit(first.At, last.At)
 	if unit != "" {
-		l.failf(l.lines[first], "every at_ms could be %s; write dates or milliseconds, "+
+		l.failf(first.line, "every at_ms could be %s; write dates or milliseconds, "+
 			"and if these are milliseconds, count them from the first case", unit)
 	}
 	isExact := func(c Case) bool { return c.At < minEpoch || c.At%timelog.Rounded != 0 }
 	if len(cases) > 2 && l.firstDate == 0 && !slices.ContainsFunc(cases, isExact) {
-		l.failf(l.lines[0], "every at_ms ends in seven zeros, as if a spreadsheet had rounded it; %s",
+		l.failf(firstLine, "every at_ms ends in seven zeros, as if a spreadsheet had rounded it; %s",
 			timelog.ExportAgain)
 	}
 }
@@ -128,19 +126,14 @@ func (l *loader) orderByArrival() {
 		return
 	}
 	if untimed >= 0 {
-		l.failf(l.lines[untimed], "the case has no at_ms, but the case on line %d has; give it to all or none",
-			l.lines[timed])
+		l.failf(cases[untimed].line, "the case has no at_ms, but the case on line %d has; give it to all or none",
+			cases[timed].line)
 	}
-	// Sorting indexes keeps ties in the file's order without a stable sort's many moves.
-	order := make([]int, len(cases))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(cases[i].At, cases[j].At), i-j) })
-	l.checkTimes(order)
-	l.set.Cases = make([]Case, len(cases))
-	for i, from := range order {
-		l.set.Cases[i] = cases[from]
-		l.set.Cases[i].At -= cases[order[0]].At
+	firstLine := cases[0].line
+	// Ties keep the file's order without a stable sort's many moves.
+	slices.SortFunc(cases, func(a, b Case) int { return cmp.Or(cmp.Compare(a.At, b.At), a.place-b.place) })
+	l.checkTimes(cases, firstLine)
+	for i := range slices.Backward(cases) {
+		cases[i].At -= cases[0].At
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/jevprobe/probe/cases"
+	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/textfile"
@@ -66,6 +67,8 @@ type Case struct {
 	HasAt bool
 	// Iteration names the iteration that a case with a time was a call of, if the file does.
 	Iteration string
+
+	line, place int // in the file, and among its cases
 }
 
 // HasLabel reports whether any of its questions has one.
@@ -78,16 +81,15 @@ func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 		return nil, err
 	}
 	l := &loader{Options: o, fields: map[string]*field{}, keysFound: map[string]bool{}, flagsUsed: map[string]bool{}}
-	l.files.states = map[string]jev.State{}
-	l.flagged = slices.Sorted(maps.Keys(o.Labels))
+	l.files, l.flagged = map[string]jev.State{}, slices.Sorted(maps.Keys(o.Labels))
+	l.ask(asked)
 	if o.Questions != "" {
-		questions, err := readQuestions(o.Questions)
+		root, err := document.Read(o.Questions)
 		if err != nil {
 			return nil, err
 		}
-		asked, l.given = questions, true
+		l.askFrom(root)
 	}
-	l.ask(asked)
 	steps := []func(){l.read, l.checkNamed, l.nameOwnQuestions, l.checkLabels, l.checkRepeats, l.orderByArrival}
 	for _, step := range steps {
 		step()
@@ -96,7 +98,7 @@ func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 		}
 	}
 	set := l.set
-	set.Digest, set.StateFiles = digest(&set), slices.Sorted(maps.Keys(l.files.states))
+	set.Digest, set.StateFiles = digest(&set), slices.Sorted(maps.Keys(l.files))
 	set.First = preview(&set.Cases[0], l.leftOut)
 	if l.isLog && !set.Cases[0].HasLabel() {
 		set.Notes = append(set.Notes, logAdvice())

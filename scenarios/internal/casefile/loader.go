@@ -21,15 +21,14 @@ import (
 // It keeps the first error, and stops at the end of that row or step.
 type loader struct {
 	cases.Options
-	err   error
-	set   Set
-	lines []int // where each case is
+	err error
+	set Set
 
 	common *questionList // asked of every row that brings none of its own
 	given  bool          // common came from a file, not from the scenario
 	own    ownQuestions
-	files  stateFiles
-	table  *table // nil for JSON and YAML
+	files  map[string]jev.State // by the name that state_file gives
+	table  *table               // nil for JSON and YAML
 
 	fields    map[string]*field
 	flagged   []string        // the keys of Options.Labels, in order
@@ -39,17 +38,17 @@ type loader struct {
 	// These have as many names as a message lists. unasked are those of labels that belong to no question.
 	keys, sent, leftOut, unasked []string
 
-	hasStateKey bool // the first case has "state" or "state_file"
-	hasTime     bool // the first case has a field that may say when it came
-	isLog       bool // and no at_ms, so its times are not followed
-	zoned       bool // the first date in at_ms has a time zone
-	firstDate   int  // its line
-	stateBytes  textfile.Size
-	labelCount  int
-	unaskedLine int
-	comparisons int
-	row         row    // the one being read
-	buf         []byte // the state being built
+	hasStateKey                      bool // the first case has "state" or "state_file"
+	hasTime                          bool // the first case has a field that may say when it came
+	isLog                            bool // and no at_ms, so its times are not followed
+	zoned                            bool // the first date in at_ms has a time zone
+	firstDate                        int  // its line
+	stateBytes, fileBytes, sentBytes textfile.Size
+	labelCount                       int
+	unaskedLine                      int
+	comparisons                      int
+	row                              row    // the one being read
+	buf                              []byte // the state being built
 }
 
 func (l *loader) ask(questions jev.Questions) {
@@ -57,6 +56,14 @@ func (l *loader) ask(questions jev.Questions) {
 	for _, q := range questions {
 		l.common.add(q.ID, label.NewReader(q.Question), &tally{})
 	}
+}
+
+// askFrom makes a file's questions the common ones.
+func (l *loader) askFrom(root *document.Node) {
+	questions, err := questionsIn(root)
+	l.fail(err)
+	l.ask(questions)
+	l.given = true
 }
 
 func (l *loader) fail(err error) { l.err = cmp.Or(l.err, err) }

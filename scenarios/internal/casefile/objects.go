@@ -19,7 +19,7 @@ func (l *loader) readJSON(text []byte, extension string) {
 	var first *document.Node
 	l.fail(document.Records(l.Cases, text, func(n *document.Node) error {
 		switch {
-		case first == nil && len(l.lines) == 0:
+		case first == nil && len(l.set.Cases) == 0:
 			first = n
 		case l.casesIn(first) != nil:
 			l.failf(n.Line, "there is more after the object that lists the cases; put all cases in one list")
@@ -53,10 +53,7 @@ func (l *loader) readWhole(root *document.Node) {
 	case l.given:
 		l.notef("the questions in %s replace those in the case file", setting.Questions)
 	default:
-		questions, err := questionsIn(root)
-		l.fail(err)
-		l.ask(questions)
-		l.given = true
+		l.askFrom(root)
 	}
 	for _, n := range cmp.Or(list, root).Several() {
 		l.add(n)

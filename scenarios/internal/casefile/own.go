@@ -18,7 +18,7 @@ type ownQuestions struct {
 // questionsFor returns what a row is asked: its own questions, or else the common ones.
 func (l *loader) questionsFor(n *document.Node) *questionList {
 	sources, flat := l.questionNodes(n)
-	if len(l.lines) == 0 {
+	if len(l.set.Cases) == 0 {
 		l.own.used, l.own.byText = sources != nil, map[string]*jev.Question{}
 	}
 	switch {
@@ -26,13 +26,13 @@ func (l *loader) questionsFor(n *document.Node) *questionList {
 		return l.common
 	case sources == nil:
 		l.failf(n.Line, `the case has %s, and lacks a "type" and a "question", which the case on line %d has`,
-			present.Quoted(keysOf(n)), l.lines[0])
+			present.Quoted(keysOf(n)), l.set.Cases[0].line)
 	case l.given:
 		l.failf(n.Line, "the case has a question of its own, but questions are also given for all cases; "+
 			"remove those, or say with %s what to send", setting.State)
 	case !l.own.used:
 		l.failf(n.Line, `the case has a question of its own; give the case on line %d a "type" and a "question" too`,
-			l.lines[0])
+			l.set.Cases[0].line)
 	}
 	rowID := l.text(n.Get("question_id"))
 	list, several := &questionList{flat: flat}, !flat && n.Get("questions") != nil

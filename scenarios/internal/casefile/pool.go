@@ -68,7 +68,7 @@ func (l *loader) nameOwnQuestions() {
 	}
 	l.set.Questions, l.set.Reworded = nil, map[string]bool{}
 	places := map[string]int{}
-	for i, c := range l.set.Cases {
+	for _, c := range l.set.Cases {
 		for j := range c.Questions {
 			q := &c.Questions[j]
 			if names.uses[identify(*q)] < least {
@@ -86,7 +86,7 @@ func (l *loader) nameOwnQuestions() {
 				l.set.Reworded[q.ID] = true
 			}
 			if err := pool(&l.set.Questions[at], q.Question); err != nil {
-				l.failf(l.lines[i], "%w", err)
+				l.failf(c.line, "%w", err)
 			}
 		}
 	}

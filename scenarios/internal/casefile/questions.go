@@ -19,14 +19,6 @@ var (
 	criteriaKeys    = []string{"criteria", "options", "levels", "choices"}
 )
 
-func readQuestions(path string) (jev.Questions, error) {
-	root, err := document.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	return questionsIn(root)
-}
-
 // questionsIn reads the questions of a file: under "questions" or "question", or at its top.
 func questionsIn(root *document.Node) (jev.Questions, error) {
 	inner := root.Get("questions")
@@ -188,9 +180,9 @@ func appendCriteria(dst []byte, t jev.Type, criteria *document.Node, inRow bool)
 // textsOf returns the items of a list that holds no list, object or null.
 func textsOf(list *document.Node) (texts []string, ok bool) {
 	items, err := list.Items()
-	for i := 0; i < len(items) && err == nil; i++ {
-		texts = append(texts, "")
-		texts[i], err = items[i].Text()
+	for _, item := range items {
+		text, notText := item.Text()
+		texts, err = append(texts, text), cmp.Or(err, notText)
 	}
 	return texts, err == nil
 }

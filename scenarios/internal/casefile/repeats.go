@@ -36,7 +36,7 @@ func (l *loader) checkRepeats() {
 		}
 		agrees := agree(c.Labels, cases[twin].Labels)
 		if !agrees {
-			disputes, disputed = disputes+1, cmp.Or(disputed, [2]int{l.lines[twin], l.lines[i]})
+			disputes, disputed = disputes+1, cmp.Or(disputed, [2]int{cases[twin].line, c.line})
 		}
 		switch {
 		case c.ID != "":
@@ -50,11 +50,11 @@ func (l *loader) checkRepeats() {
 		case !taken:
 			byID[c.ID] = i
 		case cases[namesake].State.Canonical != c.State.Canonical:
-			l.failf(l.lines[i], "the id %.60q is already on line %d, with another state; give each case its own",
-				c.ID, l.lines[namesake])
+			l.failf(c.line, "the id %.60q is already on line %d, with another state; give each case its own",
+				c.ID, cases[namesake].line)
 		case sameQuestions(c, &cases[namesake]) && !agree(c.Labels, cases[namesake].Labels):
-			l.failf(l.lines[i], "the id %.60q is already on line %d, with other labels; correct or remove one",
-				c.ID, l.lines[namesake])
+			l.failf(c.line, "the id %.60q is already on line %d, with other labels; correct or remove one",
+				c.ID, cases[namesake].line)
 		case missing(c.Labels) < missing(cases[namesake].Labels):
 			byID[c.ID] = i
 		}

@@ -33,7 +33,7 @@ func (l *loader) add(n *document.Node) {
 	}
 	asked := l.questionsFor(n)
 	l.labelCount += len(asked.all)
-	if len(l.lines) == maxCases || l.labelCount > maxLabels {
+	if len(l.set.Cases) == maxCases || l.labelCount > maxLabels {
 		l.failf(n.Line, "the file holds more than the limit of %d cases, or of %d questions over all cases; split it",
 			maxCases, maxLabels)
 	}
@@ -44,15 +44,15 @@ func (l *loader) add(n *document.Node) {
 	*r = row{Node: n, asked: asked, named: r.named[:0], rest: r.rest[:0], labels: r.labels[:0]}
 	r.labels = append(r.labels, make([]written, len(asked.all))...)
 	l.sortFields(r)
-	if len(l.lines) == 0 {
+	if len(l.set.Cases) == 0 {
 		l.lookForTimes(r)
 	}
+	c := Case{Questions: asked.named, line: n.Line, place: len(l.set.Cases)}
 	// A cell would keep its whole line in memory.
-	c := Case{Questions: asked.named, Iteration: strings.Clone(l.text(r.iteration))}
-	c.ID = strings.Clone(strings.TrimSpace(l.text(r.id)))
+	c.Iteration, c.ID = strings.Clone(l.text(r.iteration)), strings.Clone(strings.TrimSpace(l.text(r.id)))
 	c.At, c.HasAt = l.arrival(r.at)
 	c.State, c.Labels = l.stateOf(r), l.readLabels(r)
-	l.set.Cases, l.lines = append(l.set.Cases, c), append(l.lines, n.Line)
+	l.set.Cases = append(l.set.Cases, c)
 }
 
 func (l *loader) sortFields(r *row) {
@@ -65,7 +65,7 @@ func (l *loader) sortFields(r *row) {
 	id, at, file := cmp.Or(r.Member("id"), r.Member("case_id")), r.Member("at_ms"), r.Member("state_file")
 	members, _ := r.Members()
 	for _, m := range members {
-		if len(l.lines) == 0 || len(l.State)+len(l.Labels) > 0 {
+		if len(l.set.Cases) == 0 || len(l.State)+len(l.Labels) > 0 {
 			remember(&l.keys, m.Key)
 		}
 		f := l.field(m.Key)

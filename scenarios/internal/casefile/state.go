@@ -2,7 +2,6 @@ package casefile
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,10 +30,11 @@ func (l *loader) stateOf(r *row) jev.State {
 	case hasValue && file != "":
 		l.failf(r.Line, `the case has both a "state_file" and a state; remove one`)
 	case file != "":
-		state, err := l.files.read(filepath.Dir(l.Cases), file)
+		state, err := l.stateFile(file)
 		if err != nil {
 			l.failf(r.Line, "state_file %.200q: %w", file, err)
 		}
+		l.files[file] = state
 		return state
 	case !hasValue:
 		l.failf(r.Line, "the case has no state: it has %s; fill it in, or say with %s what to send%s",
@@ -67,14 +67,15 @@ func (l *loader) defaultState(r *row, file string) (parts []*document.Node, whol
 		state = nil // Options.Labels has named it
 	}
 	whole = state != nil || file != ""
-	if len(l.lines) == 0 {
+	if len(l.set.Cases) == 0 {
 		l.hasStateKey = whole
 	}
 	isOther := func(m *document.Node) bool { return m != state && m.Filled() != nil }
 	switch {
 	case l.table == nil && whole != l.hasStateKey:
 		l.failf(r.Line, `the case has %s, and only one of it and the case on line %d has a "state"; `+
-			"give both the same keys, or say with %s what to send", present.Quoted(keysOf(r.Node)), l.lines[0], setting.State)
+			"give both the same keys, or say with %s what to send",
+			present.Quoted(keysOf(r.Node)), l.set.Cases[0].line, setting.State)
 	case !whole:
 		return r.rest, false
 	case l.table != nil && file == "" && slices.ContainsFunc(r.rest, isOther):

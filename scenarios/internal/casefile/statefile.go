@@ -13,44 +13,29 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-// stateFiles reads the states that cases keep in files of their own. A state is
-// sent to the target, and a case file may be a stranger's, so it can name only
-// ordinary files in or below its own folder, and none that is hidden or holds keys.
-type stateFiles struct {
-	states     map[string]jev.State
-	size, sent textfile.Size
-}
-
-func (s *stateFiles) read(dir, name string) (jev.State, error) {
-	if state, ok := s.states[name]; ok {
-		s.sent += textfile.Size(len(state.JSON))
-		if s.sent > maxSent {
+// stateFile reads a state that a case keeps in a file of its own. A state is sent to the
+// target, and a case file may be a stranger's, so it can name only ordinary files in or
+// below its own folder, and none that is hidden or holds keys.
+func (l *loader) stateFile(name string) (jev.State, error) {
+	if state, ok := l.files[name]; ok {
+		l.sentBytes += textfile.Size(len(state.JSON))
+		if l.sentBytes > maxSent {
 			return state, fmt.Errorf("the cases would send more than the limit of %v; split the file", maxSent)
 		}
 		return state, nil
 	}
-	path, err := confine(dir, filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
+	path, err := confine(filepath.Dir(l.Cases), filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
 	if err != nil {
 		return jev.State{}, err
 	}
 	text, err := textfile.Read(path, maxState)
-	if err != nil {
+	l.fileBytes += textfile.Size(len(text))
+	switch {
+	case err != nil:
 		return jev.State{}, err
-	}
-	s.size += textfile.Size(len(text))
-	if s.size > maxFile {
+	case l.fileBytes > maxFile:
 		return jev.State{}, fmt.Errorf("the state files together are larger than the limit of %v", maxFile)
-	}
-	state, err := parseStateFile(path, text)
-	if err != nil {
-		return jev.State{}, err
-	}
-	s.states[name] = state
-	return state, nil
-}
-
-func parseStateFile(path string, text []byte) (jev.State, error) {
-	if !strings.EqualFold(filepath.Ext(path), ".json") {
+	case !strings.EqualFold(filepath.Ext(path), ".json"):
 		return jev.TextState(string(bytes.TrimRight(text, "\n"))), nil
 	}
 	root, err := document.Parse(path, text)

@@ -2,7 +2,6 @@ package value
 
 import (
 	"math"
-	"slices"
 
 	"github.com/jevprobe/probe/jev"
 )
@@ -69,13 +68,12 @@ var answerKeys = map[jev.Type][]string{
 }
 
 func (a *answer) Expand() any {
-	o := &Object{Keys: answerKeys[a.question.Type]}
-	if a.question.Type != jev.Boolean && a.Probabilities == nil {
-		o.Keys = slices.DeleteFunc(slices.Clone(o.Keys), func(key string) bool { return key == "probabilities" })
-	}
-	for _, key := range o.Keys {
-		v, _ := a.Member(key)
-		o.Values = append(o.Values, v)
+	keys := answerKeys[a.question.Type]
+	o := &Object{Keys: make([]string, 0, len(keys)), Values: make([]any, 0, len(keys))}
+	for _, key := range keys {
+		if v, ok := a.Member(key); ok {
+			o.Keys, o.Values = append(o.Keys, key), append(o.Values, v)
+		}
 	}
 	return o
 }
@@ -90,16 +88,12 @@ func (a *answer) Member(name string) (any, bool) {
 		return string(t), true
 	case name == "confidence":
 		return Round(a.Confidence), true
-	case t == jev.Boolean:
-		if name == "noul" || name == "probability" {
-			return a.Value, true
-		}
-	case name == "probabilities" && a.Probabilities != nil:
+	case t == jev.Boolean && (name == "noul" || name == "probability"), t == jev.Score && name == "score":
+		return a.Value, true
+	case t != jev.Boolean && name == "probabilities" && a.Probabilities != nil:
 		return byOption(a.question, a.Probabilities), true
 	case t == jev.Choice && name == "choice":
 		return a.question.Options[a.Pick], true
-	case t == jev.Score && name == "score":
-		return a.Value, true
 	case t == jev.Score && name == "legend":
 		return byOption(a.question, a.question.Options), true
 	}

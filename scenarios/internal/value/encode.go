@@ -20,7 +20,8 @@ func AppendJSON(dst []byte, v any) (_ []byte, err error) {
 	case map[string]any:
 		return AppendJSON(dst, Sorted(v))
 	case string:
-		return appendQuoted(dst, v), nil
+		dst, _ = jsontext.AppendQuote(dst, v) // it replaces invalid UTF-8, its only error
+		return dst, nil
 	case *Object:
 		return appendMembers(dst, "{}", v.Keys, v.Values)
 	case []any:
@@ -37,19 +38,14 @@ func appendMembers(dst []byte, brackets string, keys []string, values []any) (_ 
 			dst = append(dst, ',')
 		}
 		if keys != nil {
-			dst = append(appendQuoted(dst, keys[i]), ':')
+			dst, _ = jsontext.AppendQuote(dst, keys[i])
+			dst = append(dst, ':')
 		}
 		if dst, err = AppendJSON(dst, v); err != nil {
 			return nil, err
 		}
 	}
 	return append(dst, brackets[1]), nil
-}
-
-// appendQuoted turns invalid UTF-8 into U+FFFD, which is all that its error would report.
-func appendQuoted(dst []byte, text string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, text)
-	return dst
 }
 
 // AppendText appends a string as it is, null as nothing, and the rest as JSON.

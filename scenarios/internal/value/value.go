@@ -40,10 +40,7 @@ func Sorted(members map[string]any) *Object {
 type Lazy interface{ Expand() any }
 
 // An Indexed is a Lazy object that finds one member without building the rest.
-type Indexed interface {
-	Lazy
-	Member(name string) (any, bool)
-}
+type Indexed interface{ Member(name string) (any, bool) }
 
 // At follows a path of members' names and list indexes. What is missing is nil.
 func At(v any, path []string) any {
