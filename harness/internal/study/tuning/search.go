@@ -64,7 +64,7 @@ func (s *search) explore(sp space, known []*tune.Trial) []*tune.Trial {
 		for before := (*tune.Trial)(nil); at != before; {
 			before = at
 			for _, a := range sp.axes {
-				at = step(at, along(at.Client, a)...)
+				at = step(at, a.Along(at.Client)...)
 			}
 		}
 	}
