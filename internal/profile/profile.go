@@ -1,7 +1,11 @@
 // Package profile describes how the mock gateway behaves, and reads that from a file. It runs nothing.
 package profile
 
-import "time"
+import (
+	"time"
+
+	json "github.com/goccy/go-json"
+)
 
 // A Profile is how the mock behaves. As JSON it is a valid profile file.
 // Do not change one that a mock is using.
@@ -32,6 +36,14 @@ type Profile struct {
 	// BaseRates tell, by a boolean question's Digest, how often its label is true;
 	// one that is absent, half the time. Answers are calibrated on P(true) only if that is so.
 	BaseRates map[uint64]float64 `json:"-"`
+}
+
+// FromRecord reads a profile as a record holds it. It is nil for any target but the run's own mock.
+func FromRecord(spec []byte) (p *Profile) {
+	if json.Unmarshal(spec, &p) != nil {
+		return nil
+	}
+	return p
 }
 
 // Instant reports whether an attempt can end in no time, so that a closed

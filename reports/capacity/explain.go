@@ -45,7 +45,7 @@ func (s *Search) name(cause Cause, evidence string) string {
 	if cause == "" {
 		return ""
 	}
-	s.GaveWay, s.Assumed = cause, profileOf(s.lightest()).assumes(cause)
+	s.GaveWay, s.Assumed = cause, assumes(s.profile(), cause)
 	if cause != retryStorm {
 		cause = "the " + cause
 	}

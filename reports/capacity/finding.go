@@ -163,7 +163,7 @@ func (s *Search) qualify(step *Step) {
 		s.Notes = append(s.Notes, fmt.Sprintf("The worst stretch is that of %s. A longer time may have a worse one.",
 			present.FormatDuration(step.length())))
 	}
-	if profileOf(step.Summary) == nil {
+	if s.profile() == nil {
 		s.Notes = append(s.Notes, "A quota that counts by the hour or the day would not show in this search.")
 	}
 }

@@ -36,7 +36,7 @@ const (
 
 // limits are those in the mock's profile, or the one that a drain step met at any other target.
 func (s *Search) limits() []limit {
-	limits := profileOf(s.Steps[0].Summary).limits()
+	limits := limitsOf(s.profile())
 	sound := s.lightest()
 	for _, step := range s.where(func(step *Step) bool { return step.Kind == short && step.Passed }) {
 		sound = step.Summary // the busiest says most of how often the target refuses at any load

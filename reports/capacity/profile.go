@@ -8,29 +8,14 @@ import (
 	"strconv"
 	"time"
 
-	json "github.com/goccy/go-json"
-
 	"github.com/jevprobe/probe/internal/profile"
-	"github.com/jevprobe/probe/reports"
 )
 
-// A mockProfile is what a search reads of the mock's profile, from a run's configuration.
-type mockProfile struct {
-	Measured []string        `json:"measured"`
-	Assumed  []string        `json:"assumed"`
-	Range    *struct{}       `json:"range"` // a fitted profile has only the limits that were measured
-	Faults   []profile.Fault `json:"faults"`
+func (s *Search) profile() *profile.Profile {
+	return profile.FromRecord(s.Steps[0].Summary.Run.Target.ProfileSpec)
 }
 
-// profileOf is nil for any target but the run's own mock.
-func profileOf(run *reports.Summary) (p *mockProfile) {
-	if json.Unmarshal(run.Run.Target.ProfileSpec, &p) != nil {
-		return nil
-	}
-	return p
-}
-
-func (p *mockProfile) limits() (limits []limit) {
+func limitsOf(p *profile.Profile) (limits []limit) {
 	if p == nil {
 		return nil
 	}
@@ -41,10 +26,7 @@ func (p *mockProfile) limits() (limits []limit) {
 		}
 		per := f.Per.Or(time.Second)
 		status := refusal(strconv.Itoa(cmp.Or(int(f.Status), http.StatusTooManyRequests)))
-		last := true
-		for _, later := range p.Faults[i+1:] {
-			last = last && later.Errors == nil
-		}
+		last := !slices.ContainsFunc(p.Faults[i+1:], func(later profile.Fault) bool { return later.Errors != nil })
 		hidden := per > time.Second && f.For == 0
 		if f.Requests > 0 {
 			limits = append(limits, limit{rateLimit, f.Requests / per.Seconds(), status, profileMargin, hidden, last})
@@ -68,7 +50,8 @@ var mentions = map[Cause]*regexp.Regexp{
 }
 
 // assumes reports whether a cause lies in the target, and the profile lists it as assumed or not as measured.
-func (p *mockProfile) assumes(cause Cause) bool {
+// A fitted profile has only the limits that were measured.
+func assumes(p *profile.Profile, cause Cause) bool {
 	about := mentions[cause]
 	if p == nil || p.Range != nil || about == nil {
 		return false

@@ -1,8 +1,10 @@
 package capacity
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/jevprobe/probe/internal/figure"
@@ -50,11 +52,8 @@ var tableMetrics = []string{"calls.success", "calls.p50", "calls.p95", "calls.p9
 
 // Add judges a run as the next step. A run of no known kind counts as a short one.
 func (s *Search) Add(kind Kind, run *reports.Summary) *Step {
-	if kind == "" {
-		kind = short
-	}
 	step := &Step{
-		Rate: run.Run.Load.Rate, Kind: kind, Confirming: kind == long, Passed: true, Verdict: stats.Yes,
+		Rate: run.Run.Load.Rate, Kind: cmp.Or(kind, short), Confirming: kind == long, Passed: true, Verdict: stats.Yes,
 		Figures: map[string]figure.Figure{}, Throughput: throughput(run), Summary: run, Beyond: run.OnlyHeavier,
 	}
 	for _, name := range append([]string{"iterations.success"}, tableMetrics...) {
@@ -95,40 +94,34 @@ func (s *Search) Restore(step *Step) {
 	s.checkLimits()
 }
 
-func (step *Step) weighGate(g summary.GateResult) (gravest bool) {
-	verdict := g.Verdict
+func (step *Step) weighGate(g summary.GateResult) {
+	verdict, why := g.Verdict, "too close to call on "
 	if asMeasured(g) {
 		verdict = stats.Decide(g.Passed, !g.Passed)
 	}
 	if !g.Passed {
-		return step.weigh(verdict, false, "misses "+g.Gate)
+		why = "misses "
 	}
-	return step.weigh(verdict, true, "too close to call on "+g.Gate)
+	step.weigh(verdict, g.Passed, why+g.Gate)
 }
 
 // decisiveGate is the requirement that Why is about, or nil if another check was graver.
-func (step *Step) decisiveGate() (decisive *summary.GateResult) {
-	byGates := Step{Passed: true, Verdict: stats.Yes}
+func (step *Step) decisiveGate() *summary.GateResult {
 	for _, g := range step.Summary.Gates {
-		if byGates.weighGate(g) {
-			decisive = &g
+		if strings.HasSuffix(step.Why, " "+g.Gate) {
+			return &g
 		}
 	}
-	if byGates.Verdict != step.Verdict || byGates.Passed != step.Passed {
-		return nil
-	}
-	return decisive
+	return nil
 }
 
 // weigh adds one check's result to the step's. The gravest gives the reason.
-func (step *Step) weigh(v stats.Verdict, passed bool, why string) (gravest bool) {
+func (step *Step) weigh(v stats.Verdict, passed bool, why string) {
 	all := stats.All(step.Verdict, v)
-	gravest = all != step.Verdict || step.Passed && !passed
-	if gravest {
+	if all != step.Verdict || step.Passed && !passed {
 		step.Why = why
 	}
 	step.Verdict, step.Passed = all, step.Passed && passed
-	return gravest
 }
 
 // asMeasured reports whether a gate's figure has no interval, as a cost for each call has not, so its value decides.

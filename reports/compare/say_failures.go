@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	json "github.com/goccy/go-json"
-
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
@@ -36,11 +34,8 @@ func (c *Comparison) baselineCaveat() string {
 
 // assumesLimit reports whether the mock has a rate limit that its profile lists as assumed, and the user did not set.
 func assumesLimit(t record.Target) bool {
-	var p struct {
-		Assumed []string        `json:"assumed"`
-		Faults  []profile.Fault `json:"faults"`
-	}
-	if json.Unmarshal(t.ProfileSpec, &p) != nil {
+	p := profile.FromRecord(t.ProfileSpec)
+	if p == nil {
 		return false
 	}
 	onLimit := func(text string) bool { return strings.Contains(text, "limit") }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	json "github.com/goccy/go-json"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jevprobe/probe/harness/internal/results"
@@ -30,6 +31,14 @@ func Locate(dir string) (study, name string) {
 		dir = whole
 	}
 	return filepath.Dir(dir), filepath.Base(dir)
+}
+
+// WriteFigures writes the JSON file that stands in for a part's record. An empty dir is nowhere.
+func WriteFigures[F any](dir, name string, figures F) error {
+	if dir == "" {
+		return nil
+	}
+	return results.WriteFile(dir, name, func(w io.Writer) error { return json.NewEncoder(w).Encode(figures) })
 }
 
 // WriteParts writes the parts' pages below dir, unless that is empty.

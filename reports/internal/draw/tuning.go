@@ -42,7 +42,8 @@ func OfTuning(t *tuning.Tuning) []*chart.Plot {
 	marks := append([]chart.Mark{chart.Dots(misses, dots[false]...), chart.Dots(meets, dots[true]...)},
 		pileMarks(pile(offers, x, y))...)
 	caption := "Each mark is one set of settings; lower is faster, and further left is cheaper."
-	if left := len(t.Tried) - len(dots[true]) - len(dots[false]); left > 0 {
+	left := len(t.Tried) - len(dots[true]) - len(dots[false])
+	if left > 0 {
 		caption += fmt.Sprintf(" Not shown: %s, far slower or dearer.", present.FormatCount(left))
 	}
 	keys := chart.Legend{chart.DotKey("surely meets the requirements", meets), chart.DotKey("may not", misses)}

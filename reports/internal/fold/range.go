@@ -1,8 +1,6 @@
 package fold
 
 import (
-	json "github.com/goccy/go-json"
-
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
@@ -15,11 +13,9 @@ type rangeFold struct {
 }
 
 func (f *rangeFold) declare(target record.Target) {
-	var p struct {
-		Range *profile.Range `json:"range"`
-	}
+	p := profile.FromRecord(target.ProfileSpec)
 	f.onMock = target.Profile != "" || len(target.ProfileSpec) > 0
-	if json.Unmarshal(target.ProfileSpec, &p) == nil && p.Range != nil {
+	if p != nil && p.Range != nil {
 		f.watch = measured.NewWatch(p.Range)
 	}
 }

@@ -3,10 +3,7 @@ package search
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"path/filepath"
-
-	json "github.com/goccy/go-json"
 
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/results"
@@ -37,15 +34,6 @@ type storedStep struct {
 	More bool           `json:"more"`
 	Run  record.Run     `json:"run"`
 	Step *capacity.Step `json:"step"`
-}
-
-func writeStep(dir string, step *capacity.Step, more bool) error {
-	if dir == "" {
-		return nil
-	}
-	return results.WriteFile(dir, stepFile, func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(storedStep{results.ManifestFormat, more, step.Summary.Run, step})
-	})
 }
 
 // readStep reads a step's folder. The step has been judged unless its figures come from a record.

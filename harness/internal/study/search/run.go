@@ -53,7 +53,10 @@ func (p *Plan) runSteps(ctx context.Context, search *capacity.Search) error {
 	var done []capacity.Trial
 	trial, more := p.schedule.Next(search)
 	for n := 0; more; n++ {
-		p.showProgress(done, trial)
+		if p.config.Progress != nil {
+			p.config.Progress(study.Progress{Done: p.shareDone(done, trial), Now: fmt.Sprintf("step %d at %s for %s",
+				n+1, present.PerSecond.Format(figure.Figure(trial.Rate)), present.FormatDuration(trial.Duration))})
+		}
 		select {
 		case <-time.After(trial.Rest):
 		case <-ctx.Done(): // the step records it, and sends nothing
@@ -70,7 +73,8 @@ func (p *Plan) runSteps(ctx context.Context, search *capacity.Search) error {
 		step := search.Add(trial.Kind, summary)
 		done, firstInput = append(done, trial), firstInput+plan.MostIterations()
 		trial, more = p.schedule.Next(search)
-		if err := cmp.Or(err, writeStep(dir, step, more), results.GzipIfLarge(run.Dir)); err != nil {
+		stored := storedStep{results.ManifestFormat, more, summary.Run, step}
+		if err := cmp.Or(err, study.WriteFigures(dir, stepFile, stored), results.GzipIfLarge(run.Dir)); err != nil {
 			return err
 		}
 	}
@@ -82,17 +86,6 @@ func (p *Plan) runSteps(ctx context.Context, search *capacity.Search) error {
 func (p *Plan) keepsRecord(n int, t capacity.Trial) bool {
 	const small = 1000 // iterations
 	return !p.schedule.Simulated || n == 0 && t.Rate*t.Duration.Seconds() <= small
-}
-
-func (p *Plan) showProgress(done []capacity.Trial, now capacity.Trial) {
-	if p.config.Progress == nil {
-		return
-	}
-	p.config.Progress(study.Progress{
-		Done: p.shareDone(done, now),
-		Now: fmt.Sprintf("step %d at %s for %s",
-			len(done)+1, present.PerSecond.Format(figure.Figure(now.Rate)), present.FormatDuration(now.Duration)),
-	})
 }
 
 // shareDone is a guess, since nobody knows how many close calls a search will meet.

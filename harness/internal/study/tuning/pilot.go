@@ -12,16 +12,15 @@ import (
 
 // pilot runs today's settings to learn how many runs a trial takes, and whether anything reads the answers.
 func (s *search) pilot() {
-	folds := [2]*reports.Fold{reports.NewFold(), reports.NewFold()}
-	runs := [2]Run{{Sink: record.Sinks{folds[0], &s.arrivals}}, {Sink: folds[1], Canned: true}}
-	done := s.together(len(runs), func(i int) error {
-		runs[i].Client, runs[i].Seed = s.Run.Client, s.seed("outage", 0)
-		return s.plan.Simulate(s.ctx, runs[i])
-	})
-	if !done {
+	withAnswers, without := reports.NewFold(), reports.NewFold()
+	job := func(run Run) func() error {
+		run.Client, run.Seed = s.Run.Client, s.seed("outage", 0)
+		return func() error { return s.plan.Simulate(s.ctx, run) }
+	}
+	if !s.together(job(Run{Sink: record.Sinks{withAnswers, &s.arrivals}}), job(Run{Sink: without, Canned: true})) {
 		return
 	}
-	full, canned := folds[0].Summary(), folds[1].Summary()
+	full, canned := withAnswers.Summary(), without.Summary()
 	for _, g := range s.Require {
 		if g.Name == "cost.per_month" && full.Iterations.Total > 0 && !full.Rate.Asked.Known() {
 			s.err = setting.Require.Errorf("%q needs a load with a rate, such as %s gives", g, setting.Rate)

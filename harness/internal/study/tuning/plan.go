@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/harness/internal/outcome"
-	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/clients"
 	"github.com/jevprobe/probe/internal/dispatch"
@@ -52,45 +51,29 @@ type Result struct {
 
 // Run searches. If it is interrupted, it gives the best so far with the error.
 func (p *Plan) Run(ctx context.Context) (*Result, error) {
-	s := p.start(ctx)
-	if s.stopped() {
+	t := &tune.Tuning{
+		Run: p.Info, Require: p.Gates, Seed: p.Info.Seed, Client: clients.Of(p.Info.Client.Retry).Preset,
+		Live: p.Target != "", AssumedClient: p.AssumedClient,
+	}
+	t.Run.Started, t.Today = time.Now().UTC(), t.NewTrial(p.Info.Client)
+	s := &search{
+		Tuning: t, plan: p, ctx: ctx, tried: map[dispatch.Settings]*tune.Trial{},
+		confirmed: map[finalist]*tune.Trial{}, storms: map[dispatch.Settings]bool{},
+	}
+	s.advance("measuring today's settings", usualTrials)
+	s.pilot()
+	if !s.together(func() error { return s.measureOnce(t.Today) }) {
 		return nil, s.err
 	}
 	s.find()
-	s.Storms = len(s.storms)
-	storm := isStorm(s.Today.Client) || wasStorm(s.Today)
-	s.Conclude(!storm, func() string { return p.command(s.Tuning, s.arrivals.last) })
-	file := stored{results.ManifestFormat, s.Run, s.Tuning}
-	if err := results.WriteManifest(p.Out, results.TuningFile, file); err != nil {
-		return &Result{Tuning: s.Tuning}, err
-	}
-	parts, err := storeChoices(s.Tuning, p.Out)
+	t.Storms = len(s.storms)
+	storm := isStorm(t.Today.Client) || wasStorm(t.Today)
+	t.Conclude(!storm, func() string { return p.command(t, s.arrivals.last) })
+	parts, err := store(t, p.Out)
 	if err != nil {
-		return &Result{Tuning: s.Tuning}, err
+		return &Result{Tuning: t}, err
 	}
-	return conclude(s.Tuning, p.Out, parts)
-}
-
-// start measures today's settings.
-func (p *Plan) start(ctx context.Context) *search {
-	s := &search{
-		Tuning: &tune.Tuning{
-			Run: p.Info, Require: p.Gates, Seed: p.Info.Seed, Client: clients.Of(p.Info.Client.Retry).Preset,
-			Live: p.Target != "", AssumedClient: p.AssumedClient,
-		},
-		plan: p, ctx: ctx, tried: map[dispatch.Settings]*tune.Trial{},
-		confirmed: map[finalist]*tune.Trial{}, storms: map[dispatch.Settings]bool{},
-	}
-	s.Run.Started = time.Now().UTC()
-	if p.Progress != nil {
-		p.Progress(study.Progress{Now: "measuring today's settings"})
-	}
-	s.pilot()
-	if !s.stopped() {
-		s.Today = s.NewTrial(p.Info.Client)
-		s.err = s.measureOnce(s.Today)
-	}
-	return s
+	return conclude(t, p.Out, parts)
 }
 
 // conclude writes the reports, and gives the error that the result calls for.

@@ -1,6 +1,7 @@
 package tuning
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -15,19 +16,11 @@ func (s *search) find() {
 	library := s.Library()
 	own := newSpace(library.Own(s.Run.Client), library.Sets)
 	all := newSpace(dispatch.AsPreset(s.Run.Client, library.Preset), func(setting.Name) bool { return true })
-	var ranked [2][]*tune.Trial
-	for i, sp := range []space{own, all} {
-		ranked[i] = s.explore(sp, ranked[0])
-	}
-	s.Options, s.Wrapper = first(ranked[0]), first(ranked[1])
-	if s.stopped() {
-		return
-	}
+	ownRanked := s.explore(own, nil)
+	allRanked := s.explore(all, ownRanked)
+	s.Options, s.Wrapper = cmp.Or(ownRanked...), cmp.Or(allRanked...) // the best so far, if there is any
 	today := s.fresh(s.Run.Client, 0)
-	if today == nil {
-		return
-	}
-	options, wrapper := s.confirm(own, ranked[0], today), s.confirm(all, ranked[1], today)
+	options, wrapper := s.confirm(own, ownRanked, today), s.confirm(all, allRanked, today)
 	if s.stopped() {
 		return
 	}
@@ -36,13 +29,6 @@ func (s *search) find() {
 	if library.Own(wrapper.Client) == wrapper.Client && s.order(own)(wrapper, options) < 0 {
 		s.Options = wrapper
 	}
-}
-
-func first(trials []*tune.Trial) *tune.Trial {
-	if len(trials) == 0 {
-		return nil
-	}
-	return trials[0]
 }
 
 // explore descends from today's settings and from eager ones. It gives all that it tried and known, best first.

@@ -33,7 +33,6 @@ type search struct {
 	storms    map[dispatch.Settings]bool
 
 	mutex sync.Mutex
-	done  int // runs
 	made  []made
 }
 
@@ -46,45 +45,53 @@ func (s *search) stopped() bool { return s.err != nil }
 
 func (s *search) seed(kind string, n int) uint64 { return study.NthSeed(s.Seed, kind, n) }
 
-// together does n jobs on all cores, and reports whether all were done.
-func (s *search) together(n int, job func(i int) error) bool {
+// together does jobs on all cores, and reports whether all were done.
+func (s *search) together(jobs ...func() error) bool {
+	if s.stopped() {
+		return false
+	}
 	var group errgroup.Group
 	group.SetLimit(1)
 	if s.plan.Alongside {
 		group.SetLimit(runtime.GOMAXPROCS(0))
 	}
-	for i := 0; i < n && !s.stopped(); i++ {
-		group.Go(func() error { return job(i) })
+	for _, job := range jobs {
+		group.Go(job)
 	}
-	s.err = cmp.Or(s.err, group.Wait())
+	s.err = group.Wait()
 	return !s.stopped()
 }
 
+// usualTrials is about how many a search makes.
+const usualTrials = 200
+
 // try gives the trials of those settings that are no storm, all on the same seeds.
 func (s *search) try(settings []dispatch.Settings) (trials []*tune.Trial) {
+	s.advance("searching", max(usualTrials-len(s.tried), 40))
 	var todo []*tune.Trial
+	var jobs []func() error
 	for _, c := range settings {
-		queued := slices.ContainsFunc(todo, func(t *tune.Trial) bool { return t.Client == c })
-		switch {
-		case isStorm(c) || s.storms[c]:
+		if isStorm(c) {
 			s.storms[c] = true
-		case s.tried[c] == nil && !queued && c.Hedge < c.Timeout:
-			todo = append(todo, s.NewTrial(c))
+		} else if s.tried[c] == nil && c.Hedge < c.Timeout {
+			t := s.NewTrial(c)
+			s.tried[c], todo = t, append(todo, t)
+			jobs = append(jobs, func() error { return s.measureOnce(t) })
 		}
 	}
-	s.together(len(todo), func(i int) error { return s.measureOnce(todo[i]) })
+	s.together(jobs...)
 	for _, t := range todo {
 		switch {
 		case t.Summary == nil: // it was interrupted
+			delete(s.tried, t.Client)
 		case wasStorm(t):
 			s.storms[t.Client] = true
 		default:
-			s.tried[t.Client] = t
 			s.Note(t)
 		}
 	}
 	for _, c := range settings {
-		if s.tried[c] != nil {
+		if s.tried[c] != nil && !s.storms[c] {
 			trials = append(trials, s.tried[c])
 		}
 	}
@@ -100,12 +107,10 @@ func (s *search) fresh(c dispatch.Settings, round int) *tune.Trial {
 	if t != nil {
 		return t
 	}
+	s.advance("confirming on fresh seeds", 2*freshTimes)
 	t = s.NewTrial(c)
-	jobs := []func() error{
-		func() error { return s.measure(t, fmt.Sprint("fresh ", round), freshTimes*s.runs, Run{Sink: t}) },
-		func() error { return cmp.Or(s.runOutage(t, false), s.runOutage(t, true)) },
-	}
-	if !s.together(len(jobs), func(i int) error { return jobs[i]() }) {
+	long := func() error { return s.measure(t, fmt.Sprint("fresh ", round), freshTimes*s.runs, Run{Sink: t}) }
+	if !s.together(long, func() error { return s.runOutages(t) }) {
 		return nil
 	}
 	s.confirmed[finalist{c, round}] = t
@@ -126,9 +131,6 @@ func (s *search) measureOnce(t *tune.Trial) error {
 	for _, m := range earlier {
 		if m.reach.Alike(m.trial.Client, t.Client) {
 			t.Repeat(m.trial)
-			for range s.runs {
-				s.advance(false)
-			}
 			return nil
 		}
 	}
@@ -150,7 +152,6 @@ func (s *search) measure(t *tune.Trial, seeds string, runs int, run Run) error {
 		if err := s.plan.Simulate(s.ctx, run); err != nil {
 			return err
 		}
-		s.advance(seeds != "search")
 	}
 	t.Judge()
 	return nil
@@ -171,37 +172,23 @@ func (l lean) Add(e record.Event) {
 	l.trial.Add(e)
 }
 
-// runOutage runs a trial's settings through an outage.
-func (s *search) runOutage(t *tune.Trial, silent bool) error {
-	when := profile.Schedule{From: profile.Duration(s.arrivals.outageFrom()), For: profile.Duration(outageLength)}
-	fault := profile.Fault{Outage: &profile.Outage{Schedule: when}}
-	if silent {
-		fault = profile.Fault{Hang: &profile.Hang{Rate: 1, Schedule: when}}
+// runOutages runs a trial's settings through an outage in which the target refuses, and one in which it is silent.
+func (s *search) runOutages(t *tune.Trial) error {
+	from := s.arrivals.outageFrom()
+	when := profile.Schedule{From: profile.Duration(from), For: profile.Duration(outageLength)}
+	run := func(fault profile.Fault) error {
+		return s.plan.Simulate(s.ctx, Run{
+			Client: t.Client, Seed: s.seed("outage", 0), Canned: s.canned, Faults: []profile.Fault{fault},
+			Sink: t.AddOutage(fault.Hang != nil, from, outageLength),
+		})
 	}
-	return s.plan.Simulate(s.ctx, Run{
-		Client: t.Client, Seed: s.seed("outage", 0), Canned: s.canned, Faults: []profile.Fault{fault},
-		Sink: t.AddOutage(silent, s.arrivals.outageFrom(), outageLength),
-	})
+	return cmp.Or(run(profile.Fault{Outage: &profile.Outage{Schedule: when}}),
+		run(profile.Fault{Hang: &profile.Hang{Rate: 1, Schedule: when}}))
 }
 
-// usualTrials is about how many a tuning makes, with a confirmation counted by its length.
-const usualTrials = 230
-
-// advance counts a run, and says how far the search has come.
-func (s *search) advance(confirming bool) {
-	if s.plan.Progress == nil {
-		return
+// advance says what the search is doing, with about so many trials left.
+func (s *search) advance(now string, left int) {
+	if s.plan.Progress != nil {
+		s.plan.Progress(study.Progress{Done: float64(len(s.tried)) / float64(len(s.tried)+left), Now: now})
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.done++
-	if s.done%s.runs != 0 {
-		return
-	}
-	trials, now := s.done/s.runs, "searching"
-	left := max(usualTrials-trials, 40)
-	if confirming {
-		left, now = 2*freshTimes, "confirming on fresh seeds"
-	}
-	s.plan.Progress(study.Progress{Done: float64(trials) / float64(trials+left), Now: now})
 }
