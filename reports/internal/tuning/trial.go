@@ -3,6 +3,7 @@ package tuning
 import (
 	"math"
 	"regexp"
+	"slices"
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
@@ -47,7 +48,7 @@ type Trial struct {
 	tuning  *Tuning
 	joined  *evidence.Joined
 	run     *reports.Fold // only if some gate is judged run by run
-	passes  []int         // for each such gate, the runs that met it
+	missed  []bool        // for each such gate, whether any run missed it
 	strains []float64     // and the worst of their strains
 }
 
@@ -56,7 +57,7 @@ func (t *Tuning) NewTrial(s dispatch.Settings) *Trial {
 	n := len(t.Require)
 	return &Trial{
 		Settings: dispatch.Typed(s), Client: s, Gates: make([]summary.GateResult, n),
-		tuning: t, joined: new(evidence.Joined), passes: make([]int, n), strains: make([]float64, n),
+		tuning: t, joined: new(evidence.Joined), missed: make([]bool, n), strains: make([]float64, n),
 	}
 }
 
@@ -65,12 +66,7 @@ var pooled = regexp.MustCompile(`^(calls|iterations)\.(p\d+|success|first_try)$|
 
 // RunByRun reports whether some requirement must hold in each run.
 func (t *Tuning) RunByRun() bool {
-	for _, g := range t.Require {
-		if !pooled.MatchString(g.Name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.Require, func(g gate.Gate) bool { return !pooled.MatchString(g.Name) })
 }
 
 // Add implements record.Sink. It changes the event.
@@ -92,9 +88,7 @@ func (t *Trial) Add(e record.Event) {
 	s := t.run.Summary()
 	for i, g := range t.tuning.Require {
 		r := g.Judge(s)
-		if r.Met {
-			t.passes[i]++
-		}
+		t.missed[i] = t.missed[i] || !r.Met
 		strain := strainOf(g, r.Value, s)
 		if strain >= t.strains[i] {
 			t.strains[i], t.Gates[i] = strain, r
@@ -141,7 +135,7 @@ func (t *Trial) Repeat(other *Trial) {
 func (t *Trial) judge(i int, g gate.Gate) (strain float64) {
 	r, s := &t.Gates[i], t.Summary
 	if !pooled.MatchString(g.Name) { // r is that of the worst run
-		r.Met = t.passes[i] == t.Runs
+		r.Met = !t.missed[i]
 		r.Passed = r.Met && !s.Unfounded
 		r.Verdict, r.Note = stats.Decide(r.Passed, !r.Met && !s.Unfounded), "in the worst run"
 		r.Settled = r.Verdict != stats.CannotTell

@@ -36,11 +36,8 @@ func (p *Plan) command(t *tune.Tuning, length time.Duration) string {
 		flags = append(flags, shortened(p.Info.Load)...)
 	}
 	flags = append(flags, Flag{string(setting.Rounds), fmt.Sprint(liveRounds)}, Flag{string(setting.By), t.Reason()})
-	words := []string{"probe compare"}
 	if p.Target == "" {
 		flags = append(flags, p.MockFlags...)
-	} else {
-		words = append(words, p.Target)
 	}
 	today, advised := dispatch.Typed(p.Info.Client), dispatch.Typed(advice)
 	preset := dispatch.Typed(dispatch.Preset(advice.Retry))
@@ -56,6 +53,7 @@ func (p *Plan) command(t *tune.Tuning, length time.Duration) string {
 			flags = append(flags, Flag{string(d.Name), to})
 		}
 	}
+	words := []string{strings.TrimSpace("probe compare " + p.Target)}
 	for _, f := range slices.Concat(flags, varied) {
 		words = append(words, fmt.Sprint(setting.Name(f.Name)))
 		if !strings.Contains(f.Name, "=") {
