@@ -25,6 +25,9 @@ func TestBuiltInProfilesSurviveJSON(t *testing.T) {
 		if diff := cmp.Diff(p, must.Get(Parse("p.json", must.Get(json.Marshal(p))))); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
+		if diff := cmp.Diff(p, FromRecord(must.Get(json.Marshal(p)))); diff != "" {
+			t.Errorf("%s, from a record: %s", name, diff)
+		}
 	}
 }
 
