@@ -147,19 +147,20 @@ func TestPrintedCodeRunsOnTheRealSDKs(t *testing.T) {
 // BenchmarkTunedCode captures an application, tunes on its traffic, and runs it again on the code that tune printed.
 func BenchmarkTunedCode(b *testing.B) {
 	longbench.SkipUnlessNamed(b)
-	const tickets, rate = 300, 6
+	const tickets, rate = 300, 30
 	calm := mockgateway.Options{Latency: new(200 * time.Millisecond), FailRate: new(0.0)}
 	troubled := calm
-	troubled.FailRate, troubled.Faults = new(0.1), []string{"hang: {rate: 1%}"}
+	troubled.FailRate, troubled.Faults = new(0.1), []string{"hang: {rate: 2%}"}
 	for _, preset := range []string{"ai-sdk", "typesafe-sdk"} {
 		b.Run(preset, func(b *testing.B) {
 			library := clients.Of(preset)
 			before := compileTypeScript(b, map[string]string{"app": library.Code(library.Defaults())})
-			c := harness.Config{Mock: troubled, Seed: 1, Require: []string{"calls.p95<700ms", "calls.max<9s"}}
+			c := harness.Config{Mock: troubled, Seed: 1, Require: []string{"calls.p95<700ms", "calls.p99<2s"}}
+			c.Client.Timeout = 10 * time.Second // or the application might wait out a hang of five minutes
 			c.Load.Traffic, c.Client.Retry = runTunedApp(b, before, "app", calm, tickets, rate).Dir, preset
 			tuned, err := harness.Tune(b.Context(), harness.TuneConfig{Config: c})
 			if err != nil {
-				b.Fatal(err)
+				b.Fatal(err, resultOf(b, tuned, err).Finding)
 			}
 			app := runTunedApp(b, compileTypeScript(b, map[string]string{"app": tuned.Code}), "app", troubled, tickets, rate)
 			b.Log(tuned.Finding, app.Summary.Attempts.ByStatus)
