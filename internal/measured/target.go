@@ -61,7 +61,7 @@ func connectionFlags(r *profile.Range) string {
 		word, value, _ := strings.Cut(present.Plain(line), " ")
 		name := setting.Name(word)
 		switch name {
-		case setting.Target:
+		case "url": // the Target is only a part of it
 			target = `"${TARGET_URL:?}"`
 		case setting.Header:
 			for _, header := range headerName.FindAllString(value, -1) {

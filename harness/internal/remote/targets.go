@@ -76,7 +76,7 @@ func locate(o transport.Options) (*Endpoint, error) {
 	}
 	e := &Endpoint{Wire: w, name: publicURL(u), url: u}
 	if e.name != strings.TrimRight(u.String(), "/") {
-		e.note(setting.Target, hidden)
+		e.note("url", "shortened")
 	}
 	for _, t := range namedTargets {
 		if strings.TrimSuffix(strings.ToLower(u.Hostname()), ".") == t.host {
