@@ -30,7 +30,7 @@ import (
 
 // The requirements of the grid's benchmark. Each longer window is cheaper, and the p95 decides how long it can be.
 const (
-	gridP95     = 1050 * time.Millisecond
+	gridP95     = 1100 * time.Millisecond
 	gridFailing = 0.005
 )
 
@@ -57,6 +57,7 @@ func BenchmarkTuneBesideAGrid(b *testing.B) {
 
 	plan, _ := harness.PrepareTune(harness.TuneConfig{Config: c})
 	g := &grid{B: b, plan: plan, calls: 2 * tuned.Baseline.Iterations.Total / int64(tuned.Today.Runs)}
+	g.perToken = float64(tuned.Baseline.Cost) / float64(tuned.Baseline.Tokens.Input)
 	points := fullGrid(plan.Info.Client)
 	const sample = 200
 	var costs []float64
@@ -69,7 +70,7 @@ func BenchmarkTuneBesideAGrid(b *testing.B) {
 	cost := g.cost(tuned.Best().Client)
 	near := len(slices.DeleteFunc(costs, func(other float64) bool { return other > 1.03*cost }))
 	b.Logf("Of %d points drawn from %d, %d meet the requirements within 3%% of its cost.", sample, len(points), near)
-	ratio := cost / g.leastCost(points, cost/1.03)
+	ratio := cost / g.leastCost(points, cost/1.01)
 	b.ReportMetric(searching, "cpu-s")
 	b.ReportMetric(speed, "times-faster")
 	b.ReportMetric(ratio, "most-cost/best")
@@ -94,8 +95,9 @@ func fullGrid(today dispatch.Settings) []dispatch.Settings {
 // A grid runs points on the seed of tune's search.
 type grid struct {
 	*testing.B
-	plan  *tuning.Plan
-	calls int64 // in a run, at most
+	plan     *tuning.Plan
+	calls    int64   // in a run, at most
+	perToken float64 // in dollars
 }
 
 // run reports whether the run came to its end.
@@ -124,13 +126,20 @@ func (g *grid) cost(s dispatch.Settings) float64 {
 	return float64(trial.Cost)
 }
 
-// quickCost is cost, but gives up once more calls were slow, or failed, than the whole run may have.
-func (g *grid) quickCost(s dispatch.Settings, reach *dispatch.Reach) float64 {
+// quickCost is cost, or enough if it is surely no less. It gives up once more calls were slow, or failed, than the
+// whole run may have, or once requests that were billed twice have lifted the cost from its floor to enough.
+func (g *grid) quickCost(s dispatch.Settings, floor, enough float64, reach *dispatch.Reach) float64 {
 	ctx, stop := context.WithCancel(g.Context())
 	defer stop()
 	var slow, failed float64
+	billed := make([]bool, g.calls+1)
 	watch := sinkFunc(func(e record.Event) {
 		switch {
+		case e.Attempt != nil && e.Attempt.InputTokens > 0:
+			if billed[e.Attempt.Request] {
+				floor += 1000 * g.perToken * float64(e.Attempt.InputTokens) / float64(g.calls/2)
+			}
+			billed[e.Attempt.Request] = true
 		case e.Call == nil:
 			return
 		case e.Call.Outcome == record.Failed:
@@ -138,13 +147,13 @@ func (g *grid) quickCost(s dispatch.Settings, reach *dispatch.Reach) float64 {
 		case e.Call.Outcome == record.OK && e.Call.End-e.Call.Due > gridP95+2*time.Millisecond:
 			slow++
 		}
-		if slow+failed > 0.05*float64(g.calls) || failed > gridFailing*float64(g.calls) {
+		if slow+failed > 0.05*float64(g.calls) || failed > gridFailing*float64(g.calls) || floor >= enough {
 			stop()
 			runtime.Gosched() // the run hears of it from another goroutine
 		}
 	})
 	if !g.run(ctx, s, watch, reach) {
-		return math.Inf(1)
+		return enough
 	}
 	return g.cost(s)
 }
@@ -154,14 +163,18 @@ func (g *grid) quickCost(s dispatch.Settings, reach *dispatch.Reach) float64 {
 func (g *grid) floor(s dispatch.Settings) float64 {
 	s.MaxInFlight, s.Hedge, s.Timeout, s.Attempts = 0, 0, 5*time.Second, 8
 	tokens := make([]float64, g.calls/2)
-	trial := g.trial(s, sinkFunc(func(e record.Event) {
+	g.trial(s, sinkFunc(func(e record.Event) {
 		if e.Attempt != nil && e.Attempt.Status == 200 {
 			tokens[e.Attempt.Iteration] += float64(e.Attempt.InputTokens)
 		}
 	}))
 	slices.Sort(tokens)
 	cheapest := tokens[:len(tokens)-int(gridFailing*float64(g.calls))]
-	return 1000 * stat.Mean(cheapest, nil) * float64(trial.Summary.Cost) / float64(trial.Summary.Tokens.Input)
+	return 1000 * stat.Mean(cheapest, nil) * g.perToken
+}
+
+func windowOf(s dispatch.Settings) dispatch.Settings {
+	return dispatch.Settings{Batching: s.Batching, Window: s.Window}
 }
 
 // leastCost is the least cost of the points if that is under enough, and else no more than it.
@@ -170,7 +183,7 @@ func (g *grid) leastCost(points []dispatch.Settings, enough float64) float64 {
 	least, runs := math.Inf(1), 0
 	floors, groups := map[dispatch.Settings]float64{}, map[[2]time.Duration][]dispatch.Settings{}
 	for _, s := range points {
-		window := dispatch.Settings{Batching: s.Batching, Window: s.Window}
+		window := windowOf(s)
 		if floors[window] == 0 {
 			floors[window] = g.floor(s)
 		}
@@ -188,7 +201,7 @@ func (g *grid) leastCost(points []dispatch.Settings, enough float64) float64 {
 		workers.Go(func() error {
 			for len(group) > 0 {
 				first, reach := group[0], new(dispatch.Reach)
-				cost := g.quickCost(first, reach)
+				cost := g.quickCost(first, floors[windowOf(first)], enough, reach)
 				group = slices.DeleteFunc(group, func(s dispatch.Settings) bool { return reach.Alike(first, s) })
 				mutex.Lock()
 				least, runs = min(least, cost), runs+1
