@@ -73,7 +73,7 @@ func BenchmarkTuneBesideAGrid(b *testing.B) {
 	ratio := cost / g.leastCost(points, cost/1.01)
 	b.ReportMetric(searching, "cpu-s")
 	b.ReportMetric(speed, "times-faster")
-	b.ReportMetric(ratio, "most-cost/best")
+	b.ReportMetric(ratio, "cost/best")
 	if speed < 10 || !(ratio <= 1.03) {
 		b.Errorf("it was %.1f times as fast, at up to %.3f times the best cost", speed, ratio)
 	}
