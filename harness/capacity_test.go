@@ -300,3 +300,29 @@ func TestAFigureWithNoIntervalIsJudgedAsMeasured(t *testing.T) {
 		t.Error(s.Finding)
 	}
 }
+
+func TestAStepMakesUpAnswersOnlyWhereTheyAreRead(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		scenario scenarios.Options
+		require  string
+		scored   bool
+	}{
+		"side by side":       {scenarios.Options{Scenario: "stagger", Asks: 2}, "calls.p50<1s", false},
+		"a gate on answers":  {scenarios.Options{Scenario: "parity"}, "quality.even.accuracy>=50%", true},
+		"one ask to another": {scenarios.Options{Root: &scenarios.Chain{Steps: []scenarios.Node{askEven(t), askEven(t)}}}, "calls.p50<1s", true},
+	} {
+		config := limited(c.require, "none")
+		config.Scenario, config.Target.Target = c.scenario, "mock"
+		result, err := harness.Capacity(t.Context(), harness.CapacityConfig{Config: config, MaxRate: 5})
+		if result == nil {
+			t.Fatal(name, err)
+		}
+		step := result.Steps[1].Summary
+		config.Load, config.Seed = harness.Load{Rate: 5, Duration: step.Run.Load.Duration, Arrivals: "poisson"}, step.Seed
+		plain, _ := harness.Run(t.Context(), config)
+		if scored := step.Quality["even"].Answered > 0; scored != c.scored || step.Calls.Total != plain.Summary.Calls.Total {
+			t.Errorf("%s: %d calls for a plain run's %d, and %+v", name, step.Calls.Total, plain.Summary.Calls.Total, step.Quality)
+		}
+	}
+}

@@ -91,8 +91,9 @@ func (s *session) fire(ctx context.Context) (err error) {
 // startLoad makes the session's driver and its client. halt leaves the iterations under way where they are.
 func (s *session) startLoad(target gateway.Gateway) (c *dispatch.Client, halt func()) {
 	var calls record.Sink = s.sinks
-	if s.replays {
-		calls = traffic.Unjudged{Sink: s.sinks}
+	canned := s.profile != nil && s.profile.Canned
+	if s.replays || canned {
+		calls = traffic.Unjudged{Sink: s.sinks, All: canned}
 	}
 	c = dispatch.New(s.loop, target, record.Observer(calls), s.settings)
 	c.OnStop = func(refusal *gateway.Reply) { s.clientStopped(refusal, c.Spent()) }

@@ -53,6 +53,10 @@ func (p studyRunner) Fire(
 	plan := *p.Plan
 	plan.run.Seed, plan.firstInput, plan.config.Out = r.Seed, r.FirstInput, r.Dir
 	plan.settings.MaxCost, plan.settings.Rates = cmp.Or(maxCost, plan.settings.MaxCost), rates
+	if r.Canned {
+		mock := *p.profile
+		mock.Canned, plan.profile = true, &mock
+	}
 	s := plan.newSession(r.Sinks...)
 	s.drive = r.Drive
 	s.fold.Brief, s.fold.Bare = r.Brief, r.Bare

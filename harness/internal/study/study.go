@@ -50,6 +50,7 @@ type Run struct {
 	Drive      Drive // nil for the plan's load and scenario
 	Brief      bool  // its summary need be only that of a brief reports.Fold
 	Bare       bool  // or of a bare one
+	Canned     bool  // nothing reads its answers, so the mock repeats one for each question and none is scored
 }
 
 // A Drive makes a run's calls itself, and returns the driver that it starts its iterations with.

@@ -129,11 +129,14 @@ func (it *Playing) Expire() {
 }
 
 // Unjudged passes events on to a sink, less the answers about states that are no case's.
-type Unjudged struct{ record.Sink }
+type Unjudged struct {
+	record.Sink
+	All bool // leaves out the answers about cases too
+}
 
 // Add implements record.Sink.
 func (u Unjudged) Add(e record.Event) {
-	if e.Call != nil && e.Call.State == 0 {
+	if e.Call != nil && (u.All || e.Call.State == 0) {
 		e.Call.Answers = e.Call.Answers[:0]
 	}
 	u.Sink.Add(e)

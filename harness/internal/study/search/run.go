@@ -65,6 +65,8 @@ func (p *Plan) runSteps(ctx context.Context, search *capacity.Search) error {
 		plan, run := p.at(trial), study.Run{Seed: study.NthSeed(search.Seed, "step", n), FirstInput: firstInput}
 		if p.keepsRecord(n, trial) {
 			run.Dir = dir
+		} else {
+			run.Canned = !readsAnswers(plan)
 		}
 		summary, err := money.Run(ctx, plan, run)
 		if summary == nil {
@@ -95,7 +97,7 @@ func (p *Plan) shareDone(done []capacity.Trial, now capacity.Trial) float64 {
 		return spent / max(secondsOf(p.schedule.Usual()), spent+now.Duration.Seconds())
 	}
 	// A simulation takes its time by iterations, and nearly all go on a few long steps.
-	const usual = 400_000
+	const usual = 100_000
 	var spent float64
 	for _, t := range done {
 		spent += t.Rate * t.Duration.Seconds()
