@@ -111,7 +111,10 @@ func build(t Type, instructions, criteria jsontext.Value) (*Question, error) {
 		return nil, err
 	}
 	q.nameOptions(members)
-	q.tokens = questionTokens(q.Instructions, members)
+	q.tokens = entryTokens + textTokens(q.Instructions)
+	for _, m := range members {
+		q.tokens += entryTokens + textTokens(m.value)
+	}
 	q.Digest = xxhash.Sum64(q.appendJSON(nil, string(Boolean)))
 	return q, nil
 }

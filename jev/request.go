@@ -2,8 +2,6 @@
 // It does no I/O and keeps no time.
 package jev
 
-import "github.com/goccy/go-json/jsontext"
-
 // A Request is a state and the questions about it. It never changes once it is sent.
 type Request struct {
 	Model     string
@@ -39,11 +37,3 @@ func (s State) Tokens() int { return textTokens(s.JSON) }
 
 // Tokens is about how many input tokens the question bills.
 func (q *Question) Tokens() int { return q.tokens }
-
-func questionTokens(instructions jsontext.Value, criteria []member) int {
-	tokens := entryTokens + textTokens(instructions)
-	for _, m := range criteria {
-		tokens += entryTokens + textTokens(m.value)
-	}
-	return tokens
-}

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/timelog"
@@ -30,8 +31,11 @@ func (s *Scenario) CallLog() iter.Seq2[string, dispatch.Call] {
 	}
 }
 
-// nameIterations keeps the names that cases give their iterations. open is whether the scenario asks their questions.
-func (s *Scenario) nameIterations(cases []casefile.Case, open bool) {
+// timeCases keeps when cases arrive, and the names of their iterations. open is whether s asks their questions.
+func (s *Scenario) timeCases(cases []casefile.Case, open bool) {
+	if cases[0].HasAt {
+		s.arrivals = each(cases, func(c casefile.Case) time.Duration { return c.At })
+	}
 	switch {
 	case s.arrivals == nil || !slices.ContainsFunc(cases, func(c casefile.Case) bool { return c.Iteration != "" }):
 	case open && s.info.OneCall:

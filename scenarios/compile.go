@@ -167,7 +167,7 @@ func (c *compiler) note(format string, args ...any) {
 
 // within checks a setting's range. at leads to its key.
 func within[N int | float64](c *compiler, n *node, x, least, most N, at ...string) {
-	if !(x >= least && x <= most) {
+	if cmp.Less(x, least) || x > most { // a NaN is less
 		c.fail(n, at, "%s is %v; want %v to %v", at[len(at)-1], x, least, most)
 	}
 }

@@ -88,13 +88,13 @@ func (s *Scenario) loadCases(files cases.Options, states int, asked jev.Question
 	if err != nil {
 		return err
 	}
-	s.inputs, s.arrivals, s.info.Inputs = l, l.Arrivals, set.Digest
+	s.inputs, s.info.Inputs = l, set.Digest
 	s.info.Cases, s.info.States = l.Count()
 	s.info.StateList = l.StateList()
 	s.info.Notes = append(s.info.Notes, set.Notes...)
 	s.sources.Cases, s.sources.Questions, s.sources.StateFiles = files.Cases, files.Questions, set.StateFiles
 	s.sources.FirstCase = set.First
-	s.nameIterations(set.Cases[:s.info.Cases], open)
+	s.timeCases(set.Cases[:s.info.Cases], open)
 
 	own := map[string]bool{}
 	for _, q := range asked {

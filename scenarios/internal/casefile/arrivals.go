@@ -69,12 +69,6 @@ func logAdvice() string {
 		setting.Traffic, setting.Cases)
 }
 
-// lookForTimes notices, by its first row, a file that may be a log of requests and hold no cases.
-func (l *loader) lookForTimes(r *row) {
-	l.hasTime = len(l.State) == 0 && r.First("state", "state_file") == nil && timelog.Candidates(r.Node) != nil
-	l.isLog = l.hasTime && r.at == nil
-}
-
 func (l *loader) ifTimed() string {
 	if !l.hasTime {
 		return ""

@@ -92,15 +92,17 @@ func Load(o cases.Options, asked jev.Questions) (*Set, error) {
 	}
 	steps := []func(){l.read, l.checkNamed, l.nameOwnQuestions, l.checkLabels, l.checkRepeats, l.orderByArrival}
 	for _, step := range steps {
-		step()
-		if l.err != nil {
-			return nil, l.err
+		if l.err == nil {
+			step()
 		}
+	}
+	if l.err != nil {
+		return nil, l.err
 	}
 	set := l.set
 	set.Digest, set.StateFiles = digest(&set), slices.Sorted(maps.Keys(l.files))
 	set.First = preview(&set.Cases[0], l.leftOut)
-	if l.isLog && !set.Cases[0].HasLabel() {
+	if l.hasTime && !set.Cases[0].HasAt && !set.Cases[0].HasLabel() {
 		set.Notes = append(set.Notes, logAdvice())
 	}
 	if len(set.Questions) == 0 {

@@ -39,8 +39,7 @@ type loader struct {
 	keys, sent, leftOut, unasked []string
 
 	hasStateKey                      bool // the first case has "state" or "state_file"
-	hasTime                          bool // the first case has a field that may say when it came
-	isLog                            bool // and no at_ms, so its times are not followed
+	hasTime                          bool // the first case has no state, and may be a request in a log
 	zoned                            bool // the first date in at_ms has a time zone
 	firstDate                        int  // its line
 	stateBytes, fileBytes, sentBytes textfile.Size

@@ -45,7 +45,7 @@ func (l *loader) add(n *document.Node) {
 	r.labels = append(r.labels, make([]written, len(asked.all))...)
 	l.sortFields(r)
 	if len(l.set.Cases) == 0 {
-		l.lookForTimes(r)
+		l.hasTime = len(l.State) == 0 && r.First("state", "state_file") == nil && timelog.Candidates(n) != nil
 	}
 	c := Case{Questions: asked.named, line: n.Line, place: len(l.set.Cases)}
 	// A cell would keep its whole line in memory.

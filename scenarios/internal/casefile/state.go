@@ -110,18 +110,17 @@ func (l *loader) encode(parts []*document.Node, whole bool) (jev.State, error) {
 		}
 		return jev.ParseState(m.JSON())
 	}
-	text := append(l.buf[:0], '{')
+	l.buf = append(l.buf[:0], '{')
 	for i, m := range parts {
 		if m == nil {
-			text = append(append(text, l.field(l.State[i]).stateKey...), "null,"...)
+			l.buf = append(append(l.buf, l.field(l.State[i]).stateKey...), "null,"...)
 			continue
 		}
 		if len(l.State) == 0 {
 			remember(&l.sent, m.Key)
 		}
-		text = append(l.table.appendValue(append(text, l.field(m.Key).stateKey...), m), ',')
+		l.buf = append(l.table.appendValue(append(l.buf, l.field(m.Key).stateKey...), m), ',')
 	}
-	text[len(text)-1] = '}'
-	l.buf = text
-	return jev.ParseState(text)
+	l.buf[len(l.buf)-1] = '}'
+	return jev.ParseState(l.buf)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -20,8 +19,6 @@ import (
 
 // Listed inputs are cases or examples.
 type Listed struct {
-	Arrivals []time.Duration // when each case arrives; nil if they have no times
-
 	cases   []casefile.Case
 	all     []casefile.Case // with those that are left out
 	texts   []string        // an example's JSON, which for a number is not its state's
@@ -54,9 +51,6 @@ func newListed(all []casefile.Case, states int) (*Listed, error) {
 		} else {
 			l.first[c.State.Canonical] = int32(i)
 			l.numbers[i] = int32(len(l.first))
-		}
-		if c.HasAt {
-			l.Arrivals = append(l.Arrivals, c.At)
 		}
 	}
 	l.later = sync.OnceValue(l.indexLater)
