@@ -68,6 +68,39 @@ func TestColdStartAtAQueue(t *testing.T) {
 	wantAlike(t, loadOf("parity", poisson(0.75*capacity, 10*time.Minute), client.Options{}), server, file)
 }
 
+func TestColdStartThatCameOnlyAtFirst(t *testing.T) {
+	t.Parallel()
+	server := testservers.ScaleToZero
+	server.KeepWarm = time.Hour
+	c := loadOf("parity", harness.Load{Iterations: 200, Concurrency: 1}, client.Options{})
+	file := fittedTo(t, c, server)
+	c.Load.Iterations = 10
+	wantAlike(t, c, server, file)
+}
+
+// Two bursts that queue behind workers are a bunch of late attempts too, with a rest in the middle.
+func TestBurstsAtAQueueAreNoStall(t *testing.T) {
+	t.Parallel()
+	sample, c := &fit.Sample{}, loadOf("parity", harness.Load{Rate: 2, Duration: 3 * time.Minute}, client.Options{})
+	c.Sink = eventFunc(func(e record.Event) {
+		if e.Attempt != nil && e.Attempt.Request > 100 && e.Attempt.Request <= 164 {
+			a := *e.Attempt
+			burst, place := time.Duration(a.Request-101)/32, time.Duration(a.Request-101)%32
+			a.Start = 55*time.Second + burst*10*time.Second + place*time.Microsecond
+			a.End = a.Start + (1+place/2)*100*time.Millisecond // two workers
+			e.Attempt = &a
+		}
+		sample.Add(e)
+	})
+	result, err := sample.Fit(t.Context(), actual(t, c, testservers.Server{Base: 100 * time.Millisecond, Jitter: 0.05}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found := strings.Join(result.Profile.Measured, " "); !strings.Contains(found, "works on 2") || strings.Contains(found, "stall") {
+		t.Errorf("it found %q", found)
+	}
+}
+
 func TestBucketThatTheSurveyNeverDrained(t *testing.T) {
 	t.Parallel()
 	server := testservers.Server{Base: 100 * time.Millisecond, Jitter: 0.1}

@@ -1,8 +1,10 @@
 package harness_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/jevprobe/probe/harness"
@@ -10,14 +12,20 @@ import (
 	"github.com/jevprobe/probe/reports"
 )
 
-// surveyed surveys a server on the virtual clock, and returns the profile's file too.
+// surveys holds each survey that a test has asked for, since several ask for the same.
+var surveys sync.Map
+
+// surveyed surveys a server on the virtual clock, and returns the profile's file too. Do not change the result.
 func surveyed(tb testing.TB, s testservers.Server, maxRate float64) (*harness.FitResult, string) {
 	tb.Helper()
-	plan, err := harness.PrepareSurvey(harness.Config{Seed: 1, Load: harness.Load{Rate: maxRate}}.Against(s.Virtual), nil)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	result, err := plan.Run(tb.Context())
+	survey, _ := surveys.LoadOrStore([2]any{s, maxRate}, sync.OnceValues(func() (*harness.FitResult, error) {
+		plan, err := harness.PrepareSurvey(harness.Config{Seed: 1, Load: harness.Load{Rate: maxRate}}.Against(s.Virtual), nil)
+		if err != nil {
+			return nil, err
+		}
+		return plan.Run(context.Background())
+	}))
+	result, err := survey.(func() (*harness.FitResult, error))()
 	if err != nil {
 		tb.Fatal(err)
 	}

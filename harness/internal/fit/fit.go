@@ -57,7 +57,9 @@ func (s *Sample) Fit(ctx context.Context, summary *reports.Summary) (*Result, er
 	if !s.blur() {
 		f.doubt("probe itself ran late during most attempts, so their times are not the target's")
 	} else if n := len(where(f.attempts, func(a *attempt) bool { return a.blurred })); n > 0 {
-		f.assume("The times of %s attempts are left out, since probe itself ran late during them.", count(n))
+		f.assume("Probe itself ran late during %s, whose times are left out.", present.Counted(n, "attempt"))
+		sharp := where(f.attempts, func(a *attempt) bool { return !a.blurred })
+		f.profile.Range.InFlight = measured.RangeOf("", each(sharp, measuredOf)).InFlight
 	}
 	f.fitBilling()
 	f.fitConnect()

@@ -34,6 +34,9 @@ func (f *fitter) fitLatency(ctx context.Context) {
 	f.markStalls(ctx, line)
 	f.timing = line.bestTiming(ctx)
 	t := &f.timing
+	if t.cold.Time == 0 {
+		t.cold = line.coldAtFirst(t)
+	}
 	points := where(line.points(t, line.indexes(admitted)), func(p point) bool { return p.time > 0 })
 	whole := func(p point) bool { return timed(p.attempt) && !p.hung && !p.stalled && p.cold == 0 }
 	t.solve(where(points, whole))
@@ -58,6 +61,21 @@ func (f *fitter) fitLatency(ctx context.Context) {
 		mean, deviation := stat.PopMeanStdDev(each(excesses, math.Exp), nil)
 		f.profile.Range.WorkVaries = stats.Significant(deviation/mean, 2)
 	}
+}
+
+// coldAtFirst is a cold start that came only once: the first attempt was twice as late as any of many others.
+func (l *timeline) coldAtFirst(t *timing) (cold profile.ColdStart) {
+	points := l.points(t, l.indexes(timed))
+	first := points[0]
+	if len(points) < 100 || first.attempt != l.attempts[0] {
+		return cold
+	}
+	wait := first.time - t.median(first)
+	if wait < float64(200*time.Millisecond) || t.excess(first) < slices.Max(each(points[1:], t.excess))+math.Ln2 {
+		return cold
+	}
+	length := l.ends[len(l.ends)-1] - first.arrival // no rest in the run was long enough
+	return profile.ColdStart{Time: durationOf(wait), Idle: durationOf(float64(length)), Of: profile.WholeTarget}
 }
 
 // middleAndSpread takes the spread from the fast half, which hangs cannot widen.

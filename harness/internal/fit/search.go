@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"reflect"
 	"slices"
 	"time"
 
@@ -33,14 +34,18 @@ func (l *timeline) newSearch(chosen []int) *search {
 // bestTiming explains the times of the answered attempts outside stalls, of which there is at least one.
 func (l *timeline) bestTiming(ctx context.Context) timing {
 	s := l.newSearch(l.telling())
+	var unloaded timing
 	for pass := 0; pass < 8 && ctx.Err() == nil; pass++ {
 		before := s.best.cost
 		s.trySizes()
 		if pass < 2 {
 			s.tryColdStarts()
-			s.tryLoadCurves()
-			s.tryQueues()
-			s.tryPaces()
+			if !reflect.DeepEqual(unloaded, s.unloaded()) { // or the same would be tried again
+				unloaded = s.unloaded()
+				s.tryLoadCurves()
+				s.tryQueues()
+				s.tryPaces()
+			}
 			s.trySteps()
 		}
 		warm := s.best

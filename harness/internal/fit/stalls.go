@@ -68,7 +68,6 @@ func (l *timeline) lateness(t *timing) []demand {
 // bunchesIn leaves out those that were sent all at once, which say nothing of time.
 // An answer usually takes so many seconds.
 func bunchesIn(demands []demand, usual float64) (bunches []stall) {
-	const atOnce = 0.1 // seconds
 	inside := findBunches(demands)
 	for i := 0; i < len(inside); i++ {
 		from := i
@@ -76,7 +75,7 @@ func bunchesIn(demands []demand, usual float64) (bunches []stall) {
 			i++
 		}
 		s := stall(demands[from:i])
-		if len(s) == 0 || s[len(s)-1].at-s[0].at <= atOnce {
+		if s.cameAtOnce(demands) {
 			continue
 		}
 		if s.isPause() { // those that came in its last moments were not late enough to be seen
@@ -88,6 +87,16 @@ func bunchesIn(demands []demand, usual float64) (bunches []stall) {
 		bunches = append(bunches, demands[from:i])
 	}
 	return bunches
+}
+
+// cameAtOnce reports whether it is one burst among these demands, or several with rests between them.
+func (s stall) cameAtOnce(all []demand) bool {
+	var gaps []float64
+	for i := 1; i < len(s); i++ {
+		gaps = append(gaps, s[i].at-s[i-1].at)
+	}
+	meanGap := (all[len(all)-1].at - all[0].at) / float64(len(all))
+	return gaps == nil || s[len(s)-1].at-s[0].at <= 0.1 || quantile(gaps, 0.75) < meanGap/20
 }
 
 // isPause reports whether its attempts ended together, and not each after a like wait.

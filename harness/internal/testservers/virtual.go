@@ -11,20 +11,35 @@ import (
 
 // Virtual starts the server on a virtual loop, with no HTTP in between.
 func (s Server) Virtual(l *loop.Loop) gateway.Gateway {
-	return &virtual{running: s.start(loopClock{l})}
+	return &virtual{running: s.start(loopClock{l}), answered: map[asked]answered{}}
 }
 
 type virtual struct {
 	*running
-	decoder wire.ReplyDecoder // the client's
+	decoder  wire.ReplyDecoder  // the client's
+	answered map[asked]answered // since decoding each request would take most of a test's time
+}
+
+type asked struct {
+	questions   string
+	stateLength int
+}
+
+type answered struct {
+	body   []byte
+	tokens int
 }
 
 func (v *virtual) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
-	request := a.Questions.AppendJSON([]byte(`{"state":`+a.State.JSON+`,"questions":`), "noul")
-	body, questions, tokens, err := v.answer(append(request, '}'))
-	if err != nil {
-		panic(err) // the client made it
+	key := asked{string(a.Questions.AppendJSON(nil, "noul")), len(a.State.JSON)}
+	if v.answered[key].body == nil {
+		body, _, tokens, err := v.answer([]byte(`{"state":` + a.State.JSON + `,"questions":` + key.questions + `}`))
+		if err != nil {
+			panic(err) // the client made it
+		}
+		v.answered[key] = answered{body, tokens}
 	}
+	body, questions, tokens := v.answered[key].body, len(a.Questions), v.answered[key].tokens
 	wanted := true
 	v.take(questions, tokens, func(status, retryAfter int) {
 		if !wanted {
