@@ -68,7 +68,11 @@ func drawnSubjects() (subjects []subject) {
 	for i := range uint64(10) {
 		seed := cmp.Or(first, firstDrawn) + i
 		server, capacity := testservers.Draw(seed)
-		subjects = append(subjects, subject{name: fmt.Sprint("drawn-", seed), server: server, maxRate: 40, capacity: capacity})
+		s := subject{name: fmt.Sprint("drawn-", seed), server: server, maxRate: 40, capacity: capacity}
+		if server.OutageEvery > 0 {
+			s.maxRate = 100 // after an outage, retries come in a wave of several times the capacity
+		}
+		subjects = append(subjects, s)
 	}
 	return subjects
 }
