@@ -26,7 +26,7 @@ type Attempt struct {
 }
 
 // EstimateTokens is what Jev would bill for it.
-func (a *Attempt) EstimateTokens() int { return a.request.EstimateTokens() }
+func (a *Attempt) EstimateTokens() int { return a.request.estimate() }
 
 func (a *Attempt) sent() time.Duration { return a.Start + a.held }
 

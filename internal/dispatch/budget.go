@@ -98,9 +98,9 @@ func (b *budget) settle(r *request, reply *gateway.Reply, refusing bool) Bill {
 	bill := Bill{InputTokens: float64(reply.Usage.Input)}
 	switch {
 	case bill.InputTokens > 0:
-		b.tokens, b.expected = b.tokens+bill.InputTokens, b.expected+float64(r.EstimateTokens())
+		b.tokens, b.expected = b.tokens+bill.InputTokens, b.expected+float64(r.estimate())
 	case priced && reply.Cost > 0, !priced && !refusing && likelyBilled(reply):
-		likely := float64(r.EstimateTokens()) * cmp.Or(b.tokens, 1) / cmp.Or(b.expected, 1)
+		likely := float64(r.estimate()) * cmp.Or(b.tokens, 1) / cmp.Or(b.expected, 1)
 		bill.InputTokens, bill.Estimated = math.Round(likely), true
 	}
 	switch {

@@ -21,6 +21,7 @@ type request struct {
 	waiting int // calls that have not ended
 	batch   Batch
 	closed  time.Duration
+	tokens  int // 0 until estimate has counted them
 
 	attempts int
 	retry    retryState
@@ -72,6 +73,13 @@ func (c *Client) newRequest() *request {
 	c.spare = r.nextSpare
 	*r = request{client: c}
 	return r
+}
+
+func (r *request) estimate() int {
+	if r.tokens == 0 {
+		r.tokens = r.EstimateTokens()
+	}
+	return r.tokens
 }
 
 // account adds the time that has passed to the current part.
