@@ -76,7 +76,7 @@ func (a *Attempt) time(c *Client, now time.Duration, reply *gateway.Reply) {
 		a.Start, a.Connect = a.Start+paused, a.Connect-paused
 	}
 	connected := a.Start + a.Connect
-	a.End = max(now-c.loop.Waited(connected), connected)
+	a.End = max(now-c.loop.Waited(connected, now), connected)
 	if reply.Fault == gateway.Timeout {
 		a.End = min(now, connected+c.config.Timeout)
 	}

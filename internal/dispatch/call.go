@@ -152,7 +152,7 @@ func (c *Call) end(now time.Duration) {
 		result.Bill = Bill{InputTokens: r.bill.InputTokens / size, Cost: r.bill.Cost / size, OffList: r.bill.OffList}
 		if len(r.inFlight) > 0 { // the call leaves an attempt that goes on for others
 			began := r.inFlight[0].Start
-			own := min(c.client.loop.Waited(began), now-began)
+			own := min(c.client.loop.Waited(began, now), now-began)
 			parts.Late, parts.Wire, result.Unread = parts.Late+own, parts.Wire-own, result.Unread+own
 		}
 	}

@@ -21,7 +21,7 @@ func (c *Client) admit(now time.Duration) {
 		}
 		r.unqueue()
 		// Its slot would have come sooner, had the process not been busy or paused.
-		own := max(c.loop.Waited(r.since), c.loop.Paused(r.since, now))
+		own := max(c.loop.Waited(r.since, now), c.loop.Paused(r.since, now))
 		r.enter(&r.parts.Late, max(now-own, r.since))
 		r.send(now)
 	}

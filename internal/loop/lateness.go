@@ -27,17 +27,17 @@ func (l *Loop) PausedInAll() time.Duration {
 	return l.pauses.total
 }
 
-// Waited is how much of the time since an instant this turn's event spent waiting for the process.
+// Waited is how much of the time from an instant to now this turn's event spent waiting for the process.
 // Input that is read just after a pause may have come at any time in it, so all of that counts.
-func (l *Loop) Waited(since time.Duration) time.Duration {
+func (l *Loop) Waited(since, now time.Duration) time.Duration {
 	if l.came.IsZero() {
 		return 0
 	}
-	from := l.epoch.Add(since)
-	if l.came.Before(from) {
-		return max(time.Since(from), 0)
+	came := l.came.Sub(l.epoch)
+	if came < since {
+		return max(now-since, 0)
 	}
-	return time.Since(l.came) + l.pauses.sum(from, l.came, true)
+	return max(now-came, 0) + l.pauses.sum(l.epoch.Add(since), l.came, true)
 }
 
 // Due is Now, less the time by which this turn's timer fired late. Work that follows

@@ -5,10 +5,13 @@ package nowait
 import "io"
 
 // Open takes a socket, which stays its caller's to close.
-func Open(conn Conn) (*File, error) { return &File{conn}, nil }
+func Open(conn Conn) (*File, error) { return &File{Reader: conn}, nil }
 
 // A File has no gain to offer here.
-type File struct{ io.Reader }
+type File struct {
+	io.Reader
+	Quiet func() bool
+}
 
 // WriteSome leaves everything to the caller's ordinary write.
 func (*File) WriteSome([]byte) (int, error) { return 0, nil }
