@@ -48,7 +48,8 @@ func (w *Watch) Gaps() Gaps {
 		if m.perRate > 0 {
 			rate = max(rate, 1.2*float64(m.seen.Most)/m.perRate)
 		}
-		if share := float64(m.below+m.above) / float64(w.total); share > material {
+		share := float64(m.below+m.above) / float64(w.total)
+		if share > material {
 			g.Extrapolated = append(g.Extrapolated, m.describe(share))
 			g.OnlyHeavier = g.OnlyHeavier && m.surveyed == 0 && m.above > m.below
 			surveyable = surveyable && (m.surveyed == 0 || m.seen.Most <= m.surveyed)

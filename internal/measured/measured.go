@@ -73,17 +73,22 @@ func each[T any](attempts []Attempt, value func(Attempt) T) []T {
 	return values
 }
 
-// inFlight counts halfway through each attempt, so that the first of a burst is not alone.
-func inFlight(attempts []Attempt) []int {
+// InFlight returns how many of some attempts, in the order of arrival, the target held at an instant.
+func InFlight(attempts []Attempt) func(at time.Duration) int {
 	arrivals := each(attempts, func(a Attempt) time.Duration { return a.Arrival })
 	ends := each(attempts, func(a Attempt) time.Duration { return a.End })
 	slices.Sort(ends)
-	return each(attempts, func(a Attempt) int {
-		halfway := (a.Arrival+a.End)/2 + 1
-		arrived, _ := slices.BinarySearch(arrivals, halfway)
-		ended, _ := slices.BinarySearch(ends, halfway)
-		return max(arrived-ended, 1)
-	})
+	return func(at time.Duration) int {
+		arrived, _ := slices.BinarySearch(arrivals, at+1)
+		ended, _ := slices.BinarySearch(ends, at+1)
+		return arrived - ended
+	}
+}
+
+// inFlight counts halfway through each attempt, so that the first of a burst is not alone.
+func inFlight(attempts []Attempt) []int {
+	held := InFlight(attempts)
+	return each(attempts, func(a Attempt) int { return max(held((a.Arrival+a.End)/2), 1) })
 }
 
 // requestsWithin counts refused attempts only by the second. A limit that was met is known to refuse

@@ -19,8 +19,8 @@ const (
 	leastUsual    = 0.25 // the share of trials outside episodes, without which nothing is usual
 )
 
-// rises are how far an episode takes the chance of a hit, from the usual one towards 1.
-var rises = []float64{0.05, 0.2, 0.5, 0.95}
+// episodeRises are how far an episode takes the chance of a hit, from the usual one towards 1.
+var episodeRises = []float64{0.05, 0.2, 0.5, 0.95}
 
 // Episodes finds where hits are surely more common than in the rest. So many trials are known to share a fate.
 // What is usual, and how much that varies, are measured in turn from the steps that no episode holds.
@@ -34,7 +34,7 @@ func Episodes(steps []Count, sharing float64) (episodes []Episode, clumping floa
 	usual := calmest(steps, leastUsual*all.Trials) // going by the whole would find only the worst of a long episode
 	for range 3 {
 		price := clumping * math.Log(float64(len(steps))/falseAlarm)
-		raised = likeliestRaised(steps, (usual.Hits+0.5)/(usual.Trials+1), price)
+		raised = LikeliestRaised(steps, (usual.Hits+0.5)/(usual.Trials+1), price, episodeRises...)
 		usual = sumOutside(steps, raised)
 		if usual.Trials < leastUsual*all.Trials {
 			return nil, clumping
@@ -95,9 +95,9 @@ func dispersion(steps []Count, raised []bool, usual Count) (worst float64) {
 	return worst
 }
 
-// likeliestRaised gives each step the usual chance of a hit or a raised one, by Viterbi's algorithm. To enter a raised
+// LikeliestRaised gives each step the usual chance of a hit or a raised one, by Viterbi's algorithm. To enter a raised
 // one has a price in log likelihood, which chance alone can seldom pay.
-func likeliestRaised(steps []Count, usual, price float64) []bool {
+func LikeliestRaised(steps []Count, usual, price float64, rises ...float64) []bool {
 	type state struct{ hit, miss, score float64 } // the first two are log likelihoods, against the usual
 	states := []state{{}}
 	for _, rise := range rises {

@@ -21,25 +21,22 @@ func (f *fitter) fitBunches(demands []demand, status int) []demand {
 	if inside == nil {
 		return demands
 	}
-	var in, out []demand
-	for i, d := range demands {
-		if inside[i] {
-			in = append(in, d)
-		} else {
-			out = append(out, d)
-		}
-	}
+	in, out := split(demands, inside)
 	b, n := f.bunchesOf(demands, inside)
-	rate := shareOf(len(where(in, hit)), len(in))
+	rate := shareOf(countOf(in, hit), len(in))
 	f.inject(profile.Fault{Errors: &profile.Errors{
 		Status: profile.Status(status), Rate: rate, Bunches: b, RetryAfter: usualRetryAfter(in),
 	}})
+	bunches := count(n) + " bunches"
+	if n == 1 {
+		bunches = "1 bunch"
+	}
 	f.found("The %ds came in %s, lasting %s and %s apart on average. In one, %s of attempts are refused.",
-		status, counted(n, "bunch", "bunches"), lasting(b.Lasts), lasting(b.Apart), percent(float64(rate)))
+		status, bunches, lasting(b.Lasts), lasting(b.Apart), percent(float64(rate)))
 	if status == http.StatusTooManyRequests {
 		f.doubt("the 429s fit no rate limit that a profile can describe")
 	} else if n < fewestBunches {
-		f.doubt("%s of %ds cannot show how often they come", counted(n, "bunch", "bunches"), status)
+		f.doubt("%s of %ds cannot show how often they come", bunches, status)
 	}
 	return out
 }
@@ -62,67 +59,52 @@ func (f *fitter) bunchesOf(demands []demand, inside []bool) (b *profile.Bunches,
 	return b, len(lasts)
 }
 
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
+func split(demands []demand, inside []bool) (in, out []demand) {
+	for i, d := range demands {
+		if inside[i] {
+			in = append(in, d)
+		} else {
+			out = append(out, d)
+		}
 	}
-	return count(n) + " " + many
+	return in, out
 }
 
 // findBunches marks the demands that lie in a bunch. It is nil if chance explains the refusals as well.
 // It takes the likeliest path through two states, each with its own rate, and refits those to the path.
-func findBunches(demands []demand) []bool {
-	n, hits := float64(len(demands)), float64(len(where(demands, hit)))
+func findBunches(demands []demand) (inside []bool) {
+	n, hits := len(demands), countOf(demands, hit)
 	if hits < 5 || hits == n {
 		return nil
 	}
-	rates, change := [2]float64{hits / n / 4, (1 + hits/n) / 2}, 0.02
-	var inside []bool
-	var cost float64
+	steps := each(demands, func(d demand) stats.Count { return stats.Count{Hits: oneIf(d.hit), Trials: 1} })
+	rateOf := func(some []demand) float64 { return (float64(countOf(some, hit)) + 0.5) / float64(len(some)+1) }
+	// surprise is the negative log-likelihood of so many hits.
+	surprise := func(hits, n int) float64 {
+		rate := float64(hits) / float64(max(n, 1))
+		return float64(n) * stat.Entropy([]float64{rate, 1 - rate})
+	}
+	usual, raised, change, gain := rateOf(demands)/4, (1+rateOf(demands))/2, 0.02, 0.0
 	for range 5 {
-		inside, cost = likeliestPath(demands, rates, change)
-		var seen, refused [2]float64
-		changes := 0.0
-		for i, d := range demands {
-			state := int(oneIf(inside[i]))
-			seen[state]++
-			refused[state] += oneIf(d.hit)
-			changes += oneIf(i > 0 && inside[i] != inside[i-1])
-		}
+		// A bunch pays for two changes. One at an end of the run has only one, so a step there gives the other back.
+		cost := math.Log(1/change - 1)
+		refund := []stats.Count{{Hits: cost / math.Log(raised/usual), Trials: cost / math.Log(raised/usual)}}
+		inside = stats.LikeliestRaised(slices.Concat(refund, steps, refund), usual, 2*cost, (raised-usual)/(1-usual))
+		inside = inside[1 : n+1]
+		in, out := split(demands, inside)
+		changes := len(slices.Compact(slices.Clone(inside))) - 1
 		if changes == 0 {
 			return nil
 		}
-		rates, change = [2]float64{(refused[0] + 0.5) / (seen[0] + 1), (refused[1] + 0.5) / (seen[1] + 1)}, changes/n
+		usual, raised, change = rateOf(out), rateOf(in), float64(changes)/float64(n)
+		gain = surprise(hits, n) - surprise(changes, n) -
+			surprise(countOf(in, hit), len(in)) - surprise(countOf(out, hit), len(out))
 	}
-	chance := -hits*math.Log(hits/n) - (n-hits)*math.Log(1-hits/n)
 	// Rates that differ less than this are those of a heavier and a lighter load.
-	if cost > chance-2*price(len(demands)) || rates[1] < 0.5 || rates[1] < 3*rates[0] {
+	if gain < 2*price(n) || raised < 0.5 || raised < 3*usual {
 		return nil
 	}
 	return inside
-}
-
-// likeliestPath is Viterbi's, with its negative log-likelihood.
-func likeliestPath(demands []demand, rates [2]float64, change float64) (inside []bool, cost float64) {
-	var costs [2]float64
-	stay, move := -math.Log(1-change), -math.Log(change)
-	moved := make([][2]bool, len(demands))
-	for i, d := range demands {
-		before := costs
-		for state, rate := range rates {
-			moved[i][state] = before[1-state]+move < before[state]+stay
-			costs[state] = min(before[1-state]+move, before[state]+stay) - math.Log(math.Abs(oneIf(!d.hit)-rate))
-		}
-	}
-	inside = make([]bool, len(demands))
-	state := int(oneIf(costs[1] < costs[0]))
-	for i := range slices.Backward(demands) {
-		inside[i] = state == 1
-		if moved[i][state] {
-			state = 1 - state
-		}
-	}
-	return inside, min(costs[0], costs[1])
 }
 
 // A stretch is a bunch, or the time between two.
@@ -158,7 +140,8 @@ func stretches(demands []demand, inside []bool) []stretch {
 // It goes by the whole stretches, if most are.
 func logNormalOf(all []stretch) (mean profile.Duration, sigma float64) {
 	const middleHalf = 1.349 // standard deviations
-	if whole := where(all, func(s stretch) bool { return s.whole }); 2*len(whole) > len(all) {
+	whole := where(all, func(s stretch) bool { return s.whole })
+	if 2*len(whole) > len(all) {
 		all = whole
 	}
 	seconds := each(all, func(s stretch) float64 { return max(s.seconds, 1e-3) })

@@ -103,9 +103,9 @@ func (s *Sample) check(ctx context.Context, p *profile.Profile) (fitted, heldOut
 	if from > 0 {
 		r.warmUntil = r.attempts[0].arrival + time.Minute
 	}
-	var seen outcomes
+	seen := &outcomes{}
 	for _, a := range r.attempts {
-		r.tally(&seen, a, answered(a), a.end-a.arrival)
+		r.tally(seen, a, answered(a), a.end-a.arrival)
 	}
 	var ofFitted, ofHeldOut []*outcome
 	for round := 1; round <= mostRounds && ctx.Err() == nil; round++ {

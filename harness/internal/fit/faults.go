@@ -17,8 +17,8 @@ import (
 func (f *fitter) fitFaults(ctx context.Context) {
 	f.fitRefusalTime()
 	before := len(f.profile.Faults)
-	limits, room := f.fitRefusals(ctx)
-	f.addPace(limits)
+	room := f.fitRefusals(ctx)
+	f.addPace()
 	f.addStalls()
 	room = f.addQueue(room)
 	if !f.timing.hangsOff {
@@ -28,8 +28,8 @@ func (f *fitter) fitFaults(ctx context.Context) {
 	left := where(f.attempts, func(a *attempt) bool { return a.hung || admitted(a) && !givenUp(a) })
 	left = slices.DeleteFunc(left, func(a *attempt) bool { return a.stalled })
 	take := func(what string, is func(*attempt) bool, fault func(profile.Share) profile.Fault) {
-		if hits := len(where(left, is)); hits > 0 {
-			f.inject(fault(f.describeRate(what, hits, len(left))))
+		if slices.ContainsFunc(left, is) {
+			f.inject(fault(f.describeRate(what, countOf(left, is), len(left))))
 		}
 		left = slices.DeleteFunc(left, is)
 	}
@@ -56,25 +56,26 @@ func (f *fitter) fitFaults(ctx context.Context) {
 		f.profile.Faults = append(f.profile.Faults, room...)
 	}
 	f.addColdStart()
-	if len(limits)+len(room) == 0 && f.timing.pace == 0 {
+	limited := slices.ContainsFunc(f.profile.Faults, func(f profile.Fault) bool { return f.RateLimit != nil })
+	if !limited && len(room) == 0 {
 		f.boundSustained()
 	}
-	f.describeUnseen(len(f.profile.Faults) > before, len(limits) > 0)
+	f.describeUnseen(len(f.profile.Faults) > before, limited)
 }
 
 // addPace adds a paced limit that never refuses, unless one was seen to.
-func (f *fitter) addPace(limits []*profile.RateLimit) {
+func (f *fitter) addPace() {
 	pace := f.timing.pace
 	if pace == 0 {
 		return
 	}
 	f.found("A rate limit makes requests wait their turn, at %.4g a second.", pace)
-	if slices.ContainsFunc(limits, func(l *profile.RateLimit) bool { return l.Kind == profile.Paced }) {
-		return
+	paced := func(f profile.Fault) bool { return f.RateLimit != nil && f.RateLimit.Kind == profile.Paced }
+	if !slices.ContainsFunc(f.profile.Faults, paced) {
+		f.inject(profile.Fault{RateLimit: &profile.RateLimit{
+			Kind: profile.Paced, Requests: math.Ceil(3600 * pace), Per: profile.Duration(time.Hour),
+		}})
 	}
-	f.inject(profile.Fault{RateLimit: &profile.RateLimit{
-		Kind: profile.Paced, Requests: math.Ceil(3600 * pace), Per: profile.Duration(time.Hour),
-	}})
 }
 
 // addQueue joins the slots of the timing to the limit on attempts in flight, if there is one.
@@ -118,8 +119,8 @@ func (f *fitter) describeRate(what string, hits, n int) profile.Share {
 
 // hangTime is the median hang, if most of them ended.
 func (f *fitter) hangTime(hung []*attempt) profile.Duration {
-	if ended := where(hung, answered); 2*len(ended) > len(hung) {
-		return durationOf(quantile(each(ended, took), 0.5) - float64(f.profile.Latency.Median))
+	if 2*countOf(hung, answered) > len(hung) {
+		return durationOf(medianOf(where(hung, answered), took) - float64(f.profile.Latency.Median))
 	}
 	longest := slices.Max(each(hung, took))
 	assumed := durationOf(max(float64(5*time.Minute), 2*longest))
@@ -136,7 +137,7 @@ func (f *fitter) fitRefusalTime() {
 	if len(failed) == 0 {
 		return
 	}
-	refusal, answer := quantile(each(failed, took), 0.5), quantile(each(where(f.attempts, answered), took), 0.5)
+	refusal, answer := medianOf(failed, took), medianOf(where(f.attempts, answered), took)
 	noise := 2 * f.profile.Latency.Sigma / math.Sqrt(float64(len(failed)))
 	if math.Abs(math.Log(refusal/answer)) > 0.1+noise {
 		f.profile.Latency.Error = durationOf(refusal)
@@ -152,7 +153,7 @@ func (f *fitter) describeUnseen(faults, limited bool) {
 	f.assume("%s: none came in %s attempts, which leaves room for a rate of up to %s.",
 		others, count(n), percent(stats.Proportion(0, float64(n)).High))
 	tooMany := func(a *attempt) bool { return a.status == http.StatusTooManyRequests }
-	if !limited && f.timing.pace == 0 && !slices.ContainsFunc(f.attempts, tooMany) {
+	if !limited && !slices.ContainsFunc(f.attempts, tooMany) {
 		f.assume("Rate limits: the run met none, so the profile has none.")
 	}
 }

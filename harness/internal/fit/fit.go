@@ -54,13 +54,7 @@ func (s *Sample) Fit(ctx context.Context, summary *reports.Summary) (*Result, er
 	if s.unsent > 0 {
 		f.assume("%s attempts could not connect, which a profile has no way to say.", count(s.unsent))
 	}
-	if !s.blur() {
-		f.doubt("probe itself ran late during most attempts, so their times are not the target's")
-	} else if n := len(where(f.attempts, func(a *attempt) bool { return a.blurred })); n > 0 {
-		f.assume("Probe itself ran late during %s, whose times are left out.", present.Counted(n, "attempt"))
-		sharp := where(f.attempts, func(a *attempt) bool { return !a.blurred })
-		f.profile.Range.InFlight = measured.RangeOf("", each(sharp, measuredOf)).InFlight
-	}
+	f.leaveOutLate(s)
 	f.fitBilling()
 	f.fitConnect()
 	f.fitLatency(ctx)
@@ -128,17 +122,15 @@ func (f *fitter) found(format string, args ...any) {
 	f.profile.Measured = append(f.profile.Measured, fmt.Sprintf(format, args...))
 }
 
-func (f *fitter) assume(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(f.profile.Assumed, text) {
-		f.profile.Assumed = append(f.profile.Assumed, text)
-	}
-}
+func (f *fitter) assume(format string, args ...any) { addOnce(&f.profile.Assumed, format, args...) }
 
 // doubt makes every simulation on the profile an extrapolation.
-func (f *fitter) doubt(format string, args ...any) {
-	r, text := f.profile.Range, fmt.Sprintf(format, args...)
-	if !slices.Contains(r.Doubts, text) {
-		r.Doubts = append(r.Doubts, text)
+func (f *fitter) doubt(format string, args ...any) { addOnce(&f.profile.Range.Doubts, format, args...) }
+
+func addOnce(lines *[]string, format string, args ...any) {
+	line := fmt.Sprintf(format, args...)
+	if !slices.Contains(*lines, line) {
+		*lines = append(*lines, line)
 	}
 }
 

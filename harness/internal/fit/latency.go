@@ -21,7 +21,7 @@ func (f *fitter) fitConnect() {
 	if len(cold) == 0 {
 		return
 	}
-	median := durationOf(quantile(each(cold, func(a *attempt) float64 { return float64(a.connect) }), 0.5))
+	median := durationOf(medianOf(cold, func(a *attempt) float64 { return float64(a.connect) }))
 	if median >= profile.Duration(time.Millisecond) {
 		f.inject(profile.Fault{SlowConnect: &profile.SlowConnect{Time: median}})
 		f.found("A new connection takes %s.", lasting(median))
@@ -37,7 +37,7 @@ func (f *fitter) fitLatency(ctx context.Context) {
 	if t.cold.Time == 0 {
 		t.cold = line.coldAtFirst(t)
 	}
-	points := where(line.points(t, line.indexes(admitted)), func(p point) bool { return p.time > 0 })
+	points := where(line.points(t, line.attempts), func(p point) bool { return p.time > 0 })
 	whole := func(p point) bool { return timed(p.attempt) && !p.hung && !p.stalled && p.cold == 0 }
 	t.solve(where(points, whole))
 
@@ -45,13 +45,11 @@ func (f *fitter) fitLatency(ctx context.Context) {
 	for _, p := range points {
 		over := t.excess(p) - middle
 		if p.fault == gateway.Timeout {
-			p.hung = over > 3.5*max(spread, 0.05)
+			p.hung = p.stalled || over > 3.5*max(spread, 0.05)
 		} else {
-			p.hung = over > max(math.Log(10), 5*spread) && p.time > float64(time.Second) && !p.blurred
+			far := over > max(math.Log(10), 5*spread) && p.time > float64(time.Second)
+			p.hung = p.stalled || far && !p.blurred
 		}
-	}
-	for _, a := range line.attempts {
-		a.hung = a.hung || a.stalled
 	}
 	excesses := each(where(points, whole), t.excess)
 	cut := each(where(points, func(p point) bool { return givenUp(p.attempt) && !p.hung && !p.blurred }), t.excess)
@@ -65,7 +63,7 @@ func (f *fitter) fitLatency(ctx context.Context) {
 
 // coldAtFirst is a cold start that came only once: the first attempt was twice as late as any of many others.
 func (l *timeline) coldAtFirst(t *timing) (cold profile.ColdStart) {
-	points := l.points(t, l.indexes(timed))
+	points := l.points(t, where(l.attempts, timed))
 	first := points[0]
 	if len(points) < 100 || first.attempt != l.attempts[0] {
 		return cold
@@ -103,11 +101,11 @@ func (f *fitter) fitSpread(whole, cut []float64, fastSpread float64) float64 {
 				shape = append(shape, profile.ShapePoint{Share: profile.Share(q), Times: times})
 			}
 		}
-		strays := func(p profile.ShapePoint) bool {
+		departs := func(p profile.ShapePoint) bool {
 			chance := sigma * math.Sqrt(float64(p.Share*(1-p.Share))/n) / distuv.UnitNormal.Prob(p.Z())
 			return math.Abs(math.Log(p.Times)-sigma*p.Z()) > 0.04+3*chance
 		}
-		if slices.ContainsFunc(shape, strays) {
+		if slices.ContainsFunc(shape, departs) {
 			l.Shape, sigma = shape, fastSpread
 		}
 	}
@@ -158,7 +156,8 @@ func (f *fitter) describeLatency(whole, cut int) {
 		spread = fmt.Sprintf("and %s take over %g times that", percent(float64(1-last.Share)), last.Times)
 	}
 	f.found("The median attempt takes %s, %s, over %s answered.", lasting(l.Median+l.Transit), spread, count(whole))
-	if needed := int(stats.SamplesToBound(0.99)); whole < needed {
+	needed := int(stats.SamplesToBound(0.99))
+	if whole < needed {
 		f.assume("The tail is taken to be log-normal: a 99th percentile needs %s answers, and the run has %s.",
 			count(needed), count(whole))
 	}

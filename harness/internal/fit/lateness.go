@@ -1,10 +1,11 @@
 package fit
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 	"time"
 
+	"github.com/jevprobe/probe/internal/measured"
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -22,13 +23,11 @@ func (s *Sample) noteLateness(c *record.Call) {
 	}
 }
 
-// blur marks the attempts that met a lateness of over a tenth of their time. A starved machine holds up all
-// that is in flight and then lets it go at once, which looks like the target's queue. If too few would be left
-// to fit, it marks none and reports false.
-func (s *Sample) blur() (enoughLeft bool) {
-	slices.SortFunc(s.late, func(a, b span) int { return cmp.Compare(a.from, b.from) })
+// leaveOutLate blurs the attempts that met a lateness of over a tenth of their time. A starved machine holds up all
+// that is in flight and then lets it go at once, which looks like the target's queue.
+func (f *fitter) leaveOutLate(s *Sample) {
 	var merged []span
-	for _, late := range s.late {
+	for _, late := range sortBy(s.late, func(s span) time.Duration { return s.from }) {
 		last := len(merged) - 1
 		if last >= 0 && late.from <= merged[last].to {
 			merged[last].to = max(merged[last].to, late.to)
@@ -37,9 +36,7 @@ func (s *Sample) blur() (enoughLeft bool) {
 		}
 	}
 	blurred := where(s.attempts, func(a *attempt) bool {
-		i, _ := slices.BinarySearchFunc(merged, a.arrival, func(s span, at time.Duration) int {
-			return cmp.Compare(s.to, at)
-		})
+		i := sort.Search(len(merged), func(i int) bool { return merged[i].to >= a.arrival })
 		for ; i < len(merged) && merged[i].from <= a.end; i++ {
 			if merged[i].to-merged[i].from > (a.end-a.arrival)/10 {
 				return true
@@ -48,11 +45,17 @@ func (s *Sample) blur() (enoughLeft bool) {
 		return false
 	})
 	fitted := func(a *attempt) bool { return answered(a) && !a.heldOut }
-	if 2*len(where(blurred, fitted)) >= len(where(s.attempts, fitted)) {
-		return false
+	if 2*countOf(blurred, fitted) >= countOf(s.attempts, fitted) {
+		f.doubt("probe itself ran late during most attempts, so their times are not the target's")
+		return
 	}
 	for _, a := range blurred {
 		a.blurred = true
 	}
-	return true
+	sharp := where(f.attempts, func(a *attempt) bool { return !a.blurred })
+	if len(sharp) < len(f.attempts) {
+		f.assume("Probe itself ran late during %s, whose times are left out.",
+			present.Counted(len(f.attempts)-len(sharp), "attempt"))
+		f.profile.Range.InFlight = measured.RangeOf("", each(sharp, measuredOf)).InFlight
+	}
 }

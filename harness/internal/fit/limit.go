@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -53,27 +52,22 @@ func (f *fitter) fitLimits(ctx context.Context, demands []demand, status int) (*
 			copy(demands, rest)
 		}
 	}
-	if !(best.misfit < enough*chance) || len(where(demands, hit)) < fewest {
+	if !(best.misfit < enough*chance) || countOf(demands, hit) < fewest {
 		return nil, most
 	}
-	if best.misfit > 0.3*chance && len(where(demands, hit)) > 20 {
+	if best.misfit > 0.3*chance && countOf(demands, hit) > 20 {
 		f.doubt("no one rate limit explains the %ds well", status)
 	}
-	rate := best.Size / best.Period
-	if best.slowest < 0.9*rate && best.slowest < f.busiestMinute(best.ofTokens) {
+	// A slower limit matters only if it lies in the profile's range for long.
+	rate, peak := best.Size/best.Period, f.profile.Range.Busiest[len(f.profile.Range.Busiest)-1]
+	busiest := peak.Requests
+	if best.ofTokens {
+		busiest = peak.Tokens
+	}
+	if best.slowest < min(0.9*rate, float64(busiest)/time.Duration(peak.Per).Seconds()) {
 		f.doubt("the %ds fit several limits, from %.3g to %.3g a second", status, best.slowest, rate)
 	}
 	return f.describeLimit(best, demands, status), most
-}
-
-// busiestMinute is the highest rate that lies in the profile's range for long.
-func (f *fitter) busiestMinute(ofTokens bool) float64 {
-	peaks := f.profile.Range.Busiest
-	peak := peaks[len(peaks)-1]
-	if ofTokens {
-		return float64(peak.Tokens) / time.Duration(peak.Per).Seconds()
-	}
-	return float64(peak.Requests) / time.Duration(peak.Per).Seconds()
 }
 
 // bestLimit tries every kind, by requests and by tokens. A later one must be clearly better than an earlier one.
@@ -165,7 +159,7 @@ func recoveries(demands []demand) []float64 {
 			all, run = append(all, recovery{(before + d.at) / 2, (d.at - before + 0.005) / min(run, 5)}), 0
 		}
 	}
-	slices.SortStableFunc(all, func(a, b recovery) int { return cmp.Compare(a.doubt, b.doubt) })
+	sortBy(all, func(r recovery) float64 { return r.doubt })
 	return each(all[:min(len(all), 3)], func(r recovery) float64 { return r.at })
 }
 

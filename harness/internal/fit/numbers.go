@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -23,6 +24,8 @@ func where[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !keep(x) })
 }
 
+func countOf[T any](all []T, is func(T) bool) int { return len(where(all, is)) }
+
 func each[T, V any](all []T, value func(T) V) []V {
 	values := make([]V, len(all))
 	for i, x := range all {
@@ -30,6 +33,14 @@ func each[T, V any](all []T, value func(T) V) []V {
 	}
 	return values
 }
+
+// sortBy is stable.
+func sortBy[T any, K cmp.Ordered](all []T, key func(T) K) []T {
+	slices.SortStableFunc(all, func(a, b T) int { return cmp.Compare(key(a), key(b)) })
+	return all
+}
+
+func medianOf[T any](all []T, value func(T) float64) float64 { return quantile(each(all, value), 0.5) }
 
 // price is the log-likelihood that one more number must gain among n attempts.
 // It is twice what BIC asks, since many are tried.

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
 )
@@ -27,7 +28,7 @@ func decided(d demand) bool { return !d.undecided }
 
 // fitRefusals explains each status by the first of these that does: a rate limit or a limit on attempts in flight,
 // bunches, or chance. It adds all but the limits in flight, which it returns to be joined with the slots.
-func (f *fitter) fitRefusals(ctx context.Context) (limits []*profile.RateLimit, room []profile.Fault) {
+func (f *fitter) fitRefusals(ctx context.Context) (room []profile.Fault) {
 	statuses := f.statuses(ctx)
 	for i, status := range statuses {
 		if status <= http.StatusNotFound || status == 413 || status == 422 || status > 599 {
@@ -46,7 +47,6 @@ func (f *fitter) fitRefusals(ctx context.Context) (limits []*profile.RateLimit, 
 		}
 		if limit != nil {
 			f.inject(profile.Fault{RateLimit: limit})
-			limits = append(limits, limit)
 			continue
 		}
 		rest := f.fitBunches(where(demands, decided), status)
@@ -54,7 +54,7 @@ func (f *fitter) fitRefusals(ctx context.Context) (limits []*profile.RateLimit, 
 			f.fitChance(rest, status)
 		}
 	}
-	return limits, room
+	return room
 }
 
 // statuses lists those of refusals in the order in which their causes act. A 429's comes last, unless
@@ -94,9 +94,9 @@ func (f *fitter) demands(status int, earlier []int) (demands []demand) {
 // It is nil if there is none. A target may take a moment to count an attempt, which lets a burst through.
 func (f *fitter) fitRoom(demands []demand) (room *profile.Capacity) {
 	// A refusal takes about the round trip, for which the target does not hold an attempt.
-	held := inFlight(each(where(f.attempts, admitted), func(a *attempt) *attempt {
+	held := measured.InFlight(each(where(f.attempts, admitted), func(a *attempt) measured.Attempt {
 		trip := min(time.Duration(f.profile.Latency.Error), (a.end-a.arrival)/2)
-		return &attempt{arrival: a.arrival, end: a.end - trip}
+		return measured.Attempt{Arrival: a.arrival, End: a.end - trip}
 	}))
 	var others []int
 	needed := 4
@@ -144,7 +144,7 @@ func likeliestRoom(demands []demand, others []int) (most, gain int) {
 
 // fitChance gives the refusals a rate, which rises with the attempts in flight if that is beyond chance.
 func (f *fitter) fitChance(demands []demand, status int) {
-	hits := len(where(demands, hit))
+	hits := countOf(demands, hit)
 	errors := &profile.Errors{Status: profile.Status(status), RetryAfter: usualRetryAfter(demands)}
 	errors.Rate = f.describeRate(fmt.Sprint("get a ", status), hits, len(demands))
 	f.inject(profile.Fault{Errors: errors})
@@ -198,7 +198,7 @@ func (m *misfit) total() float64 { return m.squares + m.recent*m.recent/2 }
 
 // chanceMisfit is what is left if each attempt was refused by chance alone.
 func chanceMisfit(demands []demand) float64 {
-	rate := float64(len(where(demands, hit))) / math.Max(float64(len(where(demands, decided))), 1)
+	rate := float64(countOf(demands, hit)) / math.Max(float64(countOf(demands, decided)), 1)
 	var m misfit
 	for _, d := range demands {
 		m.add(d, rate)

@@ -9,7 +9,7 @@ import (
 
 // usualRetryAfter is the median wait that the refusals asked for, if most asked for one.
 func usualRetryAfter(demands []demand) profile.Duration {
-	return durationOf(quantile(each(where(demands, hit), func(d demand) float64 { return float64(d.retryAfter) }), 0.5))
+	return durationOf(medianOf(where(demands, hit), func(d demand) float64 { return float64(d.retryAfter) }))
 }
 
 // fixedRetryAfter is the wait that the refusals asked for, if that was one time and not the time until there was room.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/shape"
 	"github.com/jevprobe/probe/record"
 )
@@ -43,6 +44,7 @@ type attempt struct {
 	blurred             bool // probe ran late during it, so its time is not the target's
 	// The fit of the latency sets these. One that stalled counts as hung too.
 	hung, inStall, stalled bool
+	place, met             int // among those admitted, and how many were in flight when it came
 }
 
 type request struct {
@@ -142,17 +144,5 @@ func (s *Sample) close() {
 
 // inFlight returns how many of some attempts the target held at an instant.
 func inFlight(attempts []*attempt) func(at time.Duration) int {
-	arrivals, ends := each(attempts, func(a *attempt) time.Duration { return a.arrival }), endsOf(attempts)
-	return func(at time.Duration) int {
-		arrived, _ := slices.BinarySearch(arrivals, at+1)
-		ended, _ := slices.BinarySearch(ends, at+1)
-		return arrived - ended
-	}
-}
-
-// endsOf is sorted.
-func endsOf(attempts []*attempt) []time.Duration {
-	ends := each(attempts, func(a *attempt) time.Duration { return a.end })
-	slices.Sort(ends)
-	return ends
+	return measured.InFlight(each(attempts, measuredOf))
 }

@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"reflect"
@@ -15,17 +14,17 @@ import (
 // A search changes one part of a timing at a time, for as long as that pays.
 type search struct {
 	*timeline
-	chosen  []int // the answered attempts that timings are judged on
-	loads   []int // theirs, sorted
+	chosen  []*attempt // the answered attempts that timings are judged on
+	loads   []int      // theirs, sorted
 	fastest float64
 	best    timing
 }
 
 // newSearch starts from one time for all attempts.
-func (l *timeline) newSearch(chosen []int) *search {
+func (l *timeline) newSearch(chosen []*attempt) *search {
 	s := &search{timeline: l, chosen: chosen, best: timing{curve: curve{knots: []int{1}}}}
-	s.fastest = quantile(each(s.chosen, func(i int) float64 { return took(l.attempts[i]) }), 0.02)
-	s.loads = each(s.chosen, func(i int) int { return l.inFlight(l.attempts[i].arrival + time.Duration(s.fastest/10)) })
+	s.fastest = quantile(each(chosen, took), 0.02)
+	s.loads = each(chosen, func(a *attempt) int { return l.inFlight(a.arrival + time.Duration(s.fastest/10)) })
 	slices.Sort(s.loads)
 	l.judge(&s.best, s.chosen)
 	return s
@@ -67,9 +66,9 @@ func (l *timeline) bestTiming(ctx context.Context) timing {
 
 // telling picks enough answered attempts to judge by: the first, the most crowded, some at each load, and some
 // from all through.
-func (l *timeline) telling() []int {
+func (l *timeline) telling() []*attempt {
 	const few = 300
-	all := l.indexes(func(a *attempt) bool { return timed(a) && !a.inStall })
+	all := where(l.attempts, func(a *attempt) bool { return timed(a) && !a.inStall })
 	if len(all) <= 4*few {
 		return all
 	}
@@ -77,34 +76,21 @@ func (l *timeline) telling() []int {
 	for i := range few {
 		chosen = append(chosen, all[i*len(all)/few])
 	}
-	loads := each(l.attempts, func(a *attempt) int { return l.inFlight(a.arrival) })
-	slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(loads[b], loads[a]) })
-	chosen = append(chosen, all[:few]...)
-	alike := make([]int, len(l.attempts)) // how many before each had its load
-	for i := 1; i < len(all); i++ {
-		if loads[all[i]] == loads[all[i-1]] {
-			alike[all[i]] = alike[all[i-1]] + 1
-		}
+	chosen = append(chosen, sortBy(all, func(a *attempt) int { return -a.met })[:few]...)
+	turn, turns := map[*attempt]int{}, map[int]int{} // each load has its own turns
+	for _, a := range all {
+		turns[a.met]++
+		turn[a] = turns[a.met]
 	}
-	slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(alike[a], alike[b]) })
-	return slices.Compact(slices.Sorted(slices.Values(append(chosen, all[:few]...))))
+	chosen = append(chosen, sortBy(all, func(a *attempt) int { return turn[a] })[:few]...)
+	return slices.Compact(sortBy(chosen, func(a *attempt) int { return a.place }))
 }
 
 // uncrowded picks the answered attempts that came when the fewest were in flight.
-func (l *timeline) uncrowded() []int {
+func (l *timeline) uncrowded() []*attempt {
 	const enough = 600
-	all, loads := l.indexes(timed), each(l.attempts, func(a *attempt) int { return l.inFlight(a.arrival) })
-	slices.SortStableFunc(all, func(a, b int) int { return cmp.Compare(loads[a], loads[b]) })
+	all := sortBy(where(l.attempts, timed), func(a *attempt) int { return a.met })
 	return all[:min((len(all)+1)/2, enough)]
-}
-
-func (l *timeline) indexes(keep func(*attempt) bool) (indexes []int) {
-	for i, a := range l.attempts {
-		if keep(a) {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
 }
 
 func (s *search) try(t timing) {
@@ -132,10 +118,7 @@ func (s *search) trySizes() {
 func (s *search) tryColdStarts() {
 	from := s.best
 	from.cold = profile.ColdStart{}
-	excesses := map[*attempt]float64{}
-	for _, p := range s.points(&from, s.chosen) {
-		excesses[p.attempt] = p.time - s.best.median(p)
-	}
+	warm := s.points(&from, s.attempts)
 	for _, scope := range []profile.ColdScope{profile.WholeTarget, profile.EachInstance} {
 		var tried []timing
 		for idle := 1e9; idle < 300e9; idle *= 1.25 {
@@ -143,7 +126,7 @@ func (s *search) tryColdStarts() {
 			t.cold = profile.ColdStart{Time: 1, Idle: durationOf(stats.Significant(idle, 2)), Of: scope}
 			cold := where(s.points(&t, s.chosen), func(p point) bool { return p.cold > 0 })
 			// At a queue only the first of a burst show the wait. The rest seem to have waited for those.
-			waits := each(cold, func(p point) float64 { return excesses[p.attempt] })
+			waits := each(cold, func(p point) float64 { return warm[p.place].time - from.median(warm[p.place]) })
 			waits = where(waits, func(wait float64) bool { return wait > s.fastest/2 })
 			if len(waits) < 2 || 2*len(cold) > len(s.chosen) || from.slots == 0 && 2*len(waits) < len(cold) {
 				continue
@@ -173,10 +156,15 @@ func (s *search) tryLoadCurves() {
 			}
 		}
 		// Load is read a little after arrival unless the run shows otherwise: the first of a burst is not alone.
-		for _, share := range []float64{0.1, 0, 0.4, 0.8} {
-			t.settle = time.Duration(share * s.fastest)
-			s.try(t)
-		}
+		s.trySettles(t, 0.1, 0, 0.4, 0.8)
+	}
+}
+
+// trySettles reads the load after these shares of the fastest answers' time.
+func (s *search) trySettles(t timing, shares ...float64) {
+	for _, share := range shares {
+		t.settle = time.Duration(share * s.fastest)
+		s.try(t)
 	}
 }
 
@@ -224,10 +212,7 @@ func (s *search) trySteps() {
 		}
 		for at := knots[i-1]; at < knots[i]; at += 1 + (knots[i]-knots[i-1])/12 {
 			t.knots = slices.Replace(slices.Clone(knots), i-1, i+1, at, at+1)
-			for _, share := range []float64{0, 0.2, 0.4, 0.7} {
-				t.settle = time.Duration(share * s.fastest)
-				s.try(t)
-			}
+			s.trySettles(t, 0, 0.2, 0.4, 0.7)
 		}
 	}
 }
@@ -237,10 +222,8 @@ func (s *search) refineKnots() {
 	if len(s.best.knots) == 1 {
 		return
 	}
-	for _, share := range []float64{0.1, -0.1, 0.03, -0.03} {
-		t := s.best
-		t.settle = min(max(t.settle+time.Duration(share*s.fastest), 0), time.Duration(s.fastest))
-		s.try(t)
+	for _, move := range []float64{0.1, -0.1, 0.03, -0.03} {
+		s.trySettles(s.best, min(max(float64(s.best.settle)/s.fastest+move, 0), 1))
 	}
 	for i := len(s.best.knots) - 1; i >= 0 && len(s.best.knots) > 1; i-- {
 		t := s.best
@@ -260,8 +243,7 @@ func (s *search) refineKnots() {
 
 // refineQueue tries it with no slots too, since a transit can fit a skewed latency without any.
 func (s *search) refineQueue() {
-	from := s.best
-	t := from
+	from, t := s.best, s.best
 	t.hangsOff = !t.hangsOff
 	s.try(t)
 	t = s.best

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
 )
 
@@ -21,32 +22,29 @@ func (f *fitter) markStalls(ctx context.Context, line *timeline) {
 	plain := line.newSearch(line.uncrowded())
 	plain.trySizes()
 	demands := line.lateness(&plain.best)
-	usual := quantile(each(plain.chosen, func(i int) float64 { return took(line.attempts[i]) }), 0.5)
+	usual := medianOf(plain.chosen, took)
 	suspects := bunchesIn(demands, usual/1e9)
 	if len(suspects) == 0 {
 		return
 	}
 	mark := func(stalls []stall, stalled bool) {
 		for _, d := range slices.Concat(stalls...) {
-			d.stalled, d.inStall = stalled && d.hit, stalled
+			d.stalled, d.hung, d.inStall = stalled && d.hit, stalled && d.hit, stalled
 		}
 	}
 	mark(suspects, true)
-	unexplained := map[*attempt]bool{}
+	again := make([]demand, len(demands)) // as the other attempts explain them
 	if len(line.telling()) > 0 {
 		rest := line.bestTiming(ctx)
-		for _, d := range line.lateness(&rest) {
-			unexplained[d.attempt] = d.hit
-		}
+		again = line.lateness(&rest)
 	}
 	mark(suspects, false)
 	stalls := where(suspects, func(s stall) bool {
-		return len(s) >= onset && !slices.ContainsFunc(s[:onset], func(d demand) bool { return !unexplained[d.attempt] })
+		return len(s) >= onset && !slices.ContainsFunc(s[:onset], func(d demand) bool { return !again[d.place].hit })
 	})
 	// What only follows a rest is a cold start, and a rare stall decides no percentile.
 	busy := func(s stall) bool {
-		at := slices.Index(line.attempts, s[0].attempt)
-		return at > 0 && s[0].at-demands[at-1].at <= longestGap(demands)
+		return s[0].place > 0 && s[0].at-demands[s[0].place-1].at <= longestGap(demands)
 	}
 	rare := len(stalls) < fewestBunches && 100*len(slices.Concat(stalls...)) < len(demands)
 	if slices.ContainsFunc(stalls, busy) && !rare {
@@ -57,7 +55,7 @@ func (f *fitter) markStalls(ctx context.Context, line *timeline) {
 
 // lateness gives every attempt as a demand that is hit if it took far longer than the timing expects.
 func (l *timeline) lateness(t *timing) []demand {
-	points := l.points(t, l.indexes(admitted))
+	points := l.points(t, l.attempts)
 	middle, spread := middleAndSpread(each(where(points, func(p point) bool { return timed(p.attempt) }), t.excess))
 	return each(points, func(p point) demand {
 		late := !p.blurred && t.excess(p)-middle > max(math.Ln2, 2.5*spread)
@@ -79,7 +77,7 @@ func bunchesIn(demands []demand, usual float64) (bunches []stall) {
 			continue
 		}
 		if s.isPause() { // those that came in its last moments were not late enough to be seen
-			over := quantile(each(s, func(d demand) float64 { return d.end.Seconds() }), 0.5) - usual
+			over := medianOf(s, func(d demand) float64 { return d.end.Seconds() }) - usual
 			for ; i < len(demands) && demands[i].at < over; i++ {
 				demands[i].hit = true
 			}
@@ -110,12 +108,11 @@ func (f *fitter) addStalls() {
 	if f.stalls == nil {
 		return
 	}
-	demands := each(f.attempts, func(a *attempt) demand { return demand{attempt: a, at: a.arrival.Seconds()} })
-	demands = where(demands, func(d demand) bool { return admitted(d.attempt) })
+	demands := where(f.demands(0, nil), func(d demand) bool { return admitted(d.attempt) })
 	b, n := f.bunchesOf(demands, each(demands, func(d demand) bool { return d.inStall }))
 	stalled := where(f.attempts, func(a *attempt) bool { return a.stalled })
 	hang := &profile.Hang{Rate: shareOf(len(stalled), len(slices.Concat(f.stalls...))), Bunches: b}
-	hang.UntilEnd = 2*len(where(f.stalls, stall.isPause)) > len(f.stalls)
+	hang.UntilEnd = 2*countOf(f.stalls, stall.isPause) > len(f.stalls)
 	how := "until it ends"
 	if !hang.UntilEnd {
 		hang.Time = f.hangTime(stalled)
@@ -123,8 +120,8 @@ func (f *fitter) addStalls() {
 	}
 	f.inject(profile.Fault{Hang: hang})
 	f.found("The target stalled %s, lasting %s and %s apart on average. In one, %s of attempts are held %s.",
-		counted(n, "time", "times"), lasting(b.Lasts), lasting(b.Apart), percent(float64(hang.Rate)), how)
+		present.Counted(n, "time"), lasting(b.Lasts), lasting(b.Apart), percent(float64(hang.Rate)), how)
 	if n < fewestBunches {
-		f.doubt("%s cannot show how often they come", counted(n, "stall", "stalls"))
+		f.doubt("%s cannot show how often they come", present.Counted(n, "stall"))
 	}
 }

@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -39,25 +38,24 @@ type timeline struct {
 	ends     []time.Duration
 	inFlight func(time.Duration) int
 	// shuffled orders those that came together by their ends. That freedom has a cost, as in a timing.
-	shuffled    []int
+	shuffled    []*attempt
 	shuffleCost float64
 }
 
 func newTimeline(all []*attempt) *timeline {
 	const together, burst = 5 * time.Millisecond, 6
-	l := &timeline{attempts: where(all, admitted), inFlight: inFlight(all)}
-	l.ends = endsOf(l.attempts)
+	l := &timeline{attempts: where(all, admitted), shuffled: where(all, admitted), inFlight: inFlight(all)}
+	l.ends = each(l.attempts, func(a *attempt) time.Duration { return a.end })
+	slices.Sort(l.ends)
 	from := 0
 	for i, a := range l.attempts {
-		l.shuffled = append(l.shuffled, i)
+		a.place, a.met = i, l.inFlight(a.arrival)
 		if i+1 < len(l.attempts) && l.attempts[i+1].arrival-a.arrival <= together {
 			continue
 		}
-		group := l.shuffled[from:]
+		group := l.shuffled[from : i+1]
 		if len(group) >= burst {
-			slices.SortStableFunc(group, func(a, b int) int {
-				return cmp.Compare(l.attempts[a].end, l.attempts[b].end)
-			})
+			sortBy(group, func(a *attempt) time.Duration { return a.end })
 			orders, _ := math.Lgamma(float64(len(group) + 1))
 			l.shuffleCost += orders
 		}
@@ -66,15 +64,15 @@ func newTimeline(all []*attempt) *timeline {
 	return l
 }
 
-// points gives the work on the chosen attempts, by their indexes.
-func (l *timeline) points(t *timing, chosen []int) []point {
+// points gives the work on the chosen attempts.
+func (l *timeline) points(t *timing, chosen []*attempt) []point {
 	starts, colds := l.waits(t)
 	if t.slots > 0 {
 		l.queue(t, starts, colds)
 	}
-	return each(chosen, func(i int) point {
-		a := l.attempts[i]
-		p := point{attempt: a, cold: float64(colds[i]), time: took(a) - float64(starts[i]-a.arrival+t.transit-colds[i])}
+	return each(chosen, func(a *attempt) point {
+		cold := colds[a.place]
+		p := point{attempt: a, cold: float64(cold), time: took(a) - float64(starts[a.place]-a.arrival+t.transit-cold)}
 		if len(t.knots) > 1 {
 			p.load = l.inFlight(a.arrival + t.settle)
 		}
@@ -106,13 +104,13 @@ func (l *timeline) waits(t *timing) (ready, colds []time.Duration) {
 // A cold start that was over by then is no part of an attempt's work.
 func (l *timeline) queue(t *timing, starts, colds []time.Duration) {
 	free := make([]time.Duration, t.slots) // soonest first
-	for i := range l.attempts {
-		if t.shuffled {
-			i = l.shuffled[i]
-		}
-		a := l.attempts[i]
-		if free[0] > starts[i] {
-			starts[i], colds[i] = free[0], 0
+	order := l.attempts
+	if t.shuffled {
+		order = l.shuffled
+	}
+	for _, a := range order {
+		if free[0] > starts[a.place] {
+			starts[a.place], colds[a.place] = free[0], 0
 		}
 		end := a.end - t.transit
 		if end > free[0] && (!t.hangsOff || !givenUp(a)) {
@@ -124,7 +122,7 @@ func (l *timeline) queue(t *timing, starts, colds []time.Duration) {
 }
 
 // judge fits the timing's curve to the chosen attempts, and sets its cost.
-func (l *timeline) judge(t *timing, chosen []int) {
+func (l *timeline) judge(t *timing, chosen []*attempt) {
 	points := l.points(t, chosen)
 	possible := where(points, func(p point) bool { return p.time > 0 })
 	t.cost = math.Inf(1)
@@ -137,7 +135,9 @@ func (l *timeline) judge(t *timing, chosen []int) {
 	const outlier, impossible, leastScale = 5, 8, 0.015
 	sizes := each(possible, func(p point) float64 { return math.Abs(t.excess(p)) })
 	scale := max(quantile(slices.Clone(sizes), 0.5)/math.Ln2, leastScale)
-	t.cost = float64(t.numbers()) * price(len(points))
+	numbers := float64(len(t.values)) + 2*oneIf(t.cold.Time > 0) +
+		oneIf(t.pace > 0) + oneIf(t.slots > 0) + oneIf(t.transit > 0) + oneIf(t.hangsOff)
+	t.cost = numbers * price(len(points))
 	for _, p := range points {
 		t.cost += math.Log(took(p.attempt)) + impossible
 	}
@@ -147,14 +147,4 @@ func (l *timeline) judge(t *timing, chosen []int) {
 	if t.shuffled {
 		t.cost += l.shuffleCost
 	}
-}
-
-func (t *timing) numbers() int {
-	n := len(t.values)
-	for _, used := range []bool{t.cold.Time > 0, t.cold.Time > 0, t.pace > 0, t.slots > 0, t.transit > 0, t.hangsOff} {
-		if used {
-			n++
-		}
-	}
-	return n
 }

@@ -15,7 +15,7 @@ const Path = "/v1/systemone"
 
 // Listen serves on loopback until the test ends, and returns the URL to give as a target.
 func (s Server) Listen(tb testing.TB) string {
-	server := httptest.NewServer(s.Handler())
+	server := httptest.NewServer(s.handler())
 	tb.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()
@@ -23,10 +23,21 @@ func (s Server) Listen(tb testing.TB) string {
 	return server.URL + Path
 }
 
-// Handler starts the server on the real clock.
-func (s Server) Handler() http.Handler {
-	c := &realClock{started: time.Now()}
-	r := s.start(c)
+// handler starts the server on the real clock.
+func (s Server) handler() http.Handler {
+	var turn sync.Mutex
+	started := time.Now()
+	r := s.start(clock{func() time.Duration { return time.Since(started) }, func(d time.Duration, fn func()) {
+		if d == 0 {
+			fn()
+			return
+		}
+		time.AfterFunc(d, func() {
+			turn.Lock()
+			defer turn.Unlock()
+			fn()
+		})
+	}})
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body) // a part of one is no JSON
 		reply, questions, tokens, err := s.answer(body)
@@ -35,9 +46,9 @@ func (s Server) Handler() http.Handler {
 			return
 		}
 		ended := make(chan [2]int, 1)
-		c.Lock()
+		turn.Lock()
 		r.take(questions, tokens, func(status, retryAfter int) { ended <- [2]int{status, retryAfter} })
-		c.Unlock()
+		turn.Unlock()
 		select {
 		case <-request.Context().Done():
 		case end := <-ended:
@@ -51,24 +62,5 @@ func (s Server) Handler() http.Handler {
 			w.WriteHeader(end[0])
 			_, _ = w.Write(reply) // the client may have left
 		}
-	})
-}
-
-type realClock struct {
-	sync.Mutex
-	started time.Time
-}
-
-func (c *realClock) now() time.Duration { return time.Since(c.started) }
-
-func (c *realClock) after(d time.Duration, fn func()) {
-	if d == 0 {
-		fn()
-		return
-	}
-	time.AfterFunc(d, func() {
-		c.Lock()
-		defer c.Unlock()
-		fn()
 	})
 }

@@ -41,9 +41,9 @@ type Server struct {
 }
 
 // A clock runs a gateway's callbacks, one at a time.
-type clock interface {
-	now() time.Duration
-	after(d time.Duration, fn func())
+type clock struct {
+	now   func() time.Duration
+	after func(d time.Duration, fn func())
 }
 
 // A running server has state.

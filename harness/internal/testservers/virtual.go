@@ -11,7 +11,8 @@ import (
 
 // Virtual starts the server on a virtual loop, with no HTTP in between.
 func (s Server) Virtual(l *loop.Loop) gateway.Gateway {
-	return &virtual{running: s.start(loopClock{l}), answered: map[asked]answered{}}
+	c := clock{l.Now, func(d time.Duration, fn func()) { l.After(d, fn) }}
+	return &virtual{running: s.start(c), answered: map[asked]answered{}}
 }
 
 type virtual struct {
@@ -58,8 +59,3 @@ func (v *virtual) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Can
 		return false
 	}
 }
-
-type loopClock struct{ loop *loop.Loop }
-
-func (c loopClock) now() time.Duration               { return c.loop.Now() }
-func (c loopClock) after(d time.Duration, fn func()) { c.loop.After(d, fn) }

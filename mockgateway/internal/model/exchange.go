@@ -81,7 +81,7 @@ func (x *Exchange) AppendBody(dst []byte, w *wire.Wire, stamp wire.Stamp) (body 
 func (x *Exchange) start() {
 	wait := x.Reply.Connect
 	if x.Refusal == nil {
-		wait += x.delay + time.Duration(x.model.latency.Transit)
+		wait += x.delay + time.Duration(x.model.profile.Latency.Transit)
 	}
 	if wait > 0 {
 		x.timer = x.model.loop.At(x.arrived+wait, x.connected)
@@ -102,12 +102,12 @@ func (x *Exchange) begin() {
 	m := x.model
 	x.began = m.loop.Now()
 	switch {
-	case m.latency.Error > 0 && (x.Refusal != nil || x.Damage == Reset):
-		x.endAfter(time.Duration(m.latency.Error))
+	case m.profile.Latency.Error > 0 && (x.Refusal != nil || x.Damage == Reset):
+		x.endAfter(time.Duration(m.profile.Latency.Error))
 	case x.fixed > 0:
 		x.endAfter(x.fixed)
-	case m.latency.Settle > 0:
-		x.timer = m.loop.At(x.began+time.Duration(m.latency.Settle), x.work)
+	case m.profile.Latency.Settle > 0:
+		x.timer = m.loop.At(x.began+time.Duration(m.profile.Latency.Settle), x.work)
 	default:
 		x.work()
 	}
@@ -115,8 +115,8 @@ func (x *Exchange) begin() {
 
 func (x *Exchange) work() {
 	m := x.model
-	d := m.latency.Draw(x.key.With(drawLatency), m.inFlight, x.asked, x.Reply.Usage.Input)
-	x.endAfter(max(d, time.Duration(m.latency.Settle)))
+	d := m.profile.Latency.Draw(x.key.With(drawLatency), m.inFlight, x.asked, x.Reply.Usage.Input)
+	x.endAfter(max(d, time.Duration(m.profile.Latency.Settle)))
 }
 
 func (x *Exchange) endAfter(d time.Duration) {

@@ -16,28 +16,23 @@ import (
 
 // A Model is the mock as a gateway.Gateway: a state machine on one loop.
 type Model struct {
-	loop        *loop.Loop
-	origin      time.Duration // when the schedules of faults start counting
-	key         luck.Key
-	latency     profile.Latency
-	billing     *profile.Billing
-	noise       profile.Share
-	answers     *answers.Generator
-	faults      []fault
-	decoder     wire.ReplyDecoder
-	longContext bool // of every simulated attempt
-	arrivals    uint64
-	inFlight    int
-	idle        int // connections that a simulated client holds open
+	loop     *loop.Loop
+	origin   time.Duration // when the schedules of faults start counting
+	key      luck.Key
+	profile  *profile.Profile
+	answers  *answers.Generator
+	faults   []fault
+	decoder  wire.ReplyDecoder
+	arrivals uint64
+	inFlight int
+	idle     int // connections that a simulated client holds open
 }
 
 // New returns a model on l. Without a truth it makes up a label for each state and question.
 func New(l *loop.Loop, p *profile.Profile, seed uint64, truth func(jev.State, *jev.Question) int) *Model {
 	key := luck.Key(seed).For("mock")
-	m := &Model{
-		loop: l, origin: l.Now(), key: key.For("attempts"), latency: p.Latency, noise: p.Answers.RepeatNoise,
-		answers: answers.New(p, key.For("answers"), truth), longContext: p.LongContext, billing: p.Billing,
-	}
+	m := &Model{loop: l, origin: l.Now(), key: key.For("attempts"), profile: p}
+	m.answers = answers.New(p, key.For("answers"), truth)
 	for i := range p.Faults {
 		for _, kind := range p.Faults[i].Kinds() {
 			m.faults = append(m.faults, fault{kind, effectOf(kind, key.For("faults").With(uint64(i)))})
@@ -49,7 +44,7 @@ func New(l *loop.Loop, p *profile.Profile, seed uint64, truth func(jev.State, *j
 // Send makes an attempt with no HTTP in between. The reply is what a client
 // would make of a server's, and its connections are reused as a client's are.
 func (m *Model) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
-	x := &Exchange{Request: a.Request, LongContext: m.longContext, ConnectionAge: warm}
+	x := &Exchange{Request: a.Request, LongContext: m.profile.LongContext, ConnectionAge: warm}
 	if m.idle == 0 {
 		x.ConnectionAge = 0
 	} else {
@@ -104,7 +99,7 @@ func (m *Model) Admit(x *Exchange, attemptLuck uint64) {
 	if tokens > maxQuestionTokens && tooLong(x.Request, x.LongContext) { // that is the lowest limit
 		x.refuse(wire.TooManyTokens)
 	} else {
-		m.answer(x, m.billing.Of(tokens))
+		m.answer(x, m.profile.Billing.Of(tokens))
 	}
 	for i, f := range m.faults {
 		if !x.failed() && f.Covers(x.elapsed()) {
@@ -142,8 +137,8 @@ func (m *Model) answer(x *Exchange, tokens int) {
 		Usage:   gateway.Usage{Input: tokens, Output: outputTokens(r.Questions)},
 	}
 	x.Reply.Cost, x.Reply.HasCost = gateway.ListPrice.Of(float64(x.Reply.Usage.Input)), true
-	if m.noise > 0 {
-		x.perturb(x.key.With(drawNoise), m.noise)
+	if m.profile.Answers.RepeatNoise > 0 {
+		x.perturb(x.key.With(drawNoise), m.profile.Answers.RepeatNoise)
 	}
 }
 

@@ -178,7 +178,8 @@ func answers(replies []reply) (n int) {
 
 // typical is the median time of a size with no load. For a size that was never answered, it is the slowest of any.
 func (s *surveyor) typical(z size) (median time.Duration) {
-	if times := s.alone[z]; len(times) > 0 {
+	times := s.alone[z]
+	if len(times) > 0 {
 		slices.Sort(times)
 		return max(times[len(times)/2], time.Microsecond)
 	}

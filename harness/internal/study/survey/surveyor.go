@@ -59,7 +59,8 @@ func (s *surveyor) drive(l *loop.Loop, c *dispatch.Client, sink record.Sink) *lo
 	})
 	var resume func()
 	resume = func() {
-		if wake, more := next(); more {
+		wake, more := next()
+		if more {
 			l.At(wake, resume)
 		} else {
 			s.driver.Close()
