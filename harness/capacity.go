@@ -115,16 +115,14 @@ func PrepareCapacity(c CapacityConfig) (*CapacityPlan, error) {
 
 // ReportCapacity gives a stored search's result again.
 func ReportCapacity(o ReportOptions, dir string) (*CapacityResult, error) {
-	if err := o.checkStudy(); err != nil {
-		return nil, err
+	const refusal = "cannot go with a stored search; report on one of its steps"
+	switch {
+	case o.MaxError != 0:
+		return nil, setting.MaxError.Errorf(refusal)
+	case o.ShowStates:
+		return nil, setting.ShowStates.Errorf(refusal)
 	}
-	if o.MaxError != 0 {
-		return nil, setting.MaxError.Errorf("cannot go with a stored search; report on one of its steps")
-	}
-	if o.ShowStates {
-		return nil, setting.ShowStates.Errorf("cannot go with a stored search; report on one of its steps")
-	}
-	if err := study.CheckStates(false, o.Scenario); err != nil {
+	if err := cmp.Or(o.checkStudy(), study.CheckStates(false, o.Scenario)); err != nil {
 		return nil, err
 	}
 	return search.Report(dir, o.Require, o.Out)

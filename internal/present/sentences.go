@@ -15,6 +15,13 @@ func (list *Sentences) Add(format string, args ...any) {
 	*list = append(*list, Plain(fmt.Sprintf(format, args...)))
 }
 
+// AddIf adds a sentence when it applies.
+func (list *Sentences) AddIf(when bool, format string, args ...any) {
+	if when {
+		list.Add(format, args...)
+	}
+}
+
 // Phrases gathers the parts of one fact.
 type Phrases []string
 

@@ -3,7 +3,11 @@ package capacity
 import (
 	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/jevprobe/probe/internal/profile"
 )
 
 // explain names what gave way, from the lowest failure above a rate that shows a cause.
@@ -50,4 +54,25 @@ func (s *Search) name(cause Cause, evidence string) string {
 		cause = "the " + cause
 	}
 	return fmt.Sprintf("What gave way is %s. %s.", cause, strings.ToUpper(evidence[:1])+evidence[1:])
+}
+
+var underLoad = regexp.MustCompile(`(?i)in flight|at a time|at once|queue|slots|\bload\b`)
+
+// mentions finds the lines of a profile's lists that are about a cause. The lists are free text.
+var mentions = map[Cause]*regexp.Regexp{
+	rateLimit:    regexp.MustCompile(`(?i)(request|rate) limit|limit .*requests|429`),
+	tokenLimit:   regexp.MustCompile(`(?i)token limit|limit .*tokens`),
+	targetSpeed:  underLoad,
+	targetErrors: underLoad,
+	retryStorm:   underLoad,
+}
+
+// assumes reports whether a cause lies in the target, and the profile lists it as assumed or not as measured.
+// A fitted profile has only the limits that were measured.
+func assumes(p *profile.Profile, cause Cause) bool {
+	about := mentions[cause]
+	if p == nil || p.Range != nil || about == nil {
+		return false
+	}
+	return slices.ContainsFunc(p.Assumed, about.MatchString) || !slices.ContainsFunc(p.Measured, about.MatchString)
 }

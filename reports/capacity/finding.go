@@ -149,23 +149,17 @@ func (s *Search) qualify(step *Step) {
 			s.Warnings = append(s.Warnings, "At "+perSecond(step.Rate)+": "+warning)
 		}
 	}
-	if step.Summary.Run.Load.Even() {
-		s.Notes = append(s.Notes, fmt.Sprintf("Arrivals were evenly spaced. "+
-			"Independent users bunch up, and reach a limit sooner: try %s poisson.", setting.Arrivals))
-	}
+	notes := present.Sentences{}
+	notes.AddIf(step.Summary.Run.Load.Even(), "Arrivals were evenly spaced. "+
+		"Independent users bunch up, and reach a limit sooner: try %s poisson.", setting.Arrivals)
 	for _, g := range step.Summary.Gates {
-		if asMeasured(g) && !g.Settled {
-			s.Notes = append(s.Notes, fmt.Sprintf("%s has no interval, so it was judged as measured: %s.",
-				g.Metric, g.Unit.Format(g.Value)))
-		}
+		notes.AddIf(asMeasured(g) && !g.Settled,
+			"%s has no interval, so it was judged as measured: %s.", g.Metric, g.Unit.Format(g.Value))
 	}
-	if slices.ContainsFunc(s.gates, gate.Gate.OnWorst) {
-		s.Notes = append(s.Notes, fmt.Sprintf("The worst stretch is that of %s. A longer time may have a worse one.",
-			present.FormatDuration(step.length())))
-	}
-	if s.profile() == nil {
-		s.Notes = append(s.Notes, "A quota that counts by the hour or the day would not show in this search.")
-	}
+	notes.AddIf(slices.ContainsFunc(s.gates, gate.Gate.OnWorst),
+		"The worst stretch is that of %s. A longer time may have a worse one.", present.FormatDuration(step.length()))
+	notes.AddIf(s.profile() == nil, "A quota that counts by the hour or the day would not show in this search.")
+	s.Notes = notes
 }
 
 func perSecond(rate float64) string { return present.PerSecond.Format(figure.Figure(rate)) }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/http"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/reports"
 )
@@ -34,6 +37,33 @@ const (
 	measuredMargin = 0.95
 )
 
+func (s *Search) profile() *profile.Profile {
+	return profile.FromRecord(s.Steps[0].Summary.Run.Target.ProfileSpec)
+}
+
+func limitsOf(p *profile.Profile) (limits []limit) {
+	if p == nil {
+		return nil
+	}
+	for i, fault := range p.Faults {
+		f := fault.RateLimit
+		if f == nil {
+			continue
+		}
+		per := f.Per.Or(time.Second)
+		status := refusal(strconv.Itoa(cmp.Or(int(f.Status), http.StatusTooManyRequests)))
+		last := !slices.ContainsFunc(p.Faults[i+1:], func(later profile.Fault) bool { return later.Errors != nil })
+		hidden := per > time.Second && f.For == 0
+		if f.Requests > 0 {
+			limits = append(limits, limit{rateLimit, f.Requests / per.Seconds(), status, profileMargin, hidden, last})
+		}
+		if f.Tokens > 0 {
+			limits = append(limits, limit{tokenLimit, f.Tokens / per.Seconds(), status, profileMargin, hidden, last})
+		}
+	}
+	return limits
+}
+
 // limits are those in the mock's profile, or the one that a drain step met at any other target.
 func (s *Search) limits() []limit {
 	limits := limitsOf(s.profile())
@@ -45,7 +75,7 @@ func (s *Search) limits() []limit {
 		r, answered := refusalOf(step.Summary), float64(step.Summary.Attempts.ByStatus["200"])
 		if r.showsLimit(step.Summary, sound) && step.Throughput > 0 && answered > 0 {
 			perSecond := float64(step.Throughput) * r.admitted(step.Summary) / answered
-			limits = append(limits, limit{r.cause(), perSecond, r, measuredMargin, true, false})
+			limits = append(limits, limit{refusalCauses[r], perSecond, r, measuredMargin, true, false})
 		}
 	}
 	return limits

@@ -24,12 +24,7 @@ func refusalOf(run *reports.Summary) refusal {
 	return tooManyRequests
 }
 
-func (r refusal) cause() Cause {
-	if r == unavailable {
-		return targetErrors
-	}
-	return targetLimit
-}
+var refusalCauses = map[refusal]Cause{tooManyRequests: targetLimit, unavailable: targetErrors}
 
 // attempts is the share of a run's attempts that got it.
 func (r refusal) attempts(run *reports.Summary) float64 {

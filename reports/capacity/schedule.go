@@ -54,11 +54,10 @@ func (p Schedule) effort() effort {
 }
 
 func (p Schedule) trial(kind Kind, rate float64, length time.Duration, iterations float64) Trial {
-	needed := time.Duration(min(math.Ceil(iterations/rate), maxLength.Seconds())) * time.Second
-	if iterations <= rate*length.Seconds() {
-		needed = 0
+	if iterations > rate*length.Seconds() {
+		length = time.Duration(min(math.Ceil(iterations/rate), maxLength.Seconds())) * time.Second
 	}
-	t := Trial{Kind: kind, Rate: rate, Duration: min(p.Warmup+max(length, needed), maxLength)}
+	t := Trial{Kind: kind, Rate: rate, Duration: min(p.Warmup+length, maxLength)}
 	if p.Lap > 0 {
 		t.Duration = (t.Duration + p.Lap - 1) / p.Lap * p.Lap
 	}

@@ -1,6 +1,7 @@
 package tuning
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -32,7 +33,9 @@ func (t *Tuning) finding() present.Finding {
 		return present.Claim("Use %s.", flags).
 			Then("That meets every requirement with room to spare, on fresh seeds too.", t.gain(), t.how())
 	case best.Passed:
-		return present.Claim("No settings surely meet %s.", unmet(best)).Then(t.nearest(), toSettle(best))
+		why := strings.TrimPrefix(doubted(best)[0].Note, "cannot tell: ")
+		return present.Claim("No settings surely meet %s.", unmet(best)).
+			Then(t.nearest(), "That leaves no room to spare ("+why+").")
 	}
 	return present.Claim("No settings meet %s.", unmet(best)).Then(t.nearest())
 }
@@ -41,17 +44,12 @@ const unchanged = "your settings"
 
 // changes spells the settings that differ from today's.
 func (t *Tuning) changes(trial *Trial) string {
-	var flags []string
+	var flags present.Phrases
 	for _, d := range dispatch.Declarations {
 		value := trial.Settings[d.Name]
-		if value != t.Today.Settings[d.Name] && value != "" {
-			flags = append(flags, fmt.Sprintf("%s %s", d.Name, value))
-		}
+		flags.AddIf(value != t.Today.Settings[d.Name] && value != "", "%s %s", d.Name, value)
 	}
-	if flags == nil {
-		return unchanged
-	}
-	return strings.Join(flags, " ")
+	return cmp.Or(strings.Join(flags, " "), unchanged)
 }
 
 func doubted(trial *Trial) (gates []summary.GateResult) {
@@ -90,11 +88,6 @@ func figures(trial *Trial) string {
 
 func (t *Tuning) nearest() string {
 	return fmt.Sprintf("The nearest is %s, with %s.", t.changes(t.Best()), figures(t.Best()))
-}
-
-func toSettle(trial *Trial) string {
-	g := doubted(trial)[0]
-	return fmt.Sprintf("That leaves no room to spare (%s).", strings.TrimPrefix(g.Note, "cannot tell: "))
 }
 
 func (t *Tuning) gain() string {
@@ -157,38 +150,25 @@ func (t *Tuning) how() string {
 
 func (t *Tuning) warnings() []string {
 	warnings := present.Sentences{}
-	if t.Warning() != "" {
-		warnings.Add("%s", t.Warning())
-	}
-	if t.Baseline.Unfounded && !t.Unfounded {
-		warnings.Add("Today's figures are an extrapolation, and so is any saving. The advice is not. %s",
-			t.Baseline.Advice())
-	}
-	if t.AssumedClient {
-		warnings.Add("%s", clients.Of(t.Client).Assumed())
-	}
-	lost := t.Today.Success - t.Best().Success
-	if t.Settings != nil && lost > 0.002 {
-		warnings.Add("Success falls from %s to %s, as your requirements allow. To keep it, require more success.",
-			present.Share.Format(t.Today.Success), present.Share.Format(t.Best().Success))
-	}
+	warnings.AddIf(t.Warning() != "", "%s", t.Warning())
+	warnings.AddIf(t.Baseline.Unfounded && !t.Unfounded,
+		"Today's figures are an extrapolation, and so is any saving. The advice is not. %s", t.Baseline.Advice())
+	warnings.AddIf(t.AssumedClient, "%s", clients.Of(t.Client).Assumed())
+	warnings.AddIf(t.Settings != nil && t.Today.Success-t.Best().Success > 0.002,
+		"Success falls from %s to %s, as your requirements allow. To keep it, require more success.",
+		present.Share.Format(t.Today.Success), present.Share.Format(t.Best().Success))
 	return warnings
 }
 
 func (t *Tuning) notes() []string {
 	notes := present.Sentences{}
-	if t.Storms > 0 {
-		notes.Add("Settings that would cause a retry storm were left out: %s of them.", present.FormatCount(t.Storms))
-	}
-	if strings.Contains(t.Command, "${") {
-		notes.Add("Set the variables in the check before you run it. A profile stores nothing that may be secret.")
-	}
-	if !t.Live {
-		notes.Add("The profile is not fitted to your gateway. Make one with probe fit, and give it as %s.",
-			setting.Profile)
-	}
-	if t.Settings != nil && t.Best().Client.Batching && !t.Today.Client.Batching {
-		notes.Add("Whether merged questions get the same answers shows only in a live comparison.")
-	}
+	notes.AddIf(t.Storms > 0,
+		"Settings that would cause a retry storm were left out: %s of them.", present.FormatCount(t.Storms))
+	notes.AddIf(strings.Contains(t.Command, "${"),
+		"Set the variables in the check before you run it. A profile stores nothing that may be secret.")
+	notes.AddIf(!t.Live,
+		"The profile is not fitted to your gateway. Make one with probe fit, and give it as %s.", setting.Profile)
+	notes.AddIf(t.Settings != nil && t.Best().Client.Batching && !t.Today.Client.Batching,
+		"Whether merged questions get the same answers shows only in a live comparison.")
 	return notes
 }
