@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync"
 	"time"
 
 	hdr "github.com/HdrHistogram/hdrhistogram-go"
@@ -18,51 +19,54 @@ type Histogram struct {
 
 	count     int64
 	min, max  time.Duration
-	few       []time.Duration // those not in many, which takes them in batches: one at a time, each would miss the cache
+	few       []sample // those not in the next two, which take them in batches: one at a time, each would miss the cache
 	many      *hdr.Histogram
-	stretches Stretches // of those that AddAt took
-	unplaced  []placing // not yet in stretches, for the same reason
+	stretches Stretches
 }
 
-type placing struct {
-	class    int
-	position int64
+type sample struct {
+	value    time.Duration
+	position int64 // or nowhere
 }
+
+const (
+	nowhere   = -1
+	mostExact = 2048
+)
 
 // Add takes one duration. A negative one counts as zero.
-func (h *Histogram) Add(d time.Duration) {
-	d = max(d, 0)
-	h.widen(d, d, 1)
-	if len(h.few) == h.exact() {
-		h.spill()
-	}
-	h.few = append(h.few, d)
-}
+func (h *Histogram) Add(d time.Duration) { h.add(sample{max(d, 0), nowhere}) }
 
 // AddAt is Add for a duration at a position in a run, so that intervals can allow for neighbours being alike.
 func (h *Histogram) AddAt(d time.Duration, position int64) {
-	h.Add(d)
-	const batch = 512
-	if len(h.unplaced) == batch {
-		h.placed()
-	}
-	h.unplaced = append(h.unplaced, placing{classOf(max(d, 0)), position})
+	h.add(sample{max(d, 0), max(position, 0)})
 }
 
-// placed is the stretches, up to date. The latest go in first, so that stretches widen while they are few.
-func (h *Histogram) placed() *Stretches {
-	for _, p := range slices.Backward(h.unplaced) {
-		h.stretches.Add(p.class, p.position)
+func (h *Histogram) add(s sample) {
+	h.widen(s.value, s.value, 1)
+	if len(h.few) == h.exact() {
+		h.spill()
 	}
-	h.unplaced = h.unplaced[:0]
-	return &h.stretches
+	if len(h.few) == cap(h.few) { // append would grow it by quarters, and leave four times its size as garbage
+		h.few = append(make([]sample, 0, min(max(4*len(h.few), 8), h.exact())), h.few...)
+	}
+	h.few = append(h.few, s)
+}
+
+// placeFew counts the few in stretches. The latest go in first, so that stretches widen while they are empty.
+func (h *Histogram) placeFew(in *Stretches) {
+	for _, s := range slices.Backward(h.few) {
+		if s.position != nowhere {
+			in.Add(classOf(s.value), s.position)
+		}
+	}
 }
 
 // Merge adds all that other holds. Both are coarse, or neither.
 func (h *Histogram) Merge(other *Histogram) {
-	h.stretches.merge(other.placed())
-	for _, d := range other.few {
-		h.Add(d)
+	h.stretches.merge(&other.stretches)
+	for _, s := range other.few {
+		h.add(s)
 	}
 	if other.many != nil {
 		h.widen(other.min, other.max, other.many.TotalCount())
@@ -79,7 +83,7 @@ func (h *Histogram) exact() int {
 	if h.Coarse {
 		return 256
 	}
-	return 2048
+	return mostExact
 }
 
 func (h *Histogram) widen(low, high time.Duration, count int64) {
@@ -93,8 +97,9 @@ func (h *Histogram) widen(low, high time.Duration, count int64) {
 // spill moves the few to the many.
 func (h *Histogram) spill() {
 	h.grow()
-	for _, d := range h.few {
-		_ = h.many.RecordValue(int64(d)) // none is above the maximum
+	h.placeFew(&h.stretches)
+	for _, s := range h.few {
+		_ = h.many.RecordValue(int64(s.value)) // none is above the maximum
 	}
 	h.few = h.few[:0]
 }
@@ -132,21 +137,39 @@ func (h *Histogram) Distribution() Distribution { return h.SharedDistribution(1)
 
 // SharedDistribution is Distribution for durations of which so many, on average, are known to share a fate.
 func (h *Histogram) SharedDistribution(sharing float64) Distribution {
-	d := Distribution{min: h.min, dependence: dependenceOf(h.placed(), sharing)}
-	if h.many != nil {
-		h.spill()
-		// Only a packed histogram can list its buckets without the empty ones, which are most.
-		filled := hdr.NewPacked(1, h.many.HighestTrackableValue(), int(h.many.SignificantFigures()))
-		filled.MergeFrom(h.many)
-		d.steps = make([]step, 0, filled.Populated())
-		for lowest, count := range filled.ForEachBucket {
-			d.push(min(h.bucketEnd(lowest), h.max), count)
-		}
-		return d
+	if h.many == nil {
+		return h.exactDistribution(sharing)
 	}
-	slices.Sort(h.few)
-	d.steps = make([]step, 0, len(h.few))
-	for _, value := range h.few {
+	h.spill()
+	d := Distribution{min: h.min, dependence: dependenceOf(&h.stretches, sharing)}
+	// Only a packed histogram can list its buckets without the empty ones, which are most.
+	filled := hdr.NewPacked(1, h.many.HighestTrackableValue(), int(h.many.SignificantFigures()))
+	filled.MergeFrom(h.many)
+	d.steps = make([]step, 0, filled.Populated())
+	for lowest, count := range filled.ForEachBucket {
+		d.push(min(h.bucketEnd(lowest), h.max), count)
+	}
+	return d
+}
+
+// A workspace is lent to a histogram of few values, since stretches of its own would be most of its size.
+type workspace struct {
+	stretches     Stretches
+	values, spare [mostExact]time.Duration
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func (h *Histogram) exactDistribution(sharing float64) Distribution {
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	w.stretches.empty()
+	h.placeFew(&w.stretches)
+	d := Distribution{min: h.min, dependence: dependenceOf(&w.stretches, sharing), steps: make([]step, 0, len(h.few))}
+	for i, s := range h.few {
+		w.values[i] = s.value
+	}
+	for _, value := range sortDurations(w.values[:len(h.few)], w.spare[:], h.max) {
 		d.push(value, 1)
 	}
 	return d

@@ -13,6 +13,7 @@ type row [stretchCount]uint32
 type Stretches struct {
 	doublings int
 	classes   []*row // nil for a class with no event
+	spare     []*row
 }
 
 // Add counts an event at a position in the run, such as its due time. Classes are small numbers from 0.
@@ -23,14 +24,22 @@ func (s *Stretches) Add(class int, position int64) {
 		s.double(times)
 		stretch >>= times
 	}
-	s.row(class)[stretch]++
+	if class >= len(s.classes) || s.classes[class] == nil {
+		s.row(class)
+	}
+	s.classes[class][stretch]++
 }
 
 func (s *Stretches) row(class int) *row {
 	if class >= len(s.classes) {
 		s.classes = append(s.classes, make([]*row, class+1-len(s.classes))...)
 	}
-	if s.classes[class] == nil {
+	last := len(s.spare) - 1
+	switch {
+	case s.classes[class] != nil:
+	case last >= 0:
+		s.classes[class], s.spare = s.spare[last], s.spare[:last]
+	default:
 		// Rows of a round size would all compete for the same few places in the processor's cache.
 		s.classes[class] = &new(struct {
 			row
@@ -38,6 +47,16 @@ func (s *Stretches) row(class int) *row {
 		}).row
 	}
 	return s.classes[class]
+}
+
+// empty keeps the memory of the rows.
+func (s *Stretches) empty() {
+	for _, r := range s.classes {
+		if r != nil {
+			*r, s.spare = row{}, append(s.spare, r)
+		}
+	}
+	s.doublings, s.classes = 0, s.classes[:0]
 }
 
 func (s *Stretches) double(times int) {

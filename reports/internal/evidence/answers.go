@@ -26,7 +26,7 @@ type answers struct {
 	world  uint64     // likewise
 
 	all      []*answered            // in the order in which they came, so that sums come out the same every time
-	index    map[luck.Key]*answered // by subject
+	index    map[luck.Key]*answered // by subject; it may lack the endless inputs of earlier runs
 	labelled map[string]bool        // by question
 	sum      luck.Key               // what hash gave, or 0
 
@@ -86,6 +86,9 @@ func (a *answers) add(e record.Event) {
 	if e.Run != nil {
 		if a.round == 0 {
 			a.run, a.index, a.labelled = *e.Run, map[luck.Key]*answered{}, map[string]bool{}
+		}
+		if a.run.Scenario.States == 0 && a.offset == 0 { // a repeat's are looked up later
+			maps.DeleteFunc(a.index, func(_ luck.Key, k *answered) bool { return k.round > 0 })
 		}
 		a.round, a.world = a.round+1, worldOf(e.Run)
 	}

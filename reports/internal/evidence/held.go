@@ -9,7 +9,7 @@ import (
 
 // held is copies of events. Unlike clones they leave no garbage, since the next round has the same memory.
 type held struct {
-	events []record.Event
+	order []kind
 
 	iterationStarts slab[record.IterationStart]
 	callStarts      slab[record.CallStart]
@@ -24,31 +24,69 @@ type held struct {
 
 var spareHeld = sync.Pool{New: func() any { return new(held) }}
 
-// add copies an event other than a run's first and last, and returns the copy.
-func (h *held) add(e record.Event) record.Event {
-	e = record.Event{
-		IterationStart: h.iterationStarts.one(e.IterationStart), CallStart: h.callStarts.one(e.CallStart),
-		Attempt: h.attempts.one(e.Attempt), Call: h.calls.one(e.Call), Node: h.nodes.one(e.Node),
-		Iteration: h.iterations.one(e.Iteration),
-	}
-	a, c := e.Attempt, e.Call
+// A kind is the member that an event has.
+type kind byte
+
+const (
+	iterationStart kind = iota
+	callStart
+	attempt
+	call
+	node
+	iteration
+)
+
+// add copies an event other than a run's first and last.
+func (h *held) add(e *record.Event) {
+	var k kind
 	switch {
-	case a != nil:
-		a.Calls, a.Cost = h.ids.all(a.Calls), h.floats.one(a.Cost)
-	case c != nil:
-		c.Answers, c.Unanswered, c.Cost = h.answers.all(c.Answers), slices.Clone(c.Unanswered), h.floats.one(c.Cost)
+	case e.IterationStart != nil:
+		k, h.iterationStarts = iterationStart, append(h.iterationStarts, *e.IterationStart)
+	case e.CallStart != nil:
+		k, h.callStarts = callStart, append(h.callStarts, *e.CallStart)
+	case e.Node != nil:
+		k, h.nodes = node, append(h.nodes, *e.Node)
+	case e.Iteration != nil:
+		k, h.iterations = iteration, append(h.iterations, *e.Iteration)
+	case e.Attempt != nil:
+		a := h.attempts.one(e.Attempt)
+		k, a.Calls, a.Cost = attempt, h.ids.all(a.Calls), h.floats.one(a.Cost)
+	case e.Call != nil:
+		c := h.calls.one(e.Call)
+		k, c.Answers, c.Unanswered, c.Cost = call, h.answers.all(c.Answers), slices.Clone(c.Unanswered), h.floats.one(c.Cost)
 		for i := range c.Answers {
 			answer := &c.Answers[i]
 			answer.Probabilities, answer.Confidence = h.floats.all(answer.Probabilities), h.floats.one(answer.Confidence)
 		}
+	default:
+		return
 	}
-	h.events = append(h.events, e)
-	return e
+	h.order = append(h.order, k)
 }
 
-func (h *held) empty() {
+// release gives the events in the order in which they came, and then holds none.
+func (h *held) release(give func(record.Event)) {
+	var next [iteration + 1]int
+	for _, k := range h.order {
+		i := next[k]
+		next[k]++
+		switch k {
+		case iterationStart:
+			give(record.Event{IterationStart: &h.iterationStarts[i]})
+		case callStart:
+			give(record.Event{CallStart: &h.callStarts[i]})
+		case attempt:
+			give(record.Event{Attempt: &h.attempts[i]})
+		case call:
+			give(record.Event{Call: &h.calls[i]})
+		case node:
+			give(record.Event{Node: &h.nodes[i]})
+		case iteration:
+			give(record.Event{Iteration: &h.iterations[i]})
+		}
+	}
 	*h = held{
-		h.events[:0], h.iterationStarts[:0], h.callStarts[:0], h.attempts[:0], h.calls[:0], h.nodes[:0],
+		h.order[:0], h.iterationStarts[:0], h.callStarts[:0], h.attempts[:0], h.calls[:0], h.nodes[:0],
 		h.iterations[:0], h.answers[:0], h.ids[:0], h.floats[:0],
 	}
 }

@@ -11,7 +11,7 @@ type Joined struct{ pool pool }
 // Add implements record.Sink.
 func (j *Joined) Add(e record.Event) {
 	if e.Run == nil && e.End == nil {
-		j.pool.fold.Add(j.pool.move(e))
+		j.pool.pass(e)
 		return
 	}
 	j.pool.add(e)

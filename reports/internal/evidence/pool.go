@@ -40,23 +40,16 @@ func (p *pool) add(e record.Event) {
 		p.next.time += max(0, e.End.At-p.warmup)
 		return
 	}
-	p.move(p.held.add(e))
-	if len(p.held.events) == maxHeld {
+	p.held.add(&e)
+	if len(p.held.order) == maxHeld {
 		p.summary()
-		p.release()
+		p.held.release(p.pass)
 	}
-}
-
-func (p *pool) release() {
-	for _, e := range p.held.events {
-		p.fold.Add(e)
-	}
-	p.held.empty()
 }
 
 // keep adds the round whose events the pool was just given.
 func (p *pool) keep(stop record.Stop) {
-	p.release()
+	p.held.release(p.pass)
 	spareHeld.Put(p.held)
 	p.held = nil
 	p.fold.Add(record.Event{End: &record.End{At: p.end, Stop: stop}})
@@ -82,8 +75,8 @@ type offsets struct {
 	time            time.Duration
 }
 
-// move puts e after the rounds before its own.
-func (p *pool) move(e record.Event) record.Event {
+// pass changes e to come after the rounds before its own, and folds it.
+func (p *pool) pass(e record.Event) {
 	e.Delay(p.shift.time)
 	by := p.shift
 	switch {
@@ -105,7 +98,7 @@ func (p *pool) move(e record.Event) record.Event {
 	case e.Node != nil:
 		e.Node.Iteration += by.iteration
 	}
-	return e
+	p.fold.Add(e)
 }
 
 func (by offsets) moveCall(c *record.CallStart) {
