@@ -98,5 +98,8 @@ func ReportTuning(o ReportOptions, dir string) (*tuning.Result, error) {
 	if o.ShowStates {
 		return nil, setting.ShowStates.Errorf("cannot go with a stored tuning, which has no records")
 	}
+	if err := o.checkStudy(); err != nil {
+		return nil, err
+	}
 	return tuning.Report(dir, o.Out)
 }
