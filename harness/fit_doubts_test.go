@@ -57,11 +57,33 @@ func TestLimitInFlightThatLetsABurstThrough(t *testing.T) {
 	}
 }
 
+// connecting gives each attempt some microseconds to connect, so that no two arrive at one instant.
+type connecting struct {
+	gateway.Gateway
+	sent time.Duration
+}
+
+func (c *connecting) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
+	c.sent++
+	connect := c.sent % 50 * time.Microsecond
+	return c.Gateway.Send(a, func(reply *gateway.Reply) {
+		reply.Connect = connect
+		done(reply)
+	})
+}
+
 // Only the first of a burst show a cold start at a queue. Taken for a long tail, they would block workers at any time.
 func TestColdStartAtAQueue(t *testing.T) {
 	t.Parallel()
 	server, capacity := testservers.Draw(201)
-	result, file := surveyed(t, server, 40)
+	c := harness.Config{Seed: 1, Load: harness.Load{Rate: 40}}.Against(func(l *loop.Loop) gateway.Gateway {
+		return &connecting{Gateway: server.Virtual(l)}
+	})
+	result, _, err := watchedSurvey(t.Context(), t, c, func(int) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	file := profileFile(t, result)
 	if found := strings.Join(result.Profile.Measured, " "); !strings.Contains(found, "cold start of the target takes 2.2") {
 		t.Errorf("a cold start takes %v, and it found %q", server.ColdStart, found)
 	}

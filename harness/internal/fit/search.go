@@ -37,7 +37,7 @@ func (l *timeline) bestTiming(ctx context.Context) timing {
 	for pass := 0; pass < 8 && ctx.Err() == nil; pass++ {
 		before := s.best.cost
 		s.trySizes()
-		if pass < 2 {
+		if pass < 3 { // a queue that is found late may uncover a cold start
 			s.tryColdStarts()
 			if !reflect.DeepEqual(unloaded, s.unloaded()) { // or the same would be tried again
 				unloaded = s.unloaded()
@@ -119,11 +119,12 @@ func (s *search) tryColdStarts() {
 	from := s.best
 	from.cold = profile.ColdStart{}
 	warm := s.points(&from, s.attempts)
+	moment := durationOf(1 + s.fastest/10) // a real burst takes a while to arrive
 	for _, scope := range []profile.ColdScope{profile.WholeTarget, profile.EachInstance} {
 		var tried []timing
 		for idle := 1e9; idle < 300e9; idle *= 1.25 {
 			t := from
-			t.cold = profile.ColdStart{Time: 1, Idle: durationOf(stats.Significant(idle, 2)), Of: scope}
+			t.cold = profile.ColdStart{Time: moment, Idle: durationOf(stats.Significant(idle, 2)), Of: scope}
 			cold := where(s.points(&t, s.chosen), func(p point) bool { return p.cold > 0 })
 			// At a queue only the first of a burst show the wait. The rest seem to have waited for those.
 			waits := each(cold, func(p point) float64 { return warm[p.place].time - from.median(warm[p.place]) })
@@ -203,16 +204,18 @@ func (s *search) tryPaces() {
 	}
 }
 
-// trySteps puts a step in place of each steep slope. Moving one knot at a time does not find it.
+// trySteps puts a step in place of each steep slope, or shifts one. Moving one knot at a time does not find it.
 func (s *search) trySteps() {
 	for i := 1; i < len(s.best.knots); i++ {
 		t, knots := s.best, s.best.knots
-		if t.values[i] < 1.2*t.values[i-1] || knots[i] == knots[i-1]+1 {
+		if t.values[i] < 1.2*t.values[i-1] {
 			continue
 		}
-		for at := knots[i-1]; at < knots[i]; at += 1 + (knots[i]-knots[i-1])/12 {
+		for at := max(knots[i-1]-1, 1); at <= knots[i]; at += 1 + (knots[i]-knots[i-1])/12 {
 			t.knots = slices.Replace(slices.Clone(knots), i-1, i+1, at, at+1)
-			s.trySettles(t, 0, 0.2, 0.4, 0.7)
+			if len(slices.Compact(slices.Clone(t.knots))) == len(knots) {
+				s.trySettles(t, 0, 0.1, 0.2, 0.3, 0.4, 0.55, 0.7)
+			}
 		}
 	}
 }
