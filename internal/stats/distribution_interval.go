@@ -2,9 +2,7 @@ package stats
 
 import (
 	"math"
-	"math/bits"
 	"sort"
-	"time"
 )
 
 // levels are the quantiles at which a distribution knows its design effect.
@@ -17,14 +15,7 @@ type dependence struct {
 	atLevel [len(levels)]float64
 }
 
-// classOf puts durations within about 3% of each other in one class. Classes rise with the duration.
-func classOf(d time.Duration) int {
-	const kept = 6 // leading bits
-	dropped := max(bits.Len64(uint64(d))-kept, 0)
-	return dropped<<(kept-1) + int(d>>dropped)
-}
-
-// dependenceOf takes durations counted by classOf. The effect at a level is that of
+// dependenceOf takes durations counted in classes that rise with them. The effect at a level is that of
 // the share which is no longer than the class that ends nearest to the level.
 func dependenceOf(s *Stretches, sharing float64) dependence {
 	var all, shorter row

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -137,14 +136,14 @@ func (l *Levels) GrowthToPromise(allowed, risk float64) float64 {
 	var strongest float64
 	for _, kept := range l.Descending() {
 		share := float64(kept.Wrong) / float64(kept.Cases)
-		divergence := stat.KullbackLeibler([]float64{share, 1 - share}, []float64{allowed, 1 - allowed})
-		evidence := float64(kept.Cases) * divergence
+		evidence := Surprise(float64(kept.Wrong), float64(kept.Cases), allowed)
 		if share < allowed && evidence > strongest {
 			best, strongest = kept, evidence
 		}
 	}
 	const most = 1e8
-	for n := float64(max(FewestToPromise(allowed, risk), best.Cases+1)); best.Cases > 0 && n < most; n = math.Ceil(1.05 * n) {
+	first := float64(max(FewestToPromise(allowed, risk), best.Cases+1))
+	for n := first; best.Cases > 0 && n < most; n = math.Ceil(1.05 * n) {
 		growth := n / float64(best.Cases)
 		grown := Errors{int64(n), int64(math.Ceil(growth * float64(best.Wrong)))}
 		if grown.surelyWithin(allowed, risk) && l.times(growth).Promise(allowed, risk).Verdict == Yes {

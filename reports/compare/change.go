@@ -97,7 +97,7 @@ func (p *pairing) judgeSuccess(c *Change) {
 	if p.singleRuns() {
 		each /= float64(len(base))
 	}
-	paired := stats.Paired{Tests: p.successTests()}
+	paired := stats.Paired{Tests: p.loneTests()}
 	flips := stats.Flips{Pairs: each * float64(len(base)), Tests: paired.Tests}
 	for i := range base {
 		d := other[i] - base[i]

@@ -49,7 +49,7 @@ const repeatOffset = 1
 // NewArm returns an arm that is to have so many rounds.
 func NewArm(name string, settings []Setting, rounds int) *Arm {
 	arm := &Arm{Name: name, Settings: settings}
-	arm.Repeat.StartAt(repeatOffset)
+	arm.Repeat.Start = repeatOffset
 	arm.Rounds.Expect(rounds)
 	arm.Fresh.Expect(rounds)
 	return arm
@@ -147,7 +147,7 @@ func Judge(e Evidence) *Comparison {
 	}
 	c.weighGaps()
 	c.Shown = c.varying()
-	c.Unmet = c.Unmet || !slices.ContainsFunc(c.Variants, func(v *Variant) bool { return v.Meets })
+	c.Unmet = c.Unmet || !c.any(func(v *Variant) bool { return v.Meets })
 	c.Warnings, c.Notes = c.warnings(), c.notes()
 	c.advice = c.finding().But(c.baselineCaveat())
 	c.Finding = c.advice.String()

@@ -60,15 +60,19 @@ func (c *Comparison) varying() []gate.Metric {
 }
 
 // judgedFirst is all the metrics, led by success where that decides, and else by those of --by.
-func (c *Comparison) judgedFirst() (ordered []gate.Metric) {
-	all := slices.Concat(c.rules.by, []gate.Metric{success}, c.rules.shown)
-	if len(c.where(func(v *Variant) bool { return v.DecidedBy == onSuccess })) > 0 {
-		all = slices.Insert(all, 0, success)
+func (c *Comparison) judgedFirst() (first []gate.Metric) {
+	if c.any(func(v *Variant) bool { return v.DecidedBy == onSuccess }) {
+		first = append(first, success)
 	}
-	for _, m := range all {
-		if !slices.ContainsFunc(ordered, func(other gate.Metric) bool { return other.Name == m.Name }) {
-			ordered = append(ordered, m)
+	return withNew(first, slices.Concat(c.rules.by, []gate.Metric{success}, c.rules.shown)...)
+}
+
+// withNew appends the metrics that a list lacks.
+func withNew(list []gate.Metric, more ...gate.Metric) []gate.Metric {
+	for _, m := range more {
+		if !slices.ContainsFunc(list, func(other gate.Metric) bool { return other.Name == m.Name }) {
+			list = append(list, m)
 		}
 	}
-	return ordered
+	return list
 }

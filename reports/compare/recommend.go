@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/jevprobe/probe/internal/measured"
 )
 
 // usable reports whether a variant could be recommended at all.
@@ -22,40 +24,33 @@ func (v *Variant) window() time.Duration {
 
 func (v *Variant) cost() float64 { return float64(v.Cost().Value) }
 
-// count is how many others in the field a variant's verdict against holds for.
-func (c *Comparison) count(v *Variant, field []*Variant, holds func(rival *Variant, o Outcome) bool) (n int) {
+// beaten reports whether a variant is worse than some rival, other than in metrics against one whose gain
+// has not held. It stops at the first, which spares judging most pairs.
+func (c *Comparison) beaten(v *Variant, field []*Variant, unheld *Variant) bool {
+	return slices.ContainsFunc(field, func(rival *Variant) bool {
+		if rival == v {
+			return false
+		}
+		o := c.verdict(rival, v)
+		return o.Verdict == Worse && (rival != unheld || o.DecidedBy != onMetrics)
+	})
+}
+
+// wins counts the rivals that a variant beats on success or answers.
+func (c *Comparison) wins(v *Variant, field []*Variant) (n int) {
 	for _, rival := range field {
-		if rival != v && holds(rival, c.verdict(rival, v)) {
+		if rival != v && c.verdict(rival, v).Verdict == Better && c.verdict(rival, v).DecidedBy != onMetrics {
 			n++
 		}
 	}
 	return n
 }
 
-// beaten stops at the first rival that a variant is worse than, which spares judging most pairs.
-func (c *Comparison) beaten(v *Variant, field []*Variant) bool {
-	return slices.ContainsFunc(field, func(rival *Variant) bool {
-		return rival != v && c.verdict(rival, v).Verdict == Worse
-	})
-}
-
-// wins counts the rivals that a variant beats on success or answers.
-func (c *Comparison) wins(v *Variant, field []*Variant) int {
-	return c.count(v, field, func(_ *Variant, o Outcome) bool { return o.Verdict == Better && o.DecidedBy != onMetrics })
-}
-
-// losesOnlyToWinner reports whether nothing but the winner's gain in metrics, which has not held, stood against v.
-func (c *Comparison) losesOnlyToWinner(v *Variant, field []*Variant) bool {
-	return c.count(v, field, func(rival *Variant, o Outcome) bool {
-		return o.Verdict == Worse && (rival != c.winner || o.DecidedBy != onMetrics)
-	}) == 0
-}
-
 // choose takes the variants that are worse than no other, and of those the ones that beat the most on success
 // or answers. Cost breaks the tie, then the window, and only then their order.
 // It is nil if each is worse than some other.
 func (c *Comparison) choose(all []*Variant) *Variant {
-	field := slices.DeleteFunc(slices.Clone(all), func(v *Variant) bool { return c.beaten(v, all) })
+	field := slices.DeleteFunc(slices.Clone(all), func(v *Variant) bool { return c.beaten(v, all, nil) })
 	if len(field) == 0 {
 		return nil
 	}
@@ -78,7 +73,7 @@ func (c *Comparison) choose(all []*Variant) *Variant {
 
 func (c *Comparison) recommend() {
 	base := c.Variants[0]
-	field := slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool { return !v.usable() })
+	field := c.where((*Variant).usable)
 	c.winner = c.choose(field)
 	switch {
 	case c.winner == nil:
@@ -86,12 +81,12 @@ func (c *Comparison) recommend() {
 	case c.winner == base || !c.gainsFromFreshSeeds():
 		c.Recommended = &c.winner.Name
 	case min(base.arm.Fresh.Rounds(), c.winner.arm.Fresh.Rounds()) < c.Rounds:
-		c.Unconfirmed = slices.Index(c.evidence.Arms, c.winner.arm)
+		c.Unconfirmed = c.winner.Index
 	case c.confirm():
 		c.Recommended = &c.winner.Name
 	case !base.usable():
 		c.Unmet = len(base.Summary.Gates) > 0
-	case c.losesOnlyToWinner(base, field):
+	case !c.beaten(base, field, c.winner):
 		c.Recommended = &base.Name
 	}
 }
@@ -112,4 +107,29 @@ func (c *Comparison) confirm() bool {
 	gains := o.Verdict == Better || o.Verdict != Worse && saves
 	c.Confirmation = &Confirmation{Name: c.winner.Name, Outcome: o, Held: o.usable() && (gains || !base.usable())}
 	return c.Confirmation.Held
+}
+
+// weighGaps withdraws advice that rests on an extrapolation. A variant that lost under more load than was
+// measured is no such case: whatever limit the profile lacks would only make it lose by more.
+func (c *Comparison) weighGaps() {
+	for _, v := range c.Variants {
+		gaps := v.Summary.Gaps
+		beaten := c.winner != nil && v != c.winner && (c.Recommended == nil || *c.Recommended != v.Name)
+		if !beaten || !gaps.OnlyHeavier {
+			c.Gaps = measured.Merge(c.Gaps, gaps)
+		}
+		if gaps.Unfounded && len(v.Summary.Gates) > 0 {
+			v.Meets = false
+		}
+	}
+	if !c.Unfounded {
+		return
+	}
+	c.Unmet = len(c.Variants[0].Summary.Gates) > 0
+	c.Recommended, c.Confirmation, c.Unconfirmed, c.winner = nil, nil, 0, nil
+	for _, v := range c.Variants {
+		if v.Verdict != Baseline {
+			v.Verdict, v.DecidedBy = Inconclusive, ""
+		}
+	}
 }

@@ -36,11 +36,7 @@ func rulesFor(e Evidence) rules {
 	if len(r.by) == 0 {
 		r.by = []gate.Metric{p50, p95}
 	}
-	for _, m := range r.by {
-		if !slices.ContainsFunc(r.shown, func(shown gate.Metric) bool { return shown.Name == m.Name }) {
-			r.shown = append(r.shown, m)
-		}
-	}
+	r.shown = withNew(r.shown, r.by...)
 	for i, arm := range e.Arms {
 		if arm.Against != i {
 			r.rivals++
@@ -73,11 +69,10 @@ func successMarginFor(arms []*Arm) float64 {
 // The rest allows for intervals that are not exact.
 const fifths = 5
 
-func (r rules) successTests() int { return fifths * r.rivals }
+// loneTests is for an aspect that has one test: success, or the answers over all questions.
+func (r rules) loneTests() int { return fifths * r.rivals }
 
 // answerTests counts accuracy and the Brier score for each question, and drift.
 func (r rules) answerTests() int { return fifths * r.rivals * (2*len(r.questions) + 1) }
-
-func (r rules) overallTests() int { return fifths * r.rivals }
 
 func (r rules) metricTests() int { return fifths * r.rivals * len(r.by) }

@@ -1,15 +1,22 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/jevprobe/probe/internal/clients"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports"
+	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
 // answersCaveat is for a variant that gains in other ways.
@@ -89,7 +96,8 @@ func (c *Comparison) edgeCaveat() string {
 			if i >= len(v.Settings) || v.Settings[i].Flag != s.Flag {
 				continue
 			}
-			if value, ok := amount(v.Settings[i].Value); ok && !slices.Contains(tried, value) {
+			value, ok := amount(v.Settings[i].Value)
+			if ok && !slices.Contains(tried, value) {
 				tried = append(tried, value)
 			}
 		}
@@ -113,11 +121,7 @@ func (c *Comparison) cannotMergeMore(flag setting.Name) bool {
 	}
 	s := c.winner.Summary
 	iterations := float64(s.Iterations.Total) / float64(c.Rounds)
-	states := iterations
-	shared := s.Run.Scenario.States
-	if shared > 0 {
-		states = min(states, float64(shared))
-	}
+	states := min(iterations, cmp.Or(float64(s.Run.Scenario.States), iterations))
 	// These are for each state in a round.
 	sent, fewest := float64(s.Requests.PerIteration)*iterations/states, 1.0
 	if flag == setting.BatchWindow {
@@ -156,4 +160,46 @@ func (c *Comparison) cheaperCaveat(chosen *Variant) string {
 		return ""
 	}
 	return fmt.Sprintf("Taking %s would cost %s less, but with %s.", cheapest.flags(), saving.size(), losses[0])
+}
+
+// wrapperCaveat says when the advice is more than the client's own options can set.
+func wrapperCaveat(base, winner *Variant) string {
+	from, to := base.Summary.Run.Client, winner.Summary.Run.Client
+	library := clients.Of(to.Retry)
+	var lacking []string
+	for _, name := range library.Lacks(from, to) {
+		lacking = append(lacking, fmt.Sprint(name))
+	}
+	return when(len(lacking) > 0, "The options of %s cannot set %s, so that takes a wrapper: probe tune prints one.",
+		library.Name, present.List(lacking))
+}
+
+// losesMuch reports whether over one iteration in 20 failed.
+func losesMuch(s *reports.Summary) bool { return 20*s.LostIterations() > s.Iterations.Total }
+
+// baselineCaveat says why a baseline loses much of its work, since every change is measured from there.
+func (c *Comparison) baselineCaveat() string {
+	base := c.Variants[0]
+	s := base.Summary
+	if !losesMuch(s) || s.Calls.Failed == 0 {
+		return ""
+	}
+	cause, reason := wording.MainCause(s)
+	return present.Join(
+		fmt.Sprintf("With %s, %s of %s failed, %s.",
+			base.flags(), present.FormatCount(s.Calls.Failed), present.Counted(s.Calls.Total, "call"), reason),
+		when(cause == "429" && assumesLimit(s.Run.Target),
+			"That comes from a limit which the profile only assumes: give your account's with %s or %s.",
+			setting.RequestLimit, setting.TokenLimit))
+}
+
+// assumesLimit reports whether the mock has a rate limit that its profile lists as assumed, and the user did not set.
+func assumesLimit(t record.Target) bool {
+	p := profile.FromRecord(t.ProfileSpec)
+	if p == nil {
+		return false
+	}
+	onLimit := func(text string) bool { return strings.Contains(text, "limit") }
+	limited := slices.ContainsFunc(p.Faults, func(f profile.Fault) bool { return f.RateLimit != nil })
+	return limited && slices.ContainsFunc(p.Assumed, onLimit) && !slices.ContainsFunc(t.ProfileChanges, onLimit)
 }

@@ -13,7 +13,7 @@ import (
 func (c *Comparison) finding() present.Finding {
 	base := c.Variants[0]
 	switch {
-	case len(c.where(func(v *Variant) bool { return v.Summary.Calls.OK > 0 })) == 0:
+	case !c.any(func(v *Variant) bool { return v.Summary.Calls.OK > 0 }):
 		return present.Claim("No call succeeded, so there is nothing to compare.")
 	case c.Unfounded:
 		return c.NoAdvice()
@@ -44,12 +44,12 @@ func (c *Comparison) finding() present.Finding {
 }
 
 func (c *Comparison) noWinnerFinding() present.Finding {
-	usable := c.where(func(v *Variant) bool { return v.usable() })
+	usable := c.where((*Variant).usable)
 	switch {
 	case len(usable) > 0:
 		return present.Because("No variant is best", "each of %s is worse than another in some way.", names(usable)).
 			Then(c.trade(usable))
-	case len(c.where(func(v *Variant) bool { return v.Meets })) > 0:
+	case c.any(func(v *Variant) bool { return v.Meets }):
 		return present.Because("No variant can be recommended",
 			"those that meet the requirements change the answers, or never succeed.")
 	}
@@ -187,7 +187,7 @@ func (c *Comparison) storedFinding() present.Finding {
 // judged lists what a verdict covers.
 func (c *Comparison) judged() string {
 	all := []string{"success"}
-	if len(c.rules.questions) > 0 || len(c.where(func(v *Variant) bool { return v.Drift != nil })) > 0 {
+	if len(c.rules.questions) > 0 || c.any(func(v *Variant) bool { return v.Drift != nil }) {
 		all = append(all, "answers")
 	}
 	for _, name := range c.By {
@@ -198,6 +198,10 @@ func (c *Comparison) judged() string {
 
 func (c *Comparison) where(holds func(*Variant) bool) []*Variant {
 	return slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool { return !holds(v) })
+}
+
+func (c *Comparison) any(holds func(*Variant) bool) bool {
+	return slices.ContainsFunc(c.Variants, holds)
 }
 
 func (c *Comparison) judgedAs(verdicts ...Judgement) []*Variant {

@@ -7,20 +7,20 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/gate"
 )
 
 func (c *Comparison) warnings() []string {
 	warnings := append([]string{c.Warning()}, c.evidence.Warnings...)
+	var stop record.Stop
 	for _, arm := range c.evidence.Arms {
-		if stop := cmp.Or(arm.Rounds.Stop, arm.Repeat.Stop, arm.Fresh.Stop); stop != "" {
-			warnings = append(warnings, fmt.Sprintf(
-				"The comparison stopped early (%s). "+
-					"A round that was cut short counts only for a variant that has no other.", stop))
-			break
-		}
+		stop = cmp.Or(stop, arm.Rounds.Stop, arm.Repeat.Stop, arm.Fresh.Stop)
 	}
-	if remade := c.where((*Variant).metAnotherMock); c.evidence.Stored && len(remade) > 0 {
+	warnings = append(warnings, when(stop != "", "The comparison stopped early (%s). "+
+		"A round that was cut short counts only for a variant that has no other.", stop))
+	remade := c.where((*Variant).metAnotherMock)
+	if c.evidence.Stored && len(remade) > 0 {
 		warnings = append(warnings, fmt.Sprintf("The mock's profile has the same name in %s and %s, but is not the "+
 			"same, which may explain any difference. If another release of probe made the baseline, run it again.",
 			remade[0].Baseline, remade[0].Name))
@@ -83,8 +83,8 @@ func (c *Comparison) hasMark(o *Outcome) bool {
 
 // sameAnswers reports whether every variant's answers pair up with the baseline's, and none moved.
 func (c *Comparison) sameAnswers() bool {
-	differ := c.where(func(v *Variant) bool { return v.base != v && (v.Drift == nil || !v.Drift.identical) })
-	return len(c.Variants) > 1 && len(differ) == 0
+	differs := func(v *Variant) bool { return v.base != v && (v.Drift == nil || !v.Drift.identical) }
+	return len(c.Variants) > 1 && !c.any(differs)
 }
 
 // said keeps the remarks that are not empty, as plain text.

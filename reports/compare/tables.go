@@ -116,7 +116,7 @@ func metricColumns(metrics []gate.Metric) (columns []present.Column) {
 func (c *Comparison) valuesTable() present.Table {
 	t, metrics := present.NewTable(present.VerdictsTopic, "Variants", c.Varied(), "verdict", "meets"), c.judgedFirst()
 	t.Columns = append(t.Columns, metricColumns(metrics)...)
-	missed := len(c.where(func(v *Variant) bool { return !v.Meets })) > 0
+	missed := c.any(func(v *Variant) bool { return !v.Meets })
 	add := func(label string, verdict Judgement, o *Outcome, pick func(Change) figure.Figure) {
 		row := []string{label, string(verdict), ""}
 		if missed && len(t.Rows) != len(c.Variants) { // the baseline's fresh rounds are not checked

@@ -35,7 +35,8 @@ func Write(w io.Writer, s *reports.Summary) error {
 		tiles, body = append(answerHeadlines(s), tiles[0], tiles[len(tiles)-1]), slices.Concat(answers, load)
 	}
 	totals := section{Title: "Totals", Facts: wording.Overview(s)}
-	return page{
+	p := page{
+		Back:     s.Part.Linked,
 		Title:    wording.Title(s),
 		Badges:   append(sourceBadges(s.Run), outcomeBadges(s)...),
 		Warnings: s.Warnings,
@@ -46,7 +47,14 @@ func Write(w io.Writer, s *reports.Summary) error {
 		Notes:    s.Notes,
 		Sections: slices.Concat([]section{gatesSection(s, all)}, body, []section{totals}),
 		Footer:   footer(s.Run),
-	}.asPart(s.Part).write(w)
+	}
+	if s.Part.Name != "" {
+		p.Title = s.Part.Name + ": " + p.Title
+	}
+	if s.Part.NoPlots != "" {
+		p.Notes = append([]string{s.Part.NoPlots}, p.Notes...)
+	}
+	return p.write(w)
 }
 
 func gatesSection(s *reports.Summary, all contents) section {

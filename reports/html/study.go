@@ -8,7 +8,6 @@ import (
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/reports/compare"
 	"github.com/jevprobe/probe/reports/internal/draw"
-	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/tune"
 )
 
@@ -57,18 +56,6 @@ func studyPage(b present.Brief, first record.Run, complete bool, sections ...sec
 	}
 	if !complete {
 		p.Badges = append(p.Badges, badge{"incomplete", bad})
-	}
-	return p
-}
-
-// asPart names the variant or step that a run's page is about, if it is about one, and leads back to its study.
-func (p page) asPart(part summary.Part) page {
-	if part.Name != "" {
-		p.Title = part.Name + ": " + p.Title
-	}
-	p.Back = part.Linked
-	if part.NoPlots != "" {
-		p.Notes = append([]string{part.NoPlots}, p.Notes...)
 	}
 	return p
 }

@@ -89,7 +89,17 @@ func UnmetGates(s *reports.Summary) error {
 	return fmt.Errorf("%w: %s", ErrUnmet, strings.Join(failed, ", "))
 }
 
-// ParseGates refuses to judge the answers of a mock that the user did not ask for.
+// Judgeable sets a metric to a run's allowed error. It refuses the answers of a mock that the user did not ask for.
+func Judgeable(m reports.Metric, run *record.Run) (reports.Metric, error) {
+	m, err := m.Allowing(run.MaxError)
+	if err == nil && m.OnQuality() && run.Target.Default {
+		err = fmt.Errorf("needs a run with %s: without it the answers are the mock's, "+
+			"not Jev's (%[1]s mock judges the mock)", setting.Target)
+	}
+	return m, err
+}
+
+// ParseGates takes only gates that are Judgeable.
 func ParseGates(require []string, run *record.Run) ([]reports.Gate, error) {
 	gates := make([]reports.Gate, len(require))
 	for i, text := range require {
@@ -97,12 +107,8 @@ func ParseGates(require []string, run *record.Run) ([]reports.Gate, error) {
 		if gates[i], err = reports.ParseGate(text, run.Scenario.Questions); err != nil {
 			return nil, err
 		}
-		if gates[i].Metric, err = gates[i].Allowing(run.MaxError); err != nil {
+		if gates[i].Metric, err = Judgeable(gates[i].Metric, run); err != nil {
 			return nil, setting.Require.Errorf("%q %w", text, err)
-		}
-		if gates[i].OnQuality() && run.Target.Default {
-			return nil, setting.Require.Errorf("%q needs a run with %s: without it the answers are the mock's, "+
-				"not Jev's (%[2]s mock judges the mock)", text, setting.Target)
 		}
 	}
 	return gates, nil

@@ -65,20 +65,16 @@ func (p Part) WriteAlone(dir string, linked bool) (string, error) {
 
 // page takes the one that the study drew, where it cannot be drawn again.
 func (p Part) page(linked bool) func(io.Writer) error {
-	s := *p.Summary
-	s.Part.Name, s.Part.Linked, s.Part.NoPlots = p.Name, linked, p.NoPlots
-	if p.StoredIn != "" {
-		if page, err := os.ReadFile(filepath.Join(p.StoredIn, results.ReportFile)); err == nil && linked {
-			return contentsOf(page)
-		}
-		s.Part.NoPlots = cmp.Or(s.Part.NoPlots, "This page has no plots, because only the run's figures were stored.")
-	}
-	return func(w io.Writer) error { return html.Write(w, &s) }
-}
-
-func contentsOf(page []byte) func(io.Writer) error {
 	return func(w io.Writer) error {
-		_, err := w.Write(page)
-		return err
+		s := *p.Summary
+		s.Part.Name, s.Part.Linked, s.Part.NoPlots = p.Name, linked, p.NoPlots
+		if p.StoredIn != "" {
+			if page, err := os.ReadFile(filepath.Join(p.StoredIn, results.ReportFile)); err == nil && linked {
+				_, err = w.Write(page)
+				return err
+			}
+			s.Part.NoPlots = cmp.Or(s.Part.NoPlots, "This page has no plots, because only the run's figures were stored.")
+		}
+		return html.Write(w, &s)
 	}
 }

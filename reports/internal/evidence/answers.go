@@ -20,10 +20,9 @@ const (
 
 // answers keeps what a series was told about each case, to be paired with another's.
 type answers struct {
-	offset int64      // the input of each run's first iteration, within its round
-	run    record.Run // the first
-	round  int        // of the run under way, from 1
-	world  uint64     // likewise
+	run   record.Run // the first
+	round int        // of the run under way, from 1
+	world uint64     // likewise
 
 	all      []*answered            // in the order in which they came, so that sums come out the same every time
 	index    map[luck.Key]*answered // by subject; it may lack the endless inputs of earlier runs
@@ -82,12 +81,12 @@ func worldOf(run *record.Run) uint64 {
 // Endless reports whether every iteration has an input of its own.
 func (s *Series) Endless() bool { return s.answers.run.Scenario.States == 0 }
 
-func (a *answers) add(e record.Event) {
+func (a *answers) add(e record.Event, offset int64) {
 	if e.Run != nil {
 		if a.round == 0 {
 			a.run, a.index, a.labelled = *e.Run, map[luck.Key]*answered{}, map[string]bool{}
 		}
-		if a.run.Scenario.States == 0 && a.offset == 0 { // a repeat's are looked up later
+		if a.run.Scenario.States == 0 && offset == 0 { // a repeat's are looked up later
 			maps.DeleteFunc(a.index, func(_ luck.Key, k *answered) bool { return k.round > 0 })
 		}
 		a.round, a.world = a.round+1, worldOf(e.Run)
@@ -98,7 +97,7 @@ func (a *answers) add(e record.Event) {
 	}
 	at := place{number: int64(cmp.Or(c.Item, c.State))}
 	if at.number == 0 {
-		at = place{a.round, a.offset + c.Iteration + 1}
+		at = place{a.round, offset + c.Iteration + 1}
 	}
 	for i := range c.Answers {
 		answer := &c.Answers[i]
@@ -177,12 +176,4 @@ func (k *answered) name() string {
 // Labelled lists the questions that have an answer with a label, in no order.
 func (s *Series) Labelled() []string {
 	return slices.Collect(maps.Keys(s.answers.labelled))
-}
-
-func (a *answers) questions() map[string]*record.Question {
-	byKey := map[string]*record.Question{}
-	for _, q := range a.run.Scenario.Questions {
-		byKey[q.Key] = &q
-	}
-	return byKey
 }

@@ -212,7 +212,10 @@ func idsAgree(base, other *answers) bool {
 // sortBy keeps its last result, since a series is paired with every other.
 func (a *answers) sortBy(by matching) []keyed {
 	if a.sortedBy != by {
-		questions := a.questions()
+		questions := map[string]*record.Question{}
+		for _, q := range a.run.Scenario.Questions {
+			questions[q.Key] = &q
+		}
 		a.sortedBy, a.sorted = by, make([]keyed, len(a.all))
 		for i, k := range a.all {
 			a.sorted[i] = keyed{by.of(k), k, questions[k.question]}
@@ -227,7 +230,7 @@ func alike(a, b *record.Question) bool {
 	return a.Type == b.Type && (a.Type == jev.Choice || len(a.Options) == len(b.Options))
 }
 
-// translate finds an option of one wording in another, or gives jev.NoLabel.
+// translate finds an option of one wording in another, or gives jev.NoLabel, which is -1.
 func translate(option int, from, to *record.Question) int {
 	if from.Type != jev.Choice || option < 0 || option >= len(from.Options) {
 		return option
@@ -235,11 +238,7 @@ func translate(option int, from, to *record.Question) int {
 	if option < len(to.Options) && to.Options[option] == from.Options[option] {
 		return option
 	}
-	i := slices.Index(to.Options, from.Options[option])
-	if i >= 0 {
-		return i
-	}
-	return jev.NoLabel
+	return slices.Index(to.Options, from.Options[option])
 }
 
 // matched gives as many askings of each side, so that neither gains from having been asked

@@ -14,7 +14,6 @@ const maxHeld = 50_000
 // are held until it is kept, or else the rounds before it are summarised first.
 type pool struct {
 	fold   *reports.Fold
-	brief  bool
 	warmup time.Duration
 	end    time.Duration
 	// shift is added to this round's numbers, and next to the next one's.
@@ -26,12 +25,12 @@ type pool struct {
 	pooled *reports.Summary // of the rounds kept; nil until it is wanted
 }
 
-func (p *pool) add(e record.Event) {
+func (p *pool) add(e record.Event, brief bool) {
 	switch {
 	case e.Run != nil:
 		p.shift, p.held, p.firsts = p.next, spareHeld.Get().(*held), append(p.firsts, p.next.iteration)
 		if p.fold == nil {
-			p.fold, p.warmup = &reports.Fold{Brief: p.brief}, e.Run.Load.Warmup
+			p.fold, p.warmup = &reports.Fold{Brief: brief}, e.Run.Load.Warmup
 			p.fold.Add(e)
 		}
 		return
@@ -104,3 +103,21 @@ func (p *pool) pass(e record.Event) {
 func (by offsets) moveCall(c *record.CallStart) {
 	c.ID, c.Iteration = c.ID+by.call, c.Iteration+by.iteration
 }
+
+// Joined folds runs as one, and keeps nothing else of them. It changes the events that it is given.
+type Joined struct{ pool pool }
+
+// Add implements record.Sink.
+func (j *Joined) Add(e record.Event) {
+	if e.Run == nil && e.End == nil {
+		j.pool.pass(e)
+		return
+	}
+	j.pool.add(e, false)
+	if e.End != nil {
+		j.pool.keep(e.End.Stop)
+	}
+}
+
+// Summary is nil until a run has ended.
+func (j *Joined) Summary() *reports.Summary { return j.pool.summary() }

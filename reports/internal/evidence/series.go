@@ -18,6 +18,8 @@ type Series struct {
 	Stop record.Stop // why a round did not run to its end
 	// Brief, if set before the first event, makes its summary that of a brief reports.Fold.
 	Brief bool
+	// Start is the input, within a round, that each run's first iteration has.
+	Start int64
 
 	rounds   []part // those that ran to their end
 	expected int
@@ -39,12 +41,6 @@ func (s *Series) Expect(rounds int) {
 
 // IsSplit reports whether there are stretches. A run may have been too short for them.
 func (s *Series) IsSplit() bool { return s.stretches != nil }
-
-// StartAt says which input of a round each run's first iteration has.
-func (s *Series) StartAt(input int64) { s.answers.offset = input }
-
-// Start is what StartAt set.
-func (s *Series) Start() int64 { return s.answers.offset }
 
 // Rounds counts those that ran to their end.
 func (s *Series) Rounds() int { return len(s.rounds) }
@@ -85,9 +81,8 @@ func (p part) value(m gate.Metric) float64 {
 
 // Add implements record.Sink.
 func (s *Series) Add(e record.Event) {
-	s.pool.brief = s.Brief
-	s.pool.add(e)
-	s.answers.add(e)
+	s.pool.add(e, s.Brief)
+	s.answers.add(e, s.Start)
 	if s.splitter != nil {
 		s.splitter.add(e)
 	}

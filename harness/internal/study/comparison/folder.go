@@ -31,6 +31,7 @@ type variantManifest struct {
 // add lists a variant, under a name that is its own and holds no secret.
 func (m *manifest) add(settings []compare.Setting, run record.Run) {
 	v, number := variantManifest{Settings: slices.Clone(settings)}, len(m.Variants)+1
+	var parts []string
 	for i := range v.Settings {
 		s := &v.Settings[i]
 		switch setting.Name(s.Flag) {
@@ -39,18 +40,13 @@ func (m *manifest) add(settings []compare.Setting, run record.Run) {
 		case setting.Header:
 			s.Value, _, _ = strings.Cut(s.Value, ":")
 		}
+		parts = append(parts, s.Flag+"="+s.Value)
 	}
-	name := func() string {
-		var parts []string
-		for _, s := range v.Settings {
-			parts = append(parts, s.Flag+"="+s.Value)
-		}
-		return cmp.Or(strings.Join(parts, " "), fmt.Sprintf("variant %d", number))
-	}
-	if slices.ContainsFunc(m.Variants, func(other variantManifest) bool { return other.Name == name() }) {
+	v.Name = cmp.Or(strings.Join(parts, " "), fmt.Sprintf("variant %d", number))
+	if slices.ContainsFunc(m.Variants, func(other variantManifest) bool { return other.Name == v.Name }) {
+		v.Name += fmt.Sprintf(" #%d", number)
 		v.Settings[len(v.Settings)-1].Value += fmt.Sprintf(" #%d", number)
 	}
-	v.Name = name()
 	m.Variants = append(m.Variants, v)
 }
 

@@ -42,13 +42,8 @@ func (j Judging) metrics(run record.Run) (by []reports.Metric, err error) {
 		if err != nil {
 			return nil, setting.By.Wrap(err)
 		}
-		if m, err = m.Allowing(run.MaxError); err != nil {
+		if m, err = outcome.Judgeable(m, &run); err != nil {
 			return nil, setting.By.Errorf("%q %w", name, err)
-		}
-		if m.OnQuality() && run.Target.Default {
-			return nil, setting.By.Errorf(
-				"%q needs %s: without it the answers are the mock's, not Jev's (%[2]s mock judges the mock)",
-				name, setting.Target)
 		}
 		by = append(by, m)
 	}
@@ -88,7 +83,15 @@ func (j Judging) unmet(c *compare.Comparison, stored bool) error {
 	return nil
 }
 
-// judge is for evidence from records. require replaces the runs' own gates.
+// gatesOf gives require, or else a stored run's own.
+func gatesOf(run record.Run, require []string) ([]reports.Gate, error) {
+	if len(require) == 0 {
+		require = run.Require
+	}
+	return outcome.ParseGates(require, &run)
+}
+
+// judge is for evidence from records.
 func (j Judging) judge(e compare.Evidence, require []string) (_ *Result, err error) {
 	if err := cmp.Or(threshold.CheckAllowance(j.MaxError), j.readStates(e.Arms)); err != nil {
 		return nil, err
@@ -97,15 +100,12 @@ func (j Judging) judge(e compare.Evidence, require []string) (_ *Result, err err
 		if !begun(arm) {
 			continue
 		}
-		run, gates := arm.Rounds.Summary().Run, require
+		run := arm.Rounds.Summary().Run
 		run.MaxError = cmp.Or(j.MaxError, run.MaxError)
 		if e.Stored {
 			run.Target.Default = false // no target can be named now, and the report says whose the answers are
 		}
-		if len(gates) == 0 {
-			gates = run.Require
-		}
-		if arm.Gates, err = outcome.ParseGates(gates, &run); err != nil {
+		if arm.Gates, err = gatesOf(run, require); err != nil {
 			return nil, err
 		}
 		if e.By, err = j.metrics(run); err != nil {

@@ -144,7 +144,7 @@ func (c *comparer) runRound(ctx context.Context, phase phase, variant, round int
 	if !plan.Info.Load.Replayed() {                              // replayed arrivals belong to their own cases
 		r.FirstInput = int64(place) * c.stride
 	}
-	r.FirstInput += series.Start()
+	r.FirstInput += series.Start
 	s, err := c.spendCap.Run(ctx, plan, r)
 	if s == nil {
 		return false, err

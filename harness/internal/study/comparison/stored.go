@@ -40,12 +40,16 @@ func Stored(j Judging, require []string, baseline, other string) (*Result, error
 	e := compare.Evidence{Stored: true, Seed: a.Seed, Rounds: min(a.Rounds, b.Rounds)}
 	e.Warnings = slices.Concat(a.Warnings, b.Warnings)
 	alone := len(a.Arms) == 1 && len(b.Arms) == 1
-	if !alone && !slices.Equal(sortedNames(a), sortedNames(b)) {
+	counterpart := func(base *compare.Arm) int {
+		return slices.IndexFunc(b.Arms, func(arm *compare.Arm) bool { return alone || arm.Name == base.Name })
+	}
+	unmatched := func(base *compare.Arm) bool { return counterpart(base) < 0 }
+	if len(a.Arms) != len(b.Arms) || slices.ContainsFunc(a.Arms, unmatched) {
 		return nil, fmt.Errorf("%s and %s hold different variants; give both the same %s, or one variant each",
 			baseline, other, setting.Vary)
 	}
 	for _, base := range a.Arms {
-		arm := b.Arms[slices.IndexFunc(b.Arms, func(arm *compare.Arm) bool { return alone || arm.Name == base.Name })]
+		arm := b.Arms[counterpart(base)]
 		what := differs(&base.Rounds, &arm.Rounds)
 		if what != "" {
 			return nil, fmt.Errorf("%s and %s cannot be compared: they were made with different %s",
@@ -65,14 +69,6 @@ func Stored(j Judging, require []string, baseline, other string) (*Result, error
 		}
 	}
 	return j.judge(e, require)
-}
-
-func sortedNames(e compare.Evidence) (names []string) {
-	for _, arm := range e.Arms {
-		names = append(names, arm.Name)
-	}
-	slices.Sort(names)
-	return names
 }
 
 // readStored reads a comparison or a single run, which must have gone to its end.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/harness/internal/study"
 	"github.com/jevprobe/probe/internal/present"
@@ -45,10 +44,7 @@ func ReadVariant(dir string, require []string) (*study.Part, error) {
 			return nil, fmt.Errorf("%s holds no round's record", filepath.Clean(dir))
 		}
 		s := arm.Rounds.Summary()
-		if len(require) == 0 {
-			require = s.Run.Require
-		}
-		gates, err := outcome.ParseGates(require, &s.Run)
+		gates, err := gatesOf(s.Run, require)
 		if err != nil {
 			return nil, err
 		}
