@@ -3,6 +3,7 @@ package dispatch
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jevprobe/probe/jev"
 )
@@ -11,14 +12,11 @@ import (
 type batcher struct {
 	client *Client
 	submit func([]*Call) // takes the calls of one request
-	// open has the place in groups of all open ones but the newest, which is the usual one to join.
-	open map[groupKey]int
-	// groups are in opening order, which is closing order, as all have one window.
-	groups      [][]*Call
-	closed      int    // groups at the front that have closed
-	forgotten   int    // closed groups cut from the front, which places count too
-	closeOldest func() // bound once, to spare an allocation for each group
-	merged      int
+	// Groups are chained by their first calls in opening order, which is closing order, as all have one window.
+	oldest, newest *Call
+	open           map[groupKey]*Call // all but the newest, which is the usual one to join
+	closeOldest    func()             // bound once, to spare an allocation for each group
+	merged         int
 	// last holds the questions of the last merged request, and parts those of its calls.
 	last  jev.Questions
 	parts []jev.Questions
@@ -28,8 +26,8 @@ type groupKey struct{ model, state string }
 
 func keyOf(c *Call) groupKey { return groupKey{c.Model, c.State.Canonical} }
 
-func (b *batcher) init(c *Client) {
-	b.client, b.submit, b.open, b.closeOldest = c, c.submit, map[groupKey]int{}, b.close
+func (b *batcher) init(c *Client, submit func([]*Call)) {
+	b.client, b.submit, b.open, b.closeOldest = c, submit, map[groupKey]*Call{}, b.close
 }
 
 func (b *batcher) add(call *Call) {
@@ -37,21 +35,23 @@ func (b *batcher) add(call *Call) {
 	if window > 0 {
 		call.asked = b.client.loop.Now()
 	}
-	newest := len(b.groups) - 1
-	if newest >= b.closed {
-		key, newestKey := keyOf(call), keyOf(b.groups[newest][0])
-		if key == newestKey {
-			b.join(newest, call)
-			return
-		}
-		if place, ok := b.open[key]; ok {
-			b.join(place-b.forgotten, call)
-			return
-		}
-		b.open[newestKey] = b.forgotten + newest
+	first := b.newest
+	if first != nil && keyOf(first) != keyOf(call) {
+		first = b.open[keyOf(call)]
 	}
-	b.groups = append(b.groups, call.alone())
-	call.closes = call.asked + window
+	if first != nil {
+		if len(first.group) == 1 {
+			first.group = append(make([]*Call, 0, 4), first)
+		}
+		first.group, call.closes = append(first.group, call), first.closes
+		return
+	}
+	if b.newest == nil {
+		b.oldest = call
+	} else {
+		b.open[keyOf(b.newest)], b.newest.nextGroup = b.newest, call
+	}
+	b.newest, call.group, call.closes = call, call.alone(), call.asked+window
 	if window == 0 {
 		b.client.loop.Defer(b.closeOldest)
 	} else {
@@ -59,25 +59,15 @@ func (b *batcher) add(call *Call) {
 	}
 }
 
-func (b *batcher) join(place int, call *Call) {
-	group := b.groups[place]
-	call.closes = group[0].closes
-	if len(group) == 1 {
-		group = append(make([]*Call, 0, 4), group[0])
-	}
-	b.groups[place] = append(group, call)
-}
-
 // close packs the oldest group's calls into requests, in order and never splitting one.
 func (b *batcher) close() {
-	calls := b.groups[b.closed]
-	delete(b.open, keyOf(calls[0]))
-	b.closed++
-	if 2*b.closed >= len(b.groups) {
-		b.groups = slices.Delete(b.groups, 0, b.closed)
-		b.forgotten, b.closed = b.forgotten+b.closed, 0
+	first := b.oldest
+	delete(b.open, keyOf(first))
+	b.oldest, first.nextGroup = first.nextGroup, nil
+	if b.oldest == nil {
+		b.newest = nil
 	}
-	calls = slices.DeleteFunc(calls, func(c *Call) bool { return c.ended })
+	calls := slices.DeleteFunc(first.group, func(c *Call) bool { return c.ended })
 	for len(calls) > 0 {
 		size, questions := 1, len(calls[0].Questions)
 		for ; size < len(calls); size++ {
@@ -109,4 +99,12 @@ func (b *batcher) merge(calls []*Call) (jev.Questions, Batch) {
 		}
 	}
 	return b.last, batch
+}
+
+// LooksMerged reports whether questions have the ids that a batcher gives those of several calls.
+func LooksMerged(questions jev.Questions) bool {
+	starts := func(prefix string) bool {
+		return slices.ContainsFunc(questions, func(q jev.Named) bool { return strings.HasPrefix(q.ID, prefix) })
+	}
+	return starts("b0.") && starts("b1.")
 }

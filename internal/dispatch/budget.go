@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/jev"
 )
 
 // A Bill is what an attempt cost, or is thought to have.
@@ -169,4 +170,15 @@ func (b *budget) exposureOf(status int) *exposure {
 		return &b.lost
 	}
 	return &b.rejections
+}
+
+// A Meter bills attempts as a client does its own.
+type Meter struct{ budget budget }
+
+// NewMeter takes a config's Price and Mock.
+func NewMeter(c Config) *Meter { return &Meter{newBudget(&c)} }
+
+// Bill is what an attempt cost, or is thought to have.
+func (m *Meter) Bill(r *jev.Request, reply *gateway.Reply) Bill {
+	return m.budget.settle(&request{Request: r}, reply, false)
 }

@@ -47,14 +47,16 @@ type Call struct {
 	Luck  uint64 // keys the random draws of a request that this call heads
 	Done  func(*Result)
 
-	client   *Client
-	asked    time.Duration // when it began to wait in a window; zero if that has no length
-	closes   time.Duration // when that is to close
-	request  *request
-	self     [1]*Call // backs the member list of a group or request of one
-	ended    bool
-	silenced bool
-	result   Result
+	client    *Client
+	asked     time.Duration // when it began to wait in a window; zero if that has no length
+	closes    time.Duration // when that is to close
+	group     []*Call       // that it opened
+	nextGroup *Call
+	request   *request
+	self      [1]*Call // backs the member list of a group or request of one
+	ended     bool
+	silenced  bool
+	result    Result
 }
 
 // A Result is how a call ended.

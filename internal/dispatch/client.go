@@ -60,7 +60,7 @@ func New(l *loop.Loop, g gateway.Gateway, o Observer, config Config) *Client {
 	c := &Client{loop: l, gateway: g, observer: o, config: config}
 	c.budget = newBudget(&c.config)
 	c.policy, _ = policyOf(config.Settings)
-	c.batcher.init(c)
+	c.batcher.init(c, c.submit)
 	l.WatchPauses()
 	return c
 }

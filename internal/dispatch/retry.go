@@ -52,6 +52,14 @@ func Span(s Settings) time.Duration {
 	return span
 }
 
+// Wait is how long a preset's library waits after so many failed attempts, the last with this reply, before
+// jitter and however many attempts it is allowed. It reports false for a reply that the library never retries.
+func Wait(preset string, failures int, reply *gateway.Reply) (time.Duration, bool) {
+	p, _ := findPreset(preset) // an unknown one retries nothing
+	p.Attempts, p.Jitter, p.rounds = math.MaxInt, 0, nil
+	return p.next(&retryState{failures: failures - 1}, reply, 0)
+}
+
 // next says whether to try again after reply, and how long to wait first.
 func (p *policy) next(s *retryState, reply *gateway.Reply, key luck.Key) (time.Duration, bool) {
 	if reply.OK() {

@@ -81,9 +81,6 @@ func (r *answerReader) place(questions jev.Questions, id []byte, likely int) int
 	if likely < len(questions) && questions[likely].ID == string(id) {
 		return likely
 	}
-	if len(questions) <= 8 {
-		return slices.IndexFunc(questions, func(q jev.Named) bool { return q.ID == string(id) })
-	}
 	if len(r.places) == 0 {
 		if r.places == nil {
 			r.places = make(map[string]int, len(questions))

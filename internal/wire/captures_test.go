@@ -46,7 +46,7 @@ func readExchange(t testing.TB, path string) exchange {
 	if err := errors.Join(err, json.Unmarshal(data, &capture)); err != nil {
 		t.Fatal(err)
 	}
-	x := exchange{wire: Ending(capture.Request.Path), status: capture.Response.Status, body: capture.Response.Body}
+	x := exchange{wire: Ending(capture.Request.Path, Spoken()), status: capture.Response.Status, body: capture.Response.Body}
 	if x.wire == nil {
 		x.wire = Vercel // the AI SDK's wires answer in its shape
 	}
@@ -171,7 +171,7 @@ func TestEnding(t *testing.T) {
 	for path, want := range map[string]*Wire{
 		"/v1/evaluate": Vercel, "/proxy/typesafe/v1/systemone": VercelTypeSafe, "/api/v1/systemone/": TypeSafe, "/api/alpha/decisions": OpenRouter, "/v1": nil, "": nil,
 	} {
-		if got := Ending(path); got != want {
+		if got := Ending(path, Spoken()); got != want {
 			t.Errorf("%q: got %v, want %v", path, got, want)
 		}
 	}

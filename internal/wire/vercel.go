@@ -15,25 +15,26 @@ var (
 	Evaluation = &Wire{
 		Name: "ai-sdk-evaluation", Path: "/v4/ai/evaluation-model", Model: vercelModel, servedOnly: true,
 		spelling: aiSDKSpelling, models: vercelModels, modelInHeader: true,
-		AppendReply: appendEvaluationReply, AppendRefusal: appendVercelRefusal,
+		AppendReply: gatewayReply(aiSDKSpelling, withoutModel, sdkMembers), AppendRefusal: appendVercelRefusal,
 	}
 	// Decision is the AI SDK's since.
 	Decision = &Wire{
 		Name: "ai-sdk-decision", Path: "/v4/ai/decision-model", Model: vercelModel, servedOnly: true,
 		spelling: aiSDKSpelling, models: vercelModels, modelInHeader: true, stateParts: true,
-		AppendReply: appendDecisionReply, AppendRefusal: appendVercelRefusal,
+		AppendReply: gatewayReply(aiSDKSpelling, openReply, sdkMembers), AppendRefusal: appendVercelRefusal,
 	}
 	// Vercel is for plain HTTP clients.
 	Vercel = &Wire{
 		Name: "vercel", Path: "/v1/evaluate", Model: vercelModel,
 		spelling: vercelSpelling, models: vercelModels,
-		AppendReply: appendVercelReply, AppendRefusal: appendVercelRefusal,
+		AppendReply: gatewayReply(vercelSpelling, openReply, `"providerMetadata":`), AppendRefusal: appendVercelRefusal,
 	}
 	// VercelTypeSafe is for TypeSafe's SDK. LiteLLM has its path too, and takes only TypeSafe's names of the model.
 	VercelTypeSafe = &Wire{
 		Name: "vercel-typesafe", Path: "/typesafe/v1/systemone", Model: latestAlias, Preset: typeSafePreset,
 		spelling: typeSafeSpelling, models: regexp.MustCompile(`^(` + vercelNames + `|` + typeSafeNames + `)$`),
-		AppendReply: appendVercelTypeSafeReply, AppendRefusal: appendVercelTypeSafeRefusal,
+		AppendReply:   gatewayReply(typeSafeSpelling, openReply, `"provider_metadata":`),
+		AppendRefusal: appendVercelTypeSafeRefusal,
 	}
 )
 
@@ -48,29 +49,17 @@ var (
 	vercelSpelling = &spelling{boolean: "boolean", probability: "probability", confidence: true, rounding: toHundredths}
 )
 
-func appendEvaluationReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
-	return appendSDKMembers(append(dst, '{'), r, reply, stamp)
+const sdkMembers = `"rounding":{"probabilityDecimals":2,"scoreDecimals":2},"warnings":[],"providerMetadata":`
+
+// gatewayReply writes replies in which this text comes between the usage and the metadata.
+func gatewayReply(s *spelling, open func(dst []byte, model string) []byte, between string) replyWriter {
+	return func(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
+		dst = append(s.appendAnswersAndUsage(open(dst, reply.Model), r, reply), "},"...)
+		return append(appendMetadata(append(dst, between...), r, reply, stamp), '}')
+	}
 }
 
-func appendDecisionReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
-	return appendSDKMembers(openReply(dst, reply.Model), r, reply, stamp)
-}
-
-func appendSDKMembers(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
-	dst = aiSDKSpelling.appendAnswersAndUsage(dst, r, reply)
-	dst = append(dst, `},"rounding":{"probabilityDecimals":2,"scoreDecimals":2},"warnings":[],"providerMetadata":`...)
-	return append(appendMetadata(dst, r, reply, stamp), '}')
-}
-
-func appendVercelReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
-	dst = vercelSpelling.appendAnswersAndUsage(openReply(dst, reply.Model), r, reply)
-	return append(appendMetadata(append(dst, `},"providerMetadata":`...), r, reply, stamp), '}')
-}
-
-func appendVercelTypeSafeReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
-	dst = typeSafeSpelling.appendAnswersAndUsage(openReply(dst, reply.Model), r, reply)
-	return append(appendMetadata(append(dst, `},"provider_metadata":`...), r, reply, stamp), '}')
-}
+func withoutModel(dst []byte, _ string) []byte { return append(dst, '{') }
 
 func appendMetadata(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	dst = append(dst, `{"typesafe":{"confidence":{`...)

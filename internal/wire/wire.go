@@ -30,10 +30,12 @@ type Wire struct {
 
 	// AppendReply appends the body of a successful reply to r. Numbers are written
 	// to two decimals, and an invalid answer is left out.
-	AppendReply func(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte
+	AppendReply replyWriter
 	// AppendRefusal appends the body of r, and returns the status that goes with it on this wire.
 	AppendRefusal func(dst []byte, r *Refusal) (body []byte, status int)
 }
+
+type replyWriter func(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte
 
 // A spelling is how a family of wires writes questions, answers and usage.
 type spelling struct {
@@ -45,7 +47,7 @@ type spelling struct {
 	rounding    rounding // of a reply that declares none
 }
 
-// All are the wires that the mock serves. A spoken one whose path ends with another's comes before it.
+// All are the wires that the mock serves.
 var All = []*Wire{Evaluation, Decision, Vercel, VercelTypeSafe, TypeSafe, OpenRouter, OpenRouterTypeSafe}
 
 // LuckHeader carries gateway.Attempt.Luck, in hexadecimal, to the embedded mock and to no other target.
@@ -101,14 +103,14 @@ func At[T string | []byte](path T) *Wire {
 	return nil
 }
 
-// Ending returns the spoken wire that an endpoint's path ends with, or nil.
-func Ending(path string) *Wire {
-	for _, w := range Spoken() {
-		if strings.HasSuffix(strings.TrimRight(path, "/"), w.Path) {
-			return w
+// Ending returns the wire among these with the longest path that an endpoint's path ends with, or nil.
+func Ending(path string, among []*Wire) (found *Wire) {
+	for _, w := range among {
+		if strings.HasSuffix(strings.TrimRight(path, "/"), w.Path) && (found == nil || len(w.Path) > len(found.Path)) {
+			found = w
 		}
 	}
-	return nil
+	return found
 }
 
 // Paths lists the wires' paths for a message.

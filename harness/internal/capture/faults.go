@@ -71,7 +71,7 @@ func startFaults(c Config) (*faults, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &faults{loop: l, reader: requestReader{relay: c.Relay}}
+	f := &faults{loop: l}
 	f.mock = sync.OnceValue(func() gateway.Gateway { return mockgateway.New(l, c.Faults, c.Seed, nil) })
 	f.running.Go(l.Run)
 	return f, nil

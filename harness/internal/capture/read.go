@@ -18,12 +18,11 @@ var unreadable = func() *jev.Request {
 
 // A requestReader is safe for concurrent use.
 type requestReader struct {
-	relay   *remote.Relay
 	decoder wire.RequestDecoder
 }
 
 func (r *requestReader) read(x *exchange) *jev.Request {
-	body, ok := plain(r.relay, x.request.Header.Get("Content-Encoding"), x.body)
+	body, ok := plain(x.request.Header.Get("Content-Encoding"), x.body)
 	if !ok {
 		return unreadable
 	}
@@ -34,11 +33,11 @@ func (r *requestReader) read(x *exchange) *jev.Request {
 	return request
 }
 
-func plain(relay *remote.Relay, encoding string, body []byte) (_ []byte, ok bool) {
+func plain(encoding string, body []byte) (_ []byte, ok bool) {
 	if encoding == "" || len(body) > mostRead {
 		return body, len(body) <= mostRead
 	}
-	body, err := relay.Decompress(encoding, body)
+	body, err := remote.Decompress(nil, body, encoding)
 	return body, err == nil
 }
 
@@ -79,7 +78,7 @@ func (r *replyReader) read(x *exchange, asked *jev.Request) (reply gateway.Reply
 }
 
 func (r *replyReader) decode(reply *gateway.Reply, x *exchange, asked *jev.Request) {
-	body, ok := plain(r.relay, x.header.Get("Content-Encoding"), x.reply)
+	body, ok := plain(x.header.Get("Content-Encoding"), x.reply)
 	if !ok {
 		return // the application may well read it, so its status stands
 	}

@@ -57,7 +57,7 @@ type call struct {
 func newTracker(c Config) *tracker {
 	return &tracker{
 		Config: c, loop: loop.NewVirtual(), meter: dispatch.NewMeter(c.Billing),
-		requests: requestReader{relay: c.Relay}, replies: replyReader{relay: c.Relay},
+		replies: replyReader{relay: c.Relay},
 		retries: newRetries(),
 		sets:    sets{names: map[uint64]string{}, uses: map[string]int{}},
 		groups:  map[groupKey]*iteration{}, unended: map[int64]*iteration{},

@@ -18,7 +18,7 @@ func connection(run record.Run) (settings []string) {
 		return nil
 	}
 	add := func(name setting.Name, value any) { settings = append(settings, fmt.Sprint(string(name), " ", value)) }
-	if strings.Contains(t.Name, "://") && wire.Ending(t.Name) != spoken {
+	if strings.Contains(t.Name, "://") && wire.Ending(t.Name, wire.Spoken()) != spoken {
 		add(setting.Wire, t.Wire)
 	}
 	if t.Model != spoken.Model {

@@ -88,10 +88,9 @@ func difference(a, b *record.Run) string {
 func anywhere(t record.Target) record.Target {
 	options := map[string]string{}
 	maps.Copy(options, t.Options)
-	delete(options, "ca")
-	delete(options, "proxy")
-	delete(options, "key-env")
-	delete(options, "env-file")
+	for _, name := range []string{"ca", "proxy", "key-env", "env-file"} {
+		delete(options, name)
+	}
 	t.Options = options
 	return t
 }

@@ -19,15 +19,15 @@ var decompressors = map[string]func(dst, src []byte, limit int) ([]byte, error){
 	"zstd":    fasthttp.AppendUnzstdBytesWithLimit,
 }
 
-// decompress appends body to dst with its Content-Encoding undone.
+// Decompress appends body to dst with its Content-Encoding undone.
 // As in Node, a body whose encoding is unknown stays as it is.
-func decompress(dst, body []byte, encoding string) ([]byte, error) {
+func Decompress(dst, body []byte, encoding string) ([]byte, error) {
 	if strings.Count(encoding, ",") >= 5 {
 		return nil, errors.New("the response is compressed more than 5 times over")
 	}
 	first, later, layered := strings.Cut(encoding, ",")
 	if layered {
-		inner, err := decompress(nil, body, later)
+		inner, err := Decompress(nil, body, later)
 		if err != nil {
 			return nil, err
 		}

@@ -136,7 +136,8 @@ func (s *stream) takeData(data []byte) error {
 	if s.reader == nil {
 		return errNotHTTP2
 	}
-	return s.reader.addToBody(data)
+	_, err := s.reader.Write(data)
+	return err
 }
 
 // advance ends a stream whose response has failed or is whole, and resets it if either side had more to send.

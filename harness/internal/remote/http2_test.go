@@ -8,19 +8,15 @@ import (
 	"encoding/pem"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"os"
-	"os/exec"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/jevprobe/probe/harness/internal/remote"
+	"github.com/jevprobe/probe/harness/internal/testservers"
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/must"
-	"github.com/jevprobe/probe/internal/need"
 	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/transport"
@@ -28,32 +24,12 @@ import (
 
 // nginx puts a real server, speaking HTTP/2 over TLS, in front of upstream.
 func nginx(t *testing.T, upstream, directives string) transport.Options {
-	need.Program(t, "nginx")
 	certificate, authority := privateCertificate()
 	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must.Get(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))})
-	ca, dir := writeFile(t, authority), t.TempDir()
-	// It inherits the socket, so there is no port to race for and no start to wait for.
-	listener := must.Get(net.Listen("tcp", "127.0.0.1:0")).(*net.TCPListener)
-	defer listener.Close()
-	socket := must.Get(listener.File())
-	defer socket.Close()
-	config := fmt.Sprintf(`daemon off; pid %[1]s/pid; error_log stderr error;
-		events { worker_connections 4096; }
-		http {
-			access_log off; client_body_temp_path %[1]s; proxy_temp_path %[1]s;
-			fastcgi_temp_path %[1]s; uwsgi_temp_path %[1]s; scgi_temp_path %[1]s;
-			server {
-				listen %s ssl http2; ssl_certificate %s; ssl_certificate_key %s; %s
-				location / { proxy_pass %s; }
-			}
-		}`, dir, listener.Addr(), ca, writeFile(t, string(key)), directives, upstream)
-	cmd := exec.Command("nginx", "-p", dir, "-e", "stderr", "-c", writeFile(t, config))
-	cmd.Env, cmd.ExtraFiles, cmd.Stderr = []string{"NGINX=3;"}, []*os.File{socket}, t.Output()
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = cmd.Process.Signal(syscall.SIGTERM); _ = cmd.Wait() })
-	return transport.Options{Target: "https://" + listener.Addr().String() + "/v1/evaluate", CA: ca, HTTP2: true}
+	ca := writeFile(t, authority)
+	address := testservers.Nginx(t, "", fmt.Sprintf("ssl http2; ssl_certificate %s; ssl_certificate_key %s; %s location / { proxy_pass %s; }",
+		ca, writeFile(t, string(key)), directives, upstream))
+	return transport.Options{Target: "https://" + address + "/v1/evaluate", CA: ca, HTTP2: true}
 }
 
 func TestBurstPastNginxsLimitOnStreamsIsAllInFlightAtOnce(t *testing.T) {

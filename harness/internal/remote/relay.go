@@ -59,7 +59,7 @@ func NewRelay(o transport.Options, mockURL string) (*Relay, error) {
 		e.name = mockName
 	}
 	r.endpoint, r.base = e, strings.TrimRight(e.url.EscapedPath(), "/")
-	w := wireEnding(r.base)
+	w := wire.Ending(r.base, wire.All)
 	if w != nil {
 		r.base = strings.TrimSuffix(r.base, w.Path)
 	}
@@ -107,7 +107,7 @@ func (r *Relay) Route(in *http.Request) (*url.URL, *wire.Wire, error) {
 	to := &url.URL{Scheme: e.url.Scheme, Host: e.url.Host, RawPath: path}
 	to.Path, _ = url.PathUnescape(path) // both parts were escaped
 	to.RawQuery, to.ForceQuery = in.URL.RawQuery, in.URL.ForceQuery
-	w := wireEnding(path)
+	w := wire.Ending(path, wire.All)
 	if r.chosen != nil && to.Path == e.url.Path {
 		w = r.chosen
 	}
@@ -142,16 +142,6 @@ func (r *Relay) Hide(in *http.Request, text string) string {
 	return keys.hide(text)
 }
 
-// wireEnding is the wire, spoken or not, with the longest path that this one ends with.
-func wireEnding(path string) (found *wire.Wire) {
-	for _, w := range wire.All {
-		if strings.HasSuffix(strings.TrimRight(path, "/"), w.Path) && (found == nil || len(w.Path) > len(found.Path)) {
-			found = w
-		}
-	}
-	return found
-}
-
 // Explain classifies a failed exchange, in words that hold nothing that the target sent.
 func (r *Relay) Explain(err error, connected bool) (gateway.Fault, string) {
 	if !connected {
@@ -162,9 +152,4 @@ func (r *Relay) Explain(err error, connected bool) (gateway.Fault, string) {
 		return gateway.BadResponse, "the response is not valid HTTP"
 	}
 	return gateway.Broken, "the connection broke before the whole response came"
-}
-
-// Decompress undoes a Content-Encoding, as far as the limit on a response.
-func (r *Relay) Decompress(encoding string, body []byte) ([]byte, error) {
-	return decompress(nil, body, encoding)
 }

@@ -32,8 +32,9 @@ type replyReader struct {
 	transport   *Transport
 	header      fasthttp.ResponseHeader
 	decoder     wire.ReplyDecoder
-	body, plain []byte // as it came, and decompressed
-	held        int64  // its part of the transport's
+	body, plain []byte     // as it came, and decompressed
+	passing     [2048]byte // on its way to the body
+	held        int64      // its part of the transport's
 
 	model, safeModel string // the last reply's
 }
@@ -62,54 +63,35 @@ func (r *replyReader) release() {
 	}
 }
 
-// readBody takes memory as the bytes come, whatever length was announced.
+// Write adds to the body. It takes memory as the bytes come, whatever length was announced.
+func (r *replyReader) Write(data []byte) (int, error) {
+	size, had := len(r.body)+len(data), cap(r.body)
+	if size > maxBody {
+		return 0, errTooLarge
+	}
+	if size > had {
+		room := min(max(2*had, size), maxBody)
+		if room > usualSize && r.hold(room-had) != nil {
+			return 0, errNoRoom
+		}
+		r.body = append(make([]byte, 0, room), r.body...)
+	}
+	r.body = append(r.body, data...)
+	return len(data), nil
+}
+
 func (r *replyReader) readBody(in io.Reader, announced int64) error {
 	if announced > maxBody {
 		return errTooLarge
 	}
-	for len(r.body) <= maxBody {
-		if len(r.body) == cap(r.body) {
-			if err := r.grow(); err != nil {
-				return err
-			}
-		}
-		n, err := in.Read(r.body[len(r.body):cap(r.body)])
-		r.body = r.body[:len(r.body)+n]
-		switch {
-		case err == nil, len(r.body) > maxBody:
-		case err != io.EOF:
-			return fmt.Errorf("%w: %w", errInterrupted, err)
-		case int64(len(r.body)) < announced:
-			return io.ErrUnexpectedEOF
-		default:
-			return nil
-		}
+	n, err := io.CopyBuffer(r, in, r.passing[:])
+	switch {
+	case err != nil && !isAny(err, errTooLarge, errNoRoom):
+		return fmt.Errorf("%w: %w", errInterrupted, err)
+	case err == nil && n < announced:
+		return io.ErrUnexpectedEOF
 	}
-	return errTooLarge
-}
-
-func (r *replyReader) addToBody(data []byte) error {
-	if len(r.body)+len(data) > maxBody {
-		return errTooLarge
-	}
-	for len(r.body)+len(data) > cap(r.body) {
-		if err := r.grow(); err != nil {
-			return err
-		}
-	}
-	r.body = append(r.body, data...)
-	return nil
-}
-
-func (r *replyReader) grow() error {
-	size := min(max(2*cap(r.body), 2048), maxBody+1)
-	if size > usualSize {
-		if err := r.hold(size - cap(r.body)); err != nil {
-			return err
-		}
-	}
-	r.body = append(make([]byte, 0, size), r.body...)
-	return nil
+	return err
 }
 
 // read fills x's reply from a response whose body was read as far as err.
@@ -147,7 +129,7 @@ func (r *replyReader) decode(x *exchange, status int, encoding string) (err erro
 		defer t.decoding.Release(1)
 	}
 	if encoding != "" {
-		r.plain, err = decompress(r.plain[:0], body, encoding)
+		r.plain, err = Decompress(r.plain[:0], body, encoding)
 		if err != nil {
 			return err
 		}

@@ -65,7 +65,7 @@ func locate(o transport.Options) (*Endpoint, error) {
 	if err != nil {
 		return nil, setting.Target.Wrap(err)
 	}
-	w, err := chosenWire(o, wire.Ending(u.Path))
+	w, err := chosenWire(o, wire.Ending(u.Path, wire.Spoken()))
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ var plainSegment = regexp.MustCompile(`^(|ai|api|decide|decisions?|evaluate|gate
 
 // splitPath gives the segments before a wire's own path, and that path. The URL may have none.
 func splitPath(u *url.URL) (segments []string, known string) {
-	w := wire.Ending(u.Path)
+	w := wire.Ending(u.Path, wire.Spoken())
 	if w != nil {
 		known = w.Path
 	}

@@ -8,9 +8,7 @@ import (
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
-type failureFold struct {
-	causes map[string]*causeFold
-}
+type failureFold map[string]*causeFold // by cause
 
 type causeFold struct {
 	calls, iterations int64
@@ -30,7 +28,7 @@ func (e *earliest) offer(iteration int64, text string) {
 }
 
 func (f *failureFold) add(cause string, iteration int64, node, message string) *causeFold {
-	c := entry(&f.causes, cause, maxNames)
+	c := entry(f, cause, maxNames)
 	c.node.offer(iteration, node)
 	c.message.offer(iteration, message)
 	return c
@@ -46,7 +44,7 @@ func (f *failureFold) addIteration(it *record.Iteration) {
 
 func (f *failureFold) summary() []summary.Failure {
 	failures := []summary.Failure{}
-	for cause, c := range f.causes {
+	for cause, c := range *f {
 		failures = append(failures, summary.Failure{Cause: cause, Calls: c.calls, Iterations: c.iterations,
 			Node: c.node.text, Message: c.message.text})
 	}

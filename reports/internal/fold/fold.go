@@ -15,7 +15,7 @@ type Fold struct {
 	end    *record.End
 	counts summary.Counts
 	warmup idSet
-	period period
+	period idSet
 	clock  clock
 
 	iterations iterationFold
@@ -45,7 +45,7 @@ func (f *Fold) Counts() summary.Counts {
 // Add implements record.Sink.
 func (f *Fold) Add(e record.Event) {
 	switch {
-	case f.period.leavesOut(e, &f.run):
+	case f.leavesOut(e):
 	case e.IterationStart != nil:
 		f.startIteration(e.IterationStart)
 	case e.CallStart != nil:

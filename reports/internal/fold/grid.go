@@ -141,7 +141,7 @@ func (g *grid) addCall(call *record.Call) {
 
 func (g *grid) addIteration(it *record.Iteration) {
 	c := g.at(it.Due)
-	if it.Outcome != record.OK && it.Outcome != record.Halted {
+	if !succeeded(it.Outcome) {
 		c.lost++
 		c.fail(it.Due, cmp.Or(it.Cause, string(it.Outcome)))
 		return

@@ -13,21 +13,24 @@ type iterationFold struct {
 	stretches    stats.Stretches
 }
 
+// succeeded counts a halt as a result.
+func succeeded(o record.Outcome) bool { return o == record.OK || o == record.Halted }
+
 func (f *iterationFold) start(position int64) {
 	f.Total++
 	f.stretches.Add(allWork, position)
 }
 
 func (f *iterationFold) add(it *record.Iteration, position int64) {
+	if succeeded(it.Outcome) {
+		f.done.AddAt(it.End-it.Due, position)
+		f.stretches.Add(okWork, position)
+	}
 	switch it.Outcome {
 	case record.OK:
 		f.OK++
-		f.done.AddAt(it.End-it.Due, position)
-		f.stretches.Add(okWork, position)
 	case record.Halted:
 		f.Halted++
-		f.done.AddAt(it.End-it.Due, position)
-		f.stretches.Add(okWork, position)
 	case record.Dropped:
 		f.Dropped++
 	default:

@@ -16,26 +16,18 @@ type leader struct {
 	rank int64
 }
 
-// offer keeps a copy of row if it is among the first so many. It reuses the memory of one that drops out.
+// offer keeps a copy of row if it is among the first so many.
 func (list *leaders) offer(row *summary.Row, rank int64, most int) {
 	kept := *list
 	leads := func(i int) bool {
 		return rank > kept[i].rank || rank == kept[i].rank && sampleRank(row.Call) > sampleRank(kept[i].row.Call)
 	}
-	var into *summary.Row
-	switch {
-	case len(kept) < most:
-		into = new(summary.Row)
-	case leads(most - 1):
-		into, kept = kept[most-1].row, kept[:most-1]
-	default:
+	if len(kept) == most && !leads(most-1) {
 		return
 	}
-	spare := into.Segments[:0]
-	*into = *row
-	into.Segments = spare
-	into.Segments = append(into.Segments, row.Segments...)
-	*list = slices.Insert(kept, sort.Search(len(kept), leads), leader{into, rank})
+	own := *row
+	own.Segments = slices.Clone(row.Segments)
+	*list = slices.Insert(kept[:min(len(kept), most-1)], sort.Search(len(kept), leads), leader{&own, rank})
 }
 
 func (list leaders) rows() (rows []summary.Row) {

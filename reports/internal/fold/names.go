@@ -9,33 +9,31 @@ import (
 )
 
 // names counts how often each name was seen. Those past maxNames count as others.
-type names struct {
-	seen map[string]*int64
-}
+type names map[string]*int64
 
 const (
 	maxNames = 256
 	others   = "(others)"
 )
 
-func (n *names) add(name string) { *entry(&n.seen, name, maxNames)++ }
+func (n *names) add(name string) { *entry(n, name, maxNames)++ }
 
 func (n *names) counts() map[string]int64 {
-	counts := make(map[string]int64, len(n.seen))
-	for name, count := range n.seen {
+	counts := make(map[string]int64, len(*n))
+	for name, count := range *n {
 		counts[name] = *count
 	}
 	return counts
 }
 
 // entry finds or makes the entry for a name. Once there are so many, new names share one.
-func entry[T any](entries *map[string]*T, name string, limit int) *T {
+func entry[M ~map[string]*T, T any](entries *M, name string, limit int) *T {
 	e := (*entries)[name]
 	if e != nil {
 		return e
 	}
 	if *entries == nil {
-		*entries = map[string]*T{}
+		*entries = M{}
 	}
 	if len(*entries) >= limit && name != others {
 		return entry(entries, others, limit)

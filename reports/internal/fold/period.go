@@ -8,20 +8,17 @@ import (
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
-// A period is the iterations that were due from a run's From up to its To, when a report is on those alone.
-type period struct{ kept idSet }
-
-// leavesOut reports whether an event is of another iteration.
-func (p *period) leavesOut(e record.Event, run *record.Run) bool {
-	if run.From == 0 && run.To == 0 {
+// leavesOut reports whether an event is of an iteration outside the period that a report was asked for.
+func (f *Fold) leavesOut(e record.Event) bool {
+	from, to, start := f.run.From, f.run.To, e.IterationStart
+	if from == 0 && to == 0 {
 		return false
 	}
-	start := e.IterationStart
-	if start != nil && start.Due >= run.From && (start.Due < run.To || run.To == 0) {
-		p.kept.add(start.ID)
+	if start != nil && start.Due >= from && (start.Due < to || to == 0) {
+		f.period.add(start.ID)
 	}
 	iteration, ok := IterationOf(e)
-	return ok && !p.kept.has(iteration)
+	return ok && !f.period.has(iteration)
 }
 
 // IterationOf gives the iteration that an event belongs to, if any. A request goes with its first call.

@@ -25,7 +25,6 @@ type slots struct {
 	width time.Duration
 	open  []*slot
 	next  int64 // all before this index have been taken
-	spare []*slot
 }
 
 // leastOpen slots stay open however finished they are, for events that come out of order, as those of shards do.
@@ -44,12 +43,7 @@ func (s *slots) at(due time.Duration) *slot {
 		return cmp.Compare(at.index, index)
 	})
 	if !found {
-		if len(s.spare) == 0 {
-			s.spare = append(s.spare, new(slot))
-		}
-		fresh := s.spare[len(s.spare)-1]
-		*fresh = slot{index: index, ok: fresh.ok[:0]}
-		s.open, s.spare = slices.Insert(s.open, place, fresh), s.spare[:len(s.spare)-1]
+		s.open = slices.Insert(s.open, place, &slot{index: index, ok: make([]bucketCount, 0, 4)})
 	}
 	return s.open[place]
 }

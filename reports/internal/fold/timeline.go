@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/jevprobe/probe/internal/luck"
@@ -16,19 +17,19 @@ const (
 	slowestRows = 5
 	failedRows  = 20
 
-	maxRowAttempts = 32   // later ones replace the last, and the gap shows as back-off
-	maxSpareRows   = 1024 // so that the end of a burst gives its memory back
+	maxRowAttempts = 32 // later ones replace the last, and the gap shows as back-off
 )
 
 // timelineFold follows every call in flight, since only its end tells whether it belongs to the tail.
 type timelineFold struct {
-	open  map[int64]*summary.Row // Segments holds only attempts until the summary
-	spare []*summary.Row
+	open map[int64]*summary.Row // Segments holds only attempts until the summary
 
 	sample  leaders // by a hash of the call's id, which is fair
 	slowest leaders
 	failed  map[string]*leaders // by cause, so that a common one cannot hide a rare one
 }
+
+var spareRows = sync.Pool{New: func() any { return new(summary.Row) }}
 
 func sampleRank(call int64) int64 { return int64(luck.Key(0).With(uint64(call))) }
 
@@ -36,11 +37,7 @@ func (f *timelineFold) start(c *record.CallStart) {
 	if f.open == nil {
 		f.open = map[int64]*summary.Row{}
 	}
-	if len(f.spare) == 0 {
-		f.spare = append(f.spare, new(summary.Row))
-	}
-	row := f.spare[len(f.spare)-1]
-	f.spare = f.spare[:len(f.spare)-1]
+	row := spareRows.Get().(*summary.Row)
 	*row = summary.Row{Call: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due, Segments: row.Segments[:0]}
 	f.open[c.ID] = row
 }
@@ -77,16 +74,11 @@ func (f *timelineFold) end(c *record.Call) {
 	case record.Failed:
 		entry(&f.failed, c.Cause, failedRows).offer(row, int64(c.End-c.Due), failedRows)
 	}
-	if len(f.spare) < maxSpareRows {
-		f.spare = append(f.spare, row)
-	}
+	spareRows.Put(row)
 }
 
 func (f *timelineFold) summary(last time.Duration) summary.Timeline {
-	var sample leaders
-	for _, l := range f.sample {
-		sample.offer(l.row, l.rank, sampleRows)
-	}
+	sample := slices.Clone(f.sample)
 	for _, row := range f.open {
 		unfinished := *row
 		unfinished.End = last

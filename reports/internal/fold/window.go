@@ -47,8 +47,8 @@ const (
 	slowFew    = 5
 )
 
-// add slides the window on to a slot, and appends those that leave it to spare.
-func (w *window) add(s *slot, spare []*slot) []*slot {
+// add slides the window on to a slot.
+func (w *window) add(s *slot) {
 	if !w.begun {
 		w.begun, w.first, w.byLost = true, s.index, map[int64]stretch{}
 	}
@@ -58,7 +58,7 @@ func (w *window) add(s *slot, spare []*slot) []*slot {
 	for len(w.slots) > 0 && w.slots[0].index+slotsInStretch <= s.index {
 		left := w.slots[0]
 		w.count(left, -1)
-		w.slots, spare = slices.Delete(w.slots, 0, 1), append(spare, left)
+		w.slots = slices.Delete(w.slots, 0, 1)
 		if left.index+slotsInStretch < s.index {
 			w.look(left.index + 1)
 		}
@@ -69,7 +69,6 @@ func (w *window) add(s *slot, spare []*slot) []*slot {
 	if first >= w.first {
 		w.look(first)
 	}
-	return spare
 }
 
 func (w *window) count(s *slot, sign int64) {
@@ -140,7 +139,7 @@ func (w *window) finished(rest []*slot) *window {
 		t.Set(&shared)
 	}
 	for _, s := range rest {
-		c.add(s, nil)
+		c.add(s)
 	}
 	if c.looks == 0 { // the run is shorter than a stretch
 		c.look(c.first)

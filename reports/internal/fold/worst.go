@@ -15,7 +15,6 @@ import (
 
 const (
 	defaultWorstOver = 10 * time.Second
-	month            = 30 * 24 * time.Hour
 	// slowFactor is how many times the usual p95 an iteration must take to be evidence of a slow stretch.
 	slowFactor = 2
 )
@@ -40,11 +39,11 @@ func (f *worstFold) at(due, over time.Duration) *slot {
 func (f *worstFold) end(it *record.Iteration, over time.Duration) {
 	s := f.at(it.Due, over)
 	s.ended++
-	if it.Outcome == record.OK || it.Outcome == record.Halted {
+	if succeeded(it.Outcome) {
 		f.addLatency(s, it.End-it.Due)
 	}
 	for s := f.slots.take(); s != nil; s = f.slots.take() {
-		f.slots.spare = f.window.add(s, f.slots.spare)
+		f.window.add(s)
 	}
 }
 
@@ -147,14 +146,4 @@ func (f *worstFold) addSlow(worst *summary.Worst, w *window, part stats.Part, sl
 		named.By, named.Usual = summary.ByP95, usual
 		worst.Stretches = append(worst.Stretches, named)
 	}
-}
-
-// costPerMonth needs s.Rate and the costs. It is None for a load that has no rate.
-func costPerMonth(s *summary.Summary) figure.Figure {
-	rate, l := s.Rate.Asked, s.Run.Load
-	ranItsTime := s.Complete && s.Period == nil && l.Iterations == 0 && l.Duration > l.Warmup
-	if ranItsTime && rate.Known() && !l.Steady() { // it may begin or end with a pause
-		rate = figure.Ratio(s.Iterations.Total, (l.Duration - l.Warmup).Seconds())
-	}
-	return s.CostPer1000Iterations / 1000 * rate * figure.Figure(month.Seconds())
 }
