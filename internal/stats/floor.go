@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -23,6 +24,24 @@ const (
 // case. It gives the mean, and a limit that so many questions all stay under
 // 95 times in 100. The same sample gets the same draws.
 func (r *Reliability) Floor(questions int) (mean, limit float64) {
+	key := sharedSample{*r, questions}
+	floor, known := floors.Get(key)
+	if !known {
+		floor[0], floor[1] = r.drawFloor(questions)
+		floors.Add(key, floor)
+	}
+	return floor[0], floor[1]
+}
+
+type sharedSample struct {
+	Reliability
+	questions int
+}
+
+// floors are the latest, since the variants of a comparison mostly have the same answers.
+var floors, _ = lru.New[sharedSample, [2]float64](32) // only a size below 1 fails
+
+func (r *Reliability) drawFloor(questions int) (mean, limit float64) {
 	all := r.From(0)
 	total := float64(all.N)
 	if total == 0 {

@@ -2,10 +2,13 @@ package evidence
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
@@ -28,6 +31,8 @@ type answers struct {
 	index    map[luck.Key]*answered // by subject; it may lack the endless inputs of earlier runs
 	labelled map[string]bool        // by question
 	sum      luck.Key               // what hash gave, or 0
+
+	unused []answered // made many at a time
 
 	sorted   []keyed
 	sortedBy matching
@@ -52,6 +57,7 @@ type place struct {
 
 type answered struct {
 	subject
+	key     luck.Key // the subject's hash
 	id      string
 	digest  uint64
 	item    bool // other cases may have the same state
@@ -108,7 +114,11 @@ func (a *answers) add(e record.Event, offset int64) {
 			if at.round > 0 && len(a.all) >= maxGenerated {
 				continue
 			}
-			kept = &answered{subject: about, id: c.Case, digest: c.Digest, item: c.Item != 0}
+			if len(a.unused) == 0 {
+				a.unused = make([]answered, min(len(a.all)+1, 256))
+			}
+			kept, a.unused = &a.unused[0], a.unused[1:]
+			*kept = answered{subject: about, key: key, id: c.Case, digest: c.Digest, item: c.Item != 0}
 			kept.askings = kept.first[:0]
 			if about.label != jev.NoLabel {
 				a.labelled[about.question] = true
@@ -141,15 +151,23 @@ func (a *answers) hash() luck.Key {
 	if a.sum != 0 {
 		return a.sum
 	}
+	var text []byte
+	add := func(numbers ...uint64) {
+		for _, n := range numbers {
+			text = binary.LittleEndian.AppendUint64(text, n)
+		}
+	}
 	for _, k := range a.all {
-		h := k.hash().For(k.id).With(k.digest)
-		for _, asked := range k.askings {
-			h = h.With(asked.world).With(uint64(asked.Pick)).With(math.Float64bits(asked.Value))
+		text = append(text[:0], k.id...)
+		add(uint64(k.key), k.digest)
+		for i := range k.askings {
+			asked := &k.askings[i]
+			add(asked.world, uint64(asked.Pick), math.Float64bits(asked.Value))
 			for _, p := range asked.Probabilities {
-				h = h.With(math.Float64bits(p))
+				add(math.Float64bits(p))
 			}
 		}
-		a.sum += h
+		a.sum += luck.Key(xxhash.Sum64(text))
 	}
 	s := a.run.Scenario
 	a.sum = a.sum.For(fmt.Sprint(s.Inputs, s.Cases, s.States, s.Questions, worldOf(&a.run)))
@@ -161,7 +179,7 @@ func (s *Series) ShareAnswers(others []*Series) {
 	a := &s.answers
 	i := slices.IndexFunc(others, func(other *Series) bool { return other.answers.hash() == a.hash() })
 	if i >= 0 {
-		a.all, a.index = others[i].answers.all, others[i].answers.index
+		a.all, a.index, a.unused = others[i].answers.all, others[i].answers.index, nil
 	}
 }
 

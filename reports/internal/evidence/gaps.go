@@ -111,7 +111,7 @@ func (c *Cases) Gaps(repeat *Series, unlabelled bool) (between, noise Gaps) {
 			continue
 		}
 		base := p.base.askings
-		again := repeat.answers.index[p.base.hash()]
+		again := repeat.answers.index[p.base.key]
 		if again != nil {
 			base = slices.Concat(base, again.askings)
 		}
