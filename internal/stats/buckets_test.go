@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -20,10 +21,7 @@ func TestBucketsAreThoseOfAnHDRHistogram(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		got, filled := map[time.Duration]int64{}, 0
-		for value, count := range h.Distribution().Values() {
-			got[value] = count
-		}
+		got, filled := maps.Collect(h.Distribution().Values()), 0
 		for _, bar := range want.Distribution() {
 			if end := min(time.Duration(bar.To), h.max); bar.Count > 0 {
 				filled++

@@ -14,7 +14,7 @@ type Histogram struct {
 	Coarse bool
 
 	min, max  time.Duration
-	few       []sample // those not in the next two, which take them in batches: one at a time, each would miss the cache
+	few       []sample // the next two take them in batches: one at a time, each would miss the cache
 	many      Buckets
 	stretches Stretches
 }

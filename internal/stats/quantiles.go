@@ -1,12 +1,11 @@
 package stats
 
 import (
+	"hash/maphash"
 	"math"
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/jevprobe/probe/internal/luck"
 )
 
 // manyEvents is the count past which the incomplete beta function's continued
@@ -18,10 +17,10 @@ const manyEvents = 1e5
 func remembered(find func(a, b, p float64) float64) func(a, b, p float64) float64 {
 	type result struct{ a, b, p, value float64 }
 	// Each has its place by a hash, so a later one may take an earlier one's.
-	results := new([4096]atomic.Pointer[result])
+	results, seed := new([4096]atomic.Pointer[result]), maphash.MakeSeed()
 	return func(a, b, p float64) float64 {
-		hash := luck.Key(math.Float64bits(a)).With(math.Float64bits(b)).With(math.Float64bits(p))
-		place := &results[hash%luck.Key(len(results))]
+		hash := maphash.Comparable(seed, [3]float64{a, b, p})
+		place := &results[hash%uint64(len(results))]
 		r := place.Load()
 		if r == nil || r.a != a || r.b != b || r.p != p {
 			r = &result{a, b, p, find(a, b, p)}

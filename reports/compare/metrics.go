@@ -55,7 +55,8 @@ var meanings = map[string]string{
 func (c *Comparison) varying() []gate.Metric {
 	return slices.DeleteFunc(c.judgedFirst(), func(m gate.Metric) bool {
 		first := m.Unit.Format(c.Variants[0].Change(m.Name).Value)
-		return !slices.ContainsFunc(c.rows(), func(r row) bool { return m.Unit.Format(r.Change(m.Name).Value) != first })
+		differs := func(r row) bool { return m.Unit.Format(r.Change(m.Name).Value) != first }
+		return !slices.ContainsFunc(c.rows(), differs)
 	})
 }
 

@@ -73,7 +73,7 @@ func (p Part) page(linked bool) func(io.Writer) error {
 				_, err = w.Write(page)
 				return err
 			}
-			s.Part.NoPlots = cmp.Or(s.Part.NoPlots, "This page has no plots, because only the run's figures were stored.")
+			s.Part.NoPlots = cmp.Or(p.NoPlots, "This page has no plots, because only the run's figures were stored.")
 		}
 		return html.Write(w, &s)
 	}

@@ -53,10 +53,11 @@ func (h *held) add(e *record.Event) {
 		k, a.Calls, a.Cost = attempt, h.ids.all(a.Calls), h.floats.one(a.Cost)
 	case e.Call != nil:
 		c := h.calls.one(e.Call)
-		k, c.Answers, c.Unanswered, c.Cost = call, h.answers.all(c.Answers), slices.Clone(c.Unanswered), h.floats.one(c.Cost)
+		k, c.Cost = call, h.floats.one(c.Cost)
+		c.Answers, c.Unanswered = h.answers.all(c.Answers), slices.Clone(c.Unanswered)
 		for i := range c.Answers {
-			answer := &c.Answers[i]
-			answer.Probabilities, answer.Confidence = h.floats.all(answer.Probabilities), h.floats.one(answer.Confidence)
+			a := &c.Answers[i]
+			a.Probabilities, a.Confidence = h.floats.all(a.Probabilities), h.floats.one(a.Confidence)
 		}
 	default:
 		return

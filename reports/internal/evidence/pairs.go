@@ -43,7 +43,8 @@ func (t Twins) Pair(base, other *Series, sameList bool) *Cases {
 // sameList says that the inputs are the same, for records that cannot show it.
 func Pair(base, other *Series, sameList bool) *Cases {
 	a, b := &base.answers, &other.answers
-	c := &Cases{SameWorld: worldOf(&a.run) == worldOf(&b.run), scored: map[[2]string]Scores{}, gaps: map[gapsOf][2]Gaps{}}
+	c := &Cases{SameWorld: worldOf(&a.run) == worldOf(&b.run)}
+	c.scored, c.gaps = map[[2]string]Scores{}, map[gapsOf][2]Gaps{}
 	by := matchingFor(a, b, sameList)
 	if by != unmatched {
 		c.pairs, _ = pairBy(a, b, by)

@@ -80,7 +80,7 @@ func begun(arm *compare.Arm) bool { return arm.Rounds.Summary() != nil }
 func (c *comparer) rounds(ctx context.Context, phase phase, rounds int, variants []int) error {
 	if c.independent() {
 		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0) + 1) // each holds a fold; the one more keeps a core from waiting for the disk
+		group.SetLimit(runtime.GOMAXPROCS(0) + 1) // each holds a fold; one may be waiting for the disk
 		for _, variant := range variants {
 			group.Go(func() (err error) {
 				for round := 0; round < rounds && err == nil; round++ {
@@ -155,7 +155,8 @@ func (c *comparer) runRound(ctx context.Context, phase phase, variant, round int
 
 // judgesAnswers reports whether a round's own figures of quality may be read. The series has those of all rounds.
 func (c *comparer) judgesAnswers(plan study.Plan) bool {
-	return slices.ContainsFunc(c.by, reports.Metric.OnQuality) || slices.ContainsFunc(plan.Gates, reports.Gate.OnQuality)
+	return slices.ContainsFunc(c.by, reports.Metric.OnQuality) ||
+		slices.ContainsFunc(plan.Gates, reports.Gate.OnQuality)
 }
 
 func (c *comparer) announce(now string) {
