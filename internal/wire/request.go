@@ -41,10 +41,9 @@ func (d *RequestDecoder) Decode(w *Wire, header func(name string) string, body [
 	in := new(jsonWalker)
 	in.reset(body)
 	refusal := d.read(in, w, r)
-	if refusal != nil {
-		return nil, refusal
-	}
 	switch {
+	case refusal != nil:
+		return nil, refusal
 	case r.Model == "" && !w.modelInHeader:
 		return nil, missing("model", body)
 	case r.State.JSON == "":

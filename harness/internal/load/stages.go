@@ -14,31 +14,28 @@ import (
 type staged struct {
 	open
 	stages []shape.Stage
+	// These are of the part that comes before the load's Duration.
+	length         time.Duration
+	expected, peak float64
 }
 
 func newStaged(p Plan) staged {
-	stages, _ := shape.ParseStages(p.Stages) // Check has read them
-	return staged{open{p}, stages}
-}
-
-// within calls visit for the part of each stage that comes before the load's Duration.
-func (s staged) within(visit func(shape.Stage)) {
-	left := cmp.Or(s.Duration, MaxDuration)
+	s := staged{open: open{p}}
+	s.stages, _ = shape.ParseStages(p.Stages) // Check has read them
 	for _, stage := range s.stages {
-		stage.Length = min(stage.Length, left)
-		left -= stage.Length
-		if stage.Length > 0 {
-			visit(stage)
+		length := min(stage.Length, cmp.Or(p.Duration, MaxDuration)-s.length)
+		if length > 0 {
+			s.length += length
+			s.expected, s.peak = s.expected+stage.Rate*length.Seconds(), max(s.peak, stage.Rate)
 		}
 	}
+	return s
 }
 
 func (s staged) Most() int64 {
-	var expected float64
-	s.within(func(stage shape.Stage) { expected += stage.Rate * stage.Length.Seconds() })
-	most := max(int64(math.Ceil(expected-rounding)), 1)
+	most := max(int64(math.Ceil(s.expected-rounding)), 1)
 	if s.Arrivals == shape.Poisson {
-		most = mostOfPoisson(expected)
+		most = mostOfPoisson(s.expected)
 	}
 	return min(most, cmp.Or(s.Iterations, most))
 }
@@ -46,17 +43,12 @@ func (s staged) Most() int64 {
 // rounding is less of an iteration than a stage can be meant to hold.
 const rounding = 1e-6
 
-func (s staged) PeakRate() (peak float64) {
-	s.within(func(stage shape.Stage) { peak = max(peak, stage.Rate) })
-	return peak
-}
+func (s staged) PeakRate() float64 { return s.peak }
 
 func (s staged) complete(l *record.Load) error {
-	var length time.Duration
-	s.within(func(stage shape.Stage) { length += stage.Length })
-	l.Shape, l.Arrivals, l.Duration = shape.OpenLoop, cmp.Or(l.Arrivals, shape.Constant), length
-	if s.PeakRate() == 0 {
-		return setting.Duration.Errorf("%v ends before the first of %s that has a rate", length, setting.Stages)
+	l.Shape, l.Arrivals, l.Duration = shape.OpenLoop, cmp.Or(l.Arrivals, shape.Constant), s.length
+	if s.peak == 0 {
+		return setting.Duration.Errorf("%v ends before the first of %s that has a rate", s.length, setting.Stages)
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ func (e *Endpoint) proxyHeader() http.Header {
 	if user == nil {
 		return http.Header{}
 	}
-	return http.Header{"Proxy-Authorization": {"Basic " + basicCredentials(user.Username(), password(user))}}
+	return http.Header{"Proxy-Authorization": {"Basic " + basicCredentials(user)}}
 }
 
 // tunnel carries a connection to the first hop on to the target.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"regexp"
 	"slices"
@@ -39,7 +40,7 @@ func (e *Endpoint) authorize(o transport.Options) error {
 	user := e.url.User
 	if user != nil {
 		e.Keyed = true
-		e.header.Set("Authorization", "Basic "+basicCredentials(user.Username(), password(user)))
+		e.header.Set("Authorization", "Basic "+basicCredentials(user))
 		e.url.User = nil
 	}
 	for name := range e.url.Query() {
@@ -135,13 +136,7 @@ func readKey(variable, envFile string) (string, error) {
 
 var errKeyInPlainHTTP = errors.New("a key or password is never sent over plain HTTP beyond loopback; use https")
 
-func (e *Endpoint) checkSecretsAreSafe() error {
-	if e.Keyed && !e.private() {
-		return setting.Target.Wrap(errKeyInPlainHTTP)
-	}
-	return nil
-}
-
-func basicCredentials(user, password string) string {
-	return base64.StdEncoding.EncodeToString([]byte(user + ":" + password))
+func basicCredentials(user *url.Userinfo) string {
+	password, _ := user.Password()
+	return base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))
 }

@@ -64,14 +64,14 @@ func (e *Endpoint) configure(o transport.Options) error {
 	if err := e.addHeaders(o.Headers); err != nil {
 		return err
 	}
-	if err := e.checkSecretsAreSafe(); err != nil {
-		return err
+	if e.Keyed && !e.private() {
+		return setting.Target.Wrap(errKeyInPlainHTTP)
 	}
 	if err := e.trust(o.CA); err != nil {
 		return err
 	}
 	e.secrets.addURL(e.proxy)
-	if e.secrets.revealedBy(e.Model) {
+	if e.secrets.hideKeys(e.Model) == hidden {
 		return setting.Model.Errorf("holds the key")
 	}
 	e.note(setting.CA, o.CA)

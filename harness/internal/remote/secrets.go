@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // secrets are what an endpoint is sent and no output may hold, in any letter case.
@@ -84,8 +85,9 @@ func (s *secrets) addURL(u *url.URL) {
 	}
 	user := u.User
 	if user != nil {
-		s.addKey(basicCredentials(user.Username(), password(user)))
-		s.addKey(password(user))
+		s.addKey(basicCredentials(user))
+		password, _ := user.Password()
+		s.addKey(password)
 		s.addValue(user.Username())
 	}
 	for parameter := range strings.SplitSeq(u.RawQuery, "&") {
@@ -103,14 +105,6 @@ func (s *secrets) addURL(u *url.URL) {
 	}
 }
 
-func password(user *url.Userinfo) string {
-	password, _ := user.Password()
-	return password
-}
-
-// revealedBy reports whether text is made of a key.
-func (s *secrets) revealedBy(text string) bool { return s.hideKeys(text) == hidden }
-
 func (s *secrets) hideKeys(text string) string { return cover(text, s.keys) }
 
 // hide makes a server's or a library's text fit for output: one short, printable line with no secret.
@@ -120,11 +114,8 @@ func (s *secrets) hide(text string) string {
 	if strings.Contains(text, "  ") {
 		text = strings.Join(strings.Fields(text), " ")
 	}
-	if len(text) > longestText {
-		runes := []rune(text)
-		if len(runes) > longestText {
-			text = string(runes[:longestText]) + "..."
-		}
+	if utf8.RuneCountInString(text) > longestText {
+		text = string([]rune(text)[:longestText]) + "..."
 	}
 	return strings.TrimSpace(text)
 }

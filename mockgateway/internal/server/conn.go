@@ -33,7 +33,7 @@ type conn struct {
 	wire        *wire.Wire // nil if it is no attempt
 	luck        uint64
 	longContext bool
-	allow       string // the methods that its path takes, unless that is a wire's
+	allow       string // the methods that its path takes
 	last        bool   // the connection ends with this reply
 	headOnly    bool
 	reserved    int // of the server's budget for bodies

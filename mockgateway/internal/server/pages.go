@@ -8,8 +8,7 @@ import (
 )
 
 // page answers a request that is no attempt.
-func (s *Server) page(method, path string) ([]byte, *wire.Refusal) {
-	var page []byte
+func (s *Server) page(method, path string) (page []byte, _ *wire.Refusal) {
 	switch path {
 	case "/health":
 		page = []byte(`{"status":"ok"}`)

@@ -26,7 +26,7 @@ var tooLarge = wire.NewRefusal(413, "The request body is over the limit of 4 MiB
 // readRequest returns one of three: an attempt for the model, the JSON of a page, or a refusal.
 func (c *conn) readRequest(req *fasthttp.Request) (*jev.Request, []byte, *wire.Refusal) {
 	header := &req.Header
-	c.wire, c.headOnly, c.allow = nil, false, ""
+	c.wire, c.headOnly, c.allow = nil, false, "POST"
 	if err := header.Read(c.reader); err != nil {
 		return nil, nil, c.unreadable(err)
 	}

@@ -51,7 +51,7 @@ func (c *conn) send(x *model.Exchange) {
 		r.headers = append(r.headers, gateway.MockHeader+": 1\r\n"...)
 	}
 	if r.status == fasthttp.StatusMethodNotAllowed {
-		r.headers = append(r.headers, "Allow: "+cmp.Or(c.allow, "POST")+"\r\n"...)
+		r.headers = append(r.headers, "Allow: "+c.allow+"\r\n"...)
 	}
 	if x.Reply.HasRetryAfter {
 		r.number("Retry-After: ", int64(x.Reply.RetryAfter/time.Second))
