@@ -60,10 +60,10 @@ func (r *Result) table() present.Table {
 		unit, off := present.Milliseconds, fmt.Sprintf("%+.1f%%", 100*(p.Simulated/p.Measured-1))
 		if p.Figure == success {
 			unit, off = present.Share, fmt.Sprintf("%+.1f points", 100*(p.Simulated-p.Measured))
-		} else if !(p.Simulated / p.Measured).Known() {
-			off = "n/a"
 		}
-		if p.far() && !p.Missed {
+		if !(p.Simulated - p.Measured).Known() {
+			off = "n/a"
+		} else if p.far() && !p.Missed {
 			off += ", as chance may be"
 		}
 		t.Add(p.Figure, unit.Format(p.Measured), unit.Format(p.Simulated), off)
