@@ -41,13 +41,17 @@ func (h *held) add(e *record.Event) {
 	var k kind
 	switch {
 	case e.IterationStart != nil:
-		k, h.iterationStarts = iterationStart, append(h.iterationStarts, *e.IterationStart)
+		k = iterationStart
+		h.iterationStarts.one(e.IterationStart)
 	case e.CallStart != nil:
-		k, h.callStarts = callStart, append(h.callStarts, *e.CallStart)
+		k = callStart
+		h.callStarts.one(e.CallStart)
 	case e.Node != nil:
-		k, h.nodes = node, append(h.nodes, *e.Node)
+		k = node
+		h.nodes.one(e.Node)
 	case e.Iteration != nil:
-		k, h.iterations = iteration, append(h.iterations, *e.Iteration)
+		k = iteration
+		h.iterations.one(e.Iteration)
 	case e.Attempt != nil:
 		a := h.attempts.one(e.Attempt)
 		k, a.Calls, a.Cost = attempt, h.ids.all(a.Calls), h.floats.one(a.Cost)
@@ -98,6 +102,9 @@ type slab[T any] []T
 func (s *slab[T]) one(p *T) *T {
 	if p == nil {
 		return nil
+	}
+	if len(*s) == cap(*s) { // append would grow it by quarters
+		*s = slices.Grow(*s, len(*s))
 	}
 	*s = append(*s, *p)
 	return &(*s)[len(*s)-1]

@@ -221,7 +221,8 @@ func (a *answers) sortBy(by matching) []keyed {
 		for i, k := range a.all {
 			a.sorted[i] = keyed{by.of(k), k, questions[k.question]}
 		}
-		slices.SortFunc(a.sorted, func(x, y keyed) int { return cmp.Or(x.compare(y.match), x.label-y.label) })
+		// They came nearly in order, which suits this sort.
+		slices.SortStableFunc(a.sorted, func(x, y keyed) int { return cmp.Or(x.compare(y.match), x.label-y.label) })
 	}
 	return a.sorted
 }

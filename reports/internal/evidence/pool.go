@@ -10,6 +10,9 @@ import (
 // maxHeld bounds a pool's memory. A longer round costs far more than the summary that it calls for.
 const maxHeld = 50_000
 
+// batch is how many events are folded at a time where none need be held: they stay in the processor's cache.
+const batch = 1024
+
 // A pool folds rounds as one long run. A fold cannot forget, so a round's events
 // are held until it is kept, or else the rounds before it are summarised first.
 type pool struct {
@@ -40,7 +43,8 @@ func (p *pool) add(e record.Event, brief bool) {
 		return
 	}
 	p.held.add(&e)
-	if len(p.held.order) == maxHeld {
+	mayNeedSummary := p.kept && p.pooled == nil
+	if len(p.held.order) == maxHeld || !mayNeedSummary && len(p.held.order) >= batch {
 		p.summary()
 		p.held.release(p.pass)
 	}
