@@ -4,7 +4,10 @@
 // An estimate from no samples is NaN. Every interval has 95% confidence.
 package stats
 
-import "math"
+import (
+	"math"
+	"strconv"
+)
 
 // tail is the chance that an interval misses on one side.
 const tail = 0.025
@@ -79,4 +82,10 @@ func (m *Mean) Estimate(n float64) Bounded {
 	variance := max(0, m.squares/(m.n*meanScale)-mean*mean)
 	half := tPoint(n-1, 1, tail) * math.Sqrt(variance/(n-1))
 	return Bounded{mean, mean - half, mean + half}
+}
+
+// Significant rounds x to so many significant decimal digits.
+func Significant(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // it was just formatted
+	return x
 }

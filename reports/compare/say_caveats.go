@@ -103,8 +103,7 @@ func (c *Comparison) edgeCaveat() string {
 		}
 		switch {
 		case len(tried) < 3:
-		case own == slices.Max(tried) && c.cannotMergeMore(setting.Name(s.Flag)):
-		case own == slices.Max(tried):
+		case own == slices.Max(tried) && !c.cannotMergeMore(setting.Name(s.Flag)):
 			return fmt.Sprintf("No %s above %s was tried, and one may do better.", setting.Name(s.Flag), s.Value)
 		case own == slices.Min(tried):
 			return fmt.Sprintf("No %s below %s was tried, and one may do better.", setting.Name(s.Flag), s.Value)

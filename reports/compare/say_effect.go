@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
@@ -51,15 +52,8 @@ func (c *Comparison) moves(o *Outcome) (gains, losses []string) {
 
 // onlyOverall reports whether the questions together show a difference in accuracy that none shows alone.
 func (o *Outcome) onlyOverall() bool {
-	if !o.Overall.differs() {
-		return false
-	}
-	for _, a := range o.Answers {
-		if a.accuracy.Verdict == o.Overall.Verdict {
-			return false
-		}
-	}
-	return true
+	alone := func(a *Answers) bool { return a.accuracy.Verdict == o.Overall.Verdict }
+	return o.Overall.differs() && !slices.ContainsFunc(slices.Collect(maps.Values(o.Answers)), alone)
 }
 
 func (o *overall) counts() string {
@@ -79,10 +73,12 @@ func (a *Answers) phrase(question string) string {
 		question, a.accuracy.fromTo(), present.Counted(len(a.Broken), "case"), len(a.Fixed))
 }
 
-// effect says what a variant gains, to follow its name or a comma, and then what it loses.
-func (c *Comparison) effect(o *Outcome) (gain, inReturn string) {
+const noGain = "it shows no clear gain."
+
+// effect says what a variant gains, or else so much, to follow its name or a comma, and then what it loses.
+func (c *Comparison) effect(o *Outcome, otherwise string) string {
 	gains, losses := c.moves(o)
-	return cmp.Or(inPairs("it has", gains), "it shows no clear gain."), inPairs("In return it has", losses)
+	return present.Join(cmp.Or(inPairs("it has", gains), otherwise), inPairs("In return it has", losses))
 }
 
 // inPairs words differences two to a sentence, or one if they are long. Past the first six, it only counts them.

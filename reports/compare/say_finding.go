@@ -30,9 +30,8 @@ func (c *Comparison) finding() present.Finding {
 	case c.winner == base:
 		return c.keepFinding()
 	case c.Unconfirmed > 0:
-		gain, inReturn := c.effect(&c.winner.Outcome)
 		return present.Claim("%s looks best, but it has not been confirmed on fresh seeds.", c.winner.flags()).
-			Then("Compared with "+base.flags()+",", gain, inReturn)
+			Then("Compared with "+base.flags()+",", c.effect(&c.winner.Outcome, noGain))
 	case c.Recommended == &c.winner.Name:
 		return c.useFinding()
 	case c.Recommended != nil:
@@ -68,8 +67,7 @@ func (c *Comparison) trade(field []*Variant) string {
 			if o.DecidedBy != onMetrics {
 				choice = fmt.Sprintf("Say how many failures you allow with a %s on success.", setting.Require)
 			}
-			gain, inReturn := c.effect(&o)
-			return present.Join("Take "+b.flags()+" over "+a.flags()+", and", gain, inReturn, choice)
+			return present.Join("Take "+b.flags()+" over "+a.flags()+", and", c.effect(&o, noGain), choice)
 		}
 	}
 	return "The tables show the trade."
@@ -80,20 +78,13 @@ func (c *Comparison) useFinding() present.Finding {
 	if c.Confirmation != nil {
 		o = &c.Confirmation.Outcome
 	}
-	against := base.flags()
-	gains, losses := c.moves(o)
-	gain := inPairs("it has", gains)
-	switch {
-	case gain != "":
-	case base.usable():
-		gain = "it waits less for a batch, and shows no loss."
-	default:
-		gain = "it shows no clear gain."
+	against, otherwise := base.flags(), noGain
+	if base.usable() {
+		otherwise = "it waits less for a batch, and shows no loss."
 	}
 	return present.Claim("Use %s.", c.winner.flags()).Then(
 		when(!base.Meets, "It meets the requirements, and %s does not.", against),
-		"Compared with "+against+",", gain, inPairs("In return it has", losses),
-		c.confirmed(),
+		"Compared with "+against+",", c.effect(o, otherwise), c.confirmed(),
 	).But(
 		lossCaveat(c.winner), tickCaveat(c.winner),
 		when(c.whyNoBatches() != "", "Batching saves nothing here, because %s.", c.whyNoBatches()),

@@ -157,9 +157,10 @@ func names(variants []*Variant) string {
 	return firstFew(all, 5)
 }
 
+// firstFew reads as a part of a sentence, however few there are.
 func firstFew(items []string, most int) string {
 	if len(items) > most {
-		items = append(items[:most:most], fmt.Sprintf("%d more", len(items)-most))
+		return present.FirstFew(items, most)
 	}
 	return present.List(items)
 }

@@ -106,16 +106,17 @@ func (c *Comparison) setup() []present.Fact {
 	return append(facts, present.Fact{Label: "rounds", Text: rounds + "; judged by " + c.judged()})
 }
 
-func metricColumns(metrics []gate.Metric) (columns []present.Column) {
+// metricTable has a column for each metric, after the others.
+func metricTable(title string, metrics []gate.Metric, columns ...string) present.Table {
 	for _, m := range metrics {
-		columns = append(columns, present.Column{Name: wording.Heading(m.Name), Numeric: true})
+		columns = append(columns, ">"+wording.Heading(m.Name))
 	}
-	return columns
+	return present.NewTable(present.VerdictsTopic, title, columns...)
 }
 
 func (c *Comparison) valuesTable() present.Table {
-	t, metrics := present.NewTable(present.VerdictsTopic, "Variants", c.Varied(), "verdict", "meets"), c.judgedFirst()
-	t.Columns = append(t.Columns, metricColumns(metrics)...)
+	metrics := c.judgedFirst()
+	t := metricTable("Variants", metrics, c.Varied(), "verdict", "meets")
 	missed := c.any(func(v *Variant) bool { return !v.Meets })
 	add := func(label string, verdict Judgement, o *Outcome, pick func(Change) figure.Figure) {
 		row := []string{label, string(verdict), ""}
@@ -161,11 +162,10 @@ func (c *Comparison) glossary(t present.Table) (text string) {
 }
 
 func (c *Comparison) changesTable(narrow bool) present.Table {
-	t := present.NewTable(present.VerdictsTopic, "Change from the baseline", "variant")
+	t := metricTable("Change from the baseline", c.Shown, "variant")
 	if len(c.Shown) == 0 {
 		return t
 	}
-	t.Columns = append(t.Columns, metricColumns(c.Shown)...)
 	t.Note = "In brackets, the 95% interval where rounds differ."
 	if c.Rounds == 1 {
 		t.Note = "In brackets, the range over the tenths of the runs; for success, the 95% interval."
@@ -201,10 +201,7 @@ func (c *Comparison) gatesTable() present.Table {
 	t := present.NewTable(present.GatesTopic, "Requirements", "variant", "requirement", "result", "measured")
 	for _, v := range c.Variants {
 		for _, g := range v.Summary.Gates {
-			measured := g.Unit.FormatEstimate(g.Estimate)
-			if g.Note != "" {
-				measured += "; " + g.Note
-			}
+			measured := g.Unit.FormatEstimate(g.Estimate) + when(g.Note != "", "; %s", g.Note)
 			t.Add(v.Label(), g.Gate, wording.GateResult(g), measured)
 		}
 	}

@@ -93,13 +93,11 @@ func gatesOf(run record.Run, require []string) ([]reports.Gate, error) {
 
 // judge is for evidence from records.
 func (j Judging) judge(e compare.Evidence, require []string) (_ *Result, err error) {
-	if err := cmp.Or(threshold.CheckAllowance(j.MaxError), j.readStates(e.Arms)); err != nil {
+	ran := slices.DeleteFunc(slices.Clone(e.Arms), func(arm *compare.Arm) bool { return !begun(arm) })
+	if err := cmp.Or(threshold.CheckAllowance(j.MaxError), j.readStates(ran)); err != nil {
 		return nil, err
 	}
-	for _, arm := range e.Arms {
-		if !begun(arm) {
-			continue
-		}
+	for _, arm := range ran {
 		run := arm.Rounds.Summary().Run
 		run.MaxError = cmp.Or(j.MaxError, run.MaxError)
 		if e.Stored {
@@ -113,4 +111,34 @@ func (j Judging) judge(e compare.Evidence, require []string) (_ *Result, err err
 		}
 	}
 	return j.conclude(compare.Judge(e), e)
+}
+
+// statesOf finds the inputs of a variant, whose rounds start stride inputs apart. It is nil if none are shown.
+func statesOf(state func(number int64) string, stride int64) func(round int, number int64) string {
+	if state == nil {
+		return nil
+	}
+	return func(round int, number int64) string { return state(int64(max(round-1, 0))*stride + number) }
+}
+
+// readStates gives the case file's states to the stored arms that ran on it, of which there must be one.
+func (j Judging) readStates(arms []*compare.Arm) error {
+	if err := study.CheckStates(j.ShowStates, j.Scenario); err != nil || !j.ShowStates {
+		return err
+	}
+	var refusal error
+	read := map[string]func(int64) string{} // by the inputs' digest
+	for _, arm := range arms {
+		ran := arm.Rounds.Run().Scenario
+		key := ran.Inputs + ran.StateList
+		if _, ok := read[key]; !ok {
+			state, err := scenarios.ReadStates(j.Scenario, ran)
+			read[key], refusal = state, cmp.Or(refusal, err)
+		}
+		arm.States = statesOf(read[key], 0)
+	}
+	if slices.ContainsFunc(arms, func(arm *compare.Arm) bool { return arm.States != nil }) {
+		return nil
+	}
+	return refusal
 }
