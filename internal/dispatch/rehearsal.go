@@ -18,8 +18,11 @@ type Rehearsal struct {
 // NewRehearsal batches with this window, and the usual limit on questions.
 func NewRehearsal(window time.Duration) *Rehearsal {
 	r := &Rehearsal{questions: make(jev.Questions, usualMaxQuestions+1)}
-	r.client.loop, r.client.config.Settings = loop.NewVirtual(), Settings{Window: window, MaxQuestions: usualMaxQuestions}
-	r.client.batcher.init(&r.client, func(calls []*Call) { r.requests, r.spare = r.requests+1, append(r.spare, calls...) })
+	r.client.loop = loop.NewVirtual()
+	r.client.config.Window, r.client.config.MaxQuestions = window, usualMaxQuestions
+	r.client.batcher.init(&r.client, func(calls []*Call) {
+		r.requests, r.spare = r.requests+1, append(r.spare, calls...)
+	})
 	return r
 }
 

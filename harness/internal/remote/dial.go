@@ -93,7 +93,9 @@ func (e *Endpoint) tunnel(ctx context.Context, conn net.Conn) (net.Conn, error) 
 		return nil, err
 	}
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	ask := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: target}, Host: target, Header: e.proxyHeader()}
+	ask := &http.Request{
+		Method: http.MethodConnect, URL: &url.URL{Opaque: target}, Host: target, Header: e.proxyHeader(),
+	}
 	_ = ask.Write(conn) // the read tells of a failure
 	in := bufio.NewReader(io.LimitReader(conn, maxHeaders))
 	reply, err := http.ReadResponse(in, ask) //nolint:bodyclose // the body is the tunnel

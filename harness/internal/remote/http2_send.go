@@ -128,7 +128,8 @@ func (c *streamConn) writeHeaders(s *stream) {
 	}
 	_ = c.encoder.WriteField(hpack.HeaderField{Name: "content-length", Value: strconv.Itoa(len(s.unsent))})
 	part := c.block.Next(frameSize)
-	_ = c.framer.WriteHeaders(http2.HeadersFrameParam{StreamID: s.id, BlockFragment: part, EndHeaders: c.block.Len() == 0})
+	first := http2.HeadersFrameParam{StreamID: s.id, BlockFragment: part, EndHeaders: c.block.Len() == 0}
+	_ = c.framer.WriteHeaders(first)
 	for c.block.Len() > 0 {
 		part = c.block.Next(frameSize)
 		_ = c.framer.WriteContinuation(s.id, c.block.Len() == 0, part)

@@ -4,6 +4,7 @@ package remote_test
 
 import (
 	"net/http"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -61,6 +62,29 @@ func TestTargetThatClosesAfterEveryReplyWithoutNotice(t *testing.T) {
 	resending(r, 20)
 	if faults := resending(r, 200); faults[""] < 190 || s.requests.Load() > 220 {
 		t.Errorf("%v in %d requests", faults, s.requests.Load())
+	}
+}
+
+// The reader may not have seen a close that came with the reply. The next attempt must not pay for that.
+func TestTargetThatClosesAfterSomeRepliesWithoutNotice(t *testing.T) {
+	for _, route := range routes[:2] {
+		var served atomic.Int64
+		closed := make(chan bool, 1)
+		s := route.serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if served.Add(1)%4 != 0 {
+				answerHandler(w, r)
+				return
+			}
+			hijack(w, wholeResponse).Close()
+			closed <- true
+		})
+		r := s.rig(t)
+		for range 10 {
+			if faults := resending(r, 4); faults[""] != 4 {
+				t.Fatalf("%s: %v", route.name, faults)
+			}
+			await(t, closed)
+		}
 	}
 }
 
