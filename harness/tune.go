@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/study/tuning"
@@ -73,7 +74,20 @@ func prepareTune(c TuneConfig) (*tuning.Plan, error) {
 	if p.profile.Range != nil {
 		plan.Target, _ = measured.TargetFlags(p.profile.Range)
 	}
+	if w.traffic != nil {
+		plan.TrafficLength, plan.Part = w.traffic.Length, p.simulatePart
+	}
 	return plan, nil
+}
+
+func (p *Plan) simulatePart(skip, length time.Duration) (_ tuning.Simulator, err error) {
+	c, w := p.config, p.work
+	c.Load.Duration, c.Out = length, ""
+	if w.traffic, err = w.traffic.After(skip); err != nil {
+		return nil, err
+	}
+	part, err := prepare(c, w)
+	return part.simulate, err
 }
 
 // simulate makes one run of a tuning, whose events go only to its sink.

@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -87,6 +88,30 @@ func TestTuneAdvisesNothingOnAnExtrapolation(t *testing.T) {
 	}
 	if !strings.HasPrefix(tuned.Finding, "No advice") || !strings.Contains(tuned.Finding, "probe fit") {
 		t.Error(tuned.Finding)
+	}
+}
+
+func TestTuneConfirmsNoRareEventByLuck(t *testing.T) {
+	t.Parallel()
+	// With three attempts, 1 - (1 - 0.05^3)^500 = 6% of runs lose a call, and 20 runs miss that 29% of the time.
+	// This seed is one on which they do.
+	c := toTune("parity", 20, "calls.failed==0")
+	c.Load.Duration, c.Mock.FailRate = 25*time.Second, new(0.05)
+	tuned, err := harness.Tune(t.Context(), harness.TuneConfig{Config: c})
+	if resultOf(t, tuned, err).Best().Client.Attempts < 4 || err != nil {
+		t.Errorf("%v: %s", err, tuned.Finding)
+	}
+}
+
+func TestAMaximumOnAFittedProfileNeedsAWayPastAHang(t *testing.T) {
+	t.Parallel()
+	c := toTune("parity", 2, "calls.max<5s")
+	c.Load.Duration = time.Minute
+	_, c.Mock.Profile = surveyed(t, testservers.PerQuestion, 5)
+	tuned, err := harness.Tune(t.Context(), harness.TuneConfig{Config: c})
+	advice := resultOf(t, tuned, err).Best().Client
+	if err != nil || cmp.Or(advice.Hedge, advice.Timeout) > 5*time.Second {
+		t.Errorf("%v: %s", err, tuned.Finding)
 	}
 }
 

@@ -45,7 +45,8 @@ func readWork(c Config, usual string) (w work, err error) {
 	if calls != nil && followsCases(c.Load) {
 		w.traffic, w.replays = traffic.OfCalls(filepath.Base(w.scenario.Sources().Cases), calls), true
 	}
-	return w, nil
+	w.traffic, err = w.traffic.After(c.Load.Skip)
+	return w, err
 }
 
 // followsCases reports whether a load leaves the times to its cases.

@@ -29,6 +29,8 @@ type Load struct {
 	// Duration than it holds play it again.
 	Traffic string  `json:"traffic,omitempty"`
 	Scale   float64 `json:"scale,omitempty"` // so many times its iterations, in the same time
+	// Skip leaves out the start of the traffic.
+	Skip time.Duration `json:"skip,omitempty"`
 	// TrafficRate is its mean before Scale, and Rate that after it. A run derives both.
 	TrafficRate float64 `json:"traffic_rate,omitempty"`
 }

@@ -99,6 +99,7 @@ func loadFlags(fs *pflag.FlagSet, l *harness.Load) {
 	fs.Var(notEmpty(&l.Stages), "stages", "so long at such a rate, in turn: a `list` like 1m:10,30s:120")
 	fs.Var(notEmpty(&l.Traffic), "traffic", "replay a capture's `folder`, or follow the times in a log")
 	fs.Var(positive(&l.Scale, parseNumber), "scale", "`K` times the traffic's iterations, in the same time and shape")
+	fs.Var(parsed(&l.Skip, parseDuration), "skip", "leave out this first `time` of the traffic")
 	fs.Var(positive(&l.Duration, parseDuration), "duration",
 		"start iterations for this `time`, then let the rest finish")
 	fs.StringVar(&l.Arrivals, "arrivals", "", "the open loop's `pattern`: "+strings.Join(shape.Patterns, ", "))

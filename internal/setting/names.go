@@ -9,6 +9,7 @@ const (
 	Duration    Name = "duration"
 	Rate        Name = "rate"
 	Scale       Name = "scale"
+	Skip        Name = "skip"
 	Stages      Name = "stages"
 	Traffic     Name = "traffic"
 	Warmup      Name = "warmup"

@@ -42,6 +42,9 @@ func Resolve(l record.Load, s *scenarios.Scenario, t *traffic.Traffic) (record.L
 	if l.Scale > 0 {
 		return l, setting.Scale.Errorf("needs %s to multiply", setting.Traffic)
 	}
+	if l.Skip > 0 {
+		return l, setting.Skip.Errorf("needs %s, whose start it leaves out", setting.Traffic)
+	}
 	l = over(l, s.Defaults())
 	if err := Check(l); err != nil {
 		return l, err
@@ -83,7 +86,7 @@ func over(l record.Load, d scenarios.Defaults) record.Load {
 func Check(l record.Load) error {
 	return cmp.Or(
 		checkTime(setting.Duration, l.Duration), checkTime(setting.Deadline, l.Deadline),
-		checkTime(setting.Warmup, l.Warmup), CheckWorstOver(l.WorstOver),
+		checkTime(setting.Warmup, l.Warmup), checkTime(setting.Skip, l.Skip), CheckWorstOver(l.WorstOver),
 		checkNumbers(l), checkTraffic(l), checkStages(l), checkArrivals(l),
 	)
 }

@@ -1,9 +1,13 @@
 package traffic
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"slices"
 	"time"
 
+	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -34,7 +38,7 @@ type Traffic struct {
 // count takes the next iteration, and always wants more.
 func (t *Traffic) count(it *iteration) bool {
 	if t.Iterations == 0 {
-		t.first = it.at
+		t.first = cmp.Or(t.first, it.at)
 	}
 	t.Length = it.at - t.first
 	for len(t.minutes) <= int(t.Length/time.Minute) {
@@ -57,6 +61,22 @@ func (t *Traffic) count(it *iteration) bool {
 		t.madeUp = t.madeUp || c.State.Text == nil
 	}
 	return true
+}
+
+// After is the traffic without its start. Nil, which is no traffic, stays nil.
+func (t *Traffic) After(skip time.Duration) (*Traffic, error) {
+	if t == nil || skip <= 0 {
+		return t, nil
+	}
+	if skip > t.Length {
+		return nil, setting.Skip.Errorf("%v leaves none of the traffic, which lasts %v", skip, t.Length)
+	}
+	rest := &Traffic{Name: t.Name, Client: t.Client, Gaps: t.Gaps, first: t.first + skip}
+	rest.Notes = append(slices.Clone(t.Notes), fmt.Sprintf("the first %v of the traffic is left out", skip))
+	rest.each = func(yield func(*iteration) bool) error {
+		return t.each(func(it *iteration) bool { return it.at < rest.first || yield(it) })
+	}
+	return rest, rest.each(rest.count)
 }
 
 // Lap is how long the traffic takes to come round again: its length and one mean gap, and at least a second.

@@ -1,9 +1,12 @@
 package tuning
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/figure"
@@ -44,6 +47,8 @@ type Trial struct {
 	Strain float64 `json:"-"`
 	// Shortfall is how far it is from meeting all with room to spare.
 	Shortfall float64 `json:"-"`
+	// Missed has the seeds of the runs that missed a requirement which must hold in each.
+	Missed []uint64 `json:"-"`
 
 	tuning  *Tuning
 	joined  *evidence.Joined
@@ -88,7 +93,9 @@ func (t *Trial) Add(e record.Event) {
 	s := t.run.Summary()
 	for i, g := range t.tuning.Require {
 		r := g.Judge(s)
-		t.missed[i] = t.missed[i] || !r.Met
+		if !r.Met && !pooled.MatchString(g.Name) {
+			t.missed[i], t.Missed = true, slices.Compact(append(t.Missed, s.Run.Seed))
+		}
 		strain := strainOf(g, r.Value, s)
 		if strain >= t.strains[i] {
 			t.strains[i], t.Gates[i] = strain, r
@@ -98,9 +105,13 @@ func (t *Trial) Add(e record.Event) {
 
 // Judge ends the trial.
 func (t *Trial) Judge() {
-	s := t.joined.Summary()
-	t.Summary, t.joined, t.run = s, nil, nil
-	t.Verdict, t.Met = stats.Yes, true
+	t.Summary, t.joined, t.run = t.joined.Summary(), nil, nil
+	t.assess()
+}
+
+func (t *Trial) assess() {
+	s := t.Summary
+	t.Verdict, t.Met, t.Strain, t.Shortfall = stats.Yes, true, 0, 0
 	for i, g := range t.tuning.Require {
 		strain := t.judge(i, g)
 		r := t.Gates[i]
@@ -128,7 +139,8 @@ func (t *Trial) Repeat(other *Trial) {
 	settings, client, s := t.Settings, t.Client, *other.Summary
 	*t = *other
 	s.Run.Client = client
-	t.Settings, t.Client, t.Summary = settings, client, &s
+	t.Settings, t.Client, t.Summary, t.Gates = settings, client, &s, slices.Clone(t.Gates)
+	t.assess() // a limit that no run reached can still guard against a rare fault
 }
 
 // judge settles one gate, and gives the strain at the worse end of its interval.
@@ -138,8 +150,13 @@ func (t *Trial) judge(i int, g gate.Gate) (strain float64) {
 		r.Met = !t.missed[i]
 		r.Passed = r.Met && !s.Unfounded
 		r.Verdict, r.Note = stats.Decide(r.Passed, !r.Met && !s.Unfounded), "in the worst run"
+		strain = t.strains[i]
+		if r.Passed && t.exposed(g) {
+			r.Verdict, strain = stats.CannotTell, max(strain, 2)
+			r.Note = "the profile is fitted to too few attempts to rule out a rare fault, and no retry would get past one"
+		}
 		r.Settled = r.Verdict != stats.CannotTell
-		return t.strains[i]
+		return strain
 	}
 	*r = g.Judge(s)
 	bound := r.High
@@ -149,6 +166,23 @@ func (t *Trial) judge(i int, g gate.Gate) (strain float64) {
 	// A bound that is far off or missing says little about which way to go, so the value leads.
 	value := strainOf(g, r.Value, s)
 	return min(strainOf(g, bound, s), 4*value+1)
+}
+
+// exposed reports whether a fault too rare to be in a fitted profile would break a gate on a maximum or on failures.
+// It would not if a second attempt can get past it in time.
+func (t *Trial) exposed(g gate.Gate) bool {
+	s, c := t.Summary, t.Client
+	switch {
+	case s.Evidence.Attempts == 0:
+		return false
+	case strings.HasSuffix(g.Name, ".max"):
+		second := cmp.Or(c.Hedge, c.Timeout+c.Backoff)
+		return c.Attempts < 2 || figure.Ratio(second, time.Millisecond)+s.Calls.Latency.P99 > g.Limit
+	case strings.HasSuffix(g.Name, ".failed"):
+		unseen := stats.Proportion(0, s.Evidence.Samples(1)).High * float64(s.Calls.Total) / float64(t.Runs)
+		return c.Attempts < 2 && unseen > float64(g.Limit)
+	}
+	return false
 }
 
 // strainOf is a value over its limit, in the direction that fails. For a share of successes it is that of the failures.

@@ -138,7 +138,7 @@ type loadSetting struct {
 func loadSettings(run record.Run) []loadSetting {
 	l, options := run.Load, run.Scenario.Options
 	return []loadSetting{
-		{setting.Traffic, l.Traffic}, {setting.Scale, l.Scale}, {setting.Stages, l.Stages},
+		{setting.Traffic, l.Traffic}, {setting.Scale, l.Scale}, {setting.Skip, l.Skip}, {setting.Stages, l.Stages},
 		{setting.WorstOver, l.WorstOver},
 		{setting.Iterations, l.Iterations}, {setting.Duration, l.Duration}, {setting.Rate, l.Rate},
 		{setting.Arrivals, l.Arrivals}, {setting.Concurrency, l.Concurrency}, {setting.Deadline, l.Deadline},

@@ -11,8 +11,8 @@ import (
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/internal/shape"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
-	"github.com/jevprobe/probe/reports/tune"
 )
 
 // A Flag is a setting as it was typed. A switch has its value in its Name, after "=".
@@ -25,17 +25,15 @@ const (
 )
 
 // command is the comparison of today's settings with the advice, in real time. It judges as the tuning did.
-// The load's last iteration is due at length.
-func (p *Plan) command(t *tune.Tuning, length time.Duration) string {
-	advice := t.Best().Client
+func (s *search) command() string {
+	p, advice := s.plan, s.Best().Client
 	flags := slices.Clone(p.Flags)
-	if length > p.Info.Load.Warmup+liveRound {
-		flags = slices.DeleteFunc(flags, func(f Flag) bool {
-			return f.Name == string(setting.Duration) || f.Name == string(setting.Stages)
-		})
-		flags = append(flags, shortened(p.Info.Load)...)
+	if s.arrivals.last > p.Info.Load.Warmup+liveRound {
+		for _, short := range append(s.busyPart(), shortened(p.Info.Load)...) {
+			flags = append(slices.DeleteFunc(flags, func(f Flag) bool { return f.Name == short.Name }), short)
+		}
 	}
-	flags = append(flags, Flag{string(setting.Rounds), fmt.Sprint(liveRounds)}, Flag{string(setting.By), t.Reason()})
+	flags = append(flags, Flag{string(setting.Rounds), fmt.Sprint(liveRounds)}, Flag{string(setting.By), s.Reason()})
 	if p.Target == "" {
 		flags = append(flags, p.MockFlags...)
 	}
@@ -64,6 +62,39 @@ func (p *Plan) command(t *tune.Tuning, length time.Duration) string {
 		words = append(words, fmt.Sprint(setting.Together))
 	}
 	return strings.Join(words, " ")
+}
+
+// busyPart chooses where in the traffic a live round starts: at a busy time, but one in which the advice still meets
+// the requirements. They were set for the whole, whose peak may rightly miss them. Failing that, it is the peak.
+func (s *search) busyPart() []Flag {
+	if s.plan.TrafficLength == 0 {
+		return nil
+	}
+	load, stretches := s.plan.Info.Load, slices.SortedStableFunc(slices.Values(s.arrivals.stretches), busier)
+	round, lead := load.Warmup+liveRound, load.Warmup+(liveRound-outageLength)/2
+	start := func(rank int) time.Duration {
+		return max(min(stretches[rank].from-lead, s.plan.TrafficLength-round), 0).Truncate(time.Second)
+	}
+	chosen := 0
+	for rank := 0; rank < len(stretches); rank += 1 + rank/2 {
+		t := s.NewTrial(s.Best().Client)
+		simulate, err := s.plan.Part(start(rank), round)
+		for n := 0; n < 4*liveRounds && err == nil; n++ {
+			err = simulate(s.ctx, Run{Client: t.Client, Seed: s.seed("part", n), Canned: s.canned, Sink: lean{t}})
+		}
+		if err != nil { // it was interrupted
+			break
+		}
+		t.Judge()
+		if t.Verdict == stats.Yes {
+			chosen = rank
+			break
+		}
+	}
+	if start(chosen) == 0 {
+		return nil
+	}
+	return []Flag{{string(setting.Skip), (load.Skip + start(chosen)).String()}}
 }
 
 // shortened cuts a load to one live round. Stages shrink in proportion, so that each keeps its share of the iterations.

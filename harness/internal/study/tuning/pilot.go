@@ -3,7 +3,6 @@ package tuning
 import (
 	"math"
 	"strings"
-	"time"
 
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/record"
@@ -27,7 +26,9 @@ func (s *search) pilot() {
 		}
 	}
 	s.canned = full.Tokens == canned.Tokens && full.Wall == canned.Wall && full.Iterations.OK == canned.Iterations.OK
-	s.runs = s.runsFor(full.Iterations.Total)
+	for n := range s.runsFor(full.Iterations.Total) {
+		s.seeds = append(s.seeds, s.seed("search", n))
+	}
 }
 
 // runsFor is enough runs to bound a p99, and for each requirement on success to allow a dozen failures.
@@ -44,27 +45,3 @@ func (s *search) runsFor(iterations int64) int {
 	}
 	return min(max(int(math.Ceil(wanted/float64(max(iterations, 1)))), least), mostRuns)
 }
-
-// arrivals finds the stretch, as long as an outage, in which the most iterations come due.
-type arrivals struct {
-	last          time.Duration
-	from, busiest time.Duration // when the latest stretch began, and the fullest
-	due, most     int
-}
-
-func (a *arrivals) Add(e record.Event) {
-	if e.IterationStart == nil {
-		return
-	}
-	a.last = e.IterationStart.Due
-	if a.last >= a.from+outageLength {
-		a.from, a.due = a.last, 0
-	}
-	a.due++
-	if a.due > a.most {
-		a.busiest, a.most = a.from, a.due
-	}
-}
-
-// outageFrom leaves some load for after the outage.
-func (a *arrivals) outageFrom() time.Duration { return max(min(a.busiest, a.last-2*outageLength), 0) }

@@ -21,7 +21,7 @@ import (
 // A Plan is a tuning that has been checked. Its study.Plan has today's settings.
 type Plan struct {
 	study.Plan
-	Simulate func(context.Context, Run) error
+	Simulate Simulator
 	Out      string
 	Progress func(study.Progress)
 
@@ -30,8 +30,15 @@ type Plan struct {
 	Flags, MockFlags []Flag
 	Target           string
 
+	// If the load is traffic, it has a length, and Part simulates so much of it after a skip.
+	TrafficLength time.Duration
+	Part          func(skip, length time.Duration) (Simulator, error)
+
 	AssumedClient bool // a capture did not show the library, and none was named
 }
+
+// A Simulator makes runs.
+type Simulator func(context.Context, Run) error
 
 // A Run is one simulation. It writes no record.
 type Run struct {
@@ -68,7 +75,7 @@ func (p *Plan) Run(ctx context.Context) (*Result, error) {
 	s.find()
 	t.Storms = len(s.storms)
 	storm := isStorm(t.Today.Client) || wasStorm(t.Today)
-	t.Conclude(!storm, func() string { return p.command(t, s.arrivals.last) })
+	t.Conclude(!storm, s.command)
 	parts, err := store(t, p.Out)
 	if err != nil {
 		return &Result{Tuning: t}, err

@@ -81,12 +81,15 @@ func withoutStorm(s dispatch.Settings) dispatch.Settings {
 const mostFinalists = 4
 
 // confirm gives the first of the ranked trials that holds on fresh seeds, or else the nearest.
-// After one that fails, only those with more room to spare are worth a try.
+// After one that fails, only those with more room to spare are worth a try. A rare event leaves no sign of that in
+// the search's few runs, so they must also get through some of the runs that the others missed in.
 func (s *search) confirm(sp space, ranked []*tune.Trial, today *tune.Trial) *tune.Trial {
 	var finalists []*tune.Trial
 	var last *tune.Trial
+	var hard []uint64
 	for _, t := range ranked {
-		if last != nil && (!t.Passed || t.Strain > 0.9*last.Strain) {
+		roomier := last == nil || t.Passed && (len(hard) > 0 || t.Strain <= 0.9*last.Strain)
+		if !roomier || !s.survives(t.Client, hard) {
 			continue
 		}
 		fresh := s.fresh(t.Client, len(finalists))
@@ -98,6 +101,7 @@ func (s *search) confirm(sp space, ranked []*tune.Trial, today *tune.Trial) *tun
 			continue
 		}
 		finalists, last = append(finalists, fresh), t
+		hard = append(hard, fresh.Missed[:min(len(fresh.Missed), 4)]...)
 		if fresh.Verdict == stats.Yes || len(finalists) == mostFinalists {
 			break
 		}

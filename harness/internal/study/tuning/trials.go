@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -24,8 +25,8 @@ type search struct {
 	ctx  context.Context
 	err  error // the first, which ends the search
 
-	runs     int  // in a trial of the search
-	canned   bool // the scenario's load does not depend on the answers
+	seeds    []uint64 // of the runs in a trial of the search
+	canned   bool     // the scenario's load does not depend on the answers
 	arrivals arrivals
 
 	tried     map[dispatch.Settings]*tune.Trial
@@ -98,8 +99,12 @@ func (s *search) try(settings []dispatch.Settings) (trials []*tune.Trial) {
 	return trials
 }
 
-// freshTimes is how many times longer than a trial of the search a confirmation is.
-const freshTimes = 5
+const (
+	freshTimes = 5 // how many times longer than a trial of the search a confirmation is
+	// What must hold in each run is confirmed by so many without a miss. Settings that miss in one run in 20 pass
+	// 0.6% of the time, which leaves room for all the finalists.
+	cleanRuns = 100
+)
 
 // fresh is a long trial on seeds that the search has not seen, with all answers, and with the outages.
 func (s *search) fresh(c dispatch.Settings, round int) *tune.Trial {
@@ -109,12 +114,29 @@ func (s *search) fresh(c dispatch.Settings, round int) *tune.Trial {
 	}
 	s.advance("confirming on fresh seeds", 2*freshTimes)
 	t = s.NewTrial(c)
-	long := func() error { return s.measure(t, fmt.Sprint("fresh ", round), freshTimes*s.runs, Run{Sink: t}) }
+	seeds := func(yield func(uint64) bool) {
+		for n := 0; n < freshTimes*len(s.seeds) || s.RunByRun() && n < cleanRuns && t.Missed == nil; n++ {
+			if !yield(s.seed(fmt.Sprint("fresh ", round), n)) {
+				return
+			}
+		}
+	}
+	long := func() error { return s.measure(t, seeds, Run{Sink: t}) }
 	if !s.together(long, func() error { return s.runOutages(t) }) {
 		return nil
 	}
 	s.confirmed[finalist{c, round}] = t
 	return t
+}
+
+// survives reports whether settings get through the runs in which others missed.
+func (s *search) survives(c dispatch.Settings, hard []uint64) bool {
+	if len(hard) == 0 {
+		return true
+	}
+	t := s.NewTrial(c)
+	again := func() error { return s.measure(t, slices.Values(hard), Run{Canned: s.canned, Sink: lean{t}}) }
+	return s.together(again) && t.Missed == nil
 }
 
 // made is a trial of the search that was simulated.
@@ -135,7 +157,7 @@ func (s *search) measureOnce(t *tune.Trial) error {
 		}
 	}
 	m := made{trial: t}
-	if err := s.measure(t, "search", s.runs, Run{Canned: s.canned, Sink: lean{t}, Reach: &m.reach}); err != nil {
+	if err := s.measure(t, slices.Values(s.seeds), Run{Canned: s.canned, Sink: lean{t}, Reach: &m.reach}); err != nil {
 		return err
 	}
 	// Nodes are half of a summary's memory, and lean has left them partial.
@@ -146,9 +168,9 @@ func (s *search) measureOnce(t *tune.Trial) error {
 	return nil
 }
 
-func (s *search) measure(t *tune.Trial, seeds string, runs int, run Run) error {
-	for n := range runs {
-		run.Client, run.Seed = t.Client, s.seed(seeds, n)
+func (s *search) measure(t *tune.Trial, seeds iter.Seq[uint64], run Run) error {
+	for seed := range seeds {
+		run.Client, run.Seed = t.Client, seed
 		if err := s.plan.Simulate(s.ctx, run); err != nil {
 			return err
 		}
