@@ -40,6 +40,7 @@ func steady(r *rig, questions ...record.Question) func() {
 func liveBytes() float64 {
 	var m runtime.MemStats
 	runtime.GC()
+	runtime.GC() // what earlier tests left in pools outlives one collection
 	runtime.ReadMemStats(&m)
 	return float64(m.HeapAlloc)
 }
