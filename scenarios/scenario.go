@@ -7,6 +7,7 @@ package scenarios
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jevprobe/probe/cases"
@@ -48,6 +49,7 @@ type Scenario struct {
 	root       *node
 	inputs     inputs.Source
 	labels     *inputs.Labels
+	baseRates  func() map[uint64]float64 // worked out once for all of a study's variants
 	arrivals   []time.Duration
 	iterations []string // of each case, in a log of calls
 	decisions  []*policy.Policy
@@ -70,6 +72,7 @@ func Load(o Options) (*Scenario, error) {
 	}
 	root := c.nodes[0]
 	s := &Scenario{root: root, decisions: c.policies, defaults: f.defaults, written: f.written, hasFunc: c.hasFunc}
+	s.baseRates = sync.OnceValue(func() map[uint64]float64 { return s.inputs.BaseRates() })
 	s.sources = Sources{Scenario: f.path, Profile: f.defaults.Profile}
 	s.info = record.Scenario{Name: f.name, Options: map[string]string{}, Notes: c.notes}
 	s.info.Nodes = each(c.nodes, func(n *node) record.NodeInfo { return n.NodeInfo })
@@ -145,7 +148,8 @@ func (s *Scenario) Truth(state jev.State, q *jev.Question) int { return s.labels
 
 // BaseRates has an entry, by digest, for each question that Truth can know:
 // how often its label is 1, which for a boolean is true. A mock needs that to be calibrated.
-func (s *Scenario) BaseRates() map[uint64]float64 { return s.inputs.BaseRates() }
+// Callers share the map, and must not change it.
+func (s *Scenario) BaseRates() map[uint64]float64 { return s.baseRates() }
 
 // Policy returns the clauses of the decision with this id, or of the first if it is empty.
 func (s *Scenario) Policy(name string) (*policy.Policy, error) {
