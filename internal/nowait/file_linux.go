@@ -14,14 +14,7 @@ func Open(conn Conn) (*File, error) {
 	raw, err := conn.SyscallConn()
 	const read, write = unix.SYS_RECVFROM, unix.SYS_SENDTO // these bypass the kernel's file layer
 	f := &File{raw: raw}
-	f.reading.try = func(fd uintptr) bool {
-		emptied := f.emptied
-		f.emptied = false
-		if emptied && f.Quiet != nil && f.Quiet() {
-			return false
-		}
-		return f.reading.call(read, fd) != unix.EAGAIN
-	}
+	f.reading.try = func(fd uintptr) bool { return f.reading.call(read, fd) != unix.EAGAIN }
 	f.writing.try = func(fd uintptr) bool {
 		if f.writing.call(write, fd) == unix.EAGAIN {
 			f.writing.n, f.writing.errno = 0, 0
@@ -33,11 +26,6 @@ func Open(conn Conn) (*File, error) {
 
 // A File serves one reader and one writer at a time.
 type File struct {
-	// Quiet, if set, reports that no data can have come since the last read. The next then waits before it tries,
-	// which spares a system call. It may miss a close that came at once, until a write meets that.
-	Quiet func() bool
-
-	emptied          bool // the last read took all that there was
 	raw              syscall.RawConn
 	reading, writing transfer
 }
@@ -54,7 +42,6 @@ type transfer struct {
 func (f *File) Read(p []byte) (int, error) {
 	f.reading.data = p
 	n, err := f.reading.result("read", f.raw.Read(f.reading.try))
-	f.emptied = n > 0 && n < len(p)
 	if n == 0 && err == nil && len(p) > 0 {
 		return 0, io.EOF
 	}

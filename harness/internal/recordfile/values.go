@@ -2,7 +2,6 @@ package recordfile
 
 import (
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/goccy/go-json/jsontext"
@@ -12,28 +11,7 @@ import (
 // Those named "some" append neither for a zero.
 
 func whole[T ~int | ~int64](b []byte, before string, n T) []byte {
-	return appendInt(append(b, before...), int64(n))
-}
-
-// appendInt writes the digits where they belong. strconv writes them aside and copies them, which takes far longer.
-func appendInt(b []byte, n int64) []byte {
-	if n < 0 || n >= 1e18 {
-		return strconv.AppendInt(b, n, 10)
-	}
-	size := 1
-	for power := int64(10); power <= n; power *= 10 {
-		size++
-	}
-	b = slices.Grow(b, size)[:len(b)+size]
-	digits, rest := b[len(b)-size:], uint64(n)
-	for ; size >= 2; size, rest = size-2, rest/100 {
-		pair := byte(rest % 100)
-		digits[size-2], digits[size-1] = '0'+pair/10, '0'+pair%10
-	}
-	if size == 1 {
-		digits[0] = '0' + byte(rest)
-	}
-	return b
+	return strconv.AppendInt(append(b, before...), int64(n), 10)
 }
 
 func someWhole[T ~int | ~int64](b []byte, before string, n T) []byte {
@@ -65,7 +43,7 @@ func number(b []byte, before string, x float64) []byte {
 	case x < 0 || x > 1e9 || float64(hundredths)/100 != x:
 		return strconv.AppendFloat(b, x, 'f', -1, 64)
 	}
-	b = appendInt(b, hundredths/100)
+	b = whole(b, "", hundredths/100)
 	tenth, hundredth := byte(hundredths/10%10), byte(hundredths%10)
 	if hundredth > 0 {
 		return append(b, '.', '0'+tenth, '0'+hundredth)

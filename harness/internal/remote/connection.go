@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httputil"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,7 +31,7 @@ type connection struct {
 	sentAt, idleSince time.Duration
 	keepUntil         time.Duration // if it stays idle
 	finished          *exchange
-	answers           int        // the responses that it has carried
+	answered          bool       // it has carried a response
 	starting          sync.Mutex // held from claiming the connection to the end of the write
 
 	abort, deliver func() // made once, not for each exchange
@@ -42,8 +43,6 @@ func newConnection(p *directPool, l link) *connection {
 	c := &connection{
 		link: l, pool: p, in: bufio.NewReaderSize(l.stream, 4096), idleSince: p.now(), keepUntil: untilUsed,
 	}
-	// A target that has answered twice does not close after every response.
-	l.socket.file.Quiet = func() bool { return c.answers > 1 && c.current.Load() == nil }
 	c.abort = func() {
 		c.current.Store(closed)
 		_ = l.socket.Close()
@@ -91,6 +90,7 @@ func (c *connection) serve() {
 		if x != nil && !c.receive(x) {
 			return
 		}
+		runtime.Gosched() // a read now would find nothing; on a busy core, one after this may find the next response
 	}
 }
 
@@ -133,10 +133,10 @@ func (c *connection) receive(x *exchange) (reusable bool) {
 	if reusable {
 		next = nil
 	}
-	if c.answers > 0 {
+	if c.answered {
 		c.pool.idling.sawReuse(c.sentAt - c.idleSince)
 	}
-	c.answers++
+	c.answered = true
 	c.finished, c.idleSince = x, came
 	c.keepUntil = c.idleSince + keep
 	if !c.current.CompareAndSwap(x, next) {
