@@ -2,12 +2,19 @@ package stats
 
 import (
 	"math/bits"
-	"slices"
 	"time"
 )
 
-// A Bucket holds numbers that begin with the same bits. A larger number has a higher Bucket.
+// A Bucket holds durations that are within 1% of each other. A longer one has a higher Bucket.
 type Bucket uint16
+
+const (
+	bucketBits = 7
+	octaves    = 64 - bucketBits
+)
+
+// BucketOf places a duration.
+func BucketOf(d time.Duration) Bucket { return bucketOf(max(d.Microseconds(), 0), bucketBits) }
 
 // bucketOf cuts each octave into 2^precision buckets.
 func bucketOf(n int64, precision int) Bucket {
@@ -15,79 +22,42 @@ func bucketOf(n int64, precision int) Bucket {
 	return Bucket(shift<<precision + int(n>>shift))
 }
 
-// end is the largest number that bucketOf puts in b.
-func (b Bucket) end(precision int) int64 {
-	shift := max(int(b>>precision)-1, 0)
-	return (int64(b)-int64(shift)<<precision)<<shift | (1<<shift - 1)
-}
-
-// BucketOf places a duration among those within 1% of it.
-func BucketOf(d time.Duration) Bucket { return bucketOf(max(d.Microseconds(), 0), 7) }
-
-// Buckets count by Bucket. They can give counts back, as a sliding window must. The zero value is ready.
+// Buckets count durations by Bucket. Unlike a Histogram, they can give counts back, as a sliding window must.
 type Buckets struct {
-	Count int64
-	pages []page
-}
-
-const pageSize = 128
-
-// A page has memory for its buckets only once one is used, since a run's latencies span few octaves.
-type page struct {
-	count   int64
-	buckets []int64
+	Count    int64
+	buckets  []int64
+	byOctave [octaves]int64
 }
 
 // Add counts n more in a bucket, or fewer if n is negative.
 func (t *Buckets) Add(b Bucket, n int64) {
-	i := int(b / pageSize)
-	if i >= len(t.pages) {
-		t.pages = append(t.pages, make([]page, i+1-len(t.pages))...)
-	}
-	p := &t.pages[i]
-	if len(p.buckets) == 0 {
-		p.buckets = make([]int64, pageSize)
-	}
-	t.Count, p.count, p.buckets[b%pageSize] = t.Count+n, p.count+n, p.buckets[b%pageSize]+n
+	octave := int(b >> bucketBits)
+	t.buckets = append(t.buckets, make([]int64, max((octave+1)<<bucketBits-len(t.buckets), 0))...)
+	t.Count, t.byOctave[octave], t.buckets[b] = t.Count+n, t.byOctave[octave]+n, t.buckets[b]+n
 }
 
 // Set makes t a copy of other.
 func (t *Buckets) Set(other *Buckets) {
-	t.Count, t.pages = other.Count, slices.Grow(t.pages[:0], len(other.pages))[:len(other.pages)]
-	for i, p := range other.pages {
-		t.pages[i] = page{p.count, append(t.pages[i].buckets[:0], p.buckets...)}
-	}
+	t.Count, t.byOctave, t.buckets = other.Count, other.byOctave, append(t.buckets[:0], other.buckets...)
 }
 
-// all yields the buckets that are not empty, from the lowest, with their counts.
-func (t *Buckets) all(yield func(Bucket, int64) bool) {
-	for i, p := range t.pages {
-		for j, count := range p.buckets {
-			if count != 0 && !yield(Bucket(i*pageSize+j), count) {
-				return
-			}
-		}
-	}
-}
-
-// Ranked is the bucket of the number with this rank, from 1 for the least up to Count.
+// Ranked is the bucket of the duration with this rank, from 1 for the shortest up to Count.
 func (t *Buckets) Ranked(rank int64) Bucket {
-	i, j := 0, 0
-	for ; rank > t.pages[i].count; i++ {
-		rank -= t.pages[i].count
+	octave := 0
+	for ; rank > t.byOctave[octave]; octave++ {
+		rank -= t.byOctave[octave]
 	}
-	for ; rank > t.pages[i].buckets[j]; j++ {
-		rank -= t.pages[i].buckets[j]
+	b := octave << bucketBits
+	for ; rank > t.buckets[b]; b++ {
+		rank -= t.buckets[b]
 	}
-	return Bucket(i*pageSize + j)
+	return Bucket(b)
 }
 
-// Above counts the numbers in higher buckets than b.
+// Above counts the durations in higher buckets than b.
 func (t *Buckets) Above(b Bucket) (n int64) {
-	for bucket, count := range t.all {
-		if bucket > b {
-			n += count
-		}
+	for _, count := range t.buckets[min(int(b)+1, len(t.buckets)):] {
+		n += count
 	}
 	return n
 }

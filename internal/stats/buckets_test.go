@@ -1,37 +1,23 @@
 package stats
 
 import (
-	"maps"
-	"math"
-	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
-
-	hdr "github.com/HdrHistogram/hdrhistogram-go"
 )
 
-func TestBucketsAreThoseOfAnHDRHistogram(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for digits, h := range map[int]*Histogram{2: {Coarse: true}, 3: {}} {
-		want := hdr.New(1, math.MaxInt64/2, digits)
-		for range 5000 {
-			n := int64(math.Exp(40 * random.Float64()))
-			h.Add(time.Duration(n))
-			if err := want.RecordValue(n); err != nil {
-				t.Fatal(err)
-			}
+func TestBucketsEndWhereTheLibrarySays(t *testing.T) {
+	for _, h := range []*Histogram{{}, {Coarse: true}} {
+		for d := time.Duration(0); d < 100*time.Hour; d += 1 + d/300 {
+			h.Add(d)
 		}
-		got, filled := maps.Collect(h.Distribution().Values()), 0
-		for _, bar := range want.Distribution() {
-			if end := min(time.Duration(bar.To), h.max); bar.Count > 0 {
-				filled++
-				if got[end] != bar.Count {
-					t.Fatalf("%d digits: %d up to %v, want %d", digits, got[end], end, bar.Count)
-				}
-			}
+		h.spill()
+		var want Distribution
+		for _, bar := range h.many.Distribution() {
+			want.push(min(time.Duration(bar.To), h.max), bar.Count)
 		}
-		if len(got) != filled {
-			t.Errorf("%d digits: %d buckets, want %d", digits, len(got), filled)
+		if got := h.Distribution(); !slices.Equal(got.steps, want.steps) {
+			t.Errorf("coarse %v: the %d steps differ from the library's %d", h.Coarse, len(got.steps), len(want.steps))
 		}
 	}
 }

@@ -1,21 +1,26 @@
 package stats
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 	"sync"
 	"time"
+
+	hdr "github.com/HdrHistogram/hdrhistogram-go"
 )
 
 // A Histogram collects durations in bounded memory. It keeps them exactly
-// while they are few, and then in buckets of three significant
+// while they are few, and then in an HDR histogram of three significant
 // digits. The zero Histogram is empty and ready.
 type Histogram struct {
 	// Coarse trades a digit for a tenth of the memory. Set it before the first Add.
 	Coarse bool
 
+	count     int64
 	min, max  time.Duration
 	few       []sample // the next two take them in batches: one at a time, each would miss the cache
-	many      Buckets
+	many      *hdr.Histogram
 	stretches Stretches
 }
 
@@ -27,8 +32,7 @@ type sample struct {
 const (
 	nowhere   = -1
 	mostExact = 2048
-	// classPrecision puts durations within about 3% of each other in one class of the stretches.
-	classPrecision = 5
+	classBits = 5 // durations within about 3% of each other are in one class of the stretches
 )
 
 // Add takes one duration. A negative one counts as zero.
@@ -40,13 +44,12 @@ func (h *Histogram) AddAt(d time.Duration, position int64) {
 }
 
 func (h *Histogram) add(s sample) {
-	h.widen(s.value, s.value)
-	exact, _ := h.grain()
-	if len(h.few) == exact {
+	h.widen(s.value, s.value, 1)
+	if len(h.few) == h.exact() {
 		h.spill()
 	}
 	if len(h.few) == cap(h.few) { // append would grow it by quarters, and leave four times its size as garbage
-		h.few = append(make([]sample, 0, min(max(4*len(h.few), 8), exact)), h.few...)
+		h.few = append(make([]sample, 0, min(max(4*len(h.few), 8), h.exact())), h.few...)
 	}
 	h.few = append(h.few, s)
 }
@@ -55,7 +58,7 @@ func (h *Histogram) add(s sample) {
 func (h *Histogram) placeFew(in *Stretches) {
 	for _, s := range slices.Backward(h.few) {
 		if s.position != nowhere {
-			in.Add(int(bucketOf(int64(s.value), classPrecision)), s.position)
+			in.Add(int(bucketOf(int64(s.value), classBits)), s.position)
 		}
 	}
 }
@@ -66,38 +69,68 @@ func (h *Histogram) Merge(other *Histogram) {
 	for _, s := range other.few {
 		h.add(s)
 	}
-	for bucket, count := range other.many.all {
-		h.widen(other.min, other.max)
-		h.many.Add(bucket, count)
+	if other.many != nil {
+		h.widen(other.min, other.max, other.many.TotalCount())
+		h.spill()
+		h.many.Merge(other.many)
 	}
 }
 
 // Count is how many durations there are.
-func (h *Histogram) Count() int64 { return int64(len(h.few)) + h.many.Count }
+func (h *Histogram) Count() int64 { return h.count }
 
-// grain is how many durations are kept as they came, and the precision of their buckets after that.
-func (h *Histogram) grain() (exact, precision int) {
+// exact is how many durations are kept as they came.
+func (h *Histogram) exact() int {
 	if h.Coarse {
-		return 256, 7
+		return 256
 	}
-	return mostExact, 10
+	return mostExact
 }
 
-func (h *Histogram) widen(low, high time.Duration) {
-	if h.Count() == 0 || low < h.min {
+func (h *Histogram) widen(low, high time.Duration, count int64) {
+	if h.count == 0 || low < h.min {
 		h.min = low
 	}
 	h.max = max(h.max, high)
+	h.count += count
 }
 
 // spill moves the few to the many.
 func (h *Histogram) spill() {
-	_, precision := h.grain()
+	h.grow()
 	h.placeFew(&h.stretches)
 	for _, s := range h.few {
-		h.many.Add(bucketOf(int64(s.value), precision), 1)
+		_ = h.many.RecordValue(int64(s.value)) // none is above the maximum
 	}
 	h.few = h.few[:0]
+}
+
+// grow makes an HDR histogram whose range holds the maximum.
+func (h *Histogram) grow() {
+	if h.many != nil && h.many.HighestTrackableValue() >= int64(h.max) {
+		return
+	}
+	digits, highest := 3, int64(math.MaxInt64)
+	if h.Coarse {
+		digits = 2
+	}
+	if h.max < math.MaxInt64/16 {
+		highest = int64(max(16*h.max, time.Second))
+	}
+	wider := hdr.New(1, highest, digits)
+	if h.many != nil {
+		wider.Merge(h.many)
+	}
+	h.many = wider
+}
+
+// bucketEnd is the highest duration in the bucket that starts at lowest. A bucket's values share their leading bits.
+func (h *Histogram) bucketEnd(lowest int64) time.Duration {
+	leading := 11
+	if h.Coarse {
+		leading = 8
+	}
+	return time.Duration(lowest | (1<<max(bits.Len64(uint64(lowest))-leading, 0) - 1))
 }
 
 // Distribution is a snapshot of the durations so far.
@@ -105,14 +138,17 @@ func (h *Histogram) Distribution() Distribution { return h.SharedDistribution(1)
 
 // SharedDistribution is Distribution for durations of which so many, on average, are known to share a fate.
 func (h *Histogram) SharedDistribution(sharing float64) Distribution {
-	if h.many.Count == 0 {
+	if h.many == nil {
 		return h.exactDistribution(sharing)
 	}
 	h.spill()
 	d := Distribution{min: h.min, dependence: dependenceOf(&h.stretches, sharing)}
-	_, precision := h.grain()
-	for bucket, count := range h.many.all {
-		d.push(min(time.Duration(bucket.end(precision)), h.max), count)
+	// Only a packed histogram can list its buckets without the empty ones, which are most.
+	filled := hdr.NewPacked(1, h.many.HighestTrackableValue(), int(h.many.SignificantFigures()))
+	filled.MergeFrom(h.many)
+	d.steps = make([]step, 0, filled.Populated())
+	for lowest, count := range filled.ForEachBucket {
+		d.push(min(h.bucketEnd(lowest), h.max), count)
 	}
 	return d
 }
