@@ -90,6 +90,35 @@ func TestColdStartAtAQueue(t *testing.T) {
 	wantAlike(t, loadOf("parity", poisson(0.75*capacity, 10*time.Minute), client.Options{}), server, file)
 }
 
+// A server that works on eight at a time, in step, is fitted well enough for a steady rate but not for a burst.
+func TestBurstsThatTheProfileMisses(t *testing.T) {
+	t.Parallel()
+	server := testservers.Server{Base: 200 * time.Millisecond, PerQuestion: 20 * time.Millisecond, Batch: 8}
+	_, file := surveyed(t, server, 20)
+	burst := loadOf("parity", harness.Load{Iterations: 14}, client.Options{})
+	want, got := actual(t, burst, server).Calls.Latency.P50, predicted(t, burst, file)
+	missed := math.Abs(float64(got.Calls.Latency.P50/want)-1) > 0.1
+	if !missed || !got.Unfounded || !strings.HasPrefix(got.Cover, "this run with") {
+		t.Errorf("p50 is %v for %v, with %+v", got.Calls.Latency.P50, want, got.Gaps)
+	}
+	if got = predicted(t, loadOf("parity", poisson(10, 2*time.Minute), client.Options{}), file); got.Unfounded {
+		t.Errorf("at a steady rate: %q", got.Extrapolated)
+	}
+}
+
+// A short survey gives up soon, and what it cuts off the tail of a slow target does not hang.
+func TestTimeoutInsideTheTail(t *testing.T) {
+	t.Parallel()
+	server := testservers.Server{Base: 1500 * time.Millisecond, Tail: 0.3}
+	c := harness.Config{Seed: 2, Load: harness.Load{Rate: 20, Duration: time.Minute}}.Against(server.Virtual)
+	result, _, err := watchedSurvey(t.Context(), t, c, func(int) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c = loadOf("parity", poisson(4, 2*time.Minute), client.Options{Retry: "none", Timeout: 20 * time.Second})
+	wantAlike(t, c, server, profileFile(t, result))
+}
+
 func TestColdStartThatCameOnlyAtFirst(t *testing.T) {
 	t.Parallel()
 	server := testservers.ScaleToZero

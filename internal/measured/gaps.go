@@ -64,10 +64,13 @@ func (w *Watch) Gaps() Gaps {
 	if w.longest > times*length {
 		g.Extrapolated = append(g.Extrapolated, fmt.Sprintf("a run of %s (measured: %s)",
 			present.FormatDuration(w.longest), present.FormatDuration(length)))
-		g.Unfounded, duration = g.Unfounded || length < longEnough, w.longest/10
+		g.Unfounded = g.Unfounded || length < longEnough
 	}
-	if w.rng.Doubts != nil {
-		duration = max(duration, 3*length)
+	switch {
+	case w.rng.Doubts != nil: // those that outlived a long survey will outlive the next
+		duration, surveyable = 3*length, surveyable && length < 2*SurveyLength
+	case !g.Unfounded: // only its length is beyond the range; for an answer, a survey of any usual length will do
+		duration = w.longest / 10
 	}
 	if len(g.Extrapolated) > 0 {
 		g.Cover = cover(w.rng, rate, duration, surveyable)

@@ -28,12 +28,17 @@ func RangeOf(target string, attempts []Attempt) *profile.Range {
 		Questions: spanOf(each(taken, questions)), Tokens: spanOf(each(taken, tokens)),
 	}
 	for _, per := range []time.Duration{time.Second, 10 * time.Second, time.Minute} {
-		r.Busiest = append(r.Busiest, profile.Peak{
-			Per: profile.Duration(per), Requests: slices.Max(requestsWithin(attempts, per)),
-			Tokens: slices.Max(within(taken, per, tokens)),
-		})
+		r.Busiest = append(r.Busiest, PeakOf(attempts, per))
 	}
 	return r
+}
+
+// PeakOf takes attempts in the order of arrival, of which at least one was not refused.
+func PeakOf(attempts []Attempt, per time.Duration) profile.Peak {
+	return profile.Peak{
+		Per: profile.Duration(per), Requests: slices.Max(requestsWithin(attempts, per)),
+		Tokens: slices.Max(within(admitted(attempts), per, tokens)),
+	}
 }
 
 // Sustained is the load that some attempts show a target to take for as long as one likes. A bucket that they

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/measured"
+	"github.com/jevprobe/probe/internal/profile"
 )
 
 // steady is evenly spaced attempts that take 200 ms.
@@ -34,6 +35,7 @@ func TestGaps(t *testing.T) {
 		"smaller requests":   {long, steady(10, minute, 1), "down to 1 questions", "probe fit", true, false},
 		"too large to probe": {long, steady(10, minute, 100), "up to 100 questions", "this run with", true, false},
 		"past a short run":   {short, steady(10, 2*minute, 4), "a run of", "probe fit", true, true},
+		"hours on a short":   {short, steady(10, 100*minute, 4), "a run of", "max-rate 12$", true, true},
 		"hours on a long":    {long, steady(10, 100*minute, 4), "a run of", "duration 10m", false, false},
 	} {
 		w := measured.NewWatch(measured.RangeOf("http://a/?b", slices.Clone(c.fitted)))
@@ -42,10 +44,31 @@ func TestGaps(t *testing.T) {
 		}
 		g := w.Gaps()
 		listed := strings.Contains(strings.Join(g.Extrapolated, "; "), c.gap) && (c.gap == "") == (len(g.Extrapolated) == 0)
-		covered := strings.Contains(g.Cover, strings.ReplaceAll(c.cover, "--", ""))
+		covered := strings.Contains(g.Cover+"$", strings.ReplaceAll(c.cover, "--", ""))
 		if !listed || !covered || g.Unfounded != c.unfounded || g.OnlyHeavier != c.onlyHeavier {
 			t.Errorf("%s: got %+v", name, g)
 		}
+	}
+}
+
+// The advised command must be one that can close the gap.
+func TestGapsThatNoSurveyCloses(t *testing.T) {
+	gaps := func(r *profile.Range, tokens int) measured.Gaps {
+		w := measured.NewWatch(r)
+		for _, a := range steady(2, time.Minute, 1) {
+			a.Tokens = tokens
+			w.Add(a)
+		}
+		return w.Gaps()
+	}
+	r := measured.RangeOf("mock", steady(2, 13*time.Minute, 1))
+	r.Tokens.Least = 32
+	if g := gaps(r, 20); g.Unfounded {
+		t.Errorf("a request a few words shorter than a survey's: %+v", g)
+	}
+	r.Doubts = []string{"it missed"}
+	if g := gaps(r, 300); !strings.HasPrefix(g.Cover, "this run with") {
+		t.Errorf("doubts after a long survey: %+v", g)
 	}
 }
 

@@ -27,7 +27,7 @@ type measure struct {
 	of        func([]Attempt) []int
 	span      profile.Span
 	low, high float64 // the span with its slack
-	surveyed  int     // the most that a survey has of it, if it is about a request's size and not about the load
+	surveyed  int     // the most that any survey covers of it, if a higher rate would cover no more
 	// perRate is how much of it a survey covers for each request a second, or 0 if that does not depend on the rate.
 	perRate float64
 
@@ -44,6 +44,9 @@ const (
 
 // SurveyLength is how long a survey takes by default.
 const SurveyLength = 5 * time.Minute
+
+// fewTokens less than the smallest measured request make no difference, and no survey could send fewer.
+const fewTokens = 30
 
 const largestBatch = 1 << 20
 
@@ -62,6 +65,7 @@ func NewWatch(r *profile.Range) *Watch {
 		func(a []Attempt) []int { return each(admitted(a), questions) })
 	add(measure{name: "tokens in a request", span: r.Tokens, surveyed: SurveyTokens}, slack,
 		func(a []Attempt) []int { return each(admitted(a), tokens) })
+	w.measures[len(w.measures)-1].low -= fewTokens
 	for _, peak := range r.Busiest {
 		per := max(time.Duration(peak.Per), 1)
 		// At one rate, a count varies by its square root.
@@ -70,8 +74,11 @@ func NewWatch(r *profile.Range) *Watch {
 		if per > time.Minute { // a Sustained peak, which has no load to spare
 			slack, perRate = slack-0.1, perRate/2
 		}
-		add(measure{name: "requests" + in, span: profile.Span{Most: peak.Requests}, perRate: perRate}, slack,
-			func(a []Attempt) []int { return requestsWithin(a, per) })
+		requests := measure{name: "requests" + in, span: profile.Span{Most: peak.Requests}, perRate: perRate}
+		if per < time.Second { // the profile missed a survey's bursts, and would miss another's
+			requests.perRate, requests.surveyed, perRate = 0, max(peak.Requests, 1), 0
+		}
+		add(requests, slack, func(a []Attempt) []int { return requestsWithin(a, per) })
 		add(measure{name: "tokens" + in, span: profile.Span{Most: peak.Tokens}, perRate: surveyMeanSize * perRate},
 			slack, func(a []Attempt) []int { return within(admitted(a), per, tokens) })
 		w.size = max(w.size, 8*peak.Requests)

@@ -95,8 +95,9 @@ func predict(seen *outcome, rounds []*outcome) (predictions []Prediction) {
 }
 
 // check plays attempts to the profile on several seeds, and on more if it seems to miss. The held-out stretch
-// is a fair test but a short one, so the attempts that were fitted must come out right too.
-func (s *Sample) check(ctx context.Context, p *profile.Profile) (fitted, heldOut []Prediction) {
+// is a fair test but a short one, so the attempts that were fitted must come out right too. Bursts are too few
+// to show among those, so their times are judged apart.
+func (s *Sample) check(ctx context.Context, p *profile.Profile) (fitted, heldOut, bursts []Prediction) {
 	const most, fewestRounds, mostRounds = 10_000, 4, 24
 	from := max(slices.IndexFunc(s.attempts, func(a *attempt) bool { return a.heldOut })-most/2, 0)
 	r := s.newReplay(s.attempts[from:min(len(s.attempts), from+most)], p.Billing)
@@ -107,22 +108,24 @@ func (s *Sample) check(ctx context.Context, p *profile.Profile) (fitted, heldOut
 	for _, a := range r.attempts {
 		r.tally(seen, a, answered(a), a.end-a.arrival)
 	}
-	var ofFitted, ofHeldOut []*outcome
+	var ofFitted, ofHeldOut, ofBursts []*outcome
 	for round := 1; round <= mostRounds && ctx.Err() == nil; round++ {
 		o := r.play(p, uint64(luck.Key(s.run.Seed).For("fit").With(uint64(round))))
 		ofFitted, ofHeldOut = append(ofFitted, &o.fitted), append(ofHeldOut, &o.heldOut)
+		ofBursts = append(ofBursts, &o.bursts)
 		if round != fewestRounds && round != mostRounds {
 			continue
 		}
 		fitted, heldOut = predict(&seen.fitted, ofFitted), predict(&seen.heldOut, ofHeldOut)
-		if !slices.ContainsFunc(slices.Concat(fitted, heldOut), Prediction.far) {
+		bursts = where(predict(&seen.bursts, ofBursts), func(p Prediction) bool { return p.Figure != success })
+		if !slices.ContainsFunc(slices.Concat(fitted, heldOut, bursts), Prediction.far) {
 			break
 		}
 	}
-	return fitted, heldOut
+	return fitted, heldOut, bursts
 }
 
-type outcomes struct{ fitted, heldOut outcome }
+type outcomes struct{ fitted, heldOut, bursts outcome }
 
 // A replay sends attempts again, at their own times and sizes. A record holds no states, so it makes some up.
 type replay struct {
@@ -165,6 +168,9 @@ func (r *replay) tally(o *outcomes, a *attempt, ok bool, took time.Duration) {
 		o.heldOut.add(ok, took)
 	case a.arrival >= r.warmUntil:
 		o.fitted.add(ok, took)
+		if a.inBurst {
+			o.bursts.add(ok, took)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jevprobe/probe/harness/internal/recordfile"
 	"github.com/jevprobe/probe/internal/measured"
@@ -64,7 +65,7 @@ func (s *Sample) Fit(ctx context.Context, summary *reports.Summary) (*Result, er
 		return nil, fmt.Errorf("the record's figures make no valid profile: %w", err)
 	}
 	r := &Result{Profile: f.profile, HeldOut: len(f.attempts) < len(s.attempts)}
-	fitted, heldOut := s.check(ctx, f.profile)
+	fitted, heldOut, bursts := s.check(ctx, f.profile)
 	r.Check = fitted
 	if r.HeldOut {
 		r.Check = heldOut
@@ -74,6 +75,7 @@ func (s *Sample) Fit(ctx context.Context, summary *reports.Summary) (*Result, er
 			f.doubt("the profile missed the measured %s", p.Figure)
 		}
 	}
+	f.weighBursts(bursts)
 	r.Warnings = append([]string{}, summary.Warnings...)
 	return r, ctx.Err()
 }
@@ -116,6 +118,22 @@ func (f *fitter) boundSustained() {
 	}
 	r := f.profile.Range
 	r.Busiest = append(r.Busiest, measured.Sustained(each(attempts, measuredOf)))
+}
+
+// weighBursts narrows the range to a survey's other arrivals, unless the profile is seen to hold for its bursts.
+func (f *fitter) weighBursts(check []Prediction) {
+	bursts := where(f.attempts, func(a *attempt) bool { return a.inBurst })
+	switch {
+	case 2*countOf(bursts, func(a *attempt) bool { return a.blurred }) > len(bursts):
+		f.assume("How it takes a burst: probe itself ran late during the survey's.")
+	case slices.ContainsFunc(check, func(p Prediction) bool { return p.Missed }):
+		f.assume("How it takes a burst: the profile missed the times of the survey's.")
+	default:
+		return
+	}
+	spread := where(f.attempts, func(a *attempt) bool { return !a.inBurst })
+	r := f.profile.Range
+	r.Busiest = slices.Insert(r.Busiest, 0, measured.PeakOf(each(spread, measuredOf), 100*time.Millisecond))
 }
 
 func (f *fitter) found(format string, args ...any) {

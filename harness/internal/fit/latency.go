@@ -42,10 +42,12 @@ func (f *fitter) fitLatency(ctx context.Context) {
 	t.solve(where(points, whole))
 
 	middle, spread := middleAndSpread(each(where(points, whole), t.excess))
+	late := func(p point) bool { return p.fault == gateway.Timeout && t.excess(p)-middle > 3.5*max(spread, 0.05) }
+	inTail := reaches(each(where(points, whole), t.excess), each(where(points, late), t.excess))
 	for _, p := range points {
 		over := t.excess(p) - middle
 		if p.fault == gateway.Timeout {
-			p.hung = p.stalled || over > 3.5*max(spread, 0.05)
+			p.hung = p.stalled || late(p) && !inTail
 		} else {
 			far := over > max(math.Log(10), 5*spread) && p.time > float64(time.Second)
 			p.hung = p.stalled || far && !p.blurred
@@ -59,6 +61,16 @@ func (f *fitter) fitLatency(ctx context.Context) {
 		mean, deviation := stat.PopMeanStdDev(each(excesses, math.Exp), nil)
 		f.profile.Range.WorkVaries = stats.Significant(deviation/mean, 2)
 	}
+}
+
+// reaches reports whether answers kept coming right up to a timeout: in its last fifth, more than it cut off.
+// What it cut off is then the end of the tail, and no hang. Both are given as excesses.
+func reaches(whole, timedOut []float64) bool {
+	if len(timedOut) == 0 {
+		return false
+	}
+	from := quantile(timedOut, 0.5) + math.Log(0.8)
+	return len(where(whole, func(excess float64) bool { return excess > from })) > len(timedOut)
 }
 
 // coldAtFirst is a cold start that came only once: the first attempt was twice as late as any of many others.

@@ -20,6 +20,9 @@ const MaxAttempts = 200_000
 // HeldOut begins the case of a survey's calls that are to be predicted, and not fitted.
 const HeldOut = "check"
 
+// Burst begins the case of a survey's calls that are sent at once.
+const Burst = "burst"
+
 const maxQuestions = 4096
 
 // A Sample is a run's attempts. It is a record.Sink.
@@ -52,7 +55,7 @@ type request struct {
 	questions, tokens   int
 	expected            int // its tokens by Jev's count, if it was billed
 	input               input
-	heldOut             bool
+	heldOut, inBurst    bool
 	invalid, outOfRange bool          // one of its answers was
 	wantedUntil         time.Duration // when its last call ended
 }
@@ -117,6 +120,7 @@ func (s *Sample) addCall(c *record.Call) {
 	}
 	r.wantedUntil, r.input = c.End, input{c.Case, c.State}
 	r.heldOut = s.run.Load.Arrivals == shape.Survey && strings.HasPrefix(c.Case, HeldOut)
+	r.inBurst = s.run.Load.Arrivals == shape.Survey && strings.HasPrefix(c.Case, Burst)
 	if c.Cause == record.InvalidAnswer || c.Cause == dispatch.Refusal {
 		r.invalid, r.outOfRange = true, strings.Contains(c.Message, "outside")
 	}

@@ -22,6 +22,7 @@ type Server struct {
 	Network time.Duration // the round trip, outside the workers
 	Workers int           // at work at once; the rest wait in turn, and are worked on even if the client has left
 	Room    int           // for so many waiting, or none if negative; beyond that, a 503
+	Batch   int           // in place of workers, one takes up to so many at once, and each adds a PerQuestion
 	Racy    bool          // a request takes its place a moment after it was let in, so a whole burst finds room
 
 	BillsText bool // it bills only a request's text, where Jev adds some hundreds of tokens
@@ -98,6 +99,9 @@ func (r *running) take(questions, tokens int, reply func(status, retryAfter int)
 	case r.chance.Float64() < r.HangShare:
 	case r.Room != 0 && r.working == r.Workers && len(r.waiting) >= r.Room:
 		send(http.StatusServiceUnavailable, 0)
+	case r.Batch > 0:
+		r.waiting = append(r.waiting, func() { send(http.StatusOK, 0) })
+		r.nextBatch()
 	default:
 		boot, release := r.wake()
 		length := r.workFor(questions, tokens)
@@ -143,6 +147,23 @@ func (r *running) work(length time.Duration, done func()) {
 			next()
 		}
 		done()
+	})
+}
+
+func (r *running) nextBatch() {
+	n := min(len(r.waiting), r.Batch)
+	if r.working > 0 || n == 0 {
+		return
+	}
+	batch := r.waiting[:n]
+	r.waiting = r.waiting[n:]
+	r.working++
+	r.after(r.workFor(n, 0), func() {
+		r.working--
+		for _, done := range batch {
+			done()
+		}
+		r.nextBatch()
 	})
 }
 

@@ -72,7 +72,7 @@ func (s *surveyor) bursts() {
 	const largest = 1000
 	rest, most := s.length()/50, min(s.perSecond(), largest)
 	for n := min(8, most); s.before(burstsEnd); rest /= 2 {
-		s.begin("burst", "a burst of %d", n)
+		s.begin(fit.Burst, "a burst of %d", n)
 		if n == most {
 			rest = s.length() / 26 // so that a limit by ten seconds has its whole allowance
 		}
