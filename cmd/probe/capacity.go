@@ -25,7 +25,7 @@ The default scenario is tribunal.`,
 			}
 			c.Config.Target.KeyOptional, c.Progress = out.dryRun, bar.studyCallback("about")
 			if c.Config.Simulate {
-				collectLess()
+				collectLess(170)
 			}
 			return out.printSearch(send(cmd.Context(), out, harness.PrepareCapacity, c, describeStudy))
 		},

@@ -17,8 +17,9 @@ func addBallast() {
 }
 
 // collectLess trades some tens of megabytes for a search's speed, unless the user has set the collector.
-func collectLess() {
+// The percentage multiplies the ballast too.
+func collectLess(percent int) {
 	if ballast != nil {
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(percent)
 	}
 }

@@ -31,7 +31,7 @@ The default scenario is stagger.`,
 			if err := passOn(&c, *given); err != nil {
 				return err
 			}
-			collectLess()
+			collectLess(400)
 			result, err := harness.Tune(cmd.Context(), c)
 			bar.clear()
 			if result == nil {
