@@ -102,8 +102,16 @@ func hang(f *profile.Hang, key luck.Key) effect {
 func startCold(f *profile.ColdStart) effect {
 	w := &profile.Warmth{ColdStart: *f}
 	return func(x *Exchange, _ luck.Key) {
-		x.delay += w.Arrive(x.arrived)
-		x.ended = append(x.ended, func(bool) { w.Leave(x.model.loop.Now()) })
+		wait, l := w.Arrive(x.arrived), x.model.loop
+		x.delay += wait
+		started := x.arrived + wait
+		x.ended = append(x.ended, func(bool) {
+			if l.Now() >= started {
+				w.Leave(l.Now())
+			} else { // giving up on a start does not hurry it
+				l.At(started, func() { w.Leave(l.Now()) })
+			}
+		})
 	}
 }
 
