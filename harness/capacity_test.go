@@ -11,7 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
+	"github.com/jevprobe/probe/harness/internal/testservers"
 	"github.com/jevprobe/probe/harness/internal/results"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/scenarios"
@@ -324,5 +326,17 @@ func TestAStepMakesUpAnswersOnlyWhereTheyAreRead(t *testing.T) {
 		if scored := step.Quality["even"].Answered > 0; scored != c.scored || step.Calls.Total != plain.Summary.Calls.Total {
 			t.Errorf("%s: %d calls for a plain run's %d, and %+v", name, step.Calls.Total, plain.Summary.Calls.Total, step.Quality)
 		}
+	}
+}
+
+func TestCapacityDoesNotBlameTheClientAloneForATargetThatIsFull(t *testing.T) {
+	t.Parallel()
+	// Four workers are the limit, and they fill jevchain's 8 slots too.
+	c := on("jevchain", loadOf("tribunal", harness.Load{}, client.Options{}))
+	c.Require = []string{"calls.p95<1500ms"}
+	_, file := surveyed(t, testservers.Workers, 40)
+	got := capacityOn(t, c, file)
+	if !strings.HasSuffix(string(got.GaveWay), "target's speed") || strings.Contains(got.Finding, "so raise") {
+		t.Error(got.Finding)
 	}
 }

@@ -1,7 +1,6 @@
 package harness_test
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -110,8 +109,26 @@ func TestAMaximumOnAFittedProfileNeedsAWayPastAHang(t *testing.T) {
 	_, c.Mock.Profile = surveyed(t, testservers.PerQuestion, 5)
 	tuned, err := harness.Tune(t.Context(), harness.TuneConfig{Config: c})
 	advice := resultOf(t, tuned, err).Best().Client
-	if err != nil || cmp.Or(advice.Hedge, advice.Timeout) > 5*time.Second {
+	if err != nil || advice.Timeout > 5*time.Second || advice.Timeout < 2*time.Second { // and no tighter than it need be
 		t.Errorf("%v: %s", err, tuned.Finding)
+	}
+}
+
+func TestGivingUpOnAColdStartDoesNotEndIt(t *testing.T) {
+	t.Parallel()
+	// Were it so, tune would meet any requirement with a short timeout.
+	for _, server := range []testservers.Server{testservers.Serverless, testservers.ScaleToZero} {
+		c := loadOf("parity", harness.Load{Iterations: 1},
+			client.Options{Timeout: 300 * time.Millisecond, Attempts: 2, Backoff: new(50 * time.Millisecond)})
+		_, file := surveyed(t, server, 40)
+		c.Simulate = true
+		mock := c
+		mock.Mock.Profile = file
+		for _, c := range []harness.Config{c.Against(server.Virtual), mock} {
+			if _, err := harness.Run(t.Context(), c); !errors.Is(err, harness.ErrNoSuccess) {
+				t.Errorf("%+v with the profile %q: %v", server, c.Mock.Profile, err)
+			}
+		}
 	}
 }
 

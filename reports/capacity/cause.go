@@ -18,6 +18,7 @@ const (
 	rateLimit     Cause = "target's rate limit"
 	tokenLimit    Cause = "target's token limit"
 	inFlightLimit Cause = "client's in-flight limit"
+	slotsOrSpeed  Cause = "client's in-flight limit or the target's speed" // where both show
 	retryStorm    Cause = "retries feeding on themselves"
 	generator     Cause = "generator"
 	targetSpeed   Cause = "target's speed"
@@ -50,12 +51,20 @@ func diagnose(run, light *reports.Summary, fitted float64) (cause Cause, evidenc
 			share(a.FailureRate.Value))
 	case failing:
 		return targetErrors, fmt.Sprintf("%s of attempts failed", share(a.FailureRate.Value))
+	}
+	waits, slows := queued > max(slower, 0.01*now.Wire), slower > 0.1*then.Wire
+	waited := fmt.Sprintf("calls waited %s on average for one of its %d slots",
+		ms(now.LimitWait), run.Run.Client.MaxInFlight)
+	rose := fmt.Sprintf("a call's time on the wire rose from %s to %s", ms(then.Wire), ms(now.Wire))
+	switch {
+	case waits && !slows:
+		return inFlightLimit, fmt.Sprintf("%s, so raise %s", waited, setting.MaxInFlight)
 	// Behind a target that queues, the client's limit fills too, and raising it would not help.
-	case queued > max(slower, 0.01*now.Wire) && now.Wire < 2.5*then.Wire:
-		return inFlightLimit, fmt.Sprintf("calls waited %s on average for one of its %d slots, so raise %s",
-			ms(now.LimitWait), run.Run.Client.MaxInFlight, setting.MaxInFlight)
-	case slower > 0.1*then.Wire:
-		return targetSpeed, fmt.Sprintf("a call's time on the wire rose from %s to %s", ms(then.Wire), ms(now.Wire))
+	case waits && now.Wire < 2.5*then.Wire:
+		return slotsOrSpeed, fmt.Sprintf("%s, but %s. To tell which, search again with a higher %s",
+			waited, rose, setting.MaxInFlight)
+	case slows:
+		return targetSpeed, rose
 	}
 	return "", ""
 }

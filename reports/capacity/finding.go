@@ -137,6 +137,12 @@ func (step *Step) doubt() present.Finding {
 			growth = min(needed, 100)
 		}
 	}
+	attempts := step.Summary.Evidence.Attempts
+	if g != nil && attempts > 0 { // no length of simulation adds to what was measured
+		return present.Because(unconfirmed, "%s.", text).Then(
+			fmt.Sprintf("The profile is fitted to only %s.", present.Counted(attempts, "attempt")),
+			fmt.Sprintf("Measure for longer, loosen the requirement, or search lower with %s.", setting.MaxRate))
+	}
 	minutes := math.Ceil(growth * step.length().Minutes() / longOverShort)
 	return present.Because(unconfirmed, "%s.", text).Then(
 		fmt.Sprintf("Longer steps may settle it: give %s %.0fm, or loosen the requirement.", setting.Duration, minutes))

@@ -19,6 +19,7 @@ func qualitySection(s *reports.Summary, all contents) section {
 	shown := draw.Questions(s)
 	scored := len(s.Questions())
 	switch {
+	case scored == 0 && s.Simulated && s.Part.Name != "": // a study may skip answers that nothing reads
 	case scored == 0 && s.Calls.OK > 0:
 		out.Lead = fmt.Sprintf("No answer had a label, so none was scored. "+
 			"Give %s with labels to see accuracy and calibration.", setting.Cases)

@@ -40,8 +40,7 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 		limit := float64(g.Limit)
 		if g.Unit == present.Milliseconds {
 			seen = append(seen, g.Limit)
-			latency = append(latency, chart.Segments(chart.Dashed(chart.Slate), chart.Rect(x.Min, limit, x.Max, limit)),
-				chart.Notes(chart.Slate, chart.Note{At: chart.XY(x.ValueAt(0.2), limit), Text: g.String()}))
+			latency = append(latency, limitLine(x, limit, g.String())...)
 		}
 	}
 	// Where success never varies it gets no panel, and the steps' results are marked on the last latency.
@@ -123,4 +122,12 @@ func againstRate(steps []*capacity.Step, metric string) (points []plotter.XY) {
 		}
 	}
 	return points
+}
+
+// limitLine marks a requirement's limit across a panel.
+func limitLine(x chart.Axis, limit float64, name string) []chart.Mark {
+	return []chart.Mark{
+		chart.Segments(chart.Dashed(chart.Slate), chart.Rect(x.Min, limit, x.Max, limit)),
+		chart.Notes(chart.Slate, chart.Note{At: chart.XY(x.ValueAt(0.2), limit), Text: name}),
+	}
 }

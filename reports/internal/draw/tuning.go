@@ -9,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/reports/internal/chart"
+	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/internal/tuning"
 )
 
@@ -35,12 +36,20 @@ func OfTuning(t *tuning.Tuning) []*chart.Plot {
 			latencies, right = append(latencies, p.Latency), max(right, float64(p.Cost))
 		}
 	}
+	limited := slices.IndexFunc(t.Today.Gates, func(g summary.GateResult) bool { return g.Metric == t.LatencyMetric })
+	if limited >= 0 {
+		latencies = append(latencies, t.Today.Gates[limited].Limit)
+	}
 	lo, hi := chart.Extent(latencies...)
 	x := chart.FromZero("Cost of 1,000 iterations that succeed", present.Dollars, right*1.15)
 	y := chart.LatencyAxis(t.LatencyMetric, lo, hi*1.1)
 	meets, misses := chart.Dot(chart.Slate, 2.5), chart.Cross(chart.Grey, 2.5)
 	marks := append([]chart.Mark{chart.Dots(misses, dots[false]...), chart.Dots(meets, dots[true]...)},
 		pileMarks(pile(offers, x, y))...)
+	if limited >= 0 {
+		g := t.Today.Gates[limited]
+		marks = append(limitLine(x, float64(g.Limit), g.Gate), marks...)
+	}
 	caption := "Each mark is one set of settings; lower is faster, and further left is cheaper."
 	left := len(t.Tried) - len(dots[true]) - len(dots[false])
 	if left > 0 {

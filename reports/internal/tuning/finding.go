@@ -96,6 +96,8 @@ func (t *Tuning) gain() string {
 	case t.Today.Unfounded: // a warning says so
 	case !t.Today.Passed:
 		said.Add("Today you have %s.", figures(t.Today))
+	case t.Today.Verdict != stats.Yes && doubted(t.Today)[0].Note == exposedNote:
+		said.Add("Today you have %s, but %s.", figures(t.Today), exposedNote)
 	case t.Today.Verdict != stats.Yes:
 		said.Add("Today you have %s, with no room to spare.", figures(t.Today))
 	}
@@ -104,11 +106,11 @@ func (t *Tuning) gain() string {
 	switch {
 	case !change.Known():
 	case change <= -0.005:
-		said.Add("It costs %s less.", size)
+		said.Add("The change costs %s less.", size)
 	case change >= 0.005:
-		said.Add("It costs %s more.", size)
+		said.Add("The change costs %s more.", size)
 	default:
-		said.Add("It costs the same.")
+		said.Add("The change costs the same.")
 	}
 	return present.Join(append(said, t.outageLoss())...)
 }

@@ -23,7 +23,7 @@ func TestGainNamesTheWorstLossInAnOutage(t *testing.T) {
 		t.Error(got)
 	}
 	tuning.Options = inOutages(0.2, 0.9)
-	if got := tuning.gain(); got != "It costs the same." {
+	if got := tuning.gain(); got != "The change costs the same." {
 		t.Error(got)
 	}
 }

@@ -152,8 +152,7 @@ func (t *Trial) judge(i int, g gate.Gate) (strain float64) {
 		r.Verdict, r.Note = stats.Decide(r.Passed, !r.Met && !s.Unfounded), "in the worst run"
 		strain = t.strains[i]
 		if r.Passed && t.exposed(g) {
-			r.Verdict, strain = stats.CannotTell, max(strain, 2)
-			r.Note = "the profile is fitted to too few attempts to rule out a rare fault, and no retry would get past one"
+			r.Verdict, r.Note, strain = stats.CannotTell, exposedNote, max(strain, 2)
 		}
 		r.Settled = r.Verdict != stats.CannotTell
 		return strain
@@ -167,6 +166,8 @@ func (t *Trial) judge(i int, g gate.Gate) (strain float64) {
 	value := strainOf(g, r.Value, s)
 	return min(strainOf(g, bound, s), 4*value+1)
 }
+
+const exposedNote = "no retry would get past a fault too rare for the profile to show"
 
 // exposed reports whether a fault too rare to be in a fitted profile would break a gate on a maximum or on failures.
 // It would not if a second attempt can get past it in time.

@@ -51,7 +51,7 @@ const (
 
 // rank is lower for the better trial: the cheapest and simplest that meets the requirements, or else the nearest.
 func (s *search) rank(sp space, t *tune.Trial) (tier, float64) {
-	changes := float64(sp.changes(t.Client))
+	changes := sp.changes(t.Client)
 	nearness := t.Shortfall + 0.01*changes
 	switch {
 	case !t.Met:

@@ -138,11 +138,14 @@ func (sp space) eager(timeout time.Duration) dispatch.Settings {
 	return s
 }
 
-// changes counts the settings that differ from the start's.
-func (sp space) changes(s dispatch.Settings) (n int) {
+// changes counts the settings that differ from the start's. A longer move counts a shade more, so that
+// of timeouts that do equally well, say, the one nearest today's wins and not the tightest.
+func (sp space) changes(s dispatch.Settings) (n float64) {
 	for _, a := range sp.axes {
+		from, _ := slices.BinarySearch(a.values, a.get(sp.start))
+		to, _ := slices.BinarySearch(a.values, a.get(s))
 		if a.get(s) != a.get(sp.start) {
-			n++
+			n += 1 + 0.001*float64(max(to-from, from-to))
 		}
 	}
 	return n
