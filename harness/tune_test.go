@@ -3,6 +3,7 @@ package harness_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/setting"
 	"github.com/jevprobe/probe/mockgateway"
+	"github.com/jevprobe/probe/reports/compare"
 )
 
 // optionsOf gives a run the settings that a tuning found.
@@ -87,6 +89,25 @@ func TestTuneAdvisesNothingOnAnExtrapolation(t *testing.T) {
 	}
 	if !strings.HasPrefix(tuned.Finding, "No advice") || !strings.Contains(tuned.Finding, "probe fit") {
 		t.Error(tuned.Finding)
+	}
+}
+
+func TestTheCheckCannotTellWhetherAnExtrapolationMeetsARequirement(t *testing.T) {
+	t.Parallel()
+	// Unbatched, this is 96 requests a second, and the survey went up to 40.
+	c := loadOf("stagger", poisson(12, 20*time.Second), client.Options{Retry: "ai-sdk"})
+	_, c.Mock.Profile = surveyed(t, testservers.ScaleToZero, 40)
+	c.Simulate, c.Require = true, []string{"calls.p95<20s"}
+	off, window := c, c
+	off.Client.NoBatching, window.Client.Window = true, 50*time.Millisecond
+	result, err := harness.Compare(t.Context(), harness.CompareConfig{
+		Rounds: 3, Judging: harness.Judging{By: []string{"cost.per_1000_calls"}}, Variants: []harness.Variant{
+			{Config: off, Settings: []compare.Setting{{Flag: "batch-window", Value: "off"}}},
+			{Config: window, Settings: []compare.Setting{{Flag: "batch-window", Value: "50ms"}}},
+		}})
+	brief := fmt.Sprint(resultOf(t, result, err).Brief(true))
+	if !strings.Contains(brief, "cannot tell whether") || !strings.Contains(brief, "baseline cannot tell") {
+		t.Error(brief)
 	}
 }
 

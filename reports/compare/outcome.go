@@ -7,6 +7,7 @@ import (
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/evidence"
 	"github.com/jevprobe/probe/reports/internal/gate"
+	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
 // An Outcome is a variant's figures, and its verdict against a baseline.
@@ -41,6 +42,12 @@ func (o *Outcome) Change(metric string) Change {
 
 // Cost is that of 1,000 calls, or of 1,000 iterations where the variants differ in how many calls they make.
 func (o *Outcome) Cost() Change { return o.Changes[costColumn] }
+
+// mayMeet reports whether only an extrapolation meets the requirements, so that nobody can tell.
+func (o *Outcome) mayMeet() bool {
+	missed := func(g summary.GateResult) bool { return !g.Met }
+	return !o.Meets && o.Summary.Unfounded && !slices.ContainsFunc(o.Summary.Gates, missed)
+}
 
 // A pairing sets a variant's evidence against a baseline's.
 type pairing struct {

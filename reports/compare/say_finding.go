@@ -83,7 +83,8 @@ func (c *Comparison) useFinding() present.Finding {
 		otherwise = "it waits less for a batch, and shows no loss."
 	}
 	return present.Claim("Use %s.", c.winner.flags()).Then(
-		when(!base.Meets, "It meets the requirements, and %s does not.", against),
+		when(!base.Meets && !base.mayMeet(), "It meets the requirements, and %s does not.", against),
+		when(base.mayMeet(), "It meets the requirements. The profile cannot tell whether %s does.", against),
 		"Compared with "+against+",", c.effect(o, otherwise), c.confirmed(),
 	).But(
 		lossCaveat(c.winner), tickCaveat(c.winner),
@@ -129,6 +130,8 @@ func (c *Comparison) keepFinding() present.Finding {
 	case len(same) == len(rivals):
 		return why.Then(fmt.Sprintf("Nothing differs: every variant is equivalent to it in %s.", c.judged()),
 			"They cost the same too.")
+	case len(better) > 0 && better[0].mayMeet():
+		why = why.Then(better[0].flags() + " looks better, but it goes beyond what the profile measured.")
 	case len(better) > 0 && !better[0].Meets:
 		why = why.Then(better[0].flags() + " is better, but it misses a requirement.")
 	case len(better) > 0:

@@ -122,6 +122,9 @@ func (c *Comparison) valuesTable() present.Table {
 		row := []string{label, string(verdict), ""}
 		if missed && len(t.Rows) != len(c.Variants) { // the baseline's fresh rounds are not checked
 			row[2] = map[bool]string{true: "yes", false: "NO"}[o.Meets]
+			if o.mayMeet() {
+				row[2] = "cannot tell"
+			}
 		}
 		for _, m := range metrics {
 			row = append(row, m.Unit.Format(pick(o.Change(m.Name))))
