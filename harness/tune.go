@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/jevprobe/probe/harness/internal/outcome"
 	"github.com/jevprobe/probe/harness/internal/study/tuning"
@@ -68,26 +67,26 @@ func prepareTune(c TuneConfig) (*tuning.Plan, error) {
 		client.Batching = client.Batching && clients.Of(client.Retry).Defaults().Batching
 	}
 	plan := &tuning.Plan{
-		Plan: p.forStudy(), Simulate: p.simulate, Out: run.Out, Progress: c.Progress,
+		Plan: p.forStudy(), Simulate: p.simulate, OfPart: p.simulatePart, Out: run.Out, Progress: c.Progress,
 		Flags: c.Flags, MockFlags: c.MockFlags, AssumedClient: p.assumesClient(),
 	}
 	if p.profile.Range != nil {
 		plan.Target, _ = measured.TargetFlags(p.profile.Range)
 	}
 	if w.traffic != nil {
-		plan.TrafficLength, plan.Part = w.traffic.Length, p.simulatePart
+		plan.TrafficLength = w.traffic.Length
 	}
 	return plan, nil
 }
 
-func (p *Plan) simulatePart(skip, length time.Duration) (_ tuning.Simulator, err error) {
+func (p *Plan) simulatePart(part tuning.Part) (_ tuning.Simulator, err error) {
 	c, w := p.config, p.work
-	c.Load.Duration, c.Out = length, ""
-	if w.traffic, err = w.traffic.After(skip); err != nil {
+	c.Load.Duration, c.Load.Stages, c.Out = part.Length, part.Stages, ""
+	if w.traffic, err = w.traffic.After(part.Skip); err != nil {
 		return nil, err
 	}
-	part, err := prepare(c, w)
-	return part.simulate, err
+	plan, err := prepare(c, w)
+	return plan.simulate, err
 }
 
 // simulate makes one run of a tuning, whose events go only to its sink.

@@ -81,7 +81,7 @@ func TestTunesCheckTakesUnderNineMinutes(t *testing.T) {
 	for load, want := range map[string]string{
 		"--rate 20 --duration 1m":     "--duration 20s",
 		"--rate 1 -n 2000":            "--duration 20s",
-		"--stages 1m:10,30s:20,10s:0": "--stages 12s:10,6s:20,2s:0",
+		"--stages 1m:10,30s:20,10s:0": "--stages 5s:10,15s:20",
 	} {
 		var result struct {
 			Command string

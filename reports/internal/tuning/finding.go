@@ -168,6 +168,8 @@ func (t *Tuning) notes() []string {
 		"Settings that would cause a retry storm were left out: %s of them.", present.FormatCount(t.Storms))
 	notes.AddIf(strings.Contains(t.Command, "${"),
 		"Set the variables in the check before you run it. A profile stores nothing that may be secret.")
+	notes.AddIf(t.BlindCheck, "The check is too short to show what today's settings miss. "+
+		"To see that, give it your whole load.")
 	notes.AddIf(!t.Live,
 		"The profile is not fitted to your gateway. Make one with probe fit, and give it as %s.", setting.Profile)
 	notes.AddIf(t.Settings != nil && t.Best().Client.Batching && !t.Today.Client.Batching,

@@ -50,6 +50,8 @@ type Tuning struct {
 	Storms int `json:"retry_storms"`
 	// Live is set if Command goes to a real target.
 	Live bool `json:"live"`
+	// BlindCheck is set if today's settings miss a requirement, but not in the part of the load that Command plays.
+	BlindCheck bool `json:"-"`
 
 	Run     record.Run     `json:"-"` // with today's settings
 	Require []reports.Gate `json:"-"`
@@ -78,11 +80,12 @@ func (t *Tuning) Library() clients.Library {
 	return clients.Of(t.Client)
 }
 
-// Reason is the metric that decides between today's settings and the Best, where both meet the requirements.
-// That is the cost, unless the Best was chosen only for its room to spare.
-func (t *Tuning) Reason() string {
+// Reason is the metric that decides between today's settings and the Best, where the requirements do not.
+// That is the cost, unless the Best was chosen only for its room to spare, or for a miss that is not gated.
+func (t *Tuning) Reason(gated bool) string {
 	tight := doubted(t.Today)
-	if t.Today.Passed && len(tight) > 0 && !t.Best().cheaperThan(t.Today) {
+	forRoom := t.Today.Passed && !t.Best().cheaperThan(t.Today)
+	if len(tight) > 0 && (forRoom || !gated && !t.Today.Met) {
 		return tight[0].Metric
 	}
 	return "cost.per_1000_calls"

@@ -10,9 +10,6 @@ import (
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/internal/shape"
-	"github.com/jevprobe/probe/internal/stats"
-	"github.com/jevprobe/probe/record"
 )
 
 // A Flag is a setting as it was typed. A switch has its value in its Name, after "=".
@@ -27,13 +24,18 @@ const (
 // command is the comparison of today's settings with the advice, in real time. It judges as the tuning did.
 func (s *search) command() string {
 	p, advice := s.plan, s.Best().Client
-	flags := slices.Clone(p.Flags)
+	flags, gated := slices.Clone(p.Flags), true
 	if s.arrivals.last > p.Info.Load.Warmup+liveRound {
-		for _, short := range append(s.busyPart(), shortened(p.Info.Load)...) {
-			flags = append(slices.DeleteFunc(flags, func(f Flag) bool { return f.Name == short.Name }), short)
+		var part Part
+		part, gated = s.partToCheck()
+		for _, short := range part.flags(p.Info.Load) {
+			flags = append(without(flags, setting.Name(short.Name)), short)
 		}
 	}
-	flags = append(flags, Flag{string(setting.Rounds), fmt.Sprint(liveRounds)}, Flag{string(setting.By), s.Reason()})
+	if !gated {
+		flags = without(flags, setting.Require)
+	}
+	flags = append(flags, Flag{string(setting.Rounds), fmt.Sprint(liveRounds)}, Flag{string(setting.By), s.Reason(gated)})
 	if p.Target == "" {
 		flags = append(flags, p.MockFlags...)
 	}
@@ -64,51 +66,6 @@ func (s *search) command() string {
 	return strings.Join(words, " ")
 }
 
-// busyPart chooses where in the traffic a live round starts: at a busy time, but one in which the advice still meets
-// the requirements. They were set for the whole, whose peak may rightly miss them. Failing that, it is the peak.
-func (s *search) busyPart() []Flag {
-	if s.plan.TrafficLength == 0 {
-		return nil
-	}
-	load, stretches := s.plan.Info.Load, slices.SortedStableFunc(slices.Values(s.arrivals.stretches), busier)
-	round, lead := load.Warmup+liveRound, load.Warmup+(liveRound-outageLength)/2
-	start := func(rank int) time.Duration {
-		return max(min(stretches[rank].from-lead, s.plan.TrafficLength-round), 0).Truncate(time.Second)
-	}
-	chosen := 0
-	for rank := 0; rank < len(stretches); rank += 1 + rank/2 {
-		t := s.NewTrial(s.Best().Client)
-		simulate, err := s.plan.Part(start(rank), round)
-		for n := 0; n < 4*liveRounds && err == nil; n++ {
-			err = simulate(s.ctx, Run{Client: t.Client, Seed: s.seed("part", n), Canned: s.canned, Sink: lean{t}})
-		}
-		if err != nil { // it was interrupted
-			break
-		}
-		t.Judge()
-		if t.Verdict == stats.Yes {
-			chosen = rank
-			break
-		}
-	}
-	if start(chosen) == 0 {
-		return nil
-	}
-	return []Flag{{string(setting.Skip), (load.Skip + start(chosen)).String()}}
-}
-
-// shortened cuts a load to one live round. Stages shrink in proportion, so that each keeps its share of the iterations.
-func shortened(load record.Load) []Flag {
-	round := load.Warmup + liveRound
-	flags := []Flag{{string(setting.Duration), round.String()}}
-	stages, err := shape.ParseStages(load.Stages)
-	if err != nil { // there are none
-		return flags
-	}
-	var parts []string
-	for _, stage := range stages {
-		length := time.Duration(float64(stage.Length) * float64(round) / float64(load.Duration))
-		parts = append(parts, fmt.Sprintf("%v:%g", max(length.Round(ms), ms), stage.Rate))
-	}
-	return append(flags, Flag{string(setting.Stages), strings.Join(parts, ",")})
+func without(flags []Flag, name setting.Name) []Flag {
+	return slices.DeleteFunc(flags, func(f Flag) bool { return f.Name == string(name) })
 }

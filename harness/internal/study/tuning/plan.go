@@ -30,9 +30,8 @@ type Plan struct {
 	Flags, MockFlags []Flag
 	Target           string
 
-	// If the load is traffic, it has a length, and Part simulates so much of it after a skip.
-	TrafficLength time.Duration
-	Part          func(skip, length time.Duration) (Simulator, error)
+	TrafficLength time.Duration // 0 for any other load
+	OfPart        func(Part) (Simulator, error)
 
 	AssumedClient bool // a capture did not show the library, and none was named
 }
