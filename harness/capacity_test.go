@@ -13,8 +13,8 @@ import (
 
 	"github.com/jevprobe/probe/client"
 	"github.com/jevprobe/probe/harness"
-	"github.com/jevprobe/probe/harness/internal/testservers"
 	"github.com/jevprobe/probe/harness/internal/results"
+	"github.com/jevprobe/probe/harness/internal/testservers"
 	"github.com/jevprobe/probe/reports/capacity"
 	"github.com/jevprobe/probe/scenarios"
 )

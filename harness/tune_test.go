@@ -13,6 +13,7 @@ import (
 	"github.com/jevprobe/probe/harness/internal/testservers"
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/mockgateway"
 	"github.com/jevprobe/probe/reports/compare"
 )
@@ -108,6 +109,18 @@ func TestTheCheckCannotTellWhetherAnExtrapolationMeetsARequirement(t *testing.T)
 	brief := fmt.Sprint(resultOf(t, result, err).Brief(true))
 	if !strings.Contains(brief, "cannot tell whether") || !strings.Contains(brief, "baseline cannot tell") {
 		t.Error(brief)
+	}
+}
+
+func TestTuneDoesNotTakeASpikeInEveryRunForChance(t *testing.T) {
+	t.Parallel()
+	// The spike has 140 of 2,540 calls, so it never reaches p90.
+	c := on("huncho", toTune("parity", 0, "calls.p90<150ms"))
+	c.Load = harness.Load{Stages: "1m:20,350ms:400,1m:20"}
+	c.Mock = mockgateway.Options{Profile: "self-hosted"}
+	tuned, err := harness.Tune(t.Context(), harness.TuneConfig{Config: c})
+	if err != nil || tuned.Today.Verdict != stats.Yes {
+		t.Errorf("%v: %s", err, resultOf(t, tuned, err).Finding)
 	}
 }
 

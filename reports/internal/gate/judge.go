@@ -32,7 +32,7 @@ func (g Gate) Judge(s *summary.Summary) summary.GateResult {
 	case m.Lost > 0 && !m.Survivors.Known():
 		r.Estimate, r.Note = figure.Exactly(figure.None()), "no samples: nothing succeeded"
 		r.Verdict = stats.Decide(false, g.verdict(m) == stats.No)
-	case g.outrunsProfile(s, m):
+	case g.verdict(m) != stats.CannotTell && g.OutrunsProfile(s, m):
 		r.Passed = g.meets(m.Value)
 		r.Note = fmt.Sprintf("cannot tell: the profile is fitted to %s, too few for this limit; measure for longer",
 			present.Counted(s.Evidence.Attempts, "attempt"))
@@ -45,11 +45,11 @@ func (g Gate) Judge(s *summary.Summary) summary.GateResult {
 	return r
 }
 
-// outrunsProfile reports whether a simulation settles the gate more finely than its profile's evidence can.
+// OutrunsProfile reports whether a simulation would settle the gate more finely than its profile's evidence can.
 // It goes by the share that is slower than a percentile's limit, or that fails.
-func (g Gate) outrunsProfile(s *summary.Summary, m Measurement) bool {
-	verdict, limit := g.verdict(m), float64(g.Limit)
-	if s.Evidence.Attempts == 0 || verdict == stats.CannotTell {
+func (g Gate) OutrunsProfile(s *summary.Summary, m Measurement) bool {
+	limit := float64(g.Limit)
+	if s.Evidence.Attempts == 0 {
 		return false
 	}
 	var share, allowed, samples float64

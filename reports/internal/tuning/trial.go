@@ -47,6 +47,9 @@ type Trial struct {
 	Strain float64 `json:"-"`
 	// Shortfall is how far it is from meeting all with room to spare.
 	Shortfall float64 `json:"-"`
+	// An interval takes a load's spikes for chance, though each run has the same. Set before the first run, these pass
+	// a gate that it leaves in doubt: if every run meets it, or for now if its figure has a fifth to spare.
+	ByRuns, ByRoom bool `json:"-"`
 	// Missed has the seeds of the runs that missed a requirement which must hold in each.
 	Missed []uint64 `json:"-"`
 
@@ -76,7 +79,7 @@ func (t *Tuning) RunByRun() bool {
 
 // Add implements record.Sink. It changes the event.
 func (t *Trial) Add(e record.Event) {
-	if e.Run != nil && t.tuning.RunByRun() {
+	if e.Run != nil && (t.ByRuns || t.tuning.RunByRun()) {
 		t.run = reports.NewFold()
 	}
 	if t.run != nil {
@@ -93,8 +96,9 @@ func (t *Trial) Add(e record.Event) {
 	s := t.run.Summary()
 	for i, g := range t.tuning.Require {
 		r := g.Judge(s)
+		t.missed[i] = t.missed[i] || !r.Met
 		if !r.Met && !pooled.MatchString(g.Name) {
-			t.missed[i], t.Missed = true, slices.Compact(append(t.Missed, s.Run.Seed))
+			t.Missed = slices.Compact(append(t.Missed, s.Run.Seed))
 		}
 		strain := strainOf(g, r.Value, s)
 		if strain >= t.strains[i] {
@@ -129,6 +133,11 @@ func (t *Trial) assess() {
 	t.Latency = latency.Measure(s).Value
 }
 
+// Settled reports whether the evidence settles every gate.
+func (t *Trial) Settled() bool {
+	return !slices.ContainsFunc(t.Gates, func(g summary.GateResult) bool { return !g.Settled })
+}
+
 // cheaperThan reports whether the trial meets the requirements at a saving that a comparison would count too.
 func (t *Trial) cheaperThan(other *Trial) bool {
 	return t.Verdict == stats.Yes && t.Cost*(1+evidence.Margin) < other.Cost
@@ -158,12 +167,24 @@ func (t *Trial) judge(i int, g gate.Gate) (strain float64) {
 		return strain
 	}
 	*r = g.Judge(s)
+	const room = 0.8
+	value := strainOf(g, r.Value, s)
+	provable := g.Unit != present.Share || g.Limit > 0 && g.Limit < 1
+	if r.Passed && provable && (r.Settled || !g.OutrunsProfile(s, g.Measure(s))) {
+		switch {
+		case t.ByRuns && !t.missed[i] && !r.Settled:
+			r.Verdict, r.Settled, r.Note = stats.Yes, true, "in every run"
+			return t.strains[i]
+		case t.ByRoom && value <= room:
+			r.Verdict = stats.Yes
+			return value / room
+		}
+	}
 	bound := r.High
 	if g.HigherIsBetter {
 		bound = r.Low
 	}
 	// A bound that is far off or missing says little about which way to go, so the value leads.
-	value := strainOf(g, r.Value, s)
 	return min(strainOf(g, bound, s), 4*value+1)
 }
 

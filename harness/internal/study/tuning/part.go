@@ -83,6 +83,7 @@ func (s *search) partToCheck() (_ Part, gated bool) {
 // rehearse is a trial of a part, four times as long as its check. It is nil if it was interrupted.
 func (s *search) rehearse(part Part, c dispatch.Settings) *tune.Trial {
 	t := s.NewTrial(c)
+	t.ByRuns = s.spiky()
 	simulate, err := s.plan.OfPart(part)
 	for n := 0; n < 4*liveRounds && err == nil; n++ {
 		err = simulate(s.ctx, Run{Client: c, Seed: s.seed("part", n), Canned: s.canned, Sink: lean{t}})

@@ -46,6 +46,12 @@ func (s *search) stopped() bool { return s.err != nil }
 
 func (s *search) seed(kind string, n int) uint64 { return study.NthSeed(s.Seed, kind, n) }
 
+// spiky reports whether the load's rate varies in the same way in every run.
+func (s *search) spiky() bool {
+	load := s.Run.Load
+	return load.Stages+load.Traffic != "" || load.Ramped() || load.Replayed()
+}
+
 // together does jobs on all cores, and reports whether all were done.
 func (s *search) together(jobs ...func() error) bool {
 	if s.stopped() {
@@ -76,6 +82,7 @@ func (s *search) try(settings []dispatch.Settings) (trials []*tune.Trial) {
 			s.storms[c] = true
 		} else if s.tried[c] == nil && c.Hedge < c.Timeout {
 			t := s.NewTrial(c)
+			t.ByRoom = s.spiky()
 			s.tried[c], todo = t, append(todo, t)
 			jobs = append(jobs, func() error { return s.measureOnce(t) })
 		}
@@ -104,6 +111,8 @@ const (
 	// What must hold in each run is confirmed by so many without a miss. Settings that miss in one run in 20 pass
 	// 0.6% of the time, which leaves room for all the finalists.
 	cleanRuns = 100
+	// So many runs that all meet a percentile or a share settle it, where a load's shape keeps its interval wide.
+	agreeingRuns = 20
 )
 
 // fresh is a long trial on seeds that the search has not seen, with all answers, and with the outages.
@@ -114,8 +123,12 @@ func (s *search) fresh(c dispatch.Settings, round int) *tune.Trial {
 	}
 	s.advance("confirming on fresh seeds", 2*freshTimes)
 	t = s.NewTrial(c)
+	runs, tried := freshTimes*len(s.seeds), cmp.Or(s.tried[c], s.Today)
+	if s.spiky() && tried.Passed && !tried.Settled() {
+		t.ByRuns, runs = true, max(runs, agreeingRuns)
+	}
 	seeds := func(yield func(uint64) bool) {
-		for n := 0; n < freshTimes*len(s.seeds) || s.RunByRun() && n < cleanRuns && t.Missed == nil; n++ {
+		for n := 0; n < runs || s.RunByRun() && n < cleanRuns && t.Missed == nil; n++ {
 			if !yield(s.seed(fmt.Sprint("fresh ", round), n)) {
 				return
 			}
