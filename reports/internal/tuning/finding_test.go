@@ -51,7 +51,7 @@ func TestRoomToSpareIsTheReasonWhereNothingIsSaved(t *testing.T) {
 	tight := []summary.GateResult{{Metric: "calls.p95", Passed: true, Verdict: stats.CannotTell}}
 	for cost, want := range map[figure.Figure]string{1.1: "calls.p95", 0.5: "cost.per_1000_calls"} {
 		tuning := Tuning{Today: &Trial{Passed: true, Gates: tight, Cost: 1}, Options: &Trial{Verdict: stats.Yes, Cost: cost}}
-		if got := tuning.Reason(); got != want {
+		if got := tuning.Reason(true); got != want {
 			t.Errorf("at a cost of %v, got %s", cost, got)
 		}
 	}
