@@ -140,6 +140,14 @@ func TestUndeliveredSpansAreCounted(t *testing.T) {
 			w.Header().Set("Retry-After", "60")
 			http.Error(w, r.Header.Get("X-Token"), http.StatusServiceUnavailable)
 		},
+		"302 Found": func(w http.ResponseWriter, r *http.Request) { // as to a page for signing in
+			http.Redirect(w, r, "/"+r.Header.Get("X-Token"), http.StatusFound)
+		},
+		"not valid HTTP": func(w http.ResponseWriter, r *http.Request) {
+			conn, _, _ := http.NewResponseController(w).Hijack()
+			fmt.Fprintf(conn, "%s\r\n", r.Header.Get("X-Token"))
+			conn.Close()
+		},
 		"rejected some or all": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprint(w, `{"partialSuccess": {"rejectedSpans": "5", "errorMessage": "hunter2"}}`)
@@ -170,7 +178,7 @@ func TestCollectorsAdviceIsNoLoss(t *testing.T) {
 
 func TestSpansArriveAfterRefusalsWithTheEnvironmentsSettings(t *testing.T) {
 	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "x-token=overridden")
-	t.Setenv("OTEL_EXPORTER_OTLP_TRACES_HEADERS", "malformed, x-token = a%20b=,bad name=1")
+	t.Setenv("OTEL_EXPORTER_OTLP_TRACES_HEADERS", "malformed, x-token = a%20b=,bad name=1,bad-value=%0A1")
 	t.Setenv("OTEL_EXPORTER_OTLP_COMPRESSION", "gzip")
 	var seen []string
 	spans := newCollector(t, func(w http.ResponseWriter, r *http.Request) bool {

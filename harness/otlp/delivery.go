@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -27,9 +28,9 @@ const maxResponse = 1 << 20
 // A delivery is the SDK's client, and counts the spans that reach the collector. The SDK's own, otlptracehttp,
 // does not tell that, puts the collector's words in its errors, and compiles all of gRPC.
 type delivery struct {
-	url    string
-	header http.Header
-	client http.Client
+	url       string
+	header    http.Header
+	transport *http.Transport // a client would follow a redirect with the credentials, and maybe without the spans
 	// awaited is set while someone waits for the queue: a simulation, or Close. The
 	// delivery then gives up at a failure, or every batch would take its time to fail.
 	awaited atomic.Bool
@@ -42,15 +43,13 @@ type delivery struct {
 
 func (d *delivery) Start(context.Context) error {
 	config, err := tlsFromEnvironment()
-	d.client.Transport = &http.Transport{
-		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, TLSClientConfig: config,
-	}
+	d.transport = &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, TLSClientConfig: config}
 	d.header = headerFromEnvironment()
 	return err
 }
 
 func (d *delivery) Stop(context.Context) error {
-	d.client.CloseIdleConnections()
+	d.transport.CloseIdleConnections()
 	return nil
 }
 
@@ -86,9 +85,6 @@ func (d *delivery) send(ctx context.Context, batch []*tracepb.ResourceSpans) err
 	if err == nil {
 		return nil
 	}
-	if unreached, ok := errors.AsType[*net.OpError](err); ok {
-		return unreached
-	}
 	if ctx.Err() != nil {
 		return errors.New("the collector did not answer in time")
 	}
@@ -102,9 +98,9 @@ func (d *delivery) post(ctx context.Context, body []byte) error {
 		return backoff.Permanent(err)
 	}
 	request.Header = d.header
-	response, err := d.client.Do(request)
+	response, err := d.transport.RoundTrip(request)
 	if err != nil {
-		return err
+		return withoutQuotes(err)
 	}
 	defer response.Body.Close()
 	status := response.StatusCode
@@ -121,10 +117,24 @@ func (d *delivery) post(ctx context.Context, body []byte) error {
 		return backoff.Permanent(fmt.Errorf("the collector answered %d %s", status, http.StatusText(status)))
 	}
 	answer, err := io.ReadAll(io.LimitReader(response.Body, maxResponse))
-	if err == nil && rejectsSpans(answer) {
-		err = errors.New("the collector rejected some or all of them")
+	if err != nil {
+		return backoff.Permanent(withoutQuotes(err))
 	}
-	return backoff.Permanent(err)
+	if rejectsSpans(answer) {
+		return backoff.Permanent(errors.New("the collector rejected some or all of them"))
+	}
+	return nil
+}
+
+// withoutQuotes rewords those of package http's errors that may quote a response.
+func withoutQuotes(err error) error {
+	if unreached, ok := errors.AsType[*net.OpError](err); ok {
+		return unreached
+	}
+	if strings.HasPrefix(err.Error(), "tls: ") {
+		return err
+	}
+	return errors.New("the collector's answer was cut off, or not valid HTTP")
 }
 
 // rejectsSpans reads partial_success.rejected_spans, in either encoding. The message's Go type imports gRPC.

@@ -26,7 +26,7 @@ func headerFromEnvironment() http.Header {
 		name, escaped, found := strings.Cut(entry, "=")
 		name = strings.TrimSpace(name)
 		value, err := url.PathUnescape(strings.TrimSpace(escaped))
-		if found && err == nil && httpguts.ValidHeaderFieldName(name) {
+		if found && err == nil && httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value) {
 			header.Set(name, value)
 		}
 	}
