@@ -126,7 +126,7 @@ func TestTargetWithoutHTTP2(t *testing.T) {
 
 func TestProxyRefuses(t *testing.T) {
 	s := route{tls: true, proxy: true}.serve(t, answerHandler)
-	proxy := tunnelTo(t, s.Listener.Addr().String())
+	proxy := tunnelTo(t, s.Listener.Addr().String(), 0)
 	t.Setenv("HTTPS_PROXY", "http://ann:wrong-password@"+proxy)
 	wantFault(t, s.rig(t).send(parity()), gateway.Unreachable, "through the proxy "+proxy+": it answered 407 (Proxy Authentication Required)")
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -276,5 +277,27 @@ func TestLongHeadersAndManyLargeResponsesOnOneConnection(t *testing.T) {
 	}
 	if got := s.connections.Load(); got != 1 {
 		t.Errorf("they took %d connections", got)
+	}
+}
+
+// A firewall that has forgotten a connection closes it when it is next used.
+func TestConnectionThatWasForgottenWhileIdleIsStale(t *testing.T) {
+	o := frames(t, onRequest(func(p *peer, id uint32) {
+		if id == 1 {
+			p.answer(id)
+		} else {
+			p.conn.Close()
+		}
+	}))
+	// A long round trip leaves a busy machine the time to close within it.
+	t.Setenv("HTTP_PROXY", "http://ann:proxy-password@"+tunnelTo(t, must.Get(url.Parse(o.Target)).Host, 200*time.Millisecond))
+	o.Target = "http://" + proxiedHost + ":443/v1/evaluate"
+	r := rigOn(t, o)
+	for idle, want := range map[time.Duration]gateway.Fault{0: gateway.Broken, time.Second: gateway.Stale} {
+		r.wantOK()
+		time.Sleep(idle) // the idling that is under test
+		if reply := r.send(parity()); reply.Fault != want {
+			t.Errorf("after %v of idling, got %+v, want %q", idle, reply, want)
+		}
 	}
 }

@@ -89,7 +89,7 @@ func (p *streamPool) place(s *stream, now time.Duration) {
 	for _, c := range p.conns {
 		if c.hasRoom() {
 			s.connecting.Store(false)
-			c.open(s)
+			c.open(s, now)
 			return
 		}
 	}
@@ -127,7 +127,7 @@ func (p *streamPool) dial(d *sharedDial) {
 }
 
 func (p *streamPool) add(c *streamConn, keepUntil time.Duration) {
-	c.keepUntil = keepUntil
+	c.idleSince, c.keepUntil = p.now(), keepUntil
 	p.conns, p.limit = append(p.conns, c), c.limit
 	p.goroutines.Go(c.serve)
 }

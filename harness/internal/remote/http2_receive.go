@@ -41,7 +41,7 @@ func (c *streamConn) serve() {
 
 // take acts on a frame. One for a stream that has ended is dropped, as it may have crossed a reset.
 func (c *streamConn) take(frame http2.Frame) error {
-	c.unheard = 0
+	c.unheard, c.staleUntil = 0, 0
 	s := c.streams[frame.Header().StreamID]
 	switch f := frame.(type) {
 	case *http2.MetaHeadersFrame:
@@ -87,6 +87,9 @@ func (c *streamConn) survive(err error) bool {
 		_ = c.framer.WriteGoAway(0, http2.ErrCode(code), nil)
 		c.flush()
 		err = errNotHTTP2
+	}
+	if c.pool.now() < c.staleUntil && readFault(err) == gateway.Broken {
+		err = errNotTaken
 	}
 	c.retired = true
 	for _, s := range c.streams {

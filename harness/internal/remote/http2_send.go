@@ -43,6 +43,9 @@ type streamConn struct {
 	retired   bool // it takes no more streams
 	keepUntil time.Duration
 
+	idleSince  time.Duration
+	staleUntil time.Duration // if it breaks by then, with no frame, it had been lost while idle
+
 	window, streamWindow int       // how much more data the target will take, and how much on a new stream
 	blocked              []*stream // those with data that waits for a window, oldest first
 
@@ -108,7 +111,10 @@ func (c *streamConn) greet() error {
 
 func (c *streamConn) hasRoom() bool { return !c.retired && len(c.streams)+c.unheard < c.limit }
 
-func (c *streamConn) open(s *stream) {
+func (c *streamConn) open(s *stream, now time.Duration) {
+	if len(c.streams) == 0 && now-c.idleSince >= safeIdle {
+		c.staleUntil = now + c.echoTime()
+	}
 	s.conn, s.id, s.window = c, c.nextID, c.streamWindow
 	c.streams[s.id] = s
 	c.nextID += 2
@@ -179,7 +185,7 @@ func (c *streamConn) remove(s *stream) {
 	}
 	if len(c.streams) == 0 {
 		now := c.pool.now()
-		c.keepUntil = now + keepFor(s.header("Keep-Alive"))
+		c.idleSince, c.keepUntil = now, now+keepFor(s.header("Keep-Alive"))
 		c.closeIfSpent(now)
 	}
 }

@@ -159,7 +159,7 @@ func (r route) serve(t testing.TB, handler http.HandlerFunc) *server {
 	t.Cleanup(s.Close)
 	s.options.Target = s.URL + "/v1/evaluate"
 	if r.proxy {
-		t.Setenv("HTTPS_PROXY", "http://ann:proxy-password@"+tunnelTo(t, s.Listener.Addr().String()))
+		t.Setenv("HTTPS_PROXY", "http://ann:proxy-password@"+tunnelTo(t, s.Listener.Addr().String(), 0))
 		s.options.Target = "https://" + proxiedHost + "/v1/evaluate"
 	}
 	return s
@@ -172,13 +172,14 @@ func privateCertificate() (certificate tls.Certificate, authority string) {
 	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
 }
 
-// tunnelTo starts a proxy that takes proxiedHost to be at address.
-func tunnelTo(t testing.TB, address string) string {
+// tunnelTo starts a proxy that takes proxiedHost to be at address, and a delay away.
+func tunnelTo(t testing.TB, address string, delay time.Duration) string {
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Host != proxiedHost+":443" || r.Header.Get("Proxy-Authorization") != "Basic YW5uOnByb3h5LXBhc3N3b3Jk" || r.Header.Get("Authorization") != "" {
 			w.WriteHeader(http.StatusProxyAuthRequired)
 			return
 		}
+		time.Sleep(delay)
 		far, err := net.Dial("tcp", address)
 		if err != nil {
 			w.WriteHeader(http.StatusBadGateway)

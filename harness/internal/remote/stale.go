@@ -15,10 +15,11 @@ func (c *connection) wasStale(err error) bool {
 		c.pool.idling.sawClose(c.sentAt - c.idleSince)
 		return true
 	}
-	// A close that crossed the request, or a firewall that forgot the connection, shows within a round trip.
-	const slack = 20 * time.Millisecond
-	return c.pool.now()-c.sentAt <= 2*c.roundTrip+slack && c.pool.idling.tooLong(c.sentAt-c.idleSince)
+	return c.pool.now()-c.sentAt <= c.echoTime() && c.pool.idling.tooLong(c.sentAt-c.idleSince)
 }
+
+// echoTime is how soon after a request it shows that a close crossed it, or that a firewall forgot the connection.
+func (l *link) echoTime() time.Duration { return 2*l.roundTrip + 20*time.Millisecond }
 
 // idling learns how long the target lets a connection idle. It must unlearn
 // too, or one stray close would excuse every request that is dropped after it.
