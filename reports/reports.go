@@ -28,12 +28,10 @@ type Fold struct {
 	// The summary then has no words, and nothing true of answers, nodes, attempts' latencies,
 	// the timeline or the series.
 	Brief bool
-	// Bare leaves out more still. Its summary has only what every comparison reads of one of its rounds,
-	// and its Counts only the cost.
+	// Bare leaves out more still. Its summary has only what every comparison reads of one of its rounds.
 	Bare bool
 
 	events fold.Fold
-	round  fold.Round
 }
 
 // NewFold returns a fold that has seen nothing.
@@ -41,29 +39,17 @@ func NewFold() *Fold { return &Fold{} }
 
 // Add implements record.Sink.
 func (f *Fold) Add(e record.Event) {
-	if f.Bare {
-		f.round.Add(e)
-		return
-	}
-	f.events.Brief = f.Brief
+	f.events.Brief, f.events.Bare = f.Brief, f.Bare
 	f.events.Add(e)
 }
 
 // Counts is cheap enough to call at any time.
-func (f *Fold) Counts() Counts {
-	if f.Bare {
-		return Counts{Cost: f.round.Cost()}
-	}
-	return f.events.Counts()
-}
+func (f *Fold) Counts() Counts { return f.events.Counts() }
 
 // Summary describes the events so far. The warnings, such as those from reading a record, join its own.
 func (f *Fold) Summary(warnings ...string) *Summary {
-	if f.Bare {
-		return f.round.Figures()
-	}
 	s, evidence := f.events.Figures()
-	if !f.Brief {
+	if !f.Brief && !f.Bare {
 		wording.Describe(s, evidence, warnings)
 	}
 	return s

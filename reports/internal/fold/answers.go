@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/confusion"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/internal/threshold"
+	"github.com/jevprobe/probe/internal/wire"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -218,22 +219,43 @@ func worseFirst(a, b mistake) int {
 
 // keep holds the most confident mistakes, one for each case.
 func (s *scoreFold) keep(m mistake) {
-	replace := len(s.mistakes) - 1
-	if len(s.mistakes) == maxMistakes && worseFirst(m, s.mistakes[replace]) >= 0 {
+	if len(s.mistakes) == maxMistakes && worseFirst(m, s.mistakes[maxMistakes-1]) >= 0 {
 		return
 	}
 	same := slices.IndexFunc(s.mistakes, func(other mistake) bool { return other.number == m.number })
-	if same >= 0 {
-		if worseFirst(m, s.mistakes[same]) >= 0 {
-			return
-		}
-		replace = same
-	} else if len(s.mistakes) < maxMistakes {
-		s.mistakes = append(s.mistakes, m)
-		replace++
+	if same < 0 {
+		s.mistakes = append(s.mistakes[:min(len(s.mistakes), maxMistakes-1)], m)
+	} else if worseFirst(m, s.mistakes[same]) < 0 {
+		s.mistakes[same] = m
 	}
-	s.mistakes[replace] = m
 	slices.SortFunc(s.mistakes, worseFirst)
 }
 
-func (m mistake) name() string { return cmp.Or(m.id, "#"+strconv.FormatInt(m.number, 10)) }
+// addUnanswered counts a call that gave no answer against the questions that it names.
+func (f *questionFolds) addUnanswered(c *record.Call) {
+	if c.Unanswered != nil {
+		f.named++
+	}
+	for _, key := range c.Unanswered {
+		if q, ok := f.byKey[key]; ok {
+			q.unanswered++
+		}
+	}
+}
+
+// addCase takes a case's first answer. Asking again is no new evidence.
+func (q *questionFold) addCase(a *record.Answer) {
+	wrong := a.Pick != a.Label
+	switch {
+	case q.Type == jev.Boolean:
+		q.acting.Add(a.Value, a.Label, wrong)
+	case a.Confidence != nil:
+		q.acting.Add(*a.Confidence, a.Label, wrong)
+	case len(a.Probabilities) > 0:
+		derived := wire.SpreadAnswer(q.Type, a.Probabilities).Confidence
+		q.acting.Add(math.Round(100*derived)/100, a.Label, wrong) // as the service rounds it
+		q.acting.Derived = true
+	default:
+		q.acting.Skip(a.Label)
+	}
+}

@@ -24,9 +24,13 @@ type callFold struct {
 	allLate, unread         float64    // likewise, of all calls: the lateness, and its part on the way back
 }
 
-func (f *callFold) start(position int64) {
-	f.Total++
-	f.stretches.Add(allWork, position)
+func (f *callFold) count(c *record.Call) {
+	if c.Outcome == record.OK {
+		f.OK++
+		for i, part := range [...]time.Duration{c.Late, c.BatchWait, c.LimitWait, c.Connect, c.Wire, c.Backoff} {
+			f.parts[i] += float64(part)
+		}
+	}
 }
 
 func (f *callFold) add(c *record.Call, position int64) {
@@ -36,14 +40,10 @@ func (f *callFold) add(c *record.Call, position int64) {
 	group := &f.byAttempts[min(max(c.Attempts, 0), retryGroups)]
 	switch c.Outcome {
 	case record.OK:
-		f.OK++
 		group.ok.AddAt(c.End-c.Due, position)
 		f.stretches.Add(okWork, position)
 		if c.Attempts == 1 {
 			f.stretches.Add(firstTryWork, position)
-		}
-		for i, part := range [...]time.Duration{c.Late, c.BatchWait, c.LimitWait, c.Connect, c.Wire, c.Backoff} {
-			f.parts[i] += float64(part)
 		}
 	case record.Cancelled:
 		f.Cancelled++
@@ -77,12 +77,16 @@ func (f *callFold) summarize(s *summary.Summary, sharing float64) {
 	c.FirstTry = figure.Proportion(f.byAttempts[1].ok.Count(), c.Total, c.FirstTryEffect)
 	c.Latency = latencyIn(ok.SharedDistribution(sharing).LosingTogether(lossEffect(s, c.Effect)))
 	c.FailedLatency, c.CancelledLatency = latency(&f.failed), latency(&f.cancelled)
-	mean := func(part int) figure.Figure { return figure.Ratio(f.parts[part]/float64(time.Millisecond), c.OK) }
-	c.Parts = summary.Parts{Late: mean(0), BatchWait: mean(1), LimitWait: mean(2),
-		Connect: mean(3), Wire: mean(4), Backoff: mean(5)}
+	c.Parts = f.meanParts()
 	s.Calls = c
 	s.Generator.Late = latencyOf(&f.late)
 	s.RetryTail.SlowestRetried = slowestRetried(c.Latency.Distribution, s.RetryTail.Groups)
+}
+
+func (f *callFold) meanParts() summary.Parts {
+	mean := func(part int) figure.Figure { return figure.Ratio(f.parts[part]/float64(time.Millisecond), f.OK) }
+	return summary.Parts{Late: mean(0), BatchWait: mean(1), LimitWait: mean(2),
+		Connect: mean(3), Wire: mean(4), Backoff: mean(5)}
 }
 
 // slowestRetried is the retried share of the slowest 5%, rounded up to whole

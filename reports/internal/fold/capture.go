@@ -56,11 +56,9 @@ func (f *captureFold) add(c *record.CallStart) {
 	if c.Seen == nil {
 		return
 	}
-	if f.open == nil {
-		f.open = map[int64]*openIteration{}
-	}
 	if f.open[c.Iteration] == nil {
-		f.open[c.Iteration] = &openIteration{Iteration: record.Iteration{ID: c.Iteration, Due: c.Due, Outcome: record.OK}}
+		it := record.Iteration{ID: c.Iteration, Due: c.Due, Outcome: record.OK}
+		store(&f.open, c.Iteration, &openIteration{Iteration: it})
 	}
 	f.open[c.Iteration].calls++
 	if c.Seen.Grouped {

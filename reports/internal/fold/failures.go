@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
 
@@ -32,14 +31,6 @@ func (f *failureFold) add(cause string, iteration int64, node, message string) *
 	c.node.offer(iteration, node)
 	c.message.offer(iteration, message)
 	return c
-}
-
-func (f *failureFold) addCall(c *record.Call) {
-	f.add(cmp.Or(c.Cause, "unknown"), c.Iteration, c.Node, c.Message).calls++
-}
-
-func (f *failureFold) addIteration(it *record.Iteration) {
-	f.add(cmp.Or(it.Cause, string(it.Outcome)), it.ID, it.Node, it.Message).iterations++
 }
 
 func (f *failureFold) summary() []summary.Failure {

@@ -28,11 +28,7 @@ func (f *finder) setFlurriesAside() {
 	if elsewhere == 0 {
 		return
 	}
-	for _, e := range f.refusals {
-		if f.isFlurry(e) {
-			f.flurries = append(f.flurries, e)
-		}
-	}
+	f.flurries = slices.DeleteFunc(slices.Clone(f.refusals), func(e episode) bool { return !f.isFlurry(e) })
 	f.refusals = slices.DeleteFunc(f.refusals, f.isFlurry)
 }
 

@@ -2,7 +2,11 @@
 package fold
 
 import (
+	"cmp"
+
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/measured"
+	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
@@ -10,6 +14,9 @@ import (
 // A Fold gathers what a summary needs. Its zero value has seen nothing.
 type Fold struct {
 	Brief bool // leaves out the answers, the nodes, the attempts' latencies, the timeline and the series
+	// Bare gathers only what every comparison reads of a round: the counts, the rates, the requests, their cost,
+	// the wait for a batch and the iterations' latencies, with no intervals.
+	Bare bool
 
 	run    record.Run
 	end    *record.End
@@ -30,9 +37,8 @@ type Fold struct {
 	grid       grid
 	worst      worstFold
 	sharing    sharingFold
-	throughput throughputFold
 	capture    captureFold
-	ranges     rangeFold
+	ranges     *measured.Watch // nil unless the mock's profile has a measured range
 }
 
 // Counts is cheap enough to call at any time.
@@ -55,20 +61,32 @@ func (f *Fold) Add(e record.Event) {
 	case e.Call != nil:
 		f.endCall(e.Call)
 	case e.Node != nil:
-		if !f.Brief && !f.warmup.has(e.Node.Iteration) {
+		if !f.Brief && !f.Bare && !f.warmup.has(e.Node.Iteration) {
 			f.nodes.addVisit(e.Node, f.position(e.Node.Iteration, e.Node.Start))
 		}
 	case e.Iteration != nil:
 		f.endIteration(e.Iteration)
 	case e.Run != nil:
-		f.run = *e.Run
-		f.ranges.declare(f.run.Target)
-		f.series.origin, f.grid.origin = f.origin(), f.origin()
-		f.nodes.declare(f.run.Scenario.Nodes)
-		f.questions.declare(f.run.Scenario.Questions)
+		f.begin(e.Run)
 	case e.End != nil:
 		f.end = new(*e.End)
-		f.ranges.end()
+		if f.ranges != nil {
+			f.ranges.EndRun()
+		}
+	}
+}
+
+func (f *Fold) begin(run *record.Run) {
+	f.run = *run
+	if f.Bare {
+		return
+	}
+	f.series.origin, f.grid.origin = f.origin(), f.origin()
+	f.nodes.declare(run.Scenario.Nodes)
+	f.questions.declare(run.Scenario.Questions)
+	p := profile.FromRecord(run.Target.ProfileSpec)
+	if p != nil && p.Range != nil {
+		f.ranges = measured.NewWatch(p.Range)
 	}
 }
 
@@ -80,7 +98,11 @@ func (f *Fold) startIteration(it *record.IterationStart) {
 		return
 	}
 	f.clock.due(it.Due, f.iterations.Total == 0)
-	f.iterations.start(f.position(it.ID, it.Due))
+	f.iterations.Total++
+	if f.Bare {
+		return
+	}
+	f.iterations.stretches.Add(allWork, f.position(it.ID, it.Due))
 	if !f.Brief {
 		f.series.addDue(it.Due)
 	}
@@ -93,7 +115,7 @@ func (f *Fold) endIteration(it *record.Iteration) {
 	delete(f.capture.open, it.ID)
 	switch it.Outcome {
 	case record.OK, record.Halted:
-		f.throughput.iterations.Add(it.End)
+		f.clock.iterations.Add(it.End)
 	case record.Failed, record.Cancelled:
 		f.counts.Failed++
 	case record.Dropped:
@@ -103,6 +125,13 @@ func (f *Fold) endIteration(it *record.Iteration) {
 		return
 	}
 	f.clock.reach(it.End)
+	f.iterations.count(it.Outcome)
+	if f.Bare {
+		if succeeded(it.Outcome) {
+			f.iterations.done.Add(it.End - it.Due)
+		}
+		return
+	}
 	f.iterations.add(it, f.position(it.ID, it.Due))
 	f.worst.end(it, f.run.Load.WorstOver)
 	f.grid.addIteration(it)
@@ -110,7 +139,7 @@ func (f *Fold) endIteration(it *record.Iteration) {
 	case record.Dropped:
 		f.series.count(it.Due, func(p *summary.Point) { p.Dropped++ })
 	case record.Failed, record.Cancelled:
-		f.failures.addIteration(it)
+		f.failures.add(cmp.Or(it.Cause, string(it.Outcome)), it.ID, it.Node, it.Message).iterations++
 		if node, ok := f.nodes.byPath[it.Node]; ok {
 			node.fatal++
 		}
@@ -123,7 +152,11 @@ func (f *Fold) startCall(c *record.CallStart) {
 		return
 	}
 	f.clock.reach(c.Due)
-	f.calls.start(f.position(c.Iteration, c.Due))
+	f.calls.Total++
+	if f.Bare {
+		return
+	}
+	f.calls.stretches.Add(allWork, f.position(c.Iteration, c.Due))
 	f.capture.add(c)
 	if !f.Brief {
 		f.series.count(c.Due, func(p *summary.Point) { p.Calls++ })
@@ -137,22 +170,29 @@ func (f *Fold) endCall(c *record.Call) {
 	switch c.Outcome {
 	case record.OK:
 		f.counts.CallsOK++
-		f.throughput.calls.Add(c.End)
+		f.clock.calls.Add(c.End)
 	case record.Failed:
 		f.counts.CallsFailed++
 	}
-	node, measured := f.nodes.at(c.Node), !f.warmup.has(c.Iteration)
-	node.bill(c)
-	f.states.add(c, measured)
-	if !measured {
+	counted := !f.warmup.has(c.Iteration)
+	if counted {
+		f.clock.sent(c)
+		f.calls.count(c)
+	}
+	if f.Bare {
 		return
 	}
-	f.clock.sent(c)
+	node := f.nodes.at(c.Node)
+	node.bill(c)
+	f.states.add(c, counted)
+	if !counted {
+		return
+	}
 	position := f.position(c.Iteration, c.Due)
 	f.calls.add(c, position)
 	f.sharing.add(c)
 	if c.Outcome == record.Failed {
-		f.failures.addCall(c)
+		f.failures.add(cmp.Or(c.Cause, "unknown"), c.Iteration, c.Node, c.Message).calls++
 	}
 	f.grid.addCall(c)
 	if f.Brief {
@@ -176,16 +216,24 @@ func (f *Fold) endAttempt(a *record.Attempt) {
 		f.counts.Retries++
 	}
 	f.attempts.bill(a)
-	if !f.Brief {
+	if !f.Brief && !f.Bare {
 		f.timeline.addAttempt(a, &class)
 	}
-	f.ranges.add(a, &class)
+	if f.ranges != nil && !class.Local && !class.Unconnected {
+		f.ranges.Add(measured.Attempt{
+			Arrival: min(a.Start+a.Connect, a.End), End: a.End, Questions: a.Questions, Tokens: a.InputTokens,
+			Refused: class.Refused || a.InputTokens == 0,
+		})
+	}
 	if f.warmup.has(a.Iteration) {
 		return
 	}
 	f.clock.reach(a.End)
 	position := f.position(a.Iteration, a.Start)
 	f.attempts.add(a, &class, position)
+	if f.Bare {
+		return
+	}
 	f.grid.addAttempt(a, &class)
 	if f.Brief {
 		return
@@ -212,16 +260,23 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 			clock.reach(f.end.At)
 		}
 	}
+	if f.Bare {
+		s.Iterations, s.Calls = f.iterations.bare(), f.calls.Calls
+		s.Calls.Parts = f.calls.meanParts()
+		f.attempts.summarize(s)
+		clock.summarize(s)
+		s.CostPerMonth = costPerMonth(s)
+		return s, Evidence{}
+	}
 	s.Iterations = f.iterations.summary(f.sharing.iterations.mean())
 	f.calls.summarize(s, f.sharing.calls.mean())
 	f.attempts.summarize(s)
 	f.nodes.summarize(s, f.sharing.iterations.mean())
 	clock.summarize(s)
-	f.throughput.summarize(s, clock)
+	s.CostPerMonth = costPerMonth(s)
 	finder := f.grid.finder(s.Run.Load, clock.lastDue, f.sharing.iterations.mean())
 	f.worst.summarize(s, finder)
 	s.Incidents = finder.incidents(s)
-	s.CostPerMonth = costPerMonth(s)
 	s.Failures = f.failures.summary()
 	s.Quality = f.questions.summary(s)
 	if !f.Brief {
@@ -230,7 +285,11 @@ func (f *Fold) Figures() (*summary.Summary, Evidence) {
 		f.grid.findPeaks(&s.Series)
 	}
 	s.Capture = f.capture.summary(run.Capture, f.end)
-	s.Gaps = f.ranges.summary()
+	if f.ranges != nil {
+		s.Gaps = f.ranges.Gaps()
+	} else if run.Target.Profile != "" || len(run.Target.ProfileSpec) > 0 {
+		s.Extrapolated = []string{}
+	}
 	e := f.evidence(s)
 	s.Generator.Distorts = e.Late != nil || s.Attempts.ByStatus[string(gateway.Exhausted)] > 0
 	return s, e

@@ -32,14 +32,11 @@ func entry[M ~map[string]*T, T any](entries *M, name string, limit int) *T {
 	if e != nil {
 		return e
 	}
-	if *entries == nil {
-		*entries = M{}
-	}
 	if len(*entries) >= limit && name != others {
 		return entry(entries, others, limit)
 	}
 	e = new(T)
-	(*entries)[strings.Clone(name)] = e
+	store(entries, strings.Clone(name), e)
 	return e
 }
 
@@ -55,4 +52,12 @@ func CommonestFirst(counts map[string]int64) []summary.Taken {
 
 func commonerFirst(a, b summary.Taken) int {
 	return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name))
+}
+
+// store sets an entry, in a map that is made with its first.
+func store[M ~map[K]V, K comparable, V any](m *M, key K, value V) {
+	if *m == nil {
+		*m = M{}
+	}
+	(*m)[key] = value
 }

@@ -129,14 +129,12 @@ func (n *nodeFold) summary(info record.NodeInfo, iterations int64, sharing float
 	if o.total == 0 {
 		o = &n.calls
 	}
-	row := summary.Node{
+	return summary.Node{
 		NodeInfo: info,
 		Visits:   o.total, OK: o.ok, Halted: o.halted, Cancelled: o.cancelled,
 		Failed: o.failed(), FailedHere: min(o.failed(), max(n.calls.failed(), n.fatal)),
 		Share: figure.Ratio(o.total, iterations), Latency: latencyIn(o.latency.SharedDistribution(sharing)),
-		Flaps: n.flaps,
+		Flaps: n.flaps, Taken: CommonestFirst(n.taken.counts()),
 		Calls: n.calls.total, Requests: figure.Figure(n.requests / parts), Cost: figure.Figure(n.spent.dollars()),
 	}
-	row.Taken = CommonestFirst(n.taken.counts())
-	return row
 }

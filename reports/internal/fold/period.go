@@ -53,3 +53,17 @@ func periodOf(run *record.Run) *summary.Period {
 
 // origin is when the work that is measured begins.
 func (f *Fold) origin() time.Duration { return max(f.run.Load.Warmup, f.run.From) }
+
+// An idSet is a set of iterations, a bit for each. It is not just a
+// range, because merged shards of a closed loop do not advance in step.
+type idSet struct {
+	words map[int64]uint64
+	past  int64 // no id in the set is this high
+}
+
+func (s *idSet) add(id int64) {
+	store(&s.words, id>>6, s.words[id>>6]|1<<(id&63))
+	s.past = max(s.past, id+1)
+}
+
+func (s *idSet) has(id int64) bool { return id < s.past && s.words[id>>6]>>(id&63)&1 == 1 }

@@ -1,8 +1,12 @@
 package fold
 
 import (
+	"cmp"
+	"strconv"
+
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/stats"
+	"github.com/jevprobe/probe/internal/threshold"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports/internal/summary"
 )
@@ -61,8 +65,7 @@ func (q *questionFold) summary(judged int) *summary.Quality {
 
 func (q *questionFold) describeAccuracy(r *summary.Quality) {
 	r.Scored, r.Cases, r.Wrong = q.right.N, q.cases, q.right.N-q.right.Hits
-	accuracy := figure.Of(q.right.Estimate())
-	r.Accuracy, r.AccuracyInterval = accuracy.Value, accuracy.Interval
+	r.Accuracy, r.AccuracyInterval = apart(q.right.Estimate())
 	if q.Type == jev.Score {
 		r.WithinOne = figure.Of(q.near.Estimate())
 	}
@@ -75,18 +78,14 @@ func (q *questionFold) describeAccuracy(r *summary.Quality) {
 
 func (q *questionFold) describeScores(r *summary.Quality, cases float64) {
 	r.Ties, r.Zeros = q.ties, q.zeros
-	loss := func(m *stats.Mean, worst float64) (figure.Figure, figure.Interval) {
-		e := figure.Of(m.Loss(cases, worst))
-		return e.Value, e.Interval
-	}
 	worstBrier := 1.0
 	if q.Type == jev.Choice {
 		worstBrier = 2
 	}
-	r.Brier, r.BrierInterval = loss(&q.brier, worstBrier)
-	r.LogLoss, r.LogLossInterval = loss(&q.logLoss, stats.LogLoss(0))
+	r.Brier, r.BrierInterval = apart(q.brier.Loss(cases, worstBrier))
+	r.LogLoss, r.LogLossInterval = apart(q.logLoss.Loss(cases, stats.LogLoss(0)))
 	if q.Type == jev.Score {
-		r.MAE, r.MAEInterval = loss(&q.distance, float64(len(q.Options)-1))
+		r.MAE, r.MAEInterval = apart(q.distance.Loss(cases, float64(len(q.Options)-1)))
 	}
 }
 
@@ -96,9 +95,7 @@ func (q *questionFold) describeCalibration(r *summary.Quality, stated stats.Bin,
 		binned = q.truth
 	}
 	c := binned.Calibrate(&q.top, q.stated, judged)
-	ece := figure.Of(c.ECE)
-	r.ECE = ece.Value
-	r.ECEInterval = ece.Interval
+	r.ECE, r.ECEInterval = apart(c.ECE)
 	r.ECEFloor = figure.Figure(c.Floor)
 	r.ECELimit = figure.Figure(c.Limit)
 	r.Excess = figure.Of(c.Excess)
@@ -141,7 +138,20 @@ func (q *questionFold) describeErrors(r *summary.Quality) {
 	}
 	r.Baseline = figure.Ratio(commonest, r.Scored)
 	for _, m := range q.mistakes {
-		r.Worst = append(r.Worst, summary.Mistake{Case: m.name(), Label: q.Options[m.label], Pick: q.Options[m.pick],
+		name := cmp.Or(m.id, "#"+strconv.FormatInt(m.number, 10))
+		r.Worst = append(r.Worst, summary.Mistake{Case: name, Label: q.Options[m.label], Pick: q.Options[m.pick],
 			Probability: figure.Figure(m.probability), Number: m.number})
 	}
+}
+
+// advise gives the question's thresholds. Of all the calls that were due, the share named says what it asked.
+// The others were dropped, unfinished or recorded without their questions, and count against every question alike.
+func (q *questionFold) advise(s *summary.Summary, named float64) threshold.Advice {
+	if q.scoreFold == nil || q.top.From(0).N == 0 {
+		return threshold.Advice{}
+	}
+	cases := q.acting
+	cases.Question, cases.MadeUp = q.Key, s.MadeUp
+	cases.Answered = named * float64(q.right.N) / float64(q.right.N+q.unanswered)
+	return cases.Advise(s.Run.MaxError)
 }

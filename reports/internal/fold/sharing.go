@@ -43,15 +43,12 @@ func (f *sharingFold) add(c *record.Call) {
 		f.iterations.add(1)
 		return
 	}
-	if f.seen == nil {
-		f.seen = map[int64]bool{}
-	}
 	if c.Request != f.request || len(f.seen) >= c.Batch {
 		f.request = c.Request
 		clear(f.seen)
 	}
 	if !f.seen[c.Iteration] {
-		f.seen[c.Iteration] = true
+		store(&f.seen, c.Iteration, true)
 		f.iterations.add(2*len(f.seen) - 1) // the first k odd numbers add up to k times k
 	}
 }

@@ -18,11 +18,8 @@ func (b *byState[T]) at(state int) *T {
 	number := int(uint(state) / statePage)
 	page := b.pages[number]
 	if page == nil {
-		if b.pages == nil {
-			b.pages = map[int]*[statePage]T{}
-		}
 		page = new([statePage]T)
-		b.pages[number] = page
+		store(&b.pages, number, page)
 	}
 	return &page[uint(state)%statePage]
 }

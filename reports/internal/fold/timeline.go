@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 	"sync"
 	"time"
 
@@ -34,12 +35,9 @@ var spareRows = sync.Pool{New: func() any { return new(summary.Row) }}
 func sampleRank(call int64) int64 { return int64(luck.Key(0).With(uint64(call))) }
 
 func (f *timelineFold) start(c *record.CallStart) {
-	if f.open == nil {
-		f.open = map[int64]*summary.Row{}
-	}
 	row := spareRows.Get().(*summary.Row)
 	*row = summary.Row{Call: c.ID, Iteration: c.Iteration, Node: c.Node, Due: c.Due, Segments: row.Segments[:0]}
-	f.open[c.ID] = row
+	store(&f.open, c.ID, row)
 }
 
 func (f *timelineFold) addAttempt(a *record.Attempt, class *record.Class) {
@@ -129,4 +127,36 @@ func fillSegments(row summary.Row) []summary.Segment {
 		spans = append(spans, summary.Segment{Kind: summary.BackingOff, Start: at, End: row.End})
 	}
 	return spans
+}
+
+// leaders are the rows that rank highest, in order.
+// A hash settles ties, so that calls that are all alike come from all over a run.
+type leaders []leader
+
+type leader struct {
+	row  *summary.Row
+	rank int64
+}
+
+// offer keeps a copy of row if it is among the first so many.
+func (list *leaders) offer(row *summary.Row, rank int64, most int) {
+	kept := *list
+	leads := func(i int) bool {
+		return rank > kept[i].rank || rank == kept[i].rank && sampleRank(row.Call) > sampleRank(kept[i].row.Call)
+	}
+	if len(kept) == most && !leads(most-1) {
+		return
+	}
+	own := *row
+	own.Segments = slices.Clone(row.Segments)
+	*list = slices.Insert(kept[:min(len(kept), most-1)], sort.Search(len(kept), leads), leader{&own, rank})
+}
+
+func (list leaders) rows() (rows []summary.Row) {
+	for _, l := range list {
+		row := *l.row
+		row.Segments = fillSegments(row)
+		rows = append(rows, row)
+	}
+	return rows
 }

@@ -1,8 +1,10 @@
 package fold
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/jevprobe/probe/internal/stats"
 )
@@ -22,7 +24,6 @@ func (s stretch) lost() int64 { return s.due - s.ok }
 // A window slides over a run's finished slots, and keeps the stretches that may turn out to be the worst.
 type window struct {
 	slots     []*slot
-	begun     bool
 	first     int64 // the index of the run's first slot
 	due       int64
 	latencies stats.Buckets
@@ -49,8 +50,8 @@ const (
 
 // add slides the window on to a slot.
 func (w *window) add(s *slot) {
-	if !w.begun {
-		w.begun, w.first, w.byLost = true, s.index, map[int64]stretch{}
+	if w.byLost == nil {
+		w.first, w.byLost = s.index, map[int64]stretch{}
 	}
 	if w.looks == 0 && w.first+slotsInStretch <= s.index {
 		w.look(w.first)
@@ -145,4 +146,54 @@ func (w *window) finished(rest []*slot) *window {
 		c.look(c.first)
 	}
 	return &c
+}
+
+// A slot holds the iterations that were due in one step of time.
+type slot struct {
+	index      int64
+	due, ended int64
+	ok         []bucketCount // latencies of those that are ok or halted; a bucket may come twice
+}
+
+type bucketCount struct {
+	bucket stats.Bucket
+	n      int64
+}
+
+// slots are the steps of time from the oldest unfinished iteration on. Those with none due are left out.
+type slots struct {
+	width time.Duration
+	open  []*slot
+	next  int64 // all before this index have been taken
+}
+
+// leastOpen slots stay open however finished they are, for events that come out of order, as those of shards do.
+const leastOpen = 64
+
+// at gives the slot for a due time. One that comes later still joins the oldest.
+func (s *slots) at(due time.Duration) *slot {
+	index := max(int64(due/s.width), s.next)
+	if len(s.open) > 0 { // most runs leave no slot out
+		likely := int64(len(s.open)-1) - (s.open[len(s.open)-1].index - index)
+		if uint64(likely) < uint64(len(s.open)) && s.open[likely].index == index {
+			return s.open[likely]
+		}
+	}
+	place, found := slices.BinarySearchFunc(s.open, index, func(at *slot, index int64) int {
+		return cmp.Compare(at.index, index)
+	})
+	if !found {
+		s.open = slices.Insert(s.open, place, &slot{index: index, ok: make([]bucketCount, 0, 4)})
+	}
+	return s.open[place]
+}
+
+// take removes the oldest slot if it can gain no more, and otherwise gives nil.
+func (s *slots) take() *slot {
+	if len(s.open) <= leastOpen || s.open[0].ended < s.open[0].due {
+		return nil
+	}
+	oldest := s.open[0]
+	s.open, s.next = s.open[1:], oldest.index+1
+	return oldest
 }

@@ -1,6 +1,12 @@
 package summary
 
-import "github.com/jevprobe/probe/internal/figure"
+import (
+	"maps"
+	"strings"
+
+	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/record"
+)
 
 // OnMock reports whether the target was the mock.
 func (s *Summary) OnMock() bool { return s.Profile != "" || s.Target == "mock" }
@@ -38,4 +44,17 @@ func (s *Summary) UnsentCalls() int64 {
 func (s *Summary) Retried() bool {
 	a := s.Attempts
 	return a.PerRequest > figure.Ratio(s.Requests.Total+a.Hedges, s.Requests.Total)
+}
+
+// Restore gives a summary that was read from its JSON what that leaves out and a page needs, plots apart.
+func (s *Summary) Restore(run record.Run) {
+	s.Run = run
+	first, _, more := strings.Cut(s.Finding, ". ")
+	if more {
+		s.Headline = first + "."
+	}
+	maps.DeleteFunc(s.Quality, func(_ string, q *Quality) bool { return q == nil })
+	for key, q := range s.Quality {
+		q.Key = key
+	}
 }

@@ -264,3 +264,43 @@ type GateResult struct {
 	Settled bool          `json:"settled"`        // the verdict is yes or no
 	Note    string        `json:"note,omitempty"` // of one that is not, what would settle it
 }
+
+// Latency describes a sample of durations, in milliseconds.
+type Latency struct {
+	Count int64  `json:"count"`
+	Min   Figure `json:"min"`
+	P50   Figure `json:"p50"`
+	P90   Figure `json:"p90"`
+	P95   Figure `json:"p95"`
+	P99   Figure `json:"p99"`
+	Max   Figure `json:"max"`
+
+	// A percentile whose interval has no upper bound is thin.
+	P50Interval Interval `json:"p50_interval"`
+	P90Interval Interval `json:"p90_interval"`
+	P95Interval Interval `json:"p95_interval"`
+	P99Interval Interval `json:"p99_interval"`
+
+	// Distribution is the whole sample: Values gives a histogram, and Estimate a percentile curve.
+	Distribution stats.Distribution `json:"-"`
+}
+
+// Counts is a run's progress, warm-up included.
+type Counts struct {
+	Started, Ended       int64 // iterations; a dropped one is in both
+	Failed, Dropped      int64 // iterations
+	CallsOK, CallsFailed int64
+	CallsInFlight        int64
+	Attempts, Retries    int64 // that have ended
+	InputTokens          int64
+	Cost                 float64 // in US dollars
+}
+
+// A Part places a summary in a study, as one of its variants, steps or candidates.
+type Part struct {
+	Name string
+	// Linked is set when the study's page is in the folder above the part's.
+	Linked bool
+	// NoPlots says why the page has none. It is empty if it has them.
+	NoPlots string
+}
