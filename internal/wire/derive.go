@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/jevprobe/probe/jev"
@@ -41,9 +40,4 @@ func SpreadAnswer(t jev.Type, probabilities []float64) jev.Answer {
 		a.Confidence = max(0, 1-distance/uniformDistance)
 	}
 	return a
-}
-
-// invalidAnswer is an answer that cannot be used, for the reason given.
-func invalidAnswer(format string, args ...any) jev.Answer {
-	return jev.Answer{Invalid: fmt.Sprintf(format, args...)}
 }

@@ -19,25 +19,29 @@ type Stamp struct {
 	Time time.Time
 }
 
-// openReply starts a reply that names its model.
-func openReply(dst []byte, model string) []byte {
-	return appendQuoted(append(dst, `{"model":`...), model)
-}
-
-// appendAnswersAndUsage appends those members of a reply, and leaves the usage open for more.
-func (s *spelling) appendAnswersAndUsage(dst []byte, r *jev.Request, reply *gateway.Reply) []byte {
+// AppendReply appends the body of a successful reply to r. Numbers are written
+// to two decimals, and an invalid answer is left out.
+func (w *Wire) AppendReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
+	dst = append(dst, '{')
+	switch {
+	case w.version != "" && reply.Model == w.Model:
+		dst = appendQuoted(append(dst, `"model":`...), w.version)
+	case !w.anonymous:
+		dst = appendQuoted(append(dst, `"model":`...), reply.Model)
+	}
 	dst = append(appendKey(dst, "answers"), '{')
 	for i, q := range r.Questions {
 		if reply.Answers[i].Invalid == "" {
-			dst = s.appendAnswer(appendKey(dst, q.ID), q.Question, &reply.Answers[i])
+			dst = w.appendAnswer(appendKey(dst, q.ID), q.Question, &reply.Answers[i])
 		}
 	}
 	input, output := `},"usage":{"inputTokens":`, `,"outputTokens":`
-	if s.snakeCase {
+	if w.snakeCase {
 		input, output = `},"usage":{"input_tokens":`, `,"output_tokens":`
 	}
 	dst = strconv.AppendInt(append(dst, input...), int64(reply.Usage.Input), 10)
-	return strconv.AppendInt(append(dst, output...), int64(reply.Usage.Output), 10)
+	dst = strconv.AppendInt(append(dst, output...), int64(reply.Usage.Output), 10)
+	return w.endReply(dst, r, reply, stamp)
 }
 
 func (s *spelling) appendAnswer(dst []byte, q *jev.Question, a *jev.Answer) []byte {
@@ -106,4 +110,12 @@ func appendDecimal(dst []byte, n, scale int64) []byte {
 	dst = strconv.AppendInt(dst, scale+n%scale, 10) // the leading 1 keeps the zeros after it
 	dst[point] = '.'
 	return bytes.TrimRight(dst, "0")
+}
+
+// AppendRequest appends the body of r, on a wire that is spoken.
+func (w *Wire) AppendRequest(dst []byte, r *jev.Request) []byte {
+	dst = appendQuoted(append(dst, `{"model":`...), r.Model)
+	dst = append(append(dst, `,"state":`...), r.State.JSON...)
+	dst = r.Questions.AppendJSON(append(dst, `,"questions":`...), w.boolean)
+	return append(dst, '}')
 }

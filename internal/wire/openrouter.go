@@ -14,13 +14,13 @@ var (
 	OpenRouter = &Wire{
 		Name: "openrouter", Path: "/api/alpha/decisions", Model: openRouterModel, Preset: typeSafePreset,
 		spelling: typeSafeSpelling, models: regexp.MustCompile(`^~?typesafe/` + openRouterNames + `$`),
-		AppendReply: appendOpenRouterReply, AppendRefusal: appendOpenRouterRefusal,
+		endReply: endOpenRouterReply, AppendRefusal: appendOpenRouterRefusal,
 	}
 	// OpenRouterTypeSafe is for TypeSafe's SDK. To a client it is the wire TypeSafe.
 	OpenRouterTypeSafe = &Wire{
 		Name: "openrouter-typesafe", Path: "/api/v1/systemone", Model: openRouterModel, servedOnly: true,
 		spelling: typeSafeSpelling, models: regexp.MustCompile(`^(~?typesafe/)?` + openRouterNames + `$`),
-		AppendReply: appendOpenRouterReply, AppendRefusal: appendOpenRouterRefusal,
+		endReply: endOpenRouterReply, AppendRefusal: appendOpenRouterRefusal,
 	}
 )
 
@@ -29,8 +29,7 @@ const (
 	openRouterNames = typeSafeNames + `(-\d{8})?` // a version may have its date
 )
 
-func appendOpenRouterReply(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
-	dst = typeSafeSpelling.appendAnswersAndUsage(openReply(dst, reply.Model), r, reply)
+func endOpenRouterReply(dst []byte, _ *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	dst = appendDollars(append(dst, `,"cost":`...), reply.Cost)
 	dst = strconv.AppendUint(append(dst, `},"provider":"TypeSafe","id":"gen-mock`...), stamp.ID, 10)
 	return append(dst, `"}`...)

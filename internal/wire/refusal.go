@@ -30,39 +30,33 @@ const (
 	tooLong     = `{"error_type":"max_tokens_exceeded"}`
 	badKey      = "Authentication failed. Check that your Vercel credential is valid and has access to AI Gateway."
 	wrongKey    = "Cannot authenticate with the server. Please check your API key and try again."
+	noVersion   = "Unsupported gateway protocol version"
 	noKey       = "Must supply an API key! Check your request and try again."
 )
 
 // The refusals that are not the usual one of their status.
 var (
-	TooManyTokens     = newRefusal(400, "AI_APICallError", tooLong, tooLong).fromProvider()
-	TokenRateExceeded = newRefusal(429, "rate_limit_exceeded", highDemand, refusals[429].detail).fromProvider()
-	noProtocolVersion = NewRefusal(400, "Unsupported gateway protocol version").with(`,"code":400`)
+	TooManyTokens     = &Refusal{Status: 400, kind: "AI_APICallError", Message: tooLong, detail: tooLong, upstream: true}
+	TokenRateExceeded = &Refusal{Status: 429, kind: "rate_limit_exceeded", Message: highDemand,
+		detail: refusals[429].detail, upstream: true}
+	noProtocolVersion = &Refusal{Status: 400, kind: "invalid_request_error", Message: noVersion,
+		detail: detailOf("api_usage_error", noVersion), extra: `,"code":400`}
 )
 
 var refusals = map[int]*Refusal{
-	401: newRefusal(401, "authentication_error", badKey, detailOf("authentication_error", wrongKey)),
-	402: newRefusal(402, "quota_for_entity_exceeded", "The budget is spent.",
-		detailOf("billing_error", "No credit is left.")),
-	403: newRefusal(403, "authentication_error", "Forbidden", detailOf("authentication_error", noKey)),
-	429: newRefusal(429, "rate_limit_exceeded", rateLimited, detailOf("rate_limit_error", rateLimited)),
-	503: newRefusal(503, "service_unavailable_error", unavailable, detailOf("service_unavailable_error", unavailable)).
-		with(`,"param":{"error":"` + unavailable + `","type":"service_unavailable_error","statusCode":503}`),
-	529: newRefusal(529, "AI_APICallError", overloaded, detailOf("system_overloaded", overloaded)).fromProvider(),
-}
-
-func newRefusal(status int, kind, message, detail string) *Refusal {
-	return &Refusal{Status: status, Message: message, kind: kind, detail: detail}
-}
-
-func (r *Refusal) with(extra string) *Refusal {
-	r.extra = extra
-	return r
-}
-
-func (r *Refusal) fromProvider() *Refusal {
-	r.upstream = true
-	return r
+	401: {Status: 401, kind: "authentication_error", Message: badKey,
+		detail: detailOf("authentication_error", wrongKey)},
+	402: {Status: 402, kind: "quota_for_entity_exceeded", Message: "The budget is spent.",
+		detail: detailOf("billing_error", "No credit is left.")},
+	403: {Status: 403, kind: "authentication_error", Message: "Forbidden",
+		detail: detailOf("authentication_error", noKey)},
+	429: {Status: 429, kind: "rate_limit_exceeded", Message: rateLimited,
+		detail: detailOf("rate_limit_error", rateLimited)},
+	503: {Status: 503, kind: "service_unavailable_error", Message: unavailable,
+		detail: detailOf("service_unavailable_error", unavailable),
+		extra:  `,"param":{"error":"` + unavailable + `","type":"service_unavailable_error","statusCode":503}`},
+	529: {Status: 529, kind: "AI_APICallError", Message: overloaded, detail: detailOf("system_overloaded", overloaded),
+		upstream: true},
 }
 
 // RefusalOf returns the service's usual error with this status.
@@ -75,10 +69,11 @@ func RefusalOf(status int) *Refusal {
 
 // NewRefusal returns an error in the wires' shapes, with a message of the caller's.
 func NewRefusal(status int, message string) *Refusal {
+	kind, detail := "invalid_request_error", "api_usage_error"
 	if status >= 500 {
-		return newRefusal(status, "internal_server_error", message, detailOf("api_error", message))
+		kind, detail = "internal_server_error", "api_error"
 	}
-	return newRefusal(status, "invalid_request_error", message, detailOf("api_usage_error", message))
+	return &Refusal{Status: status, kind: kind, Message: message, detail: detailOf(detail, message)}
 }
 
 // UnknownModel is the error for a model that is not served.
@@ -117,7 +112,9 @@ func badCriteria(id string, t jev.Type, count int) *Refusal {
 	default:
 		message = "Too many score levels. Must have at most 10 levels."
 	}
-	return newRefusal(400, "invalid_request_error", message, string(appendQuoted(nil, message))).fromProvider()
+	r := NewRefusal(400, message)
+	r.detail, r.upstream = string(appendQuoted(nil, message)), true
+	return r
 }
 
 func detailOf(kind, message string) string {

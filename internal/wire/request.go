@@ -3,6 +3,8 @@ package wire
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-faster/jx"
@@ -12,18 +14,13 @@ import (
 	"github.com/jevprobe/probe/jev"
 )
 
-// AppendRequest appends the body of r, on a wire that is spoken.
-func (w *Wire) AppendRequest(dst []byte, r *jev.Request) []byte {
-	dst = appendQuoted(append(dst, `{"model":`...), r.Model)
-	dst = append(append(dst, `,"state":`...), r.State.JSON...)
-	dst = r.Questions.AppendJSON(append(dst, `,"questions":`...), w.boolean)
-	return append(dst, '}')
-}
-
 // A RequestDecoder reads requests as a server does. It remembers the questions
 // that it has parsed, in bounded memory. It is safe for concurrent use, and the zero value is ready.
 type RequestDecoder struct {
-	questions questionCache
+	mu sync.RWMutex
+	// byText starts afresh when it is full, which costs a client with fixed questions one more parse of each.
+	byText map[string]cachedQuestion
+	bytes  int
 }
 
 // Decode reads a request, or says how the service would refuse it. The request keeps no reference to body.
@@ -103,7 +100,7 @@ func (d *RequestDecoder) readQuestions(in *jsonWalker, w *Wire) (questions jev.Q
 	}
 	for name := range in.members {
 		id := string(name)
-		q, err := d.questions.parse(w, in.value())
+		q, err := d.question(w, in.value())
 		if criteria, ok := errors.AsType[criteriaError](err); ok {
 			t, count := criteria.Criteria()
 			return nil, badCriteria(id, t, count)
@@ -167,4 +164,47 @@ func parseState(text []byte) (jev.State, *Refusal) {
 		return state, invalid("%v", err)
 	}
 	return state, nil
+}
+
+type cachedQuestion struct {
+	*jev.Question
+	typeName string // as it was written
+}
+
+const questionCacheBytes = 16 << 20
+
+// question is ParseQuestion, but takes only the wire's own names for the types.
+func (d *RequestDecoder) question(w *Wire, text []byte) (*jev.Question, error) {
+	d.mu.RLock()
+	q, ok := d.byText[string(text)]
+	d.mu.RUnlock()
+	if !ok {
+		var err error
+		q.Question, err = jev.ParseQuestion(text)
+		if err != nil {
+			return nil, err
+		}
+		var written struct{ Type string }
+		if err := json.Unmarshal(text, &written); err != nil {
+			return nil, err
+		}
+		q.typeName = written.Type
+		d.remember(text, q)
+	}
+	if q.typeName != w.typeName(q.Type) {
+		return nil, fmt.Errorf("the type is %q; want %s, choice or score", q.typeName, w.boolean)
+	}
+	return q.Question, nil
+}
+
+func (d *RequestDecoder) remember(text []byte, q cachedQuestion) {
+	const perQuestion, perOption, copiesOfText = 400, 80, 3
+	size := perQuestion + perOption*len(q.Options) + copiesOfText*len(text)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.bytes += size
+	if d.byText == nil || d.bytes > questionCacheBytes {
+		d.byText, d.bytes = map[string]cachedQuestion{}, size
+	}
+	d.byText[string(text)] = q
 }

@@ -195,8 +195,8 @@ func TestServeRemembersQuestionsInBoundedMemory(t *testing.T) {
 	for i := range 150 {
 		decode(fmt.Sprint(i, strings.Repeat("x", size)))
 	}
-	if held := 2 * size * len(d.questions.byText); held > questionCacheBytes || len(d.questions.byText) > 150 {
-		t.Errorf("it holds %d bytes in %d questions", held, len(d.questions.byText))
+	if held := 2 * size * len(d.byText); held > questionCacheBytes || len(d.byText) > 150 {
+		t.Errorf("it holds %d bytes in %d questions", held, len(d.byText))
 	}
 }
 

@@ -11,9 +11,9 @@ import (
 // TypeSafe is the wire of TypeSafe's own API, which self-hosted servers copy.
 var TypeSafe = &Wire{
 	Name: "typesafe", Path: "/v1/systemone", Model: latestAlias, Preset: typeSafePreset,
-	IDHeader: "X-Typesafe-Request-Id",
+	IDHeader: "X-Typesafe-Request-Id", version: latestModel,
 	spelling: typeSafeSpelling, models: regexp.MustCompile(`^` + typeSafeNames + `$`), strict: true,
-	AppendReply: appendTypeSafeReply, AppendRefusal: appendTypeSafeRefusal,
+	endReply: endTypeSafeReply, AppendRefusal: appendTypeSafeRefusal,
 }
 
 const (
@@ -27,12 +27,8 @@ var typeSafeSpelling = &spelling{
 	boolean: "noul", probability: "noul", snakeCase: true, confidence: true, legend: true, rounding: toHundredths,
 }
 
-func appendTypeSafeReply(dst []byte, r *jev.Request, reply *gateway.Reply, _ Stamp) []byte {
-	model := reply.Model
-	if model == latestAlias {
-		model = latestModel
-	}
-	return append(typeSafeSpelling.appendAnswersAndUsage(openReply(dst, model), r, reply), "}}"...)
+func endTypeSafeReply(dst []byte, _ *jev.Request, _ *gateway.Reply, _ Stamp) []byte {
+	return append(dst, "}}"...)
 }
 
 func appendTypeSafeRefusal(dst []byte, r *Refusal) (body []byte, status int) {

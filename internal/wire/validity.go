@@ -176,3 +176,8 @@ func (g *givenAnswer) checkSpread(q *jev.Question, off rounding) (a jev.Answer) 
 }
 
 func isProbability(p float64) bool { return p >= 0 && p <= 1 }
+
+// invalidAnswer is an answer that cannot be used, for the reason given.
+func invalidAnswer(format string, args ...any) jev.Answer {
+	return jev.Answer{Invalid: fmt.Sprintf(format, args...)}
+}

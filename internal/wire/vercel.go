@@ -14,27 +14,26 @@ var (
 	// Evaluation is the AI SDK's up to 7.0.127.
 	Evaluation = &Wire{
 		Name: "ai-sdk-evaluation", Path: "/v4/ai/evaluation-model", Model: vercelModel, servedOnly: true,
-		spelling: aiSDKSpelling, models: vercelModels, modelInHeader: true,
-		AppendReply: gatewayReply(aiSDKSpelling, withoutModel, sdkMembers), AppendRefusal: appendVercelRefusal,
+		spelling: aiSDKSpelling, models: vercelModels, modelInHeader: true, anonymous: true,
+		endReply: withMetadata(sdkMembers), AppendRefusal: appendVercelRefusal,
 	}
 	// Decision is the AI SDK's since.
 	Decision = &Wire{
 		Name: "ai-sdk-decision", Path: "/v4/ai/decision-model", Model: vercelModel, servedOnly: true,
 		spelling: aiSDKSpelling, models: vercelModels, modelInHeader: true, stateParts: true,
-		AppendReply: gatewayReply(aiSDKSpelling, openReply, sdkMembers), AppendRefusal: appendVercelRefusal,
+		endReply: withMetadata(sdkMembers), AppendRefusal: appendVercelRefusal,
 	}
 	// Vercel is for plain HTTP clients.
 	Vercel = &Wire{
 		Name: "vercel", Path: "/v1/evaluate", Model: vercelModel,
 		spelling: vercelSpelling, models: vercelModels,
-		AppendReply: gatewayReply(vercelSpelling, openReply, `"providerMetadata":`), AppendRefusal: appendVercelRefusal,
+		endReply: withMetadata(`"providerMetadata":`), AppendRefusal: appendVercelRefusal,
 	}
 	// VercelTypeSafe is for TypeSafe's SDK. LiteLLM has its path too, and takes only TypeSafe's names of the model.
 	VercelTypeSafe = &Wire{
 		Name: "vercel-typesafe", Path: "/typesafe/v1/systemone", Model: latestAlias, Preset: typeSafePreset,
 		spelling: typeSafeSpelling, models: regexp.MustCompile(`^(` + vercelNames + `|` + typeSafeNames + `)$`),
-		AppendReply:   gatewayReply(typeSafeSpelling, openReply, `"provider_metadata":`),
-		AppendRefusal: appendVercelTypeSafeRefusal,
+		endReply: withMetadata(`"provider_metadata":`), AppendRefusal: appendVercelTypeSafeRefusal,
 	}
 )
 
@@ -51,15 +50,13 @@ var (
 
 const sdkMembers = `"rounding":{"probabilityDecimals":2,"scoreDecimals":2},"warnings":[],"providerMetadata":`
 
-// gatewayReply writes replies in which this text comes between the usage and the metadata.
-func gatewayReply(s *spelling, open func(dst []byte, model string) []byte, between string) replyWriter {
+// withMetadata ends replies in which this text comes between the usage and the metadata.
+func withMetadata(between string) replyWriter {
 	return func(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
-		dst = append(s.appendAnswersAndUsage(open(dst, reply.Model), r, reply), "},"...)
-		return append(appendMetadata(append(dst, between...), r, reply, stamp), '}')
+		dst = append(append(dst, "},"...), between...)
+		return append(appendMetadata(dst, r, reply, stamp), '}')
 	}
 }
-
-func withoutModel(dst []byte, _ string) []byte { return append(dst, '{') }
 
 func appendMetadata(dst []byte, r *jev.Request, reply *gateway.Reply, stamp Stamp) []byte {
 	dst = append(dst, `{"typesafe":{"confidence":{`...)

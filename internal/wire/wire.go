@@ -27,10 +27,11 @@ type Wire struct {
 	modelInHeader bool           // as the AI SDK has it
 	stateParts    bool           // the state may come as a list of parts
 	strict        bool           // a request with an unknown field is refused
+	anonymous     bool           // a reply does not name its model
+	version       string         // what a reply calls Model, where that is an alias
 
-	// AppendReply appends the body of a successful reply to r. Numbers are written
-	// to two decimals, and an invalid answer is left out.
-	AppendReply replyWriter
+	// endReply appends what follows the tokens in a reply's usage.
+	endReply replyWriter
 	// AppendRefusal appends the body of r, and returns the status that goes with it on this wire.
 	AppendRefusal func(dst []byte, r *Refusal) (body []byte, status int)
 }
