@@ -135,6 +135,17 @@ type CallStart struct {
 	Seen      *Seen         `json:"seen,omitempty"` // in a capture; a sink may keep it
 }
 
+// Seen is what a capture knows of a call.
+type Seen struct {
+	// Subject is equal for calls about one state and model. It is a hash whose key is not kept.
+	Subject   string `json:"subject,omitempty"`
+	Bytes     int    `json:"bytes,omitempty"`     // of the state
+	Questions int    `json:"questions,omitempty"` // 0 if the request could not be read
+	// Turn counts the calls on its subject that it waited for, one after another. Only calls of one turn can merge.
+	Turn    int  `json:"turn,omitempty"`
+	Grouped bool `json:"grouped,omitempty"` // it had the header that Capture.GroupBy names
+}
+
 // Call closes a call. It follows the attempts that ended while it waited.
 type Call struct {
 	CallStart

@@ -117,3 +117,10 @@ type Question struct {
 	// Wording is the start of its instructions and criteria. It is empty where each case words it differently.
 	Wording string `json:"wording,omitempty"`
 }
+
+// Capture describes a run that watched an application, and made no load of its own.
+// Its Load has only a Shape, its Client is empty, and its nodes are the sets of questions that were asked.
+type Capture struct {
+	GroupBy string   `json:"group_by"`         // the header that ties the calls of an iteration together
+	Faults  []string `json:"faults,omitempty"` // put in front of a target other than the mock
+}

@@ -2,8 +2,10 @@ package dispatch
 
 import (
 	"fmt"
+	"math"
 	"time"
 
+	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/setting"
 )
 
@@ -85,4 +87,56 @@ func InOutage(s Settings, length time.Duration) int {
 		}
 	}
 	return max(refused, unanswered)
+}
+
+// Span is the longest that one request backs off in all, Retry-After apart.
+func Span(s Settings) time.Duration {
+	p, _ := policyOf(s)
+	var round time.Duration
+	for failures := 1; failures < p.inRound(); failures++ {
+		round += p.wait(failures)
+	}
+	span := round
+	for _, wait := range p.rounds[:p.Attempts/p.inRound()-1] {
+		span += wait + round
+	}
+	return span
+}
+
+// Reach is how far some runs went toward their client's limits. A limit that they never came to had no part in them.
+type Reach struct {
+	longest  time.Duration // of an attempt
+	inFlight int           // the most at once
+	failures int           // the most of one request
+}
+
+func (r *Reach) see(a *Attempt, reply *gateway.Reply, now time.Duration, inFlight int) {
+	r.longest, r.inFlight = max(r.longest, now-a.Start), max(r.inFlight, inFlight)
+	if !reply.OK() {
+		r.failures = max(r.failures, a.Number)
+	}
+}
+
+// Alike reports whether simulations that were made with one of the settings would surely go the same with the other.
+func (r *Reach) Alike(a, b Settings) bool { return r.felt(a) == r.felt(b) }
+
+// felt is s without the limits that lie out of reach.
+func (r *Reach) felt(s Settings) Settings {
+	p, _ := policyOf(s)
+	if r.failures == 0 || s.Attempts == 1 {
+		s.Backoff, s.MaxBackoff = 0, 0
+	}
+	if r.failures < p.inRound() && (r.failures < 2 || len(p.rounds) == 0) {
+		s.Attempts = math.MaxInt
+	}
+	if r.longest < s.Hedge || s.Hedge >= s.Timeout {
+		s.Hedge = 0
+	}
+	if r.longest < s.Timeout {
+		s.Timeout = math.MaxInt64
+	}
+	if r.inFlight < s.MaxInFlight {
+		s.MaxInFlight = 0
+	}
+	return s
 }

@@ -5,6 +5,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"container/list"
 	"time"
 
@@ -70,9 +71,7 @@ func (c *Client) Ask(call *Call) {
 	call.client, call.ID = c, c.calls
 	c.calls++
 	c.observer.CallStarted(call)
-	if call.Model == "" {
-		call.Model = c.config.Model
-	}
+	call.Model = cmp.Or(call.Model, c.config.Model)
 	switch {
 	case len(call.Questions) == 0:
 		call.result.Cause = NoQuestions

@@ -51,9 +51,13 @@ type request struct {
 func (c *Client) submit(calls []*Call) {
 	c.requests++
 	first, now := calls[0], c.loop.Now()
-	r := c.newRequest()
+	r := c.spare // reused, since requests would be a third of all garbage
+	if r == nil {
+		r = new(request)
+	}
+	c.spare = r.nextSpare
+	*r = request{client: c, id: c.requests, calls: calls, waiting: len(calls), closed: now, since: now}
 	r.Request = &jev.Request{Model: first.Model, State: first.State, Questions: first.Questions}
-	r.id, r.calls, r.waiting, r.closed, r.since = c.requests, calls, len(calls), now, now
 	r.part, r.inFlight = &r.parts.LimitWait, r.room[:0]
 	if len(calls) > 1 {
 		r.Questions, r.batch = c.batcher.merge(calls)
@@ -62,17 +66,6 @@ func (c *Client) submit(calls []*Call) {
 		call.request = r
 	}
 	c.enqueue(r, now)
-}
-
-// newRequest reuses one that was answered at once, if it can: requests would be a third of all garbage.
-func (c *Client) newRequest() *request {
-	r := c.spare
-	if r == nil {
-		return &request{client: c}
-	}
-	c.spare = r.nextSpare
-	*r = request{client: c}
-	return r
 }
 
 func (r *request) estimate() int {

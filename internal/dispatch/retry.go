@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"math"
 	"net/http"
 	"slices"
@@ -38,20 +39,6 @@ func policyOf(s Settings) (policy, error) {
 // inRound is how many of the attempts each round makes.
 func (p *policy) inRound() int { return max(p.Attempts/(1+len(p.rounds)), min(p.Attempts, 1)) }
 
-// Span is the longest that one request backs off in all, Retry-After apart.
-func Span(s Settings) time.Duration {
-	p, _ := policyOf(s)
-	var round time.Duration
-	for failures := 1; failures < p.inRound(); failures++ {
-		round += p.wait(failures)
-	}
-	span := round
-	for _, wait := range p.rounds[:p.Attempts/p.inRound()-1] {
-		span += wait + round
-	}
-	return span
-}
-
 // Wait is how long a preset's library waits after so many failed attempts, the last with this reply, before
 // jitter and however many attempts it is allowed. It reports false for a reply that the library never retries.
 func Wait(preset string, failures int, reply *gateway.Reply) (time.Duration, bool) {
@@ -86,10 +73,7 @@ func (p *policy) next(s *retryState, reply *gateway.Reply, key luck.Key) (time.D
 }
 
 func (p *policy) wait(failures int) time.Duration {
-	ceiling := longestWait
-	if p.MaxBackoff > 0 {
-		ceiling = p.MaxBackoff
-	}
+	ceiling := cmp.Or(p.MaxBackoff, longestWait)
 	return time.Duration(min(math.Ldexp(float64(p.Backoff), failures-1), float64(ceiling)))
 }
 

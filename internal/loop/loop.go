@@ -147,14 +147,13 @@ func (l *Loop) fireTimer() bool {
 	if len(l.timers) == 0 {
 		return false
 	}
-	at, now := l.timers[0].at, l.Now()
-	if at > now {
+	timer, now := l.timers[0], l.Now()
+	if timer.at > now {
 		return false
 	}
 	if l.alarm != nil {
-		l.came, l.overdue = l.epoch.Add(at), now-at
+		l.came, l.overdue = l.epoch.Add(timer.at), now-timer.at
 	}
-	timer := l.timers[0]
 	l.timers.remove(timer)
 	l.turn(timer.fn)
 	return true
@@ -240,4 +239,14 @@ func (l *Loop) rouse() {
 	case l.wake <- struct{}{}:
 	default:
 	}
+}
+
+// Advance runs a virtual loop up to t, for a caller that brings its own events in place of calling Run.
+func (l *Loop) Advance(t time.Duration) {
+	l.turn(func() {})
+	for len(l.timers) > 0 && l.timers[0].at <= t {
+		l.virtual = max(l.virtual, l.timers[0].at)
+		l.fireTimer()
+	}
+	l.virtual = max(l.virtual, t)
 }

@@ -30,6 +30,9 @@ func (p Plan) Share(n int64) int64 {
 // Check refuses a warm-up or a shard that does not suit the load, and a load that does not fit in memory.
 func (p Plan) Check() error { return cmp.Or(p.checkWarmup(), p.checkShard(), p.checkRoom()) }
 
+// capped is n, or Iterations if that is set and less.
+func (p Plan) capped(n int64) int64 { return min(n, cmp.Or(p.Iterations, n)) }
+
 func (p Plan) mostUnfinished() int { return min(cmp.Or(p.Room, MaxUnfinished), MaxUnfinished) }
 
 func (p Plan) checkRoom() error {

@@ -77,10 +77,8 @@ func (burst) complete(l *record.Load) error {
 // closed starts an iteration when another ends.
 type closed struct{ Plan }
 
-func (c closed) Most() int64 { return c.Iterations }
-func (c closed) Together() int64 {
-	return min(int64(c.Concurrency), cmp.Or(c.Iterations, math.MaxInt64))
-}
+func (c closed) Most() int64      { return c.Iterations }
+func (c closed) Together() int64  { return c.capped(int64(c.Concurrency)) }
 func (closed) PeakRate() float64  { return 0 }
 func (closed) schedule() schedule { return nil }
 
@@ -111,8 +109,7 @@ func (o open) count(due schedule, bound int64) int64 {
 	if o.Duration == 0 {
 		return o.Iterations
 	}
-	bound = min(bound, cmp.Or(o.Iterations, bound))
-	return int64(sort.Search(int(bound), func(i int) bool { return due(int64(i)) >= o.Duration }))
+	return int64(sort.Search(int(o.capped(bound)), func(i int) bool { return due(int64(i)) >= o.Duration }))
 }
 
 // instant saturates at about 146 years, which leaves the clock room to add to it.
@@ -138,8 +135,7 @@ func (p poisson) Most() int64 {
 	if p.Duration == 0 {
 		return p.Iterations
 	}
-	bound := mostOfPoisson(p.expected())
-	return min(bound, cmp.Or(p.Iterations, bound))
+	return p.capped(mostOfPoisson(p.expected()))
 }
 
 // mostOfPoisson is a count that no seed gets to. The driver would stop there if one did.

@@ -33,11 +33,10 @@ func newStaged(p Plan) staged {
 }
 
 func (s staged) Most() int64 {
-	most := max(int64(math.Ceil(s.expected-rounding)), 1)
 	if s.Arrivals == shape.Poisson {
-		most = mostOfPoisson(s.expected)
+		return s.capped(mostOfPoisson(s.expected))
 	}
-	return min(most, cmp.Or(s.Iterations, most))
+	return s.capped(max(int64(math.Ceil(s.expected-rounding)), 1))
 }
 
 // rounding is less of an iteration than a stage can be meant to hold.

@@ -18,7 +18,7 @@ func (c captured) Most() int64 {
 	if c.Duration == 0 {
 		return c.Iterations
 	}
-	return min(max(c.Source.Before(c.Duration, c.Scale), 1), cmp.Or(c.Iterations, math.MaxInt64))
+	return c.capped(max(c.Source.Before(c.Duration, c.Scale), 1))
 }
 
 func (c captured) PeakRate() float64 { return math.Ceil(float64(c.Source.PeakSecond) * c.Scale) }

@@ -29,7 +29,7 @@ type conn struct {
 	reading  bool      // a request has begun to arrive
 	deadline time.Time // for the rest of it; zero until a read has to wait
 
-	// The request in hand. The loop has these from admit until it signals settled.
+	// The request in hand. The loop has these from admitFunc until it signals settled.
 	wire        *wire.Wire // nil if it is no attempt
 	luck        uint64
 	longContext bool
@@ -41,7 +41,7 @@ type conn struct {
 	finished    chan struct{} // wakes the goroutine that replies; nil until there is one
 	settled     chan struct{}
 
-	admitFunc, finishFunc func() // method values, made once
+	admitFunc, finishFunc func() // made once
 }
 
 const maxHeaderSize = 8 << 10
@@ -50,7 +50,7 @@ func newConn(s *Server, socket *net.TCPConn) (*conn, error) {
 	file, err := nowait.Open(socket)
 	c := &conn{server: s, socket: socket, file: file, opened: s.loop.Now()}
 	c.closed, c.settled = make(chan struct{}), make(chan struct{}, 1)
-	c.admitFunc, c.finishFunc = c.admit, c.finish
+	c.admitFunc, c.finishFunc = func() { s.model().Admit(c.x, c.luck) }, c.finish
 	return c, err
 }
 
@@ -126,8 +126,6 @@ func (c *conn) Read(p []byte) (int, error) {
 	}
 	return c.file.Read(p)
 }
-
-func (c *conn) admit() { c.server.model().Admit(c.x, c.luck) }
 
 // finish hands the reply over, since the loop must not wait for a client. The
 // goroutine is kept for the next reply: growing a new one's stack costs a microsecond.

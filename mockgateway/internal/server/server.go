@@ -32,8 +32,8 @@ type Server struct {
 	serial   atomic.Uint64
 	draining atomic.Bool
 
-	accepting chan struct{} // closed when no connection can be added
-	stopped   chan struct{} // closed when the loop has ended
+	accepting sync.WaitGroup // done when no connection can be added
+	running   sync.WaitGroup // the loop
 	serving   sync.WaitGroup
 	close     sync.Once
 
@@ -64,17 +64,13 @@ func Listen(addr string, limits Limits, newModel func(*loop.Loop) *model.Model) 
 	}
 	s := &Server{
 		listener: listener, loop: l, timeout: limits.Timeout,
-		model:     sync.OnceValue(func() *model.Model { return newModel(l) }),
-		bodies:    semaphore.NewWeighted(limits.BodyBytes),
-		accepting: make(chan struct{}), stopped: make(chan struct{}),
+		model:  sync.OnceValue(func() *model.Model { return newModel(l) }),
+		bodies: semaphore.NewWeighted(limits.BodyBytes),
 		conns:  map[*conn]struct{}{},
 		counts: Counts{ByOutcome: map[string]int64{}, ByWire: map[string]int64{}},
 	}
-	go func() {
-		defer close(s.stopped)
-		l.Run()
-	}()
-	go s.accept()
+	s.running.Go(l.Run)
+	s.accepting.Go(s.accept)
 	return s, nil
 }
 
@@ -88,7 +84,6 @@ func (s *Server) URL() string {
 }
 
 func (s *Server) accept() {
-	defer close(s.accepting)
 	for {
 		socket, err := s.listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
@@ -138,13 +133,13 @@ func (s *Server) Close() {
 		s.stopAccepting((*conn).close)
 		s.serving.Wait()
 		s.loop.Post(s.loop.Stop)
-		<-s.stopped
+		s.running.Wait()
 	})
 }
 
 func (s *Server) stopAccepting(end func(*conn)) {
 	s.listener.Close()
-	<-s.accepting
+	s.accepting.Wait()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for c := range s.conns {
