@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // Each file here is a built-in. One that generates its inputs also has an entry in generators.
@@ -36,5 +37,5 @@ func builtinText(name string) ([]byte, bool) {
 // Builtins names the built-in scenarios.
 func Builtins() []string {
 	names, _ := fs.Glob(builtinFiles, "builtin/*") // the pattern is well formed
-	return each(names, func(name string) string { return strings.TrimSuffix(path.Base(name), ".yaml") })
+	return slice.Map(names, func(name string) string { return strings.TrimSuffix(path.Base(name), ".yaml") })
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/timelog"
 	"github.com/jevprobe/probe/scenarios/internal/casefile"
 )
@@ -34,12 +35,12 @@ func (s *Scenario) CallLog() iter.Seq2[string, dispatch.Call] {
 // timeCases keeps when cases arrive, and the names of their iterations. open is whether s asks their questions.
 func (s *Scenario) timeCases(cases []casefile.Case, open bool) {
 	if cases[0].HasAt {
-		s.arrivals = each(cases, func(c casefile.Case) time.Duration { return c.At })
+		s.arrivals = slice.Map(cases, func(c casefile.Case) time.Duration { return c.At })
 	}
 	switch {
 	case s.arrivals == nil || !slices.ContainsFunc(cases, func(c casefile.Case) bool { return c.Iteration != "" }):
 	case open && s.info.OneCall:
-		s.iterations = each(cases, func(c casefile.Case) string { return c.Iteration })
+		s.iterations = slice.Map(cases, func(c casefile.Case) string { return c.Iteration })
 	default:
 		s.note("the scenario makes an iteration of each case, so their field %q is not used", timelog.IterationName)
 	}

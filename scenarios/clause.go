@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -35,7 +36,7 @@ func (c *compiler) policy(n *node, d *Decision) *policy.Policy {
 	for i, cl := range d.When {
 		p.Clauses = append(p.Clauses, c.clause(n, p.Questions, cl, strconv.Itoa(i)))
 	}
-	for _, outcome := range append(each(d.When, func(cl Clause) string { return cl.Outcome }), d.Else) {
+	for _, outcome := range append(slice.Map(d.When, func(cl Clause) string { return cl.Outcome }), d.Else) {
 		if outcome != "" && !slices.Contains(p.Outcomes, outcome) {
 			p.Outcomes = append(p.Outcomes, outcome)
 		}
@@ -86,7 +87,7 @@ func (c *compiler) clause(n *node, questions jev.Questions, spec Clause, at stri
 }
 
 func ids(questions jev.Questions) []string {
-	return each(questions, func(q jev.Named) string { return q.ID })
+	return slice.Map(questions, func(q jev.Named) string { return q.ID })
 }
 
 func (cl *Clause) checkForm() error {

@@ -8,6 +8,7 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -61,7 +62,7 @@ func (j JSON) program(roots []string) (*script.Program, error) {
 var inputPath = script.Path{"input"}
 
 func (names Fields) program([]string) (*script.Program, error) {
-	reads := each(names, func(name string) script.Path { return script.Path{"input", name} })
+	reads := slice.Map(names, func(name string) script.Path { return script.Path{"input", name} })
 	return &script.Program{Reads: reads, Run: func(env script.Env) (any, error) {
 		input := env.Lookup(inputPath)
 		o := &value.Object{Keys: make([]string, 0, len(names)), Values: make([]any, 0, len(names))}
@@ -75,7 +76,7 @@ func (names Fields) program([]string) (*script.Program, error) {
 }
 
 func (fn Func) program(roots []string) (*script.Program, error) { //nolint:unparam // Code has this signature
-	reads := each(roots, func(root string) script.Path { return script.Path{root} })
+	reads := slice.Map(roots, func(root string) script.Path { return script.Path{root} })
 	return &script.Program{Reads: reads, Run: func(env script.Env) (any, error) { return fn(Scope{env}) }}, nil
 }
 

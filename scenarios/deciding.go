@@ -7,6 +7,7 @@ import (
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/ending"
 	"github.com/jevprobe/probe/internal/policy"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/script"
 	"github.com/jevprobe/probe/scenarios/internal/value"
@@ -188,7 +189,7 @@ var decisionKeys = []string{"outcome", "path", "answers", "child"}
 
 // Expand implements value.Lazy.
 func (w *deciding) Expand() any {
-	path := each(w.path(), func(outcome string) any { return outcome })
+	path := slice.Map(w.path(), func(outcome string) any { return outcome })
 	o := &value.Object{Keys: decisionKeys[:3], Values: []any{w.deepest(), path, w.own()}}
 	if w.first != nil {
 		o.Keys, o.Values = decisionKeys, append(o.Values, w.first.output)

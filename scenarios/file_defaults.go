@@ -7,6 +7,7 @@ import (
 	"github.com/jevprobe/probe/internal/dispatch"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/shape"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // defaults reads the keys that stand for flags.
@@ -53,7 +54,7 @@ func (r *reader) rate(n *document.Node) float64 {
 
 // stages reads them as their flag has them, or as a list whose items are such text, or a duration and a rate.
 func (r *reader) stages(n *document.Node) string {
-	text := strings.Join(each(n.Several(), func(item *document.Node) string {
+	text := strings.Join(slice.Map(n.Several(), func(item *document.Node) string {
 		if !item.Is(document.Object) {
 			return take(r, item.Text)
 		}

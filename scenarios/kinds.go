@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/document"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // A kind is how one kind of node is written in a file.
@@ -42,7 +43,7 @@ func (r *reader) node(n *document.Node) Node {
 		r.fail(n.Errorf("the scenario has more than %d nodes", maxNodes))
 	}
 	known := slices.DeleteFunc(kinds(), func(k kind) bool { return r.foreign && !k.jevchain })
-	names := each(known, func(k kind) string { return k.name })
+	names := slice.Map(known, func(k kind) string { return k.name })
 	r.need(n, "kind")
 	i := slices.Index(names, r.oneOf(n, "kind", names))
 	if r.err != nil {
@@ -58,7 +59,7 @@ func (r *reader) node(n *document.Node) Node {
 }
 
 func (r *reader) branches(n *document.Node) []Branch {
-	return each(take(r, n.Members), func(m *document.Node) Branch { return Branch{m.Key, r.node(m)} })
+	return slice.Map(take(r, n.Members), func(m *document.Node) Branch { return Branch{m.Key, r.node(m)} })
 }
 
 func (r *reader) ask(n *document.Node, id, title string) Node {
@@ -79,7 +80,7 @@ func (r *reader) parallel(n *document.Node, id, title string) Node {
 }
 
 func (r *reader) chain(n *document.Node, id, title string) Node {
-	return &Chain{ID: id, Title: title, Steps: each(r.items(n.Get("steps")), r.node)}
+	return &Chain{ID: id, Title: title, Steps: slice.Map(r.items(n.Get("steps")), r.node)}
 }
 
 func (r *reader) route(n *document.Node, id, title string) Node {
@@ -109,7 +110,7 @@ func (r *reader) gate(n *document.Node, id, title string) Node {
 }
 
 func (r *reader) cascade(n *document.Node, id, title string) Node {
-	tiers := each(r.items(n.Get("tiers")), func(tier *document.Node) Tier {
+	tiers := slice.Map(r.items(n.Get("tiers")), func(tier *document.Node) Tier {
 		r.only(tier, "id", "title", "ask", "state", "model", "minConfidence")
 		return Tier{
 			ID: r.text(tier, "id"), Ask: r.question(r.need(tier, "ask")), State: r.template(tier.Get("state")),
@@ -141,7 +142,7 @@ func (r *reader) decision(n *document.Node, id, title string) Node {
 		ID: id, Title: title, Questions: r.questions(n.Get("questions")), Model: r.text(n, "model"),
 		Else: r.text(n, "else"), Speculative: take(r, n.Get("speculative").Bool), Shape: r.shape(n.Get("shape")),
 		Key: r.template(n.Get("key")), Previous: r.template(n.Get("previous")), Memory: ifGiven(n, "memory", r.int),
-		When: each(r.items(n.Get("when")), r.clause), Branches: r.branches(n.Get("branch")),
+		When: slice.Map(r.items(n.Get("when")), r.clause), Branches: r.branches(n.Get("branch")),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/cases"
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/casefile"
 	"github.com/jevprobe/probe/scenarios/internal/inputs"
@@ -36,7 +37,7 @@ func (s *Scenario) loadInputs(o *Options, f *file, c *compiler) error {
 		s.note("iterations cycle through the scenario's examples (%d), and those on one example can merge their calls; "+
 			"%s gives other inputs", len(f.examples), setting.Cases)
 		raw := func(n *document.Node) any { return &value.Raw{JSON: string(n.JSON())} }
-		return cmp.Or(f.checkExamples(c.asked), s.loadExamples(each(f.examples, raw), o.States))
+		return cmp.Or(f.checkExamples(c.asked), s.loadExamples(slice.Map(f.examples, raw), o.States))
 	case f.foreign:
 		return fmt.Errorf("%s has no examples, so it needs %s", o.Scenario, setting.Cases)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/jevprobe/probe/internal/dispatch"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -61,5 +62,5 @@ func (n *node) branch(edge string) *node {
 }
 
 func (n *node) edges() []string {
-	return each(n.children, func(child *node) string { return child.Edge })
+	return slice.Map(n.children, func(child *node) string { return child.Edge })
 }

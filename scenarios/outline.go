@@ -5,6 +5,7 @@ import (
 
 	"github.com/goccy/go-json/jsontext"
 
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/scenarios/internal/value"
 )
 
@@ -65,7 +66,7 @@ func (o outlines) output(n *node) any {
 }
 
 func (o outlines) branches(n *node) any {
-	return &value.Object{Keys: n.edges(), Values: each(n.children, o.output)}
+	return &value.Object{Keys: n.edges(), Values: slice.Map(n.children, o.output)}
 }
 
 func answersOutline(n *node) any {
@@ -78,7 +79,8 @@ func answersOutline(n *node) any {
 		return value.Blank(n.queries[0].questions)
 	}
 	answer := func(q *query) any { return value.At(value.Blank(q.questions), in(forkID)) }
-	return &value.Object{Keys: each(n.queries, func(q *query) string { return q.tier }), Values: each(n.queries, answer)}
+	tiers := slice.Map(n.queries, func(q *query) string { return q.tier })
+	return &value.Object{Keys: tiers, Values: slice.Map(n.queries, answer)}
 }
 
 // codeOutline knows the members of an object that is written out.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/scenarios/internal/casefile"
 )
@@ -41,15 +42,7 @@ func (r *reader) duration(n *document.Node, key string) time.Duration {
 }
 
 func (r *reader) texts(nodes []*document.Node) []string {
-	return each(nodes, func(n *document.Node) string { return take(r, n.Text) })
-}
-
-// each makes something of every item.
-func each[From, To any](items []From, convert func(From) To) (all []To) {
-	for _, item := range items {
-		all = append(all, convert(item))
-	}
-	return all
+	return slice.Map(nodes, func(n *document.Node) string { return take(r, n.Text) })
 }
 
 // ifGiven is nil when the key is absent.
@@ -99,5 +92,5 @@ func (r *reader) question(n *document.Node) *jev.Question {
 
 func (r *reader) questions(n *document.Node) jev.Questions {
 	named := func(m *document.Node) jev.Named { return jev.Named{ID: m.Key, Question: r.question(m)} }
-	return each(take(r, n.Members), named)
+	return slice.Map(take(r, n.Members), named)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/policy"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/scenarios/internal/inputs"
@@ -75,7 +76,7 @@ func Load(o Options) (*Scenario, error) {
 	s.baseRates = sync.OnceValue(func() map[uint64]float64 { return s.inputs.BaseRates() })
 	s.sources = Sources{Scenario: f.path, Profile: f.defaults.Profile}
 	s.info = record.Scenario{Name: f.name, Options: map[string]string{}, Notes: c.notes}
-	s.info.Nodes = each(c.nodes, func(n *node) record.NodeInfo { return n.NodeInfo })
+	s.info.Nodes = slice.Map(c.nodes, func(n *node) record.NodeInfo { return n.NodeInfo })
 	if err := o.describe(&s.info, c); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 const usualMaxQuestions = 64
@@ -50,12 +51,7 @@ func variant(p policy, name string, attempts int, rounds ...time.Duration) polic
 }
 
 // Presets names the retry presets.
-func Presets() (names []string) {
-	for _, p := range presets {
-		names = append(names, p.Retry)
-	}
-	return names
-}
+func Presets() []string { return slice.Map(presets, func(p policy) string { return p.Retry }) }
 
 // findPreset gives a preset, with the defaults where its library has nothing to say.
 func findPreset(name string) (policy, error) {

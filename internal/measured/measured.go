@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // An Attempt is one that reached the target.
@@ -25,7 +26,7 @@ func RangeOf(target string, attempts []Attempt) *profile.Range {
 	r := &profile.Range{
 		Target: target, Length: profile.Duration((last.End - attempts[0].Arrival).Round(time.Millisecond)),
 		Attempts: len(attempts), InFlight: spanOf(inFlight(taken)),
-		Questions: spanOf(each(taken, questions)), Tokens: spanOf(each(taken, tokens)),
+		Questions: spanOf(slice.Map(taken, questions)), Tokens: spanOf(slice.Map(taken, tokens)),
 	}
 	for _, per := range []time.Duration{time.Second, 10 * time.Second, time.Minute} {
 		r.Busiest = append(r.Busiest, PeakOf(attempts, per))
@@ -70,18 +71,10 @@ func admitted(attempts []Attempt) []Attempt {
 func questions(a Attempt) int { return a.Questions }
 func tokens(a Attempt) int    { return a.Tokens }
 
-func each[T any](attempts []Attempt, value func(Attempt) T) []T {
-	values := make([]T, len(attempts))
-	for i, a := range attempts {
-		values[i] = value(a)
-	}
-	return values
-}
-
 // InFlight returns how many of some attempts, in the order of arrival, the target held at an instant.
 func InFlight(attempts []Attempt) func(at time.Duration) int {
-	arrivals := each(attempts, func(a Attempt) time.Duration { return a.Arrival })
-	ends := each(attempts, func(a Attempt) time.Duration { return a.End })
+	arrivals := slice.Map(attempts, func(a Attempt) time.Duration { return a.Arrival })
+	ends := slice.Map(attempts, func(a Attempt) time.Duration { return a.End })
 	slices.Sort(ends)
 	return func(at time.Duration) int {
 		arrived, _ := slices.BinarySearch(arrivals, at+1)
@@ -93,7 +86,7 @@ func InFlight(attempts []Attempt) func(at time.Duration) int {
 // inFlight counts halfway through each attempt, so that the first of a burst is not alone.
 func inFlight(attempts []Attempt) []int {
 	held := InFlight(attempts)
-	return each(attempts, func(a Attempt) int { return max(held((a.Arrival+a.End)/2), 1) })
+	return slice.Map(attempts, func(a Attempt) int { return max(held((a.Arrival+a.End)/2), 1) })
 }
 
 // requestsWithin counts refused attempts only by the second. A limit that was met is known to refuse
@@ -108,7 +101,7 @@ func requestsWithin(attempts []Attempt, per time.Duration) []int {
 // within sums an amount over the stretch that ends with each attempt's arrival.
 func within(attempts []Attempt, per time.Duration, amount func(Attempt) int) []int {
 	from, sum := 0, 0
-	return each(attempts, func(a Attempt) int {
+	return slice.Map(attempts, func(a Attempt) int {
 		for sum += amount(a); a.Arrival-attempts[from].Arrival >= per; from++ {
 			sum -= amount(attempts[from])
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // A Watch holds a simulation's attempts against a range. It judges them a batch at a time, so its memory is flat.
@@ -62,9 +63,9 @@ func NewWatch(r *profile.Range) *Watch {
 	add(measure{name: "attempts in flight", span: r.InFlight, perRate: 1}, slack,
 		func(a []Attempt) []int { return inFlight(admitted(a)) })
 	add(measure{name: "questions in a request", span: r.Questions, surveyed: SurveyQuestions}, slack,
-		func(a []Attempt) []int { return each(admitted(a), questions) })
+		func(a []Attempt) []int { return slice.Map(admitted(a), questions) })
 	add(measure{name: "tokens in a request", span: r.Tokens, surveyed: SurveyTokens}, slack,
-		func(a []Attempt) []int { return each(admitted(a), tokens) })
+		func(a []Attempt) []int { return slice.Map(admitted(a), tokens) })
 	w.measures[len(w.measures)-1].low -= fewTokens
 	for _, peak := range r.Busiest {
 		per := max(time.Duration(peak.Per), 1)

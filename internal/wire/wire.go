@@ -10,6 +10,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/jev"
 )
 
@@ -63,12 +64,7 @@ func Spoken() []*Wire {
 }
 
 // Names lists the spoken wires.
-func Names() (names []string) {
-	for _, w := range Spoken() {
-		names = append(names, w.Name)
-	}
-	return names
-}
+func Names() []string { return slice.Map(Spoken(), func(w *Wire) string { return w.Name }) }
 
 // Named returns the spoken wire of that name, in any letter case.
 func Named(name string) (*Wire, error) {
@@ -116,11 +112,7 @@ func Ending(path string, among []*Wire) (found *Wire) {
 
 // Paths lists the wires' paths for a message.
 func Paths(wires []*Wire) string {
-	paths := make([]string, len(wires))
-	for i, w := range wires {
-		paths[i] = w.Path
-	}
-	return strings.Join(paths, ", ")
+	return strings.Join(slice.Map(wires, func(w *Wire) string { return w.Path }), ", ")
 }
 
 func (s *spelling) typeName(t jev.Type) string {

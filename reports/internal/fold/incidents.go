@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/figure"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/summary"
@@ -104,12 +105,9 @@ func (f *finder) episodes(by sign, sharing float64, count func(*cell) stats.Coun
 	for i := range steps {
 		steps[i] = count(&f.loaded[i])
 	}
-	var found []episode
 	raised, clumping := stats.Episodes(steps, sharing)
-	for _, e := range raised {
-		found = append(found, episode{span{f.start(e.From), f.start(e.To)}, by})
-	}
-	return found, clumping
+	inTime := func(e stats.Episode) episode { return episode{span{f.start(e.From), f.start(e.To)}, by} }
+	return slice.Map(raised, inTime), clumping
 }
 
 func (f *finder) slowEpisodes() []episode {
@@ -140,11 +138,7 @@ func (f *finder) busyEpisodes(load record.Load) []episode {
 	if load.Steady() || load.Ramped() || load.Closed() {
 		return nil
 	}
-	var counts []float64
-	for i := range f.loaded {
-		counts = append(counts, float64(f.loaded[i].due))
-	}
-	usual, ceiling := stats.Ceiling(counts)
+	usual, ceiling := stats.Ceiling(slice.Map(f.loaded, func(c cell) float64 { return float64(c.due) }))
 	f.usualLoad, ceiling = usual, max(ceiling, usual+3*math.Sqrt(usual+1)) // few arrivals vary more
 	found, _ := f.episodes(highLoad, 1, func(c *cell) stats.Count {
 		return whether(float64(c.due) > ceiling, cellTrials)
