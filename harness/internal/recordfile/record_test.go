@@ -5,9 +5,9 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -112,13 +112,11 @@ func TestWriterKeepsToTheTagsOfEveryField(t *testing.T) {
 	})
 }
 
-func TestHundredthsAreWrittenAsStrconvWritesThem(t *testing.T) {
-	for n := range 1000 {
-		for _, x := range []float64{float64(n) / 100, float64(n) / 1000, 999_999_990 + float64(n)/100, -float64(n+1) / 100} {
-			if got, want := string(number(nil, "", x)), strconv.FormatFloat(x, 'f', -1, 64); got != want {
-				t.Fatalf("got %s, want %s", got, want)
-			}
-		}
+func TestOddValuesStayJSON(t *testing.T) {
+	odd := []float64{math.NaN(), math.Inf(-1), math.Copysign(0, -1), 1e21, 1e-7}
+	got := text(list(nil, "", odd, number), " ", "\xff\x00\n")
+	if want := `[null,null,-0,1000000000000000000000,0.0000001] "` + "\uFFFD" + `\u0000\n"`; string(got) != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

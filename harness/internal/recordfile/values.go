@@ -36,21 +36,10 @@ func someText(b []byte, before, s string) []byte {
 
 func number(b []byte, before string, x float64) []byte {
 	b = append(b, before...)
-	hundredths := int64(100*x + 0.5) // as most are; strconv takes far longer to find that out
-	switch {
-	case math.IsNaN(x) || math.IsInf(x, 0):
+	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return append(b, "null"...)
-	case x < 0 || x > 1e9 || float64(hundredths)/100 != x:
-		return strconv.AppendFloat(b, x, 'f', -1, 64)
 	}
-	b = whole(b, "", hundredths/100)
-	tenth, hundredth := byte(hundredths/10%10), byte(hundredths%10)
-	if hundredth > 0 {
-		return append(b, '.', '0'+tenth, '0'+hundredth)
-	} else if tenth > 0 {
-		return append(b, '.', '0'+tenth)
-	}
-	return b
+	return strconv.AppendFloat(b, x, 'f', -1, 64)
 }
 
 func someNumber(b []byte, before string, x float64) []byte {
