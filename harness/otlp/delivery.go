@@ -3,7 +3,6 @@ package otlp
 import (
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/cenkalti/backoff/v7"
 	json "github.com/goccy/go-json"
+	"github.com/valyala/fasthttp"
 	tracepb "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
@@ -72,11 +72,7 @@ func (d *delivery) send(ctx context.Context, batch []*tracepb.ResourceSpans) err
 		return err
 	}
 	if d.header.Get("Content-Encoding") == "gzip" {
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		_, _ = w.Write(body) // a buffer takes everything
-		_ = w.Close()
-		body = packed.Bytes()
+		body = fasthttp.AppendGzipBytes(nil, body)
 	}
 	waits := backoff.NewExponentialBackOff()
 	waits.InitialInterval, waits.MaxInterval = 100*time.Millisecond, time.Second

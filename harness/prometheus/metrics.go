@@ -24,14 +24,9 @@ type metrics struct {
 	set               *victoria.Set
 	help              []string // each empty line of help that the library writes, and then ours
 	iterations, calls *work
-	attempts          map[result]*victoria.Counter
+	attempts          map[string]*victoria.Counter // by cause
 
 	requests, retries, inputTokens, outputTokens, cost *victoria.FloatCounter
-}
-
-type result struct {
-	status int
-	fault  string
 }
 
 // work is the metrics of iterations or of calls.
@@ -43,7 +38,7 @@ type work struct {
 
 func newMetrics() *metrics {
 	victoria.ExposeMetadata(true)
-	m := &metrics{set: victoria.NewSet(), attempts: map[result]*victoria.Counter{}}
+	m := &metrics{set: victoria.NewSet(), attempts: map[string]*victoria.Counter{}}
 	counter := func(name, help string) *victoria.FloatCounter { return m.set.NewFloatCounter(m.describe(name, help)) }
 	m.iterations = m.newWork("iteration", record.Dropped, record.OK, record.Failed, record.Halted)
 	m.calls = m.newWork("call", record.Cancelled, record.OK, record.Failed)
@@ -113,11 +108,11 @@ func (m *metrics) Add(e record.Event) {
 }
 
 func (m *metrics) addAttempt(a *record.Attempt) {
-	key := result{a.Status, a.Fault}
-	if m.attempts[key] == nil {
-		m.attempts[key] = m.set.GetOrCreateCounter("probe_attempts_total{status=" + label(a.Cause()) + "}")
+	cause := a.Cause()
+	if m.attempts[cause] == nil {
+		m.attempts[cause] = m.set.NewCounter("probe_attempts_total{status=" + label(cause) + "}")
 	}
-	m.attempts[key].Inc()
+	m.attempts[cause].Inc()
 	class := a.Class()
 	switch {
 	case class.First:

@@ -10,7 +10,7 @@ import (
 )
 
 // Open takes a socket, which stays its caller's to close.
-func Open(conn Conn) (*File, error) {
+func Open(conn *net.TCPConn) (*File, error) {
 	raw, err := conn.SyscallConn()
 	const read, write = unix.SYS_RECVFROM, unix.SYS_SENDTO // these bypass the kernel's file layer
 	f := &File{raw: raw}

@@ -2,10 +2,13 @@
 
 package nowait
 
-import "io"
+import (
+	"io"
+	"net"
+)
 
 // Open takes a socket, which stays its caller's to close.
-func Open(conn Conn) (*File, error) { return &File{conn}, nil }
+func Open(conn *net.TCPConn) (*File, error) { return &File{conn}, nil }
 
 // A File has no gain to offer here.
 type File struct{ io.Reader }

@@ -4,14 +4,3 @@
 // in an idle process wakes the runtime's monitor thread, which then polls every
 // 20 µs: that costs more than the call, and delays the next timer on that core.
 package nowait
-
-import (
-	"io"
-	"syscall"
-)
-
-// A Conn is a socket, such as a *net.TCPConn.
-type Conn interface {
-	io.Reader
-	syscall.Conn
-}

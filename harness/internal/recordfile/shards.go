@@ -53,7 +53,7 @@ func wholeRun(readers []*Reader) (*record.Run, error) {
 		return nil, fmt.Errorf("missing shard %s; give the folders of all %d",
 			strings.Join(missing, ", "), len(byIndex))
 	}
-	slices.SortFunc(readers, func(a, b *Reader) int { return a.Run.Shard.Index - b.Run.Shard.Index })
+	copy(readers, byIndex)
 	run.Shard = record.Shard{}
 	return &run, nil
 }

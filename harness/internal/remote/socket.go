@@ -41,8 +41,6 @@ func (s *socket) Write(data []byte) (int, error) {
 		if len(rest) == 0 {
 			return n, nil
 		}
-	}
-	if !s.writing {
 		s.writing = true
 		go s.drain()
 	}
