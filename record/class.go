@@ -1,10 +1,6 @@
 package record
 
-import (
-	"strconv"
-
-	"github.com/jevprobe/probe/internal/gateway"
-)
+import "github.com/jevprobe/probe/internal/gateway"
 
 // A Class is what an attempt counts as. Every figure, fit and live metric goes by it.
 type Class struct {
@@ -44,8 +40,5 @@ func (a *Attempt) Class() Class {
 
 // Cause names the attempt's result for grouping: its fault, or else its status.
 func (a *Attempt) Cause() string {
-	if a.Fault != "" {
-		return a.Fault
-	}
-	return strconv.Itoa(a.Status)
+	return (&gateway.Reply{Status: a.Status, Fault: gateway.Fault(a.Fault)}).Cause()
 }

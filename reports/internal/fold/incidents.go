@@ -56,14 +56,14 @@ func (g *grid) finder(load record.Load, lastDue time.Duration, sharing float64) 
 	f := &finder{grid: g, loaded: loaded, sharing: sharing, slow: slowFrom(loaded, sharing)}
 	f.busy = f.busyEpisodes(load)
 	f.refusals, f.clumping = f.episodes(failedAttempts, 1,
-		func(c *cell) stats.Count { return tally(c.refused, c.judged) })
+		func(c cell) stats.Count { return tally(c.refused, c.judged) })
 	f.setFlurriesAside()
 	return f
 }
 
 // incidents lists them gravest first. It needs s.Worst: a stretch that is named there is always in an incident.
 func (f *finder) incidents(s *summary.Summary) []summary.Incident {
-	losses, _ := f.episodes(lostIterations, f.sharing, func(c *cell) stats.Count { return tally(c.lost, c.lost+c.ok) })
+	losses, _ := f.episodes(lostIterations, f.sharing, func(c cell) stats.Count { return tally(c.lost, c.lost+c.ok) })
 	all := slices.Concat(f.refusals, losses, f.slowEpisodes(), f.busy)
 	for _, worst := range s.Worst.Stretches {
 		e := episode{span{worst.From.Duration(), worst.To.Duration()}, slowness}
@@ -100,18 +100,14 @@ func whether(hit bool, trials float64) stats.Count {
 	return stats.Count{Trials: trials}
 }
 
-func (f *finder) episodes(by sign, sharing float64, count func(*cell) stats.Count) ([]episode, float64) {
-	steps := make([]stats.Count, len(f.loaded))
-	for i := range steps {
-		steps[i] = count(&f.loaded[i])
-	}
-	raised, clumping := stats.Episodes(steps, sharing)
+func (f *finder) episodes(by sign, sharing float64, count func(cell) stats.Count) ([]episode, float64) {
+	raised, clumping := stats.Episodes(slice.Map(f.loaded, count), sharing)
 	inTime := func(e stats.Episode) episode { return episode{span{f.start(e.From), f.start(e.To)}, by} }
 	return slice.Map(raised, inTime), clumping
 }
 
 func (f *finder) slowEpisodes() []episode {
-	found, _ := f.episodes(slowness, 1, func(c *cell) stats.Count {
+	found, _ := f.episodes(slowness, 1, func(c cell) stats.Count {
 		return whether(c.typical() > f.slow, min(float64(c.ok)/f.sharing, cellTrials))
 	})
 	return slices.DeleteFunc(found, f.isWandering)
@@ -140,7 +136,7 @@ func (f *finder) busyEpisodes(load record.Load) []episode {
 	}
 	usual, ceiling := stats.Ceiling(slice.Map(f.loaded, func(c cell) float64 { return float64(c.due) }))
 	f.usualLoad, ceiling = usual, max(ceiling, usual+3*math.Sqrt(usual+1)) // few arrivals vary more
-	found, _ := f.episodes(highLoad, 1, func(c *cell) stats.Count {
+	found, _ := f.episodes(highLoad, 1, func(c cell) stats.Count {
 		return whether(float64(c.due) > ceiling, cellTrials)
 	})
 	return found
@@ -195,10 +191,7 @@ func (f *finder) describe(group []episode) summary.Incident {
 // describeLoad gives the rates, and when they were high. In wide cells it goes by how full the outer ones are.
 func (f *finder) describeLoad(in *summary.Incident, busy span) span {
 	cells, seconds := f.during(busy), f.width().Seconds()
-	var peak int64
-	for i := range cells {
-		peak = max(peak, cells[i].due)
-	}
+	peak := slices.Max(slice.Map(cells, func(c cell) int64 { return c.due }))
 	in.PeakRate, in.UsualRate = figure.Ratio(peak, seconds), figure.Ratio(f.usualLoad, seconds)
 	if len(cells) < 3 {
 		return busy

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/gateway"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/summary"
@@ -94,9 +95,10 @@ func (f *nodeFolds) summarize(s *summary.Summary, sharing float64) {
 	s.Nodes = []summary.Node{}
 	var used, cost float64
 	depths := map[string]int{}
-	list := func(info record.NodeInfo) {
+	undeclared := func(path string) record.NodeInfo { return record.NodeInfo{Path: path, ID: path} }
+	for _, info := range slices.Concat(f.declared, slice.Map(slices.Sorted(maps.Keys(f.byPath)), undeclared)) {
 		if _, listed := depths[info.Path]; listed {
-			return
+			continue
 		}
 		n := f.byPath[info.Path]
 		row := n.summary(info, s.Iterations.Total-s.Iterations.Dropped, sharing)
@@ -107,12 +109,6 @@ func (f *nodeFolds) summarize(s *summary.Summary, sharing float64) {
 		used += n.tokens
 		cost += float64(row.Cost)
 		s.Nodes = append(s.Nodes, row)
-	}
-	for _, info := range f.declared {
-		list(info)
-	}
-	for _, path := range slices.Sorted(maps.Keys(f.byPath)) {
-		list(record.NodeInfo{Path: path, ID: path})
 	}
 	wasted := float64(s.Tokens.Input) - used/parts
 	if wasted < float64(s.Calls.Total+s.Iterations.Warmup)/parts { // only the rounding of shares

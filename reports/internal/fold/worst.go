@@ -68,11 +68,9 @@ func (f *worstFold) millis(b stats.Bucket) figure.Figure {
 }
 
 func (f *worstFold) describe(s stretch) summary.Stretch {
-	instant := func(slot int64) figure.Figure {
-		return figure.Millis(time.Duration(slot) * f.slots.width)
-	}
+	from := time.Duration(s.first) * f.slots.width
 	d := summary.Stretch{
-		From: instant(s.first), To: instant(s.first + slotsInStretch),
+		From: figure.Millis(from), To: figure.Millis(from + slotsInStretch*f.slots.width),
 		Iterations: s.due, Success: figure.Ratio(s.ok, s.due), P95: figure.None(),
 	}
 	if s.ok > 0 {
