@@ -31,7 +31,7 @@ func OfTuning(t *tuning.Tuning) []*chart.Plot {
 	dots, right := map[bool][]plotter.XY{}, dearest
 	for _, p := range t.Tried {
 		// Hopeless settings would squeeze the rest into a corner.
-		if float64(p.Cost) <= 3*dearest && float64(p.Latency) <= 10*slowest {
+		if float64(p.Cost) <= 3*dearest && float64(p.Latency) <= 3*slowest {
 			dots[p.Meets] = append(dots[p.Meets], chart.XY(float64(p.Cost), float64(p.Latency)))
 			latencies, right = append(latencies, p.Latency), max(right, float64(p.Cost))
 		}

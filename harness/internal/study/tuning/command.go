@@ -35,7 +35,8 @@ func (s *search) command() string {
 	if !gated {
 		flags = without(flags, setting.Require)
 	}
-	flags = append(flags, Flag{string(setting.Rounds), fmt.Sprint(liveRounds)}, Flag{string(setting.By), s.Reason(gated)})
+	flags = append(flags,
+		Flag{string(setting.Rounds), fmt.Sprint(liveRounds)}, Flag{string(setting.By), s.Reason(gated)})
 	if p.Target == "" {
 		flags = append(flags, p.MockFlags...)
 	}
