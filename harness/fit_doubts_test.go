@@ -17,6 +17,7 @@ import (
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
+	"github.com/jevprobe/probe/reports/compare"
 )
 
 // wantAlike holds a prediction against the server itself.
@@ -193,6 +194,42 @@ func TestPercentileAtTheEdgeOfTheRetriedCalls(t *testing.T) {
 			warned := strings.Contains(strings.Join(got.Warnings, " "), "cannot tell p95")
 			if gate := got.Gates[0]; gate.Verdict != want || warned != (want == stats.CannotTell) {
 				t.Errorf("got %+v, with the warnings %q", gate, got.Warnings)
+			}
+		})
+	}
+}
+
+// A comparison is no surer than its profile: of a percentile at that edge, or of failures too rare to have shown.
+func TestComparisonAllowsForTheLuckOfItsSurvey(t *testing.T) {
+	for name, c := range map[string]struct {
+		failShare float64
+		seed      uint64
+		retry     string
+		want      compare.Judgement
+	}{
+		"about a twentieth":   {0.042, 2, "typesafe-sdk", compare.Inconclusive},
+		"far more retried":    {0.12, 0, "typesafe-sdk", compare.Better},
+		"far fewer retried":   {0.01, 0, "typesafe-sdk", compare.Equivalent},
+		"no failure was seen": {0, 0, "none", compare.Inconclusive},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := testservers.Server{Seed: c.seed, Base: 100 * time.Millisecond, Jitter: 0.1, FailShare: c.failShare}
+			_, file := surveyed(t, server, 4)
+			var variants []harness.Variant
+			for _, retry := range []string{"ai-sdk", c.retry} {
+				config := loadOf("parity", poisson(1.5, 30*time.Minute), client.Options{Retry: retry})
+				config.Simulate, config.Mock.Profile = true, file
+				settings := []compare.Setting{{Flag: "retry", Value: retry}}
+				variants = append(variants, harness.Variant{Config: config, Settings: settings})
+			}
+			got, err := harness.Compare(t.Context(), harness.CompareConfig{Rounds: 5, Variants: variants})
+			if got == nil {
+				t.Fatal(err)
+			}
+			asks := strings.Contains(got.Finding, "longer survey")
+			if got.Variants[1].Verdict != c.want || asks != (c.want == compare.Inconclusive) {
+				t.Errorf("it is %s: %s", got.Variants[1].Verdict, got.Finding)
 			}
 		})
 	}

@@ -30,7 +30,8 @@ type Change struct {
 	// FiniteOnly is set when failures made the metric infinite in some rounds, which Change leaves out.
 	FiniteOnly bool `json:"finite_rounds_only,omitempty"`
 
-	from figure.Figure // the baseline's value
+	from     figure.Figure // the baseline's value
+	bySurvey bool          // the luck of a profile's survey leaves it open, which no rounds can settle
 	// rounds and cases say how many would settle the verdict, or 0. They are slow, and seldom wanted.
 	rounds, cases func() int
 }
@@ -108,6 +109,9 @@ func (p *pairing) judgeSuccess(c *Change) {
 	if flips.Up+flips.Down > 0 || !p.twins() {
 		e = e.Including(flips.Estimate())
 	}
+	fitted := p.fittedSuccess(e.Value)
+	c.bySurvey = fitted.Low < fitted.High && judge(fitted, p.successMargin, 0, true) == Inconclusive
+	e = e.Including(fitted)
 	c.Change, c.Verdict = figure.Of(e), judge(e, p.successMargin, 0, true)
 	if c.Verdict != Equivalent && math.Abs(e.Value) <= p.successMargin+dust {
 		c.Verdict = Inconclusive
@@ -169,6 +173,9 @@ func (p *pairing) judgeDifferences(c *Change, m gate.Metric, from, to []float64)
 		c.rounds = func() int { return paired.PairsToSettle(-within, within, MaxRounds) }
 	}
 	e = through(e, difference(float64(c.from), float64(c.Value)))
+	fitted := p.fittedPercentile(e.Value, m, difference)
+	c.bySurvey = fitted.Low < fitted.High && judge(fitted, within, beyond, m.HigherIsBetter) == Inconclusive
+	e = e.Including(fitted)
 	c.Verdict = judge(e, within, beyond, m.HigherIsBetter)
 	simulated := p.base.Run().Simulated && p.other.Run().Simulated
 	if p.singleRuns() && !simulated {
@@ -189,7 +196,11 @@ func through(e stats.Bounded, shown float64) stats.Bounded {
 	if !figure.Figure(shown).Known() {
 		return e
 	}
-	return stats.Bounded{Value: shown, Low: shown, High: shown}.Including(e)
+	return exactly(shown).Including(e)
+}
+
+func exactly(value float64) stats.Bounded {
+	return stats.Bounded{Value: value, Low: value, High: value}
 }
 
 // Range places the change's interval around the value, in the metric's unit.

@@ -29,6 +29,7 @@ type Outcome struct {
 	answers    Judgement // on all of them together
 	unlabelled *Drift
 	sameAsking bool
+	bySurvey   bool // as in a Change
 }
 
 // Change finds a metric by its name. It is the zero Change if the comparison does not show it.
@@ -117,7 +118,9 @@ func (p *pairing) outcome(gates []gate.Gate) Outcome {
 
 // settle raises the rounds and cases that are asked for to what a change needs.
 func (o *Outcome) settle(c Change) {
-	if c.Verdict == Inconclusive {
+	if c.Verdict == Inconclusive && c.bySurvey {
+		o.bySurvey = true
+	} else if c.Verdict == Inconclusive {
 		o.RoundsToSettle, o.CasesToSettle = max(o.RoundsToSettle, c.rounds()), max(o.CasesToSettle, c.cases())
 	}
 }

@@ -33,7 +33,7 @@ func (c *Comparison) doubt() []string {
 	topics, load := c.unsettled(outcomes...)
 	return []string{
 		fmt.Sprintf("For %s, the evidence does not settle %s.", names(open), present.List(topics)), c.seen(most),
-		settleAnswers(most), when(load, "%s", c.settleLoad(rounds)),
+		settleAnswers(most), when(load, "%s", c.settleLoad(rounds, outcomes)),
 	}
 }
 
@@ -94,8 +94,11 @@ func settleAnswers(v *Variant) string {
 	return "To settle the answers, give both sides more cases with the same labels and question ids."
 }
 
-func (c *Comparison) settleLoad(rounds int) string {
+func (c *Comparison) settleLoad(rounds int, open []*Outcome) string {
 	switch {
+	case slices.ContainsFunc(open, func(o *Outcome) bool { return o.bySurvey }):
+		return fmt.Sprintf("The profile is fitted to %s, too few to tell. Try a longer survey, or run this live.",
+			present.Counted(c.Variants[0].Summary.Evidence.Attempts, "attempt"))
 	case c.Rounds < 2 && c.evidence.Stored:
 		return fmt.Sprintf("On load figures, single runs cannot support a verdict this fine: "+
 			"store rounds with \"probe compare %s FLAG=VALUE\".", setting.Vary)

@@ -216,6 +216,18 @@ func (m Metric) OnWorst() bool { return strings.HasPrefix(m.Name, "worst.") }
 // OnQuality reports whether the metric judges answers, which the mock only makes up.
 func (m Metric) OnQuality() bool { return m.ofAnswer != nil || m.OnThreshold() }
 
+// Fitted bounds a simulated percentile by the luck of its profile's measurement. Any other figure has no bounds.
+func (m Metric) Fitted(s *summary.Summary) stats.Bounded {
+	if s.Evidence.Attempts == 0 {
+		return stats.Unknown()
+	}
+	measured := m.Measure(s)
+	if measured.quantile == 0 {
+		return stats.Unknown()
+	}
+	return s.Evidence.Quantile(measured.latencies, measured.quantile, float64(s.Requests.MeanBatch))
+}
+
 // Measure gives the metric's value in a summary that a Fold made.
 func (m Metric) Measure(s *summary.Summary) Measurement {
 	q := s.Quality[m.Question]
