@@ -120,6 +120,38 @@ func TestTimeoutInsideTheTail(t *testing.T) {
 	wantAlike(t, c, server, profileFile(t, result))
 }
 
+// A server may read a burst's connections in any order, so that some of the first wait for a worker.
+func TestBurstServedOutOfOrderIsNoColdStart(t *testing.T) {
+	t.Parallel()
+	server := testservers.Server{Workers: 4, Base: 200 * time.Millisecond, Jitter: 0.005}
+	c := harness.Config{Seed: 1, Load: harness.Load{Rate: 20, Duration: time.Minute}}
+	c = c.Against(func(l *loop.Loop) gateway.Gateway { return &overtaken{Gateway: server.Virtual(l), loop: l} })
+	result, _, err := watchedSurvey(t.Context(), t, c, func(int) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantAlike(t, loadOf("parity", harness.Load{Iterations: 20}, client.Options{}), server, profileFile(t, result))
+}
+
+// overtaken holds back the second to fifth of the first burst for a moment.
+type overtaken struct {
+	gateway.Gateway
+	loop     *loop.Loop
+	last     time.Duration
+	together int
+}
+
+func (o *overtaken) Send(a gateway.Attempt, done func(*gateway.Reply)) gateway.Cancel {
+	follows := o.last > 0 && o.last == o.loop.Now()
+	o.last = o.loop.Now()
+	if !follows || o.together == 4 {
+		return o.Gateway.Send(a, done)
+	}
+	o.together++
+	o.loop.After(time.Millisecond, func() { o.Gateway.Send(a, done) })
+	return func() (unsent bool) { return false }
+}
+
 func TestColdStartThatCameOnlyAtFirst(t *testing.T) {
 	t.Parallel()
 	server := testservers.ScaleToZero

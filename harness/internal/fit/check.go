@@ -76,27 +76,44 @@ func predict(seen *outcome, rounds []*outcome) (predictions []Prediction) {
 	for _, o := range rounds {
 		all.times, all.judged = append(all.times, o.times...), all.judged+o.judged
 	}
-	// The rounds show what chance explains, and so does their count.
-	deviations := distuv.StudentsT{Sigma: 1, Nu: max(float64(len(rounds)-1), 1)}.Quantile(0.998)
-	unlikely := func(of func(*outcome) float64) bool {
-		mean, deviation := stat.MeanStdDev(slices.DeleteFunc(each(rounds, of), math.IsNaN), nil)
-		return math.Abs(of(seen)-mean) > deviations*deviation
-	}
 	for i, q := range []float64{0.5, 0.95, 0} {
 		simulated := all.figure(q)
 		p := Prediction{Figure: []string{"p50", "p95", success}[i]}
 		p.Measured, p.Simulated = figure.Figure(seen.figure(q)), figure.Figure(simulated)
 		// A percentile at the edge of a slow group jumps from round to round, where the share above it is steady.
-		p.Missed = p.far() && (unlikely(func(o *outcome) float64 { return o.figure(q) }) ||
-			q > 0 && unlikely(func(o *outcome) float64 { return o.shareAbove(simulated) }))
+		p.Missed = p.far() && (unlikely(seen, rounds, func(o *outcome) float64 { return o.figure(q) }) ||
+			q > 0 && unlikely(seen, rounds, func(o *outcome) float64 { return o.shareAbove(simulated) }))
 		predictions = append(predictions, p)
 	}
 	return predictions
 }
 
+// predictThirds goes by the geometric mean of each third of the times, which is steadier than a percentile of a few.
+func predictThirds(seen *outcome, rounds []*outcome) (predictions []Prediction) {
+	for third := range 3 {
+		mean := func(o *outcome) float64 {
+			slices.Sort(o.times)
+			n := len(o.times)
+			return math.Exp(stat.Mean(each(o.times[third*n/3:(third+1)*n/3], math.Log), nil))
+		}
+		simulated := stat.Mean(slices.DeleteFunc(each(rounds, mean), math.IsNaN), nil)
+		p := Prediction{Measured: figure.Figure(mean(seen)), Simulated: figure.Figure(simulated)}
+		p.Missed = p.far() && unlikely(seen, rounds, mean)
+		predictions = append(predictions, p)
+	}
+	return predictions
+}
+
+// unlikely reports whether a figure is beyond what chance explains. The rounds show that, and so does their count.
+func unlikely(seen *outcome, rounds []*outcome, of func(*outcome) float64) bool {
+	deviations := distuv.StudentsT{Sigma: 1, Nu: max(float64(len(rounds)-1), 1)}.Quantile(0.998)
+	mean, deviation := stat.MeanStdDev(slices.DeleteFunc(each(rounds, of), math.IsNaN), nil)
+	return math.Abs(of(seen)-mean) > deviations*deviation
+}
+
 // check plays attempts to the profile on several seeds, and on more if it seems to miss. The held-out stretch
 // is a fair test but a short one, so the attempts that were fitted must come out right too. Bursts are too few
-// to show among those, so their times are judged apart.
+// to show among those, so they are judged apart.
 func (s *Sample) check(ctx context.Context, p *profile.Profile) (fitted, heldOut, bursts []Prediction) {
 	const most, fewestRounds, mostRounds = 10_000, 4, 24
 	from := max(slices.IndexFunc(s.attempts, func(a *attempt) bool { return a.heldOut })-most/2, 0)
@@ -117,7 +134,7 @@ func (s *Sample) check(ctx context.Context, p *profile.Profile) (fitted, heldOut
 			continue
 		}
 		fitted, heldOut = predict(&seen.fitted, ofFitted), predict(&seen.heldOut, ofHeldOut)
-		bursts = where(predict(&seen.bursts, ofBursts), func(p Prediction) bool { return p.Figure != success })
+		bursts = predictThirds(&seen.bursts, ofBursts)
 		if !slices.ContainsFunc(slices.Concat(fitted, heldOut, bursts), Prediction.far) {
 			break
 		}

@@ -132,7 +132,14 @@ func (s *search) tryColdStarts() {
 			if len(waits) < 2 || 2*len(cold) > len(s.chosen) || from.slots == 0 && 2*len(waits) < len(cold) {
 				continue
 			}
-			t.cold.Time = durationOf(quantile(waits, 0.5))
+			// Where a queue served a burst out of order, as many were early as late. A cold start lets none be early.
+			_, colds := s.waits(&t)
+			wait := quantile(waits, 0.5)
+			early := func(a *attempt) bool { return colds[a.place] > 0 && took(a) < wait+s.fastest/2 }
+			if 2*countOf(s.chosen, early) > len(waits) {
+				continue
+			}
+			t.cold.Time = durationOf(wait)
 			s.judge(&t, s.chosen)
 			tried = append(tried, t)
 		}
