@@ -185,8 +185,8 @@ func TestSaysWhenTheClientsOwnLimitMadeTheLatency(t *testing.T) {
 		t.Helper()
 		says(t, []string{s.Finding}, phrase, want)
 	}
-	finds(queue(21).finish(), "Calls spent 90% of their time queued in the client, behind max-in-flight 1, and 10/s succeeded of the 100/s asked.", true)
-	finds(queue(21, loaded(record.Load{Shape: shape.Burst})).finish(), "behind max-in-flight 1.", true)
+	finds(queue(21).finish(), "Calls spent 90% of their time behind max-in-flight 1, queued in the client, and 10/s succeeded of the 100/s asked.", true)
+	finds(queue(21, loaded(record.Load{Shape: shape.Burst})).finish(), "behind max-in-flight 1, queued in the client.", true)
 	finds(queue(3).finish(), "queued", false) // 90 ms of 190
 
 	finds(queue(21).Summary(), "queued", false) // cut short, so the spend cap may be the cause

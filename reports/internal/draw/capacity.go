@@ -85,9 +85,12 @@ var results = []struct {
 	is   func(*capacity.Step) bool
 }{
 	{"step failed", chart.Dot(chart.Vermillion, 4.5), func(s *capacity.Step) bool { return !s.Passed && !unmeasured(s) }},
-	{"step passed", chart.Dot(chart.Sky, 3), func(s *capacity.Step) bool { return s.Passed }},
+	{"step passed", chart.Dot(chart.Sky, 3), func(s *capacity.Step) bool { return s.Passed && !unsure(s) }},
+	{"step unsure", chart.Dot(chart.Slate, 3), unsure},
 	{"beyond the profile: cannot tell", chart.Cross(chart.Slate, 4), unmeasured},
 }
+
+func unsure(s *capacity.Step) bool { return s.Passed && s.Confirming && s.Verdict != stats.Yes }
 
 func unmeasured(s *capacity.Step) bool { return s.Summary.Unfounded && s.Verdict == stats.CannotTell }
 

@@ -166,6 +166,6 @@ func findQueue(s *summary.Summary, list *present.Sentences) {
 	if s.Rate.OK < s.Rate.Asked {
 		held = fmt.Sprintf(", and %s succeeded of the %s asked", perSecond(s.Rate.OK), perSecond(s.Rate.Asked))
 	}
-	list.Add("Calls spent %s of their time queued in the client, behind %s %d%s.",
+	list.Add("Calls spent %s of their time behind %s %d, queued in the client%s.",
 		percent(share), setting.MaxInFlight, limit, held)
 }
