@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -17,9 +18,9 @@ func (f *fitter) fitBilling() {
 		return
 	}
 	overhead := profile.JevBilling.PerRequest
-	sizes := each(billed, func(a *attempt) float64 { return float64(a.expected) })
-	bills := each(billed, func(a *attempt) float64 { return float64(a.tokens) })
-	weights := each(sizes, func(size float64) float64 { return 1 / (size * size) })
+	sizes := slice.Map(billed, func(a *attempt) float64 { return float64(a.expected) })
+	bills := slice.Map(billed, func(a *attempt) float64 { return float64(a.tokens) })
+	weights := slice.Map(sizes, func(size float64) float64 { return 1 / (size * size) })
 	least, most := slices.Min(sizes), slices.Max(sizes)
 	base, slope := stat.LinearRegression(sizes, bills, weights, false)
 	if most < 1.5*least || slope < 0 { // the run does not show what a token adds

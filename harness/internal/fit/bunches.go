@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -77,7 +78,7 @@ func findBunches(demands []demand) (inside []bool) {
 	if hits < 5 || hits == n {
 		return nil
 	}
-	steps := each(demands, func(d demand) stats.Count { return stats.Count{Hits: oneIf(d.hit), Trials: 1} })
+	steps := slice.Map(demands, func(d demand) stats.Count { return stats.Count{Hits: oneIf(d.hit), Trials: 1} })
 	rateOf := func(some []demand) float64 { return (float64(countOf(some, hit)) + 0.5) / float64(len(some)+1) }
 	// surprise is the negative log-likelihood of so many hits.
 	surprise := func(hits, n int) float64 {
@@ -144,7 +145,7 @@ func logNormalOf(all []stretch) (mean profile.Duration, sigma float64) {
 	if 2*len(whole) > len(all) {
 		all = whole
 	}
-	seconds := each(all, func(s stretch) float64 { return max(s.seconds, 1e-3) })
+	seconds := slice.Map(all, func(s stretch) float64 { return max(s.seconds, 1e-3) })
 	sigma = math.Log(quantile(seconds, 0.75)/quantile(seconds, 0.25)) / middleHalf
 	return durationOf(1e9 * stat.Mean(seconds, nil)), stats.Significant(min(sigma, 2), 2)
 }

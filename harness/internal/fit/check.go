@@ -17,6 +17,7 @@ import (
 	"github.com/jevprobe/probe/internal/loop"
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/mockgateway"
@@ -94,9 +95,9 @@ func predictThirds(seen *outcome, rounds []*outcome) (predictions []Prediction) 
 		mean := func(o *outcome) float64 {
 			slices.Sort(o.times)
 			n := len(o.times)
-			return math.Exp(stat.Mean(each(o.times[third*n/3:(third+1)*n/3], math.Log), nil))
+			return math.Exp(stat.Mean(slice.Map(o.times[third*n/3:(third+1)*n/3], math.Log), nil))
 		}
-		simulated := stat.Mean(slices.DeleteFunc(each(rounds, mean), math.IsNaN), nil)
+		simulated := stat.Mean(slices.DeleteFunc(slice.Map(rounds, mean), math.IsNaN), nil)
 		p := Prediction{Measured: figure.Figure(mean(seen)), Simulated: figure.Figure(simulated)}
 		p.Missed = p.far() && unlikely(seen, rounds, mean)
 		predictions = append(predictions, p)
@@ -107,7 +108,7 @@ func predictThirds(seen *outcome, rounds []*outcome) (predictions []Prediction) 
 // unlikely reports whether a figure is beyond what chance explains. The rounds show that, and so does their count.
 func unlikely(seen *outcome, rounds []*outcome, of func(*outcome) float64) bool {
 	deviations := distuv.StudentsT{Sigma: 1, Nu: max(float64(len(rounds)-1), 1)}.Quantile(0.998)
-	mean, deviation := stat.MeanStdDev(slices.DeleteFunc(each(rounds, of), math.IsNaN), nil)
+	mean, deviation := stat.MeanStdDev(slices.DeleteFunc(slice.Map(rounds, of), math.IsNaN), nil)
 	return math.Abs(of(seen)-mean) > deviations*deviation
 }
 
@@ -158,16 +159,16 @@ func (s *Sample) newReplay(attempts []*attempt, billing *profile.Billing) *repla
 	r.timeout = cmp.Or(s.run.Client.Timeout, profile.MaxDuration)
 	if s.run.Load.Closed() || s.run.Client.MaxInFlight > 0 {
 		held := inFlight(attempts)
-		r.atOnce = max(slices.Max(each(attempts, func(a *attempt) int { return held(a.arrival) })), 1)
+		r.atOnce = max(slices.Max(slice.Map(attempts, func(a *attempt) int { return held(a.arrival) })), 1)
 	}
-	pool := make(jev.Questions, slices.Max(each(attempts, func(a *attempt) int { return a.questions })))
+	pool := make(jev.Questions, slices.Max(slice.Map(attempts, func(a *attempt) int { return a.questions })))
 	for i := range pool {
 		pool[i].ID = strconv.Itoa(i)
 		pool[i].Question, _ = jev.NewQuestion(jev.Boolean, pool[i].ID) // any text will do
 	}
 	const digitsPerToken = 2.35                          // as jev estimates them
 	filler := strings.Repeat("1", 30_000*digitsPerToken) // within the limit on a state
-	r.requests = each(attempts, func(a *attempt) *jev.Request {
+	r.requests = slice.Map(attempts, func(a *attempt) *jev.Request {
 		request := &jev.Request{Questions: pool[:a.questions]}
 		missing := float64(a.tokens - billing.Of(request.EstimateTokens()))
 		digits := int(math.Round(digitsPerToken * missing / max(cmp.Or(billing, &profile.JevBilling).PerToken, 1e-3)))

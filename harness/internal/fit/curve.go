@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // A curve is the mock's median: linear between knots of load and level beyond them, plus a cost for size.
@@ -68,7 +70,7 @@ func (c *curve) solve(points []point) {
 		n++
 	}
 	c.values = make([]float64, n)
-	mean := stat.GeometricMean(each(points, func(p point) float64 { return p.time }), nil)
+	mean := stat.GeometricMean(slice.Map(points, func(p point) float64 { return p.time }), nil)
 	for i := range c.knots {
 		c.values[i] = mean
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -98,7 +99,7 @@ func (f *fitter) addQueue(room []profile.Fault) []profile.Fault {
 func (f *fitter) addColdStart() {
 	cold := f.timing.cold
 	if cold.Time == 0 {
-		first, rest := took(f.attempts[0]), quantile(each(f.attempts, took), 0.95)
+		first, rest := took(f.attempts[0]), quantile(slice.Map(f.attempts, took), 0.95)
 		if first > 2*rest+float64(200*time.Millisecond) {
 			f.assume("The first attempt took %s, which may be a cold start. The profile has none.",
 				lasting(durationOf(first)))
@@ -122,7 +123,7 @@ func (f *fitter) hangTime(hung []*attempt) profile.Duration {
 	if 2*countOf(hung, answered) > len(hung) {
 		return durationOf(medianOf(where(hung, answered), took) - float64(f.profile.Latency.Median))
 	}
-	longest := slices.Max(each(hung, took))
+	longest := slices.Max(slice.Map(hung, took))
 	assumed := durationOf(max(float64(5*time.Minute), 2*longest))
 	f.assume("How long a hang lasts: the run gave them up by %s, and they are taken to last %s.",
 		lasting(durationOf(longest)), lasting(assumed))

@@ -14,6 +14,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/shape"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 )
@@ -104,7 +105,7 @@ func measuredOf(a *attempt) measured.Attempt {
 }
 
 func (f *fitter) fitRange() *profile.Range {
-	r := measured.RangeOf(present.Plain(f.run.Target.Name), each(f.attempts, measuredOf))
+	r := measured.RangeOf(present.Plain(f.run.Target.Name), slice.Map(f.attempts, measuredOf))
 	r.Mock = measured.MockSettings(f.run.Target.Profile, f.run.Target.ProfileChanges, f.run.Simulated)
 	r.Connection = connection(f.run)
 	return r
@@ -117,7 +118,7 @@ func (f *fitter) boundSustained() {
 		attempts = attempts[len(attempts)/6:] // it begins slowly
 	}
 	r := f.profile.Range
-	r.Busiest = append(r.Busiest, measured.Sustained(each(attempts, measuredOf)))
+	r.Busiest = append(r.Busiest, measured.Sustained(slice.Map(attempts, measuredOf)))
 }
 
 // weighBursts narrows the range to a survey's other arrivals, unless the profile is seen to hold for its bursts.
@@ -133,7 +134,7 @@ func (f *fitter) weighBursts(check []Prediction) {
 	}
 	spread := where(f.attempts, func(a *attempt) bool { return !a.inBurst })
 	r := f.profile.Range
-	r.Busiest = slices.Insert(r.Busiest, 0, measured.PeakOf(each(spread, measuredOf), 100*time.Millisecond))
+	r.Busiest = slices.Insert(r.Busiest, 0, measured.PeakOf(slice.Map(spread, measuredOf), 100*time.Millisecond))
 }
 
 func (f *fitter) found(format string, args ...any) {

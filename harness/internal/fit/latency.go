@@ -13,6 +13,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -41,9 +42,9 @@ func (f *fitter) fitLatency(ctx context.Context) {
 	whole := func(p point) bool { return timed(p.attempt) && !p.hung && !p.stalled && p.cold == 0 }
 	t.solve(where(points, whole))
 
-	middle, spread := middleAndSpread(each(where(points, whole), t.excess))
+	middle, spread := middleAndSpread(slice.Map(where(points, whole), t.excess))
 	late := func(p point) bool { return p.fault == gateway.Timeout && t.excess(p)-middle > 3.5*max(spread, 0.05) }
-	inTail := reaches(each(where(points, whole), t.excess), each(where(points, late), t.excess))
+	inTail := reaches(slice.Map(where(points, whole), t.excess), slice.Map(where(points, late), t.excess))
 	for _, p := range points {
 		over := t.excess(p) - middle
 		if p.fault == gateway.Timeout {
@@ -53,12 +54,12 @@ func (f *fitter) fitLatency(ctx context.Context) {
 			p.hung = p.stalled || far && !p.blurred
 		}
 	}
-	excesses := each(where(points, whole), t.excess)
-	cut := each(where(points, func(p point) bool { return givenUp(p.attempt) && !p.hung && !p.blurred }), t.excess)
+	excesses := slice.Map(where(points, whole), t.excess)
+	cut := slice.Map(where(points, func(p point) bool { return givenUp(p.attempt) && !p.hung && !p.blurred }), t.excess)
 	f.setLatency(f.fitSpread(excesses, cut, spread))
 	f.describeLatency(len(excesses), len(cut))
 	if t.slots > 0 {
-		mean, deviation := stat.PopMeanStdDev(each(excesses, math.Exp), nil)
+		mean, deviation := stat.PopMeanStdDev(slice.Map(excesses, math.Exp), nil)
 		f.profile.Range.WorkVaries = stats.Significant(deviation/mean, 2)
 	}
 }
@@ -81,7 +82,7 @@ func (l *timeline) coldAtFirst(t *timing) (cold profile.ColdStart) {
 		return cold
 	}
 	wait := first.time - t.median(first)
-	if wait < float64(200*time.Millisecond) || t.excess(first) < slices.Max(each(points[1:], t.excess))+math.Ln2 {
+	if wait < float64(200*time.Millisecond) || t.excess(first) < slices.Max(slice.Map(points[1:], t.excess))+math.Ln2 {
 		return cold
 	}
 	length := l.ends[len(l.ends)-1] - first.arrival // no rest in the run was long enough
@@ -144,7 +145,7 @@ func quantilesOf(whole, cut []float64) (at func(q float64) float64, reached floa
 
 func (f *fitter) setLatency(middle float64) {
 	t, l := &f.timing, &f.profile.Latency
-	values := each(t.values, func(v float64) profile.Duration { return durationOf(max(v*math.Exp(middle), 1)) })
+	values := slice.Map(t.values, func(v float64) profile.Duration { return durationOf(max(v*math.Exp(middle), 1)) })
 	l.Median, l.Transit = values[0], durationOf(float64(t.transit))
 	for i, knot := range t.knots {
 		if knot > 1 && len(t.knots) > 1 {
@@ -187,7 +188,7 @@ func (f *fitter) describeLatency(whole, cut int) {
 		f.found("Each thousand tokens add %s.", lasting(l.PerThousandTokens))
 	}
 	if l.Load != nil {
-		f.found("With more in flight it takes %s.", strings.Join(each(l.Load, func(p profile.LoadPoint) string {
+		f.found("With more in flight it takes %s.", strings.Join(slice.Map(l.Load, func(p profile.LoadPoint) string {
 			return lasting(p.Median) + " at " + count(p.InFlight)
 		}), ", "))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -56,6 +57,6 @@ func (f *fitter) leaveOutLate(s *Sample) {
 	if len(sharp) < len(f.attempts) {
 		f.assume("Probe itself ran late during %s, whose times are left out.",
 			present.Counted(len(f.attempts)-len(sharp), "attempt"))
-		f.profile.Range.InFlight = measured.RangeOf("", each(sharp, measuredOf)).InFlight
+		f.profile.Range.InFlight = measured.RangeOf("", slice.Map(sharp, measuredOf)).InFlight
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -79,7 +80,7 @@ func bestLimit(ctx context.Context, all []demand, windows bool) limit {
 		return best
 	}
 	demands := all[:min(len(all), first+enough)]
-	mean, deviation := stat.PopMeanStdDev(each(demands, func(d demand) float64 { return float64(d.tokens) }), nil)
+	mean, deviation := stat.PopMeanStdDev(slice.Map(demands, func(d demand) float64 { return float64(d.tokens) }), nil)
 	var candidates []limit
 	for _, ofTokens := range []bool{false, true} {
 		if ofTokens && deviation < 0.1*mean {
@@ -160,7 +161,7 @@ func recoveries(demands []demand) []float64 {
 		}
 	}
 	sortBy(all, func(r recovery) float64 { return r.doubt })
-	return each(all[:min(len(all), 3)], func(r recovery) float64 { return r.at })
+	return slice.Map(all[:min(len(all), 3)], func(r recovery) float64 { return r.at })
 }
 
 func (l limit) amount(d demand) float64 {

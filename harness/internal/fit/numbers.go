@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -26,21 +27,15 @@ func where[T any](all []T, keep func(T) bool) []T {
 
 func countOf[T any](all []T, is func(T) bool) int { return len(where(all, is)) }
 
-func each[T, V any](all []T, value func(T) V) []V {
-	values := make([]V, len(all))
-	for i, x := range all {
-		values[i] = value(x)
-	}
-	return values
-}
-
 // sortBy is stable.
 func sortBy[T any, K cmp.Ordered](all []T, key func(T) K) []T {
 	slices.SortStableFunc(all, func(a, b T) int { return cmp.Compare(key(a), key(b)) })
 	return all
 }
 
-func medianOf[T any](all []T, value func(T) float64) float64 { return quantile(each(all, value), 0.5) }
+func medianOf[T any](all []T, value func(T) float64) float64 {
+	return quantile(slice.Map(all, value), 0.5)
+}
 
 // price is the log-likelihood that one more number must gain among n attempts.
 // It is twice what BIC asks, since many are tried.

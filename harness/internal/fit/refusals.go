@@ -12,6 +12,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -61,7 +62,7 @@ func (f *fitter) fitRefusals(ctx context.Context) (room []profile.Fault) {
 // its limit is better explained by counting the attempts that got another status too.
 func (f *fitter) statuses(ctx context.Context) []int {
 	const limited = http.StatusTooManyRequests
-	all := each(where(f.attempts, refused), func(a *attempt) int { return a.status })
+	all := slice.Map(where(f.attempts, refused), func(a *attempt) int { return a.status })
 	all = slices.Compact(slices.Sorted(slices.Values(all)))
 	before, after := where(all, func(status int) bool { return status != limited }), []int{limited}
 	if len(before) == len(all) || len(before) == 0 {
@@ -94,14 +95,14 @@ func (f *fitter) demands(status int, earlier []int) (demands []demand) {
 // It is nil if there is none. A target may take a moment to count an attempt, which lets a burst through.
 func (f *fitter) fitRoom(demands []demand) (room *profile.Capacity) {
 	// A refusal takes about the round trip, for which the target does not hold an attempt.
-	held := measured.InFlight(each(where(f.attempts, admitted), func(a *attempt) measured.Attempt {
+	held := measured.InFlight(slice.Map(where(f.attempts, admitted), func(a *attempt) measured.Attempt {
 		trip := min(time.Duration(f.profile.Latency.Error), (a.end-a.arrival)/2)
 		return measured.Attempt{Arrival: a.arrival, End: a.end - trip}
 	}))
 	var others []int
 	needed := 4
 	for _, lag := range []time.Duration{0, 2 * time.Millisecond, 20 * time.Millisecond} {
-		counts := each(demands, func(d demand) int {
+		counts := slice.Map(demands, func(d demand) int {
 			if admitted(d.attempt) {
 				return max(min(held(d.arrival)-1, held(d.arrival-lag)), 0)
 			}
@@ -150,11 +151,11 @@ func (f *fitter) fitChance(demands []demand, status int) {
 	f.inject(profile.Fault{Errors: errors})
 
 	held := inFlight(f.attempts)
-	others := each(demands, func(d demand) float64 { return float64(max(held(d.arrival)-1, 0)) })
-	outcomes := each(demands, func(d demand) float64 { return oneIf(d.hit) })
+	others := slice.Map(demands, func(d demand) float64 { return float64(max(held(d.arrival)-1, 0)) })
+	outcomes := slice.Map(demands, func(d demand) float64 { return oneIf(d.hit) })
 	best := 3 * price(len(demands)) / float64(len(demands))
 	for knee := slices.Max(others); knee >= 2; knee /= 1.3 {
-		capped := each(others, func(x float64) float64 { return min(x, knee) })
+		capped := slice.Map(others, func(x float64) float64 { return min(x, knee) })
 		rate, slope := stat.LinearRegression(capped, outcomes, nil, false)
 		explained := stat.RSquared(capped, outcomes, nil, rate, slope)
 		if slope > 0 && explained > best {

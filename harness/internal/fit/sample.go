@@ -10,6 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/gateway"
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/shape"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -148,5 +149,5 @@ func (s *Sample) close() {
 
 // inFlight returns how many of some attempts the target held at an instant.
 func inFlight(attempts []*attempt) func(at time.Duration) int {
-	return measured.InFlight(each(attempts, measuredOf))
+	return measured.InFlight(slice.Map(attempts, measuredOf))
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 )
 
@@ -23,8 +24,8 @@ type search struct {
 // newSearch starts from one time for all attempts.
 func (l *timeline) newSearch(chosen []*attempt) *search {
 	s := &search{timeline: l, chosen: chosen, best: timing{curve: curve{knots: []int{1}}}}
-	s.fastest = quantile(each(chosen, took), 0.02)
-	s.loads = each(chosen, func(a *attempt) int { return l.inFlight(a.arrival + time.Duration(s.fastest/10)) })
+	s.fastest = quantile(slice.Map(chosen, took), 0.02)
+	s.loads = slice.Map(chosen, func(a *attempt) int { return l.inFlight(a.arrival + time.Duration(s.fastest/10)) })
 	slices.Sort(s.loads)
 	l.judge(&s.best, s.chosen)
 	return s
@@ -127,7 +128,7 @@ func (s *search) tryColdStarts() {
 			t.cold = profile.ColdStart{Time: moment, Idle: durationOf(stats.Significant(idle, 2)), Of: scope}
 			cold := where(s.points(&t, s.chosen), func(p point) bool { return p.cold > 0 })
 			// At a queue only the first of a burst show the wait. The rest seem to have waited for those.
-			waits := each(cold, func(p point) float64 { return warm[p.place].time - from.median(warm[p.place]) })
+			waits := slice.Map(cold, func(p point) float64 { return warm[p.place].time - from.median(warm[p.place]) })
 			waits = where(waits, func(wait float64) bool { return wait > s.fastest/2 })
 			if len(waits) < 2 || 2*len(cold) > len(s.chosen) || from.slots == 0 && 2*len(waits) < len(cold) {
 				continue
@@ -144,7 +145,7 @@ func (s *search) tryColdStarts() {
 			tried = append(tried, t)
 		}
 		if tried != nil {
-			least := slices.Min(each(tried, func(t timing) float64 { return t.cost }))
+			least := slices.Min(slice.Map(tried, func(t timing) float64 { return t.cost }))
 			tried = where(tried, func(t timing) bool { return t.cost <= least+1 })
 			s.try(tried[len(tried)/2])
 		}

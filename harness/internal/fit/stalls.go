@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // A stall is a time in which the target holds up what it is sent, whatever its load. Taken for a long tail,
@@ -56,8 +57,9 @@ func (f *fitter) markStalls(ctx context.Context, line *timeline) {
 // lateness gives every attempt as a demand that is hit if it took far longer than the timing expects.
 func (l *timeline) lateness(t *timing) []demand {
 	points := l.points(t, l.attempts)
-	middle, spread := middleAndSpread(each(where(points, func(p point) bool { return timed(p.attempt) }), t.excess))
-	return each(points, func(p point) demand {
+	ended := where(points, func(p point) bool { return timed(p.attempt) })
+	middle, spread := middleAndSpread(slice.Map(ended, t.excess))
+	return slice.Map(points, func(p point) demand {
 		late := !p.blurred && t.excess(p)-middle > max(math.Ln2, 2.5*spread)
 		return demand{attempt: p.attempt, at: p.arrival.Seconds(), hit: late}
 	})
@@ -99,7 +101,7 @@ func (s stall) cameAtOnce(all []demand) bool {
 
 // isPause reports whether its attempts ended together, and not each after a like wait.
 func (s stall) isPause() bool {
-	deviation := func(of func(d demand) float64) float64 { return stat.PopStdDev(each(where(s, hit), of), nil) }
+	deviation := func(of func(d demand) float64) float64 { return stat.PopStdDev(slice.Map(where(s, hit), of), nil) }
 	return deviation(func(d demand) float64 { return float64(d.end) }) <
 		deviation(func(d demand) float64 { return took(d.attempt) })
 }
@@ -109,7 +111,7 @@ func (f *fitter) addStalls() {
 		return
 	}
 	demands := where(f.demands(0, nil), func(d demand) bool { return admitted(d.attempt) })
-	b, n := f.bunchesOf(demands, each(demands, func(d demand) bool { return d.inStall }))
+	b, n := f.bunchesOf(demands, slice.Map(demands, func(d demand) bool { return d.inStall }))
 	stalled := where(f.attempts, func(a *attempt) bool { return a.stalled })
 	hang := &profile.Hang{Rate: shareOf(len(stalled), len(slices.Concat(f.stalls...))), Bunches: b}
 	hang.UntilEnd = 2*countOf(f.stalls, stall.isPause) > len(f.stalls)

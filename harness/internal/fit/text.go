@@ -11,6 +11,7 @@ import (
 	"github.com/jevprobe/probe/internal/document"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // YAML is the profile's file.
@@ -48,7 +49,7 @@ func describeRange(r *profile.Range) string {
 		}
 		return count(s.Least) + " to " + count(s.Most)
 	}
-	peaks := each(r.Busiest, func(p profile.Peak) string { return count(p.Requests) + " in " + lasting(p.Per) })
+	peaks := slice.Map(r.Busiest, func(p profile.Peak) string { return count(p.Requests) + " in " + lasting(p.Per) })
 	return fmt.Sprintf("In %s the run had %s in flight, %s questions and %s tokens in a request, and up to %s. "+
 		"A simulation outside that range says so.", present.FormatDuration(time.Duration(r.Length)),
 		span(r.InFlight), span(r.Questions), span(r.Tokens), strings.Join(peaks, ", "))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // A timing is one account of where attempts' time went: what they waited for, and what the work depends on.
@@ -45,7 +46,7 @@ type timeline struct {
 func newTimeline(all []*attempt) *timeline {
 	const together, burst = 5 * time.Millisecond, 6
 	l := &timeline{attempts: where(all, admitted), shuffled: where(all, admitted), inFlight: inFlight(all)}
-	l.ends = each(l.attempts, func(a *attempt) time.Duration { return a.end })
+	l.ends = slice.Map(l.attempts, func(a *attempt) time.Duration { return a.end })
 	slices.Sort(l.ends)
 	from := 0
 	for i, a := range l.attempts {
@@ -70,7 +71,7 @@ func (l *timeline) points(t *timing, chosen []*attempt) []point {
 	if t.slots > 0 {
 		l.queue(t, starts, colds)
 	}
-	return each(chosen, func(a *attempt) point {
+	return slice.Map(chosen, func(a *attempt) point {
 		cold := colds[a.place]
 		p := point{attempt: a, cold: float64(cold), time: took(a) - float64(starts[a.place]-a.arrival+t.transit-cold)}
 		if len(t.knots) > 1 {
@@ -133,7 +134,7 @@ func (l *timeline) judge(t *timing, chosen []*attempt) {
 	// Excesses are taken to be two-sided exponential, apart from outliers. The logarithm of
 	// the time makes costs comparable between timings that leave different times to explain.
 	const outlier, impossible, leastScale = 5, 8, 0.015
-	sizes := each(possible, func(p point) float64 { return math.Abs(t.excess(p)) })
+	sizes := slice.Map(possible, func(p point) float64 { return math.Abs(t.excess(p)) })
 	scale := max(quantile(slices.Clone(sizes), 0.5)/math.Ln2, leastScale)
 	numbers := float64(len(t.values)) + 2*oneIf(t.cold.Time > 0) +
 		oneIf(t.pace > 0) + oneIf(t.slots > 0) + oneIf(t.transit > 0) + oneIf(t.hangsOff)
