@@ -45,11 +45,11 @@ func (h *Histogram) AddAt(d time.Duration, position int64) {
 
 func (h *Histogram) add(s sample) {
 	h.widen(s.value, s.value, 1)
-	if len(h.few) == h.exact() {
+	if len(h.few) == h.precision().exact {
 		h.spill()
 	}
 	if len(h.few) == cap(h.few) { // append would grow it by quarters, and leave four times its size as garbage
-		h.few = append(make([]sample, 0, min(max(4*len(h.few), 8), h.exact())), h.few...)
+		h.few = append(make([]sample, 0, min(max(4*len(h.few), 8), h.precision().exact)), h.few...)
 	}
 	h.few = append(h.few, s)
 }
@@ -79,12 +79,14 @@ func (h *Histogram) Merge(other *Histogram) {
 // Count is how many durations there are.
 func (h *Histogram) Count() int64 { return h.count }
 
-// exact is how many durations are kept as they came.
-func (h *Histogram) exact() int {
+// A precision is how many durations are kept as they came, and the decimal digits and leading bits of the rest.
+type precision struct{ exact, digits, bits int }
+
+func (h *Histogram) precision() precision {
 	if h.Coarse {
-		return 256
+		return precision{256, 2, 8}
 	}
-	return mostExact
+	return precision{mostExact, 3, 11}
 }
 
 func (h *Histogram) widen(low, high time.Duration, count int64) {
@@ -110,14 +112,11 @@ func (h *Histogram) grow() {
 	if h.many != nil && h.many.HighestTrackableValue() >= int64(h.max) {
 		return
 	}
-	digits, highest := 3, int64(math.MaxInt64)
-	if h.Coarse {
-		digits = 2
-	}
+	highest := int64(math.MaxInt64)
 	if h.max < math.MaxInt64/16 {
 		highest = int64(max(16*h.max, time.Second))
 	}
-	wider := hdr.New(1, highest, digits)
+	wider := hdr.New(1, highest, h.precision().digits)
 	if h.many != nil {
 		wider.Merge(h.many)
 	}
@@ -126,11 +125,7 @@ func (h *Histogram) grow() {
 
 // bucketEnd is the highest duration in the bucket that starts at lowest. A bucket's values share their leading bits.
 func (h *Histogram) bucketEnd(lowest int64) time.Duration {
-	leading := 11
-	if h.Coarse {
-		leading = 8
-	}
-	return time.Duration(lowest | (1<<max(bits.Len64(uint64(lowest))-leading, 0) - 1))
+	return time.Duration(lowest | (1<<max(bits.Len64(uint64(lowest))-h.precision().bits, 0) - 1))
 }
 
 // Distribution is a snapshot of the durations so far.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/measured"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/reports/internal/evidence"
 	"github.com/jevprobe/probe/reports/internal/gate"
 )
@@ -134,9 +135,7 @@ func Judge(e Evidence) *Comparison {
 	if e.Earlier != nil {
 		c.verdicts, c.rules.paired = e.Earlier.verdicts, e.Earlier.rules.paired
 	}
-	for _, m := range c.rules.by {
-		c.By = append(c.By, m.Name)
-	}
+	c.By = slice.Map(c.rules.by, func(m gate.Metric) string { return m.Name })
 	for _, arm := range e.Arms {
 		c.Rounds = min(c.Rounds, arm.Rounds.Rounds())
 	}
@@ -199,4 +198,16 @@ func (c *Comparison) verdict(base, other *Variant) Outcome {
 		c.verdicts[arms] = o
 	}
 	return o
+}
+
+func (c *Comparison) where(holds func(*Variant) bool) []*Variant {
+	return slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool { return !holds(v) })
+}
+
+func (c *Comparison) any(holds func(*Variant) bool) bool {
+	return slices.ContainsFunc(c.Variants, holds)
+}
+
+func (c *Comparison) judgedAs(verdicts ...Judgement) []*Variant {
+	return c.where(func(v *Variant) bool { return slices.Contains(verdicts, v.Verdict) })
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -165,10 +166,7 @@ func (c *Comparison) cheaperCaveat(chosen *Variant) string {
 func wrapperCaveat(base, winner *Variant) string {
 	from, to := base.Summary.Run.Client, winner.Summary.Run.Client
 	library := clients.Of(to.Retry)
-	var lacking []string
-	for _, name := range library.Lacks(from, to) {
-		lacking = append(lacking, fmt.Sprint(name))
-	}
+	lacking := slice.Map(library.Lacks(from, to), func(name setting.Name) string { return fmt.Sprint(name) })
 	return when(len(lacking) > 0, "The options of %s cannot set %s, so that takes a wrapper: probe tune prints one.",
 		library.Name, present.List(lacking))
 }

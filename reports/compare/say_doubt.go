@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/reports/internal/gate"
 	"github.com/jevprobe/probe/reports/internal/wording"
 )
@@ -22,18 +23,12 @@ func (c *Comparison) adviceIsInDoubt() bool {
 // doubt says what the inconclusive verdicts leave open, and what would settle it.
 func (c *Comparison) doubt() []string {
 	open := c.judgedAs(Inconclusive)
-	var outcomes []*Outcome
-	rounds, most := 0, open[0]
-	for _, v := range open {
-		outcomes, rounds = append(outcomes, &v.Outcome), max(rounds, v.RoundsToSettle)
-		if v.CasesToSettle > most.CasesToSettle {
-			most = v
-		}
-	}
+	outcomes := slice.Map(open, func(v *Variant) *Outcome { return &v.Outcome })
+	most := slices.MaxFunc(open, func(a, b *Variant) int { return a.CasesToSettle - b.CasesToSettle })
 	topics, load := c.unsettled(outcomes...)
 	return []string{
 		fmt.Sprintf("For %s, the evidence does not settle %s.", names(open), present.List(topics)), c.seen(most),
-		settleAnswers(most), when(load, "%s", c.settleLoad(rounds, outcomes)),
+		settleAnswers(most), when(load, "%s", c.settleLoad(outcomes)),
 	}
 }
 
@@ -52,14 +47,12 @@ func (c *Comparison) unsettled(open ...*Outcome) (topics []string, load bool) {
 
 // seen says what did happen to the answers and the success that a verdict leaves in doubt.
 func (c *Comparison) seen(v *Variant) string {
-	var flips []string
-	cases := 0
+	var flips present.Phrases
+	cases := v.labelledCases()
 	for _, question := range c.rules.questions {
 		a := v.Answers[question]
-		cases = max(cases, a.Cases)
-		if len(a.Fixed)+len(a.Broken) > 0 {
-			flips = append(flips, fmt.Sprintf("%d broken and %d fixed on %s", len(a.Broken), len(a.Fixed), question))
-		}
+		flips.AddIf(len(a.Fixed)+len(a.Broken) > 0,
+			"%d broken and %d fixed on %s", len(a.Broken), len(a.Fixed), question)
 	}
 	s := v.Change(success.Name)
 	flawless := s.Verdict == Inconclusive && s.Value == 1 && s.from == 1
@@ -71,11 +64,16 @@ func (c *Comparison) seen(v *Variant) string {
 		unsureLoss(&v.Outcome))
 }
 
-func settleAnswers(v *Variant) string {
-	cases := 0
+// labelledCases is the most that any question has.
+func (v *Variant) labelledCases() (most int) {
 	for _, a := range v.Answers {
-		cases = max(cases, a.Cases)
+		most = max(most, a.Cases)
 	}
+	return most
+}
+
+func settleAnswers(v *Variant) string {
+	cases := v.labelledCases()
 	if v.unlabelled != nil {
 		cases = max(cases, v.unlabelled.cases)
 	}
@@ -94,7 +92,8 @@ func settleAnswers(v *Variant) string {
 	return "To settle the answers, give both sides more cases with the same labels and question ids."
 }
 
-func (c *Comparison) settleLoad(rounds int, open []*Outcome) string {
+func (c *Comparison) settleLoad(open []*Outcome) string {
+	rounds := slices.Max(slice.Map(open, func(o *Outcome) int { return o.RoundsToSettle }))
 	switch {
 	case slices.ContainsFunc(open, func(o *Outcome) bool { return o.bySurvey }):
 		return fmt.Sprintf("The profile is fitted to %s, too few to tell. Try a longer survey, or run this live.",

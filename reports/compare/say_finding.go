@@ -2,10 +2,10 @@ package compare
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
@@ -184,28 +184,5 @@ func (c *Comparison) judged() string {
 	if len(c.rules.questions) > 0 || c.any(func(v *Variant) bool { return v.Drift != nil }) {
 		all = append(all, "answers")
 	}
-	for _, name := range c.By {
-		all = append(all, wording.Heading(name))
-	}
-	return present.List(all)
-}
-
-func (c *Comparison) where(holds func(*Variant) bool) []*Variant {
-	return slices.DeleteFunc(slices.Clone(c.Variants), func(v *Variant) bool { return !holds(v) })
-}
-
-func (c *Comparison) any(holds func(*Variant) bool) bool {
-	return slices.ContainsFunc(c.Variants, holds)
-}
-
-func (c *Comparison) judgedAs(verdicts ...Judgement) []*Variant {
-	return c.where(func(v *Variant) bool { return slices.Contains(verdicts, v.Verdict) })
-}
-
-// when is a sentence that is said only if something holds.
-func when(holds bool, format string, args ...any) string {
-	if !holds {
-		return ""
-	}
-	return fmt.Sprintf(format, args...)
+	return present.List(append(all, slice.Map(c.By, wording.Heading)...))
 }

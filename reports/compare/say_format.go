@@ -9,6 +9,7 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/reports/internal/wording"
 )
 
@@ -132,11 +133,7 @@ func (v *Variant) flags() string {
 }
 
 func (v *Variant) join(separator string, write func(Setting) string) string {
-	var parts []string
-	for _, s := range v.Settings {
-		parts = append(parts, write(s))
-	}
-	return present.Plain(strings.Join(parts, separator))
+	return present.Plain(strings.Join(slice.Map(v.Settings, write), separator))
 }
 
 // Varied names what differs between the variants, such as "batch-window".
@@ -150,11 +147,7 @@ func (c *Comparison) Varied() string {
 
 // names lists the first few variants.
 func names(variants []*Variant) string {
-	var all []string
-	for _, v := range variants {
-		all = append(all, v.Name)
-	}
-	return firstFew(all, 5)
+	return firstFew(slice.Map(variants, func(v *Variant) string { return v.Name }), 5)
 }
 
 // firstFew reads as a part of a sentence, however few there are.
@@ -163,4 +156,12 @@ func firstFew(items []string, most int) string {
 		return present.FirstFew(items, most)
 	}
 	return present.List(items)
+}
+
+// when is a sentence that is said only if something holds.
+func when(holds bool, format string, args ...any) string {
+	if !holds {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
 }

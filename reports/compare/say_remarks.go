@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports/internal/gate"
 )
@@ -89,11 +90,5 @@ func (c *Comparison) sameAnswers() bool {
 
 // said keeps the remarks that are not empty, as plain text.
 func said(remarks ...string) []string {
-	kept := []string{}
-	for _, remark := range remarks {
-		if remark != "" {
-			kept = append(kept, present.Plain(remark))
-		}
-	}
-	return kept
+	return slices.DeleteFunc(slice.Map(remarks, present.Plain), func(remark string) bool { return remark == "" })
 }

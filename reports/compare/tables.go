@@ -121,10 +121,7 @@ func (c *Comparison) valuesTable() present.Table {
 	add := func(label string, verdict Judgement, o *Outcome, pick func(Change) figure.Figure) {
 		row := []string{label, string(verdict), ""}
 		if missed && len(t.Rows) != len(c.Variants) { // the baseline's fresh rounds are not checked
-			row[2] = map[bool]string{true: "yes", false: "NO"}[o.Meets]
-			if o.mayMeet() {
-				row[2] = "cannot tell"
-			}
+			row[2] = cmp.Or(when(o.Meets, "yes"), when(o.mayMeet(), "cannot tell"), "NO")
 		}
 		for _, m := range metrics {
 			row = append(row, m.Unit.Format(pick(o.Change(m.Name))))
@@ -176,23 +173,21 @@ func (c *Comparison) changesTable(narrow bool) present.Table {
 			t.Note = strings.Replace(t.Note, "success", "success and thresholds", 1)
 		}
 	}
-	add := func(label string, o *Outcome) {
-		row, under := []string{label}, []string{""}
-		for _, m := range c.Shown {
-			value, interval := o.Change(m.Name).format()
-			if !narrow {
-				value = strings.TrimSpace(value + " " + interval)
-			}
-			row, under = append(row, value), append(under, interval)
+	for _, row := range c.rows() {
+		if row.Verdict == Baseline {
+			continue
 		}
-		t.Add(row...)
+		cells, under := []string{row.label}, []string{""}
+		for _, m := range c.Shown {
+			value, interval := row.Change(m.Name).format()
+			if !narrow {
+				value = present.Join(value, interval)
+			}
+			cells, under = append(cells, value), append(under, interval)
+		}
+		t.Add(cells...)
 		if narrow && strings.Join(under, "") != "" {
 			t.Add(under...)
-		}
-	}
-	for _, row := range c.rows() {
-		if row.Verdict != Baseline {
-			add(row.label, row.Outcome)
 		}
 	}
 	shares := slices.ContainsFunc(c.Shown, func(m gate.Metric) bool { return m.Unit == present.Share })

@@ -19,19 +19,14 @@ import (
 
 // A page is the shell of any report: the finding, headline figures, then sections.
 type page struct {
-	Title    string
-	Back     bool // it links to the study in the folder above
-	Badges   []badge
-	Warnings []string
-	Finding  string
-	Headline string // how Finding begins
-	Caveats  []string
-	Tiles    []tile
-	Facts    []present.Fact // what was run
-	Notes    []string
-	Sections []section
-	Footer   string
-	Room     *room
+	present.Brief      // its words; its tables and set-up are laid out in Sections
+	Back          bool // it links to the study in the folder above
+	Badges        []badge
+	Tiles         []tile
+	Facts         []present.Fact // what was run
+	Sections      []section
+	Footer        string
+	Room          *room
 }
 
 // Opening is the finding as its headline and the rest, or else whole.
@@ -89,12 +84,12 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"css": func() template.CSS { return template.CSS(pageCSS) },
 		"wide": func(f *chart.Plot) template.HTML {
 			if f.Wide {
-				return template.HTML(f.SVG(fullWidth))
+				return template.HTML(f.SVG(fullWidth, false))
 			}
-			return template.HTML(f.SVG(halfWidth))
+			return template.HTML(f.SVG(halfWidth, false))
 		},
-		"paper":  func(f *chart.Plot) template.HTML { return template.HTML(f.StillSVG(paperWidth)) },
-		"narrow": func(f *chart.Plot) template.HTML { return template.HTML(f.StillSVG(narrowWidth)) },
+		"paper":  func(f *chart.Plot) template.HTML { return template.HTML(f.SVG(paperWidth, true)) },
+		"narrow": func(f *chart.Plot) template.HTML { return template.HTML(f.SVG(narrowWidth, true)) },
 		"whole":  keepWhole,
 		"short":  func(s string) string { return shorten(s, shortText) },
 		"prose":  func(s string) string { return shorten(s, longText) },
@@ -124,6 +119,7 @@ func (p page) write(w io.Writer) error {
 	p.Room = rooms.Get().(*room)
 	defer rooms.Put(p.Room)
 	p.Room.page.Reset()
+	p.Room.page.Grow(usualPage)
 	p.Room.taken = 0
 	p.Room.giveTo(p.Sections)
 	err := pageTemplate().Execute(&p.Room.page, p)

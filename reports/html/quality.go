@@ -33,7 +33,7 @@ func qualitySection(s *reports.Summary, all contents) section {
 		part.Badge, part.Tiles = badge{string(q.Verdict), bad}, qualityTiles(q)
 		switch q.Verdict {
 		case stats.Calibrated, stats.Unstated:
-			part.Badge = badge{string(q.Verdict), neutral}
+			part.Badge.Tone = neutral
 		case stats.TooFew:
 			part.Badge = badge{"judging calibration takes about " + present.Counted(q.CasesNeeded, "case"), neutral}
 		}

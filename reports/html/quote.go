@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // These bound what one kind of users' text adds to a page.
@@ -18,10 +19,7 @@ const (
 func quotesOf(quotes []present.Quote, inPage int) (out []present.Quote) {
 	room := maxQuoteText / min(max(inPage, 1), maxQuotes)
 	for _, q := range quotes[:min(len(quotes), maxQuotes)] {
-		lines := strings.Split(clipEscaped(strings.TrimSpace(q.Text), room), "\n")
-		for i, line := range lines {
-			lines[i] = present.Plain(line)
-		}
+		lines := slice.Map(strings.Split(clipEscaped(strings.TrimSpace(q.Text), room), "\n"), present.Plain)
 		out = append(out, present.Quote{Name: shorten(q.Name, 60), About: q.About, Text: strings.Join(lines, "\n")})
 	}
 	return out

@@ -9,6 +9,9 @@ import (
 // figures of bounded length, which take well under the rest of 2 MB.
 const pageRoom = 1_800_000
 
+// usualPage is the bytes that most pages stay under. Growing to it by doubling would take as much again.
+const usualPage = 400_000
+
 const noRoom = `<p class="lead">A part is left out here, to keep the page under 2 MB.</p>`
 
 // A room is a page as it is being written, and the bytes of pageRoom that it has taken.

@@ -36,15 +36,13 @@ func Write(w io.Writer, s *reports.Summary) error {
 	}
 	totals := section{Title: "Totals", Facts: wording.Overview(s)}
 	p := page{
+		Brief: present.Brief{
+			Title: wording.Title(s), Finding: s.Finding, Headline: s.Headline, Warnings: s.Warnings, Notes: s.Notes,
+		},
 		Back:     s.Part.Linked,
-		Title:    wording.Title(s),
-		Badges:   append(sourceBadges(s.Run), outcomeBadges(s)...),
-		Warnings: s.Warnings,
-		Finding:  s.Finding,
-		Headline: s.Headline,
+		Badges:   append(sourceBadges(s.Run, s.Complete), gateBadges(s.Gates)...),
 		Tiles:    tiles,
 		Facts:    wording.Setup(s),
-		Notes:    s.Notes,
 		Sections: slices.Concat([]section{gatesSection(s, all)}, body, []section{totals}),
 		Footer:   footer(s.Run),
 	}
@@ -77,36 +75,35 @@ func gateTone(g summary.GateResult) tone {
 	return good
 }
 
-// sourceBadges keep a mock's figures from passing for a real target's.
-func sourceBadges(run record.Run) (badges []badge) {
+// sourceBadges keep a mock's figures from passing for a real target's, and a part's for the whole.
+func sourceBadges(run record.Run, complete bool) (badges []badge) {
 	if run.Target.Profile != "" {
 		badges = append(badges, badge{"mock target", caution})
 	}
 	if run.Simulated {
 		badges = append(badges, badge{"simulated", caution})
 	}
+	if !complete {
+		badges = append(badges, badge{"incomplete", bad})
+	}
 	return badges
 }
 
-func outcomeBadges(s *reports.Summary) (badges []badge) {
-	if !s.Complete {
-		badges = append(badges, badge{"incomplete", bad})
-	}
-	if len(s.Gates) == 0 {
-		return badges
-	}
+func gateBadges(gates []summary.GateResult) []badge {
 	tones := map[tone]int{}
-	for _, g := range s.Gates {
+	for _, g := range gates {
 		tones[gateTone(g)]++
 	}
-	met := fmt.Sprintf("%d of %s met", tones[good]+tones[caution], present.Counted(len(s.Gates), "requirement"))
+	met := fmt.Sprintf("%d of %s met", tones[good]+tones[caution], present.Counted(len(gates), "requirement"))
 	switch {
+	case len(gates) == 0:
+		return nil
 	case tones[bad] > 0:
-		return append(badges, badge{met, bad})
+		return []badge{{met, bad}}
 	case tones[caution] > 0:
-		return append(badges, badge{fmt.Sprintf("%s as measured; cannot tell for %d", met, tones[caution]), caution})
+		return []badge{{fmt.Sprintf("%s as measured; cannot tell for %d", met, tones[caution]), caution}}
 	}
-	return append(badges, badge{met, good})
+	return []badge{{met, good}}
 }
 
 // headlines are of calls or of whole iterations, as the finding is.

@@ -49,13 +49,6 @@ func WriteTuning(w io.Writer, t *tune.Tuning) error {
 
 // studyPage is the shell of a report on several runs, of which first was one.
 func studyPage(b present.Brief, first record.Run, complete bool, sections ...section) page {
-	p := page{
-		Title: b.Title, Badges: sourceBadges(first), Warnings: b.Warnings, Notes: b.Notes,
-		Finding: b.Finding, Headline: b.Headline, Caveats: b.Caveats,
-		Sections: append(sections, section{Title: "Set-up", Facts: b.Setup}), Footer: footer(first),
-	}
-	if !complete {
-		p.Badges = append(p.Badges, badge{"incomplete", bad})
-	}
-	return p
+	sections = append(sections, section{Title: "Set-up", Facts: b.Setup})
+	return page{Brief: b, Badges: sourceBadges(first, complete), Sections: sections, Footer: footer(first)}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/jevprobe/probe/internal/present"
 )
 
-// A table is a reports.Table whose cells may be styled.
+// A table is a present.Table whose cells may be styled.
 type table struct {
 	Title, Note string
 	Class       string

@@ -113,7 +113,7 @@ func (p Panel) plot(x Axis, xTicks []plot.Tick, labelled bool) *plot.Plot {
 // gridlines cross a panel at its ticks. The x axis's rise through the panels that do not label them too.
 func gridlines(xTicks, yTicks []plot.Tick) Mark {
 	return func(f frame) {
-		path := f.room
+		path := f.scratch
 		for _, t := range yTicks {
 			y := f.y(t.Value)
 			path.Move(vg.Point{X: f.Min.X, Y: y})

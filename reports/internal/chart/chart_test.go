@@ -92,7 +92,7 @@ func TestALongNameKeepsItsEnd(t *testing.T) {
 }
 
 func TestATagStaysClearOfOtherPoints(t *testing.T) {
-	tag := func(x float64, text string) Tag { return Tag{Note: Note{At: XY(x, 50), Text: text}} }
+	tag := func(x float64, text string) Note { return Note{At: XY(x, 50), Text: text} }
 	a := Axis{Max: 100}
 	tags := Tags(tag(97, "a long name with no room"), tag(70, "before"), tag(74, "after"), tag(10, "alone"))
 	p := look(New(a, nil, NewPanel(a, 100, tags)), 400)

@@ -10,6 +10,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/jevprobe/probe/internal/slice"
 )
 
 // A Mark draws data in a panel. Each writes as few paths as it can, which keeps a page small.
@@ -18,14 +20,14 @@ type Mark func(frame)
 // A frame is a panel's data area, and where values lie in it.
 type frame struct {
 	draw.Canvas
-	x, y func(float64) vg.Length
-	room vg.Path // empty, for a mark to make its path in
+	x, y    func(float64) vg.Length
+	scratch vg.Path // empty, for a mark to make its path in
 }
 
-// pathRoom is the steps that most marks take at most. One that takes more leaves garbage.
-const pathRoom = 1280
+// scratchSteps is the steps that most marks take at most. One that takes more leaves garbage.
+const scratchSteps = 1280
 
-var rooms = sync.Pool{New: func() any { return new([pathRoom]vg.PathComp) }}
+var scratchPaths = sync.Pool{New: func() any { return new([scratchSteps]vg.PathComp) }}
 
 // scaled is marks on their axes.
 type scaled struct {
@@ -37,10 +39,10 @@ type scaled struct {
 func (s scaled) Plot(c draw.Canvas, _ *plot.Plot) {
 	x := func(v float64) vg.Length { return c.X(s.x.Position(v)) }
 	y := func(v float64) vg.Length { return c.Y(s.y.Position(v)) }
-	room := rooms.Get().(*[pathRoom]vg.PathComp)
-	defer rooms.Put(room)
+	scratch := scratchPaths.Get().(*[scratchSteps]vg.PathComp)
+	defer scratchPaths.Put(scratch)
 	for _, m := range s.marks {
-		m(frame{c, x, y, room[:0]})
+		m(frame{c, x, y, scratch[:0]})
 	}
 }
 
@@ -71,7 +73,7 @@ func fill(c draw.Canvas, colour color.Color, path vg.Path) {
 func Line(style draw.LineStyle, points ...plotter.XY) Mark {
 	gap := func(i int) bool { return i < 0 || i == len(points) || math.IsNaN(points[i].Y) }
 	return func(f frame) {
-		path := f.room
+		path := f.scratch
 		var alone []plotter.XY
 		for i, p := range points {
 			switch {
@@ -92,14 +94,9 @@ func Line(style draw.LineStyle, points ...plotter.XY) Mark {
 // Band fills the space between two lines, both from left to right.
 func Band(colour color.Color, low, high []plotter.XY) Mark {
 	return func(f frame) {
-		var outline []vg.Point
-		for _, p := range low {
-			outline = append(outline, f.at(p))
-		}
-		for _, p := range slices.Backward(high) {
-			outline = append(outline, f.at(p))
-		}
-		f.FillPolygon(colour, outline)
+		back := slice.Map(high, f.at)
+		slices.Reverse(back)
+		f.FillPolygon(colour, append(slice.Map(low, f.at), back...))
 	}
 }
 
@@ -126,7 +123,7 @@ func Rect(x0, y0, x1, y1 float64) Box { return Box{x0, y0, x1, y1} }
 // Boxes fills boxes, each large enough to be seen however little it holds.
 func Boxes(colour color.Color, all ...Box) Mark {
 	return func(f frame) {
-		path := f.room
+		path := f.scratch
 		for _, b := range all {
 			r := rectangle(f.x(b.x0), f.y(b.y0), f.x(b.x1), f.y(b.y1))
 			r.Max.X, r.Max.Y = max(r.Max.X, r.Min.X+1.5), max(r.Max.Y, r.Min.Y+1.5)
@@ -143,7 +140,7 @@ func Boxes(colour color.Color, all ...Box) Mark {
 // Segments draws a straight line from (x0, y0) to (x1, y1) of each box.
 func Segments(style draw.LineStyle, all ...Box) Mark {
 	return func(f frame) {
-		path := f.room
+		path := f.scratch
 		for _, b := range all {
 			path.Move(f.at(XY(b.x0, b.y0)))
 			path.Line(f.at(XY(b.x1, b.y1)))

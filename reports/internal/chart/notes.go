@@ -13,8 +13,9 @@ import (
 
 // A Note is a few words about a point. One that would touch an earlier one is left out.
 type Note struct {
-	At   plotter.XY
-	Text string
+	At    plotter.XY
+	Text  string
+	Clear vg.Length // what its mark takes beyond a plain dot, for Tags
 }
 
 // Notes writes each note above its point, inside the panel's sides.
@@ -35,15 +36,9 @@ func Notes(colour color.Color, all ...Note) Mark {
 	}
 }
 
-// A Tag is a note beside its point.
-type Tag struct {
-	Note
-	Clear vg.Length // what its mark takes beyond a plain dot
-}
-
-// Tags writes each tag to the right of its point, or else to the left.
+// Tags writes each note to the right of its point, or else to the left.
 // It leaves out one that would touch another or come near another's point, which it would seem to name.
-func Tags(all ...Tag) Mark {
+func Tags(all ...Note) Mark {
 	const apart = 16
 	style := textStyle(smallText, Ink)
 	return func(f frame) {

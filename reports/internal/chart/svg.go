@@ -17,14 +17,9 @@ import (
 )
 
 // SVG is the plot as an svg element of a page, without its title and caption. Any user's text in it is escaped.
-// The page may set the colours of pageColours.
-func (f *Plot) SVG(width int) string {
-	return drawSVG(f.Drawing, vg.Length(width), pageColours, false)
-}
-
-// StillSVG is SVG without hovers, for a phone or paper.
-func (f *Plot) StillSVG(width int) string {
-	return drawSVG(f.Drawing, vg.Length(width), pageColours, true)
+// The page may set the colours of pageColours. A still one has no hovers, for a phone or paper.
+func (f *Plot) SVG(width int, still bool) string {
+	return drawSVG(f.Drawing, vg.Length(width), pageColours, still)
 }
 
 var pageColours = map[color.NRGBA]string{

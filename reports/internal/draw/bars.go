@@ -21,10 +21,6 @@ type bars struct {
 	edges  []time.Duration
 }
 
-func (b bars) axis() chart.Axis {
-	return chart.TimeAxis("Time since the run began", b.edges[0], b.edges[len(b.edges)-1])
-}
-
 // edge is the time at which a bar starts, or a fraction of the way through it.
 func (b bars) edge(at float64) float64 {
 	i := min(int(at), len(b.edges)-2)
@@ -87,13 +83,14 @@ func (r *ratePlot) line(name string, style draw.LineStyle, rates []float64) {
 	r.note(name, rates)
 }
 
-func (r *ratePlot) panel() chart.Panel {
+func (r *ratePlot) chart() chart.Chart {
 	var hovers []chart.Hover
 	for i, values := range r.values {
 		hovers = append(hovers, timeHover(r.edges[i], r.edges[i+1], values))
 	}
+	x := chart.TimeAxis("Time since the run began", r.edges[0], r.edges[len(r.edges)-1])
 	y := chart.FromZero("Per second", present.Count, r.tallest)
-	return chart.NewPanel(y, 140, append(r.marks, chart.Hovers(hovers...))...)
+	return chart.New(x, r.keys, chart.NewPanel(y, 140, append(r.marks, chart.Hovers(hovers...))...))
 }
 
 func timeHover(from, to time.Duration, values present.Phrases) chart.Hover {
@@ -113,8 +110,8 @@ type curve struct {
 
 var slowest = curve{"max", chart.Thin(chart.Slate), func(p summary.Point) figure.Figure { return p.Max }}
 
-// latencyPanel draws the first curve on top.
-func latencyPanel(step time.Duration, points []summary.Point, curves ...curve) (chart.Panel, chart.Legend) {
+// addLatency gives a chart a panel of curves, with the first on top.
+func addLatency(ch *chart.Chart, step time.Duration, points []summary.Point, curves ...curve) {
 	lines := make([][]plotter.XY, len(curves))
 	var all []figure.Figure
 	var hovers []chart.Hover
@@ -131,11 +128,10 @@ func latencyPanel(step time.Duration, points []summary.Point, curves ...curve) (
 		hovers = append(hovers, timeHover(p.Start, p.Start+step, values))
 	}
 	marks := []chart.Mark{chart.Hovers(hovers...)}
-	var keys chart.Legend
 	for i, c := range curves {
 		marks = slices.Insert(marks, 0, chart.Line(c.style, lines[i]...))
-		keys = append(keys, chart.LineKey(c.name, c.style))
+		ch.Legend = append(ch.Legend, chart.LineKey(c.name, c.style))
 	}
 	lo, hi := chart.Extent(all...)
-	return chart.NewPanel(chart.LatencyAxis("Latency", lo, hi), 150, marks...), keys
+	ch.Panels = append(ch.Panels, chart.NewPanel(chart.LatencyAxis("Latency", lo, hi), 150, marks...))
 }

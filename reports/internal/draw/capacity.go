@@ -37,26 +37,24 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 		keys = append(keys, chart.LineKey(metric, style))
 	}
 	for _, g := range s.Gates() {
-		limit := float64(g.Limit)
 		if g.Unit == present.Milliseconds {
 			seen = append(seen, g.Limit)
-			latency = append(latency, limitLine(x, limit, g.String())...)
+			latency = append(latency, limitLine(x, float64(g.Limit), g.String())...)
 		}
 	}
 	// Where success never varies it gets no panel, and the steps' results are marked on the last latency.
 	differs := func(step *capacity.Step) bool { return step.Figures[successMetric] != steps[0].Figures[successMetric] }
 	varies := slices.ContainsFunc(steps, differs)
-	success := []chart.Mark{chart.Line(chart.Thin(chart.Slate), againstRate(steps, successMetric)...)}
-	marked, metric := &latency, metrics[len(metrics)-1]
+	marked := metrics[len(metrics)-1]
 	if varies {
-		marked, metric = &success, successMetric
+		marked = successMetric
 	}
-	ends, endKeys := resultMarks(steps, metric)
-	*marked, keys = append(*marked, ends...), append(keys, endKeys...)
-	rate := float64(s.Rate)
+	ends, endKeys := resultMarks(steps, marked)
+	keys = append(keys, endKeys...)
+	var rule []chart.Mark
 	if s.Rate.Known() {
-		rule := chart.Segments(chart.Thin(chart.Ink), chart.Rect(rate, 0, rate, math.Inf(1)))
-		latency, success = append(latency, rule), append(success, rule)
+		rate := float64(s.Rate)
+		rule = append(rule, chart.Segments(chart.Thin(chart.Ink), chart.Rect(rate, 0, rate, math.Inf(1))))
 		keys = append(keys, chart.LineKey("confirmed: "+present.PerSecond.Format(s.Rate), chart.Thin(chart.Ink)))
 	}
 	lo, hi := chart.Extent(seen...)
@@ -64,14 +62,16 @@ func OfCapacity(s *capacity.Search) []*chart.Plot {
 	if slices.Contains(seen, figure.Figure(math.Inf(1))) {
 		caption += " A latency at the very top is infinite, because failed work ranks as infinitely slow."
 	}
-	panel := chart.NewPanel(chart.LatencyAxis("Latency", lo, hi*1.15), chart.PanelHeight, latency...)
+	y := chart.LatencyAxis("Latency", lo, hi*1.15)
 	plot := &chart.Plot{
-		Name: "capacity", Title: "Latency against rate", Topic: present.LatencyTopic, Wide: true,
-		Caption: caption, Drawing: chart.New(x, keys, panel),
+		Name: "capacity", Title: "Latency against rate", Topic: present.LatencyTopic, Wide: true, Caption: caption,
+		Drawing: chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, slices.Concat(latency, ends, rule)...)),
 	}
 	if varies {
+		success := []chart.Mark{chart.Line(chart.Thin(chart.Slate), againstRate(steps, successMetric)...)}
 		plot.Title = "Latency and success against rate"
-		plot.Drawing = chart.New(x, keys, panel, chart.NewPanel(chart.ShareAxis("Success"), 110, success...))
+		plot.Drawing = chart.New(x, keys, chart.NewPanel(y, chart.PanelHeight, slices.Concat(latency, rule)...),
+			chart.NewPanel(chart.ShareAxis("Success"), 110, slices.Concat(success, ends, rule)...))
 	}
 	return []*chart.Plot{plot}
 }

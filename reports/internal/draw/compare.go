@@ -45,7 +45,7 @@ func overlaidPercentiles(c *compare.Comparison) *chart.Plot {
 	for i, v := range c.Variants {
 		it := v.Summary.Iterations
 		if it.Total > 0 {
-			curves[i], _, _ = percentileCurve(it.Latency.Distribution.WithLost(it.Total-it.Latency.Count), x)
+			curves[i] = percentileCurve(it.Latency.Distribution.WithLost(it.Total-it.Latency.Count), x)
 		}
 	}
 	differs := func(curve []plotter.XY) bool { return !slices.Equal(curve, curves[0]) }
@@ -92,7 +92,7 @@ func metricByVariant(c *compare.Comparison, m gate.Metric) *chart.Plot {
 	var names []string
 	var bars []chart.Mark
 	var intervals []chart.Box
-	var values []chart.Tag
+	var values []chart.Note
 	var smallest, largest float64
 	for i, v := range c.Variants {
 		change, row := v.Change(m.Name), float64(i)
@@ -109,7 +109,7 @@ func metricByVariant(c *compare.Comparison, m gate.Metric) *chart.Plot {
 			end = max(end, float64(bounds.High))
 		}
 		note := chart.Note{At: chart.XY(max(end, 0), row), Text: m.Unit.Format(change.Value)}
-		largest, values = max(largest, end), append(values, chart.Tag{Note: note})
+		largest, values = max(largest, end), append(values, note)
 	}
 	if len(bars) == 0 {
 		return nil

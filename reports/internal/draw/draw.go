@@ -15,7 +15,11 @@ import (
 // OfRun lists a run's figures, without those that would have nothing to show.
 func OfRun(s *reports.Summary) []*chart.Plot {
 	figures := []*chart.Plot{histogram(s), percentiles(s), timeline(s), overTime(s), retryTail(s), tree(s)}
-	figures = append(figures, closeUps(s)...)
+	for i, in := range s.Incidents {
+		if len(in.CloseUp.Points) > 0 {
+			figures = append(figures, closeUp(in, i+1))
+		}
+	}
 	for i, q := range Questions(s) {
 		if len(q.Bins) == 0 { // no answer had probabilities
 			continue

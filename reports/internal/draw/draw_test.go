@@ -73,7 +73,7 @@ func TestPercentileCurvePassesThroughItsTicks(t *testing.T) {
 		h.Add(time.Duration(i+1) * ms)
 	}
 	x := chart.PercentileAxis(1000)
-	curve, _, _ := percentileCurve(h.Distribution(), x)
+	curve := percentileCurve(h.Distribution(), x)
 	got := map[string]float64{}
 	for _, tick := range x.Ticks {
 		got[tick.Label] = curve[int(math.Round(tick.Value/x.Max*float64(len(curve)-1)))].Y
@@ -83,7 +83,7 @@ func TestPercentileCurvePassesThroughItsTicks(t *testing.T) {
 		t.Error(diff)
 	}
 
-	curve, _, _ = percentileCurve(h.Distribution().WithLost(111), x)
+	curve = percentileCurve(h.Distribution().WithLost(111), x)
 	if end := curve[len(curve)-1]; !math.IsInf(end.Y, 1) || math.Abs(end.X-1) > 0.03 {
 		t.Errorf("with a tenth lost, the curve ends at %v, want infinity at p90", end)
 	}
@@ -91,7 +91,7 @@ func TestPercentileCurvePassesThroughItsTicks(t *testing.T) {
 
 func TestTimelineNamesOnlyWhatItShows(t *testing.T) {
 	retries := []string{"back-off", "failed attempt", "the call failed"}
-	calm, rough := labels(t, timeline(testruns.Run{Calls: 5, Latency: ms}.Summary()).SVG(900)), labels(t, timeline(burst.Summary()).SVG(900))
+	calm, rough := labels(t, timeline(testruns.Run{Calls: 5, Latency: ms}.Summary()).SVG(900, false)), labels(t, timeline(burst.Summary()).SVG(900, false))
 	for _, name := range retries {
 		if slices.Contains(calm, name) || !slices.Contains(rough, name) {
 			t.Errorf("%q belongs in %q and not in %q", name, rough, calm)
@@ -104,7 +104,7 @@ func TestTheChosenThresholdIsNamed(t *testing.T) {
 	for i := range 1000 { // from 1 down to 0.51, and wrong under 0.83
 		cases.Add(float64(100-i/20)/100, 0, i >= 360)
 	}
-	got := labels(t, coverage(&summary.Quality{Type: jev.Choice, Advice: cases.Advise(0.02)}, 0.02).SVG(900))
+	got := labels(t, coverage(&summary.Quality{Type: jev.Choice, Advice: cases.Advise(0.02)}, 0.02).SVG(900, false))
 	for _, want := range []string{"≥0.83", "2% allowed"} {
 		if !slices.Contains(got, want) {
 			t.Errorf("%q is not among %q", want, got)

@@ -6,20 +6,10 @@ import (
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
 	"github.com/jevprobe/probe/internal/setting"
-	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/internal/summary"
 	"github.com/jevprobe/probe/reports/internal/wording"
 )
-
-func closeUps(s *reports.Summary) (plots []*chart.Plot) {
-	for i, in := range s.Incidents {
-		if len(in.CloseUp.Points) > 0 {
-			plots = append(plots, closeUp(in, i+1))
-		}
-	}
-	return plots
-}
 
 func closeUp(in summary.Incident, number int) *chart.Plot {
 	b := bars{points: in.CloseUp.Points}
@@ -32,11 +22,10 @@ func closeUp(in summary.Incident, number int) *chart.Plot {
 		count{"failed attempts", chart.Vermillion, func(p summary.Point) int64 { return p.FailedAttempts }})
 	rates.line("iterations due", chart.Thin(chart.Ink), b.rates(func(p summary.Point) int64 { return p.Due }))
 	rates.line("iterations lost", chart.Dashed(chart.Ink), b.rates(func(p summary.Point) int64 { return p.Lost }))
-	ch := chart.New(b.axis(), rates.keys, rates.panel())
+	ch := rates.chart()
 	if in.Slowest.Known() {
-		latencies, keys := latencyPanel(in.CloseUp.Step, b.points,
+		addLatency(&ch, in.CloseUp.Step, b.points,
 			curve{"mean", chart.SeriesStyle(0), func(p summary.Point) figure.Figure { return p.Mean }}, slowest)
-		ch.Panels, ch.Legend = append(ch.Panels, latencies), append(ch.Legend, keys...)
 	}
 	shade(&ch, in)
 	caption := fmt.Sprintf("Each bar is %s. Latency is that of the ok iterations that came due in it. "+

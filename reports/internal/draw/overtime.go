@@ -24,8 +24,7 @@ func overTime(s *reports.Summary) *chart.Plot {
 	// In a burst of single calls, every latency belongs to the first step.
 	atOnce := series.Points[0].Calls == s.Calls.Total
 	b, width := barsOf(s)
-	rates := ratesOf(s, b, atOnce)
-	ch := chart.New(b.axis(), rates.keys, rates.panel())
+	ch := ratesOf(s, b, atOnce).chart()
 	caption := fmt.Sprintf("Bars are the mean rate at which calls ended, over %s each. ", present.FormatDuration(width))
 	switch {
 	case s.Calls.OK == 0:
@@ -36,10 +35,9 @@ func overTime(s *reports.Summary) *chart.Plot {
 	default:
 		caption += fmt.Sprintf("Bars that fall short of the calls due mean a backlog. "+
 			"Below is the latency of the ok calls that came due in each %s.", present.FormatDuration(series.Step))
-		latencies, keys := latencyPanel(series.Step, wholeSteps(series),
+		addLatency(&ch, series.Step, wholeSteps(series),
 			curve{"p50", chart.SeriesStyle(0), func(p summary.Point) figure.Figure { return p.P50 }},
 			curve{"p95", chart.SeriesStyle(1), func(p summary.Point) figure.Figure { return p.P95 }}, slowest)
-		ch.Panels, ch.Legend = append(ch.Panels, latencies), append(ch.Legend, keys...)
 	}
 	shade(&ch, s.Incidents...)
 	return &chart.Plot{

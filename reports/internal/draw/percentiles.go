@@ -19,22 +19,22 @@ func percentiles(s *reports.Summary) *chart.Plot {
 	}
 	x := chart.PercentileAxis(calls.Count)
 	lo, hi := chart.Extent(calls.Min, calls.Max)
-	curve, low, high := percentileCurve(calls.Distribution, x)
-	marks := []chart.Mark{chart.Band(chart.Faint(chart.Blue), low, high)}
+	curve := percentileCurve(calls.Distribution, x)
+	marks := []chart.Mark{percentileBand(calls.Distribution, curve)}
 	keys := chart.Legend{chart.LineKey("ok calls", chart.SeriesStyle(0)),
 		chart.BoxKey("95% interval", chart.Faint(chart.Blue))}
 
 	iterations := s.Iterations.Latency
 	if !s.Run.Scenario.OneCall && iterations.Count > 0 {
 		lo, hi = chart.Extent(calls.Min, calls.Max, iterations.Min, iterations.Max)
-		whole, _, _ := percentileCurve(iterations.Distribution, x)
+		whole := percentileCurve(iterations.Distribution, x)
 		style := chart.SeriesStyle(1)
 		style.Width = 4 // so that it shows where the calls' curve lies on it
 		marks, keys = append(marks, chart.Line(style, whole...)), append(keys, chart.LineKey("ok iterations", style))
 	}
 	lost := s.LostCalls()
 	if lost > 0 {
-		all, _, _ := percentileCurve(calls.Distribution.WithLost(lost), x)
+		all := percentileCurve(calls.Distribution.WithLost(lost), x)
 		name := "all calls, failures as infinite"
 		if lost > s.Calls.Failed {
 			name = "all calls, any left unanswered as infinite"
@@ -56,26 +56,36 @@ func percentiles(s *reports.Summary) *chart.Plot {
 func percentileHovers(d stats.Distribution, x chart.Axis) chart.Mark {
 	var hovers []chart.Hover
 	for _, t := range x.Ticks {
-		text := t.Label + ": " + present.Milliseconds.FormatEstimate(figure.Of(d.Estimate(1-math.Pow(10, -t.Value))))
+		text := t.Label + ": " + present.Milliseconds.FormatEstimate(figure.Of(d.Estimate(quantileAt(t.Value))))
 		hovers = append(hovers, chart.Column(t.Value-0.15, t.Value+0.15, text))
 	}
 	return chart.Hovers(hovers...)
 }
 
-// percentileCurve samples d and its interval along a percentileAxis. The curve
-// ends with its first infinite value, which is drawn at the top.
-func percentileCurve(d stats.Distribution, x chart.Axis) (curve, low, high []plotter.XY) {
+// quantileAt reads a place on a chart.PercentileAxis.
+func quantileAt(nines float64) float64 { return 1 - math.Pow(10, -nines) }
+
+// percentileCurve samples d along a chart.PercentileAxis. It ends with its first infinite value, drawn at the top.
+func percentileCurve(d stats.Distribution, x chart.Axis) (curve []plotter.XY) {
 	const steps = 160
 	for i := range steps + 1 {
 		nines := x.Max * float64(i) / steps
-		e := d.Estimate(1 - math.Pow(10, -nines))
-		curve = append(curve, chart.XY(nines, e.Value))
-		if e.Low > 0 || math.IsInf(e.High, 1) { // not the first few ranks, which lack only a lower bound
-			low, high = append(low, chart.XY(nines, e.Low)), append(high, chart.XY(nines, e.High))
-		}
-		if math.IsInf(e.Value, 1) {
+		curve = append(curve, chart.XY(nines, d.Quantile(quantileAt(nines))))
+		if math.IsInf(curve[i].Y, 1) {
 			break
 		}
 	}
-	return curve, low, high
+	return curve
+}
+
+// percentileBand is the interval around d's curve.
+func percentileBand(d stats.Distribution, curve []plotter.XY) chart.Mark {
+	var low, high []plotter.XY
+	for _, p := range curve {
+		e := d.Estimate(quantileAt(p.X))
+		if e.Low > 0 || math.IsInf(e.High, 1) { // not the first few ranks, which lack only a lower bound
+			low, high = append(low, chart.XY(p.X, e.Low)), append(high, chart.XY(p.X, e.High))
+		}
+	}
+	return chart.Band(chart.Faint(chart.Blue), low, high)
 }

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
@@ -129,11 +130,7 @@ func stories(rows []summary.Row) chart.Mark {
 }
 
 func (v view) tailPanel(rows []summary.Row) chart.Panel {
-	var names []string
-	for _, r := range rows {
-		names = append(names, wording.CallName(r))
-	}
-	y := chart.RowAxis("", names)
+	y := chart.RowAxis("", slice.Map(rows, wording.CallName))
 	marks, _ := v.marks(rows)
 	first := rows[0]
 	if first.Outcome == record.OK {

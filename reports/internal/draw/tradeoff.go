@@ -84,7 +84,7 @@ func pile(offers []offer, x, y chart.Axis) (piles [][]offer) {
 // pileMarks draws each pile as rings around its first offer, with one tag for all.
 func pileMarks(piles [][]offer) []chart.Mark {
 	var stems, points []chart.Mark
-	var labels []chart.Tag
+	var labels []chart.Note
 	for _, p := range piles {
 		ring := min(2.5, 10/vg.Length(len(p)))
 		names := make([]string, len(p))
@@ -95,8 +95,8 @@ func pileMarks(piles [][]offer) []chart.Mark {
 			}
 			points, names[i] = append(points, chart.Dots(chart.Dot(o.colour, 4.5+ring*vg.Length(i)), p[0].at)), o.name
 		}
-		labels = append(labels, chart.Tag{Note: chart.Note{At: p[0].at, Text: strings.Join(names, ", ")},
-			Clear: ring * vg.Length(len(p)-1)})
+		rings := ring * vg.Length(len(p)-1)
+		labels = append(labels, chart.Note{At: p[0].at, Text: strings.Join(names, ", "), Clear: rings})
 	}
 	return slices.Concat(stems, points, []chart.Mark{chart.Tags(labels...)})
 }

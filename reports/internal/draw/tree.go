@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/chart"
 	"github.com/jevprobe/probe/reports/internal/summary"
@@ -39,10 +40,7 @@ func tree(s *reports.Summary) *chart.Plot {
 		rows = busiest(rows)
 		caption += fmt.Sprintf(" (the %d busiest of %s rows)", len(rows), present.FormatCount(all))
 	}
-	var drawn chart.Tree
-	for _, b := range rows {
-		drawn = append(drawn, b.Branch)
-	}
+	drawn := chart.Tree(slice.Map(rows, func(b *branch) chart.Branch { return b.Branch }))
 	return &chart.Plot{
 		Name: "tree", Title: "Traffic through the tree", Topic: present.NodesTopic, Wide: true,
 		Caption: caption + ".", Drawing: drawn,

@@ -2,13 +2,10 @@ package evidence
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/jevprobe/probe/internal/luck"
 	"github.com/jevprobe/probe/jev"
@@ -151,23 +148,16 @@ func (a *answers) hash() luck.Key {
 	if a.sum != 0 {
 		return a.sum
 	}
-	var text []byte
-	add := func(numbers ...uint64) {
-		for _, n := range numbers {
-			text = binary.LittleEndian.AppendUint64(text, n)
-		}
-	}
 	for _, k := range a.all {
-		text = append(text[:0], k.id...)
-		add(uint64(k.key), k.digest)
+		h := k.key.For(k.id).With(k.digest)
 		for i := range k.askings {
 			asked := &k.askings[i]
-			add(asked.world, uint64(asked.Pick), math.Float64bits(asked.Value))
+			h = h.With(asked.world).With(uint64(asked.Pick)).With(math.Float64bits(asked.Value))
 			for _, p := range asked.Probabilities {
-				add(math.Float64bits(p))
+				h = h.With(math.Float64bits(p))
 			}
 		}
-		a.sum += luck.Key(xxhash.Sum64(text))
+		a.sum += h // a sum, since the order in which answers came does not matter
 	}
 	s := a.run.Scenario
 	a.sum = a.sum.For(fmt.Sprint(s.Inputs, s.Cases, s.States, s.Questions, worldOf(&a.run)))

@@ -9,7 +9,7 @@ import (
 
 // held is copies of events. Unlike clones they leave no garbage, since the next round has the same memory.
 type held struct {
-	order []kind
+	events slab[record.Event] // which point into the rest
 
 	iterationStarts slab[record.IterationStart]
 	callStarts      slab[record.CallStart]
@@ -24,74 +24,32 @@ type held struct {
 
 var spareHeld = sync.Pool{New: func() any { return new(held) }}
 
-// A kind is the member that an event has.
-type kind byte
-
-const (
-	iterationStart kind = iota
-	callStart
-	attempt
-	call
-	node
-	iteration
-)
-
 // add copies an event other than a run's first and last.
-func (h *held) add(e *record.Event) {
-	var k kind
-	switch {
-	case e.IterationStart != nil:
-		k = iterationStart
-		h.iterationStarts.one(e.IterationStart)
-	case e.CallStart != nil:
-		k = callStart
-		h.callStarts.one(e.CallStart)
-	case e.Node != nil:
-		k = node
-		h.nodes.one(e.Node)
-	case e.Iteration != nil:
-		k = iteration
-		h.iterations.one(e.Iteration)
-	case e.Attempt != nil:
-		a := h.attempts.one(e.Attempt)
-		k, a.Calls, a.Cost = attempt, h.ids.all(a.Calls), h.floats.one(a.Cost)
-	case e.Call != nil:
-		c := h.calls.one(e.Call)
-		k, c.Cost = call, h.floats.one(c.Cost)
-		c.Answers, c.Unanswered = h.answers.all(c.Answers), slices.Clone(c.Unanswered)
+func (h *held) add(e record.Event) {
+	e.IterationStart, e.Iteration = h.iterationStarts.one(e.IterationStart), h.iterations.one(e.Iteration)
+	e.CallStart, e.Call = h.callStarts.one(e.CallStart), h.calls.one(e.Call)
+	e.Attempt, e.Node = h.attempts.one(e.Attempt), h.nodes.one(e.Node)
+	if e.Attempt != nil {
+		e.Attempt.Calls, e.Attempt.Cost = h.ids.all(e.Attempt.Calls), h.floats.one(e.Attempt.Cost)
+	}
+	if e.Call != nil {
+		c := e.Call
+		c.Cost, c.Answers, c.Unanswered = h.floats.one(c.Cost), h.answers.all(c.Answers), slices.Clone(c.Unanswered)
 		for i := range c.Answers {
 			a := &c.Answers[i]
 			a.Probabilities, a.Confidence = h.floats.all(a.Probabilities), h.floats.one(a.Confidence)
 		}
-	default:
-		return
 	}
-	h.order = append(h.order, k)
+	h.events.one(&e)
 }
 
 // release gives the events in the order in which they came, and then holds none.
 func (h *held) release(give func(record.Event)) {
-	var next [iteration + 1]int
-	for _, k := range h.order {
-		i := next[k]
-		next[k]++
-		switch k {
-		case iterationStart:
-			give(record.Event{IterationStart: &h.iterationStarts[i]})
-		case callStart:
-			give(record.Event{CallStart: &h.callStarts[i]})
-		case attempt:
-			give(record.Event{Attempt: &h.attempts[i]})
-		case call:
-			give(record.Event{Call: &h.calls[i]})
-		case node:
-			give(record.Event{Node: &h.nodes[i]})
-		case iteration:
-			give(record.Event{Iteration: &h.iterations[i]})
-		}
+	for _, e := range h.events {
+		give(e)
 	}
 	*h = held{
-		h.order[:0], h.iterationStarts[:0], h.callStarts[:0], h.attempts[:0], h.calls[:0], h.nodes[:0],
+		h.events[:0], h.iterationStarts[:0], h.callStarts[:0], h.attempts[:0], h.calls[:0], h.nodes[:0],
 		h.iterations[:0], h.answers[:0], h.ids[:0], h.floats[:0],
 	}
 }

@@ -26,22 +26,22 @@ type Cases struct {
 // and then all their pairings are one.
 type Twins map[luck.Key]*Cases
 
-// Pair is like the function, and gives the same Cases for all series that have the same answers.
+// Pair is pairCases, but gives the same Cases for all series that have the same answers.
 func (t Twins) Pair(base, other *Series, sameList bool) *Cases {
 	key := base.answers.hash()
 	if key != other.answers.hash() {
-		return Pair(base, other, sameList)
+		return pairCases(base, other, sameList)
 	}
 	if t[key] == nil {
-		t[key] = Pair(base, base, sameList)
+		t[key] = pairCases(base, base, sameList)
 	}
 	return t[key]
 }
 
-// Pair knows a case by its place on one list of inputs, and by its state on two. One whose label changed pairs
+// pairCases knows a case by its place on one list of inputs, and by its state on two. One whose label changed pairs
 // with nothing, and one with a label on one side only pairs as if it had none.
 // sameList says that the inputs are the same, for records that cannot show it.
-func Pair(base, other *Series, sameList bool) *Cases {
+func pairCases(base, other *Series, sameList bool) *Cases {
 	a, b := &base.answers, &other.answers
 	c := &Cases{SameWorld: worldOf(&a.run) == worldOf(&b.run)}
 	c.scored, c.gaps = map[[2]string]Scores{}, map[gapsOf][2]Gaps{}
@@ -55,7 +55,7 @@ func Pair(base, other *Series, sameList bool) *Cases {
 
 // SharesNoCase reports whether both series have answers, and none are about the same case.
 func (s *Series) SharesNoCase(other *Series) bool {
-	return len(other.answers.all) > 0 && Pair(s, other, false).Unpaired
+	return len(other.answers.all) > 0 && pairCases(s, other, false).Unpaired
 }
 
 // A pair is both sides' answers to one question about one case.
@@ -75,13 +75,7 @@ type match struct {
 }
 
 func (m match) compare(other match) int {
-	switch {
-	case m.round != other.round:
-		return cmp.Compare(m.round, other.round)
-	case m.number != other.number:
-		return cmp.Compare(m.number, other.number)
-	}
-	return cmp.Compare(m.hash, other.hash)
+	return cmp.Or(m.round-other.round, cmp.Compare(m.number, other.number), cmp.Compare(m.hash, other.hash))
 }
 
 // keyed is an answer, with what it is matched by and the question that was put.

@@ -42,9 +42,9 @@ func (p *pool) add(e record.Event, brief bool) {
 		p.next.time += max(0, e.End.At-p.warmup)
 		return
 	}
-	p.held.add(&e)
+	p.held.add(e)
 	mayNeedSummary := p.kept && p.pooled == nil
-	if len(p.held.order) == maxHeld || !mayNeedSummary && len(p.held.order) >= batch {
+	if len(p.held.events) == maxHeld || !mayNeedSummary && len(p.held.events) >= batch {
 		p.summary()
 		p.held.release(p.pass)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/reports/internal/fold"
@@ -113,17 +114,17 @@ func (s Scores) Flips(tests int) stats.Flips {
 }
 
 // Flipped names those cases, in the order of the inputs.
-func (s Scores) Flipped() (rose, fell []string) { return names(s.rose), names(s.fell) }
+func (s Scores) Flipped() (rose, fell []string) {
+	names := func(pairs []pair) []string { // never nil, which JSON would write as null
+		return append([]string{}, slice.Map(inOrder(pairs), func(p pair) string { return p.other.name() })...)
+	}
+	return names(s.rose), names(s.fell)
+}
 
-func names(pairs []pair) []string {
-	slices.SortFunc(pairs, func(a, b pair) int {
+func inOrder(pairs []pair) []pair {
+	return slices.SortedFunc(slices.Values(pairs), func(a, b pair) int {
 		return cmp.Or(cmp.Compare(a.other.round, b.other.round), cmp.Compare(a.other.number, b.other.number))
 	})
-	all := make([]string, len(pairs))
-	for i, p := range pairs {
-		all[i] = p.other.name()
-	}
-	return all
 }
 
 // Overall counts the labelled cases that gained right answers, over all their questions, and those that lost some.

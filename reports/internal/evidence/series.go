@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/figure"
 	"github.com/jevprobe/probe/internal/present"
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/record"
 	"github.com/jevprobe/probe/reports"
 	"github.com/jevprobe/probe/reports/internal/gate"
@@ -108,15 +109,12 @@ func (s *Series) EndRound(round *reports.Summary) {
 }
 
 // Values is a metric in each round, or in each stretch of the only one.
-func (s *Series) Values(m gate.Metric, stretches bool) (values []float64) {
+func (s *Series) Values(m gate.Metric, stretches bool) []float64 {
 	parts := s.rounds
 	if stretches {
 		parts = s.stretches
 	}
-	for _, p := range parts {
-		values = append(values, p.value(m))
-	}
-	return values
+	return slice.Map(parts, func(p part) float64 { return p.value(m) })
 }
 
 // IterationsPerRound is a mean.

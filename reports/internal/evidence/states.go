@@ -27,7 +27,7 @@ func (s *Series) ShowStates(states States) {
 // Either side's states may be nil.
 func (s Scores) Quotes(most int, base, other States) (rose, fell []present.Quote) {
 	quote := func(pairs []pair) (quotes []present.Quote) {
-		for _, p := range pairs[:min(len(pairs), most)] {
+		for _, p := range inOrder(pairs)[:min(len(pairs), most)] {
 			k, states := p.other, other
 			if states == nil {
 				k, states = p.base, base
@@ -54,11 +54,10 @@ func (p pair) change() string {
 		if len(wrong) == 0 {
 			return "right"
 		}
-		text := option(q, wrong[0].Pick)
 		if len(wrong) < len(k.askings) {
-			text = fmt.Sprintf("wrong %d of %d times", len(wrong), len(k.askings))
+			return fmt.Sprintf("wrong %d of %d times", len(wrong), len(k.askings))
 		}
-		return text
+		return option(q, wrong[0].Pick)
 	}
 	return fmt.Sprintf("Labelled %s. It was %s, and is now %s.",
 		option(p.to, p.other.label), picked(p.base, p.from), picked(p.other, p.to))
