@@ -19,7 +19,7 @@ func (c *Comparison) warnings() []string {
 		stop = cmp.Or(stop, arm.Rounds.Stop, arm.Repeat.Stop, arm.Fresh.Stop)
 	}
 	warnings = append(warnings, when(stop != "", "The comparison stopped early (%s). "+
-		"A round that was cut short counts only for a variant that has no other.", stop))
+		"Load figures leave out a round that was cut short, unless a variant has no other.", stop))
 	remade := c.where((*Variant).metAnotherMock)
 	if c.evidence.Stored && len(remade) > 0 {
 		warnings = append(warnings, fmt.Sprintf("The mock's profile has the same name in %s and %s, but is not the "+
