@@ -22,7 +22,7 @@ const (
 
 // Past these backlogs, in bytes, a simulation waits for the disk, and a real-time run fails.
 const (
-	SimulatedBacklog = 1 << 20
+	SimulatedBacklog = flushSize // more would only take memory that is not in the cache
 	RealBacklog      = 64 << 20
 )
 

@@ -10,7 +10,7 @@ import (
 
 // appendLine appends an event's line. The tags in package record define it, and a test holds this file to them.
 // The JSON library would take a quarter of a simulation's time for the lines that every call makes.
-func appendLine(b []byte, e *record.Event) ([]byte, error) {
+func (w *Writer) appendLine(b []byte, e *record.Event) ([]byte, error) {
 	switch {
 	case e.IterationStart != nil:
 		b = whole(b, `{"iteration_start":{"id":`, e.IterationStart.ID)
@@ -18,9 +18,9 @@ func appendLine(b []byte, e *record.Event) ([]byte, error) {
 	case e.CallStart != nil:
 		b = appendCallStart(b, `{"call_start":{"id":`, e.CallStart)
 	case e.Attempt != nil:
-		b = appendAttempt(b, e.Attempt)
+		b = w.appendAttempt(b, e.Attempt)
 	case e.Call != nil:
-		b = appendCall(b, e.Call)
+		b = w.appendCall(b, e.Call)
 	case e.Node != nil:
 		b = appendNode(b, e.Node)
 	case e.Iteration != nil:
@@ -44,7 +44,7 @@ func appendCallStart(b []byte, opening string, c *record.CallStart) []byte {
 	return b
 }
 
-func appendAttempt(b []byte, a *record.Attempt) []byte {
+func (w *Writer) appendAttempt(b []byte, a *record.Attempt) []byte {
 	b = whole(b, `{"attempt":{"request":`, a.Request)
 	b = whole(b, `,"number":`, a.Number)
 	b = whole(b, `,"iteration":`, a.Iteration)
@@ -63,12 +63,12 @@ func appendAttempt(b []byte, a *record.Attempt) []byte {
 	b = someWhole(b, `,"output_tokens":`, a.OutputTokens)
 	b = someWhole(b, `,"expected_tokens":`, a.ExpectedTokens)
 	b = flag(b, `,"estimated":true`, a.Estimated)
-	b = stated(b, `,"cost_usd":`, a.Cost)
+	b = w.numbers.stated(b, `,"cost_usd":`, a.Cost)
 	b = someWhole(b, `,"connect":`, a.Connect)
 	return someWhole(b, `,"provider":`, a.Provider)
 }
 
-func appendCall(b []byte, c *record.Call) []byte {
+func (w *Writer) appendCall(b []byte, c *record.Call) []byte {
 	b = appendCallStart(b, `{"call":{"id":`, &c.CallStart)
 	b = whole(b, `,"end":`, c.End)
 	b = text(b, `,"outcome":`, string(c.Outcome))
@@ -83,8 +83,8 @@ func appendCall(b []byte, c *record.Call) []byte {
 	b = someWhole(b, `,"request":`, c.Request)
 	b = someWhole(b, `,"batch":`, c.Batch)
 	b = someWhole(b, `,"attempts":`, c.Attempts)
-	b = someNumber(b, `,"input_tokens":`, c.InputTokens)
-	b = stated(b, `,"cost_usd":`, c.Cost)
+	b = w.numbers.some(b, `,"input_tokens":`, c.InputTokens)
+	b = w.numbers.stated(b, `,"cost_usd":`, c.Cost)
 	b = someWhole(b, `,"late":`, c.Late)
 	b = someWhole(b, `,"batch_wait":`, c.BatchWait)
 	b = someWhole(b, `,"limit_wait":`, c.LimitWait)
@@ -93,7 +93,7 @@ func appendCall(b []byte, c *record.Call) []byte {
 	b = someWhole(b, `,"backoff":`, c.Backoff)
 	b = someWhole(b, `,"unread":`, c.Unread)
 	if len(c.Answers) > 0 {
-		b = list(b, `,"answers":`, c.Answers, appendAnswer)
+		b = list(b, `,"answers":`, c.Answers, w.appendAnswer)
 	}
 	if c.Unanswered != nil {
 		b = list(b, `,"unanswered":`, c.Unanswered, text)
@@ -101,15 +101,15 @@ func appendCall(b []byte, c *record.Call) []byte {
 	return b
 }
 
-func appendAnswer(b []byte, before string, a record.Answer) []byte {
+func (w *Writer) appendAnswer(b []byte, before string, a record.Answer) []byte {
 	b = text(append(b, before...), `{"question":`, a.Question)
 	b = whole(b, `,"pick":`, a.Pick)
 	b = whole(b, `,"label":`, a.Label)
-	b = someNumber(b, `,"value":`, a.Value)
+	b = w.numbers.some(b, `,"value":`, a.Value)
 	if len(a.Probabilities) > 0 {
-		b = list(b, `,"probabilities":`, a.Probabilities, number)
+		b = list(b, `,"probabilities":`, a.Probabilities, w.numbers.one)
 	}
-	return append(stated(b, `,"confidence":`, a.Confidence), '}')
+	return append(w.numbers.stated(b, `,"confidence":`, a.Confidence), '}')
 }
 
 func appendNode(b []byte, n *record.Node) []byte {

@@ -95,6 +95,7 @@ func TestWriterKeepsToTheTagsOfEveryField(t *testing.T) {
 		}
 		return m
 	}
+	var w Writer // one for all, so that the numbers it remembers meet others
 	rapid.Check(t, func(t *rapid.T) {
 		attempt, call := rapid.Make[record.Attempt]().Draw(t, "attempt"), rapid.Make[record.Call]().Draw(t, "call")
 		attempt.Calls = append([]int64{}, attempt.Calls...)
@@ -103,7 +104,7 @@ func TestWriterKeepsToTheTagsOfEveryField(t *testing.T) {
 			{Attempt: &attempt}, {Call: &call}, {Node: new(rapid.Make[record.Node]().Draw(t, "node"))},
 			{Iteration: new(rapid.Make[record.Iteration]().Draw(t, "iteration"))},
 		} {
-			got, _ := appendLine(nil, &e)
+			got, _ := w.appendLine(nil, &e)
 			want, _ := stdjson.Marshal(e)
 			if diff := cmp.Diff(members(t, want), members(t, got)); diff != "" {
 				t.Fatalf("(-want +got):\n%s", diff)
@@ -114,7 +115,7 @@ func TestWriterKeepsToTheTagsOfEveryField(t *testing.T) {
 
 func TestOddValuesStayJSON(t *testing.T) {
 	odd := []float64{math.NaN(), math.Inf(-1), math.Copysign(0, -1), 1e21, 1e-7}
-	got := text(list(nil, "", odd, number), " ", "\xff\x00\n")
+	got := text(list(nil, "", odd, new(numbers).one), " ", "\xff\x00\n")
 	if want := `[null,null,-0,1000000000000000000000,0.0000001] "` + "\uFFFD" + `\u0000\n"`; string(got) != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/goccy/go-json/jsontext"
+
+	"github.com/jevprobe/probe/internal/luck"
 )
 
 // Each of these appends the text that goes before a value, and the value as JSON.
@@ -34,27 +36,38 @@ func someText(b []byte, before, s string) []byte {
 	return text(b, before, s)
 }
 
-func number(b []byte, before string, x float64) []byte {
+// numbers remembers the text of recent ones. A run's costs and probabilities repeat, and are slow to format.
+type numbers [256]struct {
+	bits uint64
+	text []byte
+}
+
+func (n *numbers) one(b []byte, before string, x float64) []byte {
 	b = append(b, before...)
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return append(b, "null"...)
 	}
-	return strconv.AppendFloat(b, x, 'f', -1, 64)
+	bits := math.Float64bits(x)
+	recent := &n[uint8(luck.Key(0).With(bits))]
+	if recent.text == nil || recent.bits != bits {
+		recent.bits, recent.text = bits, strconv.AppendFloat(recent.text[:0], x, 'f', -1, 64)
+	}
+	return append(b, recent.text...)
 }
 
-func someNumber(b []byte, before string, x float64) []byte {
+func (n *numbers) some(b []byte, before string, x float64) []byte {
 	if x == 0 {
 		return b
 	}
-	return number(b, before, x)
+	return n.one(b, before, x)
 }
 
 // stated appends nothing for nil.
-func stated(b []byte, before string, x *float64) []byte {
+func (n *numbers) stated(b []byte, before string, x *float64) []byte {
 	if x == nil {
 		return b
 	}
-	return number(b, before, *x)
+	return n.one(b, before, *x)
 }
 
 func flag(b []byte, member string, set bool) []byte {

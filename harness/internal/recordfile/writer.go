@@ -14,8 +14,9 @@ const FileName = "record.jsonl"
 // A Writer is a Sink that writes JSON Lines. Add only fills a buffer: a
 // goroutine does the writing, so that the disk cannot stall a real-time run.
 type Writer struct {
-	spool *spool.Spool
-	line  []byte
+	spool   *spool.Spool
+	line    []byte
+	numbers numbers
 }
 
 // NewWriter returns a Writer to out. At its first failure it calls onError,
@@ -29,7 +30,7 @@ func (w *Writer) Add(e record.Event) {
 	if e.Run != nil {
 		w.spool.Waits = e.Run.Simulated
 	}
-	line, err := appendLine(w.line[:0], &e)
+	line, err := w.appendLine(w.line[:0], &e)
 	if err != nil {
 		w.spool.Fail(err)
 		return
