@@ -89,3 +89,11 @@ func Significant(x float64, digits int) float64 {
 	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // it was just formatted
 	return x
 }
+
+// OneIf counts a condition as 1 or 0.
+func OneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}

@@ -78,7 +78,7 @@ func findBunches(demands []demand) (inside []bool) {
 	if hits < 5 || hits == n {
 		return nil
 	}
-	steps := slice.Map(demands, func(d demand) stats.Count { return stats.Count{Hits: oneIf(d.hit), Trials: 1} })
+	steps := slice.Map(demands, func(d demand) stats.Count { return stats.Count{Hits: stats.OneIf(d.hit), Trials: 1} })
 	rateOf := func(some []demand) float64 { return (float64(countOf(some, hit)) + 0.5) / float64(len(some)+1) }
 	// surprise is the negative log-likelihood of so many hits.
 	surprise := func(hits, n int) float64 {

@@ -186,7 +186,7 @@ func (l limit) try(demands []demand) (m misfit) {
 		l.Period = l.Size / l.pace
 	}
 	for _, d := range demands {
-		m.add(d, oneIf(l.take(d) > 0))
+		m.add(d, stats.OneIf(l.take(d) > 0))
 	}
 	return m
 }

@@ -152,7 +152,7 @@ func (f *fitter) fitChance(demands []demand, status int) {
 
 	held := inFlight(f.attempts)
 	others := slice.Map(demands, func(d demand) float64 { return float64(max(held(d.arrival)-1, 0)) })
-	outcomes := slice.Map(demands, func(d demand) float64 { return oneIf(d.hit) })
+	outcomes := slice.Map(demands, func(d demand) float64 { return stats.OneIf(d.hit) })
 	best := 3 * price(len(demands)) / float64(len(demands))
 	for knee := slices.Max(others); knee >= 2; knee /= 1.3 {
 		capped := slice.Map(others, func(x float64) float64 { return min(x, knee) })
@@ -170,13 +170,6 @@ func (f *fitter) fitChance(demands []demand, status int) {
 	}
 }
 
-func oneIf(holds bool) float64 {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
 // misfit is how far an account of the refusals is from them. It squares their difference over about the last
 // second, so it does not matter which of several neighbours was refused.
 type misfit struct {
@@ -191,7 +184,7 @@ func (m *misfit) add(d demand, refusal float64) {
 	}
 	kept := 1 / (1 + d.at - m.at)
 	m.squares += m.recent * m.recent * (1 - kept)
-	miss := refusal - oneIf(d.hit)
+	miss := refusal - stats.OneIf(d.hit)
 	m.recent, m.at, m.surplus = m.recent*kept+miss, d.at, m.surplus+miss
 }
 

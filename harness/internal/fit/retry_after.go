@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/jevprobe/probe/internal/profile"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // usualRetryAfter is the median wait that the refusals asked for, if most asked for one.
@@ -54,7 +55,7 @@ func (f *fitter) withoutRetryAfter(status int) profile.Share {
 		next, retried := second[a.id]
 		if a.number == 1 && (retried || a.wantedUntil-a.end > longest) {
 			known++
-			own += int(oneIf(retried && next-a.end >= shortest && next-a.end <= longest))
+			own += int(stats.OneIf(retried && next-a.end >= shortest && next-a.end <= longest))
 		}
 	}
 	if own == known {

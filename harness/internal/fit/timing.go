@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevprobe/probe/internal/profile"
 	"github.com/jevprobe/probe/internal/slice"
+	"github.com/jevprobe/probe/internal/stats"
 )
 
 // A timing is one account of where attempts' time went: what they waited for, and what the work depends on.
@@ -136,8 +137,8 @@ func (l *timeline) judge(t *timing, chosen []*attempt) {
 	const outlier, impossible, leastScale = 5, 8, 0.015
 	sizes := slice.Map(possible, func(p point) float64 { return math.Abs(t.excess(p)) })
 	scale := max(quantile(slices.Clone(sizes), 0.5)/math.Ln2, leastScale)
-	numbers := float64(len(t.values)) + 2*oneIf(t.cold.Time > 0) +
-		oneIf(t.pace > 0) + oneIf(t.slots > 0) + oneIf(t.transit > 0) + oneIf(t.hangsOff)
+	numbers := float64(len(t.values)) + 2*stats.OneIf(t.cold.Time > 0) +
+		stats.OneIf(t.pace > 0) + stats.OneIf(t.slots > 0) + stats.OneIf(t.transit > 0) + stats.OneIf(t.hangsOff)
 	t.cost = numbers * price(len(points))
 	for _, p := range points {
 		t.cost += math.Log(took(p.attempt)) + impossible

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jevprobe/probe/internal/luck"
+	"github.com/jevprobe/probe/internal/stats"
 	"github.com/jevprobe/probe/record"
 )
 
@@ -59,7 +60,7 @@ func gapBetween(base, other []asking, from, to *record.Question, samePlaceToo bo
 		for j, b := range other {
 			if a.world == b.world && (i != j || samePlaceToo) {
 				g.moved += distance(a, b, from, to)
-				g.flipped += oneIf(translate(a.Pick, from, to) != b.Pick)
+				g.flipped += stats.OneIf(translate(a.Pick, from, to) != b.Pick)
 				g.n++
 			}
 		}

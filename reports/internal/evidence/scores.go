@@ -22,8 +22,8 @@ type score func(jev.Type, asking) float64
 
 // scores are the metrics of answer quality that are a mean or a sum over cases.
 var scores = map[string]score{
-	"accuracy": func(_ jev.Type, a asking) float64 { return oneIf(a.Pick == a.Label) },
-	"wrong":    func(_ jev.Type, a asking) float64 { return oneIf(a.Pick != a.Label) },
+	"accuracy": func(_ jev.Type, a asking) float64 { return stats.OneIf(a.Pick == a.Label) },
+	"wrong":    func(_ jev.Type, a asking) float64 { return stats.OneIf(a.Pick != a.Label) },
 	"mae":      func(_ jev.Type, a asking) float64 { return math.Abs(a.Value - float64(a.Label)) },
 	"log_loss": func(t jev.Type, a asking) float64 {
 		p := a.spread(t)
@@ -39,13 +39,6 @@ var scores = map[string]score{
 		}
 		return fold.Brier(t, p, a.Label)
 	},
-}
-
-func oneIf(holds bool) float64 {
-	if holds {
-		return 1
-	}
-	return 0
 }
 
 // spread is the probability of each option.
@@ -143,7 +136,7 @@ func (c *Cases) Overall(tests int) (flips stats.Flips, net float64) {
 	}
 	flips = stats.Flips{Pairs: float64(len(gained)), Tests: tests}
 	for _, gain := range gained {
-		flips.Up, flips.Down = flips.Up+oneIf(gain > Dust), flips.Down+oneIf(gain < -Dust)
+		flips.Up, flips.Down = flips.Up+stats.OneIf(gain > Dust), flips.Down+stats.OneIf(gain < -Dust)
 	}
 	return flips, net
 }

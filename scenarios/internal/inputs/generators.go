@@ -8,7 +8,7 @@ import (
 
 // pick draws from 0 to count-1 for input n. No seed goes into it: an input is the same in every run.
 func pick(n int64, what string, count int) int {
-	return int(luck.Key(n).For(what).Uniform() * float64(count))
+	return luck.Key(n).For(what).Below(count)
 }
 
 // booleanLabel indexes a boolean's options.

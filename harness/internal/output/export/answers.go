@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevprobe/probe/internal/slice"
 	"github.com/jevprobe/probe/jev"
 	"github.com/jevprobe/probe/record"
 )
@@ -33,10 +34,7 @@ func answerRow(c *call, a record.Answer, q record.Question) []cell {
 		// Rounded, so that 1 - 0.9 is 0.1.
 		a.Probabilities = []float64{math.Round((1-a.Value)*1e12) / 1e12, a.Value}
 	}
-	probabilities := make([]string, len(a.Probabilities))
-	for i, p := range a.Probabilities {
-		probabilities[i] = number(p)
-	}
+	probabilities := slice.Map(a.Probabilities, number)
 	option := func(i int) string { return text(at(q.Options, i, unless(i < 0, whole(i)))) }
 	return []cell{
 		{"call", whole(c.ID)},
